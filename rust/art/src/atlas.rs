@@ -1,0 +1,25 @@
+//! Where each of a theme's tiles lies in its image.
+
+use crate::canvas::Canvas;
+use crate::themes::{Role, Theme, Tile};
+
+const COLUMNS: usize = 12;
+
+/// Each group starts a new row, so that the image is easy to find one's way in.
+fn rows(theme: &Theme) -> impl Iterator<Item = &[Tile]> {
+    theme.groups.iter().flat_map(|group| group.chunks(COLUMNS))
+}
+
+pub(crate) fn image(theme: &Theme) -> Canvas {
+    let rows: Vec<Vec<_>> = rows(theme).map(|row| row.iter().map(|tile| &tile.image).collect()).collect();
+    Canvas::sheet(&rows)
+}
+
+/// Every tile with its atlas coordinates.
+pub(crate) fn tiles(theme: &Theme) -> impl Iterator<Item = (usize, usize, &Tile)> {
+    rows(theme).enumerate().flat_map(|(y, row)| row.iter().enumerate().map(move |(x, tile)| (x, y, tile)))
+}
+
+pub(crate) fn coords(theme: &Theme, role: Role) -> impl Iterator<Item = (usize, usize)> {
+    tiles(theme).filter(move |(_, _, tile)| tile.role == role).map(|(x, y, _)| (x, y))
+}

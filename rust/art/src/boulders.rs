@@ -1,0 +1,95 @@
+//! Natural walls: heaped rock with a ragged outline. The ground round it is left transparent.
+
+use crate::canvas::{Canvas, TILE};
+use crate::neighbours::Neighbours;
+use crate::noise::roll;
+use crate::palette::{CLEAR, Colour, DEEP_ROCK, Ramp, ink};
+use crate::relief::{self, FACE_TOP, Surface};
+
+/// How far the rock draws back along one side. Each ends at 0, so that any two tiles meet.
+const BAYS: [[i32; TILE as usize]; 3] = [
+    [0, 0, 0, 1, 1, 2, 2, 1, 0, 0, 0, 0, 1, 1, 1, 0],
+    [0, 1, 1, 0, 0, 0, 0, 1, 1, 2, 3, 3, 2, 1, 0, 0],
+    [0, 0, 1, 2, 2, 2, 1, 1, 1, 2, 1, 0, 0, 0, 0, 0],
+];
+
+/// The middles of the boulders that cross a tile's border, which are the same in every tile.
+const SHARED_BOULDERS: [(i32, i32); 4] = [(0, 3), (15, 11), (6, 1), (10, 14)];
+const INNER_BOULDERS: [(i32, i32); 2] = [(9, 5), (4, 9)];
+
+pub(crate) struct Boulders {
+    /// Eight shades.
+    pub(crate) rock: Ramp,
+    pub(crate) neighbours: Neighbours,
+    pub(crate) seed: i32,
+}
+
+impl Boulders {
+    pub(crate) fn draw(&self) -> Canvas {
+        Canvas::tile(|x, y| match self.surface(x, y) {
+            Surface::Top => self.top(x, y),
+            Surface::Face => self.face(x, y),
+            Surface::Ground if self.surface(x, y - 1) == Surface::Face => ink('-'),
+            Surface::Ground => CLEAR,
+        })
+    }
+
+    fn surface(&self, x: i32, y: i32) -> Surface {
+        if !(0..TILE).contains(&x) || !(0..TILE).contains(&y) {
+            return relief::square(self.neighbours, x, y);
+        }
+        // The distance in from one side, or a long way if that side is not open.
+        let inset = |dx: i32, dy: i32, from_side: i32, along: i32| {
+            let bay = BAYS[(self.seed + dx + 2 * dy).rem_euclid(3) as usize][along as usize];
+            if self.neighbours.is_wall(dx, dy) { 2 * TILE } else { from_side - bay }
+        };
+        let across = inset(-1, 0, x, y).min(inset(1, 0, TILE - 1 - x, y));
+        let (north, south) = (inset(0, -1, y, x), inset(0, 1, TILE - 1 - y, x));
+        let within = |down: i32| across >= 0 && down >= 0 && (across + 1) * (down + 1) > 3;
+        if !within(north) || !within(south) {
+            Surface::Ground
+        } else if within(south - (TILE - FACE_TOP) + 1) {
+            Surface::Top
+        } else {
+            Surface::Face
+        }
+    }
+
+    fn top(&self, x: i32, y: i32) -> Colour {
+        let squared = |dx, dy| dx * dx + dy * dy;
+        let Some((dx, dy)) = relief::nearest_edge(|x, y| self.surface(x, y), (x, y), squared) else {
+            return DEEP_ROCK;
+        };
+        let level = match squared(dx, dy) {
+            1 if self.surface(x + dx, y + dy) == Surface::Ground => return self.rock.shade(0),
+            0..6 => 6,
+            6..17 => 5,
+            17..27 => 3,
+            27..40 => 2,
+            40..50 => 1,
+            _ => return DEEP_ROCK,
+        };
+        let apart = |dx, dy| self.boulder(x + dx, y + dy) != self.boulder(x, y);
+        let light = if apart(1, 0) || apart(0, 1) { -2 } else { i32::from(level > 2 && apart(0, -1)) };
+        self.rock.shade(level + light)
+    }
+
+    fn face(&self, x: i32, y: i32) -> Colour {
+        if [(-1, 0), (1, 0), (0, 1)].iter().any(|(dx, dy)| self.surface(x + dx, y + dy) == Surface::Ground) {
+            return self.rock.shade(0);
+        }
+        // Slices of the boulder pattern, stretched upright, make columns of rock.
+        let column = |x| self.boulder(x * 3 / 2, y / 2 + 2);
+        let light = if column(x + 1) != column(x) { -2 } else { i32::from(column(x - 1) != column(x)) };
+        self.rock.shade(if y < 12 { 3 } else { 2 } + light)
+    }
+
+    /// The middle of the boulder that a pixel belongs to.
+    fn boulder(&self, x: i32, y: i32) -> Option<(i32, i32)> {
+        let jitter = |(x, y)| (x + roll(self.seed, x, 0, 3), y + roll(self.seed, 0, y, 3) - 1);
+        let nearest_copy = |of: i32, to: i32| of + (to - of + TILE / 2).div_euclid(TILE) * TILE;
+        (SHARED_BOULDERS.into_iter().chain(INNER_BOULDERS.map(jitter)))
+            .map(|(bx, by)| (nearest_copy(bx, x), nearest_copy(by, y)))
+            .min_by_key(|(bx, by)| (bx - x).pow(2) + (by - y).pow(2))
+    }
+}

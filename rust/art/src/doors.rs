@@ -1,0 +1,64 @@
+//! Doors. They are drawn from above and reach both sides of the tile, so that they still read when
+//! turned a quarter, and join into one gate when several stand in a row.
+
+use crate::canvas::Canvas;
+use crate::themes::{Role, Tile};
+
+/// The letters that replace a leaf's `1`, `2` and `3` (light to dark) and its fittings' `4` and `5`.
+pub(crate) type Finish = [char; 5];
+
+pub(crate) const OAK: Finish = ['t', 'T', 'u', 'i', 'I'];
+pub(crate) const PLANKS: Finish = ['s', 't', 'u', 'I', 'j'];
+pub(crate) const LACQUER: Finish = ['r', 'R', 'k', 'y', 'Y'];
+const IRON: Finish = ['i', 'I', 'j', 'I', 'j'];
+
+const CLOSED: &str = "
+    ----------------
+    kkkkkkkkkkkkkkkk
+    k11311311311311k
+    k12312312312312k
+    k45554555545554k
+    k33333333333333k
+    k12312344312312k
+    k12312433412312k
+    k12312355312312k
+    k45554555545554k
+    k22322322322322k
+    kkkkkkkkkkkkkkkk
+    ----------------";
+
+/// Two narrow leaves folded back, and a worn sill between them.
+const OPEN: &str = "
+    kk............kk
+    12k..........k12
+    45k..........k45
+    12k-........-k12
+    12k-........-k12
+    45k++++++++++k45
+    33k++++++++++k33
+    kk-++++++++++-kk
+    ----------------";
+
+const PADLOCK: &str = "
+    .kkkkkk.
+    kyyyyyYk
+    kyYkkYOk
+    kyYkkYOk
+    kyYYkYOk
+    kyYYkYOk
+    kYOOOOOk
+    .kkkkkk.";
+
+pub(crate) fn tiles(floor: &Canvas, finish: Finish) -> Vec<Tile> {
+    let door = |text, finish| floor.with_text(&painted(text, finish), 0, 2);
+    let tile = |role, image| Tile { role, probability: 1.0, image };
+    vec![
+        tile(Role::Door, door(CLOSED, finish)),
+        tile(Role::OpenDoor, door(OPEN, finish)),
+        tile(Role::LockedDoor, door(CLOSED, IRON).with_text(PADLOCK, 4, 4)),
+    ]
+}
+
+fn painted(text: &str, finish: Finish) -> String {
+    text.chars().map(|letter| letter.to_digit(10).map_or(letter, |part| finish[part as usize - 1])).collect()
+}

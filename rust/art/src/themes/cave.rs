@@ -1,0 +1,75 @@
+//! Rough boulders and packed earth, with crystals and glowing fungus.
+
+use super::Theme;
+use crate::boulders::Boulders;
+use crate::canvas::Canvas;
+use crate::neighbours::Neighbours;
+use crate::noise::roll;
+use crate::palette::Ramp;
+use crate::{decor, doors, ornaments};
+
+const ROCK: Ramp = Ramp(&[0x1a1520, 0x251d2b, 0x342838, 0x483747, 0x5f4957, 0x7a5f68, 0x98797a, 0xb9998f]);
+const EARTH: Ramp = Ramp(&[0x5e4533, 0x7b5b3e, 0x8a6845, 0x906e49, 0x9d7a52]);
+
+const PEBBLE: &str = "
+    .++.
+    ++++
+    .--.";
+
+const RIPPLES: &str = "
+    .+++.....
+    +...++...
+    .........
+    ....+++..
+    ...+...++";
+
+pub(super) fn theme() -> Theme {
+    let plain = (0..6).map(|seed| (1.0, floor(seed)));
+    let marked = [
+        (0.4, floor(6).with_text(PEBBLE, 3, 9)),
+        (0.3, floor(7).with_text(PEBBLE, 10, 3)),
+        (0.2, floor(8).with_text(RIPPLES, 4, 6)),
+        (0.1, floor(9).with_text(decor::CRACK, 5, 4)),
+    ];
+    Theme {
+        name: "cave",
+        terrain_name: "Cave wall",
+        terrain_colour: "Color(0.75, 0.45, 0.35, 1)",
+        groups: vec![
+            super::walls(wall),
+            super::floors(plain.chain(marked)),
+            doors::tiles(&floor(0), doors::PLANKS),
+            super::decor(&[
+                (1.0, decor::RUBBLE),
+                (0.6, decor::GLOWCAPS),
+                (0.4, decor::TOADSTOOLS),
+                (1.0, decor::GRASS),
+                (0.8, decor::MOSS),
+                (0.4, decor::PUDDLE),
+                (0.3, decor::CRYSTALS),
+                (0.3, decor::BONES),
+            ]),
+            super::wall_variants(
+                wall,
+                &[(0.35, ornaments::crystals), (0.3, ornaments::gold_ore), (0.4, ornaments::vines)],
+            ),
+        ],
+    }
+}
+
+fn wall(neighbours: Neighbours, seed: i32) -> Canvas {
+    floor(seed).with(&Boulders { rock: ROCK, neighbours, seed }.draw(), 0, 0)
+}
+
+fn floor(seed: i32) -> Canvas {
+    Canvas::tile(|x, y| {
+        // Odd rows are shifted, so that the specks do not line up in columns.
+        let speck = |y: i32| roll(seed, (x + y % 2) / 2, y, 48);
+        EARTH.shade(match (speck(y), speck(y - 1)) {
+            (0, _) => 4,
+            (_, 0) => 1,
+            (1..5, _) => 3,
+            _ => 2,
+        })
+    })
+}
