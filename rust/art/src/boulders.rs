@@ -8,10 +8,13 @@ use crate::relief::{self, FACE_TOP, Surface};
 
 /// How far the rock draws back along one side. Each ends at 0, so that any two tiles meet.
 const BAYS: [[i32; TILE as usize]; 3] = [
-    [0, 0, 0, 1, 1, 2, 2, 1, 0, 0, 0, 0, 1, 1, 1, 0],
-    [0, 1, 1, 0, 0, 0, 0, 1, 1, 2, 3, 3, 2, 1, 0, 0],
-    [0, 0, 1, 2, 2, 2, 1, 1, 1, 2, 1, 0, 0, 0, 0, 0],
+    [0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0],
+    [0, 1, 1, 1, 0, 0, 0, 0, 1, 1, 2, 2, 1, 1, 0, 0],
+    [0, 1, 1, 2, 2, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0],
 ];
+
+/// How much an outer corner is rounded off.
+const CORNER_CUT: i32 = 6;
 
 /// The middles of the boulders that cross a tile's border, which are the same in every tile.
 const SHARED_BOULDERS: [(i32, i32); 4] = [(0, 3), (15, 11), (6, 1), (10, 14)];
@@ -38,21 +41,27 @@ impl Boulders {
         if !(0..TILE).contains(&x) || !(0..TILE).contains(&y) {
             return relief::square(self.neighbours, x, y);
         }
-        // The distance in from one side, or a long way if that side is not open.
-        let inset = |dx: i32, dy: i32, from_side: i32, along: i32| {
-            let bay = BAYS[(self.seed + dx + 2 * dy).rem_euclid(3) as usize][along as usize];
-            if self.neighbours.is_wall(dx, dy) { 2 * TILE } else { from_side - bay }
-        };
-        let across = inset(-1, 0, x, y).min(inset(1, 0, TILE - 1 - x, y));
-        let (north, south) = (inset(0, -1, y, x), inset(0, 1, TILE - 1 - y, x));
-        let within = |down: i32| across >= 0 && down >= 0 && (across + 1) * (down + 1) > 3;
-        if !within(north) || !within(south) {
+        // The foot of the rock has the same outline as its top, a face's height further down.
+        if !self.covers(x, y, TILE - 1) {
             Surface::Ground
-        } else if within(south - (TILE - FACE_TOP) + 1) {
+        } else if self.covers(x, y, FACE_TOP) {
             Surface::Top
         } else {
             Surface::Face
         }
+    }
+
+    /// Whether a pixel is inside the rock's outline, if an open south side ends it at `last_row`.
+    fn covers(&self, x: i32, y: i32, last_row: i32) -> bool {
+        let open = |&(dx, dy, _, _): &(i32, i32, i32, i32)| !self.neighbours.is_wall(dx, dy);
+        // Each side's direction, then the pixel's distance from that side and its place along it.
+        let sides = [(-1, 0, x, y), (1, 0, TILE - 1 - x, y), (0, -1, y, x), (0, 1, last_row - y, x)];
+        let in_bay = sides.into_iter().filter(open).any(|(dx, dy, inset, along)| {
+            inset < BAYS[(self.seed + dx + 2 * dy).rem_euclid(3) as usize][along as usize]
+        });
+        let nearest = |pair: &[_]| pair.iter().copied().filter(open).map(|(_, _, inset, _)| inset).min();
+        let corner = nearest(&sides[..2]).zip(nearest(&sides[2..]));
+        !in_bay && corner.is_none_or(|(across, down)| (across + 1) * (down + 1) > CORNER_CUT)
     }
 
     fn top(&self, x: i32, y: i32) -> Colour {

@@ -8,36 +8,39 @@ use crate::themes::{Role, Tile};
 pub(crate) type Finish = [char; 5];
 
 pub(crate) const OAK: Finish = ['t', 'T', 'u', 'i', 'I'];
-pub(crate) const PLANKS: Finish = ['s', 't', 'u', 'I', 'j'];
-pub(crate) const LACQUER: Finish = ['r', 'R', 'k', 'y', 'Y'];
+pub(crate) const PLANKS: Finish = ['S', 'O', 'u', 'b', 'B'];
+pub(crate) const LACQUER: Finish = ['p', 'r', 'R', 'y', 'Y'];
 const IRON: Finish = ['i', 'I', 'j', 'I', 'j'];
 
 const CLOSED: &str = "
     ----------------
     kkkkkkkkkkkkkkkk
-    k11311311311311k
-    k12312312312312k
-    k45554555545554k
-    k33333333333333k
-    k12312344312312k
-    k12312433412312k
-    k12312355312312k
-    k45554555545554k
+    k11111111111111k
     k22322322322322k
+    k45522322322554k
+    k22322344322322k
+    k22322433422322k
+    k22322355322322k
+    k45522322322554k
+    k22322322322322k
+    k33333333333333k
     kkkkkkkkkkkkkkkk
     ----------------";
 
 /// Two narrow leaves folded back, and a worn sill between them.
 const OPEN: &str = "
     kk............kk
-    12k..........k12
-    45k..........k45
-    12k-........-k12
-    12k-........-k12
-    45k++++++++++k45
-    33k++++++++++k33
-    kk-++++++++++-kk
-    ----------------";
+    1k............k1
+    1k............k1
+    4k------------k4
+    1k++++++++++++k1
+    1k++++++++++++k1
+    1k++++++++++++k1
+    1k++++++++++++k1
+    4k------------k4
+    2k............k2
+    2k............k2
+    kk............kk";
 
 const PADLOCK: &str = "
     .kkkkkk.

@@ -29,9 +29,11 @@ impl Masonry {
 
     fn cap(&self, neighbours: Neighbours, x: i32, y: i32, seed: i32) -> Colour {
         let surface = |x, y| relief::square(neighbours, x, y);
-        let distance = |dx: i32, dy: i32| dx.abs().max(dy.abs());
-        // An edge against the ground spends a pixel on its outline. One above a face needs none.
-        let inset = |dx, dy| distance(dx, dy) - i32::from(surface(x + dx, y + dy) == Surface::Ground);
+        // Every edge spends a pixel on its outline, except the one above a face.
+        let inset = |dx: i32, dy: i32| {
+            let outline = i32::from(surface(x + dx, y + dy) == Surface::Ground);
+            (dx.abs() - 1).max(dy.abs() - outline)
+        };
         let Some((dx, dy)) = relief::nearest_edge(surface, (x, y), inset) else {
             return DEEP_ROCK;
         };

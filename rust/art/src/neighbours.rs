@@ -1,15 +1,15 @@
 //! Which of a wall's eight neighbours are wall too.
 
-/// Godot's name for each peering bit, and the neighbour that it stands for.
-const BITS: [(&str, (i32, i32)); 8] = [
-    ("right_side", (1, 0)),
-    ("bottom_right_corner", (1, 1)),
-    ("bottom_side", (0, 1)),
-    ("bottom_left_corner", (-1, 1)),
-    ("left_side", (-1, 0)),
-    ("top_left_corner", (-1, -1)),
-    ("top_side", (0, -1)),
-    ("top_right_corner", (1, -1)),
+/// Godot's names for the peering bits, clockwise from the east.
+const BITS: [&str; 8] = [
+    "right_side",
+    "bottom_right_corner",
+    "bottom_side",
+    "bottom_left_corner",
+    "left_side",
+    "top_left_corner",
+    "top_side",
+    "top_right_corner",
 ];
 
 /// One bit for each entry of `BITS`, lowest first.
@@ -33,14 +33,15 @@ impl Neighbours {
 
     /// Whether the cell at this offset is wall. The tile's own cell is.
     pub(crate) fn is_wall(self, dx: i32, dy: i32) -> bool {
-        (dx, dy) == (0, 0) || self.set_bits().any(|(_, offset)| offset == (dx, dy))
+        let bit_at = [[5, 6, 7], [4, 0, 0], [3, 2, 1]];
+        (dx, dy) == (0, 0) || self.has(bit_at[(dy + 1) as usize][(dx + 1) as usize])
     }
 
     pub(crate) fn peering_bits(self) -> impl Iterator<Item = &'static str> {
-        self.set_bits().map(|(name, _)| name)
+        (0..BITS.len()).filter(move |&bit| self.has(bit)).map(|bit| BITS[bit])
     }
 
-    fn set_bits(self) -> impl Iterator<Item = (&'static str, (i32, i32))> {
-        (0..8).filter(move |i| self.0 >> i & 1 == 1).map(|i| BITS[i])
+    fn has(self, bit: usize) -> bool {
+        self.0 >> bit & 1 == 1
     }
 }

@@ -36,5 +36,5 @@ pub(crate) fn nearest_edge(
     reach()
         .flat_map(|dy| reach().map(move |dx| (dx, dy)))
         .filter(|&(dx, dy)| surface(x + dx, y + dy) != Surface::Top)
-        .min_by_key(|&(dx, dy)| (distance(dx, dy), dx.abs() + dy.abs()))
+        .min_by_key(|&(dx, dy)| (distance(dx, dy), dx != 0 && dy != 0))
 }

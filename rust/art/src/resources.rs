@@ -39,8 +39,8 @@ terrain_set_0/mode = 0
     text
 }
 
-/// The CanvasTexture keeps the pixels crisp whatever the project's default filter is. Padding is off,
-/// because Godot would draw from a padded copy that has lost that filter.
+/// The CanvasTexture keeps the pixels crisp whatever the project's default filter is. Godot's padding
+/// must stay on: without it, neighbouring tiles bleed in when the camera is half a pixel off.
 fn source(id: usize, theme: &Theme) -> String {
     let name = theme.name;
     let mut text = format!(
@@ -52,7 +52,6 @@ texture_filter = 1
 [sub_resource type="TileSetAtlasSource" id="{name}_source"]
 resource_name = "{name}"
 texture = SubResource("{name}_texture")
-use_texture_padding = false
 "#
     );
     for (x, y, tile) in atlas::tiles(theme) {

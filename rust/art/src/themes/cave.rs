@@ -8,8 +8,8 @@ use crate::noise::roll;
 use crate::palette::Ramp;
 use crate::{decor, doors, ornaments};
 
-const ROCK: Ramp = Ramp(&[0x1a1520, 0x251d2b, 0x342838, 0x483747, 0x5f4957, 0x7a5f68, 0x98797a, 0xb9998f]);
-const EARTH: Ramp = Ramp(&[0x5e4533, 0x7b5b3e, 0x8a6845, 0x906e49, 0x9d7a52]);
+const ROCK: Ramp = Ramp(&[0x1a1522, 0x231d2f, 0x312940, 0x433853, 0x594c69, 0x72657f, 0x92859a, 0xb8acb8]);
+const EARTH: Ramp = Ramp(&[0x543e31, 0x684d39, 0x765940, 0x7c5e43, 0x896a4b]);
 
 const PEBBLE: &str = "
     .++.
@@ -51,7 +51,7 @@ pub(super) fn theme() -> Theme {
             ]),
             super::wall_variants(
                 wall,
-                &[(0.35, ornaments::crystals), (0.3, ornaments::gold_ore), (0.4, ornaments::vines)],
+                &[(0.35, ornaments::crystals), (0.3, ornaments::gold_ore), (0.2, ornaments::vines)],
             ),
         ],
     }
@@ -68,7 +68,7 @@ fn floor(seed: i32) -> Canvas {
         EARTH.shade(match (speck(y), speck(y - 1)) {
             (0, _) => 4,
             (_, 0) => 1,
-            (1..5, _) => 3,
+            (1..8, _) => 3,
             _ => 2,
         })
     })

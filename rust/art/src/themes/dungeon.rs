@@ -44,14 +44,13 @@ pub(super) fn theme() -> Theme {
                 (0.5, decor::PUDDLE),
                 (0.3, decor::DRAIN),
                 (0.3, decor::BLOOD),
-                (0.5, decor::STRAW),
             ]),
             super::wall_variants(
                 wall,
                 &[
                     (0.5, ornaments::torch),
                     (0.2, ornaments::banner),
-                    (0.3, ornaments::moss),
+                    (0.2, ornaments::moss),
                     (0.3, ornaments::crack),
                     (0.15, ornaments::bars),
                 ],

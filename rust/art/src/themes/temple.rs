@@ -12,17 +12,16 @@ const STONE: Ramp = Ramp(&[0x271b22, 0x3d2829, 0x65402f, 0x8c5c39, 0xb4814c, 0xc
 const GLAZE: Ramp = Ramp(&[0x22474d, 0x275156, 0x2b595c, 0x2f6062, 0x336767, 0x3c7371]);
 
 /// The face, as shades of stone: a running key pattern above a plinth.
-const FRIEZE: [&str; 9] = [
-    "22222222", //
-    "44444424", //
-    "42222424", //
-    "42442424", //
-    "42422224", //
-    "32333333", //
-    "22222222", //
-    "33333332", //
-    "00000000", //
-];
+const FRIEZE: &str = "
+    22222222
+    44444424
+    42222424
+    42442424
+    42422224
+    32333333
+    22222222
+    33333332
+    00000000";
 
 const ROSETTE: &str = "
     ...+...
@@ -50,7 +49,7 @@ pub(super) fn theme() -> Theme {
             super::floors(plain.chain(marked)),
             doors::tiles(&floor(0), doors::LACQUER),
             super::decor(&[
-                (1.0, decor::SAND),
+                (0.7, decor::SAND),
                 (0.7, decor::SHARDS),
                 (0.7, decor::PETALS),
                 (0.8, decor::GRASS),
@@ -77,7 +76,8 @@ fn wall(neighbours: Neighbours, seed: i32) -> Canvas {
 }
 
 fn frieze(x: i32, row: i32, seed: i32) -> Colour {
-    let level = i32::from(FRIEZE[row as usize].as_bytes()[x as usize % 8] - b'0');
+    let levels: Vec<u32> = FRIEZE.chars().filter_map(|digit| digit.to_digit(10)).collect();
+    let level = levels[(row * 8 + x % 8) as usize] as i32;
     STONE.shade(level - i32::from(level == 4 && roll(seed, x, row, 8) == 0))
 }
 
