@@ -1,0 +1,268 @@
+//! Decides which rooms to join: a minimum spanning tree, then the links that save the longest detours.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use delaunator::{EMPTY, Point, next_halfedge, prev_halfedge, triangulate};
+use petgraph::graph::UnGraph;
+use petgraph::unionfind::UnionFind;
+use petgraph::visit::NodeIndexable;
+
+use crate::draft::{Draft, Joining};
+use crate::grid::{BitGrid, Cell};
+
+/// Two indices into the plots.
+pub(super) type Link = (usize, usize);
+
+pub(super) struct Plan {
+    /// The links that hold the rooms together, those that layouts require included.
+    pub tree: Vec<Link>,
+    /// How many of them are corridors between freely placed rooms, which `loop_ratio` is a share of.
+    pub corridor_links: usize,
+    spare: Vec<Link>,
+    centers: Vec<Cell>,
+}
+
+pub(super) fn plan(draft: &Draft, areas: &[BitGrid]) -> Plan {
+    let plots = &draft.plots;
+    let centers: Vec<Cell> = plots.iter().map(|plot| plot.center).collect();
+    let mut tree = required_links(draft);
+    let mut joined = UnionFind::new(plots.len());
+    tree.iter().for_each(|&(a, b)| _ = joined.union(a, b));
+
+    // Dead ends stay out of the tree, so that no way leads past their door.
+    let linked = (0..plots.len()).filter(|&i| plots[i].joining != Joining::Tunnels);
+    let (dead_ends, hubs): (Vec<usize>, Vec<usize>) = linked.partition(|&i| plots[i].dead_end);
+    let is_one_lattice = areas.len() == 1 && hubs.iter().all(|&i| plots[i].joining == Joining::Lattice);
+    let mut candidates = if is_one_lattice { Vec::new() } else { neighbors(&hubs, &centers) };
+    // A corridor between two zones must not plough through a third.
+    candidates.retain(|&(a, b)| {
+        let halfway = Cell::new((centers[a].x + centers[b].x) / 2, (centers[a].y + centers[b].y) / 2);
+        plots[a].zone == plots[b].zone || [a, b].iter().any(|&i| areas[plots[i].zone].has(halfway))
+    });
+    let mut required = tree.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect::<Vec<_>>();
+    required.sort_unstable();
+    let mut spare = span(candidates, &centers, &mut joined, &mut tree);
+
+    for index in dead_ends.into_iter().filter(|&i| plots[i].joining == Joining::Corridors) {
+        let nearest = hubs.iter().min_by_key(|&&hub| centers[hub].distance_squared(centers[index]));
+        tree.extend(nearest.map(|&hub| (index, hub)));
+    }
+    let is_corridor = |&(a, b): &Link| [a, b].iter().all(|&i| plots[i].joining == Joining::Corridors);
+    spare.retain(|link| is_corridor(link) && required.binary_search(link).is_err());
+    Plan { corridor_links: tree.iter().filter(|link| is_corridor(link)).count(), tree, spare, centers }
+}
+
+/// The layouts' links, less those whose rooms made way for prefabs.
+fn required_links(draft: &Draft) -> Vec<Link> {
+    if draft.links.is_empty() {
+        return Vec::new();
+    }
+    let plots =
+        draft.plots.iter().enumerate().filter(|(_, plot)| !plot.dead_end || plot.joining == Joining::Lattice);
+    let index: BTreeMap<Cell, usize> = plots.map(|(index, plot)| (plot.center, index)).collect();
+    draft.links.iter().filter_map(|(a, b)| Some((*index.get(a)?, *index.get(b)?))).collect()
+}
+
+/// Kruskal's algorithm: adds the shortest candidates that join two parts to `tree`, and returns the rest.
+fn span(
+    mut candidates: Vec<Link>,
+    centers: &[Cell],
+    joined: &mut UnionFind<usize>,
+    tree: &mut Vec<Link>,
+) -> Vec<Link> {
+    candidates.sort_by_cached_key(|&(a, b)| (centers[a].distance_squared(centers[b]), a as u32, b as u32));
+    tree.extend(candidates.extract_if(.., |&mut (a, b)| joined.union(a, b)));
+    candidates
+}
+
+/// The Gabriel graph: the pairs with no other centre in the closed disc between them.
+///
+/// It holds every minimum spanning tree and, unlike the Delaunay graph, is unique on a lattice.
+fn neighbors(rooms: &[usize], centers: &[Cell]) -> Vec<Link> {
+    let at = |i: usize| centers[rooms[i]];
+    let link = |a: usize, b: usize| (rooms[a].min(rooms[b]), rooms[a].max(rooms[b]));
+    let points: Vec<Point> =
+        (0..rooms.len()).map(|i| Point { x: at(i).x.into(), y: at(i).y.into() }).collect();
+    let mesh = triangulate(&points);
+    if mesh.triangles.is_empty() {
+        let mut line: Vec<usize> = (0..rooms.len()).collect();
+        line.sort_by_key(|&i| at(i));
+        return line.windows(2).map(|pair| link(pair[0], pair[1])).collect();
+    }
+    let ends = |edge: usize| (mesh.triangles[edge], mesh.triangles[next_halfedge(edge)]);
+    let apex_is_outside = |edge: usize| {
+        let ((a, b), apex) = (ends(edge), at(mesh.triangles[prev_halfedge(edge)]));
+        (at(a) - apex).dot(at(b) - apex) > 0
+    };
+    let edges =
+        mesh.halfedges.iter().copied().enumerate().filter(|&(edge, twin)| twin == EMPTY || edge < twin);
+    let gabriel =
+        edges.filter(|&(edge, twin)| apex_is_outside(edge) && (twin == EMPTY || apex_is_outside(twin)));
+    gabriel.map(|(edge, _)| ends(edge)).map(|(a, b)| link(a, b)).collect()
+}
+
+impl Plan {
+    /// The spare links, best first. The first `wanted` are spread out, so that no two save the same detour.
+    pub(super) fn ranked_loops(&self, wanted: usize) -> Vec<Link> {
+        let mut graph = UnGraph::<(), ()>::with_capacity(self.centers.len(), self.tree.len() + wanted);
+        self.centers.iter().for_each(|_| _ = graph.add_node(()));
+        self.tree.iter().for_each(|&(a, b)| _ = graph.add_edge(graph.from_index(a), graph.from_index(b), ()));
+        let forest = Forest::new(self);
+        let mut spare = self.spare.clone();
+        spare.sort_by_cached_key(|&(a, b)| {
+            (Reverse(forest.distance(a, b) - self.length(a, b)), a as u32, b as u32)
+        });
+
+        let mut chosen = Vec::new();
+        spare.retain(|&(a, b)| {
+            let (from, to) = (graph.from_index(a), graph.from_index(b));
+            let is_close = || {
+                let mut two_away = graph.neighbors(from).flat_map(|node| graph.neighbors(node));
+                two_away.any(|node| node == to || graph.contains_edge(node, to))
+            };
+            let postponed = chosen.len() >= wanted || is_close();
+            if !postponed {
+                graph.add_edge(from, to, ());
+                chosen.push((a, b));
+            }
+            postponed
+        });
+        chosen.extend(spare);
+        chosen
+    }
+
+    fn length(&self, a: usize, b: usize) -> i64 {
+        self.centers[a].manhattan(self.centers[b]).into()
+    }
+}
+
+/// The tree, rooted so that the distance between two rooms takes logarithmic time.
+struct Forest(Vec<Branch>);
+
+#[derive(Clone, Copy)]
+struct Branch {
+    parent: usize,
+    /// An ancestor at a skew-binary distance, which lets a climb skip ahead.
+    jump: usize,
+    level: u32,
+    from_root: i64,
+}
+
+impl Forest {
+    fn new(plan: &Plan) -> Self {
+        let mut adjacent = vec![Vec::new(); plan.centers.len()];
+        for &(a, b) in &plan.tree {
+            adjacent[a].push(b);
+            adjacent[b].push(a);
+        }
+        let mut branches: Vec<Branch> = (0..adjacent.len())
+            .map(|root| Branch { parent: root, jump: root, level: 0, from_root: 0 })
+            .collect();
+        let mut seen = vec![false; adjacent.len()];
+        let mut stack = Vec::new();
+        for root in 0..adjacent.len() {
+            stack.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));
+            while let Some(parent) = stack.pop() {
+                let (own, up) = (branches[parent], branches[branches[parent].jump]);
+                let jump =
+                    if own.level - up.level == up.level - branches[up.jump].level { up.jump } else { parent };
+                for &child in
+                    adjacent[parent].iter().filter(|&&child| !std::mem::replace(&mut seen[child], true))
+                {
+                    let from_root = own.from_root + plan.length(parent, child);
+                    branches[child] = Branch { parent, jump, level: own.level + 1, from_root };
+                    stack.push(child);
+                }
+            }
+        }
+        Self(branches)
+    }
+
+    /// The length of the way through the tree. Both rooms must be in one tree.
+    fn distance(&self, from: usize, to: usize) -> i64 {
+        let at = |node: usize| self.0[node];
+        let (mut a, mut b) = if at(from).level >= at(to).level { (from, to) } else { (to, from) };
+        while at(a).level > at(b).level {
+            a = if at(at(a).jump).level >= at(b).level { at(a).jump } else { at(a).parent };
+        }
+        while a != b && at(a).level > 0 {
+            (a, b) = if at(a).jump == at(b).jump {
+                (at(a).parent, at(b).parent)
+            } else {
+                (at(a).jump, at(b).jump)
+            };
+        }
+        at(from).from_root + at(to).from_root - 2 * at(a).from_root
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Rect;
+    use crate::random::Seed;
+
+    fn plan_for(centers: Vec<Cell>) -> Plan {
+        let all: Vec<usize> = (0..centers.len()).collect();
+        let mut tree = Vec::new();
+        let spare = span(neighbors(&all, &centers), &centers, &mut UnionFind::new(all.len()), &mut tree);
+        Plan { corridor_links: tree.len(), tree, spare, centers }
+    }
+
+    /// Small fields make many ties, and thin ones make straight lines.
+    fn random_centers(seed: i64) -> Vec<Cell> {
+        let mut rng = Seed::new(seed).rng();
+        let field =
+            Rect::of_size(Cell::new(rng.pick(&[1, 4, 9, 4000]).unwrap(), rng.pick(&[6, 30, 4000]).unwrap()));
+        let mut centers: Vec<Cell> = (0..rng.between(1, 70)).map(|_| rng.cell_in(field)).collect();
+        centers.sort();
+        centers.dedup();
+        rng.shuffle(&mut centers);
+        centers
+    }
+
+    #[test]
+    fn tree_is_as_short_as_naive_prims() {
+        for seed in 0..400 {
+            let plan = plan_for(random_centers(seed));
+            let (mut inside, mut outside) = (plan.centers[..1].to_vec(), plan.centers[1..].to_vec());
+            let mut expected = Vec::new();
+            while !outside.is_empty() {
+                let gap =
+                    |i: usize| inside.iter().map(|cell| cell.distance_squared(outside[i])).min().unwrap();
+                let nearest = (0..outside.len()).min_by_key(|&i| gap(i)).unwrap();
+                expected.push(gap(nearest));
+                inside.push(outside.swap_remove(nearest));
+            }
+            expected.sort_unstable();
+            let lengths: Vec<i64> =
+                plan.tree.iter().map(|&(a, b)| plan.centers[a].distance_squared(plan.centers[b])).collect();
+            assert_eq!(lengths, expected, "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn first_loop_saves_the_longest_detour() {
+        let mut checked = 0;
+        for seed in 0..200 {
+            let plan = plan_for(random_centers(seed));
+            let saving = |&(a, b): &Link| {
+                let mut known = BTreeMap::from([(a, (0, 0))]);
+                while !known.contains_key(&b) {
+                    for (from, to) in plan.tree.iter().flat_map(|&(x, y)| [(x, y), (y, x)]) {
+                        if let Some(&(length, hops)) = known.get(&from) {
+                            known.entry(to).or_insert((length + plan.length(from, to), hops + 1));
+                        }
+                    }
+                }
+                (known[&b].1 > 3).then(|| known[&b].0 - plan.length(a, b))
+            };
+            if let Some(best) = plan.spare.iter().filter_map(saving).max() {
+                assert_eq!(saving(&plan.ranked_loops(1)[0]), Some(best), "seed {seed}");
+                checked += 1;
+            }
+        }
+        assert!(checked > 50);
+    }
+}

@@ -1,0 +1,171 @@
+//! The map while the stages work on it.
+
+use crate::grid::{BitGrid, Cell, Rect, Side};
+use crate::map::PlacedPrefab;
+use crate::recipe::Gate;
+
+pub(crate) struct Draft {
+    /// Where floor may be.
+    pub inner: Rect,
+    /// Where the floor of a built room may be.
+    pub building_land: Rect,
+    pub room_floor: BitGrid,
+    /// Free-form floor, which is later cut into chambers.
+    pub organic: BitGrid,
+    /// Corridors and doorways. Where they cross organic floor, that counts.
+    pub corridors: BitGrid,
+    /// The bounds of all plots. Nothing is dug there except through a gate, so no wall is torn open.
+    pub keep_out: BitGrid,
+    pub plots: Vec<Plot>,
+    /// The links that a layout requires, between the rooms with these centres.
+    pub links: Vec<(Cell, Cell)>,
+    pub start: Option<Cell>,
+    pub warnings: Vec<String>,
+}
+
+/// A built room and the ground that it claims.
+pub(crate) struct Plot {
+    /// The room with its walls.
+    pub bounds: Rect,
+    pub center: Cell,
+    pub zone: usize,
+    pub joining: Joining,
+    /// The only ways in, or `None` if a gate may be anywhere in the wall.
+    pub gates: Option<Vec<Gate>>,
+    pub opened: Vec<Gate>,
+    /// Whether the room must keep to one entrance.
+    pub dead_end: bool,
+    pub prefab: Option<PlacedPrefab>,
+}
+
+/// How a room comes to be joined to the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Joining {
+    /// By the spanning tree and its loops.
+    Corridors,
+    /// By doors in the walls that it shares.
+    Lattice,
+    /// By the organic floor around it.
+    Tunnels,
+}
+
+impl Plot {
+    pub(crate) fn new(bounds: Rect, center: Cell, zone: usize, joining: Joining) -> Self {
+        Self { bounds, center, zone, joining, gates: None, opened: Vec::new(), dead_end: false, prefab: None }
+    }
+
+    pub(crate) fn interior(&self) -> Rect {
+        self.bounds.grown(-1)
+    }
+
+    /// Whether `gate` is open already, or could open and leave wall between itself and the others.
+    pub(crate) fn admits(&self, gate: Gate) -> bool {
+        let clashes =
+            |open: &Gate| self.dead_end || open.side == gate.side && open.span.grown(1).intersects(gate.span);
+        self.opened.contains(&gate) || !self.opened.iter().any(clashes)
+    }
+}
+
+/// The gate `offset` cells along one wall of `interior`, narrowed if the wall is shorter than `width`.
+pub(crate) fn gate_at(interior: Rect, side: Side, offset: i32, width: i32) -> Gate {
+    let wall = interior.beside(side);
+    let (along, size) = (Cell::new(offset, 0), Cell::new(width, 1));
+    let (along, size) =
+        if side.is_sideways() { (along.transposed(), size.transposed()) } else { (along, size) };
+    Gate { span: Rect::new(wall.min + along, size).pushed_into(wall), side }
+}
+
+pub(crate) fn middle_gate(interior: Rect, side: Side, width: i32) -> Gate {
+    gate_at(interior, side, (interior.beside(side).area() as i32 - width) / 2, width)
+}
+
+impl Draft {
+    pub(crate) fn new(size: Cell, inner: Rect, building_land: Rect) -> Self {
+        Self {
+            inner,
+            building_land,
+            room_floor: BitGrid::new(size),
+            organic: BitGrid::new(size),
+            corridors: BitGrid::new(size),
+            keep_out: BitGrid::new(size),
+            plots: Vec::new(),
+            links: Vec::new(),
+            start: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub(crate) fn size(&self) -> Cell {
+        self.room_floor.size()
+    }
+
+    /// Every cell that can be walked on.
+    pub(crate) fn floor(&self) -> BitGrid {
+        let mut floor = self.room_floor.clone();
+        floor.add(&self.organic);
+        floor.add(&self.corridors);
+        floor
+    }
+
+    /// The cells in the walls of built rooms that corridors pass through.
+    pub(crate) fn doorways(&self) -> BitGrid {
+        let mut beside_rooms =
+            self.room_floor.map(|cells| cells.ring.iter().step_by(2).fold(0, |all, w| all | w));
+        beside_rooms.keep(&self.corridors);
+        beside_rooms
+    }
+
+    pub(crate) fn add_plot(&mut self, plot: Plot) {
+        self.keep_out.fill(plot.bounds);
+        self.plots.push(plot);
+    }
+
+    pub(crate) fn remove_plots(&mut self, unwanted: impl Fn(&Plot) -> bool) {
+        for plot in self.plots.extract_if(.., |plot| unwanted(plot)) {
+            self.room_floor.erase(plot.interior());
+            self.keep_out.erase(plot.bounds);
+        }
+        // Rooms on a lattice share walls, which the loop above took from the survivors too.
+        self.plots.iter().for_each(|plot| self.keep_out.fill(plot.bounds));
+    }
+
+    pub(crate) fn is_diggable(&self, rect: Rect) -> bool {
+        self.inner.encloses(rect) && !self.keep_out.any_in(rect)
+    }
+
+    /// Whether a corridor could enter the plot through `gate`.
+    pub(crate) fn can_open(&self, plot: &Plot, gate: Gate) -> bool {
+        let meets_floor = self.room_floor.has(gate.span.center() - gate.side.step());
+        meets_floor && plot.admits(gate) && self.is_diggable(gate.apron(plot.bounds))
+    }
+
+    /// Every gate that could open in one side of the plot, for a corridor of `width`.
+    pub(crate) fn gates(&self, plot: &Plot, side: Side, width: i32) -> Vec<Gate> {
+        let interior = plot.interior();
+        let last_offset = (interior.beside(side).area() as i32 - width).max(0);
+        let mut gates = match &plot.gates {
+            Some(gates) => gates.clone(),
+            None => (0..=last_offset).map(|offset| gate_at(interior, side, offset, width)).collect(),
+        };
+        gates.extend(plot.opened.iter().filter(|gate| gate.width() != width && plot.gates.is_none()));
+        gates.retain(|&gate| gate.side == side && self.can_open(plot, gate));
+        gates
+    }
+
+    /// Digs the doorway, and the cells in front of it.
+    pub(crate) fn open(&mut self, plot: usize, gate: Gate) {
+        let plot = &mut self.plots[plot];
+        if plot.opened.contains(&gate) {
+            return;
+        }
+        plot.opened.push(gate);
+        self.corridors.fill(gate.passage(plot.bounds).union(gate.apron(plot.bounds)));
+        // Where the room curves away from a wide doorway, a porch keeps the way in at its full width.
+        for cell in gate.span.cells() {
+            let inwards = |depth: i32| cell - gate.side.step() * depth;
+            let is_own_floor = |cell| plot.bounds.grown(-1).contains(cell) && self.room_floor.has(cell);
+            let depth = (1..=4).find(|&depth| is_own_floor(inwards(depth))).unwrap_or(1);
+            (1..=depth).for_each(|depth| self.room_floor.set(inwards(depth), true));
+        }
+    }
+}

@@ -1,0 +1,257 @@
+use std::ops::Range;
+
+use super::{Cell, Rect};
+
+/// A set of cells at one bit each, so that whole-map passes handle 64 cells at a time.
+///
+/// Cells outside the grid are never in the set, and writes to them are dropped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BitGrid {
+    size: Cell,
+    /// Words in a row. Bit 0 of a word is its leftmost cell.
+    stride: usize,
+    words: Vec<u64>,
+}
+
+/// 64 cells of a row, and the same cells' neighbours in the order of [`Cell::RING`].
+pub(crate) struct Neighborhood {
+    pub own: u64,
+    pub ring: [u64; 8],
+}
+
+impl BitGrid {
+    pub(crate) fn new(size: Cell) -> Self {
+        let stride = (size.x as usize).div_ceil(64);
+        Self { size, stride, words: vec![0; stride * size.y as usize] }
+    }
+
+    pub(crate) fn filled(size: Cell, rect: Rect) -> Self {
+        let mut grid = Self::new(size);
+        grid.fill(rect);
+        grid
+    }
+
+    /// Builds a grid from a function that gives the 64 cells from a cell rightwards.
+    pub(crate) fn from_words(size: Cell, mut word_at: impl FnMut(Cell) -> u64) -> Self {
+        let mut grid = Self::new(size);
+        let last_word = u64::MAX >> (grid.stride * 64 - size.x as usize);
+        for (y, row) in grid.words.chunks_mut(grid.stride).enumerate() {
+            for (i, word) in row.iter_mut().enumerate() {
+                *word = word_at(Cell::new(i as i32 * 64, y as i32));
+            }
+            row[row.len() - 1] &= last_word;
+        }
+        grid
+    }
+
+    pub(crate) fn size(&self) -> Cell {
+        self.size
+    }
+
+    pub(crate) fn bounds(&self) -> Rect {
+        Rect::of_size(self.size)
+    }
+
+    pub(crate) fn has(&self, cell: Cell) -> bool {
+        self.bounds().contains(cell) && self.words[self.word_index(cell)] >> (cell.x & 63) & 1 == 1
+    }
+
+    pub(crate) fn set(&mut self, cell: Cell, value: bool) {
+        if self.bounds().contains(cell) {
+            let index = self.word_index(cell);
+            let bit = cell.x & 63;
+            self.words[index] = self.words[index] & !(1 << bit) | u64::from(value) << bit;
+        }
+    }
+
+    pub(crate) fn fill(&mut self, rect: Rect) {
+        for (rows, mask) in self.columns(rect) {
+            rows.for_each(|index| self.words[index] |= mask);
+        }
+    }
+
+    pub(crate) fn erase(&mut self, rect: Rect) {
+        for (rows, mask) in self.columns(rect) {
+            rows.for_each(|index| self.words[index] &= !mask);
+        }
+    }
+
+    pub(crate) fn any_in(&self, rect: Rect) -> bool {
+        self.columns(rect).any(|(mut rows, mask)| rows.any(|index| self.words[index] & mask != 0))
+    }
+
+    pub(crate) fn all_in(&self, rect: Rect) -> bool {
+        self.bounds().encloses(rect)
+            && self.columns(rect).all(|(mut rows, mask)| rows.all(|index| !self.words[index] & mask == 0))
+    }
+
+    pub(crate) fn count_in(&self, rect: Rect) -> i64 {
+        let masked =
+            self.columns(rect).flat_map(|(rows, mask)| rows.map(move |index| self.words[index] & mask));
+        masked.map(|word| i64::from(word.count_ones())).sum()
+    }
+
+    pub(crate) fn count(&self) -> i64 {
+        self.words.iter().map(|word| i64::from(word.count_ones())).sum()
+    }
+
+    /// The smallest rectangle that holds the set, if it has any cell.
+    pub(crate) fn extent(&self) -> Option<Rect> {
+        let row =
+            |y: i32, xs: Range<i32>| Rect { min: Cell::new(xs.start, y), end: Cell::new(xs.end, y + 1) };
+        (0..self.size.y).flat_map(|y| self.spans(y).map(move |xs| row(y, xs))).reduce(Rect::union)
+    }
+
+    pub(crate) fn add(&mut self, other: &BitGrid) {
+        self.combine(other, |own, other| own | other);
+    }
+
+    pub(crate) fn remove(&mut self, other: &BitGrid) {
+        self.combine(other, |own, other| own & !other);
+    }
+
+    pub(crate) fn keep(&mut self, other: &BitGrid) {
+        self.combine(other, |own, other| own & other);
+    }
+
+    pub(crate) fn without(&self, other: &BitGrid) -> BitGrid {
+        let mut rest = self.clone();
+        rest.remove(other);
+        rest
+    }
+
+    /// The part of the plane under `window`, as a grid of its own.
+    pub(crate) fn cropped(&self, window: Rect) -> BitGrid {
+        let word = |i: i32, y: i32| {
+            let inside = (0..self.stride as i32).contains(&i) && (0..self.size.y).contains(&y);
+            if inside { self.words[y as usize * self.stride + i as usize] } else { 0 }
+        };
+        Self::from_words(window.size(), |cell| {
+            let Cell { x, y } = cell + window.min;
+            ((u128::from(word((x >> 6) + 1, y)) << 64 | u128::from(word(x >> 6, y))) >> (x & 63)) as u64
+        })
+    }
+
+    /// Applies a rule of the 3x3 neighbourhood to every cell at once.
+    pub(crate) fn map(&self, rule: impl Fn(Neighborhood) -> u64) -> BitGrid {
+        let row = |y: i32| if (0..self.size.y).contains(&y) { self.row(y) } else { &[] };
+        Self::from_words(self.size, |cell| {
+            let i = cell.x as usize / 64;
+            let shifted = |row: &[u64]| {
+                let at = |i: usize| row.get(i).copied().unwrap_or(0);
+                (at(i) << 1 | at(i.wrapping_sub(1)) >> 63, at(i), at(i) >> 1 | at(i + 1) << 63)
+            };
+            let (nw, n, ne) = shifted(row(cell.y - 1));
+            let (w, own, e) = shifted(row(cell.y));
+            let (sw, s, se) = shifted(row(cell.y + 1));
+            rule(Neighborhood { own, ring: [n, ne, e, se, s, sw, w, nw] })
+        })
+    }
+
+    /// The set and every cell that touches it, by a corner too.
+    pub(crate) fn dilated(&self) -> BitGrid {
+        self.map(|cells| cells.ring.iter().fold(cells.own, |all, word| all | word))
+    }
+
+    /// The cells of the set, in reading order.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.size.y).flat_map(|y| self.spans(y).flat_map(move |xs| xs.map(move |x| Cell::new(x, y))))
+    }
+
+    /// The unbroken stretches of the set in row `y`, from the left.
+    pub(crate) fn spans(&self, y: i32) -> impl Iterator<Item = Range<i32>> {
+        let row = self.row(y);
+        // A bit of `edges` is set where a cell differs from its left neighbour.
+        let (mut next_word, mut edges, mut carry) = (0, 0, 0);
+        let mut next_edge = move || {
+            while edges == 0 {
+                if next_word > row.len() {
+                    return None;
+                }
+                let word = row.get(next_word).copied().unwrap_or(0);
+                (edges, carry) = (word ^ (word << 1 | carry), word >> 63);
+                next_word += 1;
+            }
+            let x = (next_word as i32 - 1) * 64 + edges.trailing_zeros() as i32;
+            edges &= edges - 1;
+            Some(x)
+        };
+        std::iter::from_fn(move || Some(next_edge()?..next_edge()?))
+    }
+
+    /// Adds `amount` to the byte of every cell in the set. `bytes` has one for each cell, row by row.
+    pub(crate) fn add_to_bytes(&self, bytes: &mut [u8], amount: u8) {
+        // One multiplication copies eight bits into eight bytes, and each byte then keeps its own bit.
+        let spread = |bits: u8| {
+            let own_bits = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+            (((own_bits + 0x7f7f_7f7f_7f7f_7f7f) >> 7) & 0x0101_0101_0101_0101) * u64::from(amount)
+        };
+        for (words, row) in self.words.chunks(self.stride).zip(bytes.chunks_mut(self.size.x as usize)) {
+            for (&word, cells) in words.iter().zip(row.chunks_mut(64)).filter(|(word, _)| **word != 0) {
+                let added = word.to_le_bytes().map(|bits| spread(bits).to_le_bytes());
+                cells.iter_mut().zip(added.as_flattened()).for_each(|(cell, add)| *cell += add);
+            }
+        }
+    }
+
+    fn row(&self, y: i32) -> &[u64] {
+        &self.words[y as usize * self.stride..][..self.stride]
+    }
+
+    fn word_index(&self, cell: Cell) -> usize {
+        cell.y as usize * self.stride + cell.x as usize / 64
+    }
+
+    fn combine(&mut self, other: &BitGrid, rule: impl Fn(u64, u64) -> u64) {
+        debug_assert_eq!(self.size, other.size);
+        self.words.iter_mut().zip(&other.words).for_each(|(own, &other)| *own = rule(*own, other));
+    }
+
+    /// For each column of words under `rect`: the indices of its words, and the bits that `rect` covers.
+    fn columns(
+        &self,
+        rect: Rect,
+    ) -> impl Iterator<Item = (impl Iterator<Item = usize> + use<>, u64)> + use<> {
+        let rect = rect.intersection(self.bounds());
+        let stride = self.stride;
+        let words = if rect.is_empty() { 0..0 } else { rect.min.x >> 6..(rect.end.x + 63) >> 6 };
+        words.map(move |i| {
+            let (from, to) = ((rect.min.x - i * 64).max(0), (rect.end.x - i * 64).min(64));
+            let rows = (rect.min.y as usize..rect.end.y as usize).map(move |y| y * stride + i as usize);
+            (rows, u64::MAX >> (64 - (to - from)) << from)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Seed;
+
+    #[test]
+    fn word_passes_agree_with_single_cells() {
+        let mut rng = Seed::new(1).rng();
+        for width in [1, 7, 63, 64, 65, 128, 150] {
+            let mut grid = BitGrid::new(Cell::new(width, 9));
+            let all = grid.bounds();
+            all.cells().for_each(|cell| grid.set(cell, rng.below(3) > 0));
+            let naive: Vec<Cell> = all.cells().filter(|&cell| grid.has(cell)).collect();
+            assert_eq!(grid.cells().collect::<Vec<_>>(), naive);
+
+            let mut bytes = vec![1; all.area() as usize];
+            grid.add_to_bytes(&mut bytes, 2);
+            assert!(all.cells().zip(bytes).all(|(cell, byte)| byte == if grid.has(cell) { 3 } else { 1 }));
+
+            for _ in 0..50 {
+                let rect =
+                    Rect::new(rng.cell_in(all.grown(70)), Cell::new(rng.between(1, 140), rng.between(1, 90)));
+                let inside = rect.cells().filter(|&cell| grid.has(cell)).count() as i64;
+                assert_eq!(grid.count_in(rect), inside);
+                assert_eq!(grid.any_in(rect), inside > 0);
+                assert_eq!(grid.all_in(rect), inside == rect.area());
+                let crop = grid.cropped(rect);
+                assert!(rect.cells().all(|cell| crop.has(cell - rect.min) == grid.has(cell)));
+            }
+        }
+    }
+}

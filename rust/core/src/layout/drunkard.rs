@@ -1,0 +1,133 @@
+//! Drunkard's walk: walkers stagger from haunt to haunt, and linger at each.
+//!
+//! Walkers that all left from one place would dig a single round blob, and cross ever more open floor.
+
+use super::Site;
+use crate::grid::{BitGrid, Cell, Grid, Rect, Side};
+use crate::random::Rng;
+
+/// The side of the blocks that each hold one haunt.
+const BLOCK: i32 = 19;
+/// A walker that has dug nothing for so many steps is moved, which keeps the time linear.
+const IDLE_STEPS: u32 = 16;
+
+pub(super) fn walk(site: &Site, floor_cells: i64, rng: &mut Rng) -> BitGrid {
+    let mut mine =
+        Mine { site, floor: BitGrid::new(site.cells.size()), dug: Vec::new(), goal: floor_cells as usize };
+    let trips = plan_trips(site, rng);
+    for (done, &(from, to)) in trips.iter().enumerate() {
+        let fair_share = (mine.goal - mine.dug.len()) / (trips.len() - done);
+        let share = fair_share * rng.between(40, 160) as usize / 100;
+        let quota = if done + 1 == trips.len() { mine.goal } else { mine.dug.len() + share };
+        let arrival = mine.travel(from, to, rng);
+        mine.spread(vec![arrival], quota, rng);
+    }
+    if mine.dug.len() < mine.goal {
+        mine.spread(mine.dug.clone(), mine.goal, rng);
+    }
+    mine.floor
+}
+
+/// Journeys between haunts that form a random tree. Each leaves from a haunt already reached.
+fn plan_trips(site: &Site, rng: &mut Rng) -> Vec<(Cell, Cell)> {
+    let size = site.bounds.size();
+    let blocks = Cell::new((size.x / BLOCK).max(1), (size.y / BLOCK).max(1));
+    let corner =
+        |block: Cell| site.bounds.min + Cell::new(block.x * size.x / blocks.x, block.y * size.y / blocks.y);
+    let mut reached = Grid::new(blocks, false);
+    let start = site.center();
+    let offset = start - site.bounds.min;
+    let first = Cell::new(offset.x * blocks.x / size.x, offset.y * blocks.y / size.y);
+    reached[first] = true;
+
+    let mut trips = vec![(start, start)];
+    let mut open: Vec<(Cell, Cell)> = first.neighbors().map(|block| (start, block)).into();
+    while !open.is_empty() {
+        // One of the newest, so that passages run on for a while before they branch.
+        let (from, block) = open.swap_remove(open.len() - 1 - rng.index(open.len().min(6)));
+        if reached.get(block) != Some(false) {
+            continue;
+        }
+        let area = Rect { min: corner(block), end: corner(block + Cell::splat(1)) };
+        let haunt = rng.cell_in(area.grown(-area.width().min(area.height()) / 5));
+        if site.cells.has(haunt) {
+            reached[block] = true;
+            trips.push((from, haunt));
+            open.extend(block.neighbors().map(|next| (haunt, next)));
+        }
+    }
+    trips
+}
+
+struct Mine<'a> {
+    site: &'a Site,
+    floor: BitGrid,
+    dug: Vec<Cell>,
+    goal: usize,
+}
+
+impl Mine<'_> {
+    fn is_rock(&self, cell: Cell) -> bool {
+        self.site.cells.has(cell) && !self.floor.has(cell)
+    }
+
+    fn dig(&mut self, cell: Cell) -> bool {
+        let digs = self.dug.len() < self.goal && self.is_rock(cell);
+        if digs {
+            self.floor.set(cell, true);
+            self.dug.push(cell);
+            // Lone specks of rock would only snag the player. Such a cell has no rock beside it to recurse to.
+            for speck in cell.neighbors() {
+                if !self.floor.has(speck) && speck.neighbors().iter().all(|&around| self.floor.has(around)) {
+                    self.dig(speck);
+                }
+            }
+        }
+        digs
+    }
+
+    fn step(&self, from: Cell, side: Side) -> Cell {
+        Some(from + side.step()).filter(|&cell| self.site.cells.has(cell)).unwrap_or(from)
+    }
+
+    /// Walks towards `to`, with most steps at random. Returns where the walker got to.
+    fn travel(&mut self, from: Cell, to: Cell, rng: &mut Rng) -> Cell {
+        let mut walker = from;
+        self.dig(walker);
+        for _ in 0..from.manhattan(to) * 8 {
+            let gap = to - walker;
+            let side = match (rng.below(5) < 3, rng.below(walker.manhattan(to) as u32) < gap.x.unsigned_abs())
+            {
+                _ if walker == to => break,
+                (true, _) => Side::ALL[rng.index(4)],
+                (false, true) => [Side::Left, Side::Right][usize::from(gap.x > 0)],
+                (false, false) => [Side::Up, Side::Down][usize::from(gap.y > 0)],
+            };
+            walker = self.step(walker, side);
+            self.dig(walker);
+        }
+        walker
+    }
+
+    /// Sends walkers out from the rim of `patch` until `quota` cells are dug, or it has no rim left.
+    fn spread(&mut self, mut patch: Vec<Cell>, quota: usize, rng: &mut Rng) {
+        let quota = quota.min(self.goal);
+        while self.dug.len() < quota && !patch.is_empty() {
+            let index = rng.index(patch.len());
+            let Some(mut walker) = patch[index].neighbors().into_iter().find(|&cell| self.is_rock(cell))
+            else {
+                patch.swap_remove(index);
+                continue;
+            };
+            let mut idle = 0;
+            while idle < IDLE_STEPS && self.dug.len() < quota {
+                idle += 1;
+                if self.dig(walker) {
+                    patch.push(walker);
+                    idle = 0;
+                }
+                walker = self.step(walker, Side::ALL[rng.index(4)]);
+            }
+        }
+    }
+}

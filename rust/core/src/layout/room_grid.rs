@@ -1,0 +1,109 @@
+//! Equal rooms on a lattice, with a door between any two neighbours.
+
+use super::{ROOM_GAP, Site};
+use crate::draft::{Draft, Joining, Plot, middle_gate};
+use crate::grid::{Cell, Grid, Rect, Side};
+use crate::random::Rng;
+use crate::ratio::Ratio;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slot {
+    Blocked,
+    Free,
+    Taken,
+}
+
+pub(super) struct Lattice {
+    slots: Grid<Slot>,
+    /// The floor of the room in slot (0, 0).
+    first_room: Rect,
+}
+
+impl Lattice {
+    /// As many slots as the site holds, centred in it.
+    pub(super) fn new(draft: &Draft, site: &Site, room_size: Cell) -> Self {
+        let space = site.bounds.intersection(draft.building_land);
+        let (room, pitch) = (space.size() + Cell::splat(1), room_size + Cell::splat(1));
+        let count = Cell::new((room.x / pitch.x).max(0), (room.y / pitch.y).max(0));
+        let first_room =
+            Rect::new(space.min + Cell::new(room.x % pitch.x / 2, room.y % pitch.y / 2), room_size);
+        let mut lattice = Self { slots: Grid::new(count, Slot::Blocked), first_room };
+        for slot in lattice.slots.bounds().cells() {
+            if site.has_space(draft, lattice.room(slot), ROOM_GAP) {
+                lattice.slots[slot] = Slot::Free;
+            }
+        }
+        lattice
+    }
+
+    /// Builds up to `rooms` rooms, and returns the centre of the first.
+    pub(super) fn build(
+        mut self,
+        draft: &mut Draft,
+        site: &Site,
+        rooms: usize,
+        branching: Ratio,
+        door_width: i32,
+        rng: &mut Rng,
+    ) -> Option<Cell> {
+        let taken = self.choose(rooms, branching, rng);
+        for &slot in &taken {
+            let room = self.room(slot);
+            draft.room_floor.fill(room);
+            let gates = Side::ALL.map(|side| middle_gate(room, side, door_width)).into();
+            let plot = Plot::new(room.grown(1), room.center(), site.zone, Joining::Lattice);
+            draft.add_plot(Plot { gates: Some(gates), ..plot });
+            let earlier = self.around(slot, Slot::Taken).filter(|&other| other < slot);
+            draft.links.extend(earlier.map(|other| (self.room(other).center(), room.center())));
+        }
+        taken.first().map(|&slot| self.room(slot).center())
+    }
+
+    /// Each new room either sprouts from a random earlier one, or carries on the walk from the last.
+    fn choose(&mut self, rooms: usize, branching: Ratio, rng: &mut Rng) -> Vec<Cell> {
+        let middle = self.slots.bounds().center();
+        let free = self.slots.bounds().cells().filter(|&slot| self.slots[slot] == Slot::Free);
+        let mut next = free.min_by_key(|slot| slot.distance_squared(middle));
+        let (mut taken, mut trail, mut sprouts) = (Vec::new(), Vec::new(), Vec::new());
+        while let Some(slot) = next.filter(|_| taken.len() < rooms) {
+            self.slots[slot] = Slot::Taken;
+            taken.push(slot);
+            trail.push(slot);
+            sprouts.extend(self.around(slot, Slot::Free));
+            next = if rng.chance(branching) { self.sprout(&mut sprouts, rng) } else { None };
+            next = next.or_else(|| self.walk_on(&mut trail, rng));
+        }
+        taken
+    }
+
+    fn sprout(&self, sprouts: &mut Vec<Cell>, rng: &mut Rng) -> Option<Cell> {
+        let drawn = || (!sprouts.is_empty()).then(|| sprouts.swap_remove(rng.index(sprouts.len())));
+        std::iter::from_fn(drawn).find(|&slot| self.slots[slot] == Slot::Free && self.touches_one_room(slot))
+    }
+
+    /// A slot beside the newest room that still has one. It avoids closing a loop if it can.
+    fn walk_on(&self, trail: &mut Vec<Cell>, rng: &mut Rng) -> Option<Cell> {
+        while let Some(&last) = trail.last() {
+            let (apart, touching): (Vec<Cell>, _) =
+                self.around(last, Slot::Free).partition(|&slot| self.touches_one_room(slot));
+            if let Some(slot) = rng.pick(if apart.is_empty() { &touching } else { &apart }) {
+                return Some(slot);
+            }
+            trail.pop();
+        }
+        None
+    }
+
+    fn touches_one_room(&self, slot: Cell) -> bool {
+        self.around(slot, Slot::Taken).count() == 1
+    }
+
+    fn around(&self, slot: Cell, state: Slot) -> impl Iterator<Item = Cell> {
+        slot.neighbors().into_iter().filter(move |&other| self.slots.get(other) == Some(state))
+    }
+
+    fn room(&self, slot: Cell) -> Rect {
+        let pitch = self.first_room.size() + Cell::splat(1);
+        self.first_room.moved(Cell::new(slot.x * pitch.x, slot.y * pitch.y))
+    }
+}

@@ -1,0 +1,99 @@
+//! Locks and keys.
+//!
+//! A room's *lead* is its steps from the start less its steps to the exit. The rooms with a lead below
+//! any threshold are connected to the start, and the rest to the exit, so rising thresholds give nested
+//! parts of the map. A barrier is proposed at each, checked on the cells, and only then built.
+
+mod barrier;
+
+use crate::draft::Draft;
+use crate::grid::{BitGrid, Cell};
+use crate::map::{Ends, Lock, Rooms};
+use crate::random::Rng;
+use crate::survey::steps_from;
+use barrier::{Barrier, Builder};
+
+const THRESHOLDS_PER_LOCK: usize = 8;
+
+/// A lock's doors, and the floor that is reached after the lock before it and before this one.
+pub(crate) struct Section {
+    doors: Vec<Cell>,
+    floor: BitGrid,
+}
+
+/// Builds up to `count` barriers between start and exit. Organic floor may be narrowed for their doors.
+pub(crate) fn divide(
+    draft: &mut Draft,
+    rooms: &Rooms,
+    ends: Ends,
+    count: usize,
+    door_width: i32,
+) -> Vec<Section> {
+    let (Some(&start), Some(&exit)) = (rooms.main_path.first(), rooms.main_path.last()) else {
+        return Vec::new();
+    };
+    let (from_start, to_exit) = (steps_from(rooms, start), steps_from(rooms, exit));
+    let steps = from_start[exit];
+    let count = steps.min(count as i32);
+    let mut builder = Builder::new(draft, ends, door_width);
+    let mut sections = Vec::new();
+    let mut first_free = 0;
+    for lock in 0..count {
+        // Each step of the main path raises the lead by 2, so it offers two thresholds.
+        let (ideal, last_that_leaves_room) = ((lock + 1) * steps / (count + 1), steps - (count - lock));
+        let mut thresholds: Vec<i32> = (2 * first_free..2 * steps).collect();
+        thresholds
+            .sort_by_key(|threshold| (threshold / 2 > last_that_leaves_room, (threshold / 2 - ideal).abs()));
+        let built = thresholds.into_iter().take(THRESHOLDS_PER_LOCK).find_map(|threshold| {
+            let is_behind = |room: usize| from_start[room] - to_exit[room] + steps > threshold;
+            Some((threshold / 2, builder.propose(draft, &cells_behind(rooms, draft.size(), is_behind))?))
+        });
+        let Some((step, barrier)) = built else { continue };
+        first_free = step + 1;
+        let Barrier { doors, section, .. } = builder.build(draft, barrier);
+        sections.push(Section { doors: doors.cells().collect(), floor: section });
+    }
+    sections
+}
+
+fn cells_behind(rooms: &Rooms, size: Cell, is_behind: impl Fn(usize) -> bool) -> BitGrid {
+    // A corridor takes the side that puts the barrier in a built room's doorway, where it can.
+    let corridor_is_behind = |corridor: usize| {
+        let chambers: Vec<usize> =
+            rooms.touching(corridor).filter(|&room| rooms.list[room].is_chamber).collect();
+        if chambers.is_empty() {
+            rooms.touching(corridor).all(&is_behind)
+        } else {
+            chambers.into_iter().all(&is_behind)
+        }
+    };
+    let place_is_behind =
+        |place| if place < rooms.list.len() { is_behind(place) } else { corridor_is_behind(place) };
+    let sides: Vec<bool> = (0..rooms.place_count()).map(place_is_behind).collect();
+    let mut behind = BitGrid::new(size);
+    rooms.places.all().iter().filter(|run| sides[run.label as usize]).for_each(|run| behind.fill(run.rect()));
+    behind
+}
+
+/// Hides each lock's key in its section: off the main path if possible, and best of all in a dead end.
+pub(crate) fn hide_keys(sections: Vec<Section>, rooms: &Rooms, ends: Ends, rng: &mut Rng) -> Vec<Lock> {
+    let hide = |Section { doors, floor }: Section| {
+        let mut candidates: Vec<usize> =
+            (0..rooms.list.len()).filter(|&id| floor.has(rooms.list[id].center)).collect();
+        rng.shuffle(&mut candidates);
+        candidates.sort_by_key(|&id| (rooms.list[id].on_main_path, !rooms.list[id].is_dead_end()));
+        let in_a_room = candidates.into_iter().find_map(|id| {
+            let room = &rooms.list[id];
+            // Centres and markers stay free for spawn rules.
+            let is_marked =
+                |cell| room.prefab.iter().flat_map(|placed| &placed.markers).any(|m| m.cell == cell);
+            let is_free = |&cell: &Cell| {
+                floor.has(cell) && cell != room.center && !is_marked(cell) && !rooms.is_threshold(cell)
+            };
+            rng.pick(&rooms.cells(id).filter(is_free).collect::<Vec<_>>())
+        });
+        let key = in_a_room.or_else(|| floor.cells().next()).unwrap_or(ends.start);
+        Lock { doors, key }
+    };
+    sections.into_iter().map(hide).collect()
+}

@@ -1,0 +1,190 @@
+//! Changes made in play: how they are applied, and the log that tiles and companion nodes follow.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+
+use super::{CellKind, CellState, Map};
+use crate::error::{Error, Result};
+use crate::grid::{BitGrid, Cell};
+
+/// The log keeps at least so many entries. A follower that falls further behind starts afresh.
+const LOG_LENGTH: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Cell(Cell),
+    Explored(Cell),
+    SpawnRemoved(i64),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Changes {
+    /// What each changed cell was when generated. A cell that is changed back drops out.
+    originals: BTreeMap<Cell, CellState>,
+    pub(super) removed: BTreeSet<i64>,
+    pub(super) states: BTreeMap<i64, String>,
+    pub(super) explored: Option<BitGrid>,
+    spawn_ids: OnceLock<BTreeSet<i64>>,
+    log: Vec<Change>,
+    /// The revision before the log's first entry.
+    forgotten: u64,
+}
+
+impl Changes {
+    pub(crate) fn originals(&self) -> impl Iterator<Item = (Cell, CellState)> {
+        self.originals.iter().map(|(&cell, &state)| (cell, state))
+    }
+
+    pub(crate) fn is_removed(&self, spawn_id: i64) -> bool {
+        self.removed.contains(&spawn_id)
+    }
+
+    fn record(&mut self, change: Change) {
+        if self.log.len() == 2 * LOG_LENGTH {
+            self.log.drain(..LOG_LENGTH);
+            self.forgotten += LOG_LENGTH as u64;
+        }
+        self.log.push(change);
+    }
+}
+
+impl Map {
+    /// A number that rises with each [`Change`].
+    pub fn revision(&self) -> u64 {
+        self.changes.forgotten + self.changes.log.len() as u64
+    }
+
+    /// What happened after `revision`, or `None` if the log no longer goes back that far.
+    pub fn changes_since(&self, revision: u64) -> Option<&[Change]> {
+        self.changes.log.get(revision.checked_sub(self.changes.forgotten)? as usize..)
+    }
+
+    /// Whether the cell differs from what was generated.
+    pub fn is_edited(&self, cell: Cell) -> bool {
+        self.changes.originals.contains_key(&cell)
+    }
+
+    /// Sets a cell, and grows wall around new floor so that the map stays closed.
+    pub fn set_cell(&mut self, cell: Cell, kind: CellKind) -> Result<()> {
+        let refuse = |problem| Err(Error::Edit { cell, problem });
+        let Some(old) = self.cells.get(cell) else { return refuse("is outside the map") };
+        let new = CellState::from(kind);
+        if old.kind() == kind {
+            return Ok(());
+        } else if old == CellState::LockedDoor {
+            return refuse("is a locked door. Call unlock() first");
+        } else if new.is_open() && self.is_border(cell) {
+            return refuse("is on the map's border, which must stay solid");
+        } else if kind == CellKind::Empty && cell.ring().iter().any(|&other| self.state(other).is_open()) {
+            return refuse("touches floor, so it cannot be empty. Make it CELL_WALL");
+        }
+        self.put(cell, new);
+        for other in cell.ring() {
+            if new.is_open() && self.cells.get(other) == Some(CellState::Empty) {
+                self.put(other, CellState::Wall);
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens or closes the whole doorway that `cell` is part of.
+    pub fn set_door_open(&mut self, cell: Cell, open: bool) -> Result<()> {
+        match self.state(cell) {
+            CellState::Door | CellState::OpenDoor => {}
+            CellState::LockedDoor if !open => return Ok(()),
+            CellState::LockedDoor => {
+                return Err(Error::Edit { cell, problem: "is a locked door. Call unlock() first" });
+            }
+            _ => return Err(Error::Edit { cell, problem: "is not a door" }),
+        }
+        let (from, to) = if open {
+            (CellState::Door, CellState::OpenDoor)
+        } else {
+            (CellState::OpenDoor, CellState::Door)
+        };
+        let mut span = vec![cell];
+        while let Some(cell) = span.pop() {
+            if self.state(cell) == from {
+                self.put(cell, to);
+                span.extend(cell.neighbors());
+            }
+        }
+        Ok(())
+    }
+
+    /// Turns the lock's doors into ordinary closed ones.
+    pub fn unlock(&mut self, id: i64) -> Result<()> {
+        let lock = usize::try_from(id).ok().and_then(|index| self.locks.get(index));
+        for door in lock.ok_or(Error::UnknownId { what: "lock", id })?.doors.clone() {
+            if self.cells[door] == CellState::LockedDoor {
+                self.put(door, CellState::Door);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the map was generated with this spawn, removed since or not.
+    pub fn has_spawn(&self, id: i64) -> bool {
+        self.changes
+            .spawn_ids
+            .get_or_init(|| self.spawns.iter().map(|spawn| spawn.id).collect())
+            .contains(&id)
+    }
+
+    pub fn is_spawn_removed(&self, id: i64) -> bool {
+        self.changes.is_removed(id)
+    }
+
+    /// Removing a spawn twice is no error: two hits may land in one frame.
+    pub fn remove_spawn(&mut self, id: i64) -> Result<()> {
+        self.require_spawn(id)?;
+        if self.changes.removed.insert(id) {
+            self.changes.record(Change::SpawnRemoved(id));
+        }
+        Ok(())
+    }
+
+    pub fn spawn_state(&self, id: i64) -> &str {
+        self.changes.states.get(&id).map_or("", String::as_str)
+    }
+
+    pub fn set_spawn_state(&mut self, id: i64, state: &str) -> Result<()> {
+        self.require_spawn(id)?;
+        match state {
+            "" => self.changes.states.remove(&id),
+            _ => self.changes.states.insert(id, state.into()),
+        };
+        Ok(())
+    }
+
+    pub fn is_explored(&self, cell: Cell) -> bool {
+        self.changes.explored.as_ref().is_some_and(|explored| explored.has(cell))
+    }
+
+    /// Cells outside the map are passed over.
+    pub fn mark_explored(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        for cell in cells {
+            if self.bounds().contains(cell) && !self.is_explored(cell) {
+                self.changes.explored.get_or_insert_with(|| BitGrid::new(self.cells.size())).set(cell, true);
+                self.changes.record(Change::Explored(cell));
+            }
+        }
+    }
+
+    fn require_spawn(&self, id: i64) -> Result<()> {
+        if self.has_spawn(id) { Ok(()) } else { Err(Error::UnknownId { what: "spawn", id }) }
+    }
+
+    /// A chunk has no border: it is open to its neighbours.
+    pub(super) fn is_border(&self, cell: Cell) -> bool {
+        self.ends.is_some() && !self.bounds().grown(-1).contains(cell)
+    }
+
+    pub(super) fn put(&mut self, cell: Cell, state: CellState) {
+        let old = std::mem::replace(&mut self.cells[cell], state);
+        if *self.changes.originals.entry(cell).or_insert(old) == state {
+            self.changes.originals.remove(&cell);
+        }
+        self.changes.record(Change::Cell(cell));
+    }
+}

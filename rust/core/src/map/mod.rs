@@ -1,0 +1,201 @@
+//! The result of generation, and the changes made to it in play.
+
+mod changes;
+mod fingerprint;
+mod rooms;
+mod saved;
+
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+pub use changes::Change;
+pub(crate) use changes::Changes;
+pub use rooms::{PlacedPrefab, Room, Rooms};
+pub(crate) use saved::SavedChanges;
+
+use crate::grid::{BitGrid, Cell, Grid, Rect};
+use crate::recipe::Recipe;
+
+/// What a cell is. The numbers are the `CELL_` constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellKind {
+    Empty,
+    Floor,
+    Wall,
+    Door,
+}
+
+impl CellKind {
+    pub const ALL: [Self; 4] = [Self::Empty, Self::Floor, Self::Wall, Self::Door];
+}
+
+/// A cell's kind and, for a door, its state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CellState {
+    Empty,
+    Floor,
+    Wall,
+    Door,
+    OpenDoor,
+    LockedDoor,
+}
+
+impl CellState {
+    pub fn kind(self) -> CellKind {
+        CellKind::ALL[(self as usize).min(CellKind::Door as usize)]
+    }
+
+    /// Floor or any door: what walls surround.
+    pub fn is_open(self) -> bool {
+        !matches!(self, Self::Empty | Self::Wall)
+    }
+
+    pub fn is_walkable(self) -> bool {
+        matches!(self, Self::Floor | Self::Door | Self::OpenDoor)
+    }
+
+    pub fn is_see_through(self) -> bool {
+        matches!(self, Self::Floor | Self::OpenDoor)
+    }
+}
+
+impl From<CellKind> for CellState {
+    fn from(kind: CellKind) -> Self {
+        [Self::Empty, Self::Floor, Self::Wall, Self::Door][kind as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ends {
+    pub start: Cell,
+    pub exit: Cell,
+}
+
+/// Doors that one key opens. A lock's id is its index, which is also the order of play.
+#[derive(Clone, Debug)]
+pub struct Lock {
+    pub doors: Vec<Cell>,
+    pub key: Cell,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spawn {
+    /// Below 2^53.
+    pub id: i64,
+    /// An index into the recipe's spawn rules.
+    pub rule: usize,
+    pub cell: Cell,
+    /// For a door, a room beside it.
+    pub room: usize,
+    /// The lock whose key or door it stands on.
+    pub lock: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub(crate) recipe: Arc<Recipe>,
+    pub(crate) cells: Grid<CellState>,
+    /// The cells of each zone.
+    pub(crate) areas: Vec<BitGrid>,
+    pub(crate) rooms: Rooms,
+    pub(crate) ends: Option<Ends>,
+    pub(crate) locks: Vec<Lock>,
+    pub(crate) spawns: Vec<Spawn>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) changes: Changes,
+    pub(crate) fingerprint: OnceLock<u64>,
+}
+
+impl Map {
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    pub fn cells(&self) -> &Grid<CellState> {
+        &self.cells
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.cells.bounds()
+    }
+
+    /// Empty outside the map.
+    pub fn state(&self, cell: Cell) -> CellState {
+        self.cells.get(cell).unwrap_or(CellState::Empty)
+    }
+
+    pub fn rooms(&self) -> &Rooms {
+        &self.rooms
+    }
+
+    /// `None` for a chunk of an endless world.
+    pub fn ends(&self) -> Option<Ends> {
+        self.ends
+    }
+
+    pub fn locks(&self) -> &[Lock] {
+        &self.locks
+    }
+
+    pub fn is_locked(&self, lock: &Lock) -> bool {
+        lock.doors.iter().any(|&door| self.state(door) == CellState::LockedDoor)
+    }
+
+    /// The spawns that have not been removed, in the order of their rules.
+    pub fn spawns(&self) -> impl Iterator<Item = &Spawn> {
+        self.spawns.iter().filter(|spawn| !self.changes.is_removed(spawn.id))
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// An index into the recipe's zones. `None` outside the map, and where there are no zones.
+    pub fn zone_at(&self, cell: Cell) -> Option<usize> {
+        self.areas.iter().position(|area| area.has(cell)).filter(|_| !self.recipe.zones.is_empty())
+    }
+
+    /// The role of the room's prefab, or "".
+    pub fn role_of(&self, room: &Room) -> &str {
+        room.prefab.as_ref().map_or("", |placed| &self.recipe.prefabs[placed.index].role)
+    }
+
+    /// Whether something solid on this cell would be in the player's way.
+    pub fn is_reserved(&self, cell: Cell) -> bool {
+        self.state(cell).is_open()
+            && (self.state(cell) != CellState::Floor
+                || self.is_landmark(cell)
+                || self.rooms.is_threshold(cell)
+                || is_sole_passage(cell, |other| self.state(other).is_open()))
+    }
+
+    /// One character a cell: `#` wall, `.` floor, `+` door, `'` open door, `L` locked door, `k` key,
+    /// `<` start and `>` exit.
+    pub fn to_ascii(&self) -> String {
+        let mut symbols = self.cells.clone().converted(|state| b" .#+'L"[state as usize]);
+        let keys = self.locks.iter().filter(|lock| self.is_locked(lock)).map(|lock| (lock.key, b'k'));
+        let ends = self.ends.into_iter().flat_map(|ends| [(ends.start, b'<'), (ends.exit, b'>')]);
+        keys.chain(ends)
+            .filter(|(cell, _)| self.cells[*cell].is_open())
+            .for_each(|(cell, mark)| symbols[cell] = mark);
+        let lines: Vec<String> =
+            symbols.rows().map(|row| row.iter().copied().map(char::from).collect()).collect();
+        lines.join("\n")
+    }
+
+    /// The start, the exit or a key.
+    pub(crate) fn is_landmark(&self, cell: Cell) -> bool {
+        self.ends.is_some_and(|ends| cell == ends.start || cell == ends.exit)
+            || self.locks.iter().any(|lock| lock.key == cell)
+    }
+}
+
+/// Whether blocking `cell` would part its open neighbours, judging by the eight cells around it alone.
+pub(crate) fn is_sole_passage(cell: Cell, is_open: impl Fn(Cell) -> bool) -> bool {
+    let open = cell.ring().map(is_open);
+    // Each stretch of open ring cells that includes a side ends at exactly one such side.
+    let ends_a_stretch = |&side: &usize| open[side] && !(open[(side + 1) % 8] && open[(side + 2) % 8]);
+    (0..8).step_by(2).filter(ends_a_stretch).count() > 1
+}

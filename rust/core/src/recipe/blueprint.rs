@@ -1,0 +1,220 @@
+//! Reads a prefab's text into the shapes that the stages work with.
+
+use super::{MAX_PREFAB_SIDE, Marker, Prefab};
+use crate::error::{Error, Result};
+use crate::grid::{BitGrid, Cell, Grid, Rect, Regions, Side};
+
+/// What one character of a prefab stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbol {
+    Outside,
+    Wall,
+    Floor,
+    Entrance,
+}
+
+/// A prefab's cells as drawn, with cell (0, 0) at the first line's first column.
+pub struct Sketch(pub Grid<Symbol>);
+
+impl Sketch {
+    pub fn to_text(&self) -> String {
+        let character = |symbol: &Symbol| [' ', '#', '.', '+'][*symbol as usize];
+        self.0.rows().map(|row| row.iter().map(character).collect()).collect::<Vec<String>>().join("\n")
+    }
+
+    /// Returns the markers too. An error is the cell at fault, and what is wrong with it.
+    fn parse(text: &str) -> std::result::Result<(Self, Vec<Marker>), Flaw> {
+        let mut drawn = Vec::new();
+        let mut markers = Vec::new();
+        for (y, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+            for (x, character) in line.trim_end().chars().enumerate() {
+                let cell = Cell::new(x as i32, y as i32);
+                let symbol = match character {
+                    ' ' | '\u{a0}' => continue,
+                    '#' => Symbol::Wall,
+                    '+' => Symbol::Entrance,
+                    '.' => Symbol::Floor,
+                    letter if letter.is_alphabetic() => {
+                        markers.push(Marker { name: letter.into(), cell });
+                        Symbol::Floor
+                    }
+                    '\t' => return Err(Flaw::at(cell, "a tab has no clear width. Use spaces")),
+                    other => {
+                        let known = "# is wall, . is floor, + is an entrance and a letter is a marker";
+                        return Err(Flaw::at(cell, format!("{other:?} has no meaning: {known}")));
+                    }
+                };
+                if cell.x.max(cell.y) >= MAX_PREFAB_SIDE {
+                    return Err(Flaw::at(
+                        cell,
+                        format!("a prefab can be at most {MAX_PREFAB_SIDE} cells a side"),
+                    ));
+                }
+                drawn.push((cell, symbol));
+            }
+        }
+        let bounds = Rect::around(drawn.iter().map(|(cell, _)| *cell));
+        let bounds = bounds.ok_or_else(|| Flaw::whole("it is empty. Write its cells, or give it a scene"))?;
+        let mut symbols = Grid::new(bounds.end, Symbol::Outside);
+        drawn.into_iter().for_each(|(cell, symbol)| symbols[cell] = symbol);
+        Ok((Self(symbols), markers))
+    }
+
+    fn cells_of(&self, wanted: &[Symbol]) -> BitGrid {
+        let mut bits = BitGrid::new(self.0.size());
+        self.0.bounds().cells().for_each(|cell| bits.set(cell, wanted.contains(&self.0[cell])));
+        bits
+    }
+
+    fn at(&self, cell: Cell) -> Symbol {
+        self.0.get(cell).unwrap_or(Symbol::Outside)
+    }
+
+    /// The gate that a connected group of `+` makes, if it leads straight from the floor to the outside.
+    fn gate(&self, cells: &[Cell], floor: &BitGrid, plot: Rect) -> Option<Gate> {
+        let span = Rect::around(cells.iter().copied()).filter(|span| span.area() == cells.len() as i64)?;
+        Side::ALL.into_iter().map(|side| Gate { span, side }).find(|gate| {
+            let thickness = if gate.side.is_sideways() { span.width() } else { span.height() };
+            let way_out = gate.passage(plot);
+            let flanks = [gate.side.clockwise(), gate.side.clockwise().opposite()];
+            thickness == 1
+                && floor.all_in(span.beside(gate.side.opposite()))
+                && way_out.cells().all(|cell| span.contains(cell) || self.at(cell) == Symbol::Outside)
+                && flanks
+                    .into_iter()
+                    .flat_map(|flank| way_out.beside(flank).cells())
+                    .all(|cell| matches!(self.at(cell), Symbol::Wall | Symbol::Outside))
+        })
+    }
+}
+
+struct Flaw {
+    cell: Option<Cell>,
+    problem: String,
+}
+
+impl Flaw {
+    fn at(cell: Cell, problem: impl Into<String>) -> Self {
+        Self { cell: Some(cell), problem: problem.into() }
+    }
+
+    fn whole(problem: impl Into<String>) -> Self {
+        Self { cell: None, problem: problem.into() }
+    }
+}
+
+/// A place in a room's wall where a corridor may enter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Gate {
+    /// The wall cells that become the doorway.
+    pub span: Rect,
+    /// The way out of the room.
+    pub side: Side,
+}
+
+impl Gate {
+    pub(crate) fn width(self) -> i32 {
+        self.span.area() as i32
+    }
+
+    /// The line of cells in front of the gate, just outside `plot`.
+    pub(crate) fn apron(self, plot: Rect) -> Rect {
+        let line = plot.beside(self.side);
+        Rect::new(line.clamp(self.span.min), self.span.size())
+    }
+
+    /// The doorway and, if that lies in a recess, the way from it to the edge of `plot`.
+    pub(crate) fn passage(self, plot: Rect) -> Rect {
+        self.span.union(self.apron(plot).beside(self.side.opposite()))
+    }
+
+    pub(crate) fn moved(self, by: Cell) -> Gate {
+        Gate { span: self.span.moved(by), ..self }
+    }
+}
+
+/// One of the eight ways to lay a prefab down: mirrored left to right or not, then turned clockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Orientation {
+    pub mirrored: bool,
+    pub quarter_turns: u8,
+}
+
+impl Orientation {
+    /// Where an offset points afterwards.
+    pub fn apply(self, offset: Cell) -> Cell {
+        let mirrored = if self.mirrored { Cell::new(-offset.x, offset.y) } else { offset };
+        (0..self.quarter_turns).fold(mirrored, |cell, _| Cell::new(-cell.y, cell.x))
+    }
+
+    pub(crate) fn apply_to_rect(self, rect: Rect) -> Rect {
+        Rect::of_cell(self.apply(rect.min)).union(Rect::of_cell(self.apply(rect.end - Cell::splat(1))))
+    }
+
+    pub(crate) fn apply_to_gate(self, gate: Gate) -> Gate {
+        let side = Side::ALL.into_iter().find(|side| side.step() == self.apply(gate.side.step()));
+        Gate { span: self.apply_to_rect(gate.span), side: side.unwrap_or(gate.side) }
+    }
+}
+
+/// A checked prefab, in the coordinates of its text.
+#[derive(Clone, Debug)]
+pub(crate) struct Blueprint {
+    pub floor: BitGrid,
+    pub walls: BitGrid,
+    /// Everything drawn, and the walls that its floor needs.
+    pub plot: Rect,
+    pub center: Cell,
+    pub gates: Vec<Gate>,
+    pub markers: Vec<Marker>,
+    pub orientations: Vec<Orientation>,
+}
+
+impl Blueprint {
+    pub(crate) fn of(prefab: &Prefab) -> Result<Self> {
+        Self::read(prefab).map_err(|Flaw { cell, problem }| {
+            let place = cell.map(|cell| format!("line {}, column {}: ", cell.y + 1, cell.x + 1));
+            Error::prefab(&prefab.name, place.unwrap_or_default() + &problem)
+        })
+    }
+
+    fn read(prefab: &Prefab) -> std::result::Result<Self, Flaw> {
+        let (sketch, mut markers) = Sketch::parse(&prefab.cells)?;
+        let floor = sketch.cells_of(&[Symbol::Floor]);
+        let walls = sketch.cells_of(&[Symbol::Wall, Symbol::Entrance]);
+        let floor_bounds = floor.extent().filter(|bounds| bounds.area() > 1);
+        let floor_bounds =
+            floor_bounds.ok_or_else(|| Flaw::whole("it needs at least two floor cells (.)"))?;
+        if let Some(run) = Regions::of(&floor).runs.all().iter().find(|run| run.label > 0) {
+            return Err(Flaw::at(run.rect().min, "this floor is cut off from the rest. Join the two parts"));
+        }
+        let plot = walls.cells().map(Rect::of_cell).fold(floor_bounds.grown(1), Rect::union);
+
+        let entrances = Regions::of(&sketch.cells_of(&[Symbol::Entrance]));
+        if entrances.areas.is_empty() {
+            return Err(Flaw::whole(
+                "it has no entrance. Put a + in its outer wall, or a Marker2D named entrance",
+            ));
+        }
+        let gate = |cells: &Vec<Cell>| {
+            let problem = "an entrance needs floor behind it, wall at both ends and a straight way out";
+            sketch.gate(cells, &floor, plot).ok_or_else(|| Flaw::at(cells[0], problem))
+        };
+        let gates = entrances.cells().iter().map(gate).collect::<std::result::Result<_, _>>()?;
+
+        if let Some(stray) = prefab.markers.iter().find(|marker| !floor.has(marker.cell)) {
+            return Err(Flaw::whole(format!("marker \"{}\" is not on floor", stray.name)));
+        }
+        markers.extend(prefab.markers.iter().cloned());
+
+        let middle = floor_bounds.center();
+        let center = floor.cells().min_by_key(|cell| cell.distance_squared(middle)).unwrap_or(middle);
+        let orientations = (0..8)
+            .map(|i| Orientation { mirrored: i >= 4, quarter_turns: i % 4 })
+            .filter(|way| {
+                (prefab.allow_mirror || !way.mirrored) && (prefab.allow_rotation || way.quarter_turns == 0)
+            })
+            .collect();
+        Ok(Self { floor, walls, plot, center, gates, markers, orientations })
+    }
+}

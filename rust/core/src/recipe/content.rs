@@ -1,0 +1,171 @@
+//! The entries of a recipe's three arrays.
+
+use serde::{Deserialize, Serialize};
+
+use super::Algorithm;
+use crate::grid::Cell;
+use crate::ratio::Ratio;
+
+/// A share of the map with a layout of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Zone {
+    pub name: String,
+    pub weight: Ratio,
+    pub algorithm: Algorithm,
+    pub room_min_size: i32,
+    pub room_max_size: i32,
+    pub density: Ratio,
+}
+
+impl Default for Zone {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            weight: Ratio::ONE,
+            algorithm: Algorithm::Rooms,
+            room_min_size: 6,
+            room_max_size: 12,
+            density: Ratio::ONE,
+        }
+    }
+}
+
+/// A hand-made room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prefab {
+    pub name: String,
+    pub role: String,
+    /// The room as text. A painted room is turned into text before it gets here.
+    pub cells: String,
+    /// Markers with longer names than the letters in `cells`.
+    pub markers: Vec<Marker>,
+    pub placement: Placement,
+    pub min_count: i32,
+    pub max_count: i32,
+    pub weight: Ratio,
+    pub allow_rotation: bool,
+    pub allow_mirror: bool,
+    pub min_depth: i32,
+    pub max_depth: i32,
+}
+
+impl Default for Prefab {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            role: String::new(),
+            cells: String::new(),
+            markers: Vec::new(),
+            placement: Placement::Anywhere,
+            min_count: 1,
+            max_count: 1,
+            weight: Ratio::ONE,
+            allow_rotation: false,
+            allow_mirror: false,
+            min_depth: 0,
+            max_depth: -1,
+        }
+    }
+}
+
+impl Prefab {
+    pub(crate) fn appears_at(&self, depth: i32) -> bool {
+        within(depth, self.min_depth, self.max_depth)
+    }
+}
+
+/// A named floor cell of a prefab, for spawn rules to find.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Marker {
+    pub name: String,
+    pub cell: Cell,
+}
+
+/// Where something may go. Prefabs use the first four.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Placement {
+    Anywhere,
+    DeadEnd,
+    Start,
+    Exit,
+    RoomCenter,
+    ByWall,
+    Marker,
+    Key,
+    Door,
+}
+
+impl Placement {
+    /// In the order of the `PLACE_` constants.
+    pub const ALL: [Self; 9] = [
+        Self::Anywhere,
+        Self::DeadEnd,
+        Self::Start,
+        Self::Exit,
+        Self::RoomCenter,
+        Self::ByWall,
+        Self::Marker,
+        Self::Key,
+        Self::Door,
+    ];
+    pub const FOR_PREFABS: &[Self] = Self::ALL.split_at(4).0;
+}
+
+/// How many of something to place, and where.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SpawnRule {
+    pub name: String,
+    pub placement: Placement,
+    pub count: i32,
+    pub density: Ratio,
+    pub growth_per_depth: Ratio,
+    pub max_per_room: i32,
+    pub min_start_distance: i32,
+    pub spacing: i32,
+    pub clearance: i32,
+    pub occupies_cell: bool,
+    pub blocks_movement: bool,
+    pub room_role: String,
+    pub zone_name: String,
+    pub marker: String,
+    pub min_depth: i32,
+    pub max_depth: i32,
+}
+
+impl Default for SpawnRule {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            placement: Placement::Anywhere,
+            count: 1,
+            density: Ratio::ZERO,
+            growth_per_depth: Ratio::ZERO,
+            max_per_room: 0,
+            min_start_distance: 0,
+            spacing: 0,
+            clearance: 0,
+            occupies_cell: true,
+            blocks_movement: false,
+            room_role: String::new(),
+            zone_name: String::new(),
+            marker: String::new(),
+            min_depth: 0,
+            max_depth: -1,
+        }
+    }
+}
+
+impl SpawnRule {
+    pub(crate) fn appears_at(&self, depth: i32) -> bool {
+        within(depth, self.min_depth, self.max_depth)
+    }
+}
+
+fn within(depth: i32, min_depth: i32, max_depth: i32) -> bool {
+    depth >= min_depth && (max_depth == -1 || depth <= max_depth)
+}

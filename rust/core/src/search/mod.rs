@@ -1,0 +1,5 @@
+//! Searches over the cells of a map.
+
+mod distances;
+
+pub use distances::flood_distances;

@@ -1,0 +1,147 @@
+//! Reads the rooms, their graph, the start, the exit and the main path from the finished cells.
+
+use std::collections::VecDeque;
+
+use crate::chambers;
+use crate::draft::Draft;
+use crate::grid::{BitGrid, Cell, Regions, Runs};
+use crate::map::{Ends, Room, Rooms};
+use crate::random::{Rng, Seed};
+
+/// Built rooms keep the order of their plots, and chambers follow. `pinned` cells become chamber centres.
+pub(crate) fn find_rooms(draft: &Draft, areas: &[BitGrid], pinned: &[Cell], seed: Seed) -> Rooms {
+    let chambers = chambers::cut(&draft.organic, pinned, seed);
+    let built = Regions::of(&draft.room_floor);
+    let mut plot_of = vec![None; built.areas.len()];
+    for (index, plot) in draft.plots.iter().enumerate() {
+        built
+            .runs
+            .label_at(plot.center)
+            .into_iter()
+            .for_each(|region| plot_of[region as usize] = Some(index as u32));
+    }
+    let mut corridors = draft.corridors.without(&draft.organic);
+    chambers.leftovers.iter().for_each(|&rect| corridors.fill(rect));
+    let corridors = Regions::of(&corridors);
+
+    let first_chamber = draft.plots.len() as u32;
+    let first_corridor = first_chamber + chambers.centers.len() as u32;
+    let parts = [
+        &built.runs.relabeled(|region| plot_of[region as usize]),
+        &chambers.runs.relabeled(|chamber| Some(first_chamber + chamber)),
+        &corridors.runs.relabeled(|corridor| Some(first_corridor + corridor)),
+    ];
+    let places = Runs::merged(&parts, draft.size().y);
+
+    let zone_of = |cell| areas.iter().position(|area| area.has(cell)).unwrap_or(0);
+    let plots = draft
+        .plots
+        .iter()
+        .map(|plot| Room { prefab: plot.prefab.clone(), ..Room::new(plot.center, plot.zone) });
+    let caves = chambers
+        .centers
+        .iter()
+        .map(|&center| Room { is_chamber: true, ..Room::new(center, zone_of(center)) });
+    let mut list: Vec<Room> = plots.chain(caves).collect();
+    for run in places.all() {
+        if let Some(room) = list.get_mut(run.label as usize) {
+            room.rect = room.rect.union(run.rect());
+            room.area += run.len();
+        }
+    }
+    let mut rooms = Rooms::new(list, places, corridors.areas.len());
+    count_entrances(&mut rooms, &draft.doorways());
+    rooms
+}
+
+/// A built room has an entrance for each doorway, and a chamber one for each place that it touches.
+fn count_entrances(rooms: &mut Rooms, doorways: &BitGrid) {
+    let doorways = Regions::of(doorways);
+    let mut counted = vec![false; doorways.areas.len()];
+    for run in
+        doorways.runs.all().iter().filter(|run| !std::mem::replace(&mut counted[run.label as usize], true))
+    {
+        for id in run.rect().min.neighbors().map(|cell| rooms.id_at(cell)).into_iter().flatten() {
+            rooms.list[id].entrance_count += 1;
+        }
+    }
+    for id in 0..rooms.list.len() {
+        if rooms.list[id].is_chamber {
+            rooms.list[id].entrance_count = rooms.touching(id).count();
+        }
+    }
+}
+
+/// The rooms that prefabs or the layout have made the start and the exit.
+pub(crate) struct FixedEnds {
+    pub start: Option<Cell>,
+    pub exit: Option<Cell>,
+}
+
+pub(crate) fn choose_ends(rooms: &Rooms, fixed: &FixedEnds, rng: &mut Rng) -> Option<Ends> {
+    let fixed_exit = fixed.exit.and_then(|cell| rooms.id_at(cell));
+    let start_room = match (fixed.start.and_then(|cell| rooms.id_at(cell)), fixed_exit) {
+        (Some(room), _) => room,
+        (None, None) => pick_plain(rooms, |_| true, rng)?,
+        (None, Some(exit)) => {
+            let steps = steps_from(rooms, exit);
+            let far = (steps.iter().max()? * 2 + 2) / 3;
+            pick_plain(rooms, |id| steps[id] >= far, rng)?
+        }
+    };
+    let exit_room = fixed_exit.or_else(|| {
+        let steps = steps_from(rooms, start_room);
+        let most = *steps.iter().max()?;
+        let far_dead_end =
+            |id: usize| id != start_room && steps[id] >= most - 1 && rooms.list[id].is_dead_end();
+        pick_plain(rooms, far_dead_end, rng).or_else(|| pick_plain(rooms, |id| steps[id] == most, rng))
+    })?;
+
+    let start = rooms.list[start_room].center;
+    let farthest = || rooms.cells(start_room).max_by_key(|cell| cell.distance_squared(start));
+    let exit = if exit_room == start_room { farthest()? } else { rooms.list[exit_room].center };
+    (exit != start).then_some(Ends { start, exit })
+}
+
+/// A random room among the candidates. Prefabs have a purpose already, so they come last.
+fn pick_plain(rooms: &Rooms, is_candidate: impl Fn(usize) -> bool, rng: &mut Rng) -> Option<usize> {
+    let candidates = (0..rooms.list.len()).filter(|&id| is_candidate(id));
+    let (plain, prefabs): (Vec<usize>, _) = candidates.partition(|&id| rooms.list[id].prefab.is_none());
+    rng.pick(if plain.is_empty() { &prefabs } else { &plain })
+}
+
+/// Fills in each room's steps from the start, and marks the main path.
+pub(crate) fn trace_paths(rooms: &mut Rooms, ends: Ends) {
+    let (Some(start), Some(exit)) = (rooms.id_at(ends.start), rooms.id_at(ends.exit)) else { return };
+    let steps = steps_from(rooms, start);
+    rooms.list.iter_mut().zip(&steps).for_each(|(room, &steps)| room.steps_from_start = steps);
+    let back = |&id: &usize| rooms.neighbors(id).into_iter().find(|&other| steps[other] < steps[id]);
+    let mut path: Vec<usize> = std::iter::successors(Some(exit), back).collect();
+    path.reverse();
+    path.iter().for_each(|&id| rooms.list[id].on_main_path = true);
+    rooms.main_path = path;
+}
+
+/// For each room, how many times one must pass into another room to get there from `origin`.
+pub(crate) fn steps_from(rooms: &Rooms, origin: usize) -> Vec<i32> {
+    let mut steps = vec![-1; rooms.place_count()];
+    steps[origin] = 0;
+    let mut queue = VecDeque::from([origin]);
+    while let Some(place) = queue.pop_front() {
+        for next in rooms.touching(place) {
+            if steps[next] >= 0 {
+                continue;
+            }
+            // A corridor costs no step, so it goes to the front.
+            if next < rooms.list.len() {
+                steps[next] = steps[place] + 1;
+                queue.push_back(next);
+            } else {
+                steps[next] = steps[place];
+                queue.push_front(next);
+            }
+        }
+    }
+    steps.truncate(rooms.list.len());
+    steps
+}
