@@ -1,1 +1,57 @@
-fn main(){}
+//! Builds, installs, tests and measures the addon. Run it as `cargo xtask`.
+
+mod addon;
+mod commands;
+mod engine;
+mod files;
+mod judge;
+mod library;
+mod project;
+mod workspace;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Builds, installs, tests and measures the addon.
+///
+/// Godot 4.4 or later is found through GODOT4_BIN or PATH.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run the sample; with no display, print its map as text
+    Demo {
+        /// Arguments for Godot, after `--`
+        #[arg(last = true)]
+        godot_args: Vec<String>,
+    },
+    /// Run the Rust tests, then the in-engine tests
+    Test(commands::test::Options),
+    /// Run the in-engine benchmarks, then the core's
+    Bench {
+        /// Run only the benchmarks whose name contains this
+        filter: Option<String>,
+    },
+    /// Build the addon and install it in a Godot project
+    Install {
+        /// The folder that holds project.godot
+        dir: PathBuf,
+    },
+    /// Have Godot reject untyped declarations in the addon's and the sample's GDScript
+    CheckTypes,
+}
+
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Demo { godot_args } => commands::demo::run(&godot_args),
+        Task::Test(options) => commands::test::run(&options),
+        Task::Bench { filter } => commands::bench::run(filter.as_deref()),
+        Task::Install { dir } => commands::install::run(&dir),
+        Task::CheckTypes => commands::check_types::run(),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,134 @@
+//! `cargo xtask test [FILTER]`
+
+use std::fs;
+use std::process::{Command, ExitCode};
+use std::time::Duration;
+
+use anyhow::Result;
+use xshell::Shell;
+
+use crate::engine::{Godot, Process};
+use crate::judge::{Judge, Verdict};
+use crate::project::Project;
+use crate::{files, workspace};
+
+/// For a test that blocks the engine. One that only waits is ended sooner, by the suite itself.
+const TIME_LIMIT_PER_TEST: Duration = Duration::from_secs(120);
+/// An error in `_process` repeats every frame.
+const MOST_LINES_SHOWN: usize = 200;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Run only the tests whose name contains this; in the engine, a name is FILE::METHOD
+    filter: Option<String>,
+    /// Skip the Rust tests
+    #[arg(long)]
+    engine_only: bool,
+    /// Show what passing in-engine tests print, too
+    #[arg(long)]
+    show_output: bool,
+}
+
+pub(crate) fn run(options: &Options) -> Result<ExitCode> {
+    let godot = Godot::locate()?;
+    if !options.engine_only {
+        let shell = Shell::new()?;
+        // The binding is tested in the engine. Leaving it out here saves a debug build of gdext.
+        let args = ["--workspace", "--exclude", "mapgen-godot", "--"];
+        workspace::cargo(&shell, "test").args(args).args(&options.filter).run()?;
+    }
+
+    let project = Project::prepare("tests", &godot)?;
+    let mut tally = Tally { show_output: options.show_output, ..Tally::default() };
+
+    let mut game = godot.headless(project.dir());
+    game.args(["--script", "res://run.gd", "--"]).args(&options.filter);
+    run_suite(game, "the engine, outside any test", &mut tally)?;
+
+    if has_editor_tests(&project, options.filter.as_deref())? {
+        forget_open_scenes(&project)?;
+        let mut editor = godot.headless(project.dir());
+        editor.args(["--editor", "--", "--run-tests"]).args(&options.filter);
+        run_suite(editor, "the editor, outside any test", &mut tally)?;
+    }
+    Ok(tally.close())
+}
+
+fn run_suite(command: Command, name: &str, tally: &mut Tally) -> Result<()> {
+    let mut process = Process::start(command, TIME_LIMIT_PER_TEST)?;
+    let mut judge = Judge::new(name);
+    while let Some(line) = process.next_line() {
+        if let Some(verdict) = judge.read(&line) {
+            tally.record(verdict);
+            process.restart_clock();
+        }
+    }
+    judge.finish(process.finish()?).into_iter().for_each(|verdict| tally.record(verdict));
+    Ok(())
+}
+
+/// The editor takes seconds to start, so it is left alone if the filter selects nothing in it.
+fn has_editor_tests(project: &Project, filter: Option<&str>) -> Result<bool> {
+    let folder = project.dir().join("editor");
+    if !folder.is_dir() {
+        return Ok(false);
+    }
+    let filter = filter.unwrap_or_default();
+    for file in files::list(&folder)? {
+        let name = file.to_string_lossy();
+        if name.starts_with("test_") && name.ends_with(".gd") {
+            let source = fs::read_to_string(folder.join(&file))?;
+            let mut methods = source.lines().filter_map(|line| line.strip_prefix("func ")?.split('(').next());
+            if name.contains(filter) || methods.any(|method| format!("{name}::{method}").contains(filter)) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// The editor would reopen the scenes that the previous run left open.
+fn forget_open_scenes(project: &Project) -> Result<()> {
+    Ok(Shell::new()?.remove_path(project.data_dir().join("editor/editor_layout.cfg"))?)
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: Vec<String>,
+    show_output: bool,
+}
+
+impl Tally {
+    fn record(&mut self, verdict: Verdict) {
+        println!("{} {}", if verdict.passed() { "ok    " } else { "FAILED" }, verdict.name);
+        print_lines("", &verdict.problems, MOST_LINES_SHOWN);
+        if self.show_output {
+            print_lines("| ", &verdict.output, usize::MAX);
+        } else if !verdict.passed() {
+            print_lines("| ", &verdict.output, MOST_LINES_SHOWN);
+        }
+        if verdict.passed() {
+            self.passed += 1;
+        } else {
+            self.failed.push(verdict.name);
+        }
+    }
+
+    fn close(self) -> ExitCode {
+        println!();
+        if self.passed == 0 && self.failed.is_empty() {
+            println!("error: no in-engine test was found");
+        }
+        self.failed.iter().for_each(|name| println!("failed: {name}"));
+        println!("{} passed, {} failed", self.passed, self.failed.len());
+        if self.passed > 0 && self.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
+}
+
+fn print_lines(prefix: &str, lines: &[String], most: usize) {
+    lines.iter().take(most).for_each(|line| println!("         {prefix}{line}"));
+    if lines.len() > most {
+        println!("         ... and {} more", lines.len() - most);
+    }
+}

@@ -1,0 +1,36 @@
+//! Finding Godot, running it and reading its output.
+
+mod locate;
+mod log;
+mod process;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub(crate) use log::Severity;
+pub(crate) use process::{Ending, Process, capture, run_without_errors};
+
+/// An editor binary that is new enough for the addon.
+pub(crate) struct Godot {
+    binary: PathBuf,
+    version: String,
+}
+
+impl Godot {
+    pub(crate) fn version(&self) -> &str {
+        &self.version
+    }
+
+    pub(crate) fn windowed(&self, project: &Path) -> Command {
+        let mut command = Command::new(&self.binary);
+        // Containers run as root, and Godot's warning about that would fail the tests.
+        command.env("GODOT_SILENCE_ROOT_WARNING", "1").arg("--path").arg(project);
+        command
+    }
+
+    pub(crate) fn headless(&self, project: &Path) -> Command {
+        let mut command = self.windowed(project);
+        command.arg("--headless");
+        command
+    }
+}

@@ -1,0 +1,23 @@
+//! Where the repository is, and how to run Cargo on it.
+
+use std::env;
+use std::path::PathBuf;
+
+use xshell::{Cmd, Shell};
+
+/// The absolute path of a file or folder of the repository.
+pub(crate) fn path(relative: &str) -> PathBuf {
+    // Checkouts that share a target directory share this binary, so prefer what `cargo run` says.
+    let xtask = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
+    let mut path = PathBuf::from(xtask);
+    path.pop();
+    path.pop();
+    path.extend(relative.split('/'));
+    path
+}
+
+/// A Cargo command. It keeps the working directory, on which a relative `CARGO_TARGET_DIR` depends.
+pub(crate) fn cargo<'a>(shell: &'a Shell, subcommand: &str) -> Cmd<'a> {
+    let cargo = env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
+    shell.cmd(cargo).arg(subcommand).arg("--manifest-path").arg(path("Cargo.toml")).quiet()
+}
