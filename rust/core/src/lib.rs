@@ -29,8 +29,11 @@ mod walls;
 mod zones;
 
 // What works on a finished map.
+pub mod navigation;
 mod save;
 pub mod search;
+pub mod tiles;
+pub mod world;
 
 pub use error::{Error, Result};
 pub use generate::{generate, validate};

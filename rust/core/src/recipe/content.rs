@@ -11,6 +11,8 @@ use crate::ratio::Ratio;
 #[serde(deny_unknown_fields)]
 pub struct Zone {
     pub name: String,
+    /// Its index in the node's array, where empty slots count too. It is reported, and shapes nothing.
+    pub slot: u32,
     pub weight: Ratio,
     pub algorithm: Algorithm,
     pub room_min_size: i32,
@@ -22,6 +24,7 @@ impl Default for Zone {
     fn default() -> Self {
         Self {
             name: String::new(),
+            slot: 0,
             weight: Ratio::ONE,
             algorithm: Algorithm::Rooms,
             room_min_size: 6,
