@@ -149,6 +149,7 @@ mod tests {
 
     #[test]
     fn text_seeds_are_frozen() {
-        insta::assert_debug_snapshot!(["", "dragon", "2026-12-25"].map(seed_from_text), @"");
+        let expected = [417820519497520, 5191981287251218, 232252734484288];
+        assert_eq!(["", "dragon", "2026-12-25"].map(seed_from_text), expected);
     }
 }
