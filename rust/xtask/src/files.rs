@@ -24,22 +24,32 @@ pub(crate) fn list(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Makes `to` a copy of `from`. An equal file is left alone, so that Godot does not import it again.
-pub(crate) fn update(from: &Path, to: &Path) -> Result<()> {
-    let content = fs::read(from).with_context(|| format!("cannot read {}", from.display()))?;
-    if fs::read(to).is_ok_and(|old| old == content) {
-        return Ok(());
-    }
-    replace(from, to).with_context(|| format!("cannot write {}; is it open in Godot?", to.display()))
+pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
+    fs::read(file).with_context(|| format!("cannot read {}", file.display()))
 }
 
-fn replace(from: &Path, to: &Path) -> std::io::Result<()> {
-    // Writing into a library would crash an editor that has it loaded. Unlinking it does not.
-    if to.exists() {
-        fs::remove_file(to)?;
+/// Gives `file` this content. An equal file is left alone, so that Godot does not import it again.
+pub(crate) fn update(file: &Path, content: &[u8]) -> Result<()> {
+    if fs::read(file).is_ok_and(|old| old == content) {
+        return Ok(());
     }
-    if let Some(folder) = to.parent() {
+    replace(file, content).with_context(|| format!("cannot write {}; is it open in Godot?", file.display()))
+}
+
+fn replace(file: &Path, content: &[u8]) -> std::io::Result<()> {
+    // Writing into a library would crash an editor that has it loaded. Unlinking it does not.
+    if file.exists() {
+        fs::remove_file(file)?;
+    }
+    if let Some(folder) = file.parent() {
         fs::create_dir_all(folder)?;
     }
-    fs::copy(from, to).map(drop)
+    fs::write(file, content)
+}
+
+/// Copies the files of a Godot project, without its addons.
+pub(crate) fn copy_project(from: &Path, to: &Path) -> Result<()> {
+    let files = list(from)?;
+    let mut own = files.iter().filter(|file| !file.starts_with("addons"));
+    own.try_for_each(|file| update(&to.join(file), &read(&from.join(file))?))
 }

@@ -1,11 +1,14 @@
-//! Builds, installs, tests and measures the addon. Run it as `cargo xtask`.
+//! Builds, installs, tests, measures and packages the addon. Run it as `cargo xtask`.
 
 mod addon;
 mod commands;
+mod cross;
 mod engine;
 mod files;
 mod judge;
 mod library;
+mod platform;
+mod portability;
 mod project;
 mod workspace;
 
@@ -14,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Builds, installs, tests and measures the addon.
+/// Builds, installs, tests, measures and packages the addon.
 ///
 /// Godot 4.4 or later is found through GODOT4_BIN or PATH.
 #[derive(Parser)]
@@ -40,6 +43,15 @@ enum Task {
     },
     /// Have Godot reject untyped declarations in the addon's and the sample's GDScript
     CheckTypes,
+    /// Write the release zip to dist/, with each platform's library whose toolchain is installed
+    Package(commands::package::Options),
+    /// Unzip a package into an empty project and generate a map; on Linux, export and run it too
+    CheckPackage {
+        /// The package
+        zip: PathBuf,
+    },
+    /// Run the golden maps for arm64 under qemu-user, and for Windows under Wine
+    CrossCheck,
 }
 
 fn main() -> ExitCode {
@@ -49,6 +61,9 @@ fn main() -> ExitCode {
         Task::Bench { filter } => commands::bench::run(filter.as_deref()),
         Task::Install { dir } => commands::install::run(&dir),
         Task::CheckTypes => commands::check_types::run(),
+        Task::Package(options) => commands::package::run(&options),
+        Task::CheckPackage { zip } => commands::check_package::run(&zip),
+        Task::CrossCheck => commands::cross_check::run(),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -3,6 +3,8 @@
 use std::env;
 use std::path::PathBuf;
 
+use anyhow::{Context, Result};
+use serde_json::Value;
 use xshell::{Cmd, Shell};
 
 /// The absolute path of a file or folder of the repository.
@@ -20,4 +22,14 @@ pub(crate) fn path(relative: &str) -> PathBuf {
 pub(crate) fn cargo<'a>(shell: &'a Shell, subcommand: &str) -> Cmd<'a> {
     let cargo = env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
     shell.cmd(cargo).arg(subcommand).arg("--manifest-path").arg(path("Cargo.toml")).quiet()
+}
+
+/// What `cargo metadata` knows, about the workspace and every crate that it uses.
+pub(crate) fn metadata() -> Result<Value> {
+    let json = cargo(&Shell::new()?, "metadata").args(["--format-version", "1"]).read()?;
+    Ok(serde_json::from_str(&json)?)
+}
+
+pub(crate) fn target_dir() -> Result<PathBuf> {
+    Ok(metadata()?["target_directory"].as_str().context("Cargo named no target directory")?.into())
 }

@@ -26,10 +26,7 @@ pub(crate) fn run() -> Result<ExitCode> {
     let godot = Godot::locate()?;
     // The settings are forced on a copy, so that the sample's own cannot weaken the check.
     let temporary = Shell::new()?.create_temp_dir()?;
-    let sample = Project::open(&workspace::path("godot-project"))?;
-    for file in files::list(sample.dir())?.iter().filter(|file| !file.starts_with("addons")) {
-        files::update(&sample.dir().join(file), &temporary.path().join(file))?;
-    }
+    files::copy_project(&workspace::path("godot-project"), temporary.path())?;
     let project = Project::open(temporary.path())?;
     project.install(&Addon::build()?, &godot)?;
     fs::write(project.dir().join("override.cfg"), STRICT_SETTINGS)?;

@@ -1,7 +1,10 @@
 //! One file for each command.
 
 pub(crate) mod bench;
+pub(crate) mod check_package;
 pub(crate) mod check_types;
+pub(crate) mod cross_check;
 pub(crate) mod demo;
 pub(crate) mod install;
+pub(crate) mod package;
 pub(crate) mod test;

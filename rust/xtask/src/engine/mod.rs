@@ -21,10 +21,14 @@ impl Godot {
         &self.version
     }
 
+    /// Debian keeps it beside the editor. Any other Godot finds its own.
+    pub(crate) fn release_template(&self) -> Option<PathBuf> {
+        Some(self.binary.with_file_name("godot-template-release")).filter(|template| template.is_file())
+    }
+
     pub(crate) fn windowed(&self, project: &Path) -> Command {
-        let mut command = Command::new(&self.binary);
-        // Containers run as root, and Godot's warning about that would fail the tests.
-        command.env("GODOT_SILENCE_ROOT_WARNING", "1").arg("--path").arg(project);
+        let mut command = command(&self.binary);
+        command.arg("--path").arg(project);
         command
     }
 
@@ -33,4 +37,12 @@ impl Godot {
         command.arg("--headless");
         command
     }
+}
+
+/// A command that starts the editor's binary or an exported game.
+pub(crate) fn command(binary: &Path) -> Command {
+    let mut command = Command::new(binary);
+    // Containers run as root, and Godot's warning about that would fail the tests.
+    command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+    command
 }

@@ -61,7 +61,7 @@ impl Project {
     }
 
     /// An import that has to discover the extension by itself aborts at exit (Godot bug 111048).
-    fn register_extension(&self) -> Result<()> {
+    pub(crate) fn register_extension(&self) -> Result<()> {
         let path = self.data_dir().join("extension_list.cfg");
         let list = if path.exists() { fs::read_to_string(&path)? } else { String::new() };
         let ours = format!("res://{}/{}", addon::FOLDER, addon::MANIFEST);

@@ -1,0 +1,88 @@
+# Tests on the three systems, builds one zip for all of them, and tries that zip on each.
+# A tag such as v1.2.3 also publishes it.
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/setup
+      - if: runner.os == 'Linux'
+        run: .ci/run
+      - if: runner.os != 'Linux'
+        run: cargo xtask test
+
+  package:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install the cross toolchains and emulators
+        run: |
+          rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnu aarch64-apple-darwin x86_64-apple-darwin
+          pip install cargo-zigbuild "ziglang<0.16"
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends qemu-user libc6-arm64-cross wine wine64
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo xtask package --all
+      - run: cargo xtask cross-check
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package
+          path: dist/*.zip
+          if-no-files-found: error
+
+  check-package:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/setup
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+          path: dist
+      - run: cargo xtask check-package dist/*.zip
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [test, check-package]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+      # The zip is named after the version in Cargo.toml, so a tag that differs from it fails here.
+      - run: gh release create "$GITHUB_REF_NAME" "map_generator-${GITHUB_REF_NAME#v}.zip" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
