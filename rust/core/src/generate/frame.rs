@@ -1,3 +1,4 @@
+use super::crossings;
 use crate::error::Result;
 use crate::grid::{Cell, Rect};
 use crate::random::Seed;
@@ -34,8 +35,27 @@ impl Frame {
         })
     }
 
-    pub(crate) fn check(&self, recipe: &Recipe) -> Result<Vec<Blueprint>> {
-        let limit = if self.world.is_some() { "chunk_size" } else { "map_width and map_height" };
-        recipe.check(self.building_land.size(), limit)
+    /// Chunk `coords` of the world whose chunks have `side` cells each way.
+    pub(crate) fn of_chunk(recipe: &Recipe, side: i32, coords: Cell) -> Self {
+        let (world, inner) = (recipe.root_seed().named("world"), Rect::of_size(Cell::splat(side)));
+        let building_land = chunk_land(side, recipe.corridor_width);
+        Self {
+            size: inner.size(),
+            inner,
+            building_land,
+            crossings: crossings::of_chunk(recipe, world, side, building_land, coords),
+            seed: world.named("chunks").at(coords),
+            spawn_ids: Seed::new(0).at(coords),
+            world: Some((world, coords * side)),
+        }
     }
+
+    pub(crate) fn check(&self, recipe: &Recipe) -> Result<Vec<Blueprint>> {
+        recipe.check(self.building_land.size(), "map_width and map_height")
+    }
+}
+
+/// Where a chunk's rooms may have floor. A wall and a lane for corridors lie between that and the border.
+pub(crate) fn chunk_land(side: i32, corridor_width: i32) -> Rect {
+    Rect::of_size(Cell::splat(side)).grown(-1 - corridor_width.clamp(1, 5))
 }

@@ -1,11 +1,12 @@
 //! The pipeline from a recipe to a map.
 
+mod crossings;
 mod frame;
 mod job;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, chunk_land};
 use job::Job;
 
 use crate::error::{Error, Result};

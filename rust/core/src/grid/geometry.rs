@@ -47,6 +47,11 @@ impl Cell {
         (self - other).dot(self - other)
     }
 
+    /// Which block of `size` holds this cell, where block (0, 0) begins at cell (0, 0).
+    pub fn divided(self, size: Cell) -> Cell {
+        Cell::new(self.x.div_euclid(size.x), self.y.div_euclid(size.y))
+    }
+
     pub(crate) fn dot(self, other: Cell) -> i64 {
         i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
     }
@@ -223,6 +228,12 @@ impl Rect {
 
     pub fn moved(self, by: Cell) -> Rect {
         Rect { min: self.min + by, end: self.end + by }
+    }
+
+    /// The square blocks of `side` cells that hold a part of this rectangle.
+    pub fn blocks(self, side: i32) -> Rect {
+        let side = Cell::splat(side);
+        Rect { min: self.min.divided(side), end: (self.end + side - Cell::splat(1)).divided(side) }
     }
 
     /// Every cell, in reading order.

@@ -8,6 +8,8 @@ mod room_grid;
 mod rooms;
 mod shapes;
 
+pub(crate) use room_grid::lattice_doors;
+
 use crate::draft::Draft;
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::random::Seed;

@@ -19,21 +19,30 @@ pub(super) struct Lattice {
     first_room: Rect,
 }
 
+/// Where the doors in one side of the rooms can be, for a lattice that fills `space`.
+pub(crate) fn lattice_doors(space: Rect, room_size: Cell, side: Side, width: i32) -> Vec<Rect> {
+    let lattice = Lattice::centered(space, room_size);
+    lattice.slots.bounds().cells().map(|slot| middle_gate(lattice.room(slot), side, width).span).collect()
+}
+
 impl Lattice {
     /// As many slots as the site holds, centred in it.
     pub(super) fn new(draft: &Draft, site: &Site, room_size: Cell) -> Self {
-        let space = site.bounds.intersection(draft.building_land);
-        let (room, pitch) = (space.size() + Cell::splat(1), room_size + Cell::splat(1));
-        let count = Cell::new((room.x / pitch.x).max(0), (room.y / pitch.y).max(0));
-        let first_room =
-            Rect::new(space.min + Cell::new(room.x % pitch.x / 2, room.y % pitch.y / 2), room_size);
-        let mut lattice = Self { slots: Grid::new(count, Slot::Blocked), first_room };
+        let mut lattice = Self::centered(site.bounds.intersection(draft.building_land), room_size);
         for slot in lattice.slots.bounds().cells() {
             if site.has_space(draft, lattice.room(slot), ROOM_GAP) {
                 lattice.slots[slot] = Slot::Free;
             }
         }
         lattice
+    }
+
+    fn centered(space: Rect, room_size: Cell) -> Self {
+        let (room, pitch) = (space.size() + Cell::splat(1), room_size + Cell::splat(1));
+        let count = Cell::new((room.x / pitch.x).max(0), (room.y / pitch.y).max(0));
+        let first_room =
+            Rect::new(space.min + Cell::new(room.x % pitch.x / 2, room.y % pitch.y / 2), room_size);
+        Self { slots: Grid::new(count, Slot::Blocked), first_room }
     }
 
     /// Builds up to `rooms` rooms, and returns the centre of the first.
@@ -46,7 +55,10 @@ impl Lattice {
         door_width: i32,
         rng: &mut Rng,
     ) -> Option<Cell> {
-        let taken = self.choose(rooms, branching, rng);
+        // Full lattices would make all chunks of a world alike.
+        let slots = self.slots.bounds().area() as i32;
+        let most = site.world.map_or(rooms, |_| rng.between((slots + 2) / 3, (slots * 3 + 3) / 4) as usize);
+        let taken = self.choose(rooms.min(most), branching, rng);
         for &slot in &taken {
             let room = self.room(slot);
             draft.room_floor.fill(room);

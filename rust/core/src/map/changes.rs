@@ -1,21 +1,11 @@
-//! Changes made in play: how they are applied, and the log that tiles and companion nodes follow.
+//! Changes made in play, and how they are applied.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use super::{CellKind, CellState, Map};
+use super::{CellKind, CellState, Change, Log, Map};
 use crate::error::{Error, Result};
 use crate::grid::{BitGrid, Cell};
-
-/// The log keeps at least so many entries. A follower that falls further behind starts afresh.
-const LOG_LENGTH: usize = 1 << 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    Cell(Cell),
-    Explored(Cell),
-    SpawnRemoved(i64),
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Changes {
@@ -25,9 +15,7 @@ pub(crate) struct Changes {
     pub(super) states: BTreeMap<i64, String>,
     pub(super) explored: Option<BitGrid>,
     spawn_ids: OnceLock<BTreeSet<i64>>,
-    log: Vec<Change>,
-    /// The revision before the log's first entry.
-    forgotten: u64,
+    log: Log,
 }
 
 impl Changes {
@@ -38,25 +26,17 @@ impl Changes {
     pub(crate) fn is_removed(&self, spawn_id: i64) -> bool {
         self.removed.contains(&spawn_id)
     }
-
-    fn record(&mut self, change: Change) {
-        if self.log.len() == 2 * LOG_LENGTH {
-            self.log.drain(..LOG_LENGTH);
-            self.forgotten += LOG_LENGTH as u64;
-        }
-        self.log.push(change);
-    }
 }
 
 impl Map {
     /// A number that rises with each [`Change`].
     pub fn revision(&self) -> u64 {
-        self.changes.forgotten + self.changes.log.len() as u64
+        self.changes.log.revision()
     }
 
     /// What happened after `revision`, or `None` if the log no longer goes back that far.
     pub fn changes_since(&self, revision: u64) -> Option<&[Change]> {
-        self.changes.log.get(revision.checked_sub(self.changes.forgotten)? as usize..)
+        self.changes.log.since(revision)
     }
 
     /// Whether the cell differs from what was generated.
@@ -139,7 +119,7 @@ impl Map {
     pub fn remove_spawn(&mut self, id: i64) -> Result<()> {
         self.require_spawn(id)?;
         if self.changes.removed.insert(id) {
-            self.changes.record(Change::SpawnRemoved(id));
+            self.changes.log.record(Change::SpawnRemoved(id));
         }
         Ok(())
     }
@@ -166,7 +146,7 @@ impl Map {
         for cell in cells {
             if self.bounds().contains(cell) && !self.is_explored(cell) {
                 self.changes.explored.get_or_insert_with(|| BitGrid::new(self.cells.size())).set(cell, true);
-                self.changes.record(Change::Explored(cell));
+                self.changes.log.record(Change::Explored(cell));
             }
         }
     }
@@ -185,6 +165,6 @@ impl Map {
         if *self.changes.originals.entry(cell).or_insert(old) == state {
             self.changes.originals.remove(&cell);
         }
-        self.changes.record(Change::Cell(cell));
+        self.changes.log.record(Change::Cell(cell));
     }
 }

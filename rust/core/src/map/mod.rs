@@ -2,6 +2,7 @@
 
 mod changes;
 mod fingerprint;
+mod log;
 mod rooms;
 mod saved;
 
@@ -9,8 +10,9 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-pub use changes::Change;
 pub(crate) use changes::Changes;
+pub use log::Change;
+pub(crate) use log::Log;
 pub use rooms::{PlacedPrefab, Room, Rooms};
 pub(crate) use saved::SavedChanges;
 

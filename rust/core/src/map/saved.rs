@@ -21,6 +21,22 @@ pub(crate) struct SavedChanges {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct SpawnId(#[serde(with = "crate::save::as_text")] i64);
 
+impl SavedChanges {
+    /// The spawns that were removed or given a state.
+    pub(crate) fn spawn_ids(&self) -> impl Iterator<Item = i64> {
+        self.removed_spawns.iter().chain(self.spawn_states.iter().map(|(id, _)| id)).map(|id| id.0)
+    }
+
+    /// Whether any map of this area would accept these changes.
+    pub(crate) fn suit_any_map(&self, area: i64) -> bool {
+        self.cells.is_empty() && self.spawn_ids().next().is_none() && self.explored_length() <= area
+    }
+
+    fn explored_length(&self) -> i64 {
+        self.explored.iter().copied().map(i64::from).sum()
+    }
+}
+
 impl Map {
     pub(crate) fn saved_changes(&self) -> SavedChanges {
         let mut saved = SavedChanges {
@@ -65,7 +81,7 @@ impl Map {
         self.restore_cells(&saved.cells)?;
         saved.removed_spawns.iter().try_for_each(|id| self.remove_spawn(id.0))?;
         saved.spawn_states.iter().try_for_each(|(id, state)| self.set_spawn_state(id.0, state))?;
-        if saved.explored.iter().copied().map(i64::from).sum::<i64>() > self.bounds().area() {
+        if saved.explored_length() > self.bounds().area() {
             return Err(Error::Save("its explored cells run past the end of the map".into()));
         }
         let mut position = 0;

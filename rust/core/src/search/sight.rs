@@ -1,0 +1,127 @@
+//! Symmetric shadowcasting, in exact integer slopes.
+//!
+//! A see-through cell is seen if its centre is lit, which makes sight mutual. Any other cell is seen if
+//! some of it is lit, so a room's walls have no gaps.
+
+use crate::grid::{Cell, Grid, Side};
+use crate::map::CellState;
+
+/// The cells seen from `origin` whose distance, rounded, is at most `radius`. They come in reading order.
+pub fn field_of_view(cells: &Grid<CellState>, origin: Cell, radius: i32) -> Vec<Cell> {
+    if !cells.bounds().contains(origin) || radius < 0 {
+        return Vec::new();
+    }
+    let reach = i64::from(radius) * (i64::from(radius) + 1);
+    let mut seen = vec![origin];
+    for side in Side::ALL {
+        Quadrant { cells, origin, side }.cast(Beam::WHOLE, radius, |cell| {
+            if cell.distance_squared(origin) <= reach && cells.bounds().contains(cell) {
+                seen.push(cell);
+            }
+        });
+    }
+    seen.sort_unstable();
+    // The diagonals belong to two quadrants.
+    seen.dedup();
+    seen
+}
+
+/// Whether `to` is in an unlimited field of view from `from`. It casts only the light that falls on `to`.
+pub fn has_line_of_sight(cells: &Grid<CellState>, from: Cell, to: Cell) -> bool {
+    if !cells.bounds().contains(from) || !cells.bounds().contains(to) {
+        return false;
+    }
+    let mut seen = from == to;
+    for side in Side::ALL {
+        let [depth, column] = [side, side.clockwise()].map(|axis| (to - from).dot(axis.step()) as i32);
+        if depth > 0 && column.abs() <= depth {
+            let beam = Beam::WHOLE.within(column, column, depth);
+            Quadrant { cells, origin: from, side }.cast(beam, depth, |cell| seen |= cell == to);
+        }
+    }
+    seen
+}
+
+/// A quarter of the view. Its rows lie across `side`, at growing depth.
+struct Quadrant<'a> {
+    cells: &'a Grid<CellState>,
+    origin: Cell,
+    side: Side,
+}
+
+impl Quadrant<'_> {
+    fn cast(&self, beam: Beam, max_depth: i32, mut see: impl FnMut(Cell)) {
+        let (ahead, across) = (self.side.step(), self.side.clockwise().step());
+        let mut beams = vec![(beam, 1)];
+        while let Some((beam, depth)) = beams.pop() {
+            if depth > max_depth {
+                continue;
+            }
+            let (first, last) = beam.columns(depth);
+            let mut gap_start = first;
+            for column in first..=last {
+                let cell = self.origin + ahead * depth + across * column;
+                let is_clear = self.cells.get(cell).is_some_and(CellState::is_see_through);
+                if !is_clear || beam.holds(Slope::new(column, depth)) {
+                    see(cell);
+                }
+                if !is_clear {
+                    if gap_start < column {
+                        beams.push((beam.within(gap_start, column - 1, depth), depth + 1));
+                    }
+                    gap_start = column + 1;
+                }
+            }
+            if gap_start <= last {
+                beams.push((beam.within(gap_start, last, depth), depth + 1));
+            }
+        }
+    }
+}
+
+/// The light between two slopes, both included.
+#[derive(Clone, Copy)]
+struct Beam {
+    low: Slope,
+    high: Slope,
+}
+
+impl Beam {
+    const WHOLE: Self = Self { low: Slope::new(-1, 1), high: Slope::new(1, 1) };
+
+    fn holds(self, slope: Slope) -> bool {
+        !slope.is_below(self.low) && !self.high.is_below(slope)
+    }
+
+    /// The first and last column that the beam falls on. Grazing a cell's edge does not count.
+    fn columns(self, depth: i32) -> (i32, i32) {
+        let nearest = |rise: i64, run: i64| (2 * rise * i64::from(depth) + run).div_euclid(2 * run) as i32;
+        (nearest(self.low.rise, self.low.run), -nearest(-self.high.rise, self.high.run))
+    }
+
+    /// The part of the beam that passes through these columns of one row.
+    fn within(self, first: i32, last: i32, depth: i32) -> Self {
+        let (low, high) = (Slope::new(2 * first - 1, 2 * depth), Slope::new(2 * last + 1, 2 * depth));
+        Self {
+            low: if self.low.is_below(low) { low } else { self.low },
+            high: if high.is_below(self.high) { high } else { self.high },
+        }
+    }
+}
+
+/// Columns for each row of depth. `run` is positive.
+#[derive(Clone, Copy)]
+struct Slope {
+    rise: i64,
+    run: i64,
+}
+
+impl Slope {
+    const fn new(rise: i32, run: i32) -> Self {
+        Self { rise: rise as i64, run: run as i64 }
+    }
+
+    fn is_below(self, other: Self) -> bool {
+        self.rise * other.run < other.rise * self.run
+    }
+}

@@ -1,0 +1,87 @@
+//! The chunks in memory. A chunk is first dug, and then finished once its neighbours are dug too.
+
+use std::collections::BTreeMap;
+
+use crate::grid::{BitGrid, Cell, Rect};
+use crate::map::{CellState, Map};
+
+/// How many chunks stay besides the kept ones. Work on one place needs at most 25 at a time.
+const RECENT: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Cache {
+    pub kept: Rect,
+    entries: BTreeMap<Cell, Entry>,
+    clock: u64,
+}
+
+struct Entry {
+    map: Map,
+    /// The open cells as generated. Neighbours read these, so their walls do not depend on when they load.
+    floor: BitGrid,
+    is_finished: bool,
+    last_used: u64,
+}
+
+impl Cache {
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(super) fn insert(&mut self, coords: Cell, map: Map) {
+        let mut floor = BitGrid::new(map.bounds().size());
+        map.bounds().cells().for_each(|cell| floor.set(cell, map.cells[cell].is_open()));
+        self.entries.insert(coords, Entry { map, floor, is_finished: false, last_used: 0 });
+        self.touch(coords);
+    }
+
+    /// Marks the chunk as recent. Returns whether it is here.
+    pub(super) fn touch(&mut self, coords: Cell) -> bool {
+        self.entry(coords).is_some()
+    }
+
+    pub(super) fn finished(&mut self, coords: Cell) -> Option<&mut Map> {
+        self.entry(coords).filter(|entry| entry.is_finished).map(|entry| &mut entry.map)
+    }
+
+    pub(super) fn all_finished(&self) -> impl Iterator<Item = (Cell, &Map)> {
+        self.entries
+            .iter()
+            .filter(|(_, entry)| entry.is_finished)
+            .map(|(&coords, entry)| (coords, &entry.map))
+    }
+
+    /// Raises the walls that the neighbours' floor needs. The chunk and all eight must be here.
+    pub(super) fn finish(&mut self, coords: Cell) -> &mut Map {
+        let bounds = self.entries[&coords].floor.bounds();
+        let mut beside_floor = Vec::new();
+        for step in Cell::RING {
+            let (floor, offset) = (&self.entries[&(coords + step)].floor, step * bounds.width());
+            let rim = bounds.grown(1).intersection(bounds.moved(offset));
+            beside_floor.extend(rim.cells().filter(|&cell| floor.has(cell - offset)).flat_map(Cell::ring));
+        }
+        let entry = self.entry(coords).expect("it was read above");
+        for cell in beside_floor {
+            if entry.map.cells.get(cell) == Some(CellState::Empty) {
+                entry.map.cells[cell] = CellState::Wall;
+            }
+        }
+        entry.is_finished = true;
+        &mut entry.map
+    }
+
+    /// Takes out the least recent chunk, if there are too many.
+    pub(super) fn evict(&mut self) -> Option<(Cell, Map)> {
+        let spare = self.entries.iter().filter(|(coords, _)| !self.kept.contains(**coords));
+        let (&oldest, _) = spare.clone().min_by_key(|(_, entry)| entry.last_used)?;
+        spare.clone().nth(RECENT)?;
+        self.entries.remove(&oldest).map(|entry| (oldest, entry.map))
+    }
+
+    fn entry(&mut self, coords: Cell) -> Option<&mut Entry> {
+        let entry = self.entries.get_mut(&coords)?;
+        self.clock += 1;
+        entry.last_used = self.clock;
+        Some(entry)
+    }
+}

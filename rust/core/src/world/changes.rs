@@ -1,0 +1,103 @@
+//! The changes of a [`Map`], in world cells and across chunk borders.
+
+use super::World;
+use crate::error::{Error, Result};
+use crate::grid::Cell;
+use crate::map::{CellKind, CellState, Change, Map};
+
+impl World {
+    /// Sets a cell, and grows wall around new floor.
+    pub fn set_cell(&mut self, cell: Cell, kind: CellKind) -> Result<()> {
+        self.require_inside(cell)?;
+        if kind == CellKind::Empty && cell.ring().into_iter().any(|other| self.state(other).is_open()) {
+            return Err(Error::Edit {
+                cell,
+                problem: "touches floor, so it cannot be empty. Make it CELL_WALL",
+            });
+        }
+        self.edit_cell(cell, |map, local| map.set_cell(local, kind))?;
+        for other in cell.ring() {
+            if CellState::from(kind).is_open() && self.state(other) == CellState::Empty {
+                self.edit_cell(other, |map, local| map.set_cell(local, CellKind::Wall))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens or closes the whole doorway that `cell` is part of.
+    pub fn set_door_open(&mut self, cell: Cell, open: bool) -> Result<()> {
+        self.require_inside(cell)?;
+        let unchanged = if open { CellState::Door } else { CellState::OpenDoor };
+        // A doorway that was built in play may cross a border.
+        let mut parts = vec![cell];
+        while let Some(part) = parts.pop() {
+            let changed = self.edit_cell(part, |map, local| map.set_door_open(local, open))?;
+            parts.extend(
+                changed.into_iter().flat_map(Cell::neighbors).filter(|&c| self.state(c) == unchanged),
+            );
+        }
+        Ok(())
+    }
+
+    /// Cells outside the world are passed over.
+    pub fn mark_explored(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        for cell in cells {
+            if let Some((map, local)) = self.locate(cell).filter(|(map, local)| !map.is_explored(*local)) {
+                map.mark_explored([local]);
+                self.log.record(Change::Explored(cell));
+            }
+        }
+    }
+
+    pub fn remove_spawn(&mut self, id: i64) -> Result<()> {
+        self.edit_spawn(id, |map| map.remove_spawn(id))?;
+        self.log.record(Change::SpawnRemoved(id));
+        Ok(())
+    }
+
+    pub fn set_spawn_state(&mut self, id: i64, state: &str) -> Result<()> {
+        self.edit_spawn(id, |map| map.set_spawn_state(id, state))
+    }
+
+    pub fn spawn_state(&mut self, id: i64) -> &str {
+        let home = self.spawn_homes.get(&id).copied();
+        home.and_then(|coords| self.chunk(coords)).map_or("", |map| map.spawn_state(id))
+    }
+
+    fn require_inside(&self, cell: Cell) -> Result<()> {
+        let inside = self.chunks().grown(-1).contains(self.chunk_of(cell));
+        if inside { Ok(()) } else { Err(Error::Edit { cell, problem: "is at or past the end of the world" }) }
+    }
+
+    /// Applies `edit` to the cell's chunk. Returns the world cells that it changed.
+    fn edit_cell(
+        &mut self,
+        cell: Cell,
+        edit: impl FnOnce(&mut Map, Cell) -> Result<()>,
+    ) -> Result<Vec<Cell>> {
+        let Some((map, local)) = self.locate(cell) else { return Ok(Vec::new()) };
+        let before = map.revision();
+        edit(map, local).map_err(|error| match error {
+            Error::Edit { problem, .. } => Error::Edit { cell, problem },
+            other => other,
+        })?;
+        let in_world = |change: &Change| match *change {
+            Change::Cell(changed) => Some(changed + (cell - local)),
+            _ => None,
+        };
+        let changed: Vec<Cell> =
+            map.changes_since(before).into_iter().flatten().filter_map(in_world).collect();
+        changed.iter().for_each(|&cell| self.log.record(Change::Cell(cell)));
+        Ok(changed)
+    }
+
+    /// A spawn is known if its chunk is in the cache, or if it was changed before.
+    fn edit_spawn(&mut self, id: i64, edit: impl FnOnce(&mut Map) -> Result<()>) -> Result<()> {
+        let unknown = || Error::UnknownId { what: "loaded spawn", id };
+        let cached =
+            || self.cache.all_finished().find(|(_, map)| map.has_spawn(id)).map(|(coords, _)| coords);
+        let home = self.spawn_homes.get(&id).copied().or_else(cached).ok_or_else(unknown)?;
+        self.spawn_homes.insert(id, home);
+        edit(self.chunk_mut(home).ok_or_else(unknown)?)
+    }
+}
