@@ -1,0 +1,85 @@
+use super::{Lattice, Terrain};
+use crate::random::Seed;
+use crate::ratio::Ratio;
+
+/// A tile as a TileMapLayer stores it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    pub source: u16,
+    pub atlas: [u16; 2],
+    /// The alternative's id and the three transform bits, or a scene tile's id.
+    pub alternative: u16,
+}
+
+impl Tile {
+    pub const FLIP_H: u16 = 1 << 12;
+    pub const FLIP_V: u16 = 1 << 13;
+    pub const TRANSPOSE: u16 = 1 << 14;
+
+    pub(super) fn toggled(self, bits: u16) -> Tile {
+        Tile { alternative: self.alternative ^ bits, ..self }
+    }
+
+    /// A quarter turn clockwise. The engine transposes first, so earlier flips trade axes.
+    pub(super) fn turned(self) -> Tile {
+        let flips_differ = (self.alternative & Self::FLIP_H == 0) != (self.alternative & Self::FLIP_V == 0);
+        self.toggled(Self::TRANSPOSE | if flips_differ { Self::FLIP_V } else { Self::FLIP_H })
+    }
+}
+
+/// One or more tiles to choose from, in proportion to their probability.
+#[derive(Clone, Debug)]
+pub struct Variants {
+    tiles: Vec<Tile>,
+    /// The running total of the weights.
+    totals: Vec<i64>,
+}
+
+impl Variants {
+    /// `None` if there are no tiles. If all have probability 0, they are equally likely.
+    pub fn new(weighted: impl IntoIterator<Item = (Tile, Ratio)>) -> Option<Self> {
+        let (tiles, weights): (Vec<Tile>, Vec<Ratio>) = weighted.into_iter().unzip();
+        let least = i64::from(weights.iter().all(|&weight| weight <= Ratio::ZERO));
+        let totals = weights.iter().scan(0, |total, weight| {
+            *total += weight.millionths().clamp(least, 1 << 40);
+            Some(*total)
+        });
+        (!tiles.is_empty()).then(|| Self { totals: totals.collect(), tiles })
+    }
+
+    pub fn only(tile: Tile) -> Self {
+        Self { tiles: vec![tile], totals: vec![1] }
+    }
+
+    pub(super) fn pick(&self, seed: Seed) -> Tile {
+        let sum = self.totals[self.totals.len() - 1];
+        let ticket = ((u128::from(seed.bits()) * sum as u128) >> 64) as i64;
+        self.tiles[self.totals.partition_point(|&total| total <= ticket)]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Brush {
+    Tiles { variants: Variants, random_flip: bool },
+    Terrain(Terrain),
+    Scene(Tile),
+}
+
+impl Brush {
+    /// `alike` gives the ring mask of the neighbours that are of this cell's kind.
+    pub(super) fn pick(&self, seed: Seed, lattice: Lattice, alike: impl FnOnce() -> u8) -> Tile {
+        match self {
+            Self::Tiles { variants, random_flip: false } => variants.pick(seed),
+            Self::Tiles { variants, random_flip: true } => {
+                variants.pick(seed).toggled(seed.numbered(1).bits() as u16 & lattice.harmless_flips())
+            }
+            Self::Terrain(terrain) => terrain.variants(alike()).pick(seed),
+            Self::Scene(tile) => *tile,
+        }
+    }
+
+    /// A scene tile has no transform bits, and a terrain's tile already suits its neighbours.
+    pub(super) fn can_turn(&self) -> bool {
+        matches!(self, Self::Tiles { .. })
+    }
+}
