@@ -110,7 +110,7 @@ impl Draft {
     /// The cells in the walls of built rooms that corridors pass through.
     pub(crate) fn doorways(&self) -> BitGrid {
         let mut beside_rooms =
-            self.room_floor.map(|cells| cells.ring.iter().step_by(2).fold(0, |all, w| all | w));
+            self.room_floor.map(|cells| cells.ring[0] | cells.ring[2] | cells.ring[4] | cells.ring[6]);
         beside_rooms.keep(&self.corridors);
         beside_rooms
     }
@@ -160,6 +160,9 @@ impl Draft {
         }
         plot.opened.push(gate);
         self.corridors.fill(gate.passage(plot.bounds).union(gate.apron(plot.bounds)));
+        if self.room_floor.all_in(gate.span.beside(gate.side.opposite())) {
+            return;
+        }
         // Where the room curves away from a wide doorway, a porch keeps the way in at its full width.
         for cell in gate.span.cells() {
             let inwards = |depth: i32| cell - gate.side.step() * depth;

@@ -1,12 +1,16 @@
 //! The save format: a recipe, a fingerprint and the changes. `docs/saves.md` describes it.
 
+use std::collections::BTreeMap;
+
 use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
 use crate::generate::generate;
 use crate::map::{Map, SavedChanges};
+use crate::random::EXACT_IN_JSON;
 use crate::recipe::Recipe;
 
 pub const MAX_SAVE_BYTES: usize = 64 << 20;
@@ -74,19 +78,20 @@ pub(crate) fn read<T: DeserializeOwned>(format: &str, text: &str) -> Result<T> {
     if text.len() > MAX_SAVE_BYTES {
         return refuse(format!("it is larger than {} MiB", MAX_SAVE_BYTES >> 20));
     }
-    let mut fields = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
-        Ok(Value::Object(fields)) => fields,
-        Ok(_) => serde_json::Map::new(),
+    // The fields stay text until their type is known. A tree of JSON values could take 100 times the space.
+    let text = with_integers(text.trim_start_matches('\u{feff}'));
+    let mut fields: BTreeMap<String, &RawValue> = match serde_json::from_str(&text) {
+        Ok(fields) => fields,
         Err(error) if error.is_eof() => return refuse("it is empty or cut short".into()),
+        Err(error) if error.is_data() => BTreeMap::new(),
         Err(error) => return refuse(format!("it is not JSON ({error})")),
     };
-    fields.values_mut().for_each(restore_integers);
-    if fields.remove("format").as_ref().and_then(Value::as_str) != Some(format) {
+    if fields.remove("format").is_none_or(|name| name.get() != format!("\"{format}\"")) {
         return refuse(format!(
             "it does not come from this node's save_state(), whose format is \"{format}\""
         ));
     }
-    match fields.remove("version").as_ref().and_then(Value::as_u64) {
+    match fields.remove("version").and_then(|version| version.get().parse().ok()) {
         Some(VERSION) => {}
         Some(newer) if newer > VERSION => {
             return refuse(format!(
@@ -95,22 +100,44 @@ pub(crate) fn read<T: DeserializeOwned>(format: &str, text: &str) -> Result<T> {
         }
         _ => return refuse("its format version is missing or invalid".into()),
     }
-    serde_path_to_error::deserialize(Value::Object(fields))
-        .or_else(|error| refuse(format!("{:.300}", error.to_string())))
+    serde_path_to_error::deserialize(MapDeserializer::new(fields.into_iter())).or_else(|error| {
+        // Its line and column count from the start of one field, so only the path is of use.
+        let message = error.to_string();
+        refuse(format!("{:.300}", message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause)))
+    })
 }
 
-/// GDScript's JSON writes 1 back as 1.0. The parser has limited the depth of this recursion.
-fn restore_integers(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(restore_integers),
-        Value::Object(fields) => fields.values_mut().for_each(restore_integers),
-        Value::Number(number) if number.is_f64() => {
-            if let Some(whole) = number.as_f64().filter(|number| number.fract() == 0.0) {
-                *value = (whole as i64).into();
+/// The JSON text with its whole numbers written as such, since GDScript's JSON writes 1 back as 1.0.
+fn with_integers(json: &str) -> String {
+    let (mut plain, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some(start) = rest.find(|c: char| c == '"' || c.is_ascii_digit()) {
+        let (token, after) = rest[start..].split_at(token_length(&rest[start..]));
+        plain.push_str(&rest[..start]);
+        match token.parse::<f64>() {
+            Ok(number) if number.fract() == 0.0 && number < EXACT_IN_JSON as f64 => {
+                plain += &(number as u64).to_string()
             }
+            _ => plain += token,
         }
-        _ => {}
+        rest = after;
     }
+    plain + rest
+}
+
+/// The length of the string or the number that `json` begins with.
+fn token_length(json: &str) -> usize {
+    let mut escaped = true;
+    let closes_string = |c: char| {
+        let closes = c == '"' && !escaped;
+        escaped = c == '\\' && !escaped;
+        closes
+    };
+    let end = if json.starts_with('"') {
+        json.find(closes_string).map(|quote| quote + 1)
+    } else {
+        json.find(|c| !matches!(c, '0'..='9' | '.' | 'e' | 'E' | '+' | '-'))
+    };
+    end.unwrap_or(json.len())
 }
 
 /// Stores a 64-bit number as a string, since GDScript's JSON would round it.

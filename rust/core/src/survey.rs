@@ -11,27 +11,15 @@ use crate::random::{Rng, Seed};
 /// Built rooms keep the order of their plots, and chambers follow. `pinned` cells become chamber centres.
 pub(crate) fn find_rooms(draft: &Draft, areas: &[BitGrid], pinned: &[Cell], seed: Seed) -> Rooms {
     let chambers = chambers::cut(&draft.organic, pinned, seed);
-    let built = Regions::of(&draft.room_floor);
-    let mut plot_of = vec![None; built.areas.len()];
-    for (index, plot) in draft.plots.iter().enumerate() {
-        built
-            .runs
-            .label_at(plot.center)
-            .into_iter()
-            .for_each(|region| plot_of[region as usize] = Some(index as u32));
-    }
+    let mut built = Runs::of(&draft.room_floor);
+    (0..).zip(&draft.plots).for_each(|(index, plot)| built.label_within(plot.interior(), index));
     let mut corridors = draft.corridors.without(&draft.organic);
     chambers.leftovers.iter().for_each(|&rect| corridors.fill(rect));
     let corridors = Regions::of(&corridors);
 
     let first_chamber = draft.plots.len() as u32;
     let first_corridor = first_chamber + chambers.centers.len() as u32;
-    let parts = [
-        &built.runs.relabeled(|region| plot_of[region as usize]),
-        &chambers.runs.relabeled(|chamber| Some(first_chamber + chamber)),
-        &corridors.runs.relabeled(|corridor| Some(first_corridor + corridor)),
-    ];
-    let places = Runs::merged(&parts, draft.size().y);
+    let places = built.merged(chambers.runs, first_chamber).merged(corridors.runs, first_corridor);
 
     let zone_of = |cell| areas.iter().position(|area| area.has(cell)).unwrap_or(0);
     let plots = draft
@@ -56,12 +44,9 @@ pub(crate) fn find_rooms(draft: &Draft, areas: &[BitGrid], pinned: &[Cell], seed
 
 /// A built room has an entrance for each doorway, and a chamber one for each place that it touches.
 fn count_entrances(rooms: &mut Rooms, doorways: &BitGrid) {
-    let doorways = Regions::of(doorways);
-    let mut counted = vec![false; doorways.areas.len()];
-    for run in
-        doorways.runs.all().iter().filter(|run| !std::mem::replace(&mut counted[run.label as usize], true))
-    {
-        for id in run.rect().min.neighbors().map(|cell| rooms.id_at(cell)).into_iter().flatten() {
+    let first_cells = doorways.map(|cells| cells.own & !cells.ring[0] & !cells.ring[6]);
+    for cell in first_cells.cells() {
+        for id in cell.neighbors().map(|cell| rooms.id_at(cell)).into_iter().flatten() {
             rooms.list[id].entrance_count += 1;
         }
     }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::corridors::{Route, brush, mouth};
 use super::lanes::Lanes;
+use super::route::{Route, brush, mouth};
 use crate::draft::{Draft, Plot};
 use crate::grid::{Cell, Grid, Rect, Side};
 use crate::recipe::Gate;

@@ -37,10 +37,10 @@ impl Lanes {
         }
     }
 
-    /// Whether a corridor already covers the whole straight line.
+    /// Whether a corridor already takes the step from a position to the one beside it.
     pub(super) fn is_used(&self, from: Cell, to: Cell) -> bool {
         let (axis, steps) = steps(from, to);
-        self.used[axis].all_in(steps)
+        self.used[axis].has(steps.min)
     }
 
     /// Whether a new corridor on this straight line would make a double lane.

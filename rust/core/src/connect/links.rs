@@ -1,12 +1,9 @@
-//! Decides which rooms to join: a minimum spanning tree, then the links that save the longest detours.
+//! Decides which rooms to join: the links that layouts require, completed by a minimum spanning tree.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use delaunator::{EMPTY, Point, next_halfedge, prev_halfedge, triangulate};
-use petgraph::graph::UnGraph;
 use petgraph::unionfind::UnionFind;
-use petgraph::visit::NodeIndexable;
 
 use crate::draft::{Draft, Joining};
 use crate::grid::{BitGrid, Cell};
@@ -19,8 +16,9 @@ pub(super) struct Plan {
     pub tree: Vec<Link>,
     /// How many of them are corridors between freely placed rooms, which `loop_ratio` is a share of.
     pub corridor_links: usize,
-    spare: Vec<Link>,
-    centers: Vec<Cell>,
+    /// The links between neighbouring rooms that the tree did not need.
+    pub spare: Vec<Link>,
+    pub centers: Vec<Cell>,
 }
 
 pub(super) fn plan(draft: &Draft, areas: &[BitGrid]) -> Plan {
@@ -100,101 +98,6 @@ fn neighbors(rooms: &[usize], centers: &[Cell]) -> Vec<Link> {
     let gabriel =
         edges.filter(|&(edge, twin)| apex_is_outside(edge) && (twin == EMPTY || apex_is_outside(twin)));
     gabriel.map(|(edge, _)| ends(edge)).map(|(a, b)| link(a, b)).collect()
-}
-
-impl Plan {
-    /// The spare links, best first. The first `wanted` are spread out, so that no two save the same detour.
-    pub(super) fn ranked_loops(&self, wanted: usize) -> Vec<Link> {
-        let mut graph = UnGraph::<(), ()>::with_capacity(self.centers.len(), self.tree.len() + wanted);
-        self.centers.iter().for_each(|_| _ = graph.add_node(()));
-        self.tree.iter().for_each(|&(a, b)| _ = graph.add_edge(graph.from_index(a), graph.from_index(b), ()));
-        let forest = Forest::new(self);
-        let mut spare = self.spare.clone();
-        spare.sort_by_cached_key(|&(a, b)| {
-            (Reverse(forest.distance(a, b) - self.length(a, b)), a as u32, b as u32)
-        });
-
-        let mut chosen = Vec::new();
-        spare.retain(|&(a, b)| {
-            let (from, to) = (graph.from_index(a), graph.from_index(b));
-            let is_close = || {
-                let mut two_away = graph.neighbors(from).flat_map(|node| graph.neighbors(node));
-                two_away.any(|node| node == to || graph.contains_edge(node, to))
-            };
-            let postponed = chosen.len() >= wanted || is_close();
-            if !postponed {
-                graph.add_edge(from, to, ());
-                chosen.push((a, b));
-            }
-            postponed
-        });
-        chosen.extend(spare);
-        chosen
-    }
-
-    fn length(&self, a: usize, b: usize) -> i64 {
-        self.centers[a].manhattan(self.centers[b]).into()
-    }
-}
-
-/// The tree, rooted so that the distance between two rooms takes logarithmic time.
-struct Forest(Vec<Branch>);
-
-#[derive(Clone, Copy)]
-struct Branch {
-    parent: usize,
-    /// An ancestor at a skew-binary distance, which lets a climb skip ahead.
-    jump: usize,
-    level: u32,
-    from_root: i64,
-}
-
-impl Forest {
-    fn new(plan: &Plan) -> Self {
-        let mut adjacent = vec![Vec::new(); plan.centers.len()];
-        for &(a, b) in &plan.tree {
-            adjacent[a].push(b);
-            adjacent[b].push(a);
-        }
-        let mut branches: Vec<Branch> = (0..adjacent.len())
-            .map(|root| Branch { parent: root, jump: root, level: 0, from_root: 0 })
-            .collect();
-        let mut seen = vec![false; adjacent.len()];
-        let mut stack = Vec::new();
-        for root in 0..adjacent.len() {
-            stack.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));
-            while let Some(parent) = stack.pop() {
-                let (own, up) = (branches[parent], branches[branches[parent].jump]);
-                let jump =
-                    if own.level - up.level == up.level - branches[up.jump].level { up.jump } else { parent };
-                for &child in
-                    adjacent[parent].iter().filter(|&&child| !std::mem::replace(&mut seen[child], true))
-                {
-                    let from_root = own.from_root + plan.length(parent, child);
-                    branches[child] = Branch { parent, jump, level: own.level + 1, from_root };
-                    stack.push(child);
-                }
-            }
-        }
-        Self(branches)
-    }
-
-    /// The length of the way through the tree. Both rooms must be in one tree.
-    fn distance(&self, from: usize, to: usize) -> i64 {
-        let at = |node: usize| self.0[node];
-        let (mut a, mut b) = if at(from).level >= at(to).level { (from, to) } else { (to, from) };
-        while at(a).level > at(b).level {
-            a = if at(at(a).jump).level >= at(b).level { at(a).jump } else { at(a).parent };
-        }
-        while a != b && at(a).level > 0 {
-            (a, b) = if at(a).jump == at(b).jump {
-                (at(a).parent, at(b).parent)
-            } else {
-                (at(a).jump, at(b).jump)
-            };
-        }
-        at(from).from_root + at(to).from_root - 2 * at(a).from_root
-    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,18 @@
 //! Joins everything that the layouts and prefabs made into one region.
 
+mod burrower;
 mod corridors;
 mod detour;
+mod forms;
 mod lanes;
 mod links;
+mod loops;
+mod route;
 mod tunnels;
 
 pub(crate) use corridors::CorridorSettings;
+
+use petgraph::unionfind::UnionFind;
 
 use crate::draft::{Draft, Joining};
 use crate::grid::{BitGrid, Cell};
@@ -33,26 +39,54 @@ pub(crate) fn connect(
     observer: &mut dyn Observer,
 ) {
     draft.organic.remove(&draft.keep_out);
-    let plan = links::plan(draft, ground.areas);
-    if !plan.tree.is_empty() {
-        let mut router = Router::new(draft, settings, seed.named("corridors").rng(), observer);
-        for &link in &plan.tree {
-            // A link with no route leaves two regions, which the tunnels join.
-            router.dig(link, Need::Required);
-        }
-        let wanted = loop_ratio.of(plan.corridor_links as i64) as usize;
-        let spare = if wanted == 0 { Vec::new() } else { plan.ranked_loops(wanted) };
-        let made = spare.into_iter().filter(|&link| router.dig(link, Need::Optional)).take(wanted).count();
-        router.close_gaps();
-        if made < wanted {
-            draft
-                .warnings
-                .push(format!("Only {made} of the {wanted} extra links of loop_ratio found a route."));
-        }
+    let has_only_rooms = draft.organic.is_empty() && draft.corridors.is_empty();
+    let rooms_are_joined = link_rooms(draft, ground, settings, loop_ratio, seed.named("corridors"), observer);
+    if !(has_only_rooms && rooms_are_joined) {
+        open_onto_caves(draft);
+        tunnels::join_regions(draft, ground, settings.width, seed.named("tunnels"), observer);
     }
-    open_onto_caves(draft);
-    tunnels::join_regions(draft, ground, settings.width, seed.named("tunnels"), observer);
+    add_antechamber(draft);
     open_pinches(draft, &ground.wild);
+}
+
+/// Digs the spanning tree and its loops. Tells whether that joined all rooms; tunnels can do the rest.
+fn link_rooms(
+    draft: &mut Draft,
+    ground: &Ground,
+    settings: CorridorSettings,
+    loop_ratio: Ratio,
+    seed: Seed,
+    observer: &mut dyn Observer,
+) -> bool {
+    let plan = links::plan(draft, ground.areas);
+    let (mut parts, mut joined) = (draft.plots.len(), UnionFind::new(draft.plots.len()));
+    if plan.tree.is_empty() {
+        return parts == 1;
+    }
+    let mut router = Router::new(draft, settings, seed.rng(), observer);
+    for &(a, b) in &plan.tree {
+        parts -= usize::from(router.dig((a, b), Need::Required) && joined.union(a, b));
+    }
+    let wanted = loop_ratio.of(plan.corridor_links as i64) as usize;
+    let spare = if wanted == 0 { Vec::new() } else { plan.ranked_loops(wanted) };
+    let made = spare.into_iter().filter(|&link| router.dig(link, Need::Optional)).take(wanted).count();
+    router.close_gaps();
+    if made < wanted {
+        draft.warnings.push(format!("Only {made} of the {wanted} extra links of loop_ratio found a route."));
+    }
+    parts == 1
+}
+
+/// A prefab can displace all other floor of a tiny map. If it is to be a dead end, it still needs a way in.
+fn add_antechamber(draft: &mut Draft) {
+    let [plot] = &draft.plots[..] else { return };
+    if !plot.dead_end || draft.floor().count() > draft.room_floor.count() {
+        return;
+    }
+    let Some(&gate) = plot.gates.iter().flatten().find(|&&gate| draft.can_open(plot, gate)) else { return };
+    draft.organic.fill(gate.apron(plot.bounds).grown(2).intersection(draft.inner));
+    draft.organic.remove(&draft.keep_out);
+    draft.open(0, gate);
 }
 
 /// Opens the entrances of prefabs that already have organic floor in front of them.
@@ -76,14 +110,14 @@ fn open_pinches(draft: &mut Draft, wild: &BitGrid) {
     const ROUNDS: usize = 12;
     let mut floor = draft.floor();
     // The lower rock cell of each pinch first. The upper one serves where that is a room's corner.
-    for toward in [0, 4] {
+    for upside_down in [false, true] {
         for _ in 0..ROUNDS {
             let mut pinches = floor.map(|cells| {
-                let at = |turn: usize| cells.ring[(toward + turn) % 8];
-                !cells.own & at(0) & (at(2) & !at(1) | at(6) & !at(7))
+                let [n, ne, e, se, s, sw, w, nw] = cells.ring;
+                !cells.own & if upside_down { s & (w & !sw | e & !se) } else { n & (e & !ne | w & !nw) }
             });
             pinches.remove(&draft.keep_out);
-            if pinches.count() == 0 {
+            if pinches.is_empty() {
                 break;
             }
             floor.add(&pinches);

@@ -8,7 +8,7 @@ use super::{Cell, Rect};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct BitGrid {
     size: Cell,
-    /// Words in a row. Bit 0 of a word is its leftmost cell.
+    /// Words in a row. Bit 0 of a word is its leftmost cell. Each row ends in at least one spare bit.
     stride: usize,
     words: Vec<u64>,
 }
@@ -21,7 +21,7 @@ pub(crate) struct Neighborhood {
 
 impl BitGrid {
     pub(crate) fn new(size: Cell) -> Self {
-        let stride = (size.x as usize).div_ceil(64);
+        let stride = size.x as usize / 64 + 1;
         Self { size, stride, words: vec![0; stride * size.y as usize] }
     }
 
@@ -34,14 +34,12 @@ impl BitGrid {
     /// Builds a grid from a function that gives the 64 cells from a cell rightwards.
     pub(crate) fn from_words(size: Cell, mut word_at: impl FnMut(Cell) -> u64) -> Self {
         let mut grid = Self::new(size);
-        let last_word = u64::MAX >> (grid.stride * 64 - size.x as usize);
         for (y, row) in grid.words.chunks_mut(grid.stride).enumerate() {
             for (i, word) in row.iter_mut().enumerate() {
                 *word = word_at(Cell::new(i as i32 * 64, y as i32));
             }
-            row[row.len() - 1] &= last_word;
         }
-        grid
+        grid.trimmed()
     }
 
     pub(crate) fn size(&self) -> Cell {
@@ -53,11 +51,11 @@ impl BitGrid {
     }
 
     pub(crate) fn has(&self, cell: Cell) -> bool {
-        self.bounds().contains(cell) && self.words[self.word_index(cell)] >> (cell.x & 63) & 1 == 1
+        self.covers(cell) && self.words[self.word_index(cell)] >> (cell.x & 63) & 1 == 1
     }
 
     pub(crate) fn set(&mut self, cell: Cell, value: bool) {
-        if self.bounds().contains(cell) {
+        if self.covers(cell) {
             let index = self.word_index(cell);
             let bit = cell.x & 63;
             self.words[index] = self.words[index] & !(1 << bit) | u64::from(value) << bit;
@@ -95,11 +93,19 @@ impl BitGrid {
         self.words.iter().map(|word| i64::from(word.count_ones())).sum()
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
     /// The smallest rectangle that holds the set, if it has any cell.
     pub(crate) fn extent(&self) -> Option<Rect> {
-        let row =
-            |y: i32, xs: Range<i32>| Rect { min: Cell::new(xs.start, y), end: Cell::new(xs.end, y + 1) };
-        (0..self.size.y).flat_map(|y| self.spans(y).map(move |xs| row(y, xs))).reduce(Rect::union)
+        let mut rows = (0..self.size.y).filter(|&y| self.row(y).iter().any(|&word| word != 0));
+        let top = rows.next()?;
+        let bottom = rows.next_back().unwrap_or(top);
+        let column = |i| self.words.iter().skip(i).step_by(self.stride).fold(0, |all, word| all | word);
+        let shadow = Self::from_words(Cell::new(self.size.x, 1), |cell| column(cell.x as usize / 64));
+        let xs = shadow.spans(0).reduce(|first, last| first.start..last.end)?;
+        Some(Rect { min: Cell::new(xs.start, top), end: Cell::new(xs.end, bottom + 1) })
     }
 
     pub(crate) fn add(&mut self, other: &BitGrid) {
@@ -120,6 +126,16 @@ impl BitGrid {
         rest
     }
 
+    pub(crate) fn shared_with(&self, other: &BitGrid) -> BitGrid {
+        let mut shared = self.clone();
+        shared.keep(other);
+        shared
+    }
+
+    pub(crate) fn overlaps(&self, other: &BitGrid) -> bool {
+        self.words.iter().zip(&other.words).any(|(own, other)| own & other != 0)
+    }
+
     /// The part of the plane under `window`, as a grid of its own.
     pub(crate) fn cropped(&self, window: Rect) -> BitGrid {
         let word = |i: i32, y: i32| {
@@ -134,17 +150,34 @@ impl BitGrid {
 
     /// Applies a rule of the 3x3 neighbourhood to every cell at once.
     pub(crate) fn map(&self, rule: impl Fn(Neighborhood) -> u64) -> BitGrid {
-        let row = |y: i32| if (0..self.size.y).contains(&y) { self.row(y) } else { &[] };
-        Self::from_words(self.size, |cell| {
-            let i = cell.x as usize / 64;
+        // The spare bits keep rows apart, so one flat loop, which vectorises, serves the whole grid.
+        let (stride, count) = (self.stride, self.words.len());
+        let mut padded = vec![0; count + 2 * (stride + 1)];
+        padded[stride + 1..][..count].copy_from_slice(&self.words);
+        let rows = [0, 1, 2].map(|row| &padded[row * stride..][..count + 2]);
+        let mut words = vec![0; count];
+        for (i, word) in words.iter_mut().enumerate() {
             let shifted = |row: &[u64]| {
-                let at = |i: usize| row.get(i).copied().unwrap_or(0);
-                (at(i) << 1 | at(i.wrapping_sub(1)) >> 63, at(i), at(i) >> 1 | at(i + 1) << 63)
+                (row[i + 1] << 1 | row[i] >> 63, row[i + 1], row[i + 1] >> 1 | row[i + 2] << 63)
             };
-            let (nw, n, ne) = shifted(row(cell.y - 1));
-            let (w, own, e) = shifted(row(cell.y));
-            let (sw, s, se) = shifted(row(cell.y + 1));
-            rule(Neighborhood { own, ring: [n, ne, e, se, s, sw, w, nw] })
+            let ((nw, n, ne), (w, own, e), (sw, s, se)) =
+                (shifted(rows[0]), shifted(rows[1]), shifted(rows[2]));
+            *word = rule(Neighborhood { own, ring: [n, ne, e, se, s, sw, w, nw] });
+        }
+        Self { words, ..*self }.trimmed()
+    }
+
+    /// One cell for each square of 2x2, by a rule of its upper left, upper right, lower left and lower right.
+    pub(crate) fn halved(&self, rule: impl Fn([u64; 4]) -> u64) -> BitGrid {
+        let word = |x: i32, y: i32| {
+            if x < self.size.x && y < self.size.y { self.words[self.word_index(Cell::new(x, y))] } else { 0 }
+        };
+        let half_word = |x: i32, y: i32| {
+            let (upper, lower) = (word(x, y), word(x, y + 1));
+            even_bits(rule([upper, upper >> 1, lower, lower >> 1]))
+        };
+        Self::from_words(Cell::new((self.size.x + 1) / 2, (self.size.y + 1) / 2), |Cell { x, y }| {
+            half_word(2 * x, 2 * y) | half_word(2 * x + 64, 2 * y) << 32
         })
     }
 
@@ -158,6 +191,12 @@ impl BitGrid {
         (0..self.size.y).flat_map(|y| self.spans(y).flat_map(move |xs| xs.map(move |x| Cell::new(x, y))))
     }
 
+    /// At least as many as the unbroken stretches in all rows.
+    pub(crate) fn span_count(&self) -> usize {
+        // A stretch that crosses into another word counts twice.
+        self.words.iter().map(|word| (word & !(word << 1)).count_ones() as usize).sum()
+    }
+
     /// The unbroken stretches of the set in row `y`, from the left.
     pub(crate) fn spans(&self, y: i32) -> impl Iterator<Item = Range<i32>> {
         let row = self.row(y);
@@ -165,10 +204,7 @@ impl BitGrid {
         let (mut next_word, mut edges, mut carry) = (0, 0, 0);
         let mut next_edge = move || {
             while edges == 0 {
-                if next_word > row.len() {
-                    return None;
-                }
-                let word = row.get(next_word).copied().unwrap_or(0);
+                let word = *row.get(next_word)?;
                 (edges, carry) = (word ^ (word << 1 | carry), word >> 63);
                 next_word += 1;
             }
@@ -181,17 +217,38 @@ impl BitGrid {
 
     /// Adds `amount` to the byte of every cell in the set. `bytes` has one for each cell, row by row.
     pub(crate) fn add_to_bytes(&self, bytes: &mut [u8], amount: u8) {
-        // One multiplication copies eight bits into eight bytes, and each byte then keeps its own bit.
-        let spread = |bits: u8| {
-            let own_bits = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-            (((own_bits + 0x7f7f_7f7f_7f7f_7f7f) >> 7) & 0x0101_0101_0101_0101) * u64::from(amount)
+        /// The eight bits of the index, each in a byte of its own.
+        const SPREAD: [u64; 256] = {
+            let (mut table, mut bits) = ([0; 256], 1);
+            while bits < 256 {
+                table[bits] = table[bits >> 1] << 8 | bits as u64 & 1;
+                bits += 1;
+            }
+            table
         };
         for (words, row) in self.words.chunks(self.stride).zip(bytes.chunks_mut(self.size.x as usize)) {
             for (&word, cells) in words.iter().zip(row.chunks_mut(64)).filter(|(word, _)| **word != 0) {
-                let added = word.to_le_bytes().map(|bits| spread(bits).to_le_bytes());
-                cells.iter_mut().zip(added.as_flattened()).for_each(|(cell, add)| *cell += add);
+                let (octets, rest) = cells.as_chunks_mut();
+                for (octet, bits) in octets.iter_mut().zip(word.to_le_bytes()) {
+                    *octet = (u64::from_le_bytes(*octet) + SPREAD[usize::from(bits)] * u64::from(amount))
+                        .to_le_bytes();
+                }
+                for (cell, bit) in rest.iter_mut().zip(octets.len() * 8..) {
+                    *cell += (word >> bit & 1) as u8 * amount;
+                }
             }
         }
+    }
+
+    fn covers(&self, cell: Cell) -> bool {
+        (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32
+    }
+
+    /// Clears the spare bits.
+    fn trimmed(mut self) -> Self {
+        let in_grid = (1 << (self.size.x % 64)) - 1;
+        self.words.iter_mut().skip(self.stride - 1).step_by(self.stride).for_each(|word| *word &= in_grid);
+        self
     }
 
     fn row(&self, y: i32) -> &[u64] {
@@ -223,6 +280,20 @@ impl BitGrid {
     }
 }
 
+/// Bits 0, 2, 4 and so on, side by side in the lower half.
+fn even_bits(word: u64) -> u64 {
+    let masks = [
+        0x3333_3333_3333_3333,
+        0x0f0f_0f0f_0f0f_0f0f,
+        0x00ff_00ff_00ff_00ff,
+        0x0000_ffff_0000_ffff,
+        0xffff_ffff,
+    ];
+    (0..)
+        .zip(masks)
+        .fold(word & 0x5555_5555_5555_5555, |bits, (step, mask)| (bits | bits >> (1 << step)) & mask)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -241,6 +312,10 @@ mod tests {
             let mut bytes = vec![1; all.area() as usize];
             grid.add_to_bytes(&mut bytes, 2);
             assert!(all.cells().zip(bytes).all(|(cell, byte)| byte == if grid.has(cell) { 3 } else { 1 }));
+
+            let (lower_left, dilated) = (grid.halved(|square| square[2]), grid.dilated());
+            assert!(all.cells().all(|cell| lower_left.has(cell) == grid.has(cell * 2 + Cell::new(0, 1))));
+            assert!(all.cells().all(|cell| dilated.has(cell) == grid.any_in(Rect::of_cell(cell).grown(1))));
 
             for _ in 0..50 {
                 let rect =

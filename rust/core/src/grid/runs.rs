@@ -1,6 +1,4 @@
-use petgraph::unionfind::UnionFind;
-
-use super::{BitGrid, Cell, Rect};
+use super::{BitGrid, Border, BorderTally, Cell, Rect};
 
 /// An unbroken stretch of one row, whose cells share a label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,29 +26,63 @@ impl Run {
 /// Labelled cells, stored as runs in reading order. Passes over them cost per run, not per cell.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Runs {
-    runs: Vec<Run>,
+    pub(super) runs: Vec<Run>,
     /// Where each row starts in `runs`, and then where the last one ends.
     row_starts: Vec<u32>,
 }
 
 impl Runs {
-    /// `push_row` appends the runs of one row, from the left.
-    pub(crate) fn from_rows(height: i32, mut push_row: impl FnMut(i32, &mut Vec<Run>)) -> Self {
-        let (mut runs, mut row_starts) = (Vec::new(), vec![0]);
+    /// `push_row` appends the runs of one row, from the left. About `expected` runs will come.
+    pub(crate) fn from_rows(
+        height: i32,
+        expected: usize,
+        mut push_row: impl FnMut(i32, &mut Vec<Run>),
+    ) -> Self {
+        let (mut runs, mut row_starts) = (Vec::with_capacity(expected), vec![0; height as usize + 1]);
         for y in 0..height {
             push_row(y, &mut runs);
-            row_starts.push(runs.len() as u32);
+            row_starts[y as usize + 1] = runs.len() as u32;
         }
         Self { runs, row_starts }
     }
 
-    /// The runs of several sets that share no cell.
-    pub(crate) fn merged(parts: &[&Runs], height: i32) -> Self {
-        Self::from_rows(height, |y, runs| {
-            let start = runs.len();
-            parts.iter().for_each(|part| runs.extend_from_slice(part.row(y)));
-            runs[start..].sort_by_key(|run| run.from);
+    /// The runs of a set, each labelled with its own index.
+    pub(crate) fn of(cells: &BitGrid) -> Self {
+        Self::from_rows(cells.size().y, cells.span_count(), |y, runs| {
+            for xs in cells.spans(y) {
+                runs.push(Run::new(y, xs.start, xs.end, runs.len() as u32));
+            }
         })
+    }
+
+    /// Adds the runs of a set that shares no cell with this one, with `offset` added to their labels.
+    pub(crate) fn merged(self, mut other: Runs, offset: u32) -> Self {
+        other.runs.iter_mut().for_each(|run| run.label += offset);
+        if other.runs.is_empty() {
+            return self;
+        } else if self.runs.is_empty() {
+            return other;
+        }
+        Self::from_rows(other.height(), self.runs.len() + other.runs.len(), |y, runs| {
+            let mut own = self.row(y).iter().peekable();
+            for &run in other.row(y) {
+                while let Some(&earlier) = own.next_if(|own| own.from < run.from) {
+                    runs.push(earlier);
+                }
+                runs.push(run);
+            }
+            runs.extend(own);
+        })
+    }
+
+    /// Labels the runs that begin in `rect`.
+    pub(crate) fn label_within(&mut self, rect: Rect, label: u32) {
+        for row in self.row_starts[rect.min.y as usize..=rect.end.y as usize].windows(2) {
+            let row = &mut self.runs[row[0] as usize..row[1] as usize];
+            let first = row.partition_point(|run| i32::from(run.from) < rect.min.x);
+            let within = row[first..].iter_mut().take_while(|run| i32::from(run.from) < rect.end.x);
+            within.for_each(|run| run.label = label);
+        }
     }
 
     pub(crate) fn all(&self) -> &[Run] {
@@ -82,7 +114,7 @@ impl Runs {
 
     /// Changes every label. `None` drops the run, and runs that become alike are joined.
     pub(crate) fn relabeled(&self, new_label: impl Fn(u32) -> Option<u32>) -> Self {
-        Self::from_rows(self.height(), |y, runs| {
+        Self::from_rows(self.height(), self.runs.len(), |y, runs| {
             for run in self.row(y) {
                 let Some(label) = new_label(run.label) else { continue };
                 match runs.last_mut() {
@@ -95,121 +127,37 @@ impl Runs {
         })
     }
 
-    /// The borders between different labels, in the order of their labels.
-    pub(crate) fn borders(&self) -> Vec<Border> {
-        let mut pieces = Vec::new();
-        let mut add = |a: Run, b: Run, length: u32| {
-            if a.label != b.label {
-                pieces.push(Border::new(a.label, b.label, length));
-            }
-        };
+    /// The borders between different labels, all of which are below `labels`.
+    pub(crate) fn borders(&self, labels: usize) -> Vec<Border> {
+        let mut tally = BorderTally::new(labels);
+        let mut add = |a: Run, b: Run, length: u32| tally.add(a.label, b.label, length);
         for y in 0..self.height() {
             self.row(y)
                 .windows(2)
                 .filter(|pair| pair[0].to == pair[1].from)
                 .for_each(|pair| add(pair[0], pair[1], 1));
-            self.for_each_overlap(y, 0, &mut add);
+            self.for_each_overlap(y, |a, b, overlap| {
+                if (overlap > 0) & (a.label != b.label) {
+                    add(a, b, overlap as u32);
+                }
+            });
         }
-        Border::summed(pieces)
+        tally.borders
     }
 
-    /// Visits each run of row `y` with each run below it that it overlaps once lengthened by `reach`.
-    fn for_each_overlap(&self, y: i32, reach: u16, mut visit: impl FnMut(Run, Run, u32)) {
+    /// Visits the runs of row `y` paired with runs below, and how many columns they share. That is 0
+    /// for a pair that touches by a corner, and negative for one that lies apart.
+    pub(super) fn for_each_overlap(&self, y: i32, mut visit: impl FnMut(Run, Run, i32)) {
         let (upper, lower) = (self.row(y), self.row(y + 1));
         let (mut i, mut j) = (0, 0);
         while let (Some(&a), Some(&b)) = (upper.get(i), lower.get(j)) {
-            let (from, to) = (a.from.max(b.from), a.to.min(b.to) + reach);
-            if from < to {
-                visit(a, b, (to - from).into());
-            }
+            visit(a, b, i32::from(a.to.min(b.to)) - i32::from(a.from.max(b.from)));
             i += usize::from(a.to <= b.to);
             j += usize::from(b.to <= a.to);
         }
     }
 
-    fn height(&self) -> i32 {
+    pub(super) fn height(&self) -> i32 {
         self.row_starts.len() as i32 - 1
-    }
-}
-
-/// Where the cells of two labels share sides. `a` is the lower label.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Border {
-    pub a: u32,
-    pub b: u32,
-    pub length: u32,
-}
-
-impl Border {
-    pub(crate) fn new(a: u32, b: u32, length: u32) -> Self {
-        Self { a: a.min(b), b: a.max(b), length }
-    }
-
-    /// One border for each two different labels.
-    pub(crate) fn summed(mut pieces: Vec<Border>) -> Vec<Border> {
-        pieces.retain(|piece| piece.a != piece.b);
-        pieces.sort_unstable_by_key(|piece| u64::from(piece.a) << 32 | u64::from(piece.b));
-        pieces.dedup_by(|piece, kept| {
-            let same = (piece.a, piece.b) == (kept.a, kept.b);
-            kept.length += if same { piece.length } else { 0 };
-            same
-        });
-        pieces
-    }
-}
-
-/// The connected parts of a set of cells, numbered in reading order.
-pub(crate) struct Regions {
-    pub runs: Runs,
-    pub areas: Vec<u32>,
-}
-
-impl Regions {
-    /// Regions under 4-way movement.
-    pub(crate) fn of(cells: &BitGrid) -> Self {
-        Self::with_reach(cells, 0)
-    }
-
-    /// Regions under 8-way movement that may cut corners.
-    pub(crate) fn with_diagonals(cells: &BitGrid) -> Self {
-        Self::with_reach(cells, 1)
-    }
-
-    /// The cells of the regions that `wanted` picks.
-    pub(crate) fn to_bits(&self, size: Cell, wanted: impl Fn(u32) -> bool) -> BitGrid {
-        let mut bits = BitGrid::new(size);
-        self.runs.all().iter().filter(|run| wanted(run.label)).for_each(|run| bits.fill(run.rect()));
-        bits
-    }
-
-    /// The cells of each region, in reading order.
-    pub(crate) fn cells(&self) -> Vec<Vec<Cell>> {
-        let mut groups = vec![Vec::new(); self.areas.len()];
-        self.runs.all().iter().for_each(|run| groups[run.label as usize].extend(run.rect().cells()));
-        groups
-    }
-
-    fn with_reach(cells: &BitGrid, reach: u16) -> Self {
-        let mut runs = Runs::from_rows(cells.size().y, |y, runs| {
-            for xs in cells.spans(y) {
-                runs.push(Run::new(y, xs.start, xs.end, runs.len() as u32));
-            }
-        });
-        let mut sets = UnionFind::<u32>::new(runs.runs.len());
-        for y in 0..runs.height() {
-            runs.for_each_overlap(y, reach, |a, b, _| _ = sets.union(a.label, b.label));
-        }
-        let mut region_of_root = vec![u32::MAX; runs.runs.len()];
-        let mut areas = Vec::new();
-        for run in &mut runs.runs {
-            let region = &mut region_of_root[sets.find_mut(run.label) as usize];
-            if *region == u32::MAX {
-                *region = areas.len() as u32;
-                areas.push(0);
-            }
-            run.label = *region;
-            areas[*region as usize] += run.len();
-        }
-        Self { runs, areas }
     }
 }

@@ -1,5 +1,6 @@
 //! Turns a line between two parts of the map into doors and walls that nothing can slip past.
 
+use crate::chambers::TINY;
 use crate::draft::Draft;
 use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
 use crate::map::Ends;
@@ -11,7 +12,7 @@ const NOOK: u32 = 16;
 
 pub(super) struct Barrier {
     pub doors: BitGrid,
-    /// Where the key may lie: the floor between the barrier before and this one. Never empty.
+    /// Where the key may lie: the floor between the barrier before and this one. It holds a room.
     pub section: BitGrid,
     walls: BitGrid,
 }
@@ -45,7 +46,7 @@ impl Builder {
         for advance in 1..=ADVANCES {
             let mut seam = front.dilated();
             seam.keep(&behind);
-            if seam.count() == 0 {
+            if seam.is_empty() {
                 break;
             }
             behind.remove(&seam);
@@ -141,20 +142,37 @@ impl Builder {
 
         let mut section = front.without(&self.passed);
         section.remove(&self.doorways);
-        section.set(self.ends.start, false);
-        let overlaps = |a: &BitGrid, b: &BitGrid| a.without(b).count() < a.count();
         let sound = front == loose_front
             && beyond.has(self.ends.exit)
-            && section.count() > 0
-            && !overlaps(&doors, &self.settled)
-            && !overlaps(&walls, &self.settled)
-            && !overlaps(&walls, &draft.keep_out)
-            && !overlaps(&walls, &self.doorways.dilated())
-            && !overlaps(&needed.without(&self.doorways), &draft.keep_out)
-            && !overlaps(&needed.without(&self.doorways), &self.doorways.dilated())
-            && !overlaps(&doors.without(&needed), &front.dilated());
+            && holds_a_room(draft, &section)
+            && Regions::of(&needed).cells().iter().all(|span| is_gap_in_a_wall(span, &floor))
+            && !doors.overlaps(&self.settled)
+            && !walls.overlaps(&self.settled)
+            && !walls.overlaps(&draft.keep_out)
+            && !walls.overlaps(&self.doorways.dilated())
+            && !needed.without(&self.doorways).overlaps(&draft.keep_out)
+            && !needed.without(&self.doorways).overlaps(&self.doorways.dilated())
+            && !doors.without(&needed).overlaps(&front.dilated());
         sound.then_some(Barrier { doors: needed, section, walls })
     }
+}
+
+/// Whether `section` has floor of a built room, or organic floor enough to become a chamber.
+fn holds_a_room(draft: &Draft, section: &BitGrid) -> bool {
+    let has_chamber =
+        || Regions::of(&section.shared_with(&draft.organic)).areas.iter().any(|&area| area >= TINY);
+    section.overlaps(&draft.room_floor) || has_chamber()
+}
+
+/// Whether the cells lie in one line, with rock at both ends and floor on both sides.
+fn is_gap_in_a_wall(span: &[Cell], floor: &BitGrid) -> bool {
+    let Some(rect) = Rect::around(span.iter().copied()) else { return false };
+    [Side::Up, Side::Right].into_iter().any(|way| {
+        let flank = way.clockwise();
+        rect.beside(flank).area() == 1
+            && [way, way.opposite()].into_iter().all(|side| floor.all_in(rect.beside(side)))
+            && [flank, flank.opposite()].into_iter().all(|side| !floor.any_in(rect.beside(side)))
+    })
 }
 
 /// The connected groups of `cells` that `wanted` picks.

@@ -7,7 +7,7 @@
 mod barrier;
 
 use crate::draft::Draft;
-use crate::grid::{BitGrid, Cell};
+use crate::grid::{BitGrid, Cell, Rect};
 use crate::map::{Ends, Lock, Rooms};
 use crate::random::Rng;
 use crate::survey::steps_from;
@@ -81,19 +81,26 @@ pub(crate) fn hide_keys(sections: Vec<Section>, rooms: &Rooms, ends: Ends, rng: 
         let mut candidates: Vec<usize> =
             (0..rooms.list.len()).filter(|&id| floor.has(rooms.list[id].center)).collect();
         rng.shuffle(&mut candidates);
-        candidates.sort_by_key(|&id| (rooms.list[id].on_main_path, !rooms.list[id].is_dead_end()));
-        let in_a_room = candidates.into_iter().find_map(|id| {
+        let room = candidates.into_iter().min_by_key(|&id| {
             let room = &rooms.list[id];
-            // Centres and markers stay free for spawn rules.
-            let is_marked =
-                |cell| room.prefab.iter().flat_map(|placed| &placed.markers).any(|m| m.cell == cell);
-            let is_free = |&cell: &Cell| {
-                floor.has(cell) && cell != room.center && !is_marked(cell) && !rooms.is_threshold(cell)
-            };
-            rng.pick(&rooms.cells(id).filter(is_free).collect::<Vec<_>>())
+            (room.center == ends.start, room.on_main_path, !room.is_dead_end())
         });
-        let key = in_a_room.or_else(|| floor.cells().next()).unwrap_or(ends.start);
-        Lock { doors, key }
+        let mut cells: Vec<Cell> = room.into_iter().flat_map(|id| rooms.cells(id)).collect();
+        rng.shuffle(&mut cells);
+        let key = room.and_then(|id| cells.into_iter().min_by_key(|&cell| misgivings(rooms, id, cell)));
+        Lock { doors, key: key.expect("a barrier is built only with a room in front of it") }
     };
     sections.into_iter().map(hide).collect()
+}
+
+/// What speaks against a key on this cell of a room, gravest first. Centres and markers are for spawn rules.
+fn misgivings(rooms: &Rooms, id: usize, cell: Cell) -> [bool; 4] {
+    let room = &rooms.list[id];
+    let is_marked = room.prefab.iter().flat_map(|placed| &placed.markers).any(|marker| marker.cell == cell);
+    [
+        cell == room.center,
+        is_marked,
+        rooms.is_threshold(cell),
+        Rect::of_cell(room.center).grown(2).contains(cell),
+    ]
 }

@@ -75,7 +75,7 @@ pub struct Rooms {
 
 impl Rooms {
     pub(crate) fn new(list: Vec<Room>, places: Runs, corridor_count: usize) -> Self {
-        let borders = places.borders();
+        let borders = places.borders(list.len() + corridor_count);
         let mut graph = UnGraph::with_capacity(list.len() + corridor_count, borders.len());
         (0..list.len() + corridor_count).for_each(|_| _ = graph.add_node(()));
         graph.extend_with_edges(borders.iter().map(|border| (border.a, border.b)));

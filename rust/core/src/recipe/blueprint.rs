@@ -1,5 +1,7 @@
 //! Reads a prefab's text into the shapes that the stages work with.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{MAX_PREFAB_SIDE, Marker, Prefab};
 use crate::error::{Error, Result};
 use crate::grid::{BitGrid, Cell, Grid, Rect, Regions, Side};
@@ -26,7 +28,8 @@ impl Sketch {
     fn parse(text: &str) -> std::result::Result<(Self, Vec<Marker>), Flaw> {
         let mut drawn = Vec::new();
         let mut markers = Vec::new();
-        for (y, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        let text: String = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").nfc().collect();
+        for (y, line) in text.split(['\n', '\r']).enumerate() {
             for (x, character) in line.trim_end().chars().enumerate() {
                 let cell = Cell::new(x as i32, y as i32);
                 let symbol = match character {

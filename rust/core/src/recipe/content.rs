@@ -1,6 +1,7 @@
 //! The entries of a recipe's three arrays.
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::Algorithm;
 use crate::grid::Cell;
@@ -74,6 +75,11 @@ impl Default for Prefab {
 }
 
 impl Prefab {
+    pub(crate) fn has_marker(&self, name: &str) -> bool {
+        self.markers.iter().any(|marker| marker.name == name)
+            || self.cells.nfc().any(|letter| name.chars().eq([letter]))
+    }
+
     pub(crate) fn appears_at(&self, depth: i32) -> bool {
         within(depth, self.min_depth, self.max_depth)
     }

@@ -19,6 +19,9 @@ const ROOM_SIDES: RangeInclusive<i32> = 3..=4094;
 const SHARE: RangeInclusive<Ratio> = Ratio::ZERO..=Ratio::ONE;
 const MAX_DEPTH: i32 = 1_000_000;
 const MAX_PREFAB_ROOMS: i32 = 1000;
+/// Each copy of a prefab has its own markers, so these two bound what a short save can ask for.
+const MAX_MARKERS: usize = 1000;
+const MAX_MARKER_NAME: usize = 100;
 
 impl Recipe {
     /// Checks each setting, and that they agree. Returns the parsed prefabs.
@@ -139,6 +142,9 @@ fn check_prefab(prefab: &Prefab) -> Result<()> {
     owner.range("max_count", prefab.max_count, 0..=MAX_PREFAB_ROOMS)?;
     owner.ordered(("min_count", prefab.min_count), ("max_count", prefab.max_count))?;
     owner.range("weight", prefab.weight, Ratio::ZERO..=Ratio::whole(1000))?;
+    owner.range("The number of Marker2Ds", prefab.markers.len(), 0..=MAX_MARKERS)?;
+    let longest_name = prefab.markers.iter().map(|marker| marker.name.chars().count()).max().unwrap_or(0);
+    owner.range("The length of a marker's name", longest_name, 0..=MAX_MARKER_NAME)?;
     owner.depths(prefab.min_depth, prefab.max_depth)
 }
 

@@ -1,0 +1,153 @@
+//! Floods the floor from its most open places, so that the floods meet in the narrows.
+//!
+//! The water moves through *squares* of 2x2 cells, which is a quarter of the work. It passes from one
+//! to the next only where their floor meets, so each basin is connected.
+
+use std::collections::VecDeque;
+
+use super::Basin;
+use crate::grid::{BitGrid, Cell, Grid, Rect, Run, Runs};
+use crate::random::Seed;
+
+/// Floor further than this from any rock counts as equally open.
+const MAX_CLEARANCE: usize = 6;
+/// The side, in squares, of the blocks that each start at most one flood.
+const BLOCK: i32 = 5;
+
+/// The bits of a dry square: the clearance of its most open cell, then whether each of the four steps
+/// can lead into it. A flooded square has none of these, and its basin above them.
+const CLEARANCE: u32 = 0b111;
+const ENTERED_BY: [u32; 4] = [8, 16, 32, 64];
+const BASIN_SHIFT: u32 = 8;
+
+/// The floor, labelled by basin, and the basins with their areas still at 0.
+pub(super) fn flood(floor: &BitGrid, seed: Seed) -> (Runs, Vec<Basin>) {
+    // Two cells of a square may touch by a corner alone. The lower one then is a basin of its own.
+    let strays = strays(floor);
+    let floor = floor.without(&strays);
+    let mut flood = Flood::new(&floor);
+    springs(&flood.squares, seed).into_iter().for_each(|index| flood.spring(index));
+    flood.spread();
+
+    let runs = Runs::from_rows(floor.size().y, 2 * floor.span_count(), |y, runs| {
+        let row = flood.squares.index_of(Cell::new(0, y / 2));
+        for xs in floor.spans(y) {
+            let squares = row + xs.start as usize / 2..=row + (xs.end as usize - 1) / 2;
+            // A region that no block happened to sample.
+            if flood.squares.values()[*squares.start()] & CLEARANCE > 0 {
+                flood.spring(*squares.start());
+                flood.spread();
+            }
+            let mut x = xs.start & !1;
+            for same in flood.squares.values()[squares].chunk_by(u32::eq) {
+                let end = x + 2 * same.len() as i32;
+                runs.push(Run::new(y, x.max(xs.start), end.min(xs.end), same[0] >> BASIN_SHIFT));
+                x = end;
+            }
+        }
+    });
+    let (strays, mut basins) = (Runs::of(&strays), flood.basins);
+    let first_stray = basins.len() as u32;
+    basins.extend(strays.all().iter().map(|run| Basin { center: run.rect().min, clearance: 0, area: 0 }));
+    (runs.merged(strays, first_stray), basins)
+}
+
+fn strays(floor: &BitGrid) -> BitGrid {
+    let mut strays = BitGrid::new(floor.size());
+    for square in floor.halved(|[nw, ne, sw, se]| (nw ^ ne) & (sw ^ se) & (nw ^ sw)).cells() {
+        strays.fill(Rect::new(square * 2 + Cell::new(0, 1), Cell::new(2, 1)));
+    }
+    strays.shared_with(floor)
+}
+
+/// For each block, the peak of openness above the best of a few random squares.
+fn springs(squares: &Grid<u32>, seed: Seed) -> Vec<usize> {
+    let mut rng = seed.rng();
+    let height = |index: usize| squares.values().get(index).map_or(0, |square| square & CLEARANCE);
+    let strides = squares.ring_strides();
+    let blocks = Rect::of_size(Cell::new(squares.size().x / BLOCK + 1, squares.size().y / BLOCK + 1));
+    let peak = |block: Cell| {
+        let area = Rect::new(block * BLOCK, Cell::splat(BLOCK));
+        let samples = (0..3).map(|_| squares.index_of(squares.bounds().clamp(rng.cell_in(area))));
+        let best = samples.max_by_key(|&index| height(index)).filter(|&index| height(index) > 0);
+        let climb =
+            |&at: &usize| strides.iter().map(|&to| at.wrapping_add(to)).find(|&to| height(to) > height(at));
+        std::iter::successors(best, climb).last()
+    };
+    blocks.cells().filter_map(peak).collect()
+}
+
+struct Flood {
+    /// The cells with a clearance of at least 1, at least 2, and so on.
+    cores: Vec<BitGrid>,
+    squares: Grid<u32>,
+    /// The squares at the water's edge, by clearance.
+    fronts: [VecDeque<u32>; MAX_CLEARANCE + 1],
+    basins: Vec<Basin>,
+}
+
+impl Flood {
+    fn new(floor: &BitGrid) -> Self {
+        // Peeling by sides and by corners in turn is nearly round.
+        let mut cores = vec![floor.clone()];
+        for level in 1..MAX_CLEARANCE {
+            let core = &cores[level - 1];
+            cores.push(match level % 2 {
+                1 => core
+                    .map(|cells| cells.own & cells.ring[0] & cells.ring[2] & cells.ring[4] & cells.ring[6]),
+                _ => core.map(|cells| cells.ring.iter().fold(cells.own, |all, word| all & word)),
+            });
+        }
+        let levels: Vec<BitGrid> =
+            cores.iter().map(|core| core.halved(|[nw, ne, sw, se]| nw | ne | sw | se)).collect();
+        let ways_in = [
+            floor.map(|cells| cells.own & cells.ring[4]).halved(|[_, _, sw, se]| sw | se),
+            floor.map(|cells| cells.own & cells.ring[6]).halved(|[nw, _, sw, _]| nw | sw),
+            floor.map(|cells| cells.own & cells.ring[0]).halved(|[nw, ne, _, _]| nw | ne),
+            floor.map(|cells| cells.own & cells.ring[2]).halved(|[_, ne, _, se]| ne | se),
+        ];
+        let mut bytes = Grid::new(levels[0].size(), 0);
+        levels.iter().for_each(|level| level.add_to_bytes(bytes.values_mut(), 1));
+        ways_in.iter().zip(ENTERED_BY).for_each(|(way, bit)| way.add_to_bytes(bytes.values_mut(), bit as u8));
+        Self { cores, squares: bytes.converted(u32::from), fronts: Default::default(), basins: Vec::new() }
+    }
+
+    /// Starts a basin in the square, if it is dry.
+    fn spring(&mut self, index: usize) {
+        let clearance = (self.squares.values()[index] & CLEARANCE) as usize;
+        if clearance > 0 {
+            let square = Rect::new(self.squares.cell_at(index) * 2, Cell::splat(2));
+            let center =
+                square.cells().find(|&cell| self.cores[clearance - 1].has(cell)).unwrap_or(square.min);
+            self.squares.values_mut()[index] = (self.basins.len() as u32) << BASIN_SHIFT;
+            self.basins.push(Basin { center, clearance: clearance as u8, area: 0 });
+            self.fronts[clearance].push_back(index as u32);
+        }
+    }
+
+    fn spread(&mut self) {
+        let strides = self.squares.side_strides();
+        let squares = self.squares.values_mut();
+        let mut level = MAX_CLEARANCE;
+        while level > 0 {
+            let Some(index) = self.fronts[level].pop_front().map(|index| index as usize) else {
+                level -= 1;
+                continue;
+            };
+            // Gathering the four tests into one number spares the processor four guesses that it would get wrong.
+            // A step off one end of a row meets a square with no way in from that side.
+            let way_in = |side: usize| {
+                squares.get(index.wrapping_add(strides[side])).map_or(0, |next| next & ENTERED_BY[side])
+            };
+            let mut ways = (way_in(0) | way_in(1) | way_in(2) | way_in(3)) / ENTERED_BY[0];
+            let water = squares[index];
+            while ways != 0 {
+                let next = index.wrapping_add(strides[ways.trailing_zeros() as usize % 4]);
+                let clearance = (std::mem::replace(&mut squares[next], water) & CLEARANCE) as usize;
+                self.fronts[clearance].push_back(next as u32);
+                level = level.max(clearance);
+                ways &= ways - 1;
+            }
+        }
+    }
+}

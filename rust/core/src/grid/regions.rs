@@ -1,0 +1,67 @@
+use super::{BitGrid, Cell, Runs};
+
+/// The connected parts of a set of cells, numbered in reading order.
+pub(crate) struct Regions {
+    pub runs: Runs,
+    pub areas: Vec<u32>,
+}
+
+impl Regions {
+    /// Regions under 4-way movement.
+    pub(crate) fn of(cells: &BitGrid) -> Self {
+        Self::with_reach(cells, 0)
+    }
+
+    /// Regions under 8-way movement that may cut corners.
+    pub(crate) fn with_diagonals(cells: &BitGrid) -> Self {
+        Self::with_reach(cells, 1)
+    }
+
+    /// The cells of the regions that `wanted` picks.
+    pub(crate) fn to_bits(&self, size: Cell, wanted: impl Fn(u32) -> bool) -> BitGrid {
+        let mut bits = BitGrid::new(size);
+        self.runs.all().iter().filter(|run| wanted(run.label)).for_each(|run| bits.fill(run.rect()));
+        bits
+    }
+
+    /// The cells of each region, in reading order.
+    pub(crate) fn cells(&self) -> Vec<Vec<Cell>> {
+        let mut groups = vec![Vec::new(); self.areas.len()];
+        self.runs.all().iter().for_each(|run| groups[run.label as usize].extend(run.rect().cells()));
+        groups
+    }
+
+    fn with_reach(cells: &BitGrid, reach: i32) -> Self {
+        let mut runs = Runs::of(cells);
+        // A union-find whose parents always come earlier, so that one pass in order numbers the regions.
+        let mut parents: Vec<u32> = (0..runs.runs.len() as u32).collect();
+        for y in 0..runs.height() {
+            runs.for_each_overlap(y, |a, b, overlap| {
+                if overlap + reach > 0 {
+                    let (a, b) = (root(&mut parents, a.label), root(&mut parents, b.label));
+                    parents[a.max(b) as usize] = a.min(b);
+                }
+            });
+        }
+        let mut areas = Vec::new();
+        for (index, parent) in parents.into_iter().enumerate() {
+            let label = if parent as usize == index {
+                areas.push(0);
+                areas.len() as u32 - 1
+            } else {
+                runs.runs[parent as usize].label
+            };
+            runs.runs[index].label = label;
+            areas[label as usize] += runs.runs[index].len();
+        }
+        Self { runs, areas }
+    }
+}
+
+fn root(parents: &mut [u32], mut node: u32) -> u32 {
+    while parents[node as usize] != node {
+        parents[node as usize] = parents[parents[node as usize] as usize];
+        node = parents[node as usize];
+    }
+    node
+}
