@@ -1,0 +1,36 @@
+use mapgen_core::Map;
+use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::map::{CellKind, CellState};
+
+use crate::support::{Cells, beside_room, cells_where, parts};
+
+pub(super) fn check(map: &Map) {
+    let built = (0..map.rooms().list.len()).filter(|&id| !map.rooms().list[id].is_chamber);
+    let doorways: Cells = built.flat_map(|id| beside_room(map, id)).collect();
+    let locked = cells_where(map, |state| state == CellState::LockedDoor);
+    let expected = if map.recipe().place_doors { &doorways | &locked } else { locked.clone() };
+    let doors = cells_where(map, |state| state.kind() == CellKind::Door);
+    ensure!(map, doors == expected, "doors and entrances differ at {:?}", &doors ^ &expected);
+
+    // A corridor that ran along a room's wall would show up here as an entrance that is no doorway.
+    for span in parts(&doorways | &locked) {
+        let rect = span.iter().copied().map(Rect::of_cell).reduce(Rect::union).unwrap();
+        let spans_a_gap = |along: Cell, across: Cell| {
+            let (first, last) = (rect.min, rect.min + along * (span.len() as i32 - 1));
+            let is_passable =
+                |cell: Cell| map.state(cell - across).is_open() && map.state(cell + across).is_open();
+            last == rect.end - Cell::splat(1)
+                && [first - along, last + along].map(|cell| map.state(cell)) == [CellState::Wall; 2]
+                && span.iter().copied().all(is_passable)
+        };
+        let (x, y) = (Cell::new(1, 0), Cell::new(0, 1));
+        ensure!(
+            map,
+            spans_a_gap(x, y) || spans_a_gap(y, x),
+            "the doorway at {} is no gap in a wall",
+            rect.min
+        );
+        ensure!(map, span.len() <= 5, "the doorway at {} is torn open", rect.min);
+        ensure!(map, span.is_subset(&locked) || span.is_disjoint(&locked), "{} is half locked", rect.min);
+    }
+}

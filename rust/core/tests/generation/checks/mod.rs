@@ -1,0 +1,38 @@
+//! What must hold in every map.
+
+mod doors;
+mod locks;
+mod prefabs;
+mod spawns;
+mod survey;
+
+use mapgen_core::Map;
+use mapgen_core::map::CellState;
+
+use crate::support::{open_cells, parts};
+
+pub(crate) fn all(map: &Map) {
+    connected_and_closed(map);
+    survey::check(map);
+    doors::check(map);
+    prefabs::check(map);
+    locks::check(map);
+    spawns::check(map);
+}
+
+fn connected_and_closed(map: &Map) {
+    let regions = parts(open_cells(map)).len();
+    ensure!(map, regions == 1, "the floor is in {regions} regions");
+    closed(map);
+    let ends = map.ends().filter(|ends| ends.start != ends.exit);
+    let on_floor =
+        ends.is_some_and(|e| [e.start, e.exit].map(|cell| map.state(cell)) == [CellState::Floor; 2]);
+    ensure!(map, on_floor, "start and exit are not two floor cells: {:?}", map.ends());
+}
+
+/// Outside the map counts as empty, so this keeps floor off the border too.
+pub(crate) fn closed(map: &Map) {
+    for cell in open_cells(map) {
+        ensure!(map, cell.ring().iter().all(|&other| map.state(other) != CellState::Empty), "{cell} is open");
+    }
+}

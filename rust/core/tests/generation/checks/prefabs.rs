@@ -1,0 +1,63 @@
+use mapgen_core::Map;
+use mapgen_core::grid::Cell;
+use mapgen_core::map::{CellState, PlacedPrefab};
+use mapgen_core::recipe::Placement;
+
+use crate::support::{Cells, beside_room, parts};
+
+pub(super) fn check(map: &Map) {
+    let rooms = &map.rooms().list;
+    for (index, prefab) in map.recipe().prefabs.iter().enumerate() {
+        let copies =
+            rooms.iter().flat_map(|room| &room.prefab).filter(|placed| placed.index == index).count();
+        let depth = map.recipe().depth;
+        let appears = depth >= prefab.min_depth && (prefab.max_depth < 0 || depth <= prefab.max_depth);
+        let allowed = if appears { prefab.min_count..=prefab.max_count } else { 0..=0 };
+        ensure!(map, allowed.contains(&(copies as i32)), "{copies} copies of prefab {}", prefab.name);
+    }
+    for (id, room) in rooms.iter().enumerate() {
+        room.prefab.iter().for_each(|placed| check_copy(map, id, placed));
+    }
+}
+
+fn check_copy(map: &Map, id: usize, placed: &PlacedPrefab) {
+    let prefab = &map.recipe().prefabs[placed.index];
+    let drawn = |wanted: &dyn Fn(char) -> bool| -> Cells {
+        let lines = (0..).zip(prefab.cells.lines());
+        let symbols =
+            lines.flat_map(|(y, line)| (0..).zip(line.chars()).map(move |(x, c)| (Cell::new(x, y), c)));
+        symbols.filter(|&(_, symbol)| wanted(symbol)).map(|(cell, _)| placed.locate(cell)).collect()
+    };
+    let name = format!("prefab {} at {}", prefab.name, map.rooms().list[id].center);
+    let floor = drawn(&|symbol| symbol == '.' || symbol.is_alphabetic());
+    ensure!(map, floor == map.rooms().cells(id).collect(), "{name} has other floor than was drawn");
+    let is_wall = |&cell: &Cell| map.state(cell) == CellState::Wall;
+    ensure!(map, drawn(&|symbol| symbol == '#').iter().all(is_wall), "{name} is cut");
+
+    let (used, marked) = (beside_room(map, id), drawn(&|symbol| symbol == '+'));
+    ensure!(map, used.is_subset(&marked), "{name} is entered where no entrance is marked");
+    for entrance in parts(marked) {
+        ensure!(
+            map,
+            entrance.is_subset(&used) || entrance.iter().all(is_wall),
+            "{name} has a half-open entrance"
+        );
+    }
+    for marker in placed.markers.iter().filter(|marker| marker.name.chars().count() == 1) {
+        let is_drawn = drawn(&|symbol| marker.name.starts_with(symbol)).contains(&marker.cell);
+        ensure!(map, is_drawn, "{name} has its marker {} elsewhere", marker.name);
+    }
+
+    let way = placed.orientation;
+    let is_allowed =
+        (prefab.allow_mirror || !way.mirrored) && (prefab.allow_rotation || way.quarter_turns == 0);
+    ensure!(map, is_allowed, "{name} lies {way:?}");
+    let in_place = match prefab.placement {
+        Placement::DeadEnd => parts(used).len() == 1,
+        Placement::Start => floor.contains(&map.ends().unwrap().start),
+        Placement::Exit => floor.contains(&map.ends().unwrap().exit),
+        _ => true,
+    };
+    ensure!(map, in_place, "{name} is not at {:?}", prefab.placement);
+    ensure!(map, map.role_of(&map.rooms().list[id]) == prefab.role, "{name} lost its role");
+}

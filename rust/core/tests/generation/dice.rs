@@ -1,0 +1,130 @@
+//! Random recipes that lean towards the tiny, the narrow and the extreme.
+
+use mapgen_core::grid::Cell;
+use mapgen_core::recipe::{Algorithm, CorridorStyle, Placement, Prefab, SpawnRule, Zone};
+use mapgen_core::{Ratio, Recipe};
+use rand_core::{RngCore, SeedableRng};
+use rand_pcg::Pcg64;
+
+use crate::support::{HOOK, SHRINE, prefab, rule, zone};
+
+const DRAWINGS: [&str; 8] = [
+    SHRINE,
+    HOOK,
+    "+..",
+    "#+#\n#.#\n#a#\n###",
+    "#+++#\n#...#\n#.a.#\n#####",
+    "### ###\n#.# #.#\n#.#+#.#\n#..a..#\n#######",
+    "  #####\n ##...##\n##.....##\n+...#..a+\n##.....##\n ##...##\n  ##+##",
+    "##+#+##\n#.....#\n#a...b+\n#######",
+];
+
+pub(crate) struct Dice(Pcg64);
+
+impl Dice {
+    pub(crate) fn new(case: u64) -> Self {
+        Self(Pcg64::seed_from_u64(case))
+    }
+
+    pub(crate) fn between(&mut self, low: i32, high: i32) -> i32 {
+        low + (self.0.next_u64() % (high - low + 1) as u64) as i32
+    }
+
+    pub(crate) fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.between(0, items.len() as i32 - 1) as usize].clone()
+    }
+
+    pub(crate) fn coin(&mut self) -> bool {
+        self.pick(&[false, true])
+    }
+
+    /// Not every one is valid: rooms and prefabs may be too large for the map.
+    pub(crate) fn recipe(&mut self) -> Recipe {
+        let room_min_size = self.pick(&[3, 3, 4, 6, 6, 11]);
+        Recipe {
+            seed: self.0.next_u64() as i64,
+            depth: self.pick(&[0, 0, 1, 7]),
+            algorithm: self.pick(&Algorithm::ALL),
+            map_width: self.side(),
+            map_height: self.side(),
+            max_rooms: self.pick(&[1, 2, 3, 8, 30, 500]),
+            rooms_per_depth: self.pick(&[0, 2]),
+            room_min_size,
+            room_max_size: room_min_size + self.pick(&[0, 2, 6, 6, 100]),
+            room_shapes: self.between(1, 15),
+            grid_room_size: Cell::new(self.pick(&[3, 4, 5, 6, 13]), self.pick(&[3, 3, 4, 7])),
+            grid_branching: self.share(),
+            corridor_style: self.pick(&CorridorStyle::ALL),
+            corridor_width: self.pick(&[1, 1, 1, 2, 3, 4, 5]),
+            straighten_corridors: self.coin(),
+            loop_ratio: self.share(),
+            place_doors: self.coin(),
+            cave_fill: self.share(),
+            cave_smoothing: self.pick(&[0, 1, 5, 5, 32]),
+            coverage: self.share(),
+            growth_chance: self.share(),
+            zones: self.some(Self::zone),
+            prefabs: self.some(Self::prefab),
+            spawn_rules: self.some(Self::rule),
+            lock_count: self.pick(&[0, 0, 1, 3, 32]),
+        }
+    }
+
+    fn side(&mut self) -> i32 {
+        let longest = self.pick(&[12, 30, 70, 70, 130]);
+        self.between(8, longest)
+    }
+
+    fn share(&mut self) -> Ratio {
+        let (any, usual) = (self.between(0, 100), self.between(30, 60));
+        Ratio::percent(self.pick(&[0, 100, any, usual, usual]).into())
+    }
+
+    fn some<T>(&mut self, make: fn(&mut Self, &str) -> T) -> Vec<T> {
+        (0..self.pick(&[0, 0, 0, 1, 2, 3, 5])).map(|index| make(self, &index.to_string())).collect()
+    }
+
+    fn zone(&mut self, name: &str) -> Zone {
+        let room_min_size = self.between(3, 6);
+        Zone {
+            weight: Ratio::percent(self.pick(&[1, 100, 100, 300])),
+            room_min_size,
+            room_max_size: room_min_size + self.between(0, 9),
+            density: Ratio::percent(self.pick(&[0, 50, 100, 100, 150, 1000])),
+            ..zone(name, self.pick(&Algorithm::ALL))
+        }
+    }
+
+    fn prefab(&mut self, name: &str) -> Prefab {
+        let min_count = self.pick(&[0, 0, 1, 1, 1, 3]);
+        Prefab {
+            min_count,
+            max_count: min_count + self.pick(&[0, 0, 1, 6]),
+            weight: Ratio::percent(self.pick(&[0, 100, 500])),
+            allow_rotation: self.coin(),
+            allow_mirror: self.coin(),
+            min_depth: self.pick(&[0, 0, 0, 1]),
+            ..prefab(name, self.pick(&DRAWINGS), self.pick(Placement::FOR_PREFABS))
+        }
+    }
+
+    fn rule(&mut self, name: &str) -> SpawnRule {
+        let placement = self.pick(&[&Placement::ALL[..], &[Placement::Anywhere; 4]].concat());
+        let may_block =
+            ![Placement::Start, Placement::Exit, Placement::Key, Placement::Door].contains(&placement);
+        SpawnRule {
+            density: Ratio::percent(self.pick(&[0, 0, 5, 100])),
+            growth_per_depth: Ratio::percent(self.pick(&[0, 50, -50])),
+            max_per_room: self.pick(&[0, 0, 2]),
+            min_start_distance: self.pick(&[0, 0, 9]),
+            spacing: self.pick(&[0, 0, 2, 7]),
+            clearance: self.pick(&[0, 0, 0, 1, 2]),
+            occupies_cell: self.coin(),
+            blocks_movement: may_block && self.coin(),
+            room_role: self.pick(&["", "", "", "", "0"]).into(),
+            zone_name: self.pick(&["", "", "", "", "0"]).into(),
+            marker: self.pick(&["", "a"]).into(),
+            ..rule(name, placement, self.pick(&[-1, 0, 1, 20]))
+        }
+    }
+}

@@ -1,0 +1,108 @@
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::panic::catch_unwind;
+
+use mapgen_core::recipe::{Algorithm, Placement};
+use mapgen_core::{Error, Observer, Ratio, Recipe, Stage, generate, validate};
+
+use crate::checks;
+use crate::dice::Dice;
+use crate::support::{SHRINE, build, maps_of_all_algorithms, prefab, recipe};
+
+/// Checks one map for each case. `validate` never reads the seed, so no seed may fail what it accepts.
+fn check_random_maps(cases: Range<u64>) {
+    let check = |case: u64| {
+        let mut dice = Dice::new(case);
+        let recipe = std::iter::repeat_with(|| dice.recipe()).find(|recipe| validate(recipe).is_ok());
+        checks::all(&build(&recipe.unwrap()));
+    };
+    let failed: Vec<u64> = cases.filter(|&case| catch_unwind(|| check(case)).is_err()).take(100).collect();
+    assert!(failed.is_empty(), "these cases failed: {failed:?}");
+}
+
+#[test]
+fn random_settings_give_valid_maps() {
+    check_random_maps(0..3000);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_hundred_thousand_random_maps_are_valid() {
+    check_random_maps(3000..103_000);
+}
+
+#[test]
+fn default_settings_give_valid_maps_and_no_warning() {
+    for map in maps_of_all_algorithms(Recipe::default(), 20) {
+        checks::all(&map);
+        ensure!(map, map.warnings().is_empty(), "{:?}", map.warnings());
+    }
+}
+
+#[test]
+fn tiny_narrow_and_extreme_settings_give_valid_maps() {
+    for (map_width, map_height) in [(8, 8), (8, 200), (200, 8), (64, 65)] {
+        for share in [Ratio::ZERO, Ratio::ONE] {
+            let extreme = Recipe {
+                map_width,
+                map_height,
+                grid_room_size: [6, 6].into(),
+                cave_fill: share,
+                coverage: share,
+                growth_chance: share,
+                loop_ratio: share,
+                lock_count: 2,
+                ..Recipe::default()
+            };
+            maps_of_all_algorithms(extreme, 3).for_each(|map| checks::all(&map));
+        }
+    }
+}
+
+#[test]
+fn a_map_crammed_with_required_prefabs_works_for_every_seed() {
+    let crammed = |min_count| {
+        let shrines = mapgen_core::recipe::Prefab {
+            min_count,
+            max_count: min_count,
+            ..prefab("shrine", SHRINE, Placement::DeadEnd)
+        };
+        Recipe { map_width: 40, map_height: 30, prefabs: vec![shrines], ..Recipe::default() }
+    };
+    let most = (1..).take_while(|&count| validate(&crammed(count)).is_ok()).last().unwrap();
+    assert_eq!(most, 16);
+    maps_of_all_algorithms(crammed(most), 20).for_each(|map| checks::all(&map));
+}
+
+#[test]
+fn each_seed_and_depth_has_its_own_map_whatever_ran_before() {
+    for algorithm in Algorithm::ALL {
+        let floors = [(0, 0), (-1, 0), (i64::MIN, 0), (i64::MAX, 0), (0, 1), (1, 0), (0, 1_000_000)];
+        let text =
+            |&(seed, depth): &(i64, i32)| build(&Recipe { seed, depth, ..recipe(algorithm) }).to_ascii();
+        let first: Vec<String> = floors.iter().map(text).collect();
+        assert_eq!(BTreeSet::from_iter(&first).len(), floors.len(), "{algorithm:?}");
+        assert!(floors.iter().rev().map(text).eq(first.into_iter().rev()), "{algorithm:?}");
+    }
+}
+
+#[test]
+fn an_observer_sees_the_stages_and_can_cancel_at_each() {
+    struct Watcher(Vec<Stage>, usize);
+    impl Observer for Watcher {
+        fn begin(&mut self, stage: Stage) -> bool {
+            self.0.push(stage);
+            self.0.len() <= self.1
+        }
+    }
+    let mut patient = Watcher(Vec::new(), usize::MAX);
+    let watched = generate(&Recipe::default(), &mut patient).unwrap();
+    assert_eq!(watched.fingerprint(), build(&Recipe::default()).fingerprint());
+    assert!(patient.0.len() == 8 && patient.0.is_sorted_by_key(|stage| stage.progress()));
+    for stages in 0..8 {
+        assert_eq!(
+            generate(&Recipe::default(), &mut Watcher(Vec::new(), stages)).err(),
+            Some(Error::Cancelled)
+        );
+    }
+}

@@ -1,0 +1,20 @@
+//! What generation promises, checked on finished maps by naive code that shares nothing with the generator.
+
+#[macro_use]
+mod support;
+
+mod checks;
+mod dice;
+
+mod corridors;
+mod edits;
+mod guarantees;
+mod limits;
+mod locks;
+mod organic;
+mod prefabs;
+mod room_grid;
+mod rooms;
+mod saves;
+mod spawns;
+mod zones;

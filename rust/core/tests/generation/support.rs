@@ -1,0 +1,137 @@
+//! Recipes, maps and naive searches for all topics.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use mapgen_core::grid::Cell;
+use mapgen_core::map::CellState;
+use mapgen_core::recipe::{Algorithm, Placement, Prefab, SpawnRule, Zone};
+use mapgen_core::{Map, Recipe, generate};
+
+/// `assert!` that shows the map and its recipe.
+macro_rules! ensure {
+    ($map:expr, $holds:expr, $($message:tt)+) => {
+        if !$holds {
+            $crate::support::fail(&$map, format!($($message)+))
+        }
+    };
+}
+
+#[track_caller]
+pub(crate) fn fail(map: &Map, message: String) -> ! {
+    panic!("{message}\n{}\n{}", map.to_ascii(), serde_json::to_string(map.recipe()).unwrap())
+}
+
+pub(crate) type Cells = BTreeSet<Cell>;
+
+pub(crate) const SHRINE: &str = "\
+###+###
+#.....#
++..a..+
+#.....#
+###+###";
+
+/// Has no symmetry, so each of its eight orientations looks different.
+pub(crate) const HOOK: &str = "\
+#####
+#b..#
+#...####
++.#...c#
+#......#
+#####+##";
+
+pub(crate) fn recipe(algorithm: Algorithm) -> Recipe {
+    Recipe { algorithm, ..Recipe::default() }
+}
+
+pub(crate) fn zone(name: &str, algorithm: Algorithm) -> Zone {
+    Zone { name: name.into(), algorithm, ..Zone::default() }
+}
+
+pub(crate) fn prefab(name: &str, cells: &str, placement: Placement) -> Prefab {
+    Prefab { name: name.into(), role: name.into(), cells: cells.into(), placement, ..Prefab::default() }
+}
+
+pub(crate) fn rule(name: &str, placement: Placement, count: i32) -> SpawnRule {
+    SpawnRule { name: name.into(), placement, count, ..SpawnRule::default() }
+}
+
+pub(crate) fn build(recipe: &Recipe) -> Map {
+    generate(recipe, &mut ())
+        .unwrap_or_else(|error| panic!("{error}\n{}", serde_json::to_string(recipe).unwrap()))
+}
+
+/// The maps of the first `count` seeds.
+pub(crate) fn maps(recipe: Recipe, count: i64) -> impl Iterator<Item = Map> {
+    (0..count).map(move |seed| build(&Recipe { seed, ..recipe.clone() }))
+}
+
+/// The maps of the first `count` seeds of each algorithm.
+pub(crate) fn maps_of_all_algorithms(recipe: Recipe, count: i64) -> impl Iterator<Item = Map> {
+    Algorithm::ALL.into_iter().flat_map(move |algorithm| maps(Recipe { algorithm, ..recipe.clone() }, count))
+}
+
+/// The message with which the recipe is refused.
+pub(crate) fn refusal(recipe: &Recipe) -> String {
+    let Err(error) = generate(recipe, &mut ()) else { panic!("accepted: {recipe:?}") };
+    assert_eq!(mapgen_core::validate(recipe), Err(error.clone()));
+    error.to_string()
+}
+
+#[track_caller]
+pub(crate) fn assert_mentions(message: &str, parts: &[&str]) {
+    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} should mention {parts:?}");
+}
+
+pub(crate) fn cells_where(map: &Map, wanted: impl Fn(CellState) -> bool) -> Cells {
+    map.bounds().cells().filter(|&cell| wanted(map.state(cell))).collect()
+}
+
+pub(crate) fn open_cells(map: &Map) -> Cells {
+    cells_where(map, CellState::is_open)
+}
+
+/// Doors and corridors.
+pub(crate) fn outside_rooms(map: &Map) -> Cells {
+    open_cells(map).into_iter().filter(|&cell| map.rooms().id_at(cell).is_none()).collect()
+}
+
+/// The steps from `origin` to all that can be reached.
+pub(crate) fn steps<T: Copy + Ord, I: IntoIterator<Item = T>>(
+    origin: T,
+    next: impl Fn(T) -> I,
+) -> BTreeMap<T, i32> {
+    let (mut known, mut queue) = (BTreeMap::from([(origin, 0)]), VecDeque::from([(origin, 0)]));
+    while let Some((from, distance)) = queue.pop_front() {
+        for to in next(from) {
+            known.entry(to).or_insert_with(|| {
+                queue.push_back((to, distance + 1));
+                distance + 1
+            });
+        }
+    }
+    known
+}
+
+pub(crate) fn walk(origin: Cell, cells: &Cells) -> BTreeMap<Cell, i32> {
+    steps(origin, |cell| cell.neighbors().into_iter().filter(|next| cells.contains(next)))
+}
+
+/// The parts of `cells` that are connected under 4-way movement.
+pub(crate) fn parts(mut cells: Cells) -> Vec<Cells> {
+    let mut parts = Vec::new();
+    while let Some(first) = cells.pop_first() {
+        let mut part = vec![first];
+        for i in 0.. {
+            let Some(&cell) = part.get(i) else { break };
+            part.extend(cell.neighbors().into_iter().filter(|next| cells.remove(next)));
+        }
+        parts.push(Cells::from_iter(part));
+    }
+    parts
+}
+
+/// The open cells just outside the room.
+pub(crate) fn beside_room(map: &Map, id: usize) -> Cells {
+    let beside = map.rooms().cells(id).flat_map(Cell::neighbors);
+    beside.filter(|&cell| map.state(cell).is_open() && map.rooms().id_at(cell) != Some(id)).collect()
+}

@@ -1,0 +1,153 @@
+//! Golden maps. A save holds a recipe and no cells, so a released recipe must give the same map for good.
+//!
+//! The files in `golden/` are compiled in, so that `cargo xtask cross-check` can run this under an emulator.
+//! If a test here fails, undo the change or put it behind a new setting. Never update a released file.
+
+use std::fmt::Write;
+
+use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::recipe::{Algorithm, CorridorStyle, Placement, Prefab, SpawnRule, Zone};
+use mapgen_core::world::World;
+use mapgen_core::{Map, Ratio, Recipe, generate};
+
+macro_rules! golden {
+    ($name:ident, $actual:expr) => {
+        #[test]
+        fn $name() {
+            compare(stringify!($name), include_str!(concat!("golden/", stringify!($name), ".txt")), &$actual);
+        }
+    };
+}
+
+golden!(default_settings, defaults_as_json());
+golden!(default_map, drawing(&Recipe::default()));
+golden!(rooms, drawing(&Recipe { room_shapes: 15, ..small(Algorithm::Rooms) }));
+golden!(bsp, drawing(&small(Algorithm::Bsp)));
+golden!(caves, drawing(&small(Algorithm::Caves)));
+golden!(drunkard, drawing(&small(Algorithm::Drunkard)));
+golden!(growth, drawing(&small(Algorithm::Growth)));
+golden!(room_grid, drawing(&small(Algorithm::RoomGrid)));
+golden!(wide_zigzags, drawing(&wide(small(Algorithm::Rooms))));
+golden!(zones, drawing(&zoned(small(Algorithm::Rooms))));
+golden!(prefabs_locks_and_spawns, drawing(&furnished(small(Algorithm::Bsp))));
+golden!(catalogue, fingerprints());
+
+fn compare(name: &str, golden: &str, actual: &str) {
+    if !golden.lines().eq(actual.lines()) {
+        let path = format!("{}/{name}.txt", env!("CARGO_TARGET_TMPDIR"));
+        let saved = std::fs::write(&path, actual).map(|()| path);
+        panic!("golden/{name}.txt has\n{golden}\nbut the result ({saved:?}) is\n{actual}");
+    }
+}
+
+fn small(algorithm: Algorithm) -> Recipe {
+    Recipe { seed: 1, algorithm, map_width: 76, map_height: 44, max_rooms: 12, ..Recipe::default() }
+}
+
+fn wide(recipe: Recipe) -> Recipe {
+    Recipe { corridor_width: 3, corridor_style: CorridorStyle::Zigzag, ..recipe }
+}
+
+fn zoned(recipe: Recipe) -> Recipe {
+    let temple = Zone { name: "temple".into(), algorithm: recipe.algorithm, ..Zone::default() };
+    let density = Ratio::percent(80);
+    let cave = Zone { name: "cave".into(), algorithm: Algorithm::Caves, density, ..Zone::default() };
+    Recipe { zones: vec![temple, cave], ..recipe }
+}
+
+fn furnished(recipe: Recipe) -> Recipe {
+    let lair = Prefab {
+        name: "lair".into(),
+        cells: "#####\n#b..#\n#...####\n+.#....#\n#......#\n#####+##".into(),
+        placement: Placement::Exit,
+        allow_rotation: true,
+        allow_mirror: true,
+        ..Prefab::default()
+    };
+    let shrine = Prefab {
+        name: "shrine".into(),
+        cells: "###+###\n#.....#\n+.....+\n#.....#\n###+###".into(),
+        max_count: 3,
+        ..Prefab::default()
+    };
+    let rule = |name: &str, placement, count| SpawnRule {
+        name: name.into(),
+        placement,
+        count,
+        ..SpawnRule::default()
+    };
+    let spawn_rules = vec![
+        rule("Boss", Placement::Marker, 1),
+        SpawnRule { blocks_movement: true, spacing: 6, ..rule("Chest", Placement::ByWall, 5) },
+        SpawnRule {
+            density: Ratio::percent(2),
+            min_start_distance: 10,
+            ..rule("Enemy", Placement::Anywhere, 0)
+        },
+    ];
+    Recipe { prefabs: vec![lair, shrine], spawn_rules, lock_count: 2, ..recipe }
+}
+
+fn build(recipe: &Recipe) -> Map {
+    generate(recipe, &mut ()).unwrap()
+}
+
+/// Scene files leave out the values that equal a default, so the defaults are frozen too.
+fn defaults_as_json() -> String {
+    let recipe = Recipe {
+        zones: vec![Zone::default()],
+        prefabs: vec![Prefab::default()],
+        spawn_rules: vec![SpawnRule::default()],
+        ..Recipe::default()
+    };
+    serde_json::to_string_pretty(&recipe).unwrap() + "\n"
+}
+
+/// The cells, with each spawn as the first letter of its rule, and then the survey.
+fn drawing(recipe: &Recipe) -> String {
+    let map = build(recipe);
+    let mut rows: Vec<String> = map.to_ascii().lines().map(String::from).collect();
+    for spawn in map.spawns() {
+        let x = spawn.cell.x as usize;
+        rows[spawn.cell.y as usize].replace_range(x..=x, &recipe.spawn_rules[spawn.rule].name[..1]);
+    }
+    let mut text = format!("fingerprint {}\n", map.fingerprint());
+    rows.iter().for_each(|row| writeln!(text, "{}", row.trim_end()).unwrap());
+    writeln!(text, "main path {:?}", map.rooms().main_path).unwrap();
+    for (id, room) in map.rooms().list.iter().enumerate() {
+        let (center, area, neighbors) = (room.center, room.area, map.rooms().neighbors(id));
+        writeln!(text, "room {id} at {center}, {area} cells, leads to {neighbors:?}").unwrap();
+    }
+    text
+}
+
+/// Many more maps than can be drawn, for the code that few seeds reach.
+fn fingerprints() -> String {
+    let mut text = String::new();
+    for algorithm in Algorithm::ALL {
+        let plain = Recipe { algorithm, ..Recipe::default() };
+        let crowded = Recipe { max_rooms: 500, room_min_size: 3, loop_ratio: Ratio::ONE, ..plain.clone() };
+        let (cave_fill, coverage) = (Ratio::percent(58), Ratio::percent(90));
+        let variants = [
+            ("plain", plain.clone()),
+            ("wide", wide(plain.clone())),
+            ("zoned", zoned(plain.clone())),
+            ("furnished", furnished(plain.clone())),
+            ("everything", furnished(zoned(wide(Recipe { depth: 3, room_shapes: 15, ..plain.clone() })))),
+            ("crowded", Recipe { cave_fill, coverage, straighten_corridors: false, ..crowded }),
+            ("narrow", Recipe { map_width: 300, map_height: 9, lock_count: 3, ..plain.clone() }),
+            ("large", Recipe { map_width: 400, map_height: 300, max_rooms: 400, ..plain.clone() }),
+        ];
+        let mut line = |name: &str, prints: Vec<String>| {
+            writeln!(text, "{:<20} {}", format!("{algorithm:?} {name}"), prints.join(" ")).unwrap();
+        };
+        for (name, recipe) in variants {
+            let print = |seed| build(&Recipe { seed, ..recipe.clone() }).fingerprint();
+            line(name, [0, -1, i64::MIN, i64::MAX].map(print).into());
+        }
+        let mut world = World::new(&furnished(plain), 48).unwrap();
+        let chunks = Rect::new(Cell::splat(-1), Cell::splat(2)).cells();
+        line("chunks", chunks.map(|coords| world.chunk(coords).unwrap().fingerprint()).collect());
+    }
+    text
+}
