@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellKind;
 use mapgen_core::navigation::{Inset, Mesh, Patch};
 use mapgen_core::recipe::Algorithm;
@@ -30,10 +30,20 @@ impl Follower {
     }
 
     fn update(&mut self, map: &Map, area: Rect) -> usize {
-        let blocks = self.mesh.update([area.moved(ORIGIN)], |cell| map.state(cell - ORIGIN).is_walkable());
-        self.patches.extend(blocks.iter().map(|&block| (block, self.mesh.patch(block))));
+        let walkable = |window: Rect| {
+            let mut cells = Grid::new(window.size(), false);
+            window.cells().for_each(|c| cells[c - window.min] = map.state(c - ORIGIN).is_walkable());
+            cells
+        };
+        self.mesh.invalidate(area.moved(ORIGIN));
+        let mut rebuilt = 0;
+        while self.mesh.is_stale() {
+            let blocks = self.mesh.rebuild(3, walkable);
+            self.patches.extend(blocks.iter().map(|&block| (block, self.mesh.patch(block))));
+            rebuilt += blocks.len();
+        }
         self.patches.retain(|_, patch| !patch.polygons.is_empty());
-        blocks.len()
+        rebuilt
     }
 
     fn polygons(&self) -> Vec<Vec<Point>> {

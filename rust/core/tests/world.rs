@@ -289,3 +289,18 @@ fn rooms_too_large_for_a_chunk_are_refused() {
     let refusal = World::new(&Recipe { room_min_size: 13, room_max_size: 14, ..Recipe::default() }, 16).err();
     assert!(refusal.is_some_and(|error| error.to_string().contains("raise chunk_size")));
 }
+
+#[test]
+fn chunks_dug_elsewhere_are_the_same_and_never_replace_an_edited_one() {
+    let mut world = caves();
+    let (digger, missing) = (world.digger(), world.missing(HOME));
+    assert_eq!(missing.len(), 9);
+    let dig_all = move || missing.into_iter().rev().map(|coords| digger.dig(coords)).collect::<Vec<_>>();
+    std::thread::spawn(dig_all).join().unwrap().into_iter().for_each(|dug| world.deliver(dug));
+    assert_eq!(world.missing(HOME), []);
+    assert_eq!(world.chunk(HOME).unwrap().to_ascii(), caves().chunk(HOME).unwrap().to_ascii());
+
+    world.set_cell(Cell::new(5, 5), CellKind::Door).unwrap();
+    world.deliver(world.digger().dig(HOME));
+    assert_eq!(world.state(Cell::new(5, 5)), CellState::Door);
+}

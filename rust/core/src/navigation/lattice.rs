@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Grid, Rect};
 
 /// The pieces along each side of a block: a row of them is one word.
 pub(super) const BLOCK: i32 = 64;
@@ -73,7 +73,7 @@ impl Lattice {
 
     /// The blocks that depend on any cell of `area`.
     pub(super) fn blocks_reading(&self, area: Rect) -> Rect {
-        let window = self.window();
+        let window = self.window(Cell::default());
         let first_past = |cell: Cell| cell.divided(self.pitch) + Cell::splat(1);
         Rect {
             min: first_past(area.min - window.end),
@@ -81,18 +81,17 @@ impl Lattice {
         }
     }
 
-    /// A bit for each free piece of the block.
-    pub(super) fn free_rows(&self, block: Cell, is_walkable: impl Fn(Cell) -> bool) -> [u64; BLOCK as usize] {
-        let (window, corner) = (self.window(), Cell::new(block.x * self.pitch.x, block.y * self.pitch.y));
-        let free_in_row = |y: i32| {
-            let blocked = (window.min.x..window.end.x)
-                .rfold(0, |bits: u128, x| bits << 1 | u128::from(!is_walkable(corner + Cell::new(x, y))));
+    /// A bit for each free piece of a block, given the cells of its window.
+    pub(super) fn free_rows(&self, walkable: &Grid<bool>) -> [u64; BLOCK as usize] {
+        let window = self.window(Cell::default());
+        let free_in_row = |row: &[bool]| {
+            let blocked = row.iter().rfold(0, |bits: u128, &walkable| bits << 1 | u128::from(!walkable));
             self.reaches[0].iter().rfold(0, |bits: u64, xs| {
                 let under = (blocked >> (xs.start() - window.min.x)) as u64;
                 bits << 1 | u64::from(under.trailing_zeros() as i32 > xs.end() - xs.start())
             })
         };
-        let rows: Vec<u64> = (window.min.y..window.end.y).map(free_in_row).collect();
+        let rows: Vec<u64> = walkable.rows().map(free_in_row).collect();
         std::array::from_fn(|piece| {
             self.reaches[1][piece].clone().fold(u64::MAX, |free, y| free & rows[(y - window.min.y) as usize])
         })
@@ -104,11 +103,10 @@ impl Lattice {
         [self.insets[0].line(piece(block.x, corner.x)), self.insets[1].line(piece(block.y, corner.y))]
     }
 
-    /// The cells that block (0, 0) depends on.
-    fn window(&self) -> Rect {
-        Rect {
-            min: self.reaches.each_ref().map(|reaches| *reaches[0].start()).into(),
-            end: self.reaches.each_ref().map(|reaches| reaches[BLOCK as usize - 1].end() + 1).into(),
-        }
+    /// The cells that the block depends on.
+    pub(super) fn window(&self, block: Cell) -> Rect {
+        let min = self.reaches.each_ref().map(|reaches| *reaches[0].start()).into();
+        let end = self.reaches.each_ref().map(|reaches| reaches[BLOCK as usize - 1].end() + 1).into();
+        Rect { min, end }.moved(Cell::new(block.x * self.pitch.x, block.y * self.pitch.y))
     }
 }

@@ -12,32 +12,38 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use lattice::Inset;
 pub use outline::Patch;
 
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Grid, Rect};
 use lattice::Lattice;
 
 pub struct Mesh {
     lattice: Lattice,
     /// The rectangles of each block that has any, in the lattice's units.
     blocks: BTreeMap<Cell, Vec<Rect>>,
+    stale: BTreeSet<Cell>,
 }
 
 impl Mesh {
     /// An empty mesh, with the insets along x and y.
     pub fn new(insets: [Inset; 2]) -> Self {
-        Self { lattice: Lattice::new(insets), blocks: BTreeMap::new() }
+        Self { lattice: Lattice::new(insets), blocks: BTreeMap::new(), stale: BTreeSet::new() }
     }
 
-    /// Reads the cells around the `changed` areas again. Returns the blocks whose [`Patch`] may differ now.
-    pub fn update(
-        &mut self,
-        changed: impl IntoIterator<Item = Rect>,
-        is_walkable: impl Fn(Cell) -> bool,
-    ) -> BTreeSet<Cell> {
-        let stale: BTreeSet<Cell> =
-            changed.into_iter().flat_map(|area| self.lattice.blocks_reading(area).cells()).collect();
+    /// Notes that cells of `area` have changed.
+    pub fn invalidate(&mut self, area: Rect) {
+        self.stale.extend(self.lattice.blocks_reading(area).cells());
+    }
+
+    pub fn is_stale(&self) -> bool {
+        !self.stale.is_empty()
+    }
+
+    /// Builds up to `most` stale blocks again. Returns the blocks whose [`Patch`] may differ now.
+    ///
+    /// `walkable` tells of each cell of an area, whose corner becomes (0, 0).
+    pub fn rebuild(&mut self, most: usize, mut walkable: impl FnMut(Rect) -> Grid<bool>) -> BTreeSet<Cell> {
         let mut affected = BTreeSet::new();
-        for block in stale {
-            let new = partition::rectangles(self.lattice.free_rows(block, &is_walkable));
+        for block in std::iter::from_fn(|| self.stale.pop_first()).take(most) {
+            let new = partition::rectangles(self.lattice.free_rows(&walkable(self.lattice.window(block))));
             let old = self.blocks.remove(&block).unwrap_or_default();
             if new != old {
                 affected.insert(block);

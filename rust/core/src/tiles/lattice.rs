@@ -32,10 +32,15 @@ impl Layout {
 pub enum Lattice {
     Square,
     /// In every layout, a map's x runs to the lower right of the screen and its y to the lower left.
-    Isometric { layout: Layout, upright: bool },
+    Isometric {
+        layout: Layout,
+        upright: bool,
+    },
     /// Stacked. A hexagon touches the four sides of its cell and two of the corners, so the
     /// map's guarantees carry over with no conversion.
-    Hexagon { upright: bool },
+    Hexagon {
+        upright: bool,
+    },
 }
 
 impl Lattice {

@@ -115,8 +115,10 @@ impl TerrainSet {
 
         let pattern_of = |alike| self.mode.pattern(seen(alike));
         let patterns: Vec<u8> = (0..=u8::MAX).map(pattern_of).collect::<BTreeSet<_>>().into_iter().collect();
-        let choice_for = (0..=u8::MAX).map(|alike| patterns.partition_point(|&p| p < pattern_of(alike)) as u8);
-        let mut terrain = Terrain { choices: Vec::new(), choice_for: choice_for.collect(), missing: Vec::new() };
+        let choice_for =
+            (0..=u8::MAX).map(|alike| patterns.partition_point(|&p| p < pattern_of(alike)) as u8);
+        let mut terrain =
+            Terrain { choices: Vec::new(), choice_for: choice_for.collect(), missing: Vec::new() };
         for &pattern in &patterns {
             let costed = kinds.values().map(|tiles| (self.cost(tiles[0], pattern, own, backdrop), tiles));
             let (cost, tiles) = costed.min_by_key(|&(cost, _)| cost)?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Dug;
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::map::{CellState, Map};
 
@@ -28,9 +29,7 @@ impl Cache {
         self.entries.len()
     }
 
-    pub(super) fn insert(&mut self, coords: Cell, map: Map) {
-        let mut floor = BitGrid::new(map.bounds().size());
-        map.bounds().cells().for_each(|cell| floor.set(cell, map.cells[cell].is_open()));
+    pub(super) fn insert(&mut self, Dug { coords, map, floor }: Dug) {
         self.entries.insert(coords, Entry { map, floor, is_finished: false, last_used: 0 });
         self.touch(coords);
     }

@@ -2,16 +2,17 @@
 
 mod cache;
 mod changes;
+mod digger;
 mod saved;
 mod settings;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use digger::{Digger, Dug};
 pub use settings::ignored_settings;
 
 use crate::error::Result;
-use crate::generate::{Frame, generate_in};
 use crate::grid::{Cell, Grid, Rect};
 use crate::map::{CellState, Change, Log, Map, SavedChanges};
 use crate::recipe::Recipe;
@@ -23,8 +24,7 @@ pub const REACH: i32 = 1_000_000_000;
 
 /// Any question about a cell may generate its chunk, which is why they take `&mut self`.
 pub struct World {
-    recipe: Arc<Recipe>,
-    chunk_size: i32,
+    digger: Digger,
     cache: Cache,
     /// The changes of the chunks that are not finished in the cache.
     shelved: BTreeMap<Cell, SavedChanges>,
@@ -37,8 +37,7 @@ pub struct World {
 impl World {
     pub fn new(recipe: &Recipe, chunk_size: i32) -> Result<Self> {
         Ok(Self {
-            recipe: Arc::new(settings::for_chunks(recipe, chunk_size)?),
-            chunk_size,
+            digger: Digger { recipe: Arc::new(settings::for_chunks(recipe, chunk_size)?) },
             cache: Cache::default(),
             shelved: BTreeMap::new(),
             spawn_homes: BTreeMap::new(),
@@ -48,25 +47,25 @@ impl World {
 
     /// The recipe, without what [`ignored_settings`] names.
     pub fn recipe(&self) -> &Recipe {
-        &self.recipe
+        &self.digger.recipe
     }
 
     pub fn chunk_size(&self) -> i32 {
-        self.chunk_size
+        self.recipe().map_width
     }
 
     /// The chunks that exist: those that hold a cell within [`REACH`].
     pub fn chunks(&self) -> Rect {
-        Rect::of_cell(Cell::default()).grown(REACH - 1).blocks(self.chunk_size)
+        Rect::of_cell(Cell::default()).grown(REACH - 1).blocks(self.chunk_size())
     }
 
     pub fn chunk_of(&self, cell: Cell) -> Cell {
-        cell.divided(Cell::splat(self.chunk_size))
+        cell.divided(Cell::splat(self.chunk_size()))
     }
 
     /// The world cells of a chunk that exists.
     pub fn area_of(&self, coords: Cell) -> Rect {
-        Rect::new(coords * self.chunk_size, Cell::splat(self.chunk_size))
+        Rect::new(coords * self.chunk_size(), Cell::splat(self.chunk_size()))
     }
 
     /// The chunk with its changes, in its own cells. `None` outside the world.
@@ -74,19 +73,27 @@ impl World {
         self.chunk_mut(coords).map(|map| &*map)
     }
 
-    /// Does one chunk's worth of the work that [`World::chunk`] would do. Returns whether any was left.
-    pub fn prepare(&mut self, coords: Cell) -> bool {
+    /// What must be dug before [`World::chunk`] is quick: those of the chunk and its neighbours that are not
+    /// in memory.
+    pub fn missing(&mut self, coords: Cell) -> Vec<Cell> {
         if !self.chunks().contains(coords) || self.cache.finished(coords).is_some() {
-            return false;
+            return Vec::new();
         }
-        match Rect::of_cell(coords).grown(1).cells().find(|&other| !self.cache.touch(other)) {
-            Some(missing) => self.dig(missing),
-            None => {
-                let changes = self.shelved.remove(&coords).unwrap_or_default();
-                self.cache.finish(coords).restore(&changes).expect("changes are checked before shelving");
-            }
+        Rect::of_cell(coords).grown(1).cells().filter(|&other| !self.cache.touch(other)).collect()
+    }
+
+    pub fn digger(&self) -> Digger {
+        self.digger.clone()
+    }
+
+    /// Takes in the work of this world's [`Digger`], unless the chunk has come into memory meanwhile.
+    pub fn deliver(&mut self, dug: Dug) {
+        if !self.cache.touch(dug.coords) {
+            self.cache.insert(dug);
         }
-        true
+        while let Some((coords, map)) = self.cache.evict() {
+            self.shelved.extend(saved::changes_of(coords, &map));
+        }
     }
 
     /// Keeps these chunks in the cache, besides the most recent others.
@@ -115,7 +122,7 @@ impl World {
     /// What `read` says of each cell of `area`, given its chunk and its place there.
     pub fn sample<T: Copy>(&mut self, area: Rect, outside: T, read: impl Fn(&Map, Cell) -> T) -> Grid<T> {
         let mut values = Grid::new(area.size(), outside);
-        for coords in area.blocks(self.chunk_size).cells() {
+        for coords in area.blocks(self.chunk_size()).cells() {
             let own = self.area_of(coords);
             if let Some(map) = self.chunk(coords) {
                 own.intersection(area).cells().for_each(|c| values[c - area.min] = read(map, c - own.min));
@@ -135,22 +142,19 @@ impl World {
     }
 
     fn chunk_mut(&mut self, coords: Cell) -> Option<&mut Map> {
-        while self.prepare(coords) {}
+        if self.chunks().contains(coords) && self.cache.finished(coords).is_none() {
+            for missing in self.missing(coords) {
+                self.deliver(self.digger.dig(missing));
+            }
+            let changes = self.shelved.remove(&coords).unwrap_or_default();
+            self.cache.finish(coords).restore(&changes).expect("changes are checked before shelving");
+        }
         self.cache.finished(coords)
     }
 
     /// The chunk of a world cell, and the cell's place in it.
     fn locate(&mut self, cell: Cell) -> Option<(&mut Map, Cell)> {
-        let (coords, size) = (self.chunk_of(cell), self.chunk_size);
+        let (coords, size) = (self.chunk_of(cell), self.chunk_size());
         self.chunk_mut(coords).map(|map| (map, cell - coords * size))
-    }
-
-    fn dig(&mut self, coords: Cell) {
-        let frame = Frame::of_chunk(&self.recipe, self.chunk_size, coords);
-        let map = generate_in(&frame, &self.recipe, &mut ());
-        self.cache.insert(coords, map.expect("the recipe was checked, and requires no prefab"));
-        while let Some((coords, map)) = self.cache.evict() {
-            self.shelved.extend(saved::changes_of(coords, &map));
-        }
     }
 }

@@ -28,7 +28,7 @@ impl World {
         chunks.extend(self.cache.all_finished().filter_map(|(coords, map)| changes_of(coords, map)));
         let save = WorldSave {
             recipe: self.recipe().clone(),
-            chunk_size: self.chunk_size,
+            chunk_size: self.chunk_size(),
             fingerprint: self.fingerprint(),
             chunks: chunks.into_iter().collect(),
         };
