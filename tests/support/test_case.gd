@@ -58,9 +58,11 @@ func expect_logged(text: String) -> void:
 
 ## Runs a script that extends SceneTree in a second, headless engine, where the arguments are
 ## `OS.get_cmdline_user_args()`. Returns {code, output}. What it logs is only in `output`.
-func run_in_new_process(script_path: String, args := []) -> Dictionary:
+## `engine_args` come last among the engine's own, so they can name another `--path`.
+func run_in_new_process(script_path: String, args := [], engine_args := []) -> Dictionary:
 	var project := ProjectSettings.globalize_path("res://")
-	var command := ["--headless", "--no-header", "--path", project, "--script", script_path, "--"]
+	var command := ["--headless", "--no-header", "--path", project, "--script", script_path]
+	command += engine_args + ["--"]
 	var process := OS.execute_with_pipe(OS.get_executable_path(), command + args.map(str), false)
 	if process.is_empty():
 		_record(false, "cannot start a second engine", script_path)

@@ -30,9 +30,6 @@ pub(crate) fn run() -> Result<ExitCode> {
     shell.set_var("WINEPREFIX", wine.join("prefix"));
     shell.set_var("WINEPATH", wine);
     shell.set_var("WINEDEBUG", "-all");
-    // An emulated test cannot ask Cargo where the golden maps are, and must never rewrite them.
-    shell.set_var("INSTA_WORKSPACE_ROOT", workspace::path(""));
-    shell.set_var("INSTA_UPDATE", "no");
 
     for (name, runner, toolchain) in runs {
         let variable = format!("CARGO_TARGET_{}_RUNNER", toolchain.target().to_uppercase().replace('-', "_"));

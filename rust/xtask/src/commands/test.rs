@@ -1,6 +1,7 @@
 //! `cargo xtask test [FILTER]`
 
 use std::fs;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use xshell::Shell;
 use crate::engine::{Godot, Process};
 use crate::judge::{Judge, Verdict};
 use crate::project::Project;
-use crate::{files, workspace};
+use crate::workspace;
 
 /// For a test that blocks the engine. One that only waits is ended sooner, by the suite itself.
 const TIME_LIMIT_PER_TEST: Duration = Duration::from_secs(120);
@@ -39,13 +40,18 @@ pub(crate) fn run(options: &Options) -> Result<ExitCode> {
     }
 
     let project = Project::prepare("tests", &godot)?;
+    let filter = options.filter.as_deref();
+    if selects(&project.dir().join("cases/test_sample.gd"), filter) {
+        Project::prepare("godot-project", &godot)?;
+    }
     let mut tally = Tally { show_output: options.show_output, ..Tally::default() };
 
     let mut game = godot.headless(project.dir());
     game.args(["--script", "res://run.gd", "--"]).args(&options.filter);
     run_suite(game, "the engine, outside any test", &mut tally)?;
 
-    if has_editor_tests(&project, options.filter.as_deref())? {
+    let mut editor_tests = fs::read_dir(project.dir().join("editor")).into_iter().flatten().flatten();
+    if editor_tests.any(|file| selects(&file.path(), filter)) {
         forget_open_scenes(&project)?;
         let mut editor = godot.headless(project.dir());
         editor.args(["--editor", "--", "--run-tests"]).args(&options.filter);
@@ -67,24 +73,15 @@ fn run_suite(command: Command, name: &str, tally: &mut Tally) -> Result<()> {
     Ok(())
 }
 
-/// The editor takes seconds to start, so it is left alone if the filter selects nothing in it.
-fn has_editor_tests(project: &Project, filter: Option<&str>) -> Result<bool> {
-    let folder = project.dir().join("editor");
-    if !folder.is_dir() {
-        return Ok(false);
-    }
-    let filter = filter.unwrap_or_default();
-    for file in files::list(&folder)? {
-        let name = file.to_string_lossy();
-        if name.starts_with("test_") && name.ends_with(".gd") {
-            let source = fs::read_to_string(folder.join(&file))?;
-            let mut methods = source.lines().filter_map(|line| line.strip_prefix("func ")?.split('(').next());
-            if name.contains(filter) || methods.any(|method| format!("{name}::{method}").contains(filter)) {
-                return Ok(true);
-            }
-        }
-    }
-    Ok(false)
+/// Whether the filter selects a test in this file. What no selected test needs is not set up.
+fn selects(file: &Path, filter: Option<&str>) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let source = fs::read_to_string(file).unwrap_or_default();
+    let methods = source.lines().filter_map(|line| line.strip_prefix("func ")?.split('(').next());
+    let mut names = methods.chain([""]).map(|method| format!("{name}::{method}"));
+    name.starts_with("test_")
+        && name.ends_with(".gd")
+        && names.any(|name| name.contains(filter.unwrap_or("")))
 }
 
 /// The editor would reopen the scenes that the previous run left open.
