@@ -42,4 +42,4 @@ pub use observer::{Observer, Stage};
 pub use random::{EXACT_IN_JSON, seed_from_text};
 pub use ratio::Ratio;
 pub use recipe::Recipe;
-pub use save::{MAX_SAVE_BYTES, Save};
+pub use save::{MAX_SAVE_BYTES, Save, blame_save, check_save_length};

@@ -53,8 +53,16 @@ impl Save {
     }
 }
 
+/// For callers who can tell a text's length before they have copied it.
+pub fn check_save_length(length: usize) -> Result<()> {
+    match length {
+        ..=MAX_SAVE_BYTES => Ok(()),
+        _ => Err(Error::Save(format!("it is larger than {} MiB", MAX_SAVE_BYTES >> 20))),
+    }
+}
+
 /// Words an error about the contents of a save as an error of loading it.
-pub(crate) fn blame_save(error: Error) -> Error {
+pub fn blame_save(error: Error) -> Error {
     match error {
         Error::Save(_) => error,
         other => Error::Save(other.to_string().trim_end_matches('.').into()),
@@ -75,9 +83,7 @@ pub(crate) fn write(format: &str, body: &impl Serialize) -> String {
 
 pub(crate) fn read<T: DeserializeOwned>(format: &str, text: &str) -> Result<T> {
     let refuse = |cause: String| Err(Error::Save(cause));
-    if text.len() > MAX_SAVE_BYTES {
-        return refuse(format!("it is larger than {} MiB", MAX_SAVE_BYTES >> 20));
-    }
+    check_save_length(text.len())?;
     // The fields stay text until their type is known. A tree of JSON values could take 100 times the space.
     let text = with_integers(text.trim_start_matches('\u{feff}'));
     let mut fields: BTreeMap<String, &RawValue> = match serde_json::from_str(&text) {

@@ -246,7 +246,7 @@ impl Rect {
     }
 
     /// The smallest rectangle that holds the cells, if there are any.
-    pub(crate) fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Rect> {
+    pub fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Rect> {
         cells.into_iter().map(Rect::of_cell).reduce(Rect::union)
     }
 

@@ -1,5 +1,7 @@
 //! How map cells lie on a TileMapLayer's own coordinates.
 
+use std::fmt;
+
 use super::Tile;
 use crate::grid::{Cell, Rect};
 use crate::recipe::Orientation;
@@ -99,5 +101,18 @@ impl Lattice {
     /// The flips that `random_flip` may use. An isometric block must not stand on its head.
     pub(super) fn harmless_flips(self) -> u16 {
         if matches!(self, Self::Isometric { .. }) { Tile::FLIP_H } else { Tile::FLIP_H | Tile::FLIP_V }
+    }
+}
+
+impl fmt::Display for Lattice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let axis = |upright| if upright { "vertical" } else { "horizontal" };
+        match *self {
+            Self::Square => write!(f, "Square"),
+            Self::Isometric { layout, upright } => {
+                write!(f, "Isometric ({layout:?}, {} offset)", axis(upright))
+            }
+            Self::Hexagon { upright } => write!(f, "Hexagon ({} offset)", axis(upright)),
+        }
     }
 }

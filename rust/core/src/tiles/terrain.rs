@@ -10,6 +10,7 @@ use crate::ratio::Ratio;
 
 /// The engine's value for a bit with no terrain.
 const UNSET: i32 = -1;
+const COMPASS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const SIDES: u8 = 0b0101_0101;
 
 // A wrong side shows more than three wrong corners, and a wrong corner more than any choice of backdrop.
@@ -68,9 +69,18 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    /// The patterns that no tile has, so that the nearest tile stands in.
-    pub fn missing_patterns(&self) -> &[u8] {
-        &self.missing
+    /// The end of a sentence that names the patterns that no tile has, if there are any.
+    pub fn shortfall(&self) -> Option<String> {
+        let describe = |&pattern: &u8| {
+            let names =
+                (0..8).filter(|direction| pattern >> direction & 1 == 1).map(|direction| COMPASS[direction]);
+            format!("[{}]", names.collect::<Vec<_>>().join(" "))
+        };
+        let patterns: Vec<String> = self.missing.iter().map(describe).collect();
+        (!patterns.is_empty()).then(|| {
+            let (count, all, list) = (patterns.len(), self.choices.len(), patterns.join(", "));
+            format!("lacks {count} of its {all} patterns, so the nearest tiles stand in. The missing bits are {list}")
+        })
     }
 
     pub(super) fn variants(&self, alike: u8) -> &Variants {

@@ -1,0 +1,40 @@
+//! Between the core's values and the engine's.
+
+use godot::global::Error as Code;
+use godot::prelude::*;
+use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::{Error, Result};
+
+pub(crate) fn to_cell(vector: Vector2i) -> Cell {
+    Cell::new(vector.x, vector.y)
+}
+
+pub(crate) fn to_vector(cell: Cell) -> Vector2i {
+    Vector2i::new(cell.x, cell.y)
+}
+
+pub(crate) fn to_rect(rect: Rect) -> Rect2i {
+    Rect2i::new(to_vector(rect.min), to_vector(rect.size()))
+}
+
+pub(crate) fn to_vectors(cells: impl IntoIterator<Item = Cell>) -> Array<Vector2i> {
+    cells.into_iter().map(to_vector).collect()
+}
+
+/// The cells of a typed or untyped array. `argument` is its name in the error.
+pub(crate) fn to_cells(array: &AnyArray, argument: &str) -> Result<Vec<Cell>> {
+    let read = |(index, item): (usize, Variant)| {
+        let refuse = |_| Error::setting(format!("{argument}[{index}]"), &item, "must be a Vector2i");
+        item.try_to().map(to_cell).map_err(refuse)
+    };
+    array.iter_shared().enumerate().map(read).collect()
+}
+
+pub(crate) fn code_of(error: &Error) -> Code {
+    match error {
+        Error::Setting { .. } | Error::Prefab { .. } | Error::Edit { .. } => Code::ERR_INVALID_PARAMETER,
+        Error::UnknownId { .. } => Code::ERR_DOES_NOT_EXIST,
+        Error::Save(_) => Code::ERR_INVALID_DATA,
+        Error::Cancelled => Code::ERR_SKIP,
+    }
+}

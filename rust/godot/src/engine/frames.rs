@@ -1,0 +1,41 @@
+//! Running code later, in ways that depend on no node: a user's script can replace a node's `_process`,
+//! and the node may be paused or outside the tree.
+
+use godot::classes::Engine;
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+
+pub(crate) fn at_end_of_frame(work: impl FnOnce() + 'static) {
+    once(work).call_deferred(&[]);
+}
+
+pub(crate) fn next_frame(work: impl FnOnce() + 'static) {
+    let connect = |mut tree: Gd<SceneTree>, work| {
+        tree.connect_flags("process_frame", &once(work), ConnectFlags::ONE_SHOT);
+    };
+    match scene_tree() {
+        Some(tree) => connect(tree, work),
+        // The `_init` of a script that extends SceneTree runs before it is the main loop.
+        None => at_end_of_frame(move || match scene_tree() {
+            Some(tree) => connect(tree, work),
+            None => godot_error!("Generating over several frames needs a SceneTree as the main loop."),
+        }),
+    }
+}
+
+/// Whether a signal such as `body_entered` is being sent, during which no body or area may come or go.
+pub(crate) fn is_in_physics_callback() -> bool {
+    // The engine counts a physics step before it sends those signals, and the tree counts it afterwards.
+    let engine = Engine::singleton();
+    engine.is_in_physics_frame()
+        && scene_tree().is_some_and(|tree| engine.get_physics_frames() as i64 > tree.get_frame())
+}
+
+fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+fn once(work: impl FnOnce() + 'static) -> Callable {
+    let mut work = Some(work);
+    Callable::from_fn("map_generator", move |_| work.take().map_or((), |work| work()))
+}

@@ -1,0 +1,80 @@
+use std::marker::PhantomData;
+
+use godot::meta::ClassId;
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+use godot::register::property::{Export, Var};
+
+/// A node that the game may free at any time. It can be exported, and then reads as null once freed.
+pub(crate) struct NodeRef<T> {
+    id: Option<InstanceId>,
+    class: PhantomData<fn() -> T>,
+}
+
+impl<T: Inherits<Node>> NodeRef<T> {
+    pub(crate) fn to(node: &Gd<T>) -> Self {
+        Self::with_id(node.instance_id_unchecked())
+    }
+
+    pub(crate) fn with_id(id: InstanceId) -> Self {
+        Self { id: Some(id), class: PhantomData }
+    }
+
+    pub(crate) fn get(self) -> Option<Gd<T>> {
+        Gd::try_from_instance_id(self.id?).ok()
+    }
+}
+
+impl<T> Default for NodeRef<T> {
+    fn default() -> Self {
+        Self { id: None, class: PhantomData }
+    }
+}
+
+impl<T> Clone for NodeRef<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for NodeRef<T> {}
+
+impl<T> PartialEq for NodeRef<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<T: Inherits<Node>> GodotConvert for NodeRef<T> {
+    type Via = Option<Gd<T>>;
+
+    fn godot_shape() -> GodotShape {
+        Gd::<T>::godot_shape()
+    }
+}
+
+impl<T: Inherits<Node>> Var for NodeRef<T> {
+    type PubType = Option<Gd<T>>;
+
+    fn var_get(field: &Self) -> Option<Gd<T>> {
+        field.get()
+    }
+
+    fn var_set(field: &mut Self, value: Option<Gd<T>>) {
+        *field = value.as_ref().map(Self::to).unwrap_or_default();
+    }
+
+    fn var_pub_get(field: &Self) -> Option<Gd<T>> {
+        Self::var_get(field)
+    }
+
+    fn var_pub_set(field: &mut Self, value: Option<Gd<T>>) {
+        Self::var_set(field, value);
+    }
+}
+
+impl<T: Inherits<Node>> Export for NodeRef<T> {
+    fn as_node_class() -> Option<ClassId> {
+        Some(T::class_id())
+    }
+}

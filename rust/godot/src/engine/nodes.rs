@@ -1,0 +1,31 @@
+use std::iter::successors;
+
+use godot::classes::CanvasItem;
+use godot::prelude::*;
+
+/// `root` and everything below it, in the order of the scene dock.
+pub(crate) fn descendants(root: &Gd<Node>) -> Vec<Gd<Node>> {
+    let below = root.find_children_ex("*").owned(false).done();
+    std::iter::once(root.clone()).chain(below.iter_shared()).collect()
+}
+
+/// A node refuses children while it is making its own ready.
+pub(crate) fn can_take_children(node: &Gd<Node>) -> bool {
+    !node.is_inside_tree() || node.is_node_ready()
+}
+
+/// The engine's own is stale outside the tree.
+pub(crate) fn global_transform(node: &Gd<Node>) -> Transform2D {
+    match node.clone().try_cast::<CanvasItem>() {
+        Ok(item) if item.is_inside_tree() => item.get_global_transform(),
+        _ => transform_within(node, None),
+    }
+}
+
+/// From the node's own coordinates to those of `ancestor`, or of the canvas.
+pub(crate) fn transform_within(node: &Gd<Node>, ancestor: Option<&Gd<Node>>) -> Transform2D {
+    successors(Some(node.clone()), |node| node.get_parent())
+        .take_while(|node| Some(node) != ancestor)
+        .map_while(|node| node.try_cast::<CanvasItem>().ok())
+        .fold(Transform2D::IDENTITY, |inner, item| item.get_transform() * inner)
+}

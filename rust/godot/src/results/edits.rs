@@ -1,0 +1,95 @@
+//! GeneratedMap's changes in play.
+
+use godot::global::Error as Code;
+use godot::prelude::*;
+use mapgen_core::map::{CellKind, CellState};
+use mapgen_core::{Error, Map, Result};
+
+use super::GeneratedMap;
+use crate::engine::{code_of, to_cell, to_cells};
+use crate::settings::Reader;
+
+#[godot_api(secondary)]
+impl GeneratedMap {
+    /// Changes a cell to one of the `CELL_` kinds, and repaints it if this is a generator's current map.
+    /// New wall grows around a dug hole. Digging the border or a locked door is refused.
+    #[func(gd_self)]
+    fn set_cell(this: Gd<Self>, cell: Vector2i, kind: i64) -> Code {
+        Self::edit(this, |map| {
+            map.set_cell(to_cell(cell), Reader::default().choice("kind", kind, "CELL_", &CellKind::ALL)?)
+        })
+    }
+
+    /// Opens or closes a door, and with it the whole of a wide doorway. A locked door is refused.
+    #[func(gd_self)]
+    fn set_door_open(this: Gd<Self>, cell: Vector2i, open: bool) -> Code {
+        Self::edit(this, |map| map.set_door_open(to_cell(cell), open))
+    }
+
+    /// Turns a lock's doors into ordinary closed ones.
+    #[func(gd_self)]
+    fn unlock(this: Gd<Self>, lock_id: i64) -> Code {
+        Self::edit(this, |map| map.unlock(lock_id))
+    }
+
+    /// Frees a spawn's instance and drops it from [method get_spawns], so that it stays gone in a save.
+    #[func(gd_self)]
+    fn remove_spawn(this: Gd<Self>, spawn_id: i64) -> Code {
+        Self::edit(this, |map| map.remove_spawn(spawn_id))
+    }
+
+    /// Keeps any text with a spawn, such as "open" for a chest. It is saved with the map.
+    #[func(gd_self)]
+    fn set_spawn_state(this: Gd<Self>, spawn_id: i64, text: String) -> Code {
+        Self::edit(this, |map| map.set_spawn_state(spawn_id, &text))
+    }
+
+    /// Records that the player has seen these cells. [MapGenFog] does this by itself.
+    #[func(gd_self)]
+    fn mark_explored(this: Gd<Self>, cells: AnyArray) -> Code {
+        Self::edit(this, |map| to_cells(&cells, "cells").map(|cells| map.mark_explored(cells)))
+    }
+
+    /// Whether the cell is a door that is open.
+    #[func]
+    fn is_door_open(&self, cell: Vector2i) -> bool {
+        self.map.state(to_cell(cell)) == CellState::OpenDoor
+    }
+
+    /// What [method set_spawn_state] was given for this spawn, or "".
+    #[func]
+    fn get_spawn_state(&self, spawn_id: i64) -> GString {
+        self.map.spawn_state(spawn_id).into()
+    }
+
+    /// Whether the cell has been marked as explored.
+    #[func]
+    fn is_explored(&self, cell: Vector2i) -> bool {
+        self.map.is_explored(to_cell(cell))
+    }
+
+    /// Why the last change was refused, or "" if it was made.
+    #[func]
+    fn get_last_error(&self) -> String {
+        self.last_error.clone()
+    }
+}
+
+impl GeneratedMap {
+    fn edit(mut this: Gd<Self>, change: impl FnOnce(&mut Map) -> Result<()>) -> Code {
+        let mut own = this.bind_mut();
+        let before = own.map.revision();
+        let error = change(&mut own.map).err();
+        own.last_error = error.as_ref().map(Error::to_string).unwrap_or_default();
+        let changes = own.map.changes_since(before).unwrap_or_default().to_vec();
+        let follower = own.follower.clone();
+        drop(own);
+
+        follower.inspect(|follow| follow(&changes));
+        // A player who digs at the border is part of the game. The other errors are its author's.
+        if let Some(error) = error.as_ref().filter(|error| !matches!(error, Error::Edit { .. })) {
+            godot_error!("{error}");
+        }
+        error.as_ref().map_or(Code::OK, code_of)
+    }
+}

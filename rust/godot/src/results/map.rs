@@ -1,0 +1,195 @@
+use std::rc::Rc;
+
+use godot::classes::Image;
+use godot::classes::image::Format;
+use godot::prelude::*;
+use mapgen_core::Map;
+use mapgen_core::map::{CellKind, CellState, Change};
+
+use super::lock::GeneratedLock;
+use super::room::GeneratedRoom;
+use super::spawn::GeneratedSpawn;
+use crate::engine::{to_cell, to_vector, to_vectors};
+
+const NOWHERE: Vector2i = Vector2i::new(-1, -1);
+
+/// Hears of an edit's changes before the edit returns.
+pub(crate) type Follower = Rc<dyn Fn(&[Change])>;
+
+/// A generated map: its cells, rooms, locks and spawns, and the changes made to it in play.
+///
+/// Get one from [method MapGenerator.get_map] or [method MapGenerator.build]. A cell is a [Vector2i] in map
+/// coordinates. A query outside the map answers empty, false, null or -1, without an error.
+#[derive(GodotClass)]
+#[class(tool, no_init, base = RefCounted)]
+pub(crate) struct GeneratedMap {
+    pub map: Map,
+    pub follower: Option<Follower>,
+    pub(super) last_error: String,
+}
+
+impl GeneratedMap {
+    pub(crate) fn of(map: Map) -> Gd<Self> {
+        Gd::from_object(Self { map, follower: None, last_error: String::new() })
+    }
+
+    /// A zone's index in the node's array, or -1.
+    pub(super) fn slot_of_zone(&self, zone: usize) -> i64 {
+        self.map.recipe().zones.get(zone).map_or(-1, |zone| zone.slot.into())
+    }
+}
+
+#[godot_api]
+impl GeneratedMap {
+    /// Solid rock that no floor touches.
+    #[constant]
+    const CELL_EMPTY: i64 = CellKind::Empty as i64;
+    /// The floor of a room, a corridor or a cave.
+    #[constant]
+    const CELL_FLOOR: i64 = CellKind::Floor as i64;
+    /// A wall.
+    #[constant]
+    const CELL_WALL: i64 = CellKind::Wall as i64;
+    /// A door, whether closed, open or locked.
+    #[constant]
+    const CELL_DOOR: i64 = CellKind::Door as i64;
+
+    /// The map's width and height, in cells.
+    #[func]
+    fn get_size(&self) -> Vector2i {
+        to_vector(self.map.bounds().size())
+    }
+
+    /// The cell's kind: one of the `CELL_` constants.
+    #[func]
+    fn get_cell(&self, cell: Vector2i) -> i64 {
+        self.map.state(to_cell(cell)).kind() as i64
+    }
+
+    /// The kind of every cell, at the index `y * width + x`.
+    #[func]
+    fn get_cells(&self) -> PackedByteArray {
+        self.map.cells().values().iter().map(|state| state.kind() as u8).collect::<Vec<_>>().into()
+    }
+
+    /// Whether the cell is floor, or a door that is not locked.
+    #[func]
+    fn is_walkable(&self, cell: Vector2i) -> bool {
+        self.map.state(to_cell(cell)).is_walkable()
+    }
+
+    /// Whether the cell is an entrance, the start, the exit, a key's place or a sole passage. A game's own
+    /// spawner should leave such cells free.
+    #[func]
+    fn is_reserved(&self, cell: Vector2i) -> bool {
+        self.map.is_reserved(to_cell(cell))
+    }
+
+    /// The cell where the player begins. A chunk of an endless world has none, and gives (-1, -1).
+    #[func]
+    fn get_start(&self) -> Vector2i {
+        self.map.ends().map_or(NOWHERE, |ends| to_vector(ends.start))
+    }
+
+    /// The cell where the level ends. A chunk of an endless world has none, and gives (-1, -1).
+    #[func]
+    fn get_exit(&self) -> Vector2i {
+        self.map.ends().map_or(NOWHERE, |ends| to_vector(ends.exit))
+    }
+
+    /// All rooms, each at the index of its id. Caves are cut into chambers, which count as rooms.
+    #[func(gd_self)]
+    fn get_rooms(this: Gd<Self>) -> Array<Gd<GeneratedRoom>> {
+        let count = this.bind().map.rooms().list.len();
+        (0..count).map(|id| GeneratedRoom::of(&this, id)).collect()
+    }
+
+    /// The room that has this cell as floor, or null in a corridor, a door or a wall.
+    #[func(gd_self)]
+    fn get_room_at(this: Gd<Self>, cell: Vector2i) -> Option<Gd<GeneratedRoom>> {
+        let id = this.bind().map.rooms().id_at(to_cell(cell))?;
+        Some(GeneratedRoom::of(&this, id))
+    }
+
+    /// Every door cell, row by row.
+    #[func]
+    fn get_doors(&self) -> Array<Vector2i> {
+        let cells = self.map.bounds().cells().zip(self.map.cells().values());
+        to_vectors(cells.filter(|(_, state)| state.kind() == CellKind::Door).map(|(cell, _)| cell))
+    }
+
+    /// All locks, in the order that a player opens them, which is also that of their ids.
+    #[func(gd_self)]
+    fn get_locks(this: Gd<Self>) -> Array<Gd<GeneratedLock>> {
+        let count = this.bind().map.locks().len();
+        (0..count).map(|id| GeneratedLock::of(&this, id)).collect()
+    }
+
+    /// The spawns that have not been removed, in the order of their rules.
+    #[func]
+    fn get_spawns(&self) -> Array<Gd<GeneratedSpawn>> {
+        let rules = &self.map.recipe().spawn_rules;
+        self.map.spawns().map(|spawn| GeneratedSpawn::of(spawn, &rules[spawn.rule].name)).collect()
+    }
+
+    /// The index in [member MapGenerator.zones] of the cell's zone, or -1 if there are no zones.
+    #[func]
+    fn get_zone_at(&self, cell: Vector2i) -> i64 {
+        self.map.zone_at(to_cell(cell)).map_or(-1, |zone| self.slot_of_zone(zone))
+    }
+
+    /// The seed that the map was made from.
+    #[func]
+    fn get_seed(&self) -> i64 {
+        self.map.recipe().seed
+    }
+
+    /// The depth that the map was made for.
+    #[func]
+    fn get_depth(&self) -> i64 {
+        self.map.recipe().depth.into()
+    }
+
+    /// A hash of the map as generated, the same on every platform. Changes in play leave it as it is.
+    #[func]
+    fn get_fingerprint(&self) -> String {
+        self.map.fingerprint()
+    }
+
+    /// The wishes that could not be fully met, such as more rooms than fit, with their numbers.
+    #[func]
+    fn get_warnings(&self) -> PackedStringArray {
+        self.map.warnings().iter().map(GString::from).collect()
+    }
+
+    /// The map as text: `#` wall, `.` floor, `+` door, `'` open door, `L` locked door, `k` key, `<` start
+    /// and `>` exit.
+    #[func]
+    fn to_ascii(&self) -> String {
+        self.map.to_ascii()
+    }
+
+    /// The map at one pixel a cell, with a green start and a red exit. Empty cells are transparent.
+    #[func]
+    fn to_image(&self) -> Option<Gd<Image>> {
+        let pixels = self.map.cells().values().iter().flat_map(|&state| color_of(state).to_be_bytes());
+        let (pixels, size) = (pixels.collect::<Vec<u8>>().into(), self.get_size());
+        let mut image = Image::create_from_data(size.x, size.y, false, Format::RGBA8, &pixels)?;
+        if self.map.ends().is_some() {
+            image.set_pixelv(self.get_start(), Color::from_rgba8(0x4c, 0xd9, 0x64, 0xff));
+            image.set_pixelv(self.get_exit(), Color::from_rgba8(0xf0, 0x4a, 0x4a, 0xff));
+        }
+        Some(image)
+    }
+}
+
+/// As RGBA.
+fn color_of(state: CellState) -> u32 {
+    match state {
+        CellState::Empty => 0,
+        CellState::Floor => 0xc9c2b4ff,
+        CellState::Wall => 0x4a4660ff,
+        CellState::Door | CellState::OpenDoor => 0xb0703aff,
+        CellState::LockedDoor => 0xf2c230ff,
+    }
+}

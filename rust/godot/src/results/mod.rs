@@ -1,0 +1,10 @@
+//! What a script gets back: the map, and its rooms, locks and spawns.
+
+mod edits;
+mod lock;
+mod map;
+mod room;
+mod spawn;
+
+pub(crate) use map::GeneratedMap;
+pub(crate) use spawn::spawn_meta;

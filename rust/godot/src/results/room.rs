@@ -1,0 +1,120 @@
+use godot::prelude::*;
+use mapgen_core::grid::{Cell, Side};
+use mapgen_core::map::Ends;
+
+use super::GeneratedMap;
+use crate::engine::{to_rect, to_vector, to_vectors};
+
+/// A room of a [GeneratedMap], or a chamber of a cave, as it was generated.
+#[derive(GodotClass)]
+#[class(tool, no_init, base = RefCounted)]
+pub(crate) struct GeneratedRoom {
+    /// Its index in [method GeneratedMap.get_rooms].
+    #[var(no_set)]
+    id: i64,
+    /// The bounds of its floor. Walls lie outside them.
+    #[var(no_set)]
+    rect: Rect2i,
+    /// Its middle, which is always one of its floor cells.
+    #[var(no_set)]
+    center: Vector2i,
+    /// Whether the map's start lies in this room.
+    #[var(no_set)]
+    is_start: bool,
+    /// Whether the map's exit lies in this room.
+    #[var(no_set)]
+    is_exit: bool,
+    /// The [member MapGenPrefab.role] of a hand-made room, or empty.
+    #[var(no_set)]
+    role: StringName,
+    /// How many rooms a player must enter to get here from the start room. It is -1 in a chunk.
+    #[var(no_set)]
+    steps_from_start: i64,
+    /// Whether it lies on the shortest route of rooms from the start to the exit.
+    #[var(no_set)]
+    on_main_path: bool,
+    /// The index of its zone in [member MapGenerator.zones], or -1 if there are no zones.
+    #[var(no_set)]
+    zone: i64,
+    /// The ids of the rooms that can be reached without passing through a third.
+    #[var(get, no_set)]
+    neighbors: PhantomVar<Array<i64>>,
+    /// The cells of its ways out: doorways in a built room's wall, or a chamber's own outermost cells.
+    #[var(get, no_set)]
+    entrances: PhantomVar<Array<Vector2i>>,
+    /// The sides that have an entrance, as a sum of the `DOOR_` flags.
+    #[var(get, no_set)]
+    door_sides: PhantomVar<i64>,
+    /// The larger answers are worked out when they are asked for.
+    source: Gd<GeneratedMap>,
+}
+
+#[godot_api]
+impl GeneratedRoom {
+    /// An entrance in the top wall.
+    #[constant]
+    const DOOR_UP: i64 = Side::Up.flag() as i64;
+    /// An entrance in the right wall.
+    #[constant]
+    const DOOR_RIGHT: i64 = Side::Right.flag() as i64;
+    /// An entrance in the bottom wall.
+    #[constant]
+    const DOOR_DOWN: i64 = Side::Down.flag() as i64;
+    /// An entrance in the left wall.
+    #[constant]
+    const DOOR_LEFT: i64 = Side::Left.flag() as i64;
+
+    /// Its floor cells, row by row.
+    #[func]
+    fn get_cells(&self) -> Array<Vector2i> {
+        to_vectors(self.source.bind().map.rooms().cells(self.id as usize))
+    }
+
+    /// Returns [member neighbors].
+    #[func]
+    fn get_neighbors(&self) -> Array<i64> {
+        self.source.bind().map.rooms().neighbors(self.id as usize).into_iter().map(|id| id as i64).collect()
+    }
+
+    /// Returns [member entrances].
+    #[func]
+    fn get_entrances(&self) -> Array<Vector2i> {
+        let mut cells: Vec<Cell> = self.ways_out().into_iter().map(|(cell, _)| cell).collect();
+        cells.dedup();
+        to_vectors(cells)
+    }
+
+    /// Returns [member door_sides].
+    #[func]
+    fn get_door_sides(&self) -> i64 {
+        self.ways_out().iter().fold(0, |sides, (_, side)| sides | i64::from(side.flag()))
+    }
+}
+
+impl GeneratedRoom {
+    pub(super) fn of(source: &Gd<GeneratedMap>, id: usize) -> Gd<Self> {
+        let generated = source.bind();
+        let (map, rooms) = (&generated.map, generated.map.rooms());
+        let room = &rooms.list[id];
+        let holds = |end: fn(Ends) -> Cell| map.ends().is_some_and(|ends| rooms.id_at(end(ends)) == Some(id));
+        Gd::from_object(Self {
+            id: id as i64,
+            rect: to_rect(room.rect),
+            center: to_vector(room.center),
+            is_start: holds(|ends| ends.start),
+            is_exit: holds(|ends| ends.exit),
+            role: map.role_of(room).into(),
+            steps_from_start: room.steps_from_start.into(),
+            on_main_path: room.on_main_path,
+            zone: generated.slot_of_zone(room.zone),
+            neighbors: PhantomVar::default(),
+            entrances: PhantomVar::default(),
+            door_sides: PhantomVar::default(),
+            source: source.clone(),
+        })
+    }
+
+    fn ways_out(&self) -> Vec<(Cell, Side)> {
+        self.source.bind().map.rooms().entrances(self.id as usize)
+    }
+}

@@ -1,0 +1,52 @@
+use godot::prelude::*;
+use mapgen_core::map::Spawn;
+
+use crate::engine::to_vector;
+
+/// One thing that a [MapGenSpawnRule] placed on a [GeneratedMap].
+#[derive(GodotClass)]
+#[class(tool, no_init, base = RefCounted)]
+pub(crate) struct GeneratedSpawn {
+    /// What to pass to [method GeneratedMap.remove_spawn]. It comes from the rule's name and an ordinal, and
+    /// is below 2^53, so JSON keeps it exact.
+    #[var(no_set)]
+    id: i64,
+    /// The name of its rule.
+    #[var(no_set)]
+    rule_name: GString,
+    /// The cell that it stands on.
+    #[var(no_set)]
+    cell: Vector2i,
+    /// The id of its room or, for a door, of a room beside it.
+    #[var(no_set)]
+    room_id: i64,
+    /// The id of the lock whose key or door it stands on, or -1.
+    #[var(no_set)]
+    lock_id: i64,
+}
+
+impl GeneratedSpawn {
+    pub(super) fn of(spawn: &Spawn, rule_name: &str) -> Gd<Self> {
+        Gd::from_object(Self {
+            id: spawn.id,
+            rule_name: rule_name.into(),
+            cell: to_vector(spawn.cell),
+            room_id: spawn.room as i64,
+            lock_id: spawn.lock.map_or(-1, |lock| lock as i64),
+        })
+    }
+}
+
+/// An instance's `spawn` metadata. It holds plain values, because an object would corrupt a baked scene.
+pub(crate) fn spawn_meta(spawn: &Spawn, rule_name: &str) -> VarDictionary {
+    let mut meta = vdict! {
+        "id" => spawn.id,
+        "rule_name" => rule_name,
+        "cell" => to_vector(spawn.cell),
+        "room_id" => spawn.room as i64,
+    };
+    if let Some(lock) = spawn.lock {
+        meta.set("lock_id", lock as i64);
+    }
+    meta
+}

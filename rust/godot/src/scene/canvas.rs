@@ -1,0 +1,219 @@
+//! Writing tiles to the layers of one map, and taking them off again.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use godot::classes::node::InternalMode;
+use godot::classes::{TileMapLayer, TileSet};
+use godot::prelude::*;
+use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::tiles::Tile;
+
+use super::targets::{all_children, lend_tile_set};
+use crate::engine::{NodeRef, to_vector};
+
+/// The side of the engine's default quadrant, which it redraws whole when one cell changes.
+pub(super) const BLOCK: i32 = 16;
+/// Marks an extra layer.
+const EXTRA: &str = "_map_generator_extra";
+
+/// A layer to paint, and the TileSet that it must have.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Sheet {
+    pub host: NodeRef<TileMapLayer>,
+    pub tile_set: Gd<TileSet>,
+    /// Whether the tiles go to an internal child of `host`, made for the purpose.
+    pub is_extra: bool,
+}
+
+/// One tile to write, at a layer's own coordinates.
+pub(super) struct Stroke {
+    pub layer: usize,
+    pub coords: Cell,
+    pub tile: Tile,
+}
+
+pub(super) struct Canvas {
+    pub sheets: Vec<Sheet>,
+    /// One for each sheet, from `claim` until `wipe`.
+    layers: RefCell<Vec<NodeRef<TileMapLayer>>>,
+    /// How many tiles each layer has in each block, which tells the cost of erasing it.
+    tally: RefCell<BTreeMap<(Cell, usize), usize>>,
+}
+
+impl Canvas {
+    pub(super) fn new(sheets: Vec<Sheet>) -> Self {
+        Self { sheets, layers: RefCell::default(), tally: RefCell::default() }
+    }
+
+    /// Empties the layers, and gives them their TileSets.
+    pub(super) fn claim(&self) {
+        let claim = |sheet: &Sheet| {
+            let mut host = sheet.host.get()?;
+            if sheet.is_extra {
+                return Some(NodeRef::to(&extra_layer(&host, &sheet.tile_set)));
+            }
+            // A duplicated node comes with copies of its extra layers.
+            all_children(&host.clone().upcast()).filter(|child| child.has_meta(EXTRA)).for_each(discard);
+            host.clear();
+            lend_tile_set(&mut host, &sheet.tile_set);
+            Some(sheet.host)
+        };
+        let layers = self.sheets.iter().map(|sheet| claim(sheet).unwrap_or_default()).collect();
+        self.layers.replace(layers);
+    }
+
+    /// Writes a whole map, with one call to each layer.
+    pub(super) fn fill(&self, blocks: impl Iterator<Item = Vec<Stroke>>) {
+        // The engine's tile_map_data: a version, then six 16-bit numbers for each cell.
+        let mut data = vec![vec![0_u8; 2]; self.sheets.len()];
+        for strokes in blocks {
+            self.count(&strokes);
+            for Stroke { layer, coords, tile } in strokes {
+                let record = [
+                    coords.x as u16,
+                    coords.y as u16,
+                    tile.source,
+                    tile.atlas[0],
+                    tile.atlas[1],
+                    tile.alternative,
+                ];
+                data[layer].extend_from_slice(record.map(u16::to_le_bytes).as_flattened());
+            }
+        }
+        for (layer, data) in self.live_layers().into_iter().zip(data) {
+            layer
+                .into_iter()
+                .for_each(|mut layer| layer.set_tile_map_data_from_array(&data.as_slice().into()));
+        }
+    }
+
+    /// Writes strokes that lie in one block.
+    pub(super) fn draw(&self, strokes: &[Stroke]) {
+        self.count(strokes);
+        let mut layers = self.live_layers();
+        for stroke in strokes {
+            if let Some(Some(layer)) = layers.get_mut(stroke.layer) {
+                put_tile(layer, stroke.coords, stroke.tile);
+            }
+        }
+    }
+
+    /// Leaves exactly these strokes at `coords`. A tile that stays is not touched, so its scene lives on.
+    pub(super) fn replace(&self, coords: Cell, strokes: &[Stroke]) {
+        self.count(strokes);
+        for (index, layer) in self.live_layers().into_iter().enumerate() {
+            match (layer, strokes.iter().rfind(|stroke| stroke.layer == index)) {
+                (Some(mut layer), Some(stroke)) => put_tile(&mut layer, coords, stroke.tile),
+                (Some(mut layer), None) => layer.erase_cell(to_vector(coords)),
+                (None, _) => {}
+            }
+        }
+    }
+
+    /// Erases whole blocks until about `allowance` tiles are gone. Returns how many that was.
+    pub(super) fn erase_some(&self, allowance: usize) -> usize {
+        let (mut layers, mut tally, mut erased) = (self.live_layers(), self.tally.borrow_mut(), 0);
+        while erased < allowance
+            && let Some(((block, layer), count)) = tally.pop_last()
+        {
+            if let Some(Some(layer)) = layers.get_mut(layer) {
+                block_area(block).cells().for_each(|coords| layer.erase_cell(to_vector(coords)));
+            }
+            erased += count + LEAST_BLOCK_COST;
+        }
+        erased
+    }
+
+    pub(super) fn blocks_painted(&self) -> usize {
+        self.tally.borrow().len()
+    }
+
+    /// Makes the tiles visible and solid now. Scene tiles run the game's code in here.
+    pub(super) fn update(&self) {
+        let layers = self.layers.borrow().clone();
+        for (sheet, layer) in self.sheets.iter().zip(layers) {
+            // Extra layers wait until now, since their host may not have been able to take a child before.
+            if let (Some(mut host), Some(layer)) = (sheet.host.get(), layer.get())
+                && sheet.is_extra
+                && layer.get_parent().is_none()
+            {
+                host.add_child_ex(&layer).internal(InternalMode::FRONT).done();
+            }
+            layer.get().into_iter().for_each(|mut layer| layer.update_internals());
+        }
+    }
+
+    /// Removes every tile, and lets go of the layers.
+    pub(super) fn wipe(&self) {
+        self.tally.take();
+        for (sheet, layer) in self.sheets.iter().zip(self.layers.take()) {
+            match layer.get() {
+                Some(layer) if sheet.is_extra => discard(layer.upcast()),
+                Some(mut layer) => layer.clear(),
+                None => {}
+            }
+        }
+    }
+
+    fn live_layers(&self) -> Vec<Option<Gd<TileMapLayer>>> {
+        self.layers.borrow().iter().map(|layer| layer.get()).collect()
+    }
+
+    fn count(&self, strokes: &[Stroke]) {
+        let Some(block) = strokes.first().map(|stroke| stroke.coords.divided(Cell::splat(BLOCK))) else {
+            return;
+        };
+        let mut counts = vec![0; self.sheets.len()];
+        strokes.iter().for_each(|stroke| counts[stroke.layer] += 1);
+        for (layer, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+            let mut tally = self.tally.borrow_mut();
+            let total = tally.entry((block, layer)).or_default();
+            *total = (*total + count).min((BLOCK * BLOCK) as usize);
+        }
+    }
+}
+
+impl Drop for Canvas {
+    /// Nothing else would free an extra layer that never reached its host.
+    fn drop(&mut self) {
+        let layers = self.sheets.iter().zip(self.live_layers()).filter(|(sheet, _)| sheet.is_extra);
+        layers.filter_map(|(_, layer)| layer).filter(|layer| layer.get_parent().is_none()).for_each(Gd::free);
+    }
+}
+
+/// Going through a block takes about as long as this many tiles, however few it has.
+pub(super) const LEAST_BLOCK_COST: usize = 16;
+
+pub(super) fn block_area(block: Cell) -> Rect {
+    Rect::new(block * BLOCK, Cell::splat(BLOCK))
+}
+
+pub(super) fn put_tile(layer: &mut Gd<TileMapLayer>, coords: Cell, tile: Tile) {
+    let atlas = Vector2i::new(tile.atlas[0].into(), tile.atlas[1].into());
+    let call = layer.set_cell_ex(to_vector(coords)).source_id(tile.source.into()).atlas_coords(atlas);
+    call.alternative_tile(tile.alternative.into()).done();
+}
+
+/// A layer that behaves like `host` and lies on its grid, whatever the size of its own tiles.
+fn extra_layer(host: &Gd<TileMapLayer>, tile_set: &Gd<TileSet>) -> Gd<TileMapLayer> {
+    let mut layer = TileMapLayer::new_alloc();
+    for property in ["enabled", "collision_enabled", "navigation_enabled", "y_sort_enabled", "light_mask"] {
+        layer.set(property, &host.get(property));
+    }
+    let size_of = |tile_set: &Gd<TileSet>| tile_set.get_tile_size().to_vector2();
+    layer.set_scale(size_of(host.get_tile_set().as_ref().unwrap_or(tile_set)) / size_of(tile_set));
+    layer.set_use_parent_material(true);
+    layer.set_meta(EXTRA, &true.to_variant());
+    layer.set_tile_set(tile_set);
+    layer
+}
+
+fn discard(extra: Gd<Node>) {
+    if let Ok(mut layer) = extra.try_cast::<TileMapLayer>() {
+        layer.clear();
+        // Its bodies must be gone by the time that the next map is announced.
+        layer.set_enabled(false);
+        layer.queue_free();
+    }
+}

@@ -1,0 +1,49 @@
+use godot::classes::{TileMapLayer, TileSet};
+use godot::prelude::*;
+use mapgen_core::grid::Cell;
+use mapgen_core::tiles::Lattice;
+
+use crate::engine::{global_transform, to_cell, to_vector};
+
+/// Where a map's cells lie on the screen. It holds a node, so it is made when needed and not kept.
+pub(crate) struct Geometry {
+    pub layer: Gd<TileMapLayer>,
+    pub tile_set: Gd<TileSet>,
+    pub lattice: Lattice,
+}
+
+impl Geometry {
+    /// From the floor layer's own space to the canvas.
+    pub(crate) fn transform(&self) -> Transform2D {
+        global_transform(&self.layer.clone().upcast())
+    }
+
+    /// The middle of the cell, in the floor layer's own space.
+    pub(crate) fn cell_to_local(&self, cell: Cell) -> Vector2 {
+        self.measure(|layer| layer.map_to_local(to_vector(self.lattice.to_layer(cell))))
+    }
+
+    pub(crate) fn local_to_cell(&self, position: Vector2) -> Cell {
+        self.lattice.to_cell(to_cell(self.measure(|layer| layer.local_to_map(position))))
+    }
+
+    pub(crate) fn cell_to_global(&self, cell: Cell) -> Vector2 {
+        self.transform() * self.cell_to_local(cell)
+    }
+
+    pub(crate) fn global_to_cell(&self, position: Vector2) -> Cell {
+        self.local_to_cell(self.transform().affine_inverse() * position)
+    }
+
+    /// Only a layer can measure a TileSet, and the floor layer may not have been given its own yet.
+    fn measure<T>(&self, ask: impl FnOnce(&Gd<TileMapLayer>) -> T) -> T {
+        if self.layer.get_tile_set().as_ref() == Some(&self.tile_set) {
+            return ask(&self.layer);
+        }
+        let mut stand_in = TileMapLayer::new_alloc();
+        stand_in.set_tile_set(&self.tile_set);
+        let answer = ask(&stand_in);
+        stand_in.free();
+        answer
+    }
+}

@@ -1,0 +1,22 @@
+//! How a map gets into a scene. These are plain structs, which the generator, its preview and the streamer share.
+//!
+//! A [`Look`] is read before anything is touched, so that every error comes first. A [`View`] then shows one map.
+
+mod art;
+mod canvas;
+mod geometry;
+mod look;
+mod pace;
+mod palette;
+mod placed_rooms;
+mod spawner;
+mod targets;
+mod view;
+
+pub(crate) use art::{Art, floor_geometry};
+pub(crate) use canvas::Sheet;
+pub(crate) use geometry::Geometry;
+pub(crate) use look::Look;
+pub(crate) use pace::Pace;
+pub(crate) use targets::{Targets, internal_layer};
+pub(crate) use view::View;

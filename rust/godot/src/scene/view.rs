@@ -1,0 +1,185 @@
+use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::rc::Rc;
+use std::time::Instant;
+
+use godot::prelude::*;
+use mapgen_core::Map;
+use mapgen_core::grid::Cell;
+use mapgen_core::tiles::Ground;
+
+use super::canvas::{BLOCK, Canvas, LEAST_BLOCK_COST, Stroke, block_area};
+use super::placed_rooms::PlacedRooms;
+use super::spawner::Spawner;
+use super::{Geometry, Look, Sheet};
+use crate::engine::{NodeRef, can_take_children, is_in_physics_callback};
+use crate::settings::PaintedRoom;
+
+/// One map's tiles and instances in a scene.
+///
+/// It is built up by `claim`, `paint_all` or `paint_some`, `update` and `populate`, and taken down by `dismiss`,
+/// `erase_some` and `wipe`. The game's code runs in `claim`, `update`, `populate` and `dismiss`, so hold no
+/// borrow of the map across those.
+pub(crate) struct View {
+    look: Rc<Look>,
+    canvas: Canvas,
+    rooms: PlacedRooms,
+    spawner: Spawner,
+    /// Blocks in the layers' coordinates, the next one last.
+    unpainted: RefCell<Vec<Cell>>,
+}
+
+impl View {
+    /// Touches nothing yet. `sheets` are the look's own, or stand-ins for them. `origin` is the world cell of the
+    /// map's corner, which only the instances' metadata shows.
+    pub(crate) fn new(
+        map: &Map,
+        look: Rc<Look>,
+        sheets: Vec<Sheet>,
+        parent: NodeRef<Node>,
+        origin: Cell,
+    ) -> Self {
+        let lattice = look.art.tiler.lattice;
+        let focus = map.ends().map_or(map.bounds().center(), |ends| ends.start);
+        let first = lattice.to_layer(focus).divided(Cell::splat(BLOCK));
+        let mut unpainted: Vec<Cell> = lattice.layer_bounds(map.bounds()).blocks(BLOCK).cells().collect();
+        unpainted.sort_by_key(|block| Reverse(block.distance_squared(first)));
+        let rooms = PlacedRooms::of(map, &look);
+        let spawner = Spawner::new(map, &look, rooms.list.len(), parent, origin, focus);
+        Self { look, canvas: Canvas::new(sheets), rooms, spawner, unpainted: unpainted.into() }
+    }
+
+    /// `None` if the floor layer was freed.
+    pub(crate) fn geometry(&self) -> Option<Geometry> {
+        let Sheet { host, tile_set, .. } = &self.canvas.sheets[0];
+        Some(Geometry {
+            layer: host.get()?,
+            tile_set: tile_set.clone(),
+            lattice: self.look.art.tiler.lattice,
+        })
+    }
+
+    /// Whether the engine would let nodes be added and removed right now.
+    pub(crate) fn can_change_tree(&self) -> bool {
+        let hosts = self.canvas.sheets.iter().filter_map(|sheet| sheet.host.get()).map(Gd::upcast);
+        !is_in_physics_callback()
+            && hosts.chain(self.spawner.parent.get()).all(|node| can_take_children(&node))
+    }
+
+    /// Empties the layers, which show this map from now on.
+    pub(crate) fn claim(&self) {
+        self.canvas.claim();
+    }
+
+    pub(crate) fn paint_all(&self, ground: &Ground) {
+        let mut blocks = self.unpainted.take();
+        blocks.sort_unstable();
+        self.canvas.fill(blocks.into_iter().map(|block| self.strokes(ground, block_area(block).cells())));
+    }
+
+    /// Paints whole blocks, nearest the start first, until about `allowance` tiles are down. Returns how many.
+    pub(crate) fn paint_some(&self, ground: &Ground, allowance: usize) -> usize {
+        let mut painted = 0;
+        while painted < allowance
+            && let Some(block) = self.unpainted.borrow_mut().pop()
+        {
+            let strokes = self.strokes(ground, block_area(block).cells());
+            self.canvas.draw(&strokes);
+            painted += strokes.len() + LEAST_BLOCK_COST;
+        }
+        painted
+    }
+
+    pub(crate) fn blocks_to_paint(&self) -> usize {
+        self.unpainted.borrow().len()
+    }
+
+    /// Makes the tiles visible and solid now, where the engine would wait for the end of the frame.
+    pub(crate) fn update(&self) {
+        self.canvas.update();
+    }
+
+    /// Adds instances until the deadline, if there is one, and at least one.
+    pub(crate) fn populate(&self, deadline: Option<Instant>) {
+        let had_rooms_to_add = self.rooms.list.iter().any(|room| room.instance.get().get().is_none());
+        let add_next =
+            || self.geometry().is_some_and(|floor| self.spawner.add_next(&self.look, &self.rooms, &floor));
+        while add_next() && !has_passed(deadline) {}
+        if had_rooms_to_add {
+            let roots = self.rooms.list.iter().filter_map(|room| room.instance.get().get());
+            let layers: Vec<_> =
+                roots.flat_map(|root| PaintedRoom::layers_in(&root)).map(|l| NodeRef::to(&l)).collect();
+            layers.into_iter().filter_map(NodeRef::get).for_each(|mut layer| layer.update_internals());
+        }
+    }
+
+    pub(crate) fn instances_to_add(&self) -> usize {
+        self.spawner.waiting_count()
+    }
+
+    pub(crate) fn has_instances(&self) -> bool {
+        self.spawner.has_instances()
+    }
+
+    /// Repaints a changed cell and the eight around it. It may lie just outside a chunk.
+    pub(crate) fn repaint(&self, ground: &Ground, changed: Cell) {
+        self.rooms.follow(changed, ground.map.state(changed));
+        let cells =
+            changed.ring().into_iter().chain([changed]).filter(|&cell| ground.map.bounds().contains(cell));
+        for coords in cells.map(|cell| self.look.art.tiler.lattice.to_layer(cell)) {
+            self.canvas.replace(coords, &self.strokes(ground, [coords]));
+        }
+    }
+
+    pub(crate) fn remove_spawn(&self, spawn_id: i64) {
+        self.spawner.remove(spawn_id);
+    }
+
+    /// Nothing further will be painted or added.
+    pub(crate) fn halt(&self) {
+        self.unpainted.take();
+        self.spawner.halt();
+    }
+
+    /// Removes instances until the deadline, if there is one, and at least one.
+    pub(crate) fn dismiss(&self, deadline: Option<Instant>) {
+        let detach = self.can_change_tree();
+        while self.spawner.dismiss_next(detach) && !has_passed(deadline) {}
+    }
+
+    /// Erases whole blocks until about `allowance` tiles are gone. Returns how many.
+    pub(crate) fn erase_some(&self, allowance: usize) -> usize {
+        self.canvas.erase_some(allowance)
+    }
+
+    pub(crate) fn blocks_to_erase(&self) -> usize {
+        self.canvas.blocks_painted()
+    }
+
+    /// Removes all tiles at once, and lets go of the layers.
+    pub(crate) fn wipe(&self) {
+        self.canvas.wipe();
+    }
+
+    /// Removes everything, running none of the game's code. The instances go at the end of the frame.
+    pub(crate) fn abandon(&self) {
+        self.halt();
+        self.wipe();
+        while self.spawner.dismiss_next(false) {}
+    }
+
+    fn strokes(&self, ground: &Ground, places: impl IntoIterator<Item = Cell>) -> Vec<Stroke> {
+        let (tiler, mut strokes) = (&self.look.art.tiler, Vec::new());
+        for coords in places {
+            let cell = tiler.lattice.to_cell(coords);
+            if !self.rooms.covers(cell) {
+                tiler.tiles_at(ground, cell, |layer, tile| strokes.push(Stroke { layer, coords, tile }));
+            }
+        }
+        strokes
+    }
+}
+
+fn has_passed(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() >= deadline)
+}
