@@ -5,17 +5,20 @@ mod support;
 use mapgen_core::generate;
 use mapgen_core::recipe::Algorithm;
 use peak_alloc::PeakAlloc;
-use support::{row, square};
+use support::{furnished, row, square};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
 fn main() {
     for algorithm in Algorithm::ALL {
-        row(&format!("memory: {algorithm:?}, peak at 4096x4096"), "B/cell", Some(24.0), || {
-            HEAP.reset_peak_usage();
-            let map = generate(&square(algorithm, 4096), &mut ()).expect("the recipe is valid");
-            HEAP.peak_usage() as f64 / map.bounds().area() as f64
-        });
+        let plain = square(algorithm, 4096);
+        for (recipe, extra) in [(plain.clone(), ""), (furnished(plain), ", locks and spawns")] {
+            row(&format!("memory: {algorithm:?}, 4096x4096{extra}"), "B/cell", Some(24.0), || {
+                HEAP.reset_peak_usage();
+                let map = generate(&recipe, &mut ()).expect("the recipe is valid");
+                HEAP.peak_usage() as f64 / map.bounds().area() as f64
+            });
+        }
     }
 }

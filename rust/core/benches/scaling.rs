@@ -5,29 +5,26 @@ mod support;
 use std::hint::black_box;
 
 use cpu_time::ThreadTime;
-use mapgen_core::recipe::{Algorithm, SpawnRule};
-use mapgen_core::{Ratio, Recipe, generate};
-use support::{row, square};
+use mapgen_core::recipe::Algorithm;
+use mapgen_core::{Recipe, generate};
+use support::{furnished, row, square};
 
-const ROUNDS: i64 = 15;
+const ROUNDS: i64 = 9;
 
 fn main() {
     for algorithm in Algorithm::ALL {
-        for (small, large) in [(100, 316), (324, 1024)] {
+        for (small, large) in [(100, 316), (324, 1024), (1295, 4096)] {
             let title = format!("scaling: {algorithm:?}, {large}x{large} over {small}x{small}");
             row(&title, "x", Some(14.0), || {
+                let maps = (1024 / i64::from(large)).max(1);
                 let (small, large) = (square(algorithm, small), square(algorithm, large));
-                median(|round| milliseconds(&large, round, 2) / milliseconds(&small, round, 20))
+                median(|round| milliseconds(&large, round, maps) / milliseconds(&small, round, 10 * maps))
             });
         }
     }
     for algorithm in Algorithm::ALL {
         let plain = square(algorithm, 1024);
-        let enemies =
-            SpawnRule { density: Ratio::percent(3), min_start_distance: 10, ..SpawnRule::default() };
-        let locked = Recipe { lock_count: 3, ..plain.clone() };
-        let peopled = Recipe { spawn_rules: vec![enemies], ..plain.clone() };
-        for (recipe, extra) in [(plain, ""), (locked, " with 3 locks"), (peopled, " with spawns")] {
+        for (recipe, extra) in [(plain.clone(), ""), (furnished(plain), ", locks and spawns")] {
             let title = format!("generate: {algorithm:?}, 1024x1024{extra}");
             row(&title, "ms", None, || median(|round| milliseconds(&recipe, round, 1)));
         }

@@ -35,7 +35,7 @@ pub(crate) struct Plot {
     pub opened: Vec<Gate>,
     /// Whether the room must keep to one entrance.
     pub dead_end: bool,
-    pub prefab: Option<PlacedPrefab>,
+    pub prefab: Option<Box<PlacedPrefab>>,
 }
 
 /// How a room comes to be joined to the rest.

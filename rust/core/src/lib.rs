@@ -6,6 +6,7 @@
 
 // Foundations.
 mod error;
+mod graph;
 pub mod grid;
 mod random;
 mod ratio;

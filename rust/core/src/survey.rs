@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::chambers;
-use crate::draft::Draft;
+use crate::draft::{Draft, Plot};
 use crate::grid::{BitGrid, Cell, Regions, Runs};
 use crate::map::{Ends, Room, Rooms};
 use crate::random::{Rng, Seed};
@@ -12,7 +12,7 @@ use crate::random::{Rng, Seed};
 pub(crate) fn find_rooms(draft: &Draft, areas: &[BitGrid], pinned: &[Cell], seed: Seed) -> Rooms {
     let chambers = chambers::cut(&draft.organic, pinned, seed);
     let mut built = Runs::of(&draft.room_floor);
-    (0..).zip(&draft.plots).for_each(|(index, plot)| built.label_within(plot.interior(), index));
+    built.label_by(draft.plots.iter().map(Plot::interior));
     let mut corridors = draft.corridors.without(&draft.organic);
     chambers.leftovers.iter().for_each(|&rect| corridors.fill(rect));
     let corridors = Regions::of(&corridors);
@@ -25,7 +25,7 @@ pub(crate) fn find_rooms(draft: &Draft, areas: &[BitGrid], pinned: &[Cell], seed
     let plots = draft
         .plots
         .iter()
-        .map(|plot| Room { prefab: plot.prefab.clone(), ..Room::new(plot.center, plot.zone) });
+        .map(|plot| Room { prefab: plot.prefab.as_deref().cloned(), ..Room::new(plot.center, plot.zone) });
     let caves = chambers
         .centers
         .iter()
@@ -38,22 +38,18 @@ pub(crate) fn find_rooms(draft: &Draft, areas: &[BitGrid], pinned: &[Cell], seed
         }
     }
     let mut rooms = Rooms::new(list, places, corridors.areas.len());
-    count_entrances(&mut rooms, &draft.doorways());
+    count_entrances(&mut rooms, draft);
     rooms
 }
 
 /// A built room has an entrance for each doorway, and a chamber one for each place that it touches.
-fn count_entrances(rooms: &mut Rooms, doorways: &BitGrid) {
-    let first_cells = doorways.map(|cells| cells.own & !cells.ring[0] & !cells.ring[6]);
-    for cell in first_cells.cells() {
-        for id in cell.neighbors().map(|cell| rooms.id_at(cell)).into_iter().flatten() {
-            rooms.list[id].entrance_count += 1;
-        }
-    }
+fn count_entrances(rooms: &mut Rooms, draft: &Draft) {
+    let first_cells = draft.doorways().map(|cells| cells.own & !cells.ring[0] & !cells.ring[6]);
     for id in 0..rooms.list.len() {
-        if rooms.list[id].is_chamber {
-            rooms.list[id].entrance_count = rooms.touching(id).count();
-        }
+        rooms.list[id].entrance_count = match draft.plots.get(id) {
+            Some(plot) => first_cells.count_in(plot.bounds) as usize,
+            None => rooms.touching(id).count(),
+        };
     }
 }
 

@@ -136,7 +136,7 @@ fn fingerprints() -> String {
             ("everything", furnished(zoned(wide(Recipe { depth: 3, room_shapes: 15, ..plain.clone() })))),
             ("crowded", Recipe { cave_fill, coverage, straighten_corridors: false, ..crowded }),
             ("narrow", Recipe { map_width: 300, map_height: 9, lock_count: 3, ..plain.clone() }),
-            ("large", Recipe { map_width: 400, map_height: 300, max_rooms: 400, ..plain.clone() }),
+            ("large", Recipe { map_width: 700, map_height: 500, max_rooms: 1000, ..plain.clone() }),
         ];
         let mut line = |name: &str, prints: Vec<String>| {
             writeln!(text, "{:<20} {}", format!("{algorithm:?} {name}"), prints.join(" ")).unwrap();

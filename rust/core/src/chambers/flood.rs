@@ -13,6 +13,8 @@ use crate::random::Seed;
 const MAX_CLEARANCE: usize = 6;
 /// The side, in squares, of the blocks that each start at most one flood.
 const BLOCK: i32 = 5;
+/// A large map floods in bands of so many squares, each of which fits the processor's cache.
+const BAND: usize = 1 << 16;
 
 /// The bits of a dry square: the clearance of its most open cell, then whether each of the four steps
 /// can lead into it. A flooded square has none of these, and its basin above them.
@@ -81,8 +83,8 @@ struct Flood {
     /// The cells with a clearance of at least 1, at least 2, and so on.
     cores: Vec<BitGrid>,
     squares: Grid<u32>,
-    /// The squares at the water's edge, by clearance.
-    fronts: [VecDeque<u32>; MAX_CLEARANCE + 1],
+    /// The squares at the water's edge, by band and clearance.
+    fronts: Vec<[VecDeque<u32>; MAX_CLEARANCE + 1]>,
     basins: Vec<Basin>,
 }
 
@@ -109,7 +111,8 @@ impl Flood {
         let mut bytes = Grid::new(levels[0].size(), 0);
         levels.iter().for_each(|level| level.add_to_bytes(bytes.values_mut(), 1));
         ways_in.iter().zip(ENTERED_BY).for_each(|(way, bit)| way.add_to_bytes(bytes.values_mut(), bit as u8));
-        Self { cores, squares: bytes.converted(u32::from), fronts: Default::default(), basins: Vec::new() }
+        let fronts = vec![Default::default(); bytes.values().len().div_ceil(BAND)];
+        Self { cores, squares: bytes.converted(u32::from), fronts, basins: Vec::new() }
     }
 
     /// Starts a basin in the square, if it is dry.
@@ -121,16 +124,30 @@ impl Flood {
                 square.cells().find(|&cell| self.cores[clearance - 1].has(cell)).unwrap_or(square.min);
             self.squares.values_mut()[index] = (self.basins.len() as u32) << BASIN_SHIFT;
             self.basins.push(Basin { center, clearance: clearance as u8, area: 0 });
-            self.fronts[clearance].push_back(index as u32);
+            self.fronts[index / BAND][clearance].push_back(index as u32);
         }
     }
 
     fn spread(&mut self) {
+        while self.fronts.iter().flatten().any(|front| !front.is_empty()) {
+            // Each band stays a level behind the one below it, so that water from there still arrives in time.
+            for leader in 0..self.fronts.len() + MAX_CLEARANCE - 1 {
+                for lag in 0..MAX_CLEARANCE {
+                    if let Some(band) = leader.checked_sub(lag).filter(|&band| band < self.fronts.len()) {
+                        self.spread_in(band, MAX_CLEARANCE - lag);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Floods the band's squares that have a clearance of `lowest` or more, the most open first.
+    fn spread_in(&mut self, band: usize, lowest: usize) {
         let strides = self.squares.side_strides();
         let squares = self.squares.values_mut();
         let mut level = MAX_CLEARANCE;
-        while level > 0 {
-            let Some(index) = self.fronts[level].pop_front().map(|index| index as usize) else {
+        while level >= lowest {
+            let Some(index) = self.fronts[band][level].pop_front().map(|index| index as usize) else {
                 level -= 1;
                 continue;
             };
@@ -144,7 +161,7 @@ impl Flood {
             while ways != 0 {
                 let next = index.wrapping_add(strides[ways.trailing_zeros() as usize % 4]);
                 let clearance = (std::mem::replace(&mut squares[next], water) & CLEARANCE) as usize;
-                self.fronts[clearance].push_back(next as u32);
+                self.fronts[next / BAND][clearance].push_back(next as u32);
                 level = level.max(clearance);
                 ways &= ways - 1;
             }

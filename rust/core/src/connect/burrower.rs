@@ -1,44 +1,22 @@
-//! Finds and digs one tunnel.
+//! Where a tunnel may go, and how it is dug.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
-use super::Ground;
 use crate::draft::Draft;
-use crate::grid::{BitGrid, Cell, Grid, Rect, Side};
+use crate::grid::{BitGrid, Cell, Rect, Side};
 use crate::random::{Rng, Seed};
 use crate::recipe::Gate;
 
-/// Dijkstra's search through rock of uneven hardness, which makes a tunnel wind.
 pub(super) struct Burrower<'a> {
-    /// The floor before any tunnel.
-    floor: &'a BitGrid,
     wild: &'a BitGrid,
     /// The cells where a tunnel may pass through a room's wall, and the gate that it then opens.
     doorways: BTreeMap<Cell, (usize, Gate)>,
-    marks: Grid<Mark>,
     width: i32,
     seed: Seed,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
-enum Mark {
-    Unseen,
-    Source,
-    FromAbove,
-    FromRight,
-    FromBelow,
-    FromLeft,
-}
-
-impl Mark {
-    /// The mark of a cell reached by a step through each side.
-    const AFTER_STEP: [Mark; 4] = [Mark::FromBelow, Mark::FromLeft, Mark::FromAbove, Mark::FromRight];
-}
-
 impl<'a> Burrower<'a> {
-    pub(super) fn new(draft: &Draft, floor: &'a BitGrid, ground: &'a Ground, width: i32, seed: Seed) -> Self {
+    pub(super) fn new(draft: &Draft, wild: &'a BitGrid, width: i32, seed: Seed) -> Self {
         let mut doorways = BTreeMap::new();
         for (index, plot) in draft.plots.iter().enumerate() {
             let mut gates = Vec::new();
@@ -61,55 +39,17 @@ impl<'a> Burrower<'a> {
                 doorways.extend(lane.passage(plot.bounds).cells().map(|cell| (cell, (index, gate))));
             }
         }
-        Self {
-            floor,
-            wild: &ground.wild,
-            doorways,
-            marks: Grid::new(draft.size(), Mark::Unseen),
-            width,
-            seed,
-        }
+        Self { wild, doorways, width, seed }
     }
 
-    /// The rock cells on the way from `sources` to other floor, and the floor cell where it ends.
-    pub(super) fn nearest_floor(&mut self, draft: &Draft, sources: &[Rect]) -> Option<(Vec<Cell>, Cell)> {
-        let mut seen: Vec<Cell> = sources.iter().flat_map(|rect| rect.cells()).collect();
-        seen.iter().for_each(|&cell| self.marks[cell] = Mark::Source);
-        // Entries are a cost and an index into `seen`, so equal costs come out in the order they went in.
-        let mut open = BinaryHeap::new();
-        let mut sources = (0..seen.len() as u32).map(|index| Reverse((0, index)));
-        let mut end = None;
-        'search: while let Some(Reverse((cost, index))) = sources.next().or_else(|| open.pop()) {
-            for (next, mark) in seen[index as usize].neighbors().into_iter().zip(Mark::AFTER_STEP) {
-                let walled = || {
-                    draft.keep_out.has(next) && !self.floor.has(next) && !self.doorways.contains_key(&next)
-                };
-                if !draft.inner.contains(next) || self.marks[next] != Mark::Unseen || walled() {
-                    continue;
-                }
-                self.marks[next] = mark;
-                seen.push(next);
-                if self.floor.has(next) {
-                    end = Some(next);
-                    break 'search;
-                }
-                open.push(Reverse((cost + self.hardness(next), seen.len() as u32 - 1)));
-            }
-        }
-        let back = |&cell: &Cell| {
-            let side = Mark::AFTER_STEP.iter().position(|&mark| mark == self.marks[cell])?;
-            Some(cell - Side::ALL[side].step())
-        };
-        let found = end.map(|end| (std::iter::successors(Some(end), back).collect(), end));
-        seen.iter().for_each(|&cell| self.marks[cell] = Mark::Unseen);
-        found
-    }
-
-    fn hardness(&self, cell: Cell) -> u32 {
-        if self.wild.has(cell) {
-            1 + self.seed.at(Cell::new(cell.x / 2, cell.y / 2)).below(4).pow(2)
+    /// The cost of digging the cell, if it may be dug. Uneven rock makes a tunnel wind.
+    pub(super) fn hardness(&self, draft: &Draft, cell: Cell) -> Option<u32> {
+        if !draft.inner.contains(cell) || draft.keep_out.has(cell) && !self.doorways.contains_key(&cell) {
+            None
+        } else if self.wild.has(cell) {
+            Some(1 + self.seed.at(Cell::new(cell.x / 2, cell.y / 2)).below(4).pow(2))
         } else {
-            3
+            Some(3)
         }
     }
 

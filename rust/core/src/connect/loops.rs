@@ -2,33 +2,28 @@
 
 use std::cmp::Reverse;
 
-use petgraph::graph::UnGraph;
-use petgraph::visit::NodeIndexable;
-
 use super::links::{Link, Plan};
+use crate::graph::Graph;
 
 impl Plan {
     /// The spare links, best first. The first `wanted` are spread out, so that no two save the same detour.
     pub(super) fn ranked_loops(&self, wanted: usize) -> Vec<Link> {
-        let mut graph = UnGraph::<(), ()>::with_capacity(self.centers.len(), self.tree.len() + wanted);
-        self.centers.iter().for_each(|_| _ = graph.add_node(()));
-        self.tree.iter().for_each(|&(a, b)| _ = graph.add_edge(graph.from_index(a), graph.from_index(b), ()));
-        let forest = Forest::new(self);
+        let tree = Graph::new(self.centers.len(), self.tree.iter().copied());
+        let forest = Forest::new(self, &tree);
         let mut spare = self.spare.clone();
         spare.sort_by_cached_key(|&(a, b)| {
             (Reverse(forest.distance(a, b) - self.length(a, b)), a as u32, b as u32)
         });
 
-        let mut chosen = Vec::new();
+        let (mut chosen, mut shortcuts) = (Vec::new(), vec![Vec::new(); self.centers.len()]);
         spare.retain(|&(a, b)| {
-            let (from, to) = (graph.from_index(a), graph.from_index(b));
-            let is_close = || {
-                let mut two_away = graph.neighbors(from).flat_map(|node| graph.neighbors(node));
-                two_away.any(|node| node == to || graph.contains_edge(node, to))
-            };
+            let next_to = |room: usize| tree.neighbors(room).chain(shortcuts[room].iter().copied());
+            let is_close =
+                || next_to(a).flat_map(next_to).any(|room| room == b || next_to(b).any(|r| r == room));
             let postponed = chosen.len() >= wanted || is_close();
             if !postponed {
-                graph.add_edge(from, to, ());
+                shortcuts[a].push(b);
+                shortcuts[b].push(a);
                 chosen.push((a, b));
             }
             postponed
@@ -55,25 +50,20 @@ struct Branch {
 }
 
 impl Forest {
-    fn new(plan: &Plan) -> Self {
-        let mut adjacent = vec![Vec::new(); plan.centers.len()];
-        for &(a, b) in &plan.tree {
-            adjacent[a].push(b);
-            adjacent[b].push(a);
-        }
-        let mut branches: Vec<Branch> = (0..adjacent.len())
+    fn new(plan: &Plan, tree: &Graph) -> Self {
+        let mut branches: Vec<Branch> = (0..tree.node_count())
             .map(|root| Branch { parent: root, jump: root, level: 0, from_root: 0 })
             .collect();
-        let mut seen = vec![false; adjacent.len()];
+        let mut seen = vec![false; tree.node_count()];
         let mut stack = Vec::new();
-        for root in 0..adjacent.len() {
+        for root in 0..tree.node_count() {
             stack.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));
             while let Some(parent) = stack.pop() {
                 let (own, up) = (branches[parent], branches[branches[parent].jump]);
                 let jump =
                     if own.level - up.level == up.level - branches[up.jump].level { up.jump } else { parent };
-                for &child in
-                    adjacent[parent].iter().filter(|&&child| !std::mem::replace(&mut seen[child], true))
+                for child in
+                    tree.neighbors(parent).filter(|&child| !std::mem::replace(&mut seen[child], true))
                 {
                     let from_root = own.from_root + plan.length(parent, child);
                     branches[child] = Branch { parent, jump, level: own.level + 1, from_root };

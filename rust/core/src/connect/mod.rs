@@ -7,6 +7,7 @@ mod forms;
 mod lanes;
 mod links;
 mod loops;
+mod prospect;
 mod route;
 mod tunnels;
 
@@ -20,6 +21,10 @@ use crate::observer::Observer;
 use crate::random::Seed;
 use crate::ratio::Ratio;
 use corridors::{Need, Router};
+use links::Link;
+
+/// Corridors are dug in bands of so many rows, so that a large map is not visited at random.
+const BAND: i32 = 128;
 
 /// The zones, as far as joining them goes.
 pub(crate) struct Ground<'a> {
@@ -58,17 +63,21 @@ fn link_rooms(
     seed: Seed,
     observer: &mut dyn Observer,
 ) -> bool {
-    let plan = links::plan(draft, ground.areas);
+    let mut plan = links::plan(draft, ground.areas);
     let (mut parts, mut joined) = (draft.plots.len(), UnionFind::new(draft.plots.len()));
     if plan.tree.is_empty() {
         return parts == 1;
     }
     let mut router = Router::new(draft, settings, seed.rng(), observer);
+    let band = |&(a, _): &Link| plan.centers[a].y / BAND;
+    plan.tree.sort_by_key(band);
     for &(a, b) in &plan.tree {
         parts -= usize::from(router.dig((a, b), Need::Required) && joined.union(a, b));
     }
     let wanted = loop_ratio.of(plan.corridor_links as i64) as usize;
-    let spare = if wanted == 0 { Vec::new() } else { plan.ranked_loops(wanted) };
+    let mut spare = if wanted == 0 { Vec::new() } else { plan.ranked_loops(wanted) };
+    let best = wanted.min(spare.len());
+    spare[..best].sort_by_key(band);
     let made = spare.into_iter().filter(|&link| router.dig(link, Need::Optional)).take(wanted).count();
     router.close_gaps();
     if made < wanted {

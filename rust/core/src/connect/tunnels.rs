@@ -1,14 +1,11 @@
 //! The guarantee of one region: fills tiny pockets, and tunnels from each other part to its nearest neighbour.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
 
-use petgraph::unionfind::UnionFind;
-
-use super::Ground;
 use super::burrower::Burrower;
+use super::{Ground, prospect};
 use crate::draft::Draft;
-use crate::grid::{BitGrid, Cell, Rect, Regions};
+use crate::grid::{BitGrid, Cell, Regions, Run};
 use crate::observer::Observer;
 use crate::random::Seed;
 
@@ -26,61 +23,47 @@ pub(super) fn join_regions(
     let regions = Regions::of(&floor);
     let largest = (0..regions.areas.len()).max_by_key(|&region| (regions.areas[region], Reverse(region)));
     let Some(main) = largest.filter(|_| regions.areas.len() > 1).map(|region| region as u32) else { return };
-    let mut parts = outlying_parts(draft, &mut floor, &regions, main, &ground.anchors);
+    let kept = worth_a_tunnel(draft, &regions, main, &ground.anchors);
+    let outlying = fill_pockets(draft, &mut floor, &regions, main, &kept);
 
-    let mut burrower = Burrower::new(draft, &floor, ground, width, seed);
+    let burrower = Burrower::new(draft, &ground.wild, width, seed);
+    let paths =
+        prospect::tunnels(&floor, &outlying, (main, kept.len()), |cell| burrower.hardness(draft, cell));
     let mut rng = seed.rng();
-    let mut sets = UnionFind::<u32>::new(regions.areas.len());
-    // Smallest first: the search then never has to start from the bulk of the map.
-    let area = |rects: &[Rect]| rects.iter().map(|rect| rect.area()).sum::<i64>();
-    let mut waiting: BinaryHeap<_> =
-        parts.iter().map(|(&region, rects)| Reverse((area(rects), region))).collect();
-    let mut owner: Vec<u32> = (0..regions.areas.len() as u32).collect();
-    let mut sizes: Vec<i64> = regions.areas.iter().map(|&area| area.into()).collect();
-    while let Some(Reverse((size, region))) = waiting.pop() {
-        let Some(rects) = parts.get(&region).filter(|_| sizes[region as usize] == size) else { continue };
-        let Some((path, end)) = burrower.nearest_floor(draft, rects) else { continue };
-        observer.dug(&burrower.dig(draft, &path, &mut rng));
-
-        let other = owner[sets.find_mut(regions.runs.label_at(end).unwrap_or(main)) as usize];
-        sets.union(region, other);
-        owner[sets.find_mut(region) as usize] = other;
-        let rects = parts.remove(&region).unwrap_or_default();
-        if let Some(joined) = parts.get_mut(&other) {
-            joined.extend(rects);
-            sizes[other as usize] += size;
-            waiting.push(Reverse((sizes[other as usize], other)));
-        }
-    }
-    if !parts.is_empty() {
+    paths.iter().for_each(|path| observer.dug(&burrower.dig(draft, path, &mut rng)));
+    if paths.len() + 1 < kept.iter().filter(|&&kept| kept).count() {
         drop_unreachable(draft);
     }
 }
 
-/// Fills the pockets, and returns the cells of each remaining region but `main`.
-fn outlying_parts(
-    draft: &mut Draft,
-    floor: &mut BitGrid,
-    regions: &Regions,
-    main: u32,
-    anchors: &[Cell],
-) -> BTreeMap<u32, Vec<Rect>> {
+/// For each region, whether it is large enough, or holds a room or an anchor.
+fn worth_a_tunnel(draft: &Draft, regions: &Regions, main: u32, anchors: &[Cell]) -> Vec<bool> {
     // Where all regions are tiny, they are all the map has.
     let least = if regions.areas[main as usize] < POCKET { 0 } else { POCKET };
     let mut kept: Vec<bool> = regions.areas.iter().map(|&area| area >= least).collect();
     let needed = draft.plots.iter().map(|plot| plot.center).chain(anchors.iter().copied());
     needed.filter_map(|cell| regions.runs.label_at(cell)).for_each(|region| kept[region as usize] = true);
+    kept
+}
 
-    let mut parts = BTreeMap::<u32, Vec<Rect>>::new();
-    for run in regions.runs.all().iter().filter(|run| run.label != main) {
+/// Fills the regions that are not kept, and returns the floor of the others but `main`.
+fn fill_pockets(
+    draft: &mut Draft,
+    floor: &mut BitGrid,
+    regions: &Regions,
+    main: u32,
+    kept: &[bool],
+) -> Vec<Run> {
+    let mut outlying = Vec::new();
+    for &run in regions.runs.all().iter().filter(|run| run.label != main) {
         if kept[run.label as usize] {
-            parts.entry(run.label).or_default().push(run.rect());
+            outlying.push(run);
         } else {
             draft.organic.erase(run.rect());
             floor.erase(run.rect());
         }
     }
-    parts
+    outlying
 }
 
 /// Keeps only the largest region. Rooms can wall others in when they fill a narrow map from side to side.

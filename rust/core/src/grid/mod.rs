@@ -1,4 +1,4 @@
-//! Cells, rectangles and three ways to store a plane of them.
+//! Cells, rectangles and four ways to store a plane of them.
 
 mod bits;
 mod borders;
@@ -6,6 +6,7 @@ mod dense;
 mod geometry;
 mod regions;
 mod runs;
+mod sparse;
 
 pub(crate) use bits::BitGrid;
 pub(crate) use borders::{Border, BorderTally};
@@ -13,3 +14,4 @@ pub use dense::Grid;
 pub use geometry::{Cell, Rect, Side};
 pub(crate) use regions::Regions;
 pub(crate) use runs::{Run, Runs};
+pub(crate) use sparse::SparseGrid;

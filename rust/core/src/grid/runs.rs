@@ -75,13 +75,24 @@ impl Runs {
         })
     }
 
-    /// Labels the runs that begin in `rect`.
-    pub(crate) fn label_within(&mut self, rect: Rect, label: u32) {
-        for row in self.row_starts[rect.min.y as usize..=rect.end.y as usize].windows(2) {
-            let row = &mut self.runs[row[0] as usize..row[1] as usize];
-            let first = row.partition_point(|run| i32::from(run.from) < rect.min.x);
-            let within = row[first..].iter_mut().take_while(|run| i32::from(run.from) < rect.end.x);
-            within.for_each(|run| run.label = label);
+    /// Labels each run with the index of its rectangle. Every run must lie in exactly one.
+    pub(crate) fn label_by(&mut self, rects: impl Iterator<Item = Rect>) {
+        let mut rects: Vec<(u32, Rect)> = (0..).zip(rects).collect();
+        rects.sort_unstable_by_key(|(_, rect)| rect.min);
+        // A sweep down the rows, with the rectangles that cross the row in order from the left.
+        let (mut waiting, mut crossing) = (rects.into_iter().peekable(), Vec::<(u32, Rect)>::new());
+        for (y, row) in (0..).zip(self.row_starts.windows(2)) {
+            crossing.retain(|(_, rect)| rect.end.y > y);
+            while let Some(new) = waiting.next_if(|(_, rect)| rect.min.y == y) {
+                crossing.insert(crossing.partition_point(|(_, rect)| rect.min.x < new.1.min.x), new);
+            }
+            let mut index = 0;
+            for run in &mut self.runs[row[0] as usize..row[1] as usize] {
+                while crossing[index].1.end.x <= run.from.into() {
+                    index += 1;
+                }
+                run.label = crossing[index].0;
+            }
         }
     }
 

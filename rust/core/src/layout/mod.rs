@@ -58,7 +58,7 @@ pub(crate) fn fill(
     // Even a coverage of 0 leaves room for a start and an exit.
     let floor_cells =
         || recipe.coverage.times(zone.density).of(site.cells.count()).max(9).min(site.cells.count());
-    let mut start = None;
+    let (mut start, first_plot) = (None, draft.plots.len());
     match zone.algorithm {
         Algorithm::Rooms => rooms::scatter(draft, site, rooms, &style, rng),
         Algorithm::Bsp => bsp::partition(draft, site, rooms, &style, rng),
@@ -74,6 +74,10 @@ pub(crate) fn fill(
             let lattice = room_grid::Lattice::new(draft, site, recipe.grid_room_size);
             start = lattice.build(draft, site, rooms, recipe.grid_branching, recipe.corridor_width, rng);
         }
+    }
+    if zone.algorithm.has_corridors() {
+        // In reading order, rooms that are close on the map are close in memory for every later stage.
+        draft.plots[first_plot..].sort_by_cached_key(|plot| plot.center);
     }
     start
 }

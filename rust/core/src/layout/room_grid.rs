@@ -76,34 +76,45 @@ impl Lattice {
         let middle = self.slots.bounds().center();
         let free = self.slots.bounds().cells().filter(|&slot| self.slots[slot] == Slot::Free);
         let mut next = free.min_by_key(|slot| slot.distance_squared(middle));
-        let (mut taken, mut trail, mut sprouts) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut taken, mut trail, mut sprouts, mut passed_over] = [const { Vec::new() }; 4];
         while let Some(slot) = next.filter(|_| taken.len() < rooms) {
             self.slots[slot] = Slot::Taken;
             taken.push(slot);
             trail.push(slot);
             sprouts.extend(self.around(slot, Slot::Free));
-            next = if rng.chance(branching) { self.sprout(&mut sprouts, rng) } else { None };
-            next = next.or_else(|| self.walk_on(&mut trail, rng));
+            let is_apart = |slot| self.touches_one_room(slot);
+            next = if rng.chance(branching) { self.draw(&mut sprouts, is_apart, rng) } else { None };
+            next = next.or_else(|| self.walk_on(&mut trail, &mut passed_over, rng));
+            next = next.or_else(|| self.draw(&mut passed_over, |_| true, rng));
         }
         taken
     }
 
-    fn sprout(&self, sprouts: &mut Vec<Cell>, rng: &mut Rng) -> Option<Cell> {
-        let drawn = || (!sprouts.is_empty()).then(|| sprouts.swap_remove(rng.index(sprouts.len())));
-        std::iter::from_fn(drawn).find(|&slot| self.slots[slot] == Slot::Free && self.touches_one_room(slot))
+    /// Draws slots out of the list until one is free and `suits`.
+    fn draw(&self, slots: &mut Vec<Cell>, suits: impl Fn(Cell) -> bool, rng: &mut Rng) -> Option<Cell> {
+        let drawn = || (!slots.is_empty()).then(|| slots.swap_remove(rng.index(slots.len())));
+        std::iter::from_fn(drawn).find(|&slot| self.slots[slot] == Slot::Free && suits(slot))
     }
 
-    /// A slot beside the newest room that still has one. It avoids closing a loop if it can.
-    fn walk_on(&self, trail: &mut Vec<Cell>, rng: &mut Rng) -> Option<Cell> {
+    /// A slot beside the newest room that still has one. It closes a loop only where it cannot go on
+    /// otherwise, and leaves the slots that would make a solid block in `passed_over`.
+    fn walk_on(&self, trail: &mut Vec<Cell>, passed_over: &mut Vec<Cell>, rng: &mut Rng) -> Option<Cell> {
         while let Some(&last) = trail.last() {
-            let (apart, touching): (Vec<Cell>, _) =
+            let (apart, mut touching): (Vec<Cell>, _) =
                 self.around(last, Slot::Free).partition(|&slot| self.touches_one_room(slot));
+            passed_over.extend(touching.extract_if(.., |slot| self.completes_a_block(*slot)));
             if let Some(slot) = rng.pick(if apart.is_empty() { &touching } else { &apart }) {
                 return Some(slot);
             }
             trail.pop();
         }
         None
+    }
+
+    /// Whether a room here would be the fourth in a square of 2x2.
+    fn completes_a_block(&self, slot: Cell) -> bool {
+        let taken = slot.ring().map(|other| self.slots.get(other) == Some(Slot::Taken));
+        (0..8).step_by(2).any(|side| (side..side + 3).all(|around| taken[around % 8]))
     }
 
     fn touches_one_room(&self, slot: Cell) -> bool {

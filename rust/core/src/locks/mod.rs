@@ -94,13 +94,15 @@ pub(crate) fn hide_keys(sections: Vec<Section>, rooms: &Rooms, ends: Ends, rng: 
 }
 
 /// What speaks against a key on this cell of a room, gravest first. Centres and markers are for spawn rules.
-fn misgivings(rooms: &Rooms, id: usize, cell: Cell) -> [bool; 4] {
+fn misgivings(rooms: &Rooms, id: usize, cell: Cell) -> [bool; 5] {
     let room = &rooms.list[id];
     let is_marked = room.prefab.iter().flat_map(|placed| &placed.markers).any(|marker| marker.cell == cell);
     [
         cell == room.center,
         is_marked,
         rooms.is_threshold(cell),
+        // In a corner or a crack a key is easy to miss.
+        cell.ring().into_iter().any(|other| rooms.id_at(other) != Some(id)),
         Rect::of_cell(room.center).grown(2).contains(cell),
     ]
 }

@@ -1,5 +1,4 @@
-use petgraph::graph::{NodeIndex, UnGraph};
-
+use crate::graph::Graph;
 use crate::grid::{Cell, Rect, Runs, Side};
 use crate::recipe::{Marker, Orientation};
 
@@ -70,15 +69,14 @@ pub struct Rooms {
     pub main_path: Vec<usize>,
     pub(crate) places: Runs,
     /// Joins places that touch. Rooms on one net are not joined pairwise, which could take quadratic space.
-    graph: UnGraph<(), ()>,
+    graph: Graph,
 }
 
 impl Rooms {
     pub(crate) fn new(list: Vec<Room>, places: Runs, corridor_count: usize) -> Self {
-        let borders = places.borders(list.len() + corridor_count);
-        let mut graph = UnGraph::with_capacity(list.len() + corridor_count, borders.len());
-        (0..list.len() + corridor_count).for_each(|_| _ = graph.add_node(()));
-        graph.extend_with_edges(borders.iter().map(|border| (border.a, border.b)));
+        let count = list.len() + corridor_count;
+        let borders = places.borders(count);
+        let graph = Graph::new(count, borders.iter().map(|border| (border.a as usize, border.b as usize)));
         Self { list, main_path: Vec::new(), places, graph }
     }
 
@@ -133,7 +131,7 @@ impl Rooms {
 
     /// In no fixed order, so nothing that shapes a map may depend on it.
     pub(crate) fn touching(&self, place: usize) -> impl Iterator<Item = usize> {
-        self.graph.neighbors(NodeIndex::new(place)).map(NodeIndex::index)
+        self.graph.neighbors(place)
     }
 
     /// Whether the cell lies on either side of the step from one place into another.

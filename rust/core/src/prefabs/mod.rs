@@ -107,7 +107,7 @@ fn build(draft: &mut Draft, spots: Vec<(Spot, usize, Joining)>) {
         draft.add_plot(Plot {
             gates: Some(spot.gates().collect()),
             dead_end: matches!(prefab.placement, Placement::DeadEnd | Placement::Exit),
-            prefab: Some(placed),
+            prefab: Some(Box::new(placed)),
             ..Plot::new(spot.bounds(), spot.center(), zone, joining)
         });
     }

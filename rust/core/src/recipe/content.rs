@@ -122,6 +122,11 @@ impl Placement {
         Self::Door,
     ];
     pub const FOR_PREFABS: &[Self] = Self::ALL.split_at(4).0;
+
+    /// Whether spawns may take any of a room's ordinary cells, and not only a few particular ones.
+    pub(crate) fn scatters(self) -> bool {
+        matches!(self, Self::Anywhere | Self::DeadEnd | Self::ByWall)
+    }
 }
 
 /// How many of something to place, and where.

@@ -1,7 +1,7 @@
 //! Where a spawn may stand.
 
 use crate::grid::{BitGrid, Cell, Grid, Rect};
-use crate::map::{CellKind, CellState, Map, is_sole_passage};
+use crate::map::{CellKind, CellState, Map, Room, is_sole_passage};
 use crate::recipe::{Placement, SpawnRule};
 use crate::search::flood_distances;
 
@@ -49,23 +49,15 @@ impl<'a> Ground<'a> {
     /// The cells of one room where the rule may put a spawn, before any other spawn is considered.
     pub(super) fn candidates(&self, rule: &SpawnRule, id: usize) -> Vec<Cell> {
         let (map, room) = (self.map, &self.map.rooms().list[id]);
-        if !rule.room_role.is_empty() && rule.room_role != map.role_of(room) {
+        if !self.suits_room(rule, room) {
             return Vec::new();
         }
         let own = |cell: &Cell| map.rooms().id_at(*cell) == Some(id);
-        let scattered = || map.rooms().cells(id).filter(|&cell| !self.special.has(cell));
         let mut cells: Vec<Cell> = match rule.placement {
-            Placement::Anywhere => scattered().collect(),
-            Placement::DeadEnd if room.is_dead_end() && room.steps_from_start != 0 => scattered().collect(),
-            Placement::DeadEnd => Vec::new(),
+            Placement::Anywhere | Placement::DeadEnd | Placement::ByWall => map.rooms().cells(id).collect(),
             Placement::Start => map.ends().map(|ends| ends.start).into_iter().filter(own).collect(),
             Placement::Exit => map.ends().map(|ends| ends.exit).into_iter().filter(own).collect(),
             Placement::RoomCenter => vec![room.center],
-            Placement::ByWall => {
-                let by_wall =
-                    |cell: &Cell| cell.neighbors().iter().any(|&other| map.state(other) == CellState::Wall);
-                scattered().filter(|cell| by_wall(cell) && !map.rooms().is_threshold(*cell)).collect()
-            }
             Placement::Marker => {
                 let markers = room.prefab.iter().flat_map(|placed| &placed.markers);
                 markers.filter(|m| rule.marker.is_empty() || m.name == rule.marker).map(|m| m.cell).collect()
@@ -76,12 +68,32 @@ impl<'a> Ground<'a> {
                 beside.filter(|&cell| map.state(cell).kind() == CellKind::Door).collect()
             }
         };
-        let zone_name = |cell| map.zone_at(cell).map_or("", |zone| &map.recipe().zones[zone].name);
-        cells.retain(|&cell| {
-            (rule.zone_name.is_empty() || rule.zone_name == zone_name(cell))
-                && self.from_start.as_ref().is_none_or(|steps| steps[cell] >= rule.min_start_distance)
-        });
+        cells.retain(|&cell| self.suits_cell(rule, cell));
         cells
+    }
+
+    /// The room that has `cell` among its candidates, for a rule that scatters its spawns.
+    pub(super) fn room_offering(&self, rule: &SpawnRule, cell: Cell) -> Option<usize> {
+        let rooms = self.map.rooms();
+        rooms.id_at(cell).filter(|&id| self.suits_room(rule, &rooms.list[id]) && self.suits_cell(rule, cell))
+    }
+
+    fn suits_room(&self, rule: &SpawnRule, room: &Room) -> bool {
+        (rule.room_role.is_empty() || rule.room_role == self.map.role_of(room))
+            && (rule.placement != Placement::DeadEnd || room.is_dead_end() && room.steps_from_start != 0)
+    }
+
+    fn suits_cell(&self, rule: &SpawnRule, cell: Cell) -> bool {
+        let map = self.map;
+        let zone_name = || map.zone_at(cell).map_or("", |zone| &map.recipe().zones[zone].name);
+        let is_by_wall = || {
+            cell.neighbors().iter().any(|&other| map.state(other) == CellState::Wall)
+                && !map.rooms().is_threshold(cell)
+        };
+        !(rule.placement.scatters() && self.special.has(cell))
+            && (rule.placement != Placement::ByWall || is_by_wall())
+            && (rule.zone_name.is_empty() || rule.zone_name == zone_name())
+            && self.from_start.as_ref().is_none_or(|steps| steps[cell] >= rule.min_start_distance)
     }
 
     pub(super) fn allows(&self, rule: &SpawnRule, cell: Cell) -> bool {

@@ -1,10 +1,15 @@
 //! How many spawns a rule gets, and which of the possible cells.
 
+use std::ops::Range;
+
 use super::ground::Ground;
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::random::Rng;
 use crate::ratio::Ratio;
 use crate::recipe::SpawnRule;
+
+/// Beyond one guess for so many cells, listing the candidates is quicker.
+const CELLS_PER_GUESS: i64 = 16;
 
 /// One rule being applied.
 pub(super) struct RuleRun<'a, 'map> {
@@ -38,43 +43,65 @@ impl<'a, 'map> RuleRun<'a, 'map> {
             let amount = i128::from(millionths) * i128::from(growth) / 1_000_000;
             ((amount + i128::from(rng.below(1_000_000))) / 1_000_000).min(i64::MAX.into()) as i64
         };
-        let mut rest = Vec::new();
-        for (id, room) in map.rooms().list.iter().enumerate() {
+        let rooms = &map.rooms().list;
+        for (id, room) in rooms.iter().enumerate() {
             let share = grown(rule.density.millionths() * i64::from(room.area), rng);
-            if share == 0 && rule.count == 0 || self.capped {
-                continue;
-            }
-            let mut candidates: Vec<_> =
-                self.ground.candidates(rule, id).into_iter().map(|c| (c, id as u32)).collect();
-            self.draw(&mut candidates, share, rng);
-            rest.extend(candidates.into_iter().filter(|_| rule.count != 0));
+            self.draw(id..id + 1, share, rng);
         }
-        if rule.count < 0 {
-            self.draw(&mut rest, i64::MAX, rng);
-            return None;
-        }
-        let wanted = grown(Ratio::whole(rule.count.into()).millionths(), rng);
-        let placed = self.draw(&mut rest, wanted, rng);
-        (placed < wanted).then_some((placed, wanted))
+        let is_every_candidate = rule.count < 0;
+        let wanted = if is_every_candidate {
+            i64::MAX
+        } else {
+            grown(Ratio::whole(rule.count.into()).millionths(), rng)
+        };
+        let mut placed = if rule.placement.scatters() { self.guess(wanted, rng) } else { 0 };
+        placed += self.draw(0..rooms.len(), wanted - placed, rng);
+        (placed < wanted && !is_every_candidate).then_some((placed, wanted))
     }
 
-    /// Takes random candidates out of the list until `wanted` of them hold a spawn. Returns how many do.
-    fn draw(&mut self, candidates: &mut Vec<(Cell, u32)>, wanted: i64, rng: &mut Rng) -> i64 {
-        let mut placed = 0;
-        while placed < wanted && !candidates.is_empty() && !self.capped {
-            let (cell, room) = candidates.swap_remove(rng.index(candidates.len()));
-            let is_full =
-                self.rule.max_per_room > 0 && self.per_room[room as usize] >= self.rule.max_per_room;
-            if is_full || self.too_close.has(cell) || !self.ground.allows(self.rule, cell) {
-                continue;
+    /// Tries random cells of the map, which mostly spares listing all candidates. Returns how many it placed.
+    fn guess(&mut self, wanted: i64, rng: &mut Rng) -> i64 {
+        let (bounds, mut placed) = (self.ground.map.bounds(), 0);
+        for _ in 0..bounds.area() / CELLS_PER_GUESS {
+            if placed == wanted || self.capped {
+                break;
             }
-            self.capped = self.placed.len() == self.allowance;
-            if !self.capped {
-                self.put(cell, room as usize);
-                placed += 1;
-            }
+            let cell = rng.cell_in(bounds);
+            let room = self.ground.room_offering(self.rule, cell);
+            placed += i64::from(room.is_some_and(|room| self.try_put(cell, room)));
         }
         placed
+    }
+
+    /// Tries the rooms' candidates in random order until `wanted` hold a spawn. Returns how many do.
+    fn draw(&mut self, rooms: Range<usize>, wanted: i64, rng: &mut Rng) -> i64 {
+        if wanted == 0 || self.capped {
+            return 0;
+        }
+        // Eight bytes each, as there can be millions.
+        let mut candidates: Vec<(u16, u16, u32)> = Vec::new();
+        for id in rooms {
+            let cells = self.ground.candidates(self.rule, id).into_iter();
+            candidates.extend(cells.map(|cell| (cell.x as u16, cell.y as u16, id as u32)));
+        }
+        let mut placed = 0;
+        while placed < wanted && !candidates.is_empty() && !self.capped {
+            let (x, y, room) = candidates.swap_remove(rng.index(candidates.len()));
+            placed += i64::from(self.try_put(Cell::new(x.into(), y.into()), room as usize));
+        }
+        placed
+    }
+
+    fn try_put(&mut self, cell: Cell, room: usize) -> bool {
+        let is_full = self.rule.max_per_room > 0 && self.per_room[room] >= self.rule.max_per_room;
+        if self.too_close.has(cell) || is_full || !self.ground.allows(self.rule, cell) {
+            return false;
+        }
+        self.capped = self.placed.len() == self.allowance;
+        if !self.capped {
+            self.put(cell, room);
+        }
+        !self.capped
     }
 
     fn put(&mut self, cell: Cell, room: usize) {

@@ -1,3 +1,4 @@
+use mapgen_core::grid::Cell;
 use mapgen_core::map::CellState;
 use mapgen_core::recipe::Algorithm;
 use mapgen_core::{Ratio, Recipe};
@@ -57,4 +58,12 @@ fn locks_have_doors_when_rooms_have_none() {
     let map = build(&Recipe { place_doors: false, lock_count: 3, ..recipe(Algorithm::Bsp) });
     assert!(cells_where(&map, |state| state == CellState::LockedDoor).len() >= 3);
     assert!(cells_where(&map, |state| state == CellState::Door).is_empty());
+}
+
+#[test]
+fn keys_lie_in_the_open_where_rooms_have_any() {
+    for map in maps(Recipe { lock_count: 3, ..Recipe::default() }, 30) {
+        let by_wall = |key: Cell| key.ring().iter().any(|&cell| map.state(cell) != CellState::Floor);
+        ensure!(map, !map.locks().iter().any(|lock| by_wall(lock.key)), "a key lies by a wall");
+    }
 }

@@ -41,3 +41,14 @@ fn a_walk_that_boxes_itself_in_backtracks_until_the_lattice_is_full() {
     let full = Recipe { grid_branching: Ratio::ZERO, max_rooms: 7 * 12, ..recipe(Algorithm::RoomGrid) };
     maps(full, 20).for_each(|map| ensure!(map, map.rooms().list.len() == 7 * 12, "a slot is empty"));
 }
+
+#[test]
+fn rooms_form_no_solid_block_while_the_lattice_has_space() {
+    for map in [0, 50, 100].into_iter().flat_map(lattices) {
+        let is_room = |cell| map.rooms().id_at(cell).is_some();
+        for room in &map.rooms().list {
+            let block = [[14, 0], [0, 8], [14, 8]].map(|offset| room.center + Cell::from(offset));
+            ensure!(map, !block.into_iter().all(is_room), "a block of four at {}", room.center);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+use super::{Cell, Grid, Rect};
+
+const SIDE: i32 = 8;
+const AREA: usize = (SIDE * SIDE) as usize;
+
+/// A number for each cell, 0 at first, that takes memory only for the blocks that are written to.
+pub(crate) struct SparseGrid {
+    /// Each block's index in `blocks`. Those not yet written to share the first.
+    index: Grid<u32>,
+    blocks: Vec<[u32; AREA]>,
+}
+
+impl SparseGrid {
+    pub(crate) fn new(size: Cell) -> Self {
+        Self { index: Grid::new(Rect::of_size(size).blocks(SIDE).size(), 0), blocks: vec![[0; AREA]] }
+    }
+
+    /// 0 outside the grid.
+    pub(crate) fn get(&self, cell: Cell) -> u32 {
+        let (block, offset) = locate(cell);
+        self.blocks[self.index.get(block).unwrap_or(0) as usize][offset]
+    }
+
+    pub(crate) fn set(&mut self, cell: Cell, value: u32) {
+        let (block, offset) = locate(cell);
+        if self.index[block] == 0 {
+            self.index[block] = self.blocks.len() as u32;
+            self.blocks.push([0; AREA]);
+        }
+        self.blocks[self.index[block] as usize][offset] = value;
+    }
+}
+
+fn locate(cell: Cell) -> (Cell, usize) {
+    (cell.divided(Cell::splat(SIDE)), (cell.y.rem_euclid(SIDE) * SIDE + cell.x.rem_euclid(SIDE)) as usize)
+}
