@@ -1,4 +1,5 @@
-use mapgen_core::map::CellKind;
+use mapgen_core::grid::Cell;
+use mapgen_core::map::{CellKind, CellState};
 use mapgen_core::recipe::Algorithm;
 use mapgen_core::{MAX_SAVE_BYTES, Map, Recipe, Result, Save};
 use serde_json::{Value, json};
@@ -96,6 +97,36 @@ fn a_save_survives_other_json_writers() {
     for text in [floats.to_string(), pretty.replace("150000.0", "1.5e+05"), on_windows] {
         assert_eq!(describe(&load(&text).unwrap()), describe(&map));
     }
+}
+
+#[test]
+fn control_characters_survive_as_gdscript_writes_them() {
+    let mut map = build(&playable());
+    let id = map.spawns().next().unwrap().id;
+    map.set_spawn_state(id, "a\u{1f}b\u{b}c\\v").unwrap();
+    let rewritten = save(&map).replace(r"a\u001fb\u000bc\\v", "a\u{1f}b\\vc\\\\v");
+    assert_ne!(rewritten, save(&map));
+    assert_eq!(load(&rewritten).unwrap().spawn_state(id), map.spawn_state(id));
+}
+
+#[test]
+fn the_fingerprint_hashes_the_documented_bytes_of_the_map_as_generated() {
+    let map = build(played().recipe());
+    let pair = |cell: Cell| [cell.x.to_le_bytes(), cell.y.to_le_bytes()].concat();
+    let mut bytes = pair(map.bounds().size());
+    bytes.extend(map.bounds().cells().map(|cell| match map.state(cell) {
+        CellState::LockedDoor => 5,
+        state => state.kind() as u8,
+    }));
+    bytes.extend([pair(map.ends().unwrap().start), pair(map.ends().unwrap().exit)].concat());
+    for room in &map.rooms().list {
+        bytes.extend([pair(room.rect.min), pair(room.rect.size()), pair(room.center)].concat());
+    }
+    bytes.extend(map.locks().iter().flat_map(|lock| pair(lock.key)));
+    bytes.extend(map.spawns().flat_map(|spawn| [spawn.id.to_le_bytes().to_vec(), pair(spawn.cell)].concat()));
+    let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(1_099_511_628_211);
+    let expected = bytes.into_iter().fold(14_695_981_039_346_656_037, fnv);
+    assert_eq!(played().fingerprint(), format!("{expected:016x}"));
 }
 
 #[test]

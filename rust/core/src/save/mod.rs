@@ -1,5 +1,7 @@
 //! The save format: a recipe, a fingerprint and the changes. `docs/saves.md` describes it.
 
+mod godot_json;
+
 use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
@@ -10,7 +12,6 @@ use serde_json::value::RawValue;
 use crate::error::{Error, Result};
 use crate::generate::generate;
 use crate::map::{Map, SavedChanges};
-use crate::random::EXACT_IN_JSON;
 use crate::recipe::Recipe;
 
 pub const MAX_SAVE_BYTES: usize = 64 << 20;
@@ -45,7 +46,7 @@ impl Save {
         if map.fingerprint() != self.fingerprint {
             let (saved, actual) = (&self.fingerprint, map.fingerprint());
             return Err(Error::Save(format!(
-                "its fingerprint is {saved:.16}, but its recipe gives {actual}"
+                "its fingerprint is {saved:.16}, but its recipe gives {actual}. It was edited or damaged"
             )));
         }
         map.restore(&self.changes).map_err(blame_save)?;
@@ -85,7 +86,7 @@ pub(crate) fn read<T: DeserializeOwned>(format: &str, text: &str) -> Result<T> {
     let refuse = |cause: String| Err(Error::Save(cause));
     check_save_length(text.len())?;
     // The fields stay text until their type is known. A tree of JSON values could take 100 times the space.
-    let text = with_integers(text.trim_start_matches('\u{feff}'));
+    let text = godot_json::standardized(text.trim_start_matches('\u{feff}'));
     let mut fields: BTreeMap<String, &RawValue> = match serde_json::from_str(&text) {
         Ok(fields) => fields,
         Err(error) if error.is_eof() => return refuse("it is empty or cut short".into()),
@@ -111,39 +112,6 @@ pub(crate) fn read<T: DeserializeOwned>(format: &str, text: &str) -> Result<T> {
         let message = error.to_string();
         refuse(format!("{:.300}", message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause)))
     })
-}
-
-/// The JSON text with its whole numbers written as such, since GDScript's JSON writes 1 back as 1.0.
-fn with_integers(json: &str) -> String {
-    let (mut plain, mut rest) = (String::with_capacity(json.len()), json);
-    while let Some(start) = rest.find(|c: char| c == '"' || c.is_ascii_digit()) {
-        let (token, after) = rest[start..].split_at(token_length(&rest[start..]));
-        plain.push_str(&rest[..start]);
-        match token.parse::<f64>() {
-            Ok(number) if number.fract() == 0.0 && number < EXACT_IN_JSON as f64 => {
-                plain += &(number as u64).to_string()
-            }
-            _ => plain += token,
-        }
-        rest = after;
-    }
-    plain + rest
-}
-
-/// The length of the string or the number that `json` begins with.
-fn token_length(json: &str) -> usize {
-    let mut escaped = true;
-    let closes_string = |c: char| {
-        let closes = c == '"' && !escaped;
-        escaped = c == '\\' && !escaped;
-        closes
-    };
-    let end = if json.starts_with('"') {
-        json.find(closes_string).map(|quote| quote + 1)
-    } else {
-        json.find(|c| !matches!(c, '0'..='9' | '.' | 'e' | 'E' | '+' | '-'))
-    };
-    end.unwrap_or(json.len())
 }
 
 /// Stores a 64-bit number as a string, since GDScript's JSON would round it.
