@@ -1,0 +1,46 @@
+extends "res://support/bench_case.gd"
+## `build()` against the textbook algorithms in GDScript. Neither side paints tiles.
+
+const Baseline := preload("res://bench/gdscript_baseline.gd")
+
+
+func bench_rooms() -> void:
+	_compare(MapGenerator.ALGORITHM_ROOMS, 100, 30, 8.0, 201)
+	_compare(MapGenerator.ALGORITHM_ROOMS, 1024, 3000, 40.0, 7)
+
+
+func bench_caves() -> void:
+	_compare(MapGenerator.ALGORITHM_CAVES, 256, 1, 40.0, 21)
+	_compare(MapGenerator.ALGORITHM_CAVES, 1024, 1, 40.0, 5)
+
+
+## The two sides take turns on each seed, so that a busy spell of the machine slows both.
+func _compare(algorithm: int, side: int, rooms: int, target: float, seeds: int) -> void:
+	var generator := MapGenerator.new()
+	generator.algorithm = algorithm
+	generator.map_width = side
+	generator.map_height = side
+	generator.max_rooms = rooms
+	var is_caves := algorithm == MapGenerator.ALGORITHM_CAVES
+	var native_times: Array[float] = []
+	var script_times: Array[float] = []
+	for map_seed in seeds:
+		generator.seed = map_seed
+		var baseline := Baseline.new(side, side, map_seed)
+		script_times.append(
+			median_ms(baseline.caves if is_caves else baseline.rooms.bind(rooms), 1)
+		)
+		native_times.append(median_ms(generator.build, 1))
+		assert(generator.get_last_error().is_empty())
+	generator.free()
+
+	var title := "%dx%d%s" % [side, side, "" if is_caves else ", %d rooms" % rooms]
+	var ratio := _median(script_times) / _median(native_times)
+	report(title + ": GDScript", _median(script_times), "ms")
+	report(title + ": build()", _median(native_times), "ms")
+	report(title + ": speed-up", ratio, "x", "at least %d" % target, ratio >= target)
+
+
+func _median(times: Array[float]) -> float:
+	times.sort()
+	return times[times.size() >> 1]
