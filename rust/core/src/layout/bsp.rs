@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::rooms::scatter;
 use super::shapes::RoomStyle;
 use super::{ROOM_GAP, Site};
 use crate::draft::Draft;
@@ -37,6 +38,9 @@ pub(super) fn partition(draft: &mut Draft, site: &Site, rooms: usize, style: &Ro
             }
         };
     }
+    // A leaf may lie beyond a zone's wavy border. Its room goes wherever there is space.
+    let homeless = nodes.len().div_ceil(2) - centers[0].len();
+    scatter(draft, site, homeless, style, rng);
 }
 
 fn split(space: Rect, leaves: usize, style: &RoomStyle, rng: &mut Rng) -> Vec<Node> {

@@ -107,3 +107,15 @@ fn the_border_of_an_organic_zone_is_no_ruled_line() {
         ensure!(map, spread(|cell| cell.x).min(spread(|cell| cell.y)) >= 6, "the border is straight");
     }
 }
+
+#[test]
+fn a_temple_beside_a_cave_gets_all_its_rooms() {
+    for algorithm in [Algorithm::Rooms, Algorithm::Bsp] {
+        for weight in [50, 100, 200].map(Ratio::percent) {
+            let zones = vec![Zone { weight, ..zone("temple", algorithm) }, zone("cave", Algorithm::Caves)];
+            let temples = maps(Recipe { zones, ..Recipe::default() }, 100);
+            let warnings: Vec<_> = temples.flat_map(|map| map.warnings().to_vec()).collect();
+            assert!(warnings.len() <= 1, "{algorithm:?} at weight {weight}: {warnings:#?}");
+        }
+    }
+}
