@@ -1,0 +1,96 @@
+extends Node2D
+## Every algorithm, with its settings on sliders.
+
+## The least value, the greatest and the step of each slider.
+const SLIDERS: Dictionary[String, Array] = {
+	"map_width": [24, 200, 1],
+	"map_height": [24, 200, 1],
+	"max_rooms": [1, 200, 1],
+	"room_min_size": [3, 20, 1],
+	"room_max_size": [3, 20, 1],
+	"corridor_width": [1, 5, 1],
+	"loop_ratio": [0, 1, 0.05],
+	"grid_branching": [0, 1, 0.05],
+	"cave_fill": [0.3, 0.6, 0.01],
+	"cave_smoothing": [0, 10, 1],
+	"coverage": [0.1, 0.8, 0.01],
+	"growth_chance": [0, 1, 0.05],
+	"lock_count": [0, 5, 1],
+}
+const LAYERS: Array[String] = [
+	"show_rooms", "show_links", "show_main_path", "show_steps", "show_locks"
+]
+
+## One for each algorithm.
+@export var themes: Array[MapGenTheme] = []
+
+@onready var _generator: MapGenerator = $MapGenerator
+@onready var _overlay: MapGenOverlay = $MapGenerator/Overlay
+@onready var _camera: MapCamera = $Camera
+@onready var _step: HSlider = %Step
+
+
+func _ready() -> void:
+	for property: String in SLIDERS:
+		var row := SettingRow.new(_generator, property, SLIDERS[property])
+		row.changed.connect(_generate)
+		%Settings.add_child(row)
+	for property: String in LAYERS:
+		var box := CheckBox.new()
+		box.text = property.trim_prefix("show_").capitalize()
+		box.button_pressed = _overlay.get(property)
+		box.toggled.connect(func(is_on: bool) -> void: _overlay.set(property, is_on))
+		%Layers.add_child(box)
+	_on_algorithm_selected(_generator.algorithm)
+
+
+func _process(_delta: float) -> void:
+	_step.set_value_no_signal(_overlay.step if _overlay.step >= 0 else int(_step.max_value))
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed("regenerate"):
+		_reseed()
+	elif event.is_action_pressed("replay"):
+		_replay()
+
+
+func _generate() -> void:
+	# build() makes the data alone, which shows how little of the time is not spent on tiles.
+	var started := Time.get_ticks_usec()
+	var map := _generator.build()
+	var built := Time.get_ticks_usec()
+	if map == null or _generator.generate() != OK:
+		%Report.text = _generator.get_last_error()
+		return
+	var times := [(built - started) / 1000.0, (Time.get_ticks_usec() - built) / 1000.0]
+	%Report.text = "Seed %d: %d rooms\n" % [map.get_seed(), map.get_rooms().size()]
+	%Report.text += "Built in %.2f ms, %.1f ms with tiles\n" % times
+	%Report.text += "\n".join(map.get_warnings())
+	_step.max_value = _overlay.get_step_count()
+	_overlay.step = -1
+	var corner := _generator.cell_to_global(map.get_size())
+	_camera.frame(Rect2(Vector2.ZERO, corner), $Ui/Panel.size.x)
+
+
+func _reseed() -> void:
+	_generator.seed = randi() % 100_000
+	_generate()
+
+
+func _replay() -> void:
+	_overlay.play()
+
+
+func _on_algorithm_selected(algorithm: int) -> void:
+	_generator.algorithm = algorithm
+	_generator.theme = themes[algorithm]
+	# The generator hides from the inspector what an algorithm does not use. Do the same here.
+	for property: Dictionary in _generator.get_property_list():
+		if property.name in SLIDERS:
+			%Settings.get_node(property.name).visible = property.usage & PROPERTY_USAGE_EDITOR != 0
+	_generate()
+
+
+func _on_step_changed(value: float) -> void:
+	_overlay.step = int(value) if value < _step.max_value else -1

@@ -1,0 +1,157 @@
+extends Node2D
+## The roguelike's rules. What each floor holds is set in the generator's spawn rules.
+
+const FIRST_SIZE := Vector2i(48, 36)
+
+## The floors go through these in turn.
+@export var styles: Array[FloorStyle] = []
+
+var _run := Run.current
+var _map: GeneratedMap
+
+@onready var _generator: MapGenerator = $MapGenerator
+@onready var _fog: MapGenFog = $MapGenerator/Fog
+@onready var _hero: Hero = $Hero
+@onready var _camera: Camera2D = $Hero/Camera
+@onready var _hud: Hud = $Hud
+@onready var _mercy: Timer = $Mercy
+
+
+func _ready() -> void:
+	_enter_floor()
+
+
+func _exit_tree() -> void:
+	_save()
+
+
+func _physics_process(_delta: float) -> void:
+	_open_door(_generator.global_to_cell(_hero.global_position))
+	_open_door(_generator.global_to_cell(_hero.get_aim()))
+	for enemy: Enemy in get_tree().get_nodes_in_group("enemies"):
+		enemy.visible = _fog.is_cell_visible(_generator.global_to_cell(enemy.global_position))
+		enemy.hunt(_hero.global_position)
+		if enemy.global_position.distance_to(_hero.global_position) < Enemy.BITE_RANGE:
+			_hurt_hero()
+	_hero.modulate.a = 1.0 if _mercy.is_stopped() else 0.5
+	_hud.show_run(_run)
+	if _run.health == 0:
+		_restart()
+
+
+## Loads the run's floor if it has been saved, and otherwise generates it.
+func _enter_floor() -> void:
+	var style := styles[_run.depth % styles.size()]
+	var size := FIRST_SIZE + Vector2i(8, 6) * mini(_run.depth, 20)
+	_generator.seed = MapGenerator.seed_from_text(_run.seed_text)
+	_generator.depth = _run.depth
+	_generator.algorithm = style.algorithm
+	_generator.theme = style.theme
+	_generator.map_width = size.x
+	_generator.map_height = size.y
+	_generator.lock_count = mini(1 + _run.depth, 3)
+	if _run.map.is_empty() or _generator.load_state(_run.map) != OK:
+		_generator.generate()
+		_run.position = _generator.cell_to_global(_generator.get_map().get_start())
+		_run.keys.clear()
+
+	_map = _generator.get_map()
+	_hero.global_position = _run.position
+	_camera.reset_smoothing()
+	for chest: Chest in get_tree().get_nodes_in_group("chests"):
+		chest.is_open = _map.get_spawn_state(chest.get_meta("spawn").id) == "open"
+	_mercy.start()
+	_hud.show_floor("Floor %d: %s" % [_run.depth + 1, style.title], _run.seed_text)
+	_save()
+
+
+func _save() -> void:
+	_run.position = _hero.global_position
+	_run.map = _generator.save_state()
+	var error := _run.save()
+	if error != OK:
+		push_error("Cannot save to %s: %s." % [Run.save_path, error_string(error)])
+
+
+func _open_door(cell: Vector2i) -> void:
+	if _map.get_cell(cell) != GeneratedMap.CELL_DOOR or _map.is_door_open(cell):
+		return
+	for lock: GeneratedLock in _map.get_locks():
+		if lock.locked and cell in lock.doors:
+			if lock.id not in _run.keys:
+				_hud.say("Locked. Find its key.")
+				return
+			_run.keys.remove_at(_run.keys.find(lock.id))
+			_map.unlock(lock.id)
+			_hud.say("Unlocked.")
+	_map.set_door_open(cell, true)
+
+
+func _hurt_hero() -> void:
+	if _mercy.is_stopped():
+		_mercy.start()
+		_run.health -= 1
+		_hud.flash(Color(0.85, 0.1, 0.15, 0.3))
+
+
+func _restart() -> void:
+	var epitaph := "You died on floor %d, with %d coins." % [_run.depth + 1, _run.coins]
+	_run = Run.new(_run.seed_text if _run.is_seed_chosen else "")
+	Run.current = _run
+	_enter_floor()
+	_hud.say(epitaph)
+
+
+func _open_chest(chest: Chest) -> void:
+	_map.set_spawn_state(chest.get_meta("spawn").id, "open")
+	chest.is_open = true
+	Sparks.burst(self, chest.global_position, Sparks.GOLD)
+	_run.coins += 5
+	if _run.health < Run.MAX_HEALTH:
+		_run.health += 1
+		_hud.say("Five coins and a heart.")
+	else:
+		_run.digs += 2
+		_hud.say("Five coins and two more digs.")
+
+
+func _on_hero_touched(thing: Area2D) -> void:
+	var spawn: Dictionary = thing.get_meta("spawn")
+	match spawn.rule_name:
+		"coin":
+			_run.coins += 1
+			Sparks.burst(self, thing.global_position, Sparks.GOLD)
+			_map.remove_spawn(spawn.id)
+		"key":
+			_run.keys.append(spawn.lock_id)
+			_map.remove_spawn(spawn.id)
+			_hud.say("A key.")
+		"chest" when not thing.is_open:
+			_open_chest(thing)
+		"stairs":
+			_run.depth += 1
+			_run.map = ""
+			_enter_floor()
+
+
+func _on_hero_swung() -> void:
+	var has_hit := false
+	for enemy: Enemy in get_tree().get_nodes_in_group("enemies"):
+		if enemy.visible and enemy.global_position.distance_to(_hero.get_aim()) < Hero.REACH + 2.0:
+			has_hit = true
+			enemy.take_hit(_hero.global_position)
+			Sparks.burst(self, enemy.global_position, enemy.color)
+			if enemy.health == 0:
+				_map.remove_spawn(enemy.get_meta("spawn").id)
+
+	var cell := _generator.global_to_cell(_hero.get_aim())
+	if has_hit or _map.get_cell(cell) != GeneratedMap.CELL_WALL:
+		return
+	if _run.digs == 0:
+		_hud.say("No digs left. Chests hold more.")
+	elif not Rect2i(Vector2i.ZERO, _map.get_size()).grow(-1).has_point(cell):
+		_hud.say("Bedrock.")
+	else:
+		_map.set_cell(cell, GeneratedMap.CELL_FLOOR)
+		_run.digs -= 1
+		Sparks.burst(self, _generator.cell_to_global(cell), Sparks.RUBBLE)

@@ -1,0 +1,95 @@
+extends "res://support/test_case.gd"
+## Plays `godot-project/` in a second engine, with the scripts of `tests/sample/` at the keyboard.
+
+var _folder := DirAccess.create_temp("sample")
+var _save := _folder.get_current_dir().path_join("run.json")
+
+
+func test_two_floors_are_played_saved_and_continued() -> void:
+	var played := _play("adventurer.gd", "play_two_floors")
+	check_equal(played.floors.size(), 3)
+	for depth in 2:
+		var upper: Dictionary = played.floors[depth]
+		var lower: Dictionary = played.floors[depth + 1]
+		check(upper.locks > 0, "there are locks")
+		check_equal(upper.opened_locks, upper.locks)
+		check(lower.style != upper.style, "the style changes")
+		check(lower.rooms > upper.rooms, "more rooms: %s" % [played.floors])
+		check(lower.enemies > upper.enemies, "more enemies: %s" % [played.floors])
+	check_equal(played.state.depth, 2)
+	check(played.state.health < 5, "an enemy has bitten")
+	check(played.state.open_chests, "a chest is open")
+	check_equal(played.menu_offers, "Continue on floor 3")
+	check_equal(_folder.get_files(), PackedStringArray(["run.json"]), "no draft is left")
+
+	check_equal(_play("adventurer.gd", "continue_run").state, played.state)
+
+
+func test_enemies_chase_and_death_restarts() -> void:
+	var seen := _play("adventurer.gd", "die")
+	check(seen.distance_when_seen > 16.0, "the enemy had to come")
+	check_equal(seen.healths.slice(0, 5), [5, 4, 3, 2, 1])
+	check_equal(seen.second, seen.first)
+
+
+func test_runs_get_new_seeds_or_the_daily_one() -> void:
+	var before := Time.get_date_string_from_system(true)
+	var seen := _play("adventurer.gd", "start_each_way")
+	var dates := [before, Time.get_date_string_from_system(true)]
+	check(not seen.can_continue, "there is no save yet")
+	check(seen.seeds[0] != seen.seeds[1])
+	check(seen.seeds[2] in dates.map(func(date): return MapGenerator.seed_from_text(date)))
+
+
+func test_damaged_save_is_not_offered() -> void:
+	FileAccess.open(_save, FileAccess.WRITE).store_string('{"depth": 3, "health": ')
+	check(not _play("adventurer.gd", "start_each_way").can_continue)
+
+
+func test_playground_shows_every_algorithm() -> void:
+	var seen := _play("visitor.gd", "playground")
+	check_equal(seen.maps.size(), 7)
+	check(seen.maps.all(func(map): return seen.maps.count(map) == 1), "each map is another")
+	check("cave_fill" in seen.sliders[MapGenerator.ALGORITHM_CAVES])
+	check("cave_fill" not in seen.sliders[MapGenerator.ALGORITHM_ROOMS])
+	check_equal(seen.widened_by, 1)
+	check(" ms" in seen.report)
+	check(seen.replayed_step >= 0)
+	check_equal(seen.left_to, "Menu")
+
+
+func test_grid_rooms_show_their_real_doors_and_steps() -> void:
+	var seen := _play("visitor.gd", "room_grid")
+	check_equal(seen.rooms.size(), seen.room_count)
+	for room: Dictionary in seen.rooms:
+		check_equal(room.doors, room.gaps)
+		check_equal(room.label, str(room.steps))
+		check_equal(room.is_tinted, room.is_an_end)
+	check_equal(seen.left_to, "Menu")
+
+
+func test_endless_cave_goes_on() -> void:
+	var seen := _play("visitor.gd", "endless")
+	check_equal(seen.cells_walked, 100)
+	check_equal(seen.steps_in_rock, 0)
+	check_equal(seen.left_to, "Menu")
+
+
+func test_headless_sample_prints_its_map() -> void:
+	var result := run_in_new_process("", [], ["--path", _path("../godot-project")])
+	check_equal(result.code, 0)
+	check(result.output.count("#") > 200 and result.output.count(".") > 200, result.output)
+
+
+## Returns what the player saw.
+func _play(script: String, method: String) -> Dictionary:
+	var engine_args := ["--path", _path("../godot-project"), "--fixed-fps", "60"]
+	var result := run_in_new_process(_path("sample/" + script), [method, _save], engine_args)
+	# Printed here, the other engine's errors and warnings fail this test.
+	print(result.output)
+	check_equal(result.code, 0)
+	return str_to_var(result.output.get_slice("Seen: ", 1).get_slice("\n", 0))
+
+
+func _path(relative: String) -> String:
+	return ProjectSettings.globalize_path("res://").path_join(relative).simplify_path()
