@@ -4,4 +4,5 @@ extends Resource
 
 @export var title := ""
 @export_enum("Rooms", "BSP", "Caves", "Drunkard", "Growth", "Room grid") var algorithm := 0
+@export var lock_count := 1
 @export var theme: MapGenTheme

@@ -42,14 +42,14 @@ func _physics_process(_delta: float) -> void:
 ## Loads the run's floor if it has been saved, and otherwise generates it.
 func _enter_floor() -> void:
 	var style := styles[_run.depth % styles.size()]
-	var size := FIRST_SIZE + Vector2i(8, 6) * mini(_run.depth, 20)
+	var size := FIRST_SIZE + Vector2i(12, 9) * mini(_run.depth, 12)
 	_generator.seed = MapGenerator.seed_from_text(_run.seed_text)
 	_generator.depth = _run.depth
 	_generator.algorithm = style.algorithm
 	_generator.theme = style.theme
 	_generator.map_width = size.x
 	_generator.map_height = size.y
-	_generator.lock_count = mini(1 + _run.depth, 3)
+	_generator.lock_count = style.lock_count
 	if _run.map.is_empty() or _generator.load_state(_run.map) != OK:
 		_generator.generate()
 		_run.position = _generator.cell_to_global(_generator.get_map().get_start())

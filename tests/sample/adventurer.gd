@@ -1,6 +1,8 @@
 extends "player.gd"
 ## Plays the roguelike. It reads the game's state to decide, but acts only through the keyboard.
 
+@warning_ignore_start("untyped_declaration")
+
 const SEED := "Amulet"
 ## Five minutes of play.
 const MOST_STEPS := 5 * 60 * 60

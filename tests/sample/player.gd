@@ -22,7 +22,7 @@ func _initialize() -> void:
 
 
 func wait(steps := 5) -> void:
-	for step in steps:
+	for step: int in steps:
 		await physics_frame
 
 
@@ -49,7 +49,7 @@ func tap(key: Key) -> void:
 
 ## Holds the walking keys that lead along the offset, and lets go of the others.
 func steer(offset: Vector2) -> void:
-	for direction in KEY_OF:
+	for direction: Vector2i in KEY_OF:
 		hold(KEY_OF[direction], offset.dot(direction) > 1.5)
 
 
@@ -60,7 +60,7 @@ func press(button: String) -> void:
 
 func type_in(field: String, text: String) -> void:
 	node(field).grab_focus()
-	for letter in text:
+	for letter: String in text:
 		var event := InputEventKey.new()
 		event.unicode = letter.unicode_at(0)
 		event.pressed = true

@@ -1,6 +1,8 @@
 extends "player.gd"
 ## Tries the scenes other than the roguelike.
 
+@warning_ignore_start("untyped_declaration")
+
 
 func playground() -> void:
 	await press("%Playground")
