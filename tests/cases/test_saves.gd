@@ -1,0 +1,88 @@
+extends "res://support/test_case.gd"
+## save_state() and load_state(), as a game uses them.
+
+const Make := preload("res://support/fixtures.gd")
+const Level := preload("res://support/played_level.gd")
+
+
+func test_new_process_with_other_settings_gets_the_same_level():
+	var paths := []
+	var expected := ""
+	for algorithm in 6:
+		var generator := Level.played(self, algorithm)
+		paths.append("user://save_%d_%d.json" % [OS.get_process_id(), algorithm])
+		FileAccess.open(paths[-1], FileAccess.WRITE).store_string(generator.save_state())
+		expected += Level.describe(generator) + "\n"
+	var result := run_in_new_process("res://support/processes/load_saves.gd", paths)
+	paths.map(DirAccess.remove_absolute)
+	check_equal(result.output.replace("\r", ""), expected)
+
+
+func test_save_survives_godots_json_and_line_ends():
+	var generator := Level.played(self, 0)
+	var saved := generator.save_state()
+	var expected := Level.describe(generator)
+	var pretty := JSON.stringify(JSON.parse_string(saved), "\t")
+	var nested: Dictionary = JSON.parse_string(JSON.stringify({map = saved}))
+	for text in [
+		JSON.stringify(JSON.parse_string(saved)), pretty.replace("\n", "\r\n"), nested.map
+	]:
+		var other := Level.dressed(self)
+		var heard := Make.listen(other)
+		check_equal(other.load_state(text), OK)
+		check_equal(heard, ["completed", OK])
+		check_equal(Level.describe(other), expected)
+		check_equal(other.save_state(), saved)
+
+
+func test_save_is_small_and_does_not_grow():
+	var generator := Make.generator(self, {map_width = 600, map_height = 600, max_rooms = 30})
+	generator.generate()
+	check(generator.save_state().length() < 2000)
+	var map := generator.get_map()
+	map.set_cell(map.get_start(), GeneratedMap.CELL_WALL)
+	var once := generator.save_state()
+	for edit in 10000:
+		map.set_cell(map.get_start(), 1 + edit % 2)
+	check_equal(generator.save_state(), once)
+
+
+func test_bad_saves_name_the_cause_and_change_nothing():
+	var generator := Level.played(self, 0)
+	var saved := generator.save_state()
+	var before := [generator.get_map(), Level.describe(generator)]
+	var cases := {
+		"cut short": saved.left(-20),
+		"not JSON": "[gd_scene format=3]",
+		"does not come from": '{"level": 3}',
+		"newer format version 2": saved.replace('"version":1', '"version":2'),
+		"fingerprint": saved.replace('"depth":3', '"depth":4'),
+		"map_width is 900000": saved.replace('"map_width":90', '"map_width":900000'),
+		"can be painted": saved.replace(":90,", ":4096,").replace(":40,", ":4096,"),
+		"64 MiB": " ".repeat((64 << 20) + 1),
+	}
+	for message in cases:
+		expect_logged(message)
+		var heard := Make.listen(generator)
+		check_equal(generator.load_state(cases[message]), ERR_INVALID_DATA, message)
+		check(message in generator.get_last_error(), generator.get_last_error())
+		check_equal(heard, ["failed", ERR_INVALID_DATA])
+		check_equal([generator.get_map(), Level.describe(generator)], before)
+
+
+func test_saving_without_a_map_is_an_error():
+	expect_logged("needs a map")
+	check_equal(Make.generator(self).save_state(), "")
+
+
+func test_every_released_save_opens():
+	var folder := "res://fixtures/saves/"
+	var files := Array(DirAccess.get_files_at(folder)).filter(
+		func(file): return "world" not in file
+	)
+	check(files.size() >= 6)
+	for file in files:
+		var text := FileAccess.get_file_as_string(folder + file)
+		var generator := Make.generator(self)
+		check_equal(generator.load_state(text), OK, file)
+		check_equal(generator.get_map().get_fingerprint(), JSON.parse_string(text).fingerprint)
