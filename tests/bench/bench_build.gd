@@ -35,12 +35,7 @@ func _compare(algorithm: int, side: int, rooms: int, target: float, seeds: int) 
 	generator.free()
 
 	var title := "%dx%d%s" % [side, side, "" if is_caves else ", %d rooms" % rooms]
-	var ratio := _median(script_times) / _median(native_times)
-	report(title + ": GDScript", _median(script_times), "ms")
-	report(title + ": build()", _median(native_times), "ms")
+	var ratio := median(script_times) / median(native_times)
+	report(title + ": GDScript", median(script_times), "ms")
+	report(title + ": build()", median(native_times), "ms")
 	report(title + ": speed-up", ratio, "x", "at least %d" % target, ratio >= target)
-
-
-func _median(times: Array[float]) -> float:
-	times.sort()
-	return times[times.size() >> 1]

@@ -2,7 +2,7 @@ extends "res://support/test_case.gd"
 ## Prefabs that are painted in a scene.
 
 const Make := preload("res://support/fixtures.gd")
-## It has no symmetry. `a` is an altar tile with a marker and a statue, and `+` a wall with a marker.
+## It has no symmetry. `a` is an altar with a marker and a statue, and `+` a wall with a marker.
 const PLAN := ["#######", "#a....#", "+..#..+", "#.....#", "#....##", "##+###"]
 const CORNER := Vector2i(-3, 5)
 const ALTAR := Vector2i(6, 0)

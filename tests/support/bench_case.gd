@@ -12,8 +12,13 @@ func median_ms(work: Callable, repeats := 9) -> float:
 		var start := Time.get_ticks_usec()
 		work.call()
 		times.append((Time.get_ticks_usec() - start) / 1000.0)
-	times.sort()
-	return (times[(repeats - 1) >> 1] + times[repeats >> 1]) / 2.0
+	return median(times)
+
+
+func median(values: Array[float]) -> float:
+	var sorted := values.duplicate()
+	sorted.sort()
+	return (sorted[(sorted.size() - 1) >> 1] + sorted[sorted.size() >> 1]) / 2.0
 
 
 ## Prints one row of the table. A row without a target is only a measurement.
