@@ -215,6 +215,17 @@ fn changes_survive_the_cache_and_a_save() {
 }
 
 #[test]
+fn the_spawns_of_a_pinned_chunk_stay_known_however_far_the_world_moves_on() {
+    for is_pinned in [false, true] {
+        let mut world = caves();
+        let id = spawn_ids(&mut world, HOME)[0];
+        world.set_pinned(HOME, is_pinned);
+        travel(&mut world);
+        assert_eq!(world.remove_spawn(id).is_ok(), is_pinned);
+    }
+}
+
+#[test]
 fn the_cache_is_bounded_but_holds_what_is_kept() {
     let mut world = caves();
     world.keep(Rect::of_cell(HOME));

@@ -13,7 +13,9 @@ mod scene;
 mod settings;
 
 // The nodes.
+mod companions;
 mod generator;
+mod streamer;
 
 // gdext's entry point must be an unsafe impl.
 #[allow(unsafe_code)]

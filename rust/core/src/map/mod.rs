@@ -33,9 +33,10 @@ impl CellKind {
 }
 
 /// A cell's kind and, for a door, its state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CellState {
+    #[default]
     Empty,
     Floor,
     Wall,

@@ -1,6 +1,6 @@
 //! The chunks in memory. A chunk is first dug, and then finished once its neighbours are dug too.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Dug;
 use crate::grid::{BitGrid, Cell, Rect};
@@ -12,6 +12,7 @@ const RECENT: usize = 64;
 #[derive(Default)]
 pub(super) struct Cache {
     pub kept: Rect,
+    pub pinned: BTreeSet<Cell>,
     entries: BTreeMap<Cell, Entry>,
     clock: u64,
 }
@@ -71,7 +72,8 @@ impl Cache {
 
     /// Takes out the least recent chunk, if there are too many.
     pub(super) fn evict(&mut self) -> Option<(Cell, Map)> {
-        let spare = self.entries.iter().filter(|(coords, _)| !self.kept.contains(**coords));
+        let spare =
+            self.entries.iter().filter(|(at, _)| !self.kept.contains(**at) && !self.pinned.contains(at));
         let (&oldest, _) = spare.clone().min_by_key(|(_, entry)| entry.last_used)?;
         spare.clone().nth(RECENT)?;
         self.entries.remove(&oldest).map(|entry| (oldest, entry.map))

@@ -6,7 +6,7 @@ mod digger;
 mod saved;
 mod settings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use digger::{Digger, Dug};
@@ -99,6 +99,17 @@ impl World {
     /// Keeps these chunks in the cache, besides the most recent others.
     pub fn keep(&mut self, chunks: Rect) {
         self.cache.kept = chunks;
+    }
+
+    /// Chunks that stay in the cache wherever they are: those in a scene, whose spawns must still be known
+    /// after the viewer has jumped away.
+    pub fn pinned(&self) -> &BTreeSet<Cell> {
+        &self.cache.pinned
+    }
+
+    /// Returns whether that changed anything.
+    pub fn set_pinned(&mut self, coords: Cell, is_pinned: bool) -> bool {
+        if is_pinned { self.cache.pinned.insert(coords) } else { self.cache.pinned.remove(&coords) }
     }
 
     pub fn cached_chunks(&self) -> usize {

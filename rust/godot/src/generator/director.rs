@@ -12,11 +12,11 @@ use godot::prelude::*;
 use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
 
-use super::MapGenerator;
 use super::herald::Herald;
 use super::job::{Job, Step};
 use super::order::{Built, Order, Timing};
 use super::stage::{Shown, Stage};
+use super::{MapGenerator, Tenant};
 use crate::engine::{NodeRef, at_end_of_frame, code_of, next_frame};
 use crate::results::GeneratedMap;
 use crate::scene::View;
@@ -24,6 +24,7 @@ use crate::scene::View;
 pub(super) struct Director {
     pub stage: Stage,
     pub herald: Herald,
+    pub tenant: RefCell<Option<Weak<dyn Tenant>>>,
     node: NodeRef<MapGenerator>,
     this: Weak<Self>,
     job: RefCell<Option<Rc<Job>>>,
@@ -38,9 +39,9 @@ pub(super) struct Director {
 impl Director {
     pub(super) fn of(node: NodeRef<MapGenerator>) -> Rc<Self> {
         Rc::new_cyclic(|this| {
-            let (stage, job, is_due, is_busy, needs_sweep, is_waking) = Default::default();
+            let (stage, tenant, job, is_due, is_busy, needs_sweep, is_waking) = Default::default();
             let (herald, this) = (Herald::of(node), this.clone());
-            Self { stage, herald, node, this, job, is_due, is_busy, needs_sweep, is_waking }
+            Self { stage, herald, tenant, node, this, job, is_due, is_busy, needs_sweep, is_waking }
         })
     }
 
@@ -58,6 +59,7 @@ impl Director {
             && !self.is_working()
             && self.stage.current().is_none()
             && let Some(node) = self.node.get().filter(|node| node.bind().generate_on_ready)
+            && node.bind().tenant().is_none()
         {
             self.start(Order::from_settings(&node, Timing::OnReady), Timing::OnReady);
         }

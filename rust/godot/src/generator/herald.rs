@@ -53,6 +53,14 @@ impl Herald {
         self.emit("request_ended", vslice![Code::OK]);
     }
 
+    /// Closes a request that went to a streamer.
+    pub(super) fn handed_over(&self) {
+        let node = self.node;
+        next_frame(move || {
+            node.get().inspect(|node| _ = node.clone().emit_signal("request_ended", vslice![Code::OK]));
+        });
+    }
+
     /// Closes a request that failed or was cancelled.
     pub(super) fn ended(&self, error: Error) {
         if self.nesting.get() >= DEEPEST_NESTING {

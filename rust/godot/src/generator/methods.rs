@@ -21,16 +21,18 @@ impl MapGenerator {
     ///
     /// Called from that signal's handler, it is queued for the next frame. Called from a physics callback, the
     /// map and its tiles change at once, and instances and signals follow at the end of the frame.
+    ///
+    /// Under a [MapGenStreamer], it starts a new world there.
     #[func(gd_self)]
     pub(crate) fn generate(this: Gd<Self>) -> Code {
-        Self::director(&this).request(Order::from_settings(&this, Timing::Now), Timing::Now)
+        Self::request_new(&this, Timing::Now)
     }
 
     /// Gives the same result as [method generate] over several frames, within [member frame_budget_ms] each.
     /// Await [signal request_ended]. A newer request replaces a running one.
     #[func(gd_self)]
     pub(crate) fn generate_async(this: Gd<Self>) -> Code {
-        Self::director(&this).request(Order::from_settings(&this, Timing::Sliced), Timing::Sliced)
+        Self::request_new(&this, Timing::Sliced)
     }
 
     /// Stops the running request. Before painting has begun the old map stays, and afterwards there is none.
@@ -70,7 +72,9 @@ impl MapGenerator {
     /// Cancels any request, and removes the map with its tiles and instances.
     #[func(gd_self)]
     pub(crate) fn clear(this: Gd<Self>) {
-        Self::director(&this).clear();
+        let (director, tenant) = (Self::director(&this), this.bind().tenant());
+        director.clear();
+        tenant.inspect(|tenant| tenant.clear());
     }
 
     /// Why the last call failed, or "" if it did not.
@@ -109,6 +113,7 @@ impl MapGenerator {
         let no_map = || Error::setting("get_map()", "null", "save_state() needs a map. Generate one first");
         let text =
             Self::get_map(this.clone()).map(|map| Save::of(&map.bind().map).to_text()).ok_or_else(no_map);
+        let text = this.bind().require_no_tenant().and(text);
         this.bind().record(text.as_ref().err());
         text.inspect_err(|error| godot_error!("{error}")).unwrap_or_default()
     }
@@ -135,7 +140,7 @@ impl MapGenerator {
             error.map(Error::to_string).unwrap_or_default();
     }
 
-    fn director(this: &Gd<Self>) -> Rc<Director> {
+    pub(super) fn director(this: &Gd<Self>) -> Rc<Director> {
         this.bind().director.clone()
     }
 

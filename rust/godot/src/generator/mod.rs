@@ -8,6 +8,7 @@ mod methods;
 mod order;
 mod reading;
 mod stage;
+mod tenant;
 
 use std::rc::Rc;
 use std::sync::Mutex;
@@ -23,6 +24,7 @@ use crate::engine::{List, NodeRef};
 use crate::scene::internal_layer;
 use crate::settings::{MapGenPrefab, MapGenSpawnRule, MapGenTheme, MapGenZone};
 use director::Director;
+pub(crate) use tenant::Tenant;
 
 /// Generates a connected dungeon or cave, and paints it on tile map layers.
 ///
@@ -58,7 +60,7 @@ pub(crate) struct MapGenerator {
     /// If true, the map exists once this node is ready. Instances and signals follow at the end of that frame.
     #[export]
     #[init(val = true)]
-    generate_on_ready: bool,
+    pub(crate) generate_on_ready: bool,
 
     #[export_group(name = "Rooms")]
     /// How many rooms to place. If fewer fit, the map has a warning.

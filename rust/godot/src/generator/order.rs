@@ -63,9 +63,7 @@ impl From<Built> for Supply {
 
 impl Order {
     pub(super) fn from_settings(node: &Gd<MapGenerator>, timing: Timing) -> Result<Self> {
-        if node.bind().randomize_seed {
-            node.clone().bind_mut().seed = fresh_seed();
-        }
+        node.clone().bind_mut().draw_seed();
         let recipe = node.bind().recipe()?;
         let look = MapGenerator::look_to_paint(node, &recipe)?;
         if timing == Timing::Sliced {
@@ -77,15 +75,13 @@ impl Order {
     }
 
     pub(super) fn from_save(node: &Gd<MapGenerator>, text: &GString) -> Result<Self> {
+        node.bind().require_no_tenant()?;
         check_save_length(text.len())?;
         let save = Save::parse(&text.to_string())?;
         MapGenerator::check_paintable(&save.recipe).map_err(blame_save)?;
         let look = MapGenerator::look(node, &save.recipe)?;
         let built = Built { map: save.restore()?, times: Vec::new() };
-        let mut writable = node.clone();
-        let mut own = writable.bind_mut();
-        (own.seed, own.depth) = (save.recipe.seed, save.recipe.depth.into());
-        drop(own);
+        node.clone().bind_mut().adopt_seed(&save.recipe);
         Ok(Self::new(node, built.into(), look, None))
     }
 
@@ -95,6 +91,17 @@ impl Order {
 }
 
 impl MapGenerator {
+    pub(crate) fn draw_seed(&mut self) {
+        if self.randomize_seed {
+            self.seed = fresh_seed();
+        }
+    }
+
+    /// Shows on the node which map or world was loaded.
+    pub(crate) fn adopt_seed(&mut self, recipe: &Recipe) {
+        (self.seed, self.depth) = (recipe.seed, recipe.depth.into());
+    }
+
     /// Runs every check of a request, and returns the look.
     pub(crate) fn look_to_paint(this: &Gd<Self>, recipe: &Recipe) -> Result<Look> {
         Self::check_paintable(recipe)?;

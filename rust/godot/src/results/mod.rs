@@ -4,6 +4,7 @@ mod edits;
 mod lock;
 mod map;
 mod room;
+mod search;
 mod spawn;
 
 pub(crate) use map::GeneratedMap;

@@ -15,7 +15,7 @@ use crate::engine::{NodeRef, to_vector};
 /// The side of the engine's default quadrant, which it redraws whole when one cell changes.
 pub(super) const BLOCK: i32 = 16;
 /// Marks an extra layer.
-const EXTRA: &str = "_map_generator_extra";
+pub(super) const EXTRA: &str = "_map_generator_extra";
 
 /// A layer to paint, and the TileSet that it must have.
 #[derive(Clone, PartialEq)]
@@ -209,7 +209,7 @@ fn extra_layer(host: &Gd<TileMapLayer>, tile_set: &Gd<TileSet>) -> Gd<TileMapLay
     layer
 }
 
-fn discard(extra: Gd<Node>) {
+pub(super) fn discard(extra: Gd<Node>) {
     if let Ok(mut layer) = extra.try_cast::<TileMapLayer>() {
         layer.clear();
         // Its bodies must be gone by the time that the next map is announced.

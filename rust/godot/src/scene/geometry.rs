@@ -2,8 +2,9 @@ use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::Lattice;
+use mapgen_core::world::REACH;
 
-use crate::engine::{global_transform, to_cell, to_vector};
+use crate::engine::{NodeRef, global_transform, to_cell, to_vector};
 
 /// Where a map's cells lie on the screen. It holds a node, so it is made when needed and not kept.
 pub(crate) struct Geometry {
@@ -33,6 +34,12 @@ impl Geometry {
 
     pub(crate) fn global_to_cell(&self, position: Vector2) -> Cell {
         self.local_to_cell(self.transform().affine_inverse() * position)
+    }
+
+    /// The cell that a node stands on. One that has fallen off the world is at its end.
+    pub(crate) fn cell_of(&self, node: NodeRef<Node2D>) -> Option<Cell> {
+        let cell = self.global_to_cell(global_transform(&node.get()?.upcast()).origin);
+        Some([cell.x, cell.y].map(|value| value.clamp(-REACH, REACH)).into())
     }
 
     /// Only a layer can measure a TileSet, and the floor layer may not have been given its own yet.

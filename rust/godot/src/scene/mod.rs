@@ -10,6 +10,7 @@ mod pace;
 mod palette;
 mod placed_rooms;
 mod spawner;
+mod stand_ins;
 mod targets;
 mod view;
 
@@ -18,5 +19,6 @@ pub(crate) use canvas::Sheet;
 pub(crate) use geometry::Geometry;
 pub(crate) use look::Look;
 pub(crate) use pace::Pace;
+pub(crate) use stand_ins::{Originals, StandIns};
 pub(crate) use targets::{Targets, internal_layer};
 pub(crate) use view::View;

@@ -1,0 +1,21 @@
+shader_type canvas_item;
+render_mode unshaded;
+
+// The bits of a texel. `cell_texture.rs` writes them.
+const int STATE = 7;
+const int EXPLORED = 8;
+const int IN_SIGHT = 16;
+
+uniform sampler2D cells : filter_nearest;
+
+// In cells, from the corner of the texture.
+varying highp vec2 place;
+
+void vertex() {
+	place = VERTEX;
+}
+
+int texel_at(ivec2 cell) {
+	bool is_inside = cell == clamp(cell, ivec2(0), textureSize(cells, 0) - 1);
+	return is_inside ? int(texelFetch(cells, cell, 0).r * 255.0 + 0.5) : 0;
+}

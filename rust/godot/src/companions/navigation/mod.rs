@@ -1,0 +1,195 @@
+mod fence;
+mod regions;
+
+use godot::classes::node::InternalMode;
+use godot::classes::notify::CanvasItemNotification;
+use godot::classes::{Engine, Node2D};
+use godot::prelude::*;
+use mapgen_core::Recipe;
+use mapgen_core::navigation::{Inset, Mesh};
+use mapgen_core::recipe::Algorithm;
+
+use super::land::Follower;
+use super::source::{self, Source};
+use crate::engine::{EachFrame, NodeRef};
+use crate::generator::MapGenerator;
+use fence::Fence;
+use regions::{Regions, navigation_map, raster_size};
+
+/// While the generator keeps to a frame budget, so does the mesh.
+const BLOCKS_PER_BUSY_FRAME: usize = 4;
+/// Vertices are kept this many of the navigation map's raster cells apart, enough for any rotation.
+const VERTEX_SPACING: f64 = 1.5;
+
+/// Gives [NavigationAgent2D] a mesh of large polygons that keeps `agent_radius` away from the walls.
+///
+/// Add it as a child of a [MapGenerator] or a [MapGenStreamer]. The tiles need no navigation polygons.
+/// Locked doors are cut out, and an edit rebuilds only the part around it.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node2D)]
+pub(crate) struct MapGenNavigation {
+    /// The MapGenerator or MapGenStreamer to follow. If empty, the parent.
+    #[export]
+    generator: NodeRef<Node>,
+    /// How far the mesh keeps from walls and locked doors. Make it a little more than the body's radius.
+    #[export(range = (0.0, 64.0, 0.1, or_greater, suffix = "px"))]
+    #[init(val = 5.0)]
+    agent_radius: f64,
+    /// The layers of the mesh. For agents of several sizes, add a node for each, on a layer of its own.
+    #[export(flags_2d_navigation)]
+    #[init(val = 1)]
+    navigation_layers: i64,
+
+    follower: Follower,
+    mesh: Option<([Inset; 2], Mesh)>,
+    regions: Option<Regions>,
+    /// Set from a change of the regions until the engine has caught up.
+    fence: Option<Fence>,
+    /// Whether `navigation_ready` has been emitted since the last change.
+    is_announced: bool,
+    last_warning: Option<String>,
+    warnings: PackedStringArray,
+    base: Base<Node2D>,
+}
+
+#[godot_api]
+impl INode2D for MapGenNavigation {
+    fn on_notification(&mut self, what: CanvasItemNotification) {
+        self.keep_running(what.into());
+        if what == CanvasItemNotification::EXIT_TREE {
+            // It may come back into another world.
+            (self.follower, self.fence) = Default::default();
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let mut warnings = source::warnings_on_tiles(&self.base(), self.generator);
+        let on_radius = source::generator_of(&self.base(), self.generator).and_then(|generator| {
+            let plane = source::plane_of(&MapGenerator::geometry(&generator).ok()?)?;
+            self.radius_warning(&generator.bind().recipe().ok()?, plane)
+        });
+        warnings.extend(on_radius.as_ref().map(GString::from));
+        warnings
+    }
+}
+
+#[godot_api]
+impl MapGenNavigation {
+    /// Path queries now answer from the new mesh. It follows each new map, and each edit of its cells.
+    #[signal]
+    fn navigation_ready();
+
+    /// Whether path queries answer from the map as it is now. If not, wait for `navigation_ready`.
+    #[func]
+    fn is_navigation_ready(&mut self) -> bool {
+        self.notice_changes();
+        self.is_announced
+    }
+}
+
+impl EachFrame for MapGenNavigation {
+    fn review_warnings(&mut self) -> bool {
+        let now = self.get_configuration_warnings();
+        std::mem::replace(&mut self.warnings, now) != self.warnings
+    }
+
+    fn end_frame(mut this: Gd<Self>) {
+        if !Engine::singleton().is_editor_hint() && this.bind_mut().advance() {
+            this.signals().navigation_ready().emit();
+        }
+    }
+}
+
+impl MapGenNavigation {
+    /// Marks what has to be built again.
+    fn notice_changes(&mut self) -> Option<Source> {
+        let source = Source::find(&self.base(), self.generator);
+        let Some(source) = source.filter(|_| !Engine::singleton().is_editor_hint()) else {
+            (self.follower, self.mesh, self.fence, self.is_announced) = Default::default();
+            self.regions.iter_mut().for_each(Regions::clear);
+            return None;
+        };
+        let insets = self.insets(source.plane);
+        if self.mesh.as_ref().is_some_and(|(built_for, _)| *built_for != insets) {
+            self.follower = Follower::default();
+        }
+        let news = self.follower.catch_up(&source.land);
+        let layers = self.navigation_layers as u32;
+        if self.regions().configure(source.plane, layers) || news.is_fresh {
+            self.set_fence();
+        }
+        if news.is_fresh {
+            self.regions().clear();
+            self.mesh = Some((insets, Mesh::new(insets)));
+            let warning = self.radius_warning(&source.land.recipe(), source.plane);
+            if warning != self.last_warning {
+                warning.iter().for_each(|text| godot_warn!("{text}"));
+                self.last_warning = warning;
+            }
+        }
+        let (_, mesh) = self.mesh.as_mut()?;
+        news.changed.into_iter().for_each(|area| mesh.invalidate(area));
+        self.is_announced &= !mesh.is_stale();
+        Some(source)
+    }
+
+    /// Builds this frame's share of the mesh. Returns whether `navigation_ready` is due.
+    fn advance(&mut self) -> bool {
+        let Some(source) = self.notice_changes() else { return false };
+        let (Some((_, mesh)), Some(regions)) = (&mut self.mesh, &mut self.regions) else { return false };
+        let most = if source.is_busy { BLOCKS_PER_BUSY_FRAME } else { usize::MAX };
+        let walkable = |area| source.land.sample(area, |map, cell| map.state(cell).is_walkable());
+        let blocks = mesh.rebuild(most, walkable);
+        blocks.iter().for_each(|&block| regions.put(block, &mesh.patch(block)));
+        let is_built = !mesh.is_stale() && !source.land.bounds().is_empty();
+        if !blocks.is_empty() {
+            self.set_fence();
+        }
+        self.fence.take_if(Fence::is_passed);
+        is_built && self.fence.is_none() && !std::mem::replace(&mut self.is_announced, true)
+    }
+
+    fn set_fence(&mut self) {
+        (self.fence, self.is_announced) = (Some(Fence::set(navigation_map(&self.base()))), false);
+    }
+
+    fn regions(&mut self) -> &mut Regions {
+        let regions = self.regions.take().unwrap_or_else(|| {
+            let holder = Node2D::new_alloc();
+            self.base_mut().add_child_ex(&holder).internal(InternalMode::BACK).done();
+            Regions::new(holder)
+        });
+        self.regions.insert(regions)
+    }
+
+    fn insets(&self, plane: Transform2D) -> [Inset; 2] {
+        let resolution = VERTEX_SPACING * f64::from(raster_size(&self.base()));
+        cell_widths(plane).map(|width| Inset::new(self.agent_radius / width, resolution / width))
+    }
+
+    fn radius_warning(&self, recipe: &Recipe, plane: Transform2D) -> Option<String> {
+        let (cells, passages, remedy) = if recipe.algorithms().any(Algorithm::is_organic) {
+            (1, "the narrowest passages of a cave", "")
+        } else {
+            (recipe.corridor_width, "the corridors", ", or raise corridor_width")
+        };
+        if self.insets(plane).iter().all(|inset| inset.fits(cells)) {
+            return None;
+        }
+        let [across, down] = cell_widths(plane);
+        let width = across.min(down) * f64::from(cells);
+        let most = (width - VERTEX_SPACING * f64::from(raster_size(&self.base()))) / 2.0;
+        Some(format!(
+            "agent_radius is {}, but {passages} are {width:.1} pixels wide, so they drop out of the navigation \
+             mesh. Lower it to {:.1}{remedy}.",
+            self.agent_radius,
+            (most * 10.0).floor() / 10.0,
+        ))
+    }
+}
+
+/// The pixels between a cell's opposite sides, along x and y. Rounding keeps a rotation from changing them.
+fn cell_widths(plane: Transform2D) -> [f64; 2] {
+    let area = f64::from(plane.determinant().abs());
+    [plane.b, plane.a].map(|side| (area / f64::from(side.length()) * 256.0).round() / 256.0)
+}

@@ -1,0 +1,82 @@
+//! Finds what a companion follows, and where its cells lie.
+
+use godot::prelude::*;
+use mapgen_core::grid::Cell;
+use mapgen_core::tiles::Lattice;
+
+use super::land::Land;
+use crate::engine::NodeRef;
+use crate::generator::MapGenerator;
+use crate::scene::Geometry;
+use crate::streamer::MapGenStreamer;
+
+/// It holds nodes, so it is found when needed and not kept.
+pub(super) struct Source {
+    pub land: Land,
+    /// Takes cells to the canvas. Cell (0, 0) reaches from (0, 0) to (1, 1).
+    pub plane: Transform2D,
+    /// Whether the land is being shown within a frame budget.
+    pub is_busy: bool,
+    geometry: Geometry,
+}
+
+impl Source {
+    /// `None` while there is no map, or the companion is outside the tree.
+    pub(super) fn find(companion: &Node, setting: NodeRef<Node>) -> Option<Self> {
+        let followed = followed(companion, setting).filter(|_| companion.is_inside_tree())?;
+        let generator = generator_of(companion, setting)?;
+        let as_streamer = |node: Gd<Node>| node.try_cast::<MapGenStreamer>().ok();
+        let streamer = as_streamer(followed).or_else(|| as_streamer(generator.bind().streamer()?));
+        let (land, is_busy) = match streamer {
+            Some(streamer) => {
+                let stream = MapGenStreamer::stream(&streamer)?;
+                (Land::World(stream.world.clone()), stream.keeps_to_budget())
+            }
+            None => (Land::Map(MapGenerator::get_map(generator.clone())?), generator.bind().is_generating()),
+        };
+        let geometry = MapGenerator::geometry(&generator).ok()?;
+        Some(Self { land, plane: plane_of(&geometry)?, is_busy, geometry })
+    }
+
+    pub(super) fn cell_of(&self, viewer: NodeRef<Node2D>) -> Option<Cell> {
+        self.geometry.cell_of(viewer)
+    }
+}
+
+pub(super) fn generator_of(companion: &Node, setting: NodeRef<Node>) -> Option<Gd<MapGenerator>> {
+    match followed(companion, setting)?.try_cast::<MapGenStreamer>() {
+        Ok(streamer) => streamer.bind().find_generator(),
+        Err(other) => other.try_cast().ok(),
+    }
+}
+
+/// `None` if the tiles are scaled to nothing. On hexagons it is only near the truth.
+pub(super) fn plane_of(geometry: &Geometry) -> Option<Transform2D> {
+    let middle = |x, y| geometry.cell_to_local(Cell::new(x, y));
+    // Staggered rows repeat after two.
+    let [across, down] = [middle(2, 0), middle(0, 2)].map(|far| (far - middle(0, 0)) / 2.0);
+    let corner = (middle(0, 0) + middle(1, 1)) / 2.0 - across - down;
+    let plane = geometry.transform() * Transform2D::from_cols(across, down, corner);
+    Some(plane).filter(|plane| plane.is_finite() && plane.determinant().abs() > 1e-4)
+}
+
+/// The configuration warnings of every companion.
+pub(super) fn warnings(companion: &Node, setting: NodeRef<Node>) -> PackedStringArray {
+    let text = "There is nothing to follow. Make this node a child of a MapGenerator or a MapGenStreamer, or \
+                set generator to one.";
+    generator_of(companion, setting).is_none().then(|| text.into()).into_iter().collect()
+}
+
+/// Those of a companion that must line up with the tiles.
+pub(super) fn warnings_on_tiles(companion: &Node, setting: NodeRef<Node>) -> PackedStringArray {
+    let mut warnings = warnings(companion, setting);
+    let geometry = generator_of(companion, setting).and_then(|node| MapGenerator::geometry(&node).ok());
+    if geometry.is_some_and(|geometry| matches!(geometry.lattice, Lattice::Hexagon { .. })) {
+        warnings.push("This node fits square and isometric tiles. On hexagons it is off by a quarter tile.");
+    }
+    warnings
+}
+
+fn followed(companion: &Node, setting: NodeRef<Node>) -> Option<Gd<Node>> {
+    setting.get().or_else(|| companion.get_parent())
+}

@@ -1,0 +1,42 @@
+//! Nodes that work once a frame, whatever a script that extends them does with `_process`.
+
+use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+
+use super::{NodeRef, at_end_of_frame};
+
+/// In the editor, a warning may depend on any other node, and so is looked at every so many frames.
+const FRAMES_BETWEEN_WARNINGS: u64 = 30;
+
+pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
+    /// Runs after the game's `_process`. The node is not bound, so signal handlers may call or free it.
+    fn end_frame(this: Gd<Self>);
+
+    /// Brings a stored copy of the configuration warnings up to date. Returns whether they have changed.
+    fn review_warnings(&mut self) -> bool;
+
+    /// To be called with every notification.
+    fn keep_running(&mut self, what: i32) {
+        let this = NodeRef::to(&self.to_gd());
+        match NodeNotification::from(what) {
+            NodeNotification::ENTER_TREE => self.to_gd().upcast::<Node>().set_process_internal(true),
+            NodeNotification::INTERNAL_PROCESS => {}
+            _ => return,
+        }
+        at_end_of_frame(move || {
+            let Some(mut this) = this.get() else { return };
+            let (mut node, engine) = (this.clone().upcast::<Node>(), Engine::singleton());
+            if engine.is_editor_hint()
+                && engine.get_process_frames().is_multiple_of(FRAMES_BETWEEN_WARNINGS)
+                && this.bind_mut().review_warnings()
+            {
+                node.update_configuration_warnings();
+            }
+            if node.is_inside_tree() && !node.is_queued_for_deletion() {
+                Self::end_frame(this);
+            }
+        });
+    }
+}
