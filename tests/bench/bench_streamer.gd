@@ -64,7 +64,9 @@ func walk(with_companions):
 	report("  frames in an unloaded chunk", outrun, "", "0", outrun == 0)
 	for key in early:
 		var ratio = float(late[key]) / early[key]
-		report("  %s, at the end against warmed up" % key, ratio, "x", "1.05 or less", ratio <= 1.05)
+		report(
+			"  %s, at the end against warmed up" % key, ratio, "x", "1.05 or less", ratio <= 1.05
+		)
 
 
 func make_generator():
@@ -85,5 +87,7 @@ func usage():
 	var now = {"nodes": get_tree().get_node_count(), "engine memory": OS.get_static_memory_usage()}
 	# The engine does not count what Rust allocates.
 	if OS.get_name() == "Linux":
-		now["process memory"] = int(FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().split(" ")[1])
+		now["process memory"] = int(
+			FileAccess.open("/proc/self/statm", FileAccess.READ).get_line().split(" ")[1]
+		)
 	return now

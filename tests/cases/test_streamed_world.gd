@@ -25,7 +25,9 @@ func wrong_tiles():
 			var is_right = (data.terrain if data else -1) == [-1, 0, 1, 0][streamer.get_cell(cell)]
 			for side in [0, 2, 4, 6] if data and data.terrain == 1 else []:
 				var is_joined = data.get_terrain_peering_bit(Fixtures.BITS[side]) == 1
-				is_right = is_right and is_joined != streamer.is_walkable(cell + Fixtures.RING[side])
+				is_right = (
+					is_right and is_joined != streamer.is_walkable(cell + Fixtures.RING[side])
+				)
 			if not is_right:
 				wrong.append(cell)
 	return wrong
@@ -50,7 +52,9 @@ func test_any_order_of_loading_paints_the_same_tiles():
 		way.map(jump_to)
 		jump_to(Vector2i.ZERO)
 		var all = tiles()
-		scenes.append(cells_in(Rect2i(-SIZE, -SIZE, SIZE * 3, SIZE * 3)).map(func(c): return all.get(c)))
+		scenes.append(
+			cells_in(Rect2i(-SIZE, -SIZE, SIZE * 3, SIZE * 3)).map(func(c): return all.get(c))
+		)
 	check(scenes[0].count(null) < SIZE * SIZE * 3)
 	check_equal(scenes[1], scenes[0])
 	check_equal(scenes[2], scenes[0])
@@ -115,7 +119,9 @@ func test_bad_saves_and_edits_are_refused_and_change_nothing():
 	var save = streamer.save_state()
 	var map_save = attach(MapGenerator.new(), self).save_state()
 	expect_logged("The save cannot be loaded")
-	for text in ["", "{}", save.left(-9), save.replace('"chunk_size":20', '"chunk_size":21'), map_save]:
+	for text in [
+		"", "{}", save.left(-9), save.replace('"chunk_size":20', '"chunk_size":21'), map_save
+	]:
 		check_equal(streamer.load_state(text), ERR_INVALID_DATA, text.left(40))
 	expect_logged("no loaded spawn with id 5")
 	check_equal(streamer.remove_spawn(5), ERR_DOES_NOT_EXIST)
@@ -179,7 +185,9 @@ func test_chunks_line_up_on_isometric_and_hexagonal_tiles():
 	for index in shapes + 1:
 		var is_hexagon = index == shapes
 		var shape = TileSet.TILE_SHAPE_HEXAGON if is_hexagon else TileSet.TILE_SHAPE_ISOMETRIC
-		var theme = plain_theme(Fixtures.tile_set({tile_shape = shape, tile_layout = index % shapes}))
+		var theme = plain_theme(
+			Fixtures.tile_set({tile_shape = shape, tile_layout = index % shapes})
+		)
 		set_up({theme = theme, position = Vector2(31, 7)}, {chunk_size = 18 if is_hexagon else 17})
 		streamer.load_now()
 		var all = tiles()
@@ -193,7 +201,9 @@ func test_chunks_line_up_on_isometric_and_hexagonal_tiles():
 
 
 func test_chunks_take_on_the_generators_layers():
-	var walls = Fixtures.with(Fixtures.layer(self), {collision_enabled = false, y_sort_enabled = true})
+	var walls = Fixtures.with(
+		Fixtures.layer(self), {collision_enabled = false, y_sort_enabled = true}
+	)
 	set_up({wall_layer = walls})
 	jump_to(Vector2i.ZERO)
 	var layers = walls.get_children(true)
@@ -210,7 +220,9 @@ func test_painted_prefabs_come_and_go_with_their_chunks():
 		room.set_cell(cell, 0, Vector2i(5, 0) if is_floor else Fixtures.WALL)
 	attach(Marker2D.new(), room, {name = "entrance", position = Vector2(40, 8)})
 	room.add_to_group("shrines", true)
-	set_up({prefabs = [Fixtures.prefab({scene = Fixtures.pack(room), min_count = 0, max_count = 3})]})
+	set_up(
+		{prefabs = [Fixtures.prefab({scene = Fixtures.pack(room), min_count = 0, max_count = 3})]}
+	)
 	for chunk in [Vector2i.ZERO, FAR]:
 		jump_to(chunk)
 		var shrines = get_tree().get_nodes_in_group("shrines")
@@ -219,4 +231,6 @@ func test_painted_prefabs_come_and_go_with_their_chunks():
 			var cell = streamer.global_to_cell(shrine.to_global(Vector2(40, 40)))
 			var home = streamer.cell_to_chunk(cell)
 			check(home in loaded())
-			check_equal(streamer.get_chunk(home).get_room_at(cell - home * SIZE).get_cells().size(), 9)
+			check_equal(
+				streamer.get_chunk(home).get_room_at(cell - home * SIZE).get_cells().size(), 9
+			)

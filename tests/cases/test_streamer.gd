@@ -8,7 +8,9 @@ func test_it_loads_around_the_viewer_and_its_generator_makes_no_map():
 	await frames(2)
 	check_equal(loaded(), chunks_around(Vector2i.ZERO))
 	check_equal(heard[0], ["+", Vector2i.ZERO], "nearest first")
-	check(streamer.is_chunk_loaded(Vector2i(-1, 1)) and not streamer.is_chunk_loaded(Vector2i(2, 0)))
+	check(
+		streamer.is_chunk_loaded(Vector2i(-1, 1)) and not streamer.is_chunk_loaded(Vector2i(2, 0))
+	)
 	check_equal([generator.get_map(), signals], [null, []])
 	check_equal(coins().size(), 27)
 	for coin in coins().values():
@@ -73,7 +75,10 @@ func test_a_viewer_that_darts_about_leaves_no_half_chunks():
 func test_generate_starts_a_new_world_and_clear_ends_it():
 	set_up({generate_on_ready = false})
 	await frames(2)
-	check_equal([loaded(), streamer.get_cell(Vector2i.ZERO), streamer.get_chunk(Vector2i.ZERO)], [[], 0, null])
+	check_equal(
+		[loaded(), streamer.get_cell(Vector2i.ZERO), streamer.get_chunk(Vector2i.ZERO)],
+		[[], 0, null]
+	)
 	check_equal(generator.generate(), OK)
 	await frames(2)
 	var first = tiles()
@@ -194,6 +199,8 @@ func test_bad_settings_are_refused_and_the_world_stays():
 func test_meaningless_settings_get_a_warning():
 	expect_logged("lock_count is ignored")
 	expect_logged('Prefab "shop" has a min_count')
-	set_up({lock_count = 2, prefabs = [Fixtures.prefab({prefab_name = "shop", cells = Fixtures.SHOP})]})
+	set_up(
+		{lock_count = 2, prefabs = [Fixtures.prefab({prefab_name = "shop", cells = Fixtures.SHOP})]}
+	)
 	await frames(2)
 	check_equal(loaded().size(), 9)

@@ -22,7 +22,9 @@ func attach_isometric(layout: TileSet.TileLayout, properties := {}) -> MapGenera
 
 
 func plain_theme(tiles: TileSet) -> MapGenTheme:
-	var brushes := {floor = Fixtures.brush([Fixtures.FLOOR]), wall = Fixtures.brush([Fixtures.WALL])}
+	var brushes := {
+		floor = Fixtures.brush([Fixtures.FLOOR]), wall = Fixtures.brush([Fixtures.WALL])
+	}
 	return Fixtures.theme(brushes.merged({tile_set = tiles}))
 
 

@@ -66,6 +66,8 @@ func tiles() -> Dictionary:
 	for layer: TileMapLayer in generator.find_children("*", "TileMapLayer", true, false):
 		for coords in layer.get_used_cells():
 			var cell := streamer.global_to_cell(layer.to_global(layer.map_to_local(coords)))
-			var tile := [layer.get_cell_atlas_coords(coords), layer.get_cell_alternative_tile(coords)]
+			var tile := [
+				layer.get_cell_atlas_coords(coords), layer.get_cell_alternative_tile(coords)
+			]
 			found.get_or_add(cell, []).append(tile)
 	return found

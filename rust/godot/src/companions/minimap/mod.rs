@@ -1,9 +1,8 @@
+mod input;
+mod markers;
+
 use godot::classes::notify::ControlNotification;
-use godot::classes::{
-    Control, IControl, InputEvent, InputEventMagnifyGesture, InputEventMouseButton, InputEventMouseMotion,
-    InputEventPanGesture, RenderingServer,
-};
-use godot::global::MouseButton;
+use godot::classes::{Control, IControl, InputEvent};
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
 
@@ -11,15 +10,11 @@ use super::cell_texture::{CellTexture, cell_at, cells_under, corner_of};
 use super::land::{Follower, Land};
 use super::source::{self, Source};
 use crate::engine::{EachFrame, NodeRef, to_cell, to_vector};
+use input::Press;
+use markers::Marker;
 
 const LEAST_ZOOM: f64 = 1.0 / 16.0;
 const MOST_ZOOM: f64 = 16.0;
-const ZOOM_PER_NOTCH: f64 = 1.25;
-/// A press that moves no farther, in pixels, is a click.
-const CLICK_SLACK: real = 4.0;
-/// In pixels, so that markers can be found at any zoom.
-const LEAST_MARKER_RADIUS: real = 3.0;
-const PIXELS_PER_PAN_STEP: real = 16.0;
 
 /// A small map that pans and zooms. It marks the start, the exit, the doors and `viewer`.
 ///
@@ -91,23 +86,6 @@ pub(crate) struct MapGenMinimap {
     markers: Vec<Marker>,
     warnings: PackedStringArray,
     base: Base<Control>,
-}
-
-/// The left button, held down.
-struct Press {
-    /// Where the map was last moved to.
-    position: Vector2,
-    is_drag: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Marker {
-    /// Of a regular polygon with a flat top, unless `is_turned`.
-    corners: u8,
-    is_turned: bool,
-    position: Vector2,
-    radius: real,
-    color: Color,
 }
 
 #[godot_api]
@@ -200,94 +178,6 @@ impl MapGenMinimap {
         texture.set_uniform("fill", fill);
         texture.draw(view, plane);
         self.set_markers(self.markers_on(land));
-    }
-
-    fn markers_on(&self, land: &Land) -> Vec<Marker> {
-        let (plane, radius) = (self.plane(), (self.pitch() * self.fill() * 0.5).max(LEAST_MARKER_RADIUS));
-        let marker = |cell, corners, is_turned, scale: real, color| Marker {
-            corners,
-            is_turned,
-            position: plane * self.middle_of(cell),
-            radius: radius * scale,
-            color,
-        };
-        let ends = land
-            .ends()
-            .into_iter()
-            .flat_map(|ends| [(ends.start, false, self.start_color), (ends.exit, true, self.exit_color)]);
-        ends.filter(|&(cell, ..)| self.shows(land, cell))
-            .map(|(cell, is_turned, color)| marker(cell, 4, is_turned, real_consts::SQRT_2, color))
-            .chain(self.viewer_cell.map(|cell| marker(cell, 16, false, 1.0, self.viewer_color)))
-            .collect()
-    }
-
-    fn set_markers(&mut self, markers: Vec<Marker>) {
-        if markers != self.markers {
-            self.markers = markers;
-            self.base_mut().queue_redraw();
-        }
-    }
-
-    fn draw_markers(&mut self) {
-        // The cells reach past the Control's edge, whatever `clip_contents` says.
-        RenderingServer::singleton().canvas_item_set_clip(self.base().get_canvas_item(), true);
-        for marker in self.markers.clone() {
-            let outline = |radius: real| -> PackedVector2Array {
-                let step = real_consts::TAU / real::from(marker.corners);
-                let angle = |corner| (real::from(corner) + if marker.is_turned { 0.0 } else { 0.5 }) * step;
-                (0..marker.corners).map(|corner| Vector2::from_angle(angle(corner)) * radius).collect()
-            };
-            let mut base = self.base_mut();
-            base.draw_set_transform(marker.position);
-            base.draw_colored_polygon(&outline(marker.radius + 1.5), Color::BLACK.with_alpha(marker.color.a));
-            base.draw_colored_polygon(&outline(marker.radius), marker.color);
-            base.draw_set_transform(Vector2::ZERO);
-        }
-    }
-
-    /// Pans or zooms. Returns the cell that was clicked, if any.
-    fn take_input(&mut self, event: Gd<InputEvent>) -> Option<Cell> {
-        self.refresh();
-        let mut clicked = None;
-        match_class! { event,
-            button @ InputEventMouseButton => match (button.get_button_index(), button.is_pressed()) {
-                (MouseButton::LEFT, true) => {
-                    self.press = Some(Press { position: button.get_position(), is_drag: false });
-                }
-                (MouseButton::LEFT, false) => {
-                    let is_click = self.press.take().is_some_and(|press| !press.is_drag);
-                    clicked = is_click.then(|| self.cell_under(button.get_position()));
-                }
-                (MouseButton::WHEEL_UP, true) => self.zoom_at(button.get_position(), ZOOM_PER_NOTCH),
-                (MouseButton::WHEEL_DOWN, true) => self.zoom_at(button.get_position(), 1.0 / ZOOM_PER_NOTCH),
-                _ => return None,
-            },
-            motion @ InputEventMouseMotion => self.drag_to(motion.get_position())?,
-            pinch @ InputEventMagnifyGesture => self.zoom_at(pinch.get_position(), pinch.get_factor().into()),
-            swipe @ InputEventPanGesture => self.center += swipe.get_delta() * PIXELS_PER_PAN_STEP / self.pitch(),
-            _ => return None,
-        }
-        self.base_mut().accept_event();
-        let land = Source::find(&self.base(), self.generator)?.land;
-        clicked.filter(|&cell| self.shows(&land, cell))
-    }
-
-    /// `None` if no button is held.
-    fn drag_to(&mut self, position: Vector2) -> Option<()> {
-        let pitch = self.pitch();
-        let press = self.press.as_mut()?;
-        press.is_drag |= press.position.distance_to(position) > CLICK_SLACK;
-        if press.is_drag {
-            self.center -= (position - std::mem::replace(&mut press.position, position)) / pitch;
-        }
-        Some(())
-    }
-
-    /// Keeps the point under the pointer where it is.
-    fn zoom_at(&mut self, position: Vector2, factor: f64) {
-        let (offset, before) = (position - self.base().get_size() / 2.0, self.pitch());
-        self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
-        self.center += offset / before - offset / self.pitch();
     }
 
     fn shows(&self, land: &Land, cell: Cell) -> bool {
