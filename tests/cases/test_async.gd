@@ -27,7 +27,8 @@ func test_result_equals_that_of_generate():
 		var wall: Vector2i = Make.cells_of(sliced.get_map(), [GeneratedMap.CELL_WALL])[-1]
 		at_once.free()
 		check(Make.is_solid_at(self, sliced.cell_to_global(wall)))
-		sliced.free()
+		sliced.queue_free()
+		await frames()
 
 
 func test_progress_rises_to_one_while_the_tree_is_paused():

@@ -16,8 +16,8 @@ func test_room_keeps_its_tiles_and_nodes_in_every_orientation():
 		check_room(generator)
 		var statue: Node2D = generator.find_child("Statue", true, false)
 		var altar := generator.get_map().get_spawns()[0].cell
-		ways[altar - room_of(generator).center] = true
 		var nudge := statue.global_position - generator.cell_to_global(altar)
+		ways[nudge] = true
 		check_equal(Make.sorted([absf(nudge.x), absf(nudge.y)]), [1.0, 3.0])
 		check_equal(statue.global_rotation, 0.0)
 		generator.free()

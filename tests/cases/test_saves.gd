@@ -53,7 +53,7 @@ func test_bad_saves_name_the_cause_and_change_nothing():
 	var before := [generator.get_map(), Level.describe(generator)]
 	var cases := {
 		"cut short": saved.left(-20),
-		"not JSON": "[gd_scene format=3]",
+		"not JSON": "score=3",
 		"does not come from": '{"level": 3}',
 		"newer format version 2": saved.replace('"version":1', '"version":2'),
 		"fingerprint": saved.replace('"depth":3', '"depth":4'),
