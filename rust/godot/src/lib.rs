@@ -15,6 +15,7 @@ mod settings;
 // The nodes.
 mod companions;
 mod generator;
+mod overlay;
 mod streamer;
 
 // gdext's entry point must be an unsafe impl.

@@ -8,6 +8,7 @@ use mapgen_core::{Recipe, Result};
 
 use super::MapGenerator;
 use crate::engine::{NodeRef, to_cell};
+use crate::results::GeneratedMap;
 use crate::scene::{Art, Geometry, Look, Targets, floor_geometry};
 use crate::settings::{Entry, Reader, entries};
 
@@ -81,6 +82,12 @@ impl MapGenerator {
         let art = Art::read(&targets, own.theme.as_ref(), &zones, own.fill_solid)?;
         let rules: Vec<Entry<_>> = entries(&own.spawn_rules).collect();
         Look::read(recipe, art, &rules, &entries(&own.prefabs).collect::<Vec<_>>())
+    }
+
+    /// The map that is to be seen, and its grid.
+    pub(crate) fn on_show(this: &Gd<Self>) -> Option<(Gd<GeneratedMap>, Geometry)> {
+        let shown = this.bind().director.stage.current()?;
+        Some((shown.map.clone(), shown.view.geometry()?))
     }
 
     /// The grid of the current map or, if there is none, of the next.

@@ -1,12 +1,12 @@
 use std::rc::Rc;
 
 use godot::classes::Image;
-use godot::classes::image::Format;
 use godot::prelude::*;
 use mapgen_core::Map;
-use mapgen_core::map::{CellKind, CellState, Change};
+use mapgen_core::map::{CellKind, Change};
 
 use super::lock::GeneratedLock;
+use super::picture::Picture;
 use super::room::GeneratedRoom;
 use super::spawn::GeneratedSpawn;
 use crate::engine::{to_cell, to_vector, to_vectors};
@@ -172,24 +172,6 @@ impl GeneratedMap {
     /// The map at one pixel a cell, with a green start and a red exit. Empty cells are transparent.
     #[func]
     fn to_image(&self) -> Option<Gd<Image>> {
-        let pixels = self.map.cells().values().iter().flat_map(|&state| color_of(state).to_be_bytes());
-        let (pixels, size) = (pixels.collect::<Vec<u8>>().into(), self.get_size());
-        let mut image = Image::create_from_data(size.x, size.y, false, Format::RGBA8, &pixels)?;
-        if self.map.ends().is_some() {
-            image.set_pixelv(self.get_start(), Color::from_rgba8(0x4c, 0xd9, 0x64, 0xff));
-            image.set_pixelv(self.get_exit(), Color::from_rgba8(0xf0, 0x4a, 0x4a, 0xff));
-        }
-        Some(image)
-    }
-}
-
-/// As RGBA.
-fn color_of(state: CellState) -> u32 {
-    match state {
-        CellState::Empty => 0,
-        CellState::Floor => 0xc9c2b4ff,
-        CellState::Wall => 0x4a4660ff,
-        CellState::Door | CellState::OpenDoor => 0xb0703aff,
-        CellState::LockedDoor => 0xf2c230ff,
+        Picture::of(&self.map).to_image()
     }
 }

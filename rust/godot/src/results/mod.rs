@@ -3,9 +3,11 @@
 mod edits;
 mod lock;
 mod map;
+mod picture;
 mod room;
 mod search;
 mod spawn;
 
 pub(crate) use map::GeneratedMap;
+pub(crate) use picture::{Picture, color_of};
 pub(crate) use spawn::spawn_meta;

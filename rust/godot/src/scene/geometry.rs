@@ -24,6 +24,14 @@ impl Geometry {
         self.measure(|layer| layer.map_to_local(to_vector(self.lattice.to_layer(cell))))
     }
 
+    /// From a plane where each cell is a unit square to the floor layer's own space. It evens out the stagger
+    /// of hexagons.
+    pub(crate) fn plane(&self) -> Transform2D {
+        let middle = |x, y| self.cell_to_local(Cell::new(x, y));
+        let (right, down) = ((middle(2, 0) - middle(0, 0)) / 2.0, (middle(0, 2) - middle(0, 0)) / 2.0);
+        Transform2D::from_cols(right, down, (middle(0, 0) + middle(1, 1)) / 2.0 - right - down)
+    }
+
     pub(crate) fn local_to_cell(&self, position: Vector2) -> Cell {
         self.lattice.to_cell(to_cell(self.measure(|layer| layer.local_to_map(position))))
     }

@@ -1,0 +1,69 @@
+//! Maps as pixels. A picture is plain data, so a worker thread can make one.
+
+use godot::classes::image::Format;
+use godot::classes::{Image, ImageTexture};
+use godot::prelude::*;
+use mapgen_core::Map;
+use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::map::CellState;
+
+const START: u32 = 0x4cd964ff;
+const EXIT: u32 = 0xf04a4aff;
+
+pub(crate) struct Picture {
+    size: Cell,
+    pixels: Vec<u8>,
+}
+
+impl Picture {
+    /// One pixel a cell, with the start and the exit marked.
+    pub(crate) fn of(map: &Map) -> Self {
+        Self::shrunk(map, 1, 0)
+    }
+
+    /// One pixel for every `stride` cells. The marks on start and exit reach `mark_radius` pixels further.
+    pub(crate) fn shrunk(map: &Map, stride: i32, mark_radius: i32) -> Self {
+        let area = map.bounds().blocks(stride);
+        let mut picture = Self::of_cells(area, |pixel| color_of(map.state(pixel * stride)));
+        for (cell, color) in map.ends().iter().flat_map(|ends| [(ends.start, START), (ends.exit, EXIT)]) {
+            let mark = Rect::of_cell(cell.divided(Cell::splat(stride))).grown(mark_radius);
+            for pixel in mark.intersection(area).cells() {
+                let index = (pixel.y * area.width() + pixel.x) as usize;
+                picture.pixels.as_chunks_mut().0[index] = color.to_be_bytes();
+            }
+        }
+        picture
+    }
+
+    /// `color` gives RGBA.
+    pub(crate) fn of_cells(area: Rect, color: impl Fn(Cell) -> u32) -> Self {
+        let mut pixels = Vec::with_capacity(area.area() as usize * 4);
+        area.cells().for_each(|cell| pixels.extend(color(cell).to_be_bytes()));
+        Self { size: area.size(), pixels }
+    }
+
+    pub(crate) fn to_image(&self) -> Option<Gd<Image>> {
+        Image::create_from_data(
+            self.size.x,
+            self.size.y,
+            false,
+            Format::RGBA8,
+            &self.pixels.as_slice().into(),
+        )
+    }
+
+    pub(crate) fn to_texture(&self) -> Option<Gd<ImageTexture>> {
+        ImageTexture::create_from_image(&self.to_image()?)
+    }
+}
+
+/// As RGBA.
+pub(crate) fn color_of(state: CellState) -> u32 {
+    match state {
+        CellState::Empty => 0,
+        CellState::Floor => 0xc9c2b4ff,
+        CellState::Wall => 0x4a4660ff,
+        CellState::Door | CellState::OpenDoor => 0xb0703aff,
+        CellState::LockedDoor => 0xf2c230ff,
+    }
+}
