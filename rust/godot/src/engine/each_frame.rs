@@ -19,12 +19,13 @@ pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
 
     /// To be called with every notification.
     fn keep_running(&mut self, what: i32) {
-        let this = NodeRef::to(&self.to_gd());
         match NodeNotification::from(what) {
             NodeNotification::ENTER_TREE => self.to_gd().upcast::<Node>().set_process_internal(true),
             NodeNotification::INTERNAL_PROCESS => {}
             _ => return,
         }
+        // Not earlier: the first and the last notification come while there is no whole object.
+        let this = NodeRef::to(&self.to_gd());
         at_end_of_frame(move || {
             let Some(mut this) = this.get() else { return };
             let (mut node, engine) = (this.clone().upcast::<Node>(), Engine::singleton());
