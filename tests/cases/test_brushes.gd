@@ -113,6 +113,26 @@ func test_each_zone_is_painted_in_its_own_theme():
 	check_equal(middle, generator.cell_to_global(Vector2i(5, 7)))
 
 
+func test_walls_have_the_theme_of_the_floor_that_they_face():
+	var zones := [0, 1].map(
+		func(index):
+			var theme := Make.theme({wall = Make.brush([Vector2i(4 + index, 0)])})
+			return Make.zone({algorithm = 2 + index, theme = theme})
+	)
+	var generator := Make.generator(self, {zones = zones, map_width = 90}, Make.tile_set())
+	var across_the_border := 0
+	for value in 5:
+		generator.seed = value
+		generator.generate()
+		var map := generator.get_map()
+		for cell in Make.cells_of(map, [GeneratedMap.CELL_WALL]):
+			var floors := Make.RING.map(func(step): return cell + step).filter(map.is_walkable)
+			var shown: int = generator.get_node("Layer").get_cell_atlas_coords(cell).x - 4
+			check(shown in floors.map(map.get_zone_at), str(cell))
+			across_the_border += int(shown != map.get_zone_at(cell))
+	check(across_the_border > 0)
+
+
 func test_change_of_theme_changes_the_tiles_and_not_the_layout():
 	var generator := Make.generator(self)
 	var layouts := {}

@@ -60,6 +60,13 @@ impl<'a> Ground<'a> {
         cell.ring().iter().rev().fold(0, |mask, &other| mask << 1 | u8::from(test(self.state(other))))
     }
 
+    /// A wall shows the zone of the floor that it faces, or a border would leave stray tiles of the other theme.
+    fn zone_shown_at(&self, cell: Cell) -> usize {
+        let mut nearest_first = [cell].into_iter().chain(cell.neighbors()).chain(cell.ring());
+        let floor = nearest_first.find(|&other| self.state(other).is_open());
+        self.map.zone_at(floor.unwrap_or(cell)).unwrap_or(0)
+    }
+
     /// Whether the wall that this door is in runs from top to bottom.
     fn is_in_upright_wall(&self, door: Cell) -> bool {
         let [up, right, down, left] = door.neighbors().map(|cell| self.state(cell) != CellState::Floor);
@@ -84,7 +91,7 @@ impl Tiler {
             Some(CellState::Empty) | None => return,
             Some(state) => state,
         };
-        let palette = &self.palettes[ground.map.zone_at(cell).unwrap_or(0)];
+        let palette = &self.palettes[if self.palettes.len() > 1 { ground.zone_shown_at(cell) } else { 0 }];
         let seed = ground.seed.at(cell + ground.origin);
         let pick = |brush: &Brush, is_alike: fn(CellState) -> bool| {
             brush.pick(seed, self.lattice, || ground.ring_mask(cell, is_alike))
