@@ -19,7 +19,7 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	_seconds += delta
-	_camera.offset = Vector2(sin(_seconds * 0.06) * 240.0 - 60.0, sin(_seconds * 0.1) * 120.0)
+	_camera.offset = Vector2(sin(_seconds * 0.08) * 240.0, sin(_seconds * 0.13) * 90.0)
 
 
 func _on_map_generation_completed() -> void:

@@ -8,6 +8,7 @@ const SLIDERS: Dictionary[String, Array] = {
 	"max_rooms": [1, 200, 1],
 	"room_min_size": [3, 20, 1],
 	"room_max_size": [3, 20, 1],
+	"corridor_style": [0, 1, 1],
 	"corridor_width": [1, 5, 1],
 	"loop_ratio": [0, 1, 0.05],
 	"grid_branching": [0, 1, 0.05],
@@ -33,7 +34,7 @@ const LAYERS: Array[String] = [
 func _ready() -> void:
 	for property: String in SLIDERS:
 		var row := SettingRow.new(_generator, property, SLIDERS[property])
-		row.changed.connect(_generate)
+		row.changed.connect(_on_setting_changed.bind(property))
 		%Settings.add_child(row)
 	for property: String in LAYERS:
 		var box := CheckBox.new()
@@ -56,7 +57,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _generate() -> void:
-	# build() makes the data alone, which shows how little of the time is not spent on tiles.
+	# build() makes the data alone, so the two times show what the tiles cost.
 	var started := Time.get_ticks_usec()
 	var map := _generator.build()
 	var built := Time.get_ticks_usec()
@@ -90,6 +91,16 @@ func _on_algorithm_selected(algorithm: int) -> void:
 		if property.name in SLIDERS:
 			%Settings.get_node(property.name).visible = property.usage & PROPERTY_USAGE_EDITOR != 0
 	_generate()
+
+
+## The two room sizes push each other along, since a minimum above the maximum is an error.
+func _on_setting_changed(property: String) -> void:
+	if _generator.room_min_size <= _generator.room_max_size:
+		_generate()
+	elif property == "room_min_size":
+		%Settings/room_max_size.slider.value = _generator.room_min_size
+	else:
+		%Settings/room_min_size.slider.value = _generator.room_max_size
 
 
 func _on_step_changed(value: float) -> void:

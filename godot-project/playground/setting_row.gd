@@ -4,6 +4,8 @@ extends HBoxContainer
 
 signal changed
 
+var slider := HSlider.new()
+
 var _target: Object
 var _figure := Label.new()
 
@@ -18,7 +20,6 @@ func _init(target: Object, property: String, limits: Array) -> void:
 	title.custom_minimum_size.x = 124
 	add_child(title)
 
-	var slider := HSlider.new()
 	slider.min_value = limits[0]
 	slider.max_value = limits[1]
 	slider.step = limits[2]

@@ -25,7 +25,6 @@ func _physics_process(delta: float) -> void:
 	_interest -= delta
 	_sprite.frame = _first_frame + int(_age * 4.0) % 2
 	_knockback = _knockback.move_toward(Vector2.ZERO, KNOCKBACK * 4.0 * delta)
-	_sprite.modulate = Color.RED if _knockback else Color.WHITE
 	if _knockback:
 		velocity = _knockback
 	elif _interest > 0.0 and not _agent.is_navigation_finished():
@@ -43,6 +42,16 @@ func hunt(prey: Vector2) -> void:
 		_agent.target_position = prey
 
 
+func can_bite(prey: Vector2) -> bool:
+	return not _knockback and global_position.distance_to(prey) < BITE_RANGE
+
+
 func take_hit(from: Vector2) -> void:
 	health -= 1
+	_sprite.modulate = Color.RED
+	create_tween().tween_property(_sprite, "modulate", Color.WHITE, 0.3)
+	recoil(from)
+
+
+func recoil(from: Vector2) -> void:
 	_knockback = from.direction_to(global_position) * KNOCKBACK

@@ -1,7 +1,7 @@
 extends Node2D
 ## The roguelike's rules. What each floor holds is set in the generator's spawn rules.
 
-const FIRST_SIZE := Vector2i(48, 36)
+const FIRST_SIZE := Vector2i(58, 44)
 
 ## The floors go through these in turn.
 @export var styles: Array[FloorStyle] = []
@@ -29,10 +29,12 @@ func _physics_process(_delta: float) -> void:
 	_open_door(_generator.global_to_cell(_hero.global_position))
 	_open_door(_generator.global_to_cell(_hero.get_aim()))
 	for enemy: Enemy in get_tree().get_nodes_in_group("enemies"):
-		enemy.visible = _fog.is_cell_visible(_generator.global_to_cell(enemy.global_position))
+		var cell := _generator.global_to_cell(enemy.global_position)
+		_open_door(cell)
+		enemy.visible = _fog.is_cell_visible(cell)
 		enemy.hunt(_hero.global_position)
-		if enemy.global_position.distance_to(_hero.global_position) < Enemy.BITE_RANGE:
-			_hurt_hero()
+		if enemy.can_bite(_hero.global_position):
+			_bite(enemy)
 	_hero.modulate.a = 1.0 if _mercy.is_stopped() else 0.5
 	_hud.show_run(_run)
 	if _run.health == 0:
@@ -87,11 +89,15 @@ func _open_door(cell: Vector2i) -> void:
 	_map.set_door_open(cell, true)
 
 
-func _hurt_hero() -> void:
+func _bite(enemy: Enemy) -> void:
 	if _mercy.is_stopped():
 		_mercy.start()
 		_run.health -= 1
 		_hud.flash(Color(0.85, 0.1, 0.15, 0.3))
+		enemy.recoil(_hero.global_position)
+		_camera.offset = enemy.global_position.direction_to(_hero.global_position) * 5.0
+		var shake := create_tween().set_trans(Tween.TRANS_ELASTIC).set_ease(Tween.EASE_OUT)
+		shake.tween_property(_camera, "offset", Vector2.ZERO, 0.5)
 
 
 func _restart() -> void:
@@ -118,7 +124,7 @@ func _open_chest(chest: Chest) -> void:
 func _on_hero_touched(thing: Area2D) -> void:
 	var spawn: Dictionary = thing.get_meta("spawn")
 	match spawn.rule_name:
-		"coin":
+		"coin", "vault_coin":
 			_run.coins += 1
 			Sparks.burst(self, thing.global_position, Sparks.GOLD)
 			_map.remove_spawn(spawn.id)
@@ -126,10 +132,11 @@ func _on_hero_touched(thing: Area2D) -> void:
 			_run.keys.append(spawn.lock_id)
 			_map.remove_spawn(spawn.id)
 			_hud.say("A key.")
-		"chest" when not thing.is_open:
+		"chest", "vault_chest" when not thing.is_open:
 			_open_chest(thing)
 		"stairs":
 			_run.depth += 1
+			_run.health = mini(_run.health + 2, Run.MAX_HEALTH)
 			_run.map = ""
 			_enter_floor()
 

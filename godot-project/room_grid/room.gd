@@ -2,8 +2,8 @@ class_name GridRoom
 extends Node2D
 ## One spawn rule puts this scene at the centre of every room.
 
-const START_COLOR := Color(0.2, 0.85, 0.45, 0.35)
-const EXIT_COLOR := Color(0.95, 0.2, 0.25, 0.35)
+const START_COLOR := Color(0.2, 0.85, 0.45, 0.25)
+const EXIT_COLOR := Color(0.95, 0.2, 0.25, 0.25)
 
 
 func show_room(room: GeneratedRoom) -> void:

@@ -80,17 +80,17 @@ func _play_until(is_done: Callable, find_way: Callable, fights := true) -> void:
 		_steps += 1
 		var here := _hero().global_position
 		var near := _enemies().filter(
-			func(enemy): return enemy.visible and enemy.global_position.distance_to(here) < 24.0
+			func(enemy): return enemy.visible and enemy.global_position.distance_to(here) < 28.0
+		)
+		var aim := _hero().get_aim()
+		var is_in_reach := near.any(
+			func(enemy): return enemy.global_position.distance_to(aim) < Hero.REACH
 		)
 		var way: Array = find_way.call()
 		if fights and near:
-			steer(near[0].global_position - here)
+			steer(Vector2.ZERO if is_in_reach else near[0].global_position - here)
 		elif way:
 			steer(_generator().cell_to_global(way[mini(1, way.size() - 1)]) - here)
-		var aim := _hero().get_aim()
-		var is_in_reach := near.any(
-			func(enemy): return enemy.global_position.distance_to(aim) < 14.0
-		)
 		hold(KEY_SPACE, fights and is_in_reach)
 		await physics_frame
 	steer(Vector2.ZERO)

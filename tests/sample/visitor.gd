@@ -20,10 +20,13 @@ func playground() -> void:
 	seen.maps.append(generator.get_map().get_fingerprint())
 
 	var width := generator.get_map().get_size().x
-	node("%Settings/map_width").get_child(1).grab_focus()
+	node("%Settings/map_width").slider.grab_focus()
 	await tap(KEY_RIGHT)
 	seen.widened_by = generator.get_map().get_size().x - width
 	seen.report = node("%Report").text
+
+	node("%Settings/room_min_size").slider.value = generator.room_max_size + 1
+	seen.room_sizes = [generator.room_min_size, generator.room_max_size]
 
 	await tap(KEY_P)
 	seen.replayed_step = node("MapGenerator/Overlay").step
@@ -38,7 +41,7 @@ func room_grid() -> void:
 	var reach: Vector2i = (generator.grid_room_size + Vector2i.ONE) / 2
 	seen.room_count = map.get_rooms().size()
 	seen.rooms = []
-	for scene: GridRoom in node("Rooms").get_children():
+	for scene: GridRoom in get_nodes_in_group("rooms"):
 		var center := generator.global_to_cell(scene.global_position)
 		var room := map.get_room_at(center)
 		var sides := [Vector2i.UP, Vector2i.RIGHT, Vector2i.DOWN, Vector2i.LEFT]
