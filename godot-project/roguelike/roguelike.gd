@@ -2,6 +2,7 @@ extends Node2D
 ## The roguelike's rules. What each floor holds is set in the generator's spawn rules.
 
 const FIRST_SIZE := Vector2i(58, 44)
+const GROWTH_PER_FLOOR := Vector2i(8, 6)
 
 ## The floors go through these in turn.
 @export var styles: Array[FloorStyle] = []
@@ -44,7 +45,7 @@ func _physics_process(_delta: float) -> void:
 ## Loads the run's floor if it has been saved, and otherwise generates it.
 func _enter_floor() -> void:
 	var style := styles[_run.depth % styles.size()]
-	var size := FIRST_SIZE + Vector2i(12, 9) * mini(_run.depth, 12)
+	var size := FIRST_SIZE + GROWTH_PER_FLOOR * mini(_run.depth, 50)
 	_generator.seed = MapGenerator.seed_from_text(_run.seed_text)
 	_generator.depth = _run.depth
 	_generator.algorithm = style.algorithm
