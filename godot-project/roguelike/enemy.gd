@@ -38,7 +38,11 @@ func _physics_process(delta: float) -> void:
 func hunt(prey: Vector2) -> void:
 	if visible:
 		_interest = MEMORY_SECONDS
-	if _interest > 0.0 and _agent.target_position.distance_to(prey) > 4.0:
+	# An agent that has arrived stays finished, even if a recoil then throws it back.
+	var needs_path := (
+		_agent.is_navigation_finished() or _agent.target_position.distance_to(prey) > 4.0
+	)
+	if _interest > 0.0 and needs_path:
 		_agent.target_position = prey
 
 

@@ -4,5 +4,7 @@ extends Resource
 
 @export var title := ""
 @export_enum("Rooms", "BSP", "Caves", "Drunkard", "Growth", "Room grid") var algorithm := 0
+## Multiplies the map's sides. A cave's chambers take more space than built rooms.
+@export var stretch := 1.0
 @export var lock_count := 1
 @export var theme: MapGenTheme

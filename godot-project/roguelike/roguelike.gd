@@ -50,8 +50,8 @@ func _enter_floor() -> void:
 	_generator.depth = _run.depth
 	_generator.algorithm = style.algorithm
 	_generator.theme = style.theme
-	_generator.map_width = size.x
-	_generator.map_height = size.y
+	_generator.map_width = roundi(size.x * style.stretch)
+	_generator.map_height = roundi(size.y * style.stretch)
 	_generator.lock_count = style.lock_count
 	if _run.map.is_empty() or _generator.load_state(_run.map) != OK:
 		_generator.generate()
