@@ -147,6 +147,7 @@ static func terrain_tile_set(patterns: Array, mode := 0, backdrop := -1, bits :=
 
 ## Packs the node with all below it, and frees it.
 static func pack(root: Node, source := "") -> PackedScene:
+	root.name = root.name if root.name else &"Root"
 	if source:
 		root.set_script(script(source))
 	for node in root.find_children("*", "", true, false):

@@ -18,6 +18,9 @@ mod generator;
 mod overlay;
 mod streamer;
 
+// The preview, and what the editor's panels need.
+mod editor;
+
 // gdext's entry point must be an unsafe impl.
 #[allow(unsafe_code)]
 mod entry {

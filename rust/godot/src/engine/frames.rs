@@ -10,8 +10,8 @@ pub(crate) fn at_end_of_frame(work: impl FnOnce() + 'static) {
 }
 
 pub(crate) fn next_frame(work: impl FnOnce() + 'static) {
-    let connect = |mut tree: Gd<SceneTree>, work| {
-        tree.connect_flags("process_frame", &once(work), ConnectFlags::ONE_SHOT);
+    let connect = |tree: Gd<SceneTree>, work| {
+        connect_quietly(tree.upcast(), "process_frame", &once(work), ConnectFlags::ONE_SHOT);
     };
     match scene_tree() {
         Some(tree) => connect(tree, work),
@@ -21,6 +21,16 @@ pub(crate) fn next_frame(work: impl FnOnce() + 'static) {
             None => godot_error!("Generating over several frames needs a SceneTree as the main loop."),
         }),
     }
+}
+
+/// gdext's own `connect` makes the editor warn of hot reloading when it quits. The addon is never reloaded.
+pub(crate) fn connect_quietly(
+    mut source: Gd<Object>,
+    signal: &str,
+    callable: &Callable,
+    flags: ConnectFlags,
+) {
+    source.call("connect", vslice![signal, callable.clone(), flags]);
 }
 
 /// Whether a signal such as `body_entered` is being sent, during which no body or area may come or go.

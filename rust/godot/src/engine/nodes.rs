@@ -1,12 +1,22 @@
 use std::iter::successors;
 
-use godot::classes::CanvasItem;
+use godot::classes::packed_scene::GenEditState;
+use godot::classes::{CanvasItem, Engine};
 use godot::prelude::*;
 
 /// `root` and everything below it, in the order of the scene dock.
 pub(crate) fn descendants(root: &Gd<Node>) -> Vec<Gd<Node>> {
     let below = root.find_children_ex("*").owned(false).done();
     std::iter::once(root.clone()).chain(below.iter_shared()).collect()
+}
+
+/// In the editor the instance remembers its scene, so that a baked one is saved as its differences alone.
+pub(crate) fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
+    let is_editor = Engine::singleton().is_editor_hint();
+    scene
+        .instantiate_ex()
+        .edit_state(if is_editor { GenEditState::INSTANCE } else { GenEditState::DISABLED })
+        .done()
 }
 
 /// A node refuses children while it is making its own ready.

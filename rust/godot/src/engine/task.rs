@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 
+use mapgen_core::{Observer, Stage};
+
 /// Threads that may still be running. Waiting for one when its task is dropped would stall a frame.
 static ABANDONED: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
@@ -19,6 +21,12 @@ impl Tether {
     pub(crate) fn report(&self, progress: f64) -> bool {
         self.progress.store(progress.to_bits(), Relaxed);
         !self.is_cancelled.load(Relaxed)
+    }
+}
+
+impl Observer for &Tether {
+    fn begin(&mut self, stage: Stage) -> bool {
+        self.report(stage.progress())
     }
 }
 

@@ -9,6 +9,8 @@ mod order;
 mod reading;
 mod stage;
 mod tenant;
+mod tuning;
+mod watch;
 
 use std::rc::Rc;
 use std::sync::Mutex;
@@ -25,6 +27,8 @@ use crate::scene::internal_layer;
 use crate::settings::{MapGenPrefab, MapGenSpawnRule, MapGenTheme, MapGenZone};
 use director::Director;
 pub(crate) use tenant::Tenant;
+use tuning::Tuning;
+pub(crate) use watch::{Digest, Watch};
 
 /// Generates a connected dungeon or cave, and paints it on tile map layers.
 ///
@@ -179,6 +183,7 @@ pub(crate) struct MapGenerator {
     preview: bool,
     /// If true, changing a setting while the game runs, as in the Remote tree, generates again.
     #[export]
+    #[var(set)]
     regenerate_on_change: bool,
     /// If true, each map's seed, rooms, links and the time of each stage are printed.
     #[export]
@@ -188,6 +193,7 @@ pub(crate) struct MapGenerator {
     last_error: Mutex<String>,
     #[init(val = Director::of(NodeRef::with_id(base.to_init_gd().instance_id())))]
     director: Rc<Director>,
+    tuning: Rc<Tuning>,
     base: Base<Node2D>,
 }
 
@@ -195,6 +201,7 @@ pub(crate) struct MapGenerator {
 impl INode2D for MapGenerator {
     // Notifications arrive even when a script that extends this node has its own `_ready`.
     fn on_notification(&mut self, what: CanvasItemNotification) {
+        self.follow_settings(what);
         let director = self.director.clone();
         match what {
             // A child's `_ready` may generate, and no layer could be added then.
@@ -208,6 +215,10 @@ impl INode2D for MapGenerator {
             }
             _ => {}
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.editor_preview().map(|preview| preview.configuration_warnings()).unwrap_or_default()
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -276,6 +287,14 @@ impl MapGenerator {
     /// [method generate_async].
     #[signal]
     fn request_ended(error: Code);
+
+    /// Sets [member regenerate_on_change].
+    #[func]
+    fn set_regenerate_on_change(&mut self, enabled: bool) {
+        self.regenerate_on_change = enabled;
+        self.poll_if_needed();
+        self.settle();
+    }
 
     /// Sets [member algorithm].
     #[func]

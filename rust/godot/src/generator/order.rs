@@ -95,11 +95,13 @@ impl MapGenerator {
         if self.randomize_seed {
             self.seed = fresh_seed();
         }
+        self.settle();
     }
 
     /// Shows on the node which map or world was loaded.
     pub(crate) fn adopt_seed(&mut self, recipe: &Recipe) {
         (self.seed, self.depth) = (recipe.seed, recipe.depth.into());
+        self.settle();
     }
 
     /// Runs every check of a request, and returns the look.

@@ -86,7 +86,9 @@ impl MapGenerator {
 
     /// The map that is to be seen, and its grid.
     pub(crate) fn on_show(this: &Gd<Self>) -> Option<(Gd<GeneratedMap>, Geometry)> {
-        let shown = this.bind().director.stage.current()?;
+        let Some(shown) = this.bind().director.stage.current() else {
+            return this.bind().editor_preview()?.on_show();
+        };
         Some((shown.map.clone(), shown.view.geometry()?))
     }
 

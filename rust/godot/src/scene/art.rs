@@ -27,22 +27,9 @@ impl Art {
         zones: &[(&str, Option<Gd<MapGenTheme>>)],
         fill_solid: bool,
     ) -> Result<Self> {
-        let Geometry { tile_set, lattice, .. } = floor_geometry(&targets.floor, theme)?;
-        let floor_sheet = Sheet { host: NodeRef::to(&targets.floor), tile_set, is_extra: false };
-        let tiler = Tiler { palettes: Vec::new(), lattice, fill_solid };
-        let mut art = Self { tiler, sheets: vec![floor_sheet.clone()], warnings: Vec::new() };
-
-        let sheet_on = |layer: &Gd<TileMapLayer>| {
-            // A theme's brushes were most likely picked from the floor's TileSet.
-            let offered =
-                theme.map(|theme| theme.bind().tile_set.clone().unwrap_or(floor_sheet.tile_set.clone()));
-            let tile_set = own_tile_set(layer).or(offered).map_or_else(built_in_tile_set, Ok)?;
-            Ok(Sheet { host: NodeRef::to(layer), tile_set, is_extra: false })
-        };
-        let wall_sheet = targets.wall.as_ref().map_or(Ok(floor_sheet.clone()), sheet_on)?;
-        let over_floor = Sheet { is_extra: true, ..floor_sheet.clone() };
-        let sheets =
-            [floor_sheet.clone(), wall_sheet, targets.decor.as_ref().map_or(Ok(over_floor), sheet_on)?];
+        let sheets = theme_sheets(targets, theme)?;
+        let tiler = Tiler { palettes: Vec::new(), lattice: lattice_of(&sheets[0].tile_set)?, fill_solid };
+        let mut art = Self { tiler, sheets: vec![sheets[0].clone()], warnings: Vec::new() };
 
         let main = art.palette(theme, Reader::part("theme"), &sheets, false)?;
         for (name, theme) in zones {
@@ -98,6 +85,22 @@ impl Art {
             self.sheets.len() - 1
         })
     }
+}
+
+/// Where the generator's own theme paints floor, walls and decor.
+pub(crate) fn theme_sheets(targets: &Targets, theme: Option<&Gd<MapGenTheme>>) -> Result<[Sheet; 3]> {
+    let tile_set = floor_geometry(&targets.floor, theme)?.tile_set;
+    let floor_sheet = Sheet { host: NodeRef::to(&targets.floor), tile_set, is_extra: false };
+    let sheet_on = |layer: &Gd<TileMapLayer>| {
+        // A theme's brushes were most likely picked from the floor's TileSet.
+        let offered =
+            theme.map(|theme| theme.bind().tile_set.clone().unwrap_or(floor_sheet.tile_set.clone()));
+        let tile_set = own_tile_set(layer).or(offered).map_or_else(built_in_tile_set, Ok)?;
+        Ok(Sheet { host: NodeRef::to(layer), tile_set, is_extra: false })
+    };
+    let wall_sheet = targets.wall.as_ref().map_or(Ok(floor_sheet.clone()), sheet_on)?;
+    let over_floor = Sheet { is_extra: true, ..floor_sheet.clone() };
+    Ok([floor_sheet.clone(), wall_sheet, targets.decor.as_ref().map_or(Ok(over_floor), sheet_on)?])
 }
 
 /// The grid that a map would be painted on.

@@ -14,11 +14,11 @@ mod stand_ins;
 mod targets;
 mod view;
 
-pub(crate) use art::{Art, floor_geometry};
+pub(crate) use art::{Art, floor_geometry, theme_sheets};
 pub(crate) use canvas::Sheet;
 pub(crate) use geometry::Geometry;
 pub(crate) use look::Look;
 pub(crate) use pace::Pace;
 pub(crate) use stand_ins::{Originals, StandIns};
-pub(crate) use targets::{Targets, internal_layer};
+pub(crate) use targets::{Targets, all_children, internal_layer};
 pub(crate) use view::View;

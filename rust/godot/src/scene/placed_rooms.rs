@@ -13,7 +13,7 @@ use mapgen_core::tiles::Lattice;
 
 use super::canvas::put_tile;
 use super::{Geometry, Look};
-use crate::engine::{NodeRef, to_cell, to_vector, transform_within};
+use crate::engine::{NodeRef, instantiate, to_cell, to_vector, transform_within};
 use crate::settings::{PaintedRoom, Tiles};
 
 pub(super) struct PlacedRoom {
@@ -71,7 +71,7 @@ impl PlacedRooms {
     /// An instance of the room, to be added to the floor layer.
     pub(super) fn instantiate(&self, index: usize, floor: &Geometry) -> Option<Gd<Node>> {
         let room = &self.list[index];
-        let root = room.painted.scene.instantiate()?;
+        let root = instantiate(&room.painted.scene)?;
         let mut layers = PaintedRoom::layers_in(&root);
         if let Some(first) = layers.first().cloned() {
             room.move_contents(&root, &root, &first);

@@ -10,7 +10,7 @@ use mapgen_core::map::Spawn;
 
 use super::placed_rooms::PlacedRooms;
 use super::{Geometry, Look};
-use crate::engine::{NodeRef, global_transform};
+use crate::engine::{NodeRef, global_transform, instantiate};
 use crate::results::spawn_meta;
 
 enum Order {
@@ -130,7 +130,7 @@ impl Spawner {
     fn instantiate(&self, spawn: Spawn, look: &Look, floor: &Geometry) -> Option<Gd<Node>> {
         let parent = self.parent.get().filter(|_| !self.removed.borrow().contains(&spawn.id))?;
         let position = global_transform(&parent).affine_inverse() * floor.cell_to_global(spawn.cell);
-        let mut node = look.scenes[spawn.rule].as_ref()?.instantiate()?;
+        let mut node = instantiate(look.scenes[spawn.rule].as_ref()?)?;
         if node.is_class("Node2D") || node.is_class("Control") {
             node.set("position", &position.to_variant());
         }

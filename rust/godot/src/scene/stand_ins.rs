@@ -23,6 +23,11 @@ impl Originals {
     /// Empties the layers, and gives them their TileSets.
     pub(crate) fn claim(sheets: &[Sheet]) -> Self {
         Canvas::new(sheets.iter().filter(|sheet| !sheet.is_extra).cloned().collect()).claim();
+        Self::of(sheets)
+    }
+
+    /// Leaves the layers as they are.
+    pub(crate) fn of(sheets: &[Sheet]) -> Self {
         let listed =
             ClassDb::singleton().class_get_property_list_ex("TileMapLayer").no_inheritance(true).done();
         let names = listed.iter_shared().map(|property| property.at("name").to_string());

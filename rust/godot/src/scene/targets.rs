@@ -16,6 +16,17 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
+    /// Each layer once, the floor's first.
+    pub(crate) fn all(self) -> Vec<Gd<TileMapLayer>> {
+        let mut layers = vec![self.floor];
+        for layer in [self.wall, self.decor].into_iter().flatten() {
+            if !layers.contains(&layer) {
+                layers.push(layer);
+            }
+        }
+        layers
+    }
+
     /// The layer to paint when `floor_layer` is not set.
     pub(crate) fn default_floor(generator: &Gd<Node>) -> Gd<TileMapLayer> {
         let layer_of = |child: Gd<Node>| match is_legacy(&child) {
@@ -56,7 +67,7 @@ pub(super) fn lend_tile_set(layer: &mut Gd<TileMapLayer>, tile_set: &Gd<TileSet>
     }
 }
 
-pub(super) fn all_children(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+pub(crate) fn all_children(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
     node.get_children_ex().include_internal(true).done().iter_shared().collect::<Vec<_>>().into_iter()
 }
 

@@ -1,0 +1,61 @@
+@tool
+extends RefCounted
+## Finds the TileSet that a brush paints with. A brush does not know its theme, nor a theme its
+## layers, so this searches from the inspected object and from the edited scene's generators.
+
+## For each of a theme's brushes, its index among the floor, wall and decor layers.
+const LAYERS := {floor = 0, wall = 1, door = 1, open_door = 1, locked_door = 1, decor = 2}
+
+var brush: MapGenBrush
+
+var _backend: Node
+var _generator: MapGenerator
+var _theme: MapGenTheme
+var _layer := 0
+
+
+func _init(backend: Node, edited: MapGenBrush) -> void:
+	_backend = backend
+	brush = edited
+	var inspected := EditorInterface.get_inspector().get_edited_object()
+	var root := EditorInterface.get_edited_scene_root()
+	var holders: Array[Object] = [inspected, root]
+	if root:
+		holders.append_array(root.find_children("*", "MapGenerator"))
+	for holder in holders:
+		if holder is MapGenerator and _search(holder):
+			_generator = holder
+			return
+	_search(inspected)
+
+
+## Null if the brush is in no theme that is known to have one.
+func tile_set() -> TileSet:
+	if not is_instance_valid(_generator):
+		return _theme.tile_set if _theme else null
+	if _theme != _generator.theme and _theme.tile_set:
+		return _theme.tile_set
+	var tile_sets: Array[TileSet] = _backend.get_tile_sets(_generator)
+	return tile_sets[_layer] if tile_sets else null
+
+
+## Null if the brush's `source_id` is not that of an atlas.
+func atlas() -> TileSetAtlasSource:
+	var tiles := tile_set()
+	if not tiles or not tiles.has_source(brush.source_id):
+		return null
+	return tiles.get_source(brush.source_id) as TileSetAtlasSource
+
+
+func _search(holder: Object) -> bool:
+	if holder is MapGenerator:
+		return _search(holder.theme) or holder.zones.any(_search)
+	if holder is MapGenZone:
+		return _search(holder.theme)
+	if holder is MapGenTheme:
+		for role: String in LAYERS:
+			if holder.get(role) == brush:
+				_theme = holder
+				_layer = LAYERS[role]
+				return true
+	return false

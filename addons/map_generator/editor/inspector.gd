@@ -1,0 +1,61 @@
+@tool
+extends EditorInspectorPlugin
+## Adds the generator's buttons, the overlay's button and the brush's pickers to the inspector.
+
+signal gallery_requested(generator: MapGenerator)
+
+const AtlasPicker := preload("atlas_picker.gd")
+const BrushChoice := preload("brush_choice.gd")
+const BrushTiles := preload("brush_tiles.gd")
+const Toolbar := preload("toolbar.gd")
+
+## For each brush mode, the property that becomes a list of names. It sets the other ids as well.
+const CHOICES: Array[String] = ["source_id", "terrain", "scene_id"]
+const CHOICE_LABELS: Array[String] = ["Atlas", "Terrain", "Scene"]
+
+var backend: Node
+
+
+func _can_handle(object: Object) -> bool:
+	return object is MapGenerator or object is MapGenOverlay or object is MapGenBrush
+
+
+func _parse_begin(object: Object) -> void:
+	if object is MapGenerator:
+		var toolbar := Toolbar.new(backend, object)
+		toolbar.gallery_requested.connect(gallery_requested.emit.bind(object))
+		add_custom_control(toolbar)
+	elif object is MapGenOverlay:
+		var play := Button.new()
+		play.name = "Replay generation"
+		play.text = play.name
+		play.icon = EditorInterface.get_editor_theme().get_icon("Play", "EditorIcons")
+		play.pressed.connect((object as MapGenOverlay).play)
+		add_custom_control(play)
+	elif not BrushTiles.new(backend, object).tile_set():
+		var hint := Label.new()
+		hint.text = "To pick tiles by sight, give the theme a TileSet, or open it from a generator."
+		hint.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+		add_custom_control(hint)
+
+
+func _parse_property(
+	object: Object,
+	_type: Variant.Type,
+	property: String,
+	_hint: PropertyHint,
+	_hint_text: String,
+	_usage: int,
+	_wide: bool
+) -> bool:
+	var brush := object as MapGenBrush
+	if not brush or brush.mode < 0 or brush.mode >= CHOICES.size():
+		return false
+	var tiles := BrushTiles.new(backend, brush)
+	if property not in CHOICES + ["terrain_set", "atlas_coords"] or not tiles.tile_set():
+		return false
+	if property == CHOICES[brush.mode]:
+		add_property_editor(property, BrushChoice.new(tiles), false, CHOICE_LABELS[brush.mode])
+	elif property == "atlas_coords":
+		add_property_editor(property, AtlasPicker.new(tiles), false, "Tiles")
+	return true

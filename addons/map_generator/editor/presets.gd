@@ -1,0 +1,126 @@
+@tool
+extends RefCounted
+## Starting points for a generator's settings.
+
+const Change := preload("change.gd")
+
+## A preset puts each of these that it does not mention back to its default.
+const LAYOUT: Array[String] = [
+	"algorithm",
+	"map_width",
+	"map_height",
+	"max_rooms",
+	"room_min_size",
+	"room_max_size",
+	"room_shapes",
+	"grid_room_size",
+	"grid_branching",
+	"corridor_style",
+	"corridor_width",
+	"straighten_corridors",
+	"loop_ratio",
+	"place_doors",
+	"cave_fill",
+	"cave_smoothing",
+	"coverage",
+	"growth_chance",
+]
+const ALL_SHAPES := (
+	MapGenerator.SHAPE_RECTANGLE
+	| MapGenerator.SHAPE_ROUND
+	| MapGenerator.SHAPE_L
+	| MapGenerator.SHAPE_COMPOSITE
+)
+## A theme is the name of a built-in one, and a zone is a dictionary like these.
+const ALL := {
+	"Classic dungeon":
+	{map_width = 80, map_height = 50, max_rooms = 14, room_min_size = 4, theme = "dungeon"},
+	"Castle":
+	{
+		algorithm = MapGenerator.ALGORITHM_BSP,
+		map_width = 80,
+		map_height = 64,
+		max_rooms = 18,
+		room_min_size = 8,
+		room_max_size = 18,
+		corridor_width = 2,
+		loop_ratio = 0.4,
+		theme = "temple",
+	},
+	"Caves":
+	{algorithm = MapGenerator.ALGORITHM_CAVES, map_height = 70, cave_fill = 0.5, theme = "cave"},
+	"Mine":
+	{
+		map_height = 70,
+		max_rooms = 32,
+		room_min_size = 3,
+		room_max_size = 8,
+		room_shapes = MapGenerator.SHAPE_ROUND | MapGenerator.SHAPE_COMPOSITE,
+		corridor_style = MapGenerator.CORRIDOR_ZIGZAG,
+		straighten_corridors = false,
+		loop_ratio = 0.1,
+		place_doors = false,
+		theme = "cave",
+	},
+	"Isaac-like floor":
+	{
+		algorithm = MapGenerator.ALGORITHM_ROOM_GRID,
+		map_height = 58,
+		max_rooms = 12,
+		grid_branching = 0.8,
+		theme = "dungeon",
+	},
+	"Mixed zones":
+	{
+		map_width = 120,
+		map_height = 80,
+		max_rooms = 24,
+		room_shapes = ALL_SHAPES,
+		theme = "dungeon",
+		zones =
+		[
+			{zone_name = "dungeon", room_min_size = 5, room_max_size = 10},
+			{zone_name = "caves", algorithm = MapGenerator.ALGORITHM_CAVES, theme = "cave"},
+			{zone_name = "temple", algorithm = MapGenerator.ALGORITHM_BSP, theme = "temple"},
+		],
+	},
+}
+
+
+## The seed, prefabs, spawn rules and locks stay, and so does any art of the user's own.
+static func apply(title: String, generator: MapGenerator, backend: Node) -> void:
+	var is_built_in := func(art: Resource) -> bool: return art.resource_path.begins_with(_themes())
+	var sets_art: bool = (
+		backend.get_tile_sets(generator).all(is_built_in)
+		and (not generator.theme or is_built_in.call(generator.theme))
+	)
+	var settings := _with_art(ALL[title], sets_art)
+	for property in LAYOUT:
+		settings.get_or_add(
+			property, ClassDB.class_get_property_default_value("MapGenerator", property)
+		)
+	var zones: Array[MapGenZone] = []
+	for zone_settings: Dictionary in settings.get("zones", []):
+		zones.append(_zone(_with_art(zone_settings, sets_art)))
+	settings.zones = zones
+	Change.apply("Apply Preset: " + title, generator, settings)
+
+
+static func _zone(settings: Dictionary) -> MapGenZone:
+	var zone := MapGenZone.new()
+	for property: String in settings:
+		zone.set(property, settings[property])
+	return zone
+
+
+static func _with_art(preset: Dictionary, sets_art: bool) -> Dictionary:
+	var settings := preset.duplicate()
+	if sets_art and settings.has("theme"):
+		settings.theme = load(_themes() + settings.theme + ".tres")
+	else:
+		settings.erase("theme")
+	return settings
+
+
+static func _themes() -> String:
+	return (Change as Script).resource_path.get_base_dir().get_base_dir().path_join("themes/")

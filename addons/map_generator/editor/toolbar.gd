@@ -1,0 +1,110 @@
+@tool
+extends VBoxContainer
+## The buttons and the status line at the top of a generator's inspector.
+
+signal gallery_requested
+
+const Baker := preload("baker.gd")
+const Change := preload("change.gd")
+const Gallery := preload("gallery.gd")
+const Presets := preload("presets.gd")
+
+## Short enough to read out and to type.
+const LARGEST_NEW_SEED := 999_999_999
+
+var _backend: Node
+var _generator: MapGenerator
+var _baker: Baker
+var _bake := Button.new()
+var _clear := Button.new()
+var _status := Label.new()
+
+
+func _init(backend: Node, generator: MapGenerator) -> void:
+	_backend = backend
+	_generator = generator
+	_baker = Baker.new(backend, generator)
+
+	var presets := MenuButton.new()
+	presets.flat = false
+	presets.theme_type_variation = &"Button"
+	for title: String in Presets.ALL:
+		presets.get_popup().add_item(title)
+	presets.get_popup().index_pressed.connect(_apply_preset)
+	var new_seed := Button.new()
+	new_seed.pressed.connect(_draw_seed)
+	var seeds := Button.new()
+	seeds.pressed.connect(gallery_requested.emit)
+	_bake.pressed.connect(_on_bake_pressed)
+	_clear.pressed.connect(_baker.clear)
+
+	var row := _add_row()
+	_add(row, new_seed, "New seed", "RandomNumberGenerator", "Sets seed to a random number.")
+	_add(row, seeds, "Gallery", "FileThumbnail", "Shows the maps of many seeds to choose from.")
+	row = _add_row()
+	_add(row, presets, "Presets", "", "Replaces the layout settings with a ready-made style.")
+	_add(row, _bake, "Bake", "Bake", "Writes this map into the scene, to edit by hand.")
+	_add(row, _clear, "Clear", "Clear", "Empties the layers, and removes what Bake added.")
+	_status.name = "Status"
+	_status.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	_status.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	add_child(_status)
+
+
+func _process(_delta: float) -> void:
+	if not is_instance_valid(_generator) or not _generator.is_inside_tree():
+		return
+	var report: Dictionary = _backend.get_report(_generator)
+	_bake.disabled = not report.error.is_empty()
+	_clear.disabled = not _baker.can_clear()
+	var text := _describe(report)
+	if _status.text != text:
+		_status.text = text
+		var color := "error" if report.error else "warning" if report.warnings else "font"
+		_status.add_theme_color_override("font_color", get_theme_color(color + "_color", "Editor"))
+
+
+func _describe(report: Dictionary) -> String:
+	if report.error:
+		return report.error
+	var lines := PackedStringArray()
+	if _baker.is_baked():
+		lines.append("Baked. Clear brings the preview back.")
+	elif not _generator.preview:
+		lines.append("The preview is off, under Debug.")
+	elif report.facts:
+		lines.append(Gallery.describe(report.facts))
+		if _generator.randomize_seed:
+			lines.append("The game will draw another seed.")
+	return "\n".join(lines + report.warnings)
+
+
+func _add_row() -> HBoxContainer:
+	var row := HBoxContainer.new()
+	add_child(row)
+	return row
+
+
+func _add(row: Node, button: Button, text: String, icon: String, tooltip: String) -> void:
+	button.name = text
+	button.text = text
+	button.tooltip_text = tooltip
+	button.size_flags_horizontal = SIZE_EXPAND_FILL
+	if icon:
+		button.icon = EditorInterface.get_editor_theme().get_icon(icon, "EditorIcons")
+	row.add_child(button)
+
+
+func _draw_seed() -> void:
+	var new_seed := RandomNumberGenerator.new().randi_range(0, LARGEST_NEW_SEED)
+	Change.apply("New Seed", _generator, {seed = new_seed})
+
+
+func _apply_preset(index: int) -> void:
+	Presets.apply(Presets.ALL.keys()[index], _generator, _backend)
+
+
+func _on_bake_pressed() -> void:
+	var error := _baker.bake()
+	if error:
+		push_error("The map was not baked. " + error)

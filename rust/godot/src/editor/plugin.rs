@@ -1,0 +1,107 @@
+//! Starts the editor's panels, and answers their questions. The editor adds it by itself, and a game never does.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use godot::classes::{EditorPlugin, GDScript, IEditorPlugin, TileMapLayer, TileSet};
+use godot::prelude::*;
+use mapgen_core::Recipe;
+
+use super::bake::bake;
+use super::facts::Facts;
+use super::gallery::Gallery;
+use super::preview::Report;
+use crate::engine::addon_file;
+use crate::generator::MapGenerator;
+use crate::scene::theme_sheets;
+use crate::settings::MapGenTheme;
+
+const PANELS: &str = "editor/plugin.gd";
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct MapGenEditorPlugin {
+    gallery: Option<Gallery>,
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl IEditorPlugin for MapGenEditorPlugin {
+    fn ready(&mut self) {
+        let script = try_load::<GDScript>(&addon_file(PANELS)).ok().filter(|script| script.can_instantiate());
+        match script.and_then(|mut script| script.call("new", &[]).try_to::<Gd<Node>>().ok()) {
+            Some(panels) => self.base_mut().add_child(&panels),
+            None => godot_warn!("Map Generator has no buttons, as {} cannot be loaded.", addon_file(PANELS)),
+        }
+    }
+
+    fn exit_tree(&mut self) {
+        self.gallery = None;
+    }
+}
+
+#[godot_api]
+impl MapGenEditorPlugin {
+    // Has `error`, `warnings`, `facts` (empty with no preview) and `is_busy`.
+    #[func]
+    fn get_report(generator: Gd<MapGenerator>) -> VarDictionary {
+        let Report { error, warnings, facts, .. } = report_of(&generator);
+        vdict! {
+            "error" => error.unwrap_or_default(),
+            "warnings" => &warnings.iter().map(GString::from).collect::<PackedStringArray>(),
+            "facts" => &facts.map(Facts::to_dictionary).unwrap_or_default(),
+            "is_busy" => generator.bind().editor_preview().is_some_and(|preview| preview.is_busy()),
+        }
+    }
+
+    // The layers that the generator paints, the floor's first.
+    #[func]
+    fn get_layers(generator: Gd<MapGenerator>) -> Array<Gd<TileMapLayer>> {
+        MapGenerator::targets(&generator).all().into_iter().collect()
+    }
+
+    // The TileSets that the generator's theme paints floor, walls and decor with. Empty if they are unusable.
+    #[func]
+    fn get_tile_sets(generator: Gd<MapGenerator>) -> Array<Gd<TileSet>> {
+        let theme = generator.get("theme").try_to::<Gd<MapGenTheme>>().ok();
+        let sheets = theme_sheets(&MapGenerator::targets(&generator), theme.as_ref());
+        sheets.into_iter().flatten().map(|sheet| sheet.tile_set).collect()
+    }
+
+    // Returns the result of `bake`, or the text of its error.
+    #[func]
+    fn paint_copies(generator: Gd<MapGenerator>, spawns: Gd<Node>) -> Variant {
+        bake(&generator, &spawns)
+            .map_or_else(|error| error.to_string().to_variant(), |made| made.to_variant())
+    }
+
+    // Changes whenever a seed would give another map. It is 0 while the settings are refused.
+    #[func]
+    fn get_recipe_hash(generator: Gd<MapGenerator>) -> i64 {
+        report_of(&generator).recipe.map_or(0, |recipe| {
+            let mut hasher = DefaultHasher::new();
+            format!("{:?}", Recipe { seed: 0, ..Recipe::clone(&recipe) }).hash(&mut hasher);
+            hasher.finish() as i64
+        })
+    }
+
+    // Stops the running gallery, and starts one for these seeds.
+    #[func]
+    fn start_gallery(&mut self, generator: Gd<MapGenerator>, first_seed: i64, end_seed: i64) {
+        let recipe = report_of(&generator).recipe;
+        self.gallery = recipe.map(|recipe| Gallery::start(Recipe::clone(&recipe), first_seed..end_seed));
+    }
+
+    #[func]
+    fn stop_gallery(&mut self) {
+        self.gallery = None;
+    }
+
+    #[func]
+    fn take_thumbnails(&self) -> Array<VarDictionary> {
+        self.gallery.as_ref().map(Gallery::take).unwrap_or_default()
+    }
+}
+
+fn report_of(generator: &Gd<MapGenerator>) -> Report {
+    generator.bind().editor_preview().map(|preview| preview.report()).unwrap_or_default()
+}
