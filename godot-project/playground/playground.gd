@@ -37,11 +37,13 @@ func _ready() -> void:
 		row.changed.connect(_on_setting_changed.bind(property))
 		%Settings.add_child(row)
 	for property: String in LAYERS:
-		var box := CheckBox.new()
-		box.text = property.trim_prefix("show_").capitalize()
-		box.button_pressed = _overlay.get(property)
-		box.toggled.connect(func(is_on: bool) -> void: _overlay.set(property, is_on))
-		%Layers.add_child(box)
+		var switch := Button.new()
+		switch.text = property.trim_prefix("show_").capitalize()
+		switch.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+		switch.toggle_mode = true
+		switch.button_pressed = _overlay.get(property)
+		switch.toggled.connect(func(is_on: bool) -> void: _overlay.set(property, is_on))
+		%Layers.add_child(switch)
 	_on_algorithm_selected(_generator.algorithm)
 
 
