@@ -96,7 +96,7 @@ func test_dragging_pans_and_is_no_click():
 
 func test_the_wheel_zooms_about_the_pointer_within_limits():
 	set_up()
-	var pointer = Vector2(42, 31)
+	var pointer = Vector2(44, 31)
 	var cell = minimap.local_to_cell(pointer)
 	for notch in 20:
 		click(pointer, MOUSE_BUTTON_WHEEL_UP)

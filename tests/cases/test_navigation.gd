@@ -1,6 +1,6 @@
 extends "res://support/companion_case.gd"
 
-const SMALL := {"map_width": 70, "map_height": 50}
+const SMALL := {"map_width": 70, "map_height": 50, "max_rooms": 10}
 
 var generator
 var navigation

@@ -11,7 +11,8 @@ func test_it_loads_around_the_viewer_and_its_generator_makes_no_map():
 	check(
 		streamer.is_chunk_loaded(Vector2i(-1, 1)) and not streamer.is_chunk_loaded(Vector2i(2, 0))
 	)
-	check_equal([generator.get_map(), signals], [null, []])
+	check_equal(generator.get_map(), null)
+	check_equal(signals, [])
 	check_equal(coins().size(), 27)
 	for coin in coins().values():
 		var cell = coin.get_meta("spawn").cell
@@ -75,10 +76,8 @@ func test_a_viewer_that_darts_about_leaves_no_half_chunks():
 func test_generate_starts_a_new_world_and_clear_ends_it():
 	set_up({generate_on_ready = false})
 	await frames(2)
-	check_equal(
-		[loaded(), streamer.get_cell(Vector2i.ZERO), streamer.get_chunk(Vector2i.ZERO)],
-		[[], 0, null]
-	)
+	check_equal([loaded(), streamer.get_cell(Vector2i.ZERO)], [[], GeneratedMap.CELL_EMPTY])
+	check_equal(streamer.get_chunk(Vector2i.ZERO), null)
 	check_equal(generator.generate(), OK)
 	await frames(2)
 	var first = tiles()

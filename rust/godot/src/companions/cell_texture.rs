@@ -9,7 +9,8 @@ use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::world::REACH;
 
-use super::land::{Land, News};
+use super::land::News;
+use super::source::Source;
 
 /// The bits of a texel above the cell's state. `cell_texture.gdshaderinc` reads them.
 const EXPLORED: u8 = 8;
@@ -66,8 +67,9 @@ impl CellTexture {
     }
 
     /// Brings the texels up to date, and makes them cover the land in `view`.
-    pub(super) fn follow(&mut self, land: &Land, news: &News, view: Rect) {
-        let wanted = in_steps(view).intersection(land.bounds());
+    pub(super) fn follow(&mut self, source: &Source, news: &News, view: Rect) {
+        let land = &source.land;
+        let wanted = in_steps(view).intersection(source.extent);
         let wanted = if wanted.is_empty() { Rect::of_cell(view.min) } else { wanted };
         if news.is_fresh || wanted != self.area {
             (self.area, self.texels, self.needs_upload) = (wanted, land.sample(wanted, texel), true);

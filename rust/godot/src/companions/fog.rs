@@ -126,7 +126,7 @@ impl MapGenFog {
             news.is_fresh = true;
             texture
         });
-        texture.follow(&source.land, &news, view.grown(1));
+        texture.follow(&source, &news, view.grown(1));
         texture.set_uniform("unseen_color", self.unseen_color);
         texture.set_uniform("explored_color", self.explored_color);
         texture.draw(screen.grown(OVERHANG), own.affine_inverse() * source.plane);

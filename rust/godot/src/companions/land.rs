@@ -62,9 +62,9 @@ impl Land {
         }
     }
 
-    /// The smallest rectangle that holds all of the land.
-    pub(super) fn bounds(&self) -> Rect {
-        self.parts().into_iter().reduce(Rect::union).unwrap_or_default()
+    /// Whether no chunk is loaded yet.
+    pub(super) fn is_empty(&self) -> bool {
+        self.parts().is_empty()
     }
 
     fn parts(&self) -> BTreeSet<Rect> {

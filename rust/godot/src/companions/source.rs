@@ -1,7 +1,7 @@
 //! Finds what a companion follows, and where its cells lie.
 
 use godot::prelude::*;
-use mapgen_core::grid::Cell;
+use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::Lattice;
 
 use super::land::Land;
@@ -13,6 +13,8 @@ use crate::streamer::MapGenStreamer;
 /// It holds nodes, so it is found when needed and not kept.
 pub(super) struct Source {
     pub land: Land,
+    /// The cells worth drawing. After a teleport, it leaves out the far chunks that have yet to be unloaded.
+    pub extent: Rect,
     /// Takes cells to the canvas. Cell (0, 0) reaches from (0, 0) to (1, 1).
     pub plane: Transform2D,
     /// Whether the land is being shown within a frame budget.
@@ -27,15 +29,19 @@ impl Source {
         let generator = generator_of(companion, setting)?;
         let as_streamer = |node: Gd<Node>| node.try_cast::<MapGenStreamer>().ok();
         let streamer = as_streamer(followed).or_else(|| as_streamer(generator.bind().streamer()?));
-        let (land, is_busy) = match streamer {
+        let (land, extent, is_busy) = match streamer {
             Some(streamer) => {
                 let stream = MapGenStreamer::stream(&streamer)?;
-                (Land::World(stream.world.clone()), stream.keeps_to_budget())
+                (Land::World(stream.world.clone()), stream.extent(), stream.keeps_to_budget())
             }
-            None => (Land::Map(MapGenerator::get_map(generator.clone())?), generator.bind().is_generating()),
+            None => {
+                let map = MapGenerator::get_map(generator.clone())?;
+                let extent = map.bind().map.bounds();
+                (Land::Map(map), extent, generator.bind().is_generating())
+            }
         };
         let geometry = MapGenerator::geometry(&generator).ok()?;
-        Some(Self { land, plane: plane_of(&geometry)?, is_busy, geometry })
+        Some(Self { land, extent, plane: plane_of(&geometry)?, is_busy, geometry })
     }
 
     pub(super) fn cell_of(&self, viewer: NodeRef<Node2D>) -> Option<Cell> {

@@ -10,7 +10,7 @@ use std::time::Instant;
 use godot::classes::{Engine, TileMapLayer};
 use godot::prelude::*;
 use mapgen_core::Result;
-use mapgen_core::grid::Cell;
+use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::Change;
 use mapgen_core::world::World;
 
@@ -50,6 +50,12 @@ impl Stream {
         let (world, originals) = (Rc::new(world.into()), Originals::claim(&look.art.sheets));
         let (look, spawn_parent) = (look.into(), parent);
         Self { world, reach, node, look, originals, spawn_parent, chunks, worker, has_ended, rushed_in }
+    }
+
+    /// The world cells of the chunks that may stay loaded.
+    pub(crate) fn extent(&self) -> Rect {
+        let (chunks, size) = (self.reach.get().tolerated(), self.world.borrow().chunk_size());
+        Rect { min: chunks.min * size, end: chunks.end * size }
     }
 
     /// False in a frame that is long anyway.

@@ -168,7 +168,7 @@ impl MapGenMinimap {
         let view = cells_under(Rect2::new(Vector2::ZERO, self.base().get_size()), plane);
         let new_texture = || CellTexture::new(parent, 0, include_str!("minimap.gdshaderinc"));
         let texture = self.texture.get_or_insert_with(new_texture);
-        texture.follow(land, &news, view);
+        texture.follow(&source, &news, view);
         texture.set_uniform("background_color", self.background_color);
         texture.set_uniform("floor_color", self.floor_color);
         texture.set_uniform("wall_color", self.wall_color);

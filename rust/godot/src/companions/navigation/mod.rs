@@ -141,7 +141,7 @@ impl MapGenNavigation {
         let walkable = |area| source.land.sample(area, |map, cell| map.state(cell).is_walkable());
         let blocks = mesh.rebuild(most, walkable);
         blocks.iter().for_each(|&block| regions.put(block, &mesh.patch(block)));
-        let is_built = !mesh.is_stale() && !source.land.bounds().is_empty();
+        let is_built = !mesh.is_stale() && !source.land.is_empty();
         if !blocks.is_empty() {
             self.set_fence();
         }
