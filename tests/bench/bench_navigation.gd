@@ -2,6 +2,7 @@ extends "res://support/bench_case.gd"
 
 const SIDE := 256
 const PAIRS := 30
+const PATIENCE_SECONDS := 120
 const CAVE := "res://addons/map_generator/themes/cave.tres"
 
 
@@ -35,7 +36,7 @@ func measure(algorithm, per_tile, connects_edges):
 	generator.map_width = SIDE
 	generator.map_height = SIDE
 	generator.max_rooms = 200
-	generator.theme = theme_with_navigation() if per_tile else load(CAVE)
+	generator.theme = make_theme(per_tile)
 	viewport.add_child(generator)
 	await physics_frames(5)
 
@@ -46,6 +47,7 @@ func measure(algorithm, per_tile, connects_edges):
 		var ends = [map.get_start(), map.get_exit()].map(generator.cell_to_global)
 		var iteration = NavigationServer2D.map_get_iteration_id(world)
 		while iteration == NavigationServer2D.map_get_iteration_id(world) or not query(world, ends):
+			assert(Time.get_ticks_usec() - began < PATIENCE_SECONDS * 1e6, "The tiles give no path.")
 			iteration = NavigationServer2D.map_get_iteration_id(world)
 			await frames()
 	else:
@@ -79,8 +81,12 @@ func query(world, ends):
 	return path and path[0].distance_to(ends[0]) < 1 and path[-1].distance_to(ends[1]) < 1
 
 
-func theme_with_navigation():
+func make_theme(with_navigation):
 	var theme = load(CAVE).duplicate()
+	# Doors are painted as floor, so that they get its navigation polygon.
+	theme.door = null
+	if not with_navigation:
+		return theme
 	theme.tile_set = theme.tile_set.duplicate(true)
 	theme.tile_set.add_navigation_layer()
 	var square = NavigationPolygon.new()

@@ -7,7 +7,7 @@ use godot::global::MouseButton;
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
 
-use super::{LEAST_ZOOM, MOST_ZOOM, MapGenMinimap};
+use super::{LEAST_ZOOM, MOST_ZOOM, MapGenMinimap, within};
 use crate::companions::source::Source;
 
 const ZOOM_PER_NOTCH: f64 = 1.25;
@@ -64,7 +64,7 @@ impl MapGenMinimap {
     /// Keeps the point under the pointer where it is.
     fn zoom_at(&mut self, position: Vector2, factor: f64) {
         let (offset, before) = (position - self.base().get_size() / 2.0, self.pitch());
-        self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
+        self.zoom = within(self.zoom * factor, LEAST_ZOOM, MOST_ZOOM);
         self.center += offset / before - offset / self.pitch();
     }
 }

@@ -15,6 +15,8 @@ use markers::Marker;
 
 const LEAST_ZOOM: f64 = 1.0 / 16.0;
 const MOST_ZOOM: f64 = 16.0;
+/// For `cell_size` and `cell_gap`.
+const MOST_PIXELS: f64 = 256.0;
 
 /// A small map that pans and zooms. It marks the start, the exit, the doors and `viewer`.
 ///
@@ -32,11 +34,11 @@ pub(crate) struct MapGenMinimap {
     #[export]
     explored_only: bool,
     /// The side of a cell.
-    #[export(range = (1.0, 64.0, 1.0, or_greater, suffix = "px"))]
+    #[export(range = (1.0, 256.0, 1.0, suffix = "px"))]
     #[init(val = 4.0)]
     cell_size: f64,
     /// The space between two cells.
-    #[export(range = (0.0, 16.0, 1.0, or_greater, suffix = "px"))]
+    #[export(range = (0.0, 256.0, 1.0, suffix = "px"))]
     cell_gap: f64,
     /// Multiplies `cell_size` and `cell_gap`, from 1/16 to 16.
     #[export(range = (0.0625, 16.0, 0.0025, exp))]
@@ -201,7 +203,7 @@ impl MapGenMinimap {
     /// Pixels from one cell to the next.
     fn pitch(&self) -> real {
         let [size, gap] = self.size_and_gap();
-        ((size + gap) * LEAST_ZOOM.max(self.zoom).min(MOST_ZOOM)) as real
+        ((size + gap) * within(self.zoom, LEAST_ZOOM, MOST_ZOOM)) as real
     }
 
     /// The share of the pitch that is not gap.
@@ -211,6 +213,11 @@ impl MapGenMinimap {
     }
 
     fn size_and_gap(&self) -> [f64; 2] {
-        [self.cell_size.max(1.0), self.cell_gap.max(0.0)]
+        [within(self.cell_size, 1.0, MOST_PIXELS), within(self.cell_gap, 0.0, MOST_PIXELS)]
     }
+}
+
+/// Unlike `clamp`, it lets no NaN through.
+fn within(value: f64, least: f64, most: f64) -> f64 {
+    value.max(least).min(most)
 }
