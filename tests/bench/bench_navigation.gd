@@ -47,7 +47,9 @@ func measure(algorithm, per_tile, connects_edges):
 		var ends = [map.get_start(), map.get_exit()].map(generator.cell_to_global)
 		var iteration = NavigationServer2D.map_get_iteration_id(world)
 		while iteration == NavigationServer2D.map_get_iteration_id(world) or not query(world, ends):
-			assert(Time.get_ticks_usec() - began < PATIENCE_SECONDS * 1e6, "The tiles give no path.")
+			assert(
+				Time.get_ticks_usec() - began < PATIENCE_SECONDS * 1e6, "The tiles give no path."
+			)
 			iteration = NavigationServer2D.map_get_iteration_id(world)
 			await frames()
 	else:

@@ -7,6 +7,8 @@ const CELLS_PER_FRAME := 2
 const SLACK_MS := 2.0
 ## Long enough for the caches and the log of changes to fill.
 const WARM_UP_SHARE := 0.3
+## Usage swings as a row of chunks comes and goes, so it is averaged over all phases of that.
+const FRAMES_PER_SAMPLE := 7
 
 
 func bench_walk_with_tiles_and_spawns():
@@ -37,23 +39,28 @@ func walk(with_companions):
 	# Without a display the engine sleeps in each frame, which would be counted.
 	var sleep = OS.low_processor_usage_mode_sleep_usec
 	OS.low_processor_usage_mode_sleep_usec = 0
+	# As at 60 frames a second, each frame has one physics step, in which navigation is synced.
+	var physics = [Engine.physics_ticks_per_second, Engine.max_physics_steps_per_frame]
+	Engine.physics_ticks_per_second = 1000
+	Engine.max_physics_steps_per_frame = 1
 	var times = PackedFloat32Array()
 	times.resize(BORDERS * CHUNK_SIZE / CELLS_PER_FRAME)
-	var early = {}
+	var samples = []
 	var outrun = 0
 	for frame in times.size():
 		var cell = Vector2i(frame * CELLS_PER_FRAME, 16)
 		viewer.position = streamer.cell_to_global(cell)
 		outrun += int(not streamer.is_chunk_loaded(streamer.cell_to_chunk(cell)))
-		if frame == int(times.size() * WARM_UP_SHARE):
-			early = usage()
+		if frame >= times.size() * WARM_UP_SHARE and frame % FRAMES_PER_SAMPLE == 0:
+			samples.append(usage())
 		var began = Time.get_ticks_usec()
 		await get_tree().process_frame
 		times[frame] = (Time.get_ticks_usec() - began) / 1000.0
 		# A small part of the time that a real frame leaves to other threads.
 		OS.delay_msec(1)
 	OS.low_processor_usage_mode_sleep_usec = sleep
-	var late = usage()
+	Engine.physics_ticks_per_second = physics[0]
+	Engine.max_physics_steps_per_frame = physics[1]
 
 	times.sort()
 	var limit = generator.frame_budget_ms + SLACK_MS
@@ -62,8 +69,10 @@ func walk(with_companions):
 	report("  99th percentile", slow, "ms", "%s or less" % limit, slow <= limit)
 	report("  slowest frame", times[-1], "ms")
 	report("  frames in an unloaded chunk", outrun, "", "0", outrun == 0)
-	for key in early:
-		var ratio = float(late[key]) / early[key]
+	for key in samples[0]:
+		var total = func(part): return part.reduce(func(sum, sample): return sum + sample[key], 0.0)
+		var third = samples.size() / 3
+		var ratio = total.call(samples.slice(-third)) / total.call(samples.slice(0, third))
 		report(
 			"  %s, at the end against warmed up" % key, ratio, "x", "1.05 or less", ratio <= 1.05
 		)

@@ -145,6 +145,27 @@ func test_a_body_walks_across_borders_near_and_far():
 	check(not is_on_mesh(streamer.cell_to_global(floor_in(Vector2i.ZERO))), "unloaded")
 
 
+func test_navigation_keeps_up_with_chunks_that_load_within_a_small_budget():
+	set_up({frame_budget_ms = 0.001})
+	var navigation = attach(MapGenNavigation.new(), streamer)
+	await navigation.navigation_ready
+	viewer.position.x += SIZE * 16 * 4
+	await until(func(): return loaded() == chunks_around(Vector2i(4, 0)), 20)
+	await until(navigation.is_navigation_ready, 20)
+	await check_walk(Vector2i(3, -1), Vector2i(5, 1))
+
+
+func test_large_chunks_come_and_go_whole():
+	set_up({}, {chunk_size = 70, load_radius = 0})
+	streamer.load_now()
+	var home = tiles()
+	for x in [1e5, 8]:
+		viewer.position.x = x
+		streamer.load_now()
+		check_equal(tiles().has(home.keys()[0]), x == 8)
+	check_equal(tiles(), home)
+
+
 func test_a_body_walks_across_borders_on_every_algorithm():
 	set_up({room_min_size = 4, room_max_size = 7, grid_room_size = Vector2i(5, 4)})
 	var navigation = attach(MapGenNavigation.new(), generator)
@@ -178,6 +199,18 @@ func test_fog_sees_across_borders_and_remembers():
 		jump_to(Vector2i(x * 10, 0))
 	check(not fog.is_cell_visible(corner))
 	check(room.all(streamer.is_explored) and not streamer.is_explored(corner + Vector2i(5, 0)))
+
+
+func test_fog_and_minimap_stay_small_while_the_chunks_of_two_far_places_are_loaded():
+	set_up({frame_budget_ms = 0.001})
+	var fog = attach(MapGenFog.new(), streamer, {viewer = viewer})
+	var minimap = attach(MapGenMinimap.new(), streamer, {viewer = viewer, size = Vector2(80, 80)})
+	await frames(2)
+	var cell = floor_in(FAR * 10)
+	viewer.position = streamer.cell_to_global(cell)
+	await until(func(): return fog.is_cell_visible(cell))
+	check(streamer.is_chunk_loaded(Vector2i.ZERO))
+	check_equal(minimap.local_to_cell(Vector2(40, 40)), cell)
 
 
 func test_chunks_line_up_on_isometric_and_hexagonal_tiles():

@@ -112,6 +112,28 @@ func test_it_takes_over_a_generator_and_gives_it_back():
 	check(generator.get_map() != null)
 
 
+func test_taking_it_off_its_generator_ends_the_world():
+	set_up()
+	jump_to(Vector2i.ZERO)
+	generator.remove_child(streamer)
+	check_equal([Fixtures.tiles_of(generator), coins()], [{}, {}])
+	check_equal(generator.generate(), OK)
+	check(generator.get_map() != null)
+	generator.add_child(streamer)
+	await frames(2)
+	check_equal(loaded(), chunks_around(Vector2i.ZERO))
+	check_equal(coins().size(), 27)
+
+
+func test_a_running_world_keeps_its_grid_when_the_theme_changes():
+	set_up()
+	jump_to(Vector2i(3, 3))
+	generator.theme = plain_theme(Fixtures.tile_set({tile_shape = TileSet.TILE_SHAPE_ISOMETRIC}))
+	streamer.load_now()
+	check_equal(streamer.cell_to_global(Vector2i(10, 20)), Vector2(168, 328))
+	check_equal(loaded(), chunks_around(Vector2i(3, 3)))
+
+
 func test_it_copes_without_a_viewer_or_a_generator():
 	streamer = attach(MapGenStreamer.new(), self, {load_radius = 0})
 	await frames(2)

@@ -1,5 +1,7 @@
 //! Finds what a companion follows, and where its cells lie.
 
+use std::time::Duration;
+
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::Lattice;
@@ -10,6 +12,9 @@ use crate::generator::MapGenerator;
 use crate::scene::Geometry;
 use crate::streamer::MapGenStreamer;
 
+/// What painting leaves of the default frame budget.
+const BESIDE_PAINTING: Duration = Duration::from_micros(600);
+
 /// It holds nodes, so it is found when needed and not kept.
 pub(super) struct Source {
     pub land: Land,
@@ -17,8 +22,8 @@ pub(super) struct Source {
     pub extent: Rect,
     /// Takes cells to the canvas. Cell (0, 0) reaches from (0, 0) to (1, 1).
     pub plane: Transform2D,
-    /// Whether the land is being shown within a frame budget.
-    pub is_busy: bool,
+    /// A companion's time in this frame, while the land is being shown within a frame budget.
+    pub allowance: Option<Duration>,
     geometry: Geometry,
 }
 
@@ -29,19 +34,19 @@ impl Source {
         let generator = generator_of(companion, setting)?;
         let as_streamer = |node: Gd<Node>| node.try_cast::<MapGenStreamer>().ok();
         let streamer = as_streamer(followed).or_else(|| as_streamer(generator.bind().streamer()?));
-        let (land, extent, is_busy) = match streamer {
+        let (land, extent, allowance, geometry) = match streamer {
             Some(streamer) => {
                 let stream = MapGenStreamer::stream(&streamer)?;
-                (Land::World(stream.world.clone()), stream.extent(), stream.keeps_to_budget())
+                (Land::World(stream.world.clone()), stream.extent(), stream.spare_time(), stream.geometry()?)
             }
             None => {
                 let map = MapGenerator::get_map(generator.clone())?;
                 let extent = map.bind().map.bounds();
-                (Land::Map(map), extent, generator.bind().is_generating())
+                let allowance = generator.bind().is_generating().then_some(BESIDE_PAINTING);
+                (Land::Map(map), extent, allowance, MapGenerator::geometry(&generator).ok()?)
             }
         };
-        let geometry = MapGenerator::geometry(&generator).ok()?;
-        Some(Self { land, extent, plane: plane_of(&geometry)?, is_busy, geometry })
+        Some(Self { land, extent, plane: plane_of(&geometry)?, allowance, geometry })
     }
 
     pub(super) fn cell_of(&self, viewer: NodeRef<Node2D>) -> Option<Cell> {

@@ -4,6 +4,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::tiles::Lattice;
 use mapgen_core::world::REACH;
 
+use super::Sheet;
 use crate::engine::{NodeRef, global_transform, to_cell, to_vector};
 
 /// Where a map's cells lie on the screen. It holds a node, so it is made when needed and not kept.
@@ -14,6 +15,11 @@ pub(crate) struct Geometry {
 }
 
 impl Geometry {
+    /// `None` if the sheet's layer was freed.
+    pub(crate) fn of(floor: &Sheet, lattice: Lattice) -> Option<Self> {
+        Some(Self { layer: floor.host.get()?, tile_set: floor.tile_set.clone(), lattice })
+    }
+
     /// From the floor layer's own space to the canvas.
     pub(crate) fn transform(&self) -> Transform2D {
         global_transform(&self.layer.clone().upcast())

@@ -72,6 +72,16 @@ pub(crate) struct StandIns {
     pub sheets: Vec<Sheet>,
 }
 
+impl StandIns {
+    /// Does now what the engine would do at the end of the frame.
+    pub(crate) fn update(&self) {
+        self.sheets
+            .iter()
+            .filter_map(|sheet| sheet.host.get())
+            .for_each(|mut layer| layer.update_internals());
+    }
+}
+
 impl Drop for StandIns {
     fn drop(&mut self) {
         self.sheets.iter().filter_map(|sheet| sheet.host.get()).for_each(|layer| discard(layer.upcast()));

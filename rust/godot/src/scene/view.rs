@@ -51,12 +51,7 @@ impl View {
 
     /// `None` if the floor layer was freed.
     pub(crate) fn geometry(&self) -> Option<Geometry> {
-        let Sheet { host, tile_set, .. } = &self.canvas.sheets[0];
-        Some(Geometry {
-            layer: host.get()?,
-            tile_set: tile_set.clone(),
-            lattice: self.look.art.tiler.lattice,
-        })
+        Geometry::of(&self.canvas.sheets[0], self.look.art.tiler.lattice)
     }
 
     /// Whether the engine would let nodes be added and removed right now.

@@ -14,12 +14,15 @@ use super::SharedWorld;
 use crate::engine::NodeRef;
 use crate::scene::{Look, StandIns, View};
 
+/// Clearing so many blocks of tiles at once takes about as long as painting one.
+const BLOCKS_CLEARED_AT_ONCE: usize = 8;
+
 pub(super) struct Chunk {
     pub coords: Cell,
     pub view: View,
     /// Once set, the chunk is taken down in full before it can come back.
     pub is_leaving: Slot<bool>,
-    _layers: StandIns,
+    layers: StandIns,
 }
 
 impl Chunk {
@@ -37,7 +40,7 @@ impl Chunk {
             View::new(world.chunk(coords)?, look, layers.sheets.clone(), spawn_parent, corner)
         };
         view.claim();
-        Some(Self { coords, view, is_leaving: false.into(), _layers: layers })
+        Some(Self { coords, view, is_leaving: false.into(), layers })
     }
 
     /// Paints one block or adds one instance. Returns whether the chunk is complete.
@@ -51,13 +54,16 @@ impl Chunk {
         self.view.blocks_to_paint() == 0 && self.view.instances_to_add() == 0
     }
 
-    /// Removes one instance or one block. Returns whether nothing is left.
+    /// Removes one instance or some tiles. Returns whether nothing is left.
     pub(super) fn take_down(&self) -> bool {
         if self.view.has_instances() {
             self.view.dismiss(Some(Instant::now()));
-        } else {
+        } else if self.view.blocks_to_erase() > BLOCKS_CLEARED_AT_ONCE {
             self.view.erase_some(1);
             self.view.update();
+        } else {
+            self.view.wipe();
+            self.layers.update();
         }
         !self.view.has_instances() && self.view.blocks_to_erase() == 0
     }

@@ -55,6 +55,12 @@ impl Keeper {
         }
     }
 
+    /// Gives the generator back and clears its layers, running none of the game's code.
+    pub(super) fn let_go(&self) {
+        self.bind_to(None);
+        self.running().inspect(|stream| stream.abandon());
+    }
+
     /// The running world. It starts on first use, so that a `_ready` may still change the settings.
     pub(super) fn stream(&self) -> Option<Rc<Stream>> {
         let generator = self.find_generator();
@@ -64,6 +70,10 @@ impl Keeper {
                 _ = self.record(self.start(&generator, true));
             }
         }
+        self.running()
+    }
+
+    pub(super) fn running(&self) -> Option<Rc<Stream>> {
         self.stream.borrow().clone()
     }
 
@@ -158,8 +168,7 @@ impl Keeper {
     }
 
     fn show(&self, next: Option<Stream>) {
-        let old = self.stream.borrow().clone();
-        old.inspect(|old| old.announce_end());
+        self.running().inspect(|old| old.announce_end());
         self.stream.replace(next.map(Rc::new)).inspect(|old| old.abandon());
     }
 
@@ -169,7 +178,7 @@ impl Keeper {
         let (viewer, radius) = (node.bind().viewer, node.bind().load_radius);
         let world = &stream.world.borrow();
         // Without a viewer, as when the player has died, the world stays as it is.
-        let cell = MapGenerator::geometry(&generator).ok()?.cell_of(viewer);
+        let cell = stream.geometry()?.cell_of(viewer);
         stream.reach.update(|reach| Reach {
             center: cell.map_or(reach.center, |cell| world.chunk_of(cell)),
             radius: radius.clamp(0, Reach::largest_radius(world.chunk_size()).into()) as i32,

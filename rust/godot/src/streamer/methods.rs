@@ -96,7 +96,9 @@ impl MapGenStreamer {
     }
 
     fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
-        let geometry = Self::keeper(this).find_generator().and_then(|node| MapGenerator::geometry(&node));
+        let keeper = Self::keeper(this);
+        let of_next_world = || MapGenerator::geometry(&keeper.find_generator()?);
+        let geometry = keeper.running().and_then(|stream| stream.geometry()).map_or_else(of_next_world, Ok);
         geometry.inspect_err(|error| godot_error!("{error}")).map(ask).unwrap_or_default()
     }
 }

@@ -59,6 +59,8 @@ impl INode2D for MapGenStreamer {
         // Every node of a scene enters the tree before the generator is ready, and would make its own map.
         if what == CanvasItemNotification::ENTER_TREE {
             self.keeper.bind_to(self.find_generator().as_ref());
+        } else if what == CanvasItemNotification::UNPARENTED && self.generator.get().is_none() {
+            self.keeper.let_go();
         }
     }
 

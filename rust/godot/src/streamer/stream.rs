@@ -5,7 +5,7 @@
 use std::cell::{Cell as Slot, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use godot::classes::{Engine, TileMapLayer};
 use godot::prelude::*;
@@ -19,7 +19,7 @@ use super::chunk::Chunk;
 use super::reach::Reach;
 use super::worker::{Worker, lacking};
 use crate::engine::{NodeRef, can_take_children, is_in_physics_callback, to_vector};
-use crate::scene::{Look, Originals};
+use crate::scene::{Geometry, Look, Originals};
 
 /// A world whose pinned chunks are the loaded ones. Companions share it.
 pub(crate) type SharedWorld = Rc<RefCell<World>>;
@@ -37,6 +37,7 @@ pub(crate) struct Stream {
     has_ended: Slot<bool>,
     /// The last frame in which chunks were loaded without a budget.
     rushed_in: Slot<Option<u64>>,
+    spare_time: Slot<Option<Duration>>,
 }
 
 impl Stream {
@@ -46,10 +47,22 @@ impl Stream {
         look: Look,
         parent: NodeRef<Node>,
     ) -> Self {
-        let (reach, chunks, worker, has_ended, rushed_in) = Default::default();
+        let (reach, chunks, worker, has_ended, rushed_in, spare_time) = Default::default();
         let (world, originals) = (Rc::new(world.into()), Originals::claim(&look.art.sheets));
         let (look, spawn_parent) = (look.into(), parent);
-        Self { world, reach, node, look, originals, spawn_parent, chunks, worker, has_ended, rushed_in }
+        Self {
+            world,
+            reach,
+            node,
+            look,
+            originals,
+            spawn_parent,
+            chunks,
+            worker,
+            has_ended,
+            rushed_in,
+            spare_time,
+        }
     }
 
     /// The world cells of the chunks that may stay loaded.
@@ -58,9 +71,14 @@ impl Stream {
         Rect { min: chunks.min * size, end: chunks.end * size }
     }
 
-    /// False in a frame that is long anyway.
-    pub(crate) fn keeps_to_budget(&self) -> bool {
-        self.rushed_in.get() != Some(Engine::singleton().get_process_frames())
+    /// The grid that the world started with. `None` if the floor layer was freed.
+    pub(crate) fn geometry(&self) -> Option<Geometry> {
+        Geometry::of(&self.look.art.sheets[0], self.look.art.tiler.lattice)
+    }
+
+    /// What the latest frame left of its budget. `None` if that frame was long anyway.
+    pub(crate) fn spare_time(&self) -> Option<Duration> {
+        self.spare_time.get()
     }
 
     /// Whether the engine would let nodes be added and removed right now.
@@ -71,13 +89,13 @@ impl Stream {
 
     /// Loads and unloads until the deadline, and for at least one step. With none, it finishes.
     pub(super) fn advance(&self, deadline: Option<Instant>) {
-        let reach = self.reach.get();
+        let (reach, frame) = (self.reach.get(), Engine::singleton().get_process_frames());
         self.world.borrow_mut().keep(reach.remembered());
         let (wanted, unwanted) = (self.wanted(reach), self.unwanted(reach));
         if deadline.is_some() {
             self.worker.borrow_mut().serve(&mut self.world.borrow_mut(), &wanted);
         } else {
-            self.rushed_in.set(Some(Engine::singleton().get_process_frames()));
+            self.rushed_in.set(Some(frame));
         }
 
         // Ground to stand on comes first, unless the viewer is so fast that nothing would ever be unloaded.
@@ -97,6 +115,8 @@ impl Stream {
         first.into_iter().filter(can_load).for_each(|coords| repeat(&|| self.load_step(coords)));
         unwanted.into_iter().for_each(|coords| repeat(&|| self.unload_step(coords)));
         last.into_iter().filter(can_load).for_each(|coords| repeat(&|| self.load_step(coords)));
+        let deadline = deadline.filter(|_| self.rushed_in.get() != Some(frame));
+        self.spare_time.set(deadline.map(|end| end.saturating_duration_since(Instant::now())));
     }
 
     /// Changes the world, and the chunks in the scene with it.

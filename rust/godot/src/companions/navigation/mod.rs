@@ -1,6 +1,8 @@
 mod fence;
 mod regions;
 
+use std::time::Instant;
+
 use godot::classes::node::InternalMode;
 use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Engine, Node2D};
@@ -16,8 +18,8 @@ use crate::generator::MapGenerator;
 use fence::Fence;
 use regions::{Regions, navigation_map, raster_size};
 
-/// While the generator keeps to a frame budget, so does the mesh.
-const BLOCKS_PER_BUSY_FRAME: usize = 4;
+/// While the land keeps to a frame budget, so does the mesh. Each frame has at least one step.
+const BLOCKS_PER_STEP: usize = 1;
 /// Vertices are kept this many of the navigation map's raster cells apart, enough for any rotation.
 const VERTEX_SPACING: f64 = 1.5;
 
@@ -137,12 +139,19 @@ impl MapGenNavigation {
     fn advance(&mut self) -> bool {
         let Some(source) = self.notice_changes() else { return false };
         let (Some((_, mesh)), Some(regions)) = (&mut self.mesh, &mut self.regions) else { return false };
-        let most = if source.is_busy { BLOCKS_PER_BUSY_FRAME } else { usize::MAX };
+        let deadline = source.allowance.map(|time| Instant::now() + time);
+        let most = deadline.map_or(usize::MAX, |_| BLOCKS_PER_STEP);
         let walkable = |area| source.land.sample(area, |map, cell| map.state(cell).is_walkable());
-        let blocks = mesh.rebuild(most, walkable);
-        blocks.iter().for_each(|&block| regions.put(block, &mesh.patch(block)));
+        let (mut has_changed, mut has_time) = (false, true);
+        while has_time && mesh.is_stale() {
+            for block in mesh.rebuild(most, walkable) {
+                regions.put(block, &mesh.patch(block));
+                has_changed = true;
+            }
+            has_time = deadline.is_none_or(|end| Instant::now() < end);
+        }
         let is_built = !mesh.is_stale() && !source.land.is_empty();
-        if !blocks.is_empty() {
+        if has_changed {
             self.set_fence();
         }
         self.fence.take_if(Fence::is_passed);
