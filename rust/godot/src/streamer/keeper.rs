@@ -19,9 +19,8 @@ use crate::engine::NodeRef;
 use crate::generator::{MapGenerator, Tenant};
 use crate::scene::Look;
 
-/// The share of the budget in which a step may begin. The rest is for the last step, and for what the engine
-/// does with new and freed nodes afterwards.
-const AIM: f64 = 0.7;
+/// The share of the budget to aim for. The rest is for what the engine does with new and freed nodes afterwards.
+const AIM: f64 = 0.8;
 
 pub(super) struct Keeper {
     node: NodeRef<MapGenStreamer>,

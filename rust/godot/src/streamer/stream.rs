@@ -103,12 +103,15 @@ impl Stream {
         let (first, last): (Vec<Cell>, Vec<Cell>) = wanted.into_iter().partition(|&coords| {
             !is_crowded && reach.urgent().contains(coords) && !unwanted.contains(&coords)
         });
-        let may_go_on = Slot::new(true);
+        let (may_go_on, longest_step) = (Slot::new(true), Slot::new(Duration::ZERO));
         let repeat = |step: &dyn Fn() -> bool| {
             let mut is_done = false;
             while may_go_on.get() && !is_done {
+                let began = Instant::now();
                 is_done = step();
-                may_go_on.set(!self.has_ended.get() && deadline.is_none_or(|end| Instant::now() < end));
+                longest_step.update(|longest| longest.max(began.elapsed()));
+                let another_fits = deadline.is_none_or(|end| Instant::now() + longest_step.get() < end);
+                may_go_on.set(another_fits && !self.has_ended.get());
             }
         };
         let can_load = |&coords: &Cell| may_go_on.get() && (deadline.is_none() || self.is_dug(coords));
