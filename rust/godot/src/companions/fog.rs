@@ -44,7 +44,9 @@ pub(crate) struct MapGenFog {
     #[init(val = Color::BLACK.with_alpha(0.6))]
     explored_color: Color,
 
-    follower: Follower,
+    /// Sight may be asked for many times in a frame, and the texture is drawn once.
+    sight_follower: Follower,
+    texture_follower: Follower,
     /// The viewer's cell and the radius that `visible` was computed for.
     eye: Option<(Cell, i32)>,
     /// Sorted.
@@ -79,7 +81,7 @@ impl MapGenFog {
     /// Whether the viewer sees the cell from where it stands now.
     #[func]
     fn is_cell_visible(&mut self, cell: Vector2i) -> bool {
-        self.refresh();
+        self.update_sight();
         self.visible.binary_search(&to_cell(cell)).is_ok()
     }
 }
@@ -91,7 +93,8 @@ impl EachFrame for MapGenFog {
     }
 
     fn end_frame(mut this: Gd<Self>) {
-        this.bind_mut().refresh();
+        let source = this.bind_mut().update_sight();
+        source.into_iter().for_each(|source| this.bind_mut().update_texture(&source));
         if std::mem::take(&mut this.bind_mut().sight_has_changed) {
             this.signals().sight_changed().emit();
         }
@@ -99,14 +102,15 @@ impl EachFrame for MapGenFog {
 }
 
 impl MapGenFog {
-    fn refresh(&mut self) {
+    fn update_sight(&mut self) -> Option<Source> {
         // In the editor, fog would only hide the preview.
         let source = Source::find(&self.base(), self.generator);
         let Some(source) = source.filter(|_| !Engine::singleton().is_editor_hint()) else {
-            (self.follower, self.eye, self.texture) = Default::default();
-            return self.set_visible_cells(Vec::new());
+            (self.sight_follower, self.texture_follower, self.eye, self.texture) = Default::default();
+            self.set_visible_cells(Vec::new());
+            return None;
         };
-        let mut news = self.follower.catch_up(&source.land);
+        let news = self.sight_follower.catch_up(&source.land);
         let radius = self.radius.clamp(0, MAX_RADIUS) as i32;
         let eye = source.cell_of(self.viewer).map(|cell| (cell, radius));
         let is_near = |area: &Rect| eye.is_some_and(|eye| reach_of(eye).intersects(*area));
@@ -115,18 +119,21 @@ impl MapGenFog {
             self.set_visible_cells(eye.map(|eye| look(&source.land, eye)).unwrap_or_default());
             source.land.mark_explored(self.visible.iter().copied());
         }
+        Some(source)
+    }
 
+    fn update_texture(&mut self, source: &Source) {
+        let news = self.texture_follower.catch_up(&source.land);
         let (parent, own) = (self.base().get_canvas_item(), self.base().get_global_transform());
         let to_screen = self.base().get_canvas_transform() * source.plane;
         let screen = cells_under(self.base().get_viewport_rect(), to_screen);
-        let view = eye.map_or(screen, |(cell, _)| screen.union(Rect::of_cell(cell).grown(SURROUNDINGS)));
+        let view = self.eye.map_or(screen, |(cell, _)| screen.union(Rect::of_cell(cell).grown(SURROUNDINGS)));
         let texture = self.texture.get_or_insert_with(|| {
             let mut texture = CellTexture::new(parent, Z_INDEX, include_str!("fog.gdshaderinc"));
             texture.set_in_sight(&self.visible);
-            news.is_fresh = true;
             texture
         });
-        texture.follow(&source, &news, view.grown(1));
+        texture.follow(source, &news, view.grown(1));
         texture.set_uniform("unseen_color", self.unseen_color);
         texture.set_uniform("explored_color", self.explored_color);
         texture.draw(screen.grown(OVERHANG), own.affine_inverse() * source.plane);

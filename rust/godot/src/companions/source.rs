@@ -10,7 +10,7 @@ use super::land::Land;
 use crate::engine::NodeRef;
 use crate::generator::MapGenerator;
 use crate::scene::Geometry;
-use crate::streamer::MapGenStreamer;
+use crate::streamer::{MapGenStreamer, Meter};
 
 /// What painting leaves of the default frame budget.
 const BESIDE_PAINTING: Duration = Duration::from_micros(600);
@@ -25,6 +25,7 @@ pub(super) struct Source {
     /// A companion's time in this frame, while the land is being shown within a frame budget.
     pub allowance: Option<Duration>,
     geometry: Geometry,
+    _meter: Option<Meter>,
 }
 
 impl Source {
@@ -34,19 +35,34 @@ impl Source {
         let generator = generator_of(companion, setting)?;
         let as_streamer = |node: Gd<Node>| node.try_cast::<MapGenStreamer>().ok();
         let streamer = as_streamer(followed).or_else(|| as_streamer(generator.bind().streamer()?));
-        let (land, extent, allowance, geometry) = match streamer {
-            Some(streamer) => {
-                let stream = MapGenStreamer::stream(&streamer)?;
-                (Land::World(stream.world.clone()), stream.extent(), stream.spare_time(), stream.geometry()?)
-            }
-            None => {
-                let map = MapGenerator::get_map(generator.clone())?;
-                let extent = map.bind().map.bounds();
-                let allowance = generator.bind().is_generating().then_some(BESIDE_PAINTING);
-                (Land::Map(map), extent, allowance, MapGenerator::geometry(&generator).ok()?)
-            }
-        };
-        Some(Self { land, extent, plane: plane_of(&geometry)?, allowance, geometry })
+        streamer.map_or_else(|| Self::of_map(&generator), |streamer| Self::of_world(&streamer))
+    }
+
+    fn of_map(generator: &Gd<MapGenerator>) -> Option<Self> {
+        let map = MapGenerator::get_map(generator.clone())?;
+        let (extent, geometry) = (map.bind().map.bounds(), MapGenerator::geometry(generator).ok()?);
+        let allowance = generator.bind().is_generating().then_some(BESIDE_PAINTING);
+        Some(Self {
+            land: Land::Map(map),
+            extent,
+            plane: plane_of(&geometry)?,
+            allowance,
+            geometry,
+            _meter: None,
+        })
+    }
+
+    fn of_world(streamer: &Gd<MapGenStreamer>) -> Option<Self> {
+        let stream = MapGenStreamer::stream(streamer)?;
+        let geometry = stream.geometry()?;
+        Some(Self {
+            land: Land::World(stream.world.clone()),
+            extent: stream.extent(),
+            plane: plane_of(&geometry)?,
+            allowance: stream.budget.spare(),
+            geometry,
+            _meter: Some(stream.budget.meter()),
+        })
     }
 
     pub(super) fn cell_of(&self, viewer: NodeRef<Node2D>) -> Option<Cell> {

@@ -4,7 +4,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -18,9 +18,6 @@ use super::stream::Stream;
 use crate::engine::NodeRef;
 use crate::generator::{MapGenerator, Tenant};
 use crate::scene::Look;
-
-/// The share of the budget to aim for. The rest is for what the engine does with new and freed nodes afterwards.
-const AIM: f64 = 0.8;
 
 pub(super) struct Keeper {
     node: NodeRef<MapGenStreamer>,
@@ -78,7 +75,6 @@ impl Keeper {
 
     /// Loads and unloads for one frame or, with `rush`, until all is done.
     pub(super) fn advance(&self, rush: bool) {
-        let began = Instant::now();
         let Some(stream) = self.stream() else { return };
         self.is_rushed.update(|is_rushed| is_rushed || rush);
         if stream.can_change_tree()
@@ -86,7 +82,7 @@ impl Keeper {
             && let Some(budget) = self.aim(&stream)
         {
             self.is_advancing.set(true);
-            stream.advance((!self.is_rushed.take()).then(|| began + budget.mul_f64(AIM)));
+            stream.budget.take_turn((!self.is_rushed.take()).then_some(budget), |end| stream.advance(end));
             self.is_advancing.set(false);
         }
     }

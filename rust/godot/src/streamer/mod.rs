@@ -1,5 +1,6 @@
 //! The MapGenStreamer node: its properties here, and its behaviour in the files beside this one.
 
+mod budget;
 mod chunk;
 mod edits;
 mod keeper;
@@ -18,6 +19,7 @@ use mapgen_core::{Recipe, Result};
 use crate::engine::{EachFrame, NodeRef};
 use crate::generator::MapGenerator;
 use crate::settings::Reader;
+pub(crate) use budget::Meter;
 use keeper::Keeper;
 pub(crate) use stream::SharedWorld;
 use stream::Stream;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use godot::classes::{Engine, TileMapLayer};
+use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::Result;
 use mapgen_core::grid::{Cell, Rect};
@@ -15,6 +15,7 @@ use mapgen_core::map::Change;
 use mapgen_core::world::World;
 
 use super::MapGenStreamer;
+use super::budget::Budget;
 use super::chunk::Chunk;
 use super::reach::Reach;
 use super::worker::{Worker, lacking};
@@ -26,6 +27,7 @@ pub(crate) type SharedWorld = Rc<RefCell<World>>;
 
 pub(crate) struct Stream {
     pub world: SharedWorld,
+    pub budget: Rc<Budget>,
     pub(super) reach: Slot<Reach>,
     node: NodeRef<MapGenStreamer>,
     look: Rc<Look>,
@@ -35,9 +37,6 @@ pub(crate) struct Stream {
     chunks: RefCell<BTreeMap<Cell, Rc<Chunk>>>,
     worker: RefCell<Worker>,
     has_ended: Slot<bool>,
-    /// The last frame in which chunks were loaded without a budget.
-    rushed_in: Slot<Option<u64>>,
-    spare_time: Slot<Option<Duration>>,
 }
 
 impl Stream {
@@ -47,22 +46,10 @@ impl Stream {
         look: Look,
         parent: NodeRef<Node>,
     ) -> Self {
-        let (reach, chunks, worker, has_ended, rushed_in, spare_time) = Default::default();
+        let (reach, chunks, worker, has_ended, budget) = Default::default();
         let (world, originals) = (Rc::new(world.into()), Originals::claim(&look.art.sheets));
         let (look, spawn_parent) = (look.into(), parent);
-        Self {
-            world,
-            reach,
-            node,
-            look,
-            originals,
-            spawn_parent,
-            chunks,
-            worker,
-            has_ended,
-            rushed_in,
-            spare_time,
-        }
+        Self { world, budget, reach, node, look, originals, spawn_parent, chunks, worker, has_ended }
     }
 
     /// The world cells of the chunks that may stay loaded.
@@ -76,11 +63,6 @@ impl Stream {
         Geometry::of(&self.look.art.sheets[0], self.look.art.tiler.lattice)
     }
 
-    /// What the latest frame left of its budget. `None` if that frame was long anyway.
-    pub(crate) fn spare_time(&self) -> Option<Duration> {
-        self.spare_time.get()
-    }
-
     /// Whether the engine would let nodes be added and removed right now.
     pub(super) fn can_change_tree(&self) -> bool {
         let hosts = self.look.art.sheets.iter().filter_map(|sheet| sheet.host.get()).map(Gd::upcast);
@@ -89,13 +71,11 @@ impl Stream {
 
     /// Loads and unloads until the deadline, and for at least one step. With none, it finishes.
     pub(super) fn advance(&self, deadline: Option<Instant>) {
-        let (reach, frame) = (self.reach.get(), Engine::singleton().get_process_frames());
+        let reach = self.reach.get();
         self.world.borrow_mut().keep(reach.remembered());
         let (wanted, unwanted) = (self.wanted(reach), self.unwanted(reach));
         if deadline.is_some() {
             self.worker.borrow_mut().serve(&mut self.world.borrow_mut(), &wanted);
-        } else {
-            self.rushed_in.set(Some(frame));
         }
 
         // Ground to stand on comes first, unless the viewer is so fast that nothing would ever be unloaded.
@@ -118,8 +98,6 @@ impl Stream {
         first.into_iter().filter(can_load).for_each(|coords| repeat(&|| self.load_step(coords)));
         unwanted.into_iter().for_each(|coords| repeat(&|| self.unload_step(coords)));
         last.into_iter().filter(can_load).for_each(|coords| repeat(&|| self.load_step(coords)));
-        let deadline = deadline.filter(|_| self.rushed_in.get() != Some(frame));
-        self.spare_time.set(deadline.map(|end| end.saturating_duration_since(Instant::now())));
     }
 
     /// Changes the world, and the chunks in the scene with it.
