@@ -87,9 +87,12 @@ impl MapGenFog {
 }
 
 impl EachFrame for MapGenFog {
-    fn review_warnings(&mut self) -> bool {
-        let now = self.get_configuration_warnings();
-        std::mem::replace(&mut self.warnings, now) != self.warnings
+    fn current_warnings(&self) -> PackedStringArray {
+        self.get_configuration_warnings()
+    }
+
+    fn shown_warnings(&mut self) -> &mut PackedStringArray {
+        &mut self.warnings
     }
 
     fn end_frame(mut this: Gd<Self>) {

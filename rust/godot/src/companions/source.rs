@@ -39,8 +39,10 @@ impl Source {
     }
 
     fn of_map(generator: &Gd<MapGenerator>) -> Option<Self> {
-        let map = MapGenerator::get_map(generator.clone())?;
-        let (extent, geometry) = (map.bind().map.bounds(), MapGenerator::geometry(generator).ok()?);
+        // Asking makes a map that is due. In the editor there is none, and the preview is on show.
+        MapGenerator::get_map(generator.clone());
+        let (map, geometry) = MapGenerator::on_show(generator)?;
+        let extent = map.bind().map.bounds();
         let allowance = generator.bind().is_generating().then_some(BESIDE_PAINTING);
         Some(Self {
             land: Land::Map(map),

@@ -14,8 +14,11 @@ pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
     /// Runs after the game's `_process`. The node is not bound, so signal handlers may call or free it.
     fn end_frame(this: Gd<Self>);
 
-    /// Brings a stored copy of the configuration warnings up to date. Returns whether they have changed.
-    fn review_warnings(&mut self) -> bool;
+    /// The node is bound for reading only, since finding its warnings may lead back to it.
+    fn current_warnings(&self) -> PackedStringArray;
+
+    /// The configuration warnings that the editor was last told of.
+    fn shown_warnings(&mut self) -> &mut PackedStringArray;
 
     /// To be called with every notification.
     fn keep_running(&mut self, what: i32) {
@@ -29,11 +32,13 @@ pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
         at_end_of_frame(move || {
             let Some(mut this) = this.get() else { return };
             let (mut node, engine) = (this.clone().upcast::<Node>(), Engine::singleton());
-            if engine.is_editor_hint()
-                && engine.get_process_frames().is_multiple_of(FRAMES_BETWEEN_WARNINGS)
-                && this.bind_mut().review_warnings()
+            if engine.is_editor_hint() && engine.get_process_frames().is_multiple_of(FRAMES_BETWEEN_WARNINGS)
             {
-                node.update_configuration_warnings();
+                let now = this.bind().current_warnings();
+                let before = std::mem::replace(this.bind_mut().shown_warnings(), now.clone());
+                if now != before {
+                    node.update_configuration_warnings();
+                }
             }
             if node.is_inside_tree() && !node.is_queued_for_deletion() {
                 Self::end_frame(this);
