@@ -4,7 +4,7 @@ extends "res://support/editor_case.gd"
 
 
 func gallery() -> Control:
-	return control("Seeds", EditorInterface.get_base_control())
+	return control("Seed Gallery", EditorInterface.get_base_control())
 
 
 func gallery_texts(count: int) -> Array:
@@ -118,6 +118,20 @@ func test_a_preset_leaves_the_users_art_alone():
 	check_equal([generator.theme, generator.zones.size()], [null, 3])
 	check(generator.zones.all(func(zone): return zone.theme == null))
 	check_equal(backend.get_report(generator).error, "")
+
+
+func test_the_status_line_leads_from_a_presets_art_to_ones_own():
+	await open(level())
+	await apply_preset(2)
+	generator.get_node("Layer").tile_set = Fixtures.tile_set()
+	await settle()
+	check("made for another TileSet" in control("Status").text)
+	generator.theme = null
+	await settle()
+	check("Tiles > Theme" in control("Status").text)
+	generator.theme = MapGenTheme.new()
+	await settle()
+	check("Theme" not in control("Status").text)
 
 
 func test_tiles_are_picked_by_clicking():

@@ -8,7 +8,7 @@ signal abandoned
 const Change := preload("change.gd")
 
 const SEEDS_PER_BATCH := 48
-const THUMBNAIL_SIZE := 112
+const THUMBNAIL_SIZE := Vector2(160, 120)
 const SORT_KEYS := {
 	"Seed": "seed",
 	"Rooms": "rooms",
@@ -41,7 +41,7 @@ static func describe(facts: Dictionary) -> String:
 
 
 func _init() -> void:
-	name = "Seeds"
+	name = "Seed Gallery"
 	var title := Label.new()
 	title.text = "Sort by"
 	for key: String in SORT_KEYS:
@@ -65,9 +65,8 @@ func _init() -> void:
 	_list.icon_mode = ItemList.ICON_MODE_TOP
 	_list.max_columns = 0
 	_list.max_text_lines = 3
-	_list.fixed_icon_size = Vector2i.ONE * int(THUMBNAIL_SIZE * zoom)
-	_list.fixed_column_width = int(160 * zoom)
-	_list.custom_minimum_size.y = 210 * zoom
+	_list.fixed_column_width = int(168 * zoom)
+	_list.custom_minimum_size.y = 200 * zoom
 	_list.size_flags_vertical = SIZE_EXPAND_FILL
 	_list.item_selected.connect(_apply)
 	add_child(_list)
@@ -110,6 +109,9 @@ func _collect() -> void:
 	for entry in arrivals:
 		entry.texture = ImageTexture.create_from_image(entry.image) if entry.has("image") else null
 	if arrivals:
+		var extent := Vector2(generator.map_width, generator.map_height)
+		var fitting := THUMBNAIL_SIZE / extent * EditorInterface.get_editor_scale()
+		_list.fixed_icon_size = (extent * minf(fitting.x, fitting.y)).ceil()
 		_entries.append_array(arrivals)
 		_refill()
 

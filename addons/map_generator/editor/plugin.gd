@@ -34,7 +34,7 @@ func _open_gallery(generator: MapGenerator) -> void:
 		_gallery = Gallery.new()
 		_gallery.backend = get_parent()
 		_gallery.abandoned.connect(_close_gallery)
-		add_control_to_bottom_panel(_gallery, "Seeds")
+		add_control_to_bottom_panel(_gallery, _gallery.name)
 	_gallery.generator = generator
 	make_bottom_panel_item_visible(_gallery)
 

@@ -31,10 +31,9 @@ const ALL_SHAPES := (
 	| MapGenerator.SHAPE_L
 	| MapGenerator.SHAPE_COMPOSITE
 )
-## A theme is the name of a built-in one, and a zone is a dictionary like these.
+## A theme is the name of a built-in one, and none is the dungeon. A zone is a like dictionary.
 const ALL := {
-	"Classic dungeon":
-	{map_width = 80, map_height = 50, max_rooms = 14, room_min_size = 4, theme = "dungeon"},
+	"Classic dungeon": {map_width = 80, map_height = 50, max_rooms = 14, room_min_size = 4},
 	"Castle":
 	{
 		algorithm = MapGenerator.ALGORITHM_BSP,
@@ -68,7 +67,6 @@ const ALL := {
 		map_height = 58,
 		max_rooms = 12,
 		grid_branching = 0.8,
-		theme = "dungeon",
 	},
 	"Mixed zones":
 	{
@@ -76,7 +74,6 @@ const ALL := {
 		map_height = 80,
 		max_rooms = 24,
 		room_shapes = ALL_SHAPES,
-		theme = "dungeon",
 		zones =
 		[
 			{zone_name = "dungeon", room_min_size = 5, room_max_size = 10},
@@ -89,10 +86,9 @@ const ALL := {
 
 ## The seed, prefabs, spawn rules and locks stay, and so does any art of the user's own.
 static func apply(title: String, generator: MapGenerator, backend: Node) -> void:
-	var is_built_in := func(art: Resource) -> bool: return art.resource_path.begins_with(_themes())
 	var sets_art: bool = (
-		backend.get_tile_sets(generator).all(is_built_in)
-		and (not generator.theme or is_built_in.call(generator.theme))
+		backend.get_tile_sets(generator).all(is_shipped)
+		and (not generator.theme or is_shipped(generator.theme))
 	)
 	var settings := _with_art(ALL[title], sets_art)
 	for property in LAYOUT:
@@ -106,6 +102,10 @@ static func apply(title: String, generator: MapGenerator, backend: Node) -> void
 	Change.apply("Apply Preset: " + title, generator, settings)
 
 
+static func is_shipped(art: Resource) -> bool:
+	return art.resource_path.begins_with(_themes())
+
+
 static func _zone(settings: Dictionary) -> MapGenZone:
 	var zone := MapGenZone.new()
 	for property: String in settings:
@@ -115,8 +115,8 @@ static func _zone(settings: Dictionary) -> MapGenZone:
 
 static func _with_art(preset: Dictionary, sets_art: bool) -> Dictionary:
 	var settings := preset.duplicate()
-	if sets_art and settings.has("theme"):
-		settings.theme = load(_themes() + settings.theme + ".tres")
+	if sets_art:
+		settings.theme = load(_themes() + preset.theme + ".tres") if "theme" in preset else null
 	else:
 		settings.erase("theme")
 	return settings

@@ -65,10 +65,10 @@ func _process(_delta: float) -> void:
 
 
 func _describe(report: Dictionary) -> String:
-	if report.error:
-		return report.error
 	var lines := PackedStringArray()
-	if _baker.is_baked():
+	if report.error:
+		lines.append(report.error)
+	elif _baker.is_baked():
 		lines.append("Baked. Clear brings the preview back.")
 	elif not _generator.preview:
 		lines.append("The preview is off, under Debug.")
@@ -76,7 +76,18 @@ func _describe(report: Dictionary) -> String:
 		lines.append(Gallery.describe(report.facts))
 		if _generator.randomize_seed:
 			lines.append("The game will draw another seed.")
-	return "\n".join(lines + report.warnings)
+	return "\n".join(lines + _advise_on_tiles(report.error) + report.warnings)
+
+
+## The next step, for someone who has just given a layer a TileSet.
+func _advise_on_tiles(error: String) -> PackedStringArray:
+	var tiles: TileSet = _backend.get_layers(_generator)[0].tile_set
+	var art := _generator.theme
+	if tiles and not art and not Presets.is_shipped(tiles):
+		return ["To pick the tiles, set Tiles > Theme."]
+	if tiles and art and art.tile_set and art.tile_set != tiles and "theme" in error:
+		return ["The theme was made for another TileSet than the layer's. Make a new one."]
+	return []
 
 
 func _add_row() -> HBoxContainer:
