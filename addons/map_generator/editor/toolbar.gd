@@ -11,6 +11,8 @@ const Presets := preload("presets.gd")
 
 ## Short enough to read out and to type.
 const LARGEST_NEW_SEED := 999_999_999
+## As in the library's `editor/mirror.rs`.
+const MOST_TILES_PREVIEWED := 80_000
 
 var _backend: Node
 var _generator: MapGenerator
@@ -74,6 +76,8 @@ func _describe(report: Dictionary) -> String:
 		lines.append("The preview is off, under Debug.")
 	elif report.facts:
 		lines.append(Gallery.describe(report.facts))
+		if _generator.map_width * _generator.map_height > MOST_TILES_PREVIEWED:
+			lines.append("Far from the start, the preview may be a flat picture.")
 		if _generator.randomize_seed:
 			lines.append("The game will draw another seed.")
 	return "\n".join(lines + _advise_on_tiles(report.error) + report.warnings)

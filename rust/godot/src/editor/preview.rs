@@ -43,12 +43,18 @@ pub(crate) struct Preview {
     seen: Cell<Option<(u64, bool)>>,
     pending: RefCell<Option<Pending>>,
     mirror: RefCell<Option<Rc<Mirror>>>,
+    /// After painting a map it rests as long as that took, which leaves frames for a dragged slider.
+    rests_until: Cell<Option<Instant>>,
     report: RefCell<Report>,
 }
 
 impl Preview {
     /// Does one frame's work.
     pub(crate) fn advance(&self, generator: &Gd<MapGenerator>) {
+        if self.rests_until.get().is_some_and(|end| Instant::now() < end) {
+            return;
+        }
+        self.rests_until.take();
         self.receive(generator);
         if self.pending.borrow().as_ref().is_none_or(|pending| pending.since.elapsed() > PATIENCE) {
             // A tool script may have made a real map.
@@ -82,6 +88,7 @@ impl Preview {
 
     pub(super) fn is_busy(&self) -> bool {
         self.seen.get().is_none()
+            || self.rests_until.get().is_some()
             || self.pending.borrow().is_some()
             || self.mirror().is_some_and(|mirror| mirror.is_busy())
     }
@@ -126,8 +133,10 @@ impl Preview {
                 report.warnings.extend(draft.map.warnings().iter().cloned());
                 report.facts = Some(Facts::of(&draft.map));
                 let spawn_parent = generator.bind().parent_for_spawns();
+                let began = Instant::now();
                 self.mirror.take();
                 self.mirror.replace(Mirror::new(draft, look, spawn_parent).map(Rc::new));
+                self.rests_until.set(Some(Instant::now() + began.elapsed()));
             }
             Err(error) => report.error = Some(error.to_string()),
         }

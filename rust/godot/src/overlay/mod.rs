@@ -74,6 +74,7 @@ pub(crate) struct MapGenOverlay {
     replay: Option<Replay>,
     item: Option<Item>,
     drawn: Option<Drawn>,
+    had_source: bool,
     base: Base<Node2D>,
 }
 
@@ -90,12 +91,13 @@ impl INode2D for MapGenOverlay {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         match what {
             CanvasItemNotification::ENTER_TREE => self.base_mut().set_process_internal(true),
-            CanvasItemNotification::PARENTED if self.base().is_inside_tree() => {
-                self.base_mut().update_configuration_warnings()
-            }
             CanvasItemNotification::INTERNAL_PROCESS => {
                 self.advance(self.base().get_process_delta_time());
                 self.refresh();
+                let has_source = self.source().is_some();
+                if std::mem::replace(&mut self.had_source, has_source) != has_source {
+                    self.base_mut().update_configuration_warnings();
+                }
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use mapgen_core::tiles::{Lattice, Palette, Tiler};
 use mapgen_core::{Error, Result};
 
-use super::palette::{PaletteReader, built_in_theme};
+use super::palette::{PaletteReader, built_in_theme, built_in_theme_for};
 use super::targets::own_tile_set;
 use super::{Geometry, Sheet, Targets};
 use crate::engine::NodeRef;
@@ -17,6 +17,8 @@ pub(crate) struct Art {
     /// In the order of the palettes' layer indices. The first is the floor layer.
     pub sheets: Vec<Sheet>,
     pub warnings: Vec<String>,
+    /// Keeps it in the engine's cache. Otherwise each brush of each map would read its file again.
+    _built_in: Option<Gd<MapGenTheme>>,
 }
 
 impl Art {
@@ -29,7 +31,8 @@ impl Art {
     ) -> Result<Self> {
         let sheets = theme_sheets(targets, theme)?;
         let tiler = Tiler { palettes: Vec::new(), lattice: lattice_of(&sheets[0].tile_set)?, fill_solid };
-        let mut art = Self { tiler, sheets: vec![sheets[0].clone()], warnings: Vec::new() };
+        let _built_in = built_in_theme_for(&sheets[0].tile_set).unwrap_or_default();
+        let mut art = Self { tiler, sheets: vec![sheets[0].clone()], warnings: Vec::new(), _built_in };
 
         let main = art.palette(theme, Reader::part("theme"), &sheets, false)?;
         for (name, theme) in zones {

@@ -1,5 +1,6 @@
 //! Turns a theme into the core's brushes, and finds floor and wall in a TileSet where no brush says.
 
+use godot::classes::TileSet;
 use godot::prelude::*;
 use mapgen_core::tiles::{Brush, Palette, Terrain, Variants};
 use mapgen_core::{Error, Ratio, Result};
@@ -14,6 +15,10 @@ pub(super) fn built_in_theme() -> Result<Gd<MapGenTheme>> {
     let path = addon_file(BUILT_IN_THEME);
     let demand = || format!("the built-in {path} cannot be loaded. Restore it, or give the layer a TileSet");
     try_load(&path).map_err(|_| Error::setting("The layer's tile_set", "empty", demand()))
+}
+
+pub(super) fn built_in_theme_for(tile_set: &Gd<TileSet>) -> Result<Option<Gd<MapGenTheme>>> {
+    (tile_set.get_path() == addon_file(BUILT_IN_TILE_SET).as_str()).then(built_in_theme).transpose()
 }
 
 /// One of a theme's brushes.
@@ -112,8 +117,7 @@ impl PaletteReader<'_> {
 
     /// The built-in theme, if the layer for this role has the built-in TileSet.
     fn built_in_for(&self, role: Role) -> Result<Option<Gd<MapGenTheme>>> {
-        let is_built_in = self.tiles[role.layer].0.get_path() == addon_file(BUILT_IN_TILE_SET).as_str();
-        is_built_in.then(built_in_theme).transpose()
+        built_in_theme_for(&self.tiles[role.layer].0)
     }
 
     fn share_a_tile_set(&self) -> bool {
