@@ -151,6 +151,36 @@ func test_painted_rooms_are_previewed_and_baked_as_the_game_shows_them():
 	check_equal(controls("Marker2D", root).map(place_of), controls("Marker2D", game).map(place_of))
 
 
+func test_a_zones_own_tile_set_and_a_legacy_tile_map():
+	var theme := Fixtures.theme({tile_set = Fixtures.tile_set({tile_size = Vector2i(32, 32)})})
+	var zoned := level({zones = [Fixtures.zone({theme = theme}), Fixtures.zone({})]})
+	var legacy := level({}, false)
+	legacy.get_child(0).add_child(Fixtures.with(TileMap.new(), {name = "Old"}))
+	for scene in [zoned, legacy]:
+		await open(scene)
+		var previewed := tiles_by_place(root)
+		await press("Bake")
+		await reopen()
+		check(previewed.size() > 100)
+		check_equal(tiles_by_place(root), previewed)
+
+
+func test_a_renamed_generator_still_clears_its_bake():
+	await open(level({spawn_rules = [chests()]}, false))
+	await press("Bake")
+	var node := generator
+	var row := scene_dock().get_selected()
+	scene_dock().set_selected(row, 0)
+	scene_dock().edit_selected(true)
+	await frames(2)
+	for field in controls("LineEdit", scene_dock()):
+		field.text_submitted.emit("Dungeon")
+	await frames(3)
+	check_equal(node.name, "Dungeon")
+	control("Clear").pressed.emit()
+	check_equal(root.get_children(), [node])
+
+
 func test_a_new_theme_replaces_the_tile_set_of_an_earlier_bake():
 	await open(level())
 	await press("Bake")

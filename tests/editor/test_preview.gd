@@ -91,6 +91,46 @@ func test_spawns_are_shown_without_their_scripts():
 	check_equal([places.size(), controls("Camera2D", root), Engine.has_meta("ran")], [4, [], false])
 
 
+func test_a_spawns_nested_scenes_show_and_saving_it_redraws():
+	var inner := Node2D.new()
+	inner.add_child(Fixtures.with(Sprite2D.new(), {name = "Body"}))
+	var outer: Node2D = Fixtures.with(Node2D.new(), {name = "Outer"})
+	outer.add_child(stored(Fixtures.pack(inner)).instantiate())
+	outer.get_child(0).position = Vector2(3, 4)
+	outer.add_child(CanvasLayer.new())
+	outer.get_child(1).add_child(Label.new())
+	await open(outer)
+	var scene: PackedScene = load(root.scene_file_path)
+	await open(level({spawn_rules = [Fixtures.rule({scene = scene})]}))
+	var place := generator.cell_to_global(generator.build().get_spawns()[0].cell)
+	check_equal(controls("Sprite2D", root)[0].global_position, place + Vector2(3, 4))
+	check(not controls("Label", root)[0].is_visible_in_tree(), "a HUD is not on the map")
+	var edited := scene.instantiate()
+	edited.get_child(0).position = Vector2(5, 6)
+	ResourceSaver.save(Fixtures.pack(edited), scene.resource_path)
+	ResourceLoader.load(scene.resource_path, "", ResourceLoader.CACHE_MODE_REPLACE)
+	await settle()
+	check_equal(controls("Sprite2D", root)[0].global_position, place + Vector2(5, 6))
+
+
+func test_it_moves_with_the_layers_and_yields_to_a_real_map():
+	await open(level())
+	await select(generator.get_node("Layer"))
+	await type_key(KEY_MASK_SHIFT | KEY_DELETE as Key)
+	await settle()
+	check_equal([generator.get_child_count(), shown()], [0, expected_tiles()])
+	await undo()
+	check_equal(Fixtures.tiles_of(generator.get_node("Layer")), expected_tiles())
+	check_equal(shown(), expected_tiles())
+	generator.generate_async()
+	await generator.request_ended
+	await settle()
+	check_equal(shown(), expected_tiles(), "no tile is there twice")
+	generator.clear()
+	await settle()
+	check_equal(shown(), expected_tiles())
+
+
 func test_a_dragged_slider_keeps_drawing():
 	await open(level())
 	var pictures := {}

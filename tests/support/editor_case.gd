@@ -47,7 +47,8 @@ func stored(resource: Resource, extension := "tscn") -> Resource:
 ## Saves, frees and opens the scene, and selects its generator.
 func open(scene: Node) -> void:
 	for node in scene.find_children("*", "", true, false):
-		node.owner = node.owner if node.owner else scene
+		if not node.owner and node in node.get_parent().get_children():
+			node.owner = scene
 	scene.name = scene.name if scene.name else &"Level"
 	var packed := PackedScene.new()
 	packed.pack(scene)

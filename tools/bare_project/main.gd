@@ -14,7 +14,7 @@ func _ready() -> void:
 	if tiles == 0:
 		push_error("No built-in tile was painted.")
 	if not OS.has_feature("editor"):
-		_reject_loaded_scripts(ADDON)
+		_reject_scripts(ADDON)
 	print("fingerprint %s, %d tiles" % [_generator.get_map().get_fingerprint(), tiles])
 	get_tree().quit()
 
@@ -29,9 +29,9 @@ func _count_built_in_tiles(layer: TileMapLayer) -> int:
 
 
 ## Every script of the addon is for the editor.
-func _reject_loaded_scripts(folder: String) -> void:
+func _reject_scripts(folder: String) -> void:
 	for entry: String in ResourceLoader.list_directory(folder):
 		if entry.ends_with("/"):
-			_reject_loaded_scripts(folder + entry)
-		elif entry.ends_with(".gd") and ResourceLoader.has_cached(folder + entry):
-			push_error("The game loaded the editor script %s." % (folder + entry))
+			_reject_scripts(folder + entry)
+		elif entry.ends_with(".gd"):
+			push_error("The game holds the editor script %s." % (folder + entry))
