@@ -42,14 +42,14 @@ fn rebuild(scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
     copy_properties(&state, 0, &mut root);
     for index in 1..state.get_node_count() {
         // An entry that makes no node changes one of an inherited or instanced scene.
-        let node = root.get_node_or_null(&state.get_node_path(index)).or_else(|| add(&state, index, &root));
+        let node = find(&root, state.get_node_path(index)).or_else(|| add(&state, index, &root));
         node.into_iter().for_each(|mut node| copy_properties(&state, index, &mut node));
     }
     Some(root)
 }
 
 fn add(state: &Gd<SceneState>, index: i32, root: &Gd<Node>) -> Option<Gd<Node>> {
-    let mut parent = root.get_node_or_null(&state.get_node_path_ex(index).for_parent(true).done())?;
+    let mut parent = find(root, state.get_node_path_ex(index).for_parent(true).done())?;
     let mut node = make(state, index)?;
     node.set_name(&GString::from(&state.get_node_name(index)));
     parent.add_child(&node);
@@ -57,6 +57,11 @@ fn add(state: &Gd<SceneState>, index: i32, root: &Gd<Node>) -> Option<Gd<Node>> 
         parent.move_child(&node, state.get_node_index(index));
     }
     Some(node)
+}
+
+/// `set_name` turns the `@` of a name that the engine made up into `_`.
+fn find(root: &Gd<Node>, path: NodePath) -> Option<Gd<Node>> {
+    root.get_node_or_null(&path.to_string().replace('@', "_"))
 }
 
 fn make(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
