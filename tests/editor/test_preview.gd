@@ -105,11 +105,11 @@ func test_a_spawns_nested_scenes_show_and_saving_it_redraws():
 	var place := generator.cell_to_global(generator.build().get_spawns()[0].cell)
 	check_equal(controls("Sprite2D", root)[0].global_position, place + Vector2(3, 4))
 	check(not controls("Label", root)[0].is_visible_in_tree(), "a HUD is not on the map")
-	var edited := scene.instantiate()
-	edited.get_child(0).position = Vector2(5, 6)
-	ResourceSaver.save(Fixtures.pack(edited), scene.resource_path)
-	ResourceLoader.load(scene.resource_path, "", ResourceLoader.CACHE_MODE_REPLACE)
-	await settle()
+	var level_path := root.scene_file_path
+	await open_file(scene.resource_path)
+	root.get_child(0).position = Vector2(5, 6)
+	save()
+	await open_file(level_path)
 	check_equal(controls("Sprite2D", root)[0].global_position, place + Vector2(5, 6))
 
 
@@ -159,11 +159,13 @@ func test_a_large_map_comes_in_slices_and_stops_at_a_limit():
 
 
 func test_closing_or_deleting_mid_preview_leaves_nothing():
-	for wait in [1, 3, 30]:
+	var is_building := func(): return backend.get_report(generator).is_busy
+	var is_painting := func(): return controls("Sprite2D", root)
+	for stage in [is_building, is_painting]:
 		await open(level({algorithm = MapGenerator.ALGORITHM_CAVES}))
 		generator.map_width = 700
 		generator.map_height = 700
-		await frames(wait)
+		await until(stage)
 		check(backend.get_report(generator).is_busy)
 		await close()
 	var scene := level({}, false)

@@ -1,0 +1,58 @@
+extends "res://support/test_case.gd"
+## Holds the public API to `fixtures/api.txt`. Once released, a line of that file never changes.
+
+const RECORD := "res://fixtures/api.txt"
+
+
+func typed(info: Dictionary) -> String:
+	if info.class_name:
+		return info.class_name
+	if info.type == TYPE_NIL:
+		return "Variant" if info.usage & PROPERTY_USAGE_NIL_IS_VARIANT else "void"
+	if info.hint == PROPERTY_HINT_ARRAY_TYPE:
+		return "Array[%s]" % info.hint_string
+	return type_string(info.type)
+
+
+func signature(info: Dictionary) -> String:
+	var args: Array = info.args.map(func(arg): return "%s: %s" % [arg.name, typed(arg)])
+	var first_default: int = args.size() - info.default_args.size()
+	for index in range(first_default, args.size()):
+		args[index] += " = " + var_to_str(info.default_args[index - first_default])
+	return "%s(%s)" % [info.name, ", ".join(args)]
+
+
+func members_of(title: String) -> Array:
+	var lines := ["extends " + ClassDB.get_parent_class(title)]
+	for constant in ClassDB.class_get_integer_constant_list(title, true):
+		var value := ClassDB.class_get_integer_constant(title, constant)
+		lines.append("const %s = %d" % [constant, value])
+	var accessors := []
+	for info in ClassDB.class_get_property_list(title, true):
+		if info.usage & PROPERTY_USAGE_GROUP:
+			continue
+		accessors.append(ClassDB.class_get_property_getter(title, info.name))
+		accessors.append(ClassDB.class_get_property_setter(title, info.name))
+		var line := "var %s: %s" % [info.name, typed(info)]
+		if info.usage & PROPERTY_USAGE_STORAGE and ClassDB.can_instantiate(title):
+			line += " = " + var_to_str(ClassDB.class_get_property_default_value(title, info.name))
+		lines.append(line)
+	for info in ClassDB.class_get_signal_list(title, true):
+		lines.append("signal " + signature(info))
+	for info in ClassDB.class_get_method_list(title, true):
+		if StringName(info.name) not in accessors:
+			var keyword := "static func" if info.flags & METHOD_FLAG_STATIC else "func"
+			lines.append("%s %s -> %s" % [keyword, signature(info), typed(info["return"])])
+	return lines
+
+
+func test_the_api_is_as_recorded():
+	var actual := []
+	for title in ClassDB.get_class_list():
+		if ClassDB.class_get_api_type(title) == ClassDB.API_EXTENSION:
+			actual += members_of(title).map(func(member): return "%s: %s" % [title, member])
+	var recorded := Array(FileAccess.get_file_as_string(RECORD).split("\n", false))
+	for line in recorded:
+		check(line in actual, "changed or gone: " + line)
+	for line in actual:
+		check(line in recorded, "not recorded: " + line)
