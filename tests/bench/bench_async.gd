@@ -1,15 +1,27 @@
 extends "res://support/bench_case.gd"
 ## Whole frames, physics included, while `generate_async()` swaps one large cave for another.
 
-const SIDE := 1024
-
 
 func bench_replacing_a_cave() -> void:
+	var share := await replace_cave(1024, TileMapLayer.new())
+	report("frames within the budget plus 2 ms", share, "%", "at least 99", share >= 99)
+
+
+## A y-sorted layer redraws every row that a slice touches, from end to end.
+func bench_replacing_a_y_sorted_cave() -> void:
+	var layer := TileMapLayer.new()
+	layer.y_sort_enabled = true
+	report("frames within the budget plus 2 ms", await replace_cave(512, layer), "%")
+
+
+## Returns the percentage of frames that kept to the budget.
+func replace_cave(side: int, layer: TileMapLayer) -> float:
 	var generator := MapGenerator.new()
 	generator.generate_on_ready = false
 	generator.algorithm = MapGenerator.ALGORITHM_CAVES
-	generator.map_width = SIDE
-	generator.map_height = SIDE
+	generator.map_width = side
+	generator.map_height = side
+	generator.add_child(layer)
 	add_child(generator)
 	generator.generate()
 	await physics_frames(2)
@@ -32,8 +44,7 @@ func bench_replacing_a_cave() -> void:
 	OS.low_processor_usage_mode_sleep_usec = sleep
 
 	var limit := generator.frame_budget_ms + 2
-	var share := 100.0 * times.filter(func(time): return time <= limit).size() / times.size()
-	report("frames with work", times.size(), "")
+	report("%d x %d, frames with work" % [side, side], times.size(), "")
 	report("median frame", median(times), "ms")
-	report("frames within %d ms" % limit, share, "%", "at least 99", share >= 99)
 	report("worst frame", times.max(), "ms")
+	return 100.0 * times.filter(func(time): return time <= limit).size() / times.size()

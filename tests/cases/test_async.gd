@@ -54,6 +54,41 @@ func test_start_is_painted_first():
 	check(layer.get_used_cells().size() <= 1024)
 
 
+func test_each_frame_paints_one_layer_and_all_are_finished():
+	var generators := []
+	for index in 2:
+		var layers := {wall_layer = Make.layer(self), decor_layer = Make.layer(self)}
+		generators.append(Make.generator(self, CAVE.merged(layers)))
+	var cells_of := func(node):
+		var layers := [node.get_node("Layer"), node.wall_layer, node.decor_layer]
+		return layers.map(func(layer): return Make.sorted(layer.get_used_cells()))
+	generators[0].generate()
+	generators[1].generate_async()
+	var before := [[], [], []]
+	while generators[1].is_generating():
+		await frames()
+		var now: Array = cells_of.call(generators[1])
+		check(range(3).filter(func(i): return now[i] != before[i]).size() <= 1)
+		before = now
+	check(before.all(func(cells): return cells))
+	check_equal(before, cells_of.call(generators[0]))
+
+
+func test_a_large_map_widens_only_default_quadrants_and_only_while_it_lasts():
+	var own: TileMapLayer = Make.with(Make.layer(self), {rendering_quadrant_size = 8})
+	var generator := Make.generator(self, {map_width = 600, map_height = 600, wall_layer = own})
+	var layer: TileMapLayer = generator.get_node("Layer")
+	generator.generate()
+	check_equal([layer.rendering_quadrant_size, own.rendering_quadrant_size], [32, 8])
+	generator.clear()
+	check_equal([layer.rendering_quadrant_size, own.rendering_quadrant_size], [16, 8])
+	generator.generate()
+	generator.map_width = 100
+	generator.generate_async()
+	await generator.request_ended
+	check_equal(layer.rendering_quadrant_size, 16)
+
+
 func test_cancel_leaves_the_old_map_or_none():
 	for moment in MOMENTS:
 		var generator := Make.generator(self, CAVE)

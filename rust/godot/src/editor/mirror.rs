@@ -47,6 +47,7 @@ pub(super) struct Mirror {
     backdrop: NodeRef<Sprite2D>,
     pace: Pace,
     tiles_painted: Slot<usize>,
+    is_partial: Slot<bool>,
     instances_to_omit: usize,
 }
 
@@ -81,7 +82,16 @@ impl Mirror {
         };
         let instances_to_omit = view.instances_to_add().saturating_sub(MOST_INSTANCES);
         let (map, pace) = (GeneratedMap::of(draft.map), Pace::default());
-        Some(Self { map, view, layers, backdrop, pace, tiles_painted: 0.into(), instances_to_omit })
+        Some(Self {
+            map,
+            view,
+            layers,
+            backdrop,
+            pace,
+            tiles_painted: 0.into(),
+            is_partial: false.into(),
+            instances_to_omit,
+        })
     }
 
     pub(super) fn on_show(&self) -> Option<(Gd<GeneratedMap>, Geometry)> {
@@ -105,7 +115,10 @@ impl Mirror {
             self.view.update();
             painted
         });
-        if self.view.blocks_to_paint() == 0 {
+        if self.tiles_painted.get() >= MOST_TILES && self.view.stop_spreading() {
+            self.is_partial.set(true);
+        }
+        if !self.has_tiles_to_paint() && !self.is_partial.get() {
             self.backdrop.get().into_iter().for_each(|mut backdrop| backdrop.queue_free());
         }
     }
@@ -117,7 +130,7 @@ impl Mirror {
     }
 
     fn has_tiles_to_paint(&self) -> bool {
-        self.view.blocks_to_paint() > 0 && self.tiles_painted.get() < MOST_TILES
+        self.view.blocks_to_paint() > 0
     }
 }
 

@@ -1,19 +1,22 @@
 //! Writing tiles to the layers of one map, and taking them off again.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::node::InternalMode;
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
-use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::grid::Cell;
 use mapgen_core::tiles::Tile;
 
+use super::blocks::{
+    BLOCK, LEAST_BLOCK_COST, block_area, block_at, restore_quadrants, wide_quadrant_of, widen_quadrants,
+};
 use super::targets::{all_children, lend_tile_set};
 use crate::engine::{NodeRef, to_vector};
 
-/// The side of the engine's default quadrant, which it redraws whole when one cell changes.
-pub(super) const BLOCK: i32 = 16;
+/// A slice has at least one tile for so many painted blocks.
+const BLOCKS_SORTED_PER_TILE: usize = 64;
 /// Marks an extra layer.
 pub(super) const EXTRA: &str = "_map_generator_extra";
 
@@ -37,17 +40,19 @@ pub(super) struct Canvas {
     pub sheets: Vec<Sheet>,
     /// One for each sheet, from `claim` until `wipe`.
     layers: RefCell<Vec<NodeRef<TileMapLayer>>>,
-    /// How many tiles each layer has in each block, which tells the cost of erasing it.
-    tally: RefCell<BTreeMap<(Cell, usize), usize>>,
+    /// The number of tiles by layer, wide quadrant and block, which tells the order and the cost of erasing.
+    tally: RefCell<BTreeMap<(usize, Cell, Cell), usize>>,
+    /// The layers that have changed since `update`.
+    stale: RefCell<BTreeSet<usize>>,
 }
 
 impl Canvas {
     pub(super) fn new(sheets: Vec<Sheet>) -> Self {
-        Self { sheets, layers: RefCell::default(), tally: RefCell::default() }
+        Self { sheets, layers: RefCell::default(), tally: RefCell::default(), stale: RefCell::default() }
     }
 
     /// Empties the layers, and gives them their TileSets.
-    pub(super) fn claim(&self) {
+    pub(super) fn claim(&self, is_large: bool) {
         let claim = |sheet: &Sheet| {
             let mut host = sheet.host.get()?;
             if sheet.is_extra {
@@ -56,11 +61,16 @@ impl Canvas {
             // A duplicated node comes with copies of its extra layers.
             all_children(&host.clone().upcast()).filter(|child| child.has_meta(EXTRA)).for_each(discard);
             host.clear();
+            restore_quadrants(&mut host);
             lend_tile_set(&mut host, &sheet.tile_set);
             Some(sheet.host)
         };
         let layers = self.sheets.iter().map(|sheet| claim(sheet).unwrap_or_default()).collect();
         self.layers.replace(layers);
+        if is_large {
+            self.live_layers().iter_mut().flatten().for_each(widen_quadrants);
+        }
+        self.stale.borrow_mut().extend(0..self.sheets.len());
     }
 
     /// Writes a whole map, with one call to each layer.
@@ -102,6 +112,7 @@ impl Canvas {
     /// Leaves exactly these strokes at `coords`. A tile that stays is not touched, so its scene lives on.
     pub(super) fn replace(&self, coords: Cell, strokes: &[Stroke]) {
         self.count(strokes);
+        self.stale.borrow_mut().extend(0..self.sheets.len());
         for (index, layer) in self.live_layers().into_iter().enumerate() {
             match (layer, strokes.iter().rfind(|stroke| stroke.layer == index)) {
                 (Some(mut layer), Some(stroke)) => put_tile(&mut layer, coords, stroke.tile),
@@ -111,13 +122,16 @@ impl Canvas {
         }
     }
 
-    /// Erases whole blocks until about `allowance` tiles are gone. Returns how many that was.
+    /// Erases about `allowance` tiles from one layer, in whole blocks. Returns how many that was.
     pub(super) fn erase_some(&self, allowance: usize) -> usize {
         let (mut layers, mut tally, mut erased) = (self.live_layers(), self.tally.borrow_mut(), 0);
+        let Some(&(index, ..)) = tally.keys().next_back() else { return 0 };
+        self.stale.borrow_mut().insert(index);
         while erased < allowance
-            && let Some(((block, layer), count)) = tally.pop_last()
+            && let Some(entry) = tally.last_entry().filter(|entry| entry.key().0 == index)
         {
-            if let Some(Some(layer)) = layers.get_mut(layer) {
+            let ((.., block), count) = entry.remove_entry();
+            if let Some(Some(layer)) = layers.get_mut(index) {
                 block_area(block).cells().for_each(|coords| layer.erase_cell(to_vector(coords)));
             }
             erased += count + LEAST_BLOCK_COST;
@@ -129,10 +143,23 @@ impl Canvas {
         self.tally.borrow().len()
     }
 
+    /// On a huge map the update alone overruns a frame's budget, and tiny slices would only do that more often.
+    pub(super) fn worthwhile(&self, allowance: usize) -> usize {
+        allowance.max(self.blocks_painted() / BLOCKS_SORTED_PER_TILE)
+    }
+
+    /// How many of the strokes are on each layer.
+    pub(super) fn per_layer(&self, strokes: &[Stroke]) -> Vec<usize> {
+        let mut counts = vec![0; self.sheets.len()];
+        strokes.iter().for_each(|stroke| counts[stroke.layer] += 1);
+        counts
+    }
+
     /// Makes the tiles visible and solid now. Scene tiles run the game's code in here.
     pub(super) fn update(&self) {
         let layers = self.layers.borrow().clone();
-        for (sheet, layer) in self.sheets.iter().zip(layers) {
+        for index in self.stale.take() {
+            let (sheet, layer) = (&self.sheets[index], layers.get(index).copied().unwrap_or_default());
             // Extra layers wait until now, since their host may not have been able to take a child before.
             if let (Some(mut host), Some(layer)) = (sheet.host.get(), layer.get())
                 && sheet.is_extra
@@ -150,7 +177,10 @@ impl Canvas {
         for (sheet, layer) in self.sheets.iter().zip(self.layers.take()) {
             match layer.get() {
                 Some(layer) if sheet.is_extra => discard(layer.upcast()),
-                Some(mut layer) => layer.clear(),
+                Some(mut layer) => {
+                    layer.clear();
+                    restore_quadrants(&mut layer);
+                }
                 None => {}
             }
         }
@@ -161,14 +191,14 @@ impl Canvas {
     }
 
     fn count(&self, strokes: &[Stroke]) {
-        let Some(block) = strokes.first().map(|stroke| stroke.coords.divided(Cell::splat(BLOCK))) else {
+        let Some(block) = strokes.first().map(|stroke| block_at(stroke.coords)) else {
             return;
         };
-        let mut counts = vec![0; self.sheets.len()];
-        strokes.iter().for_each(|stroke| counts[stroke.layer] += 1);
-        for (layer, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+        for (layer, count) in self.per_layer(strokes).into_iter().enumerate().filter(|&(_, count)| count > 0)
+        {
+            self.stale.borrow_mut().insert(layer);
             let mut tally = self.tally.borrow_mut();
-            let total = tally.entry((block, layer)).or_default();
+            let total = tally.entry((layer, wide_quadrant_of(block), block)).or_default();
             *total = (*total + count).min((BLOCK * BLOCK) as usize);
         }
     }
@@ -180,13 +210,6 @@ impl Drop for Canvas {
         let layers = self.sheets.iter().zip(self.live_layers()).filter(|(sheet, _)| sheet.is_extra);
         layers.filter_map(|(_, layer)| layer).filter(|layer| layer.get_parent().is_none()).for_each(Gd::free);
     }
-}
-
-/// Going through a block takes about as long as this many tiles, however few it has.
-pub(super) const LEAST_BLOCK_COST: usize = 16;
-
-pub(super) fn block_area(block: Cell) -> Rect {
-    Rect::new(block * BLOCK, Cell::splat(BLOCK))
 }
 
 pub(super) fn put_tile(layer: &mut Gd<TileMapLayer>, coords: Cell, tile: Tile) {

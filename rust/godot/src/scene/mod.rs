@@ -3,12 +3,14 @@
 //! A [`Look`] is read before anything is touched, so that every error comes first. A [`View`] then shows one map.
 
 mod art;
+mod blocks;
 mod canvas;
 mod geometry;
 mod look;
 mod pace;
 mod palette;
 mod placed_rooms;
+mod schedule;
 mod spawner;
 mod stand_ins;
 mod targets;

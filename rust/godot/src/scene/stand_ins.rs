@@ -22,7 +22,7 @@ pub(crate) struct Originals {
 impl Originals {
     /// Empties the layers, and gives them their TileSets.
     pub(crate) fn claim(sheets: &[Sheet]) -> Self {
-        Canvas::new(sheets.iter().filter(|sheet| !sheet.is_extra).cloned().collect()).claim();
+        Canvas::new(sheets.iter().filter(|sheet| !sheet.is_extra).cloned().collect()).claim(false);
         Self::of(sheets)
     }
 

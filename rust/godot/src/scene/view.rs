@@ -1,5 +1,4 @@
 use std::cell::RefCell;
-use std::cmp::Reverse;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -8,8 +7,10 @@ use mapgen_core::Map;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::Ground;
 
-use super::canvas::{BLOCK, Canvas, LEAST_BLOCK_COST, Stroke, block_area};
+use super::blocks::{MOST_SMALL_QUADRANTS, block_area};
+use super::canvas::{Canvas, Stroke};
 use super::placed_rooms::PlacedRooms;
+use super::schedule::Schedule;
 use super::spawner::Spawner;
 use super::{Geometry, Look, Sheet};
 use crate::engine::{NodeRef, can_take_children, is_in_physics_callback};
@@ -25,8 +26,7 @@ pub(crate) struct View {
     canvas: Canvas,
     rooms: PlacedRooms,
     spawner: Spawner,
-    /// Blocks in the layers' coordinates, the next one last.
-    unpainted: RefCell<Vec<Cell>>,
+    unpainted: RefCell<Schedule>,
 }
 
 impl View {
@@ -41,9 +41,8 @@ impl View {
     ) -> Self {
         let lattice = look.art.tiler.lattice;
         let focus = map.ends().map_or(map.bounds().center(), |ends| ends.start);
-        let first = lattice.to_layer(focus).divided(Cell::splat(BLOCK));
-        let mut unpainted: Vec<Cell> = lattice.layer_bounds(map.bounds()).blocks(BLOCK).cells().collect();
-        unpainted.sort_by_key(|block| Reverse(block.distance_squared(first)));
+        let unpainted =
+            Schedule::new(lattice.layer_bounds(map.bounds()), lattice.to_layer(focus), sheets.len());
         let rooms = PlacedRooms::of(map, &look);
         let spawner = Spawner::new(map, &look, rooms.list.len(), parent, origin, focus);
         Self { look, canvas: Canvas::new(sheets), rooms, spawner, unpainted: unpainted.into() }
@@ -63,30 +62,36 @@ impl View {
 
     /// Empties the layers, which show this map from now on.
     pub(crate) fn claim(&self) {
-        self.canvas.claim();
+        self.canvas.claim(self.blocks_to_paint() > MOST_SMALL_QUADRANTS);
     }
 
     pub(crate) fn paint_all(&self, ground: &Ground) {
-        let mut blocks = self.unpainted.take();
+        let mut blocks = self.unpainted.borrow_mut().take_ahead();
         blocks.sort_unstable();
         self.canvas.fill(blocks.into_iter().map(|block| self.strokes(ground, block_area(block).cells())));
     }
 
-    /// Paints whole blocks, nearest the start first, until about `allowance` tiles are down. Returns how many.
+    /// Paints about `allowance` tiles on one layer, in whole blocks, nearest the start first. Returns how many.
     pub(crate) fn paint_some(&self, ground: &Ground, allowance: usize) -> usize {
-        let mut painted = 0;
-        while painted < allowance
-            && let Some(block) = self.unpainted.borrow_mut().pop()
-        {
-            let strokes = self.strokes(ground, block_area(block).cells());
+        let strokes_in = |block| self.strokes(ground, block_area(block).cells());
+        let (layer, blocks, painted) = self
+            .unpainted
+            .borrow_mut()
+            .next_slice(self.canvas.worthwhile(allowance), |block| self.canvas.per_layer(&strokes_in(block)));
+        for mut strokes in blocks.into_iter().map(strokes_in) {
+            strokes.retain(|stroke| stroke.layer == layer);
             self.canvas.draw(&strokes);
-            painted += strokes.len() + LEAST_BLOCK_COST;
         }
         painted
     }
 
+    /// No new block will be begun. Returns whether that leaves any out.
+    pub(crate) fn stop_spreading(&self) -> bool {
+        !self.unpainted.borrow_mut().take_ahead().is_empty()
+    }
+
     pub(crate) fn blocks_to_paint(&self) -> usize {
-        self.unpainted.borrow().len()
+        self.unpainted.borrow().blocks_left()
     }
 
     /// Makes the tiles visible and solid now, where the engine would wait for the end of the frame.
@@ -142,9 +147,9 @@ impl View {
         while self.spawner.dismiss_next(detach) && !has_passed(deadline) {}
     }
 
-    /// Erases whole blocks until about `allowance` tiles are gone. Returns how many.
+    /// Erases about `allowance` tiles from one layer, in whole blocks. Returns how many.
     pub(crate) fn erase_some(&self, allowance: usize) -> usize {
-        self.canvas.erase_some(allowance)
+        self.canvas.erase_some(self.canvas.worthwhile(allowance))
     }
 
     pub(crate) fn blocks_to_erase(&self) -> usize {
