@@ -1,3 +1,5 @@
+use std::cell::RefCell;
+
 use godot::classes::Engine;
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
@@ -53,7 +55,7 @@ pub(crate) struct MapGenFog {
     visible: Vec<Cell>,
     sight_has_changed: bool,
     texture: Option<CellTexture>,
-    warnings: PackedStringArray,
+    warnings: RefCell<PackedStringArray>,
     base: Base<Node2D>,
 }
 
@@ -64,11 +66,7 @@ impl INode2D for MapGenFog {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mut warnings = source::warnings_on_tiles(&self.base(), self.generator);
-        if self.viewer.get().is_none() {
-            warnings.push("Nothing is visible without a viewer. Set viewer to the player.");
-        }
-        warnings
+        self.show_warnings()
     }
 }
 
@@ -88,11 +86,15 @@ impl MapGenFog {
 
 impl EachFrame for MapGenFog {
     fn current_warnings(&self) -> PackedStringArray {
-        self.get_configuration_warnings()
+        let mut warnings = source::warnings_on_tiles(&self.base(), self.generator);
+        if self.viewer.get().is_none() {
+            warnings.push("Nothing is visible without a viewer. Set viewer to the player.");
+        }
+        warnings
     }
 
-    fn shown_warnings(&mut self) -> &mut PackedStringArray {
-        &mut self.warnings
+    fn shown_warnings(&self) -> &RefCell<PackedStringArray> {
+        &self.warnings
     }
 
     fn end_frame(mut this: Gd<Self>) {

@@ -1,5 +1,7 @@
 //! Nodes that work once a frame, whatever a script that extends them does with `_process`.
 
+use std::cell::RefCell;
+
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
@@ -18,7 +20,14 @@ pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
     fn current_warnings(&self) -> PackedStringArray;
 
     /// The configuration warnings that the editor was last told of.
-    fn shown_warnings(&mut self) -> &mut PackedStringArray;
+    fn shown_warnings(&self) -> &RefCell<PackedStringArray>;
+
+    /// The answer to `get_configuration_warnings`, which the editor also calls unprompted.
+    fn show_warnings(&self) -> PackedStringArray {
+        let warnings = self.current_warnings();
+        self.shown_warnings().replace(warnings.clone());
+        warnings
+    }
 
     /// To be called with every notification.
     fn keep_running(&mut self, what: i32) {
@@ -30,13 +39,12 @@ pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
         // Not earlier: the first and the last notification come while there is no whole object.
         let this = NodeRef::to(&self.to_gd());
         at_end_of_frame(move || {
-            let Some(mut this) = this.get() else { return };
+            let Some(this) = this.get() else { return };
             let (mut node, engine) = (this.clone().upcast::<Node>(), Engine::singleton());
             if engine.is_editor_hint() && engine.get_process_frames().is_multiple_of(FRAMES_BETWEEN_WARNINGS)
             {
-                let now = this.bind().current_warnings();
-                let before = std::mem::replace(this.bind_mut().shown_warnings(), now.clone());
-                if now != before {
+                let before = this.bind().shown_warnings().take();
+                if this.bind().show_warnings() != before {
                     node.update_configuration_warnings();
                 }
             }

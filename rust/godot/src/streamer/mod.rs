@@ -9,6 +9,7 @@ mod reach;
 mod stream;
 mod worker;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::notify::CanvasItemNotification;
@@ -50,7 +51,7 @@ pub(crate) struct MapGenStreamer {
 
     #[init(val = Keeper::of(NodeRef::with_id(base.to_init_gd().instance_id())))]
     keeper: Rc<Keeper>,
-    warnings: PackedStringArray,
+    warnings: RefCell<PackedStringArray>,
     base: Base<Node2D>,
 }
 
@@ -67,15 +68,7 @@ impl INode2D for MapGenStreamer {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mut warnings = match self.find_generator() {
-            Some(generator) => self.warnings_on(&generator).unwrap_or_else(|error| vec![error.to_string()]),
-            None => vec!["Make this node a child of a MapGenerator, or set generator to one.".into()],
-        };
-        if self.viewer.get().is_none() {
-            warnings
-                .push("Without a viewer, chunks load only around (0, 0). Set viewer to the player.".into());
-        }
-        warnings.iter().map(GString::from).collect()
+        self.show_warnings()
     }
 }
 
@@ -92,11 +85,19 @@ impl MapGenStreamer {
 
 impl EachFrame for MapGenStreamer {
     fn current_warnings(&self) -> PackedStringArray {
-        self.get_configuration_warnings()
+        let mut warnings = match self.find_generator() {
+            Some(generator) => self.warnings_on(&generator).unwrap_or_else(|error| vec![error.to_string()]),
+            None => vec!["Make this node a child of a MapGenerator, or set generator to one.".into()],
+        };
+        if self.viewer.get().is_none() {
+            warnings
+                .push("Without a viewer, chunks load only around (0, 0). Set viewer to the player.".into());
+        }
+        warnings.iter().map(GString::from).collect()
     }
 
-    fn shown_warnings(&mut self) -> &mut PackedStringArray {
-        &mut self.warnings
+    fn shown_warnings(&self) -> &RefCell<PackedStringArray> {
+        &self.warnings
     }
 
     fn end_frame(this: Gd<Self>) {

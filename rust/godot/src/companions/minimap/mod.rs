@@ -1,6 +1,8 @@
 mod input;
 mod markers;
 
+use std::cell::RefCell;
+
 use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl, InputEvent};
 use godot::prelude::*;
@@ -86,7 +88,7 @@ pub(crate) struct MapGenMinimap {
     press: Option<Press>,
     texture: Option<CellTexture>,
     markers: Vec<Marker>,
-    warnings: PackedStringArray,
+    warnings: RefCell<PackedStringArray>,
     base: Base<Control>,
 }
 
@@ -108,7 +110,7 @@ impl IControl for MapGenMinimap {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        source::warnings(&self.base(), self.generator)
+        self.show_warnings()
     }
 }
 
@@ -142,11 +144,11 @@ impl MapGenMinimap {
 
 impl EachFrame for MapGenMinimap {
     fn current_warnings(&self) -> PackedStringArray {
-        self.get_configuration_warnings()
+        source::warnings(&self.base(), self.generator)
     }
 
-    fn shown_warnings(&mut self) -> &mut PackedStringArray {
-        &mut self.warnings
+    fn shown_warnings(&self) -> &RefCell<PackedStringArray> {
+        &self.warnings
     }
 
     fn end_frame(mut this: Gd<Self>) {

@@ -1,6 +1,7 @@
 mod fence;
 mod regions;
 
+use std::cell::RefCell;
 use std::time::Instant;
 
 use godot::classes::node::InternalMode;
@@ -50,7 +51,7 @@ pub(crate) struct MapGenNavigation {
     /// Whether `navigation_ready` has been emitted since the last change.
     is_announced: bool,
     last_warning: Option<String>,
-    warnings: PackedStringArray,
+    warnings: RefCell<PackedStringArray>,
     base: Base<Node2D>,
 }
 
@@ -65,13 +66,7 @@ impl INode2D for MapGenNavigation {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mut warnings = source::warnings_on_tiles(&self.base(), self.generator);
-        let on_radius = source::generator_of(&self.base(), self.generator).and_then(|generator| {
-            let plane = source::plane_of(&MapGenerator::geometry(&generator).ok()?)?;
-            self.radius_warning(&generator.bind().recipe().ok()?, plane)
-        });
-        warnings.extend(on_radius.as_ref().map(GString::from));
-        warnings
+        self.show_warnings()
     }
 }
 
@@ -91,11 +86,17 @@ impl MapGenNavigation {
 
 impl EachFrame for MapGenNavigation {
     fn current_warnings(&self) -> PackedStringArray {
-        self.get_configuration_warnings()
+        let mut warnings = source::warnings_on_tiles(&self.base(), self.generator);
+        let on_radius = source::generator_of(&self.base(), self.generator).and_then(|generator| {
+            let plane = source::plane_of(&MapGenerator::geometry(&generator).ok()?)?;
+            self.radius_warning(&generator.bind().recipe().ok()?, plane)
+        });
+        warnings.extend(on_radius.as_ref().map(GString::from));
+        warnings
     }
 
-    fn shown_warnings(&mut self) -> &mut PackedStringArray {
-        &mut self.warnings
+    fn shown_warnings(&self) -> &RefCell<PackedStringArray> {
+        &self.warnings
     }
 
     fn end_frame(mut this: Gd<Self>) {
