@@ -1,6 +1,6 @@
 //! Decides which rooms to join: the links that layouts require, completed by a minimum spanning tree.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use delaunator::{EMPTY, Point, next_halfedge, prev_halfedge, triangulate};
 use petgraph::unionfind::UnionFind;
@@ -58,7 +58,7 @@ fn required_links(draft: &Draft) -> Vec<Link> {
     }
     let plots =
         draft.plots.iter().enumerate().filter(|(_, plot)| !plot.dead_end || plot.joining == Joining::Lattice);
-    let index: BTreeMap<Cell, usize> = plots.map(|(index, plot)| (plot.center, index)).collect();
+    let index: HashMap<Cell, usize> = plots.map(|(index, plot)| (plot.center, index)).collect();
     draft.links.iter().filter_map(|(a, b)| Some((*index.get(a)?, *index.get(b)?))).collect()
 }
 
@@ -102,6 +102,8 @@ fn neighbors(rooms: &[usize], centers: &[Cell]) -> Vec<Link> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
     use crate::grid::Rect;
     use crate::random::Seed;

@@ -6,6 +6,9 @@ use crate::grid::{Cell, Grid, Rect, Side};
 use crate::random::Rng;
 use crate::ratio::Ratio;
 
+/// Rooms are built in bands of so many rows of slots, so that a large map is not visited at random.
+const BAND: i32 = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Slot {
     Blocked,
@@ -58,7 +61,10 @@ impl Lattice {
         // Full lattices would make all chunks of a world alike.
         let slots = self.slots.bounds().area() as i32;
         let most = site.world.map_or(rooms, |_| rng.between((slots + 2) / 3, (slots * 3 + 3) / 4) as usize);
-        let taken = self.choose(rooms.min(most), branching, rng);
+        let mut taken = self.choose(rooms.min(most), branching, rng);
+        if let [_start, rest @ ..] = &mut taken[..] {
+            rest.sort_by_key(|slot| slot.y / BAND);
+        }
         for &slot in &taken {
             let room = self.room(slot);
             draft.room_floor.fill(room);
