@@ -37,7 +37,8 @@ impl Builder {
     /// A barrier in front of the cells `behind`, if one can be built without harm.
     pub(super) fn propose(&self, draft: &Draft, behind: &BitGrid) -> Option<Barrier> {
         let floor = draft.floor();
-        let (mut front, mut behind) = (floor.without(behind), behind.clone());
+        // `behind` is older than the walls of earlier barriers, which must not get a door.
+        let (mut front, mut behind) = (floor.without(behind), floor.shared_with(behind));
         let mut doors = self.doorways_between(&front, &behind);
         front.remove(&doors);
         behind.remove(&doors);

@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::panic::catch_unwind;
 
 use mapgen_core::recipe::{Algorithm, Placement};
@@ -10,7 +9,7 @@ use crate::dice::Dice;
 use crate::support::{SHRINE, build, maps_of_all_algorithms, prefab, recipe};
 
 /// Checks one map for each case. `validate` never reads the seed, so no seed may fail what it accepts.
-fn check_random_maps(cases: Range<u64>) {
+fn check_random_maps(cases: impl Iterator<Item = u64>) {
     let check = |case: u64| {
         let mut dice = Dice::new(case);
         let recipe = std::iter::repeat_with(|| dice.recipe()).find(|recipe| validate(recipe).is_ok());
@@ -23,6 +22,11 @@ fn check_random_maps(cases: Range<u64>) {
 #[test]
 fn random_settings_give_valid_maps() {
     check_random_maps(0..3000);
+}
+
+#[test]
+fn a_later_lock_never_cuts_into_an_earlier_part() {
+    check_random_maps([35_327, 78_950].into_iter());
 }
 
 #[test]
