@@ -47,7 +47,7 @@ func _swing() -> void:
 
 
 func _on_touch_area_entered(thing: Area2D) -> void:
-	# A level cannot be regenerated during a physics callback, so tell it afterwards.
+	# Outside the physics callback, a handler may add and remove bodies at once.
 	await get_tree().process_frame
 	if is_instance_valid(thing) and thing.is_inside_tree():
 		touched.emit(thing)

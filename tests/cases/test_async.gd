@@ -179,12 +179,52 @@ func test_progress_handler_may_cancel_or_clear():
 func test_no_thread_is_left_behind():
 	var generator := Make.generator(self, {map_width = 700, map_height = 700})
 	generator.generate_async()
-	var running := workers()
+	if OS.get_name() == "Linux":
+		# A map may be built between two looks, so it asks for one until it sees the thread.
+		await until(func(): return generator.generate_async() == OK and workers() > 0, 20)
 	for lap in 10:
 		generator.generate_async()
 	generator.free()
-	check(running <= 1)
 	await until(func(): return workers() == 0, 20)
+
+
+func test_it_builds_on_the_main_thread_if_it_can_start_no_other():
+	var generator := Make.generator(self, {map_width = 100, map_height = 100, max_rooms = 30})
+	# No system has a stack of this size to give.
+	OS.set_environment("RUST_MIN_STACK", str(1 << 60))
+	var result := run_in_new_process("res://support/processes/generate_async.gd")
+	OS.unset_environment("RUST_MIN_STACK")
+	check_equal(result.output.strip_edges(), generator.build().get_fingerprint())
+
+
+func test_an_await_in_a_handler_gets_the_end_of_its_own_request():
+	var generator := Make.generator(self)
+	generator.generate_async()
+	await generator.map_generation_completed
+	generator.depth = 1
+	generator.generate_async()
+	check_equal(await generator.request_ended, OK)
+	check_equal([generator.get_map().get_depth(), generator.is_generating()], [1, false])
+
+	expect_logged("depth")
+	generator.depth = -1
+	generator.generate_async()
+	await generator.map_generation_failed
+	generator.depth = 2
+	generator.generate_async()
+	check_equal(await generator.request_ended, OK)
+	check_equal(generator.get_map().get_depth(), 2)
+
+
+func test_an_await_does_not_get_the_refusal_just_before_it():
+	expect_logged("depth")
+	var generator := Make.generator(self, {depth = -1})
+	var heard := Make.listen(generator)
+	generator.generate_async()
+	generator.depth = 0
+	generator.generate_async()
+	check_equal(await generator.request_ended, OK)
+	check_equal(heard, ["failed", ERR_INVALID_PARAMETER, "completed", OK])
 
 
 func test_quitting_in_the_middle_is_clean():

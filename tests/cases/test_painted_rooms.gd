@@ -47,6 +47,16 @@ func test_room_on_every_algorithm_and_tile_shape():
 		check_room(with_room({seed = value}, {tile_shape = 3, tile_offset_axis = value % 2}))
 
 
+func test_room_goes_under_the_wall_layer_only_if_that_alone_is_y_sorted():
+	for is_sorted in [false, true]:
+		var walls: TileMapLayer = Make.with(Make.layer(self), {y_sort_enabled = is_sorted})
+		var generator := with_room({wall_layer = walls}, {})
+		var host: TileMapLayer = walls if is_sorted else generator.get_node("Layer")
+		var statue: Node2D = host.find_child("Statue", true, false)
+		var altar := generator.get_map().get_spawns()[0].cell
+		check_equal(generator.global_to_cell(statue.global_position), altar)
+
+
 func test_walls_collide_at_once_and_can_be_dug_and_rebuilt():
 	var generator := with_room({position = Vector2(31, -8)}, {})
 	var map := generator.get_map()
@@ -89,9 +99,12 @@ func test_flawed_scenes_are_refused_by_name():
 	Make.with(Make.layer(shifted, Make.tile_set()), {name = "Rug", position = Vector2(4, 0)})
 	var stray := paint(PLAN, {})
 	stray.add_child(Make.with(Marker2D.new(), {name = "Entrance9", position = Vector2(900, 0)}))
+	var wall_less := paint(["+..", "..."], {})
+	wall_less.get_node("Painted").set_cell(CORNER, SOURCE, Make.FLOOR)
 	var cases := {
 		"no TileMapLayer": Node2D.new(),
 		"no entrance": paint(["####", "#..#", "####"], {}),
+		"no tile has a collision polygon": wall_less,
 		"layer Rug": shifted,
 		"marker Entrance9 lies outside": stray,
 		"its tiles are Isometric": paint(PLAN, {tile_shape = 1}),

@@ -77,9 +77,7 @@ func test_saving_without_a_map_is_an_error():
 
 func test_every_released_save_opens():
 	var folder := "res://fixtures/saves/"
-	var files := Array(DirAccess.get_files_at(folder)).filter(
-		func(file): return "world" not in file
-	)
+	var files := DirAccess.get_files_at(folder)
 	check(files.size() >= 6)
 	for file in files:
 		var text := FileAccess.get_file_as_string(folder + file)

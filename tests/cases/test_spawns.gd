@@ -139,3 +139,19 @@ func spawning(scene: PackedScene, settings := {}) -> MapGenerator:
 
 func instances_of(generator: MapGenerator) -> Array:
 	return generator.get_children().filter(func(child): return child.has_meta("spawn"))
+
+
+func test_an_instance_may_ask_for_the_next_map_as_it_leaves_the_tree():
+	expect_logged("Parent node is busy")
+	var rule := Make.rule({scene = Make.pack(Node2D.new()), count = 3})
+	var generator := Make.generator(self, {spawn_rules = [rule]})
+	generator.generate()
+	var boss := generator.get_child(-1)
+	boss.tree_exiting.connect(Make.with(generator, {depth = 1}).generate)
+	boss.queue_free()
+	await generator.map_generation_completed
+	var spawned := generator.get_children().slice(1).map(
+		func(node): return node.get_meta("spawn").cell
+	)
+	var cells := generator.get_map().get_spawns().map(func(spawn): return spawn.cell)
+	check_equal([Make.sorted(spawned), cells.size()], [Make.sorted(cells), 3])

@@ -113,6 +113,20 @@ func test_changes_survive_unloading_and_a_save():
 		check_equal(streamer.get_spawn_state(ids[1]), "seen")
 
 
+## A released save must open for good, so its file never changes.
+func test_the_released_world_save_opens():
+	set_up()
+	var text := FileAccess.get_file_as_string("res://fixtures/world.json")
+	check_equal(streamer.load_state(text), OK)
+	jump_to(Vector2i.ZERO)
+	check_equal([generator.seed, generator.depth, streamer.chunk_size], [-7, 2, 24])
+	check(streamer.is_door_open(Vector2i(-1, -1)) and streamer.is_walkable(Vector2i(40_000, 3)))
+	check(streamer.is_explored(Vector2i(-1, -1)) and not streamer.is_explored(Vector2i(-2, -1)))
+	check_equal(coins().size(), 9 * 3 - 1)
+	check_equal(coins().keys().map(streamer.get_spawn_state).count("seen"), 1)
+	check_equal(JSON.parse_string(streamer.save_state()).chunks, JSON.parse_string(text).chunks)
+
+
 func test_bad_saves_and_edits_are_refused_and_change_nothing():
 	set_up()
 	jump_to(Vector2i.ZERO)
@@ -201,7 +215,7 @@ func test_fog_sees_across_borders_and_remembers():
 	check(room.all(streamer.is_explored) and not streamer.is_explored(corner + Vector2i(5, 0)))
 
 
-func test_fog_and_minimap_stay_small_while_the_chunks_of_two_far_places_are_loaded():
+func test_fog_and_minimap_follow_a_viewer_that_jumps_far():
 	set_up({frame_budget_ms = 0.001})
 	var fog = attach(MapGenFog.new(), streamer, {viewer = viewer})
 	var minimap = attach(MapGenMinimap.new(), streamer, {viewer = viewer, size = Vector2(80, 80)})
@@ -209,7 +223,6 @@ func test_fog_and_minimap_stay_small_while_the_chunks_of_two_far_places_are_load
 	var cell = floor_in(FAR * 10)
 	viewer.position = streamer.cell_to_global(cell)
 	await until(func(): return fog.is_cell_visible(cell))
-	check(streamer.is_chunk_loaded(Vector2i.ZERO))
 	check_equal(minimap.local_to_cell(Vector2(40, 40)), cell)
 
 

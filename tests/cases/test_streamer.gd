@@ -49,12 +49,54 @@ func test_a_small_budget_spreads_the_work_and_gives_the_same_scene():
 	var expected = tiles()
 	heard.clear()
 	generator.generate_async()
-	check_equal(await generator.request_ended, OK)
 	heard.clear()
 	var began = Engine.get_process_frames()
-	await until(func(): return heard.size() == 9, 20)
+	check_equal(await generator.request_ended, OK)
+	check_equal(heard.size(), 9)
 	check(Engine.get_process_frames() - began > 9 * 4, "a block or a node in each frame")
 	check_equal(tiles(), expected)
+
+
+func test_a_loading_screen_gets_its_chunks_and_mesh_while_the_tree_is_paused():
+	set_up({generate_on_ready = false})
+	await frames()
+	get_tree().paused = true
+	var navigation = attach(MapGenNavigation.new(), streamer)
+	generator.generate_async()
+	await until(func(): return not generator.is_generating(), 20)
+	await until(navigation.is_navigation_ready, 20)
+	check_equal(loaded(), chunks_around(Vector2i.ZERO))
+	check(not coins().values()[0].can_process())
+	streamer.process_mode = Node.PROCESS_MODE_DISABLED
+	await frames(2)
+	viewer.position.x += 5000
+	await frames(20)
+	get_tree().paused = false
+	check_equal(loaded(), chunks_around(Vector2i.ZERO))
+
+
+func test_a_world_that_ends_before_it_is_loaded_is_skipped():
+	for method in ["cancel", "clear", "generate_async", "leave"]:
+		set_up({frame_budget_ms = 0.001, generate_on_ready = false})
+		var endings := Fixtures.listen(generator)
+		generator.generate_async()
+		await frames(2)
+		if method == "leave":
+			streamer.free()
+			await frames(2)
+		else:
+			generator.call(method)
+		check_equal([endings, generator.is_generating()], [[ERR_SKIP], method == "generate_async"])
+		generator.free()
+
+
+func test_a_layer_that_is_freed_while_loading_ends_the_turn():
+	var layer := Fixtures.layer(self)
+	set_up({floor_layer = layer})
+	var free_the_layer := func(_node): layer.free()
+	generator.child_entered_tree.connect(free_the_layer, CONNECT_ONE_SHOT)
+	streamer.load_now()
+	check_equal([is_instance_valid(layer), heard], [false, []])
 
 
 func test_a_viewer_that_darts_about_leaves_no_half_chunks():

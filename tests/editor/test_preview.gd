@@ -134,13 +134,12 @@ func test_it_moves_with_the_layers_and_yields_to_a_real_map():
 func test_a_dragged_slider_keeps_drawing():
 	await open(level())
 	var pictures := {}
-	for step in 40:
-		generator.seed = step
-		await frames()
-		OS.delay_msec(5)
+	var drag := func():
+		generator.seed += 1
 		pictures[shown().hash()] = true
 		check(not shown().is_empty(), "it never blinks")
-	check(pictures.size() > 5, "%d maps" % pictures.size())
+		return pictures.size() > 5
+	await until(drag, 20.0)
 
 
 func test_a_large_map_comes_in_slices_and_stops_at_a_limit():

@@ -111,10 +111,6 @@ impl Map {
             .contains(&id)
     }
 
-    pub fn is_spawn_removed(&self, id: i64) -> bool {
-        self.changes.is_removed(id)
-    }
-
     /// Removing a spawn twice is no error: two hits may land in one frame.
     pub fn remove_spawn(&mut self, id: i64) -> Result<()> {
         self.require_spawn(id)?;

@@ -4,13 +4,16 @@
 
 mod blueprint;
 mod content;
+mod gate;
 mod validate;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use blueprint::{Blueprint, Gate};
-pub use blueprint::{Orientation, Sketch, Symbol};
+pub(crate) use blueprint::Blueprint;
+pub use blueprint::{Sketch, Symbol};
 pub use content::{Marker, Placement, Prefab, SpawnRule, Zone};
+pub(crate) use gate::Gate;
+pub use gate::Orientation;
 pub use validate::{CHUNK_SIZES, MAX_PREFAB_SIDE, MAX_SPAWNS};
 
 use crate::grid::Cell;

@@ -3,6 +3,8 @@
 mod ground;
 mod rule_run;
 
+use std::collections::BTreeSet;
+
 use crate::map::{Map, Spawn};
 use crate::random::{EXACT_IN_JSON, Seed};
 use crate::recipe::{MAX_SPAWNS, Placement, Recipe, SpawnRule};
@@ -50,7 +52,17 @@ pub(crate) fn place(map: &Map, seed: Seed, id_seed: Seed) -> (Vec<Spawn>, Vec<St
             ));
         }
     }
+    warnings.extend(missing_keys(map, &spawns));
     (spawns, warnings)
+}
+
+/// A level whose keys are spawned cannot be finished without one of them.
+fn missing_keys(map: &Map, spawns: &[Spawn]) -> Option<String> {
+    let keys = spawns.iter().filter(|spawn| map.recipe().spawn_rules[spawn.rule].placement == Placement::Key);
+    let (shown, locks) = (keys.map(|key| key.lock).collect::<BTreeSet<_>>().len(), map.locks().len());
+    (1..locks).contains(&shown).then(|| {
+        format!("Only {shown} of the {locks} keys have a spawn. Set count to -1 in the rule with PLACE_KEY.")
+    })
 }
 
 /// A filter that no seed could satisfy, which is most likely a typing slip: its name, its value and what it names.

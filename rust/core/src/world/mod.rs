@@ -127,16 +127,11 @@ impl World {
 
     /// A copy of the cells of `area`, whose corner becomes (0, 0).
     pub fn window(&mut self, area: Rect) -> Grid<CellState> {
-        self.sample(area, CellState::Empty, Map::state)
-    }
-
-    /// What `read` says of each cell of `area`, given its chunk and its place there.
-    pub fn sample<T: Copy>(&mut self, area: Rect, outside: T, read: impl Fn(&Map, Cell) -> T) -> Grid<T> {
-        let mut values = Grid::new(area.size(), outside);
+        let mut values = Grid::new(area.size(), CellState::Empty);
         for coords in area.blocks(self.chunk_size()).cells() {
             let own = self.area_of(coords);
             if let Some(map) = self.chunk(coords) {
-                own.intersection(area).cells().for_each(|c| values[c - area.min] = read(map, c - own.min));
+                own.intersection(area).cells().for_each(|c| values[c - area.min] = map.state(c - own.min));
             }
         }
         values

@@ -1,6 +1,6 @@
 use mapgen_core::grid::Cell;
 use mapgen_core::map::CellState;
-use mapgen_core::recipe::Algorithm;
+use mapgen_core::recipe::{Algorithm, Placement, SpawnRule};
 use mapgen_core::{Ratio, Recipe};
 
 use crate::checks;
@@ -65,5 +65,14 @@ fn keys_lie_in_the_open_where_rooms_have_any() {
     for map in maps(Recipe { lock_count: 3, ..Recipe::default() }, 30) {
         let by_wall = |key: Cell| key.ring().iter().any(|&cell| map.state(cell) != CellState::Floor);
         ensure!(map, !map.locks().iter().any(|lock| by_wall(lock.key)), "a key lies by a wall");
+    }
+}
+
+#[test]
+fn a_key_rule_that_leaves_out_a_lock_is_warned_of() {
+    for (count, is_warned) in [(1, true), (-1, false)] {
+        let keys = SpawnRule { placement: Placement::Key, count, ..SpawnRule::default() };
+        let map = build(&Recipe { lock_count: 3, spawn_rules: vec![keys], ..Recipe::default() });
+        assert_eq!(map.warnings().concat().contains("Only 1 of the 3 keys"), is_warned);
     }
 }

@@ -1,5 +1,3 @@
-use std::cell::RefCell;
-
 use godot::classes::Engine;
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
@@ -10,7 +8,7 @@ use mapgen_core::search::field_of_view;
 use super::cell_texture::{CellTexture, cells_under};
 use super::land::{Follower, Land};
 use super::source::{self, Source};
-use crate::engine::{EachFrame, NodeRef, to_cell};
+use crate::engine::{Clockwork, EachFrame, NodeRef, to_cell};
 
 const MAX_RADIUS: i64 = 256;
 /// Above the tiles and whatever stands on them.
@@ -55,7 +53,7 @@ pub(crate) struct MapGenFog {
     visible: Vec<Cell>,
     sight_has_changed: bool,
     texture: Option<CellTexture>,
-    warnings: RefCell<PackedStringArray>,
+    clockwork: Clockwork,
     base: Base<Node2D>,
 }
 
@@ -93,8 +91,8 @@ impl EachFrame for MapGenFog {
         warnings
     }
 
-    fn shown_warnings(&self) -> &RefCell<PackedStringArray> {
-        &self.warnings
+    fn clockwork(&self) -> &Clockwork {
+        &self.clockwork
     }
 
     fn end_frame(mut this: Gd<Self>) {

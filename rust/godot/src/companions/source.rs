@@ -81,11 +81,7 @@ pub(super) fn generator_of(companion: &Node, setting: NodeRef<Node>) -> Option<G
 
 /// `None` if the tiles are scaled to nothing. On hexagons it is only near the truth.
 pub(super) fn plane_of(geometry: &Geometry) -> Option<Transform2D> {
-    let middle = |x, y| geometry.cell_to_local(Cell::new(x, y));
-    // Staggered rows repeat after two.
-    let [across, down] = [middle(2, 0), middle(0, 2)].map(|far| (far - middle(0, 0)) / 2.0);
-    let corner = (middle(0, 0) + middle(1, 1)) / 2.0 - across - down;
-    let plane = geometry.transform() * Transform2D::from_cols(across, down, corner);
+    let plane = geometry.transform() * geometry.plane();
     Some(plane).filter(|plane| plane.is_finite() && plane.determinant().abs() > 1e-4)
 }
 

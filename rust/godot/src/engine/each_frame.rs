@@ -1,13 +1,15 @@
 //! Nodes that work once a frame, whatever a script that extends them does with `_process`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::iter::successors;
 
 use godot::classes::Engine;
+use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-use super::{NodeRef, at_end_of_frame};
+use super::{NodeRef, at_end_of_frame, next_frame};
 
 /// In the editor, a warning may depend on any other node, and so is looked at every so many frames.
 const FRAMES_BETWEEN_WARNINGS: u64 = 30;
@@ -19,38 +21,74 @@ pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
     /// The node is bound for reading only, since finding its warnings may lead back to it.
     fn current_warnings(&self) -> PackedStringArray;
 
-    /// The configuration warnings that the editor was last told of.
-    fn shown_warnings(&self) -> &RefCell<PackedStringArray>;
+    fn clockwork(&self) -> &Clockwork;
 
     /// The answer to `get_configuration_warnings`, which the editor also calls unprompted.
     fn show_warnings(&self) -> PackedStringArray {
         let warnings = self.current_warnings();
-        self.shown_warnings().replace(warnings.clone());
+        self.clockwork().warnings.replace(warnings.clone());
         warnings
     }
 
     /// To be called with every notification.
     fn keep_running(&mut self, what: i32) {
-        match NodeNotification::from(what) {
-            NodeNotification::ENTER_TREE => self.to_gd().upcast::<Node>().set_process_internal(true),
-            NodeNotification::INTERNAL_PROCESS => {}
-            _ => return,
+        let what = NodeNotification::from(what);
+        // Only these: the first and the last notification come while there is no whole object.
+        let this = || NodeRef::to(&self.to_gd());
+        match what {
+            NodeNotification::ENTER_TREE => {
+                self.to_gd().upcast::<Node>().set_process_internal(true);
+                go_on_while_paused(this());
+                end_frame_later(this());
+            }
+            NodeNotification::PAUSED => go_on_while_paused(this()),
+            NodeNotification::INTERNAL_PROCESS => end_frame_later(this()),
+            _ => {}
         }
-        // Not earlier: the first and the last notification come while there is no whole object.
-        let this = NodeRef::to(&self.to_gd());
-        at_end_of_frame(move || {
-            let Some(this) = this.get() else { return };
-            let (mut node, engine) = (this.clone().upcast::<Node>(), Engine::singleton());
-            if engine.is_editor_hint() && engine.get_process_frames().is_multiple_of(FRAMES_BETWEEN_WARNINGS)
-            {
-                let before = this.bind().shown_warnings().take();
-                if this.bind().show_warnings() != before {
-                    node.update_configuration_warnings();
-                }
-            }
-            if node.is_inside_tree() && !node.is_queued_for_deletion() {
-                Self::end_frame(this);
-            }
-        });
     }
+}
+
+/// What [`EachFrame`] keeps in a node.
+#[derive(Default)]
+pub(crate) struct Clockwork {
+    /// The configuration warnings that the editor was last told of.
+    warnings: RefCell<PackedStringArray>,
+    last_paused_frame: Cell<Option<u64>>,
+}
+
+/// A loading screen pauses the tree and waits for chunks or a mesh. The node's `process_mode` cannot be
+/// changed for that, since its children would inherit it.
+fn go_on_while_paused<T: EachFrame>(this: NodeRef<T>) {
+    next_frame(move || {
+        let Some(live) = this.get().filter(|live| is_held_by_pause(&live.clone().upcast())) else { return };
+        let frame = Some(Engine::singleton().get_process_frames());
+        if live.bind().clockwork().last_paused_frame.replace(frame) != frame {
+            end_frame_later(this);
+            go_on_while_paused(this);
+        }
+    });
+}
+
+fn is_held_by_pause(node: &Gd<Node>) -> bool {
+    let mut modes =
+        successors(Some(node.clone()), |node| node.get_parent()).map(|node| node.get_process_mode());
+    node.is_inside_tree()
+        && !node.can_process()
+        && matches!(modes.find(|&mode| mode != ProcessMode::INHERIT), None | Some(ProcessMode::PAUSABLE))
+}
+
+fn end_frame_later<T: EachFrame>(this: NodeRef<T>) {
+    at_end_of_frame(move || {
+        let Some(this) = this.get() else { return };
+        let (mut node, engine) = (this.clone().upcast::<Node>(), Engine::singleton());
+        if engine.is_editor_hint() && engine.get_process_frames().is_multiple_of(FRAMES_BETWEEN_WARNINGS) {
+            let before = this.bind().clockwork().warnings.take();
+            if this.bind().show_warnings() != before {
+                node.update_configuration_warnings();
+            }
+        }
+        if node.is_inside_tree() && !node.is_queued_for_deletion() {
+            T::end_frame(this);
+        }
+    });
 }

@@ -11,7 +11,7 @@ mod task;
 
 pub(crate) use addon::addon_file;
 pub(crate) use convert::{code_of, to_cell, to_cells, to_rect, to_vector, to_vectors};
-pub(crate) use each_frame::EachFrame;
+pub(crate) use each_frame::{Clockwork, EachFrame};
 pub(crate) use frames::{at_end_of_frame, connect_quietly, is_in_physics_callback, next_frame};
 pub(crate) use list::List;
 pub(crate) use node_ref::NodeRef;

@@ -12,9 +12,10 @@ use godot::prelude::*;
 use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
 
+use super::built::Built;
 use super::herald::Herald;
 use super::job::{Job, Step};
-use super::order::{Built, Order, Timing};
+use super::order::{Order, Timing};
 use super::stage::{Shown, Stage};
 use super::{MapGenerator, Tenant};
 use crate::engine::{NodeRef, at_end_of_frame, code_of, next_frame};
@@ -25,6 +26,8 @@ pub(super) struct Director {
     pub stage: Stage,
     pub herald: Herald,
     pub tenant: RefCell<Option<Weak<dyn Tenant>>>,
+    /// From a request that went to a streamer until its first chunks are loaded.
+    pub awaits_world: Cell<bool>,
     node: NodeRef<MapGenerator>,
     this: Weak<Self>,
     job: RefCell<Option<Rc<Job>>>,
@@ -39,14 +42,27 @@ pub(super) struct Director {
 impl Director {
     pub(super) fn of(node: NodeRef<MapGenerator>) -> Rc<Self> {
         Rc::new_cyclic(|this| {
-            let (stage, tenant, job, is_due, is_busy, needs_sweep, is_waking) = Default::default();
+            let (stage, tenant, awaits_world, job, is_due, is_busy, needs_sweep, is_waking) =
+                Default::default();
             let (herald, this) = (Herald::of(node), this.clone());
-            Self { stage, herald, tenant, node, this, job, is_due, is_busy, needs_sweep, is_waking }
+            Self {
+                stage,
+                herald,
+                tenant,
+                awaits_world,
+                node,
+                this,
+                job,
+                is_due,
+                is_busy,
+                needs_sweep,
+                is_waking,
+            }
         })
     }
 
     pub(super) fn is_working(&self) -> bool {
-        self.job.borrow().is_some()
+        self.job.borrow().is_some() || self.awaits_world.get()
     }
 
     pub(super) fn expect_ready(&self) {
@@ -67,12 +83,13 @@ impl Director {
 
     /// A request that is refused leaves a running one alone.
     pub(super) fn request(&self, order: Result<Order>, timing: Timing) -> Code {
+        self.herald.catch_up();
         let Err(error) = order else { return self.start(order, timing) };
         let code = self.report(&error);
         if timing == Timing::Sliced {
-            self.herald.end_next_frame(error)
+            self.herald.end_next_frame(Err(error))
         } else {
-            self.herald.ended(error)
+            self.herald.end(Err(error))
         }
         code
     }
@@ -129,7 +146,7 @@ impl Director {
                 let code = self.report(&error);
                 self.swap_job(None);
                 self.sweep();
-                self.herald.ended(error);
+                self.herald.end(Err(error));
                 return code;
             }
         }
@@ -176,7 +193,7 @@ impl Director {
     fn announce_skipped(&self, stopped: Option<Rc<Job>>) {
         // Nobody asked for the request on ready, so nobody is waiting for it to end.
         if stopped.is_some_and(|job| job.timing != Timing::OnReady) {
-            self.herald.ended(Error::Cancelled);
+            self.herald.end(Err(Error::Cancelled));
         }
     }
 

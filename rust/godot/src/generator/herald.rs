@@ -1,12 +1,12 @@
 //! Sends a generator's signals and log messages.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use mapgen_core::Error;
 use mapgen_core::grid::Cell as MapCell;
+use mapgen_core::{Error, Result};
 
 use super::MapGenerator;
 use crate::engine::{NodeRef, code_of, next_frame, to_vectors};
@@ -15,10 +15,19 @@ use crate::engine::{NodeRef, code_of, next_frame, to_vectors};
 /// chain goes on in the next frame.
 const DEEPEST_NESTING: u32 = 8;
 
+/// A signal that tells how a request ended.
+enum Ending {
+    Failed(String),
+    Closed(Code),
+}
+
 pub(super) struct Herald {
     node: NodeRef<MapGenerator>,
     nesting: Cell<u32>,
     is_completing: Cell<bool>,
+    /// Those that have yet to be sent, in order, and the number that went before them.
+    endings: RefCell<VecDeque<Ending>>,
+    endings_sent: Cell<usize>,
     progress: Cell<f64>,
     changed: RefCell<BTreeSet<MapCell>>,
     warned: RefCell<BTreeSet<String>>,
@@ -26,8 +35,8 @@ pub(super) struct Herald {
 
 impl Herald {
     pub(super) fn of(node: NodeRef<MapGenerator>) -> Self {
-        let (nesting, is_completing, progress, changed, warned) = Default::default();
-        Self { node, nesting, is_completing, progress, changed, warned }
+        let (nesting, is_completing, endings, endings_sent, progress, changed, warned) = Default::default();
+        Self { node, nesting, is_completing, endings, endings_sent, progress, changed, warned }
     }
 
     /// Whether a request from the running handler must wait for the next frame.
@@ -47,37 +56,61 @@ impl Herald {
     }
 
     pub(super) fn completed(&self) {
-        let was_completing = self.is_completing.replace(true);
+        self.note_ending(Ok(()));
+        let (due, was_completing) = (self.endings_due(), self.is_completing.replace(true));
         self.emit("map_generation_completed", &[]);
         self.is_completing.set(was_completing);
-        self.emit("request_ended", vslice![Code::OK]);
+        self.send_endings(due);
     }
 
-    /// Closes a request that went to a streamer.
-    pub(super) fn handed_over(&self) {
-        let node = self.node;
-        next_frame(move || {
-            node.get().inspect(|node| _ = node.clone().emit_signal("request_ended", vslice![Code::OK]));
-        });
+    pub(super) fn end(&self, result: Result<()>) {
+        self.note_ending(result);
+        self.catch_up();
     }
 
-    /// Closes a request that failed or was cancelled.
-    pub(super) fn ended(&self, error: Error) {
-        if self.nesting.get() >= DEEPEST_NESTING {
-            return self.end_next_frame(error);
-        }
-        if error != Error::Cancelled {
-            self.emit("map_generation_failed", vslice![error.to_string()]);
-        }
-        self.emit("request_ended", vslice![code_of(&error)]);
+    pub(super) fn end_next_frame(&self, result: Result<()>) {
+        self.note_ending(result);
+        self.catch_up_next_frame();
     }
 
-    pub(super) fn end_next_frame(&self, error: Error) {
-        let node = self.node;
+    /// Closes the requests that have ended. A new one calls this first, or its `await` would get their result.
+    pub(super) fn catch_up(&self) {
+        self.send_endings(self.endings_due());
+    }
+
+    fn catch_up_next_frame(&self) {
+        let (node, due) = (self.node, self.endings_due());
         next_frame(move || {
             let director = node.get().map(|node| node.bind().director.clone());
-            director.inspect(|director| director.herald.ended(error));
+            director.inspect(|director| director.herald.send_endings(due));
         });
+    }
+
+    fn note_ending(&self, result: Result<()>) {
+        let (error, mut endings) = (result.as_ref().err(), self.endings.borrow_mut());
+        let failure = error.filter(|&error| *error != Error::Cancelled);
+        endings.extend(failure.map(|error| Ending::Failed(error.to_string())));
+        endings.push_back(Ending::Closed(error.map_or(Code::OK, code_of)));
+    }
+
+    fn endings_due(&self) -> usize {
+        self.endings_sent.get() + self.endings.borrow().len()
+    }
+
+    /// Endings that the handlers cause are left for their own turn, so that retries cannot loop here.
+    fn send_endings(&self, due: usize) {
+        while self.endings_sent.get() < due {
+            if self.nesting.get() >= DEEPEST_NESTING {
+                return self.catch_up_next_frame();
+            }
+            let ending = self.endings.borrow_mut().pop_front();
+            self.endings_sent.update(|sent| sent + 1);
+            match ending {
+                Some(Ending::Failed(message)) => self.emit("map_generation_failed", vslice![message]),
+                Some(Ending::Closed(code)) => self.emit("request_ended", vslice![code]),
+                None => {}
+            }
+        }
     }
 
     pub(super) fn note_changed(&self, cells: Vec<MapCell>) {

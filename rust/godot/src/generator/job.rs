@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use mapgen_core::{Error, Result};
 
-use super::order::{Built, Order, Timing};
+use super::built::Built;
+use super::order::{Order, Timing};
 use super::stage::{Shown, Stage};
 use crate::scene::Pace;
 
@@ -116,7 +117,7 @@ impl Job {
         stage.sweep();
         shown.view.update();
         shown.view.populate(None);
-        Step::Done
+        if shown.view.instances_to_add() > 0 { self.next_frame(0.0) } else { Step::Done }
     }
 
     fn do_slice(&self, stage: &Stage, shown: &Shown, budget: Duration) -> Step {

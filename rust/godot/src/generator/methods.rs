@@ -8,8 +8,9 @@ use godot::prelude::*;
 use mapgen_core::{Error, Save};
 
 use super::MapGenerator;
+use super::built::build;
 use super::director::Director;
-use super::order::{Order, Timing, build};
+use super::order::{Order, Timing};
 use crate::engine::{Tether, to_cell, to_vector};
 use crate::results::GeneratedMap;
 use crate::scene::Geometry;
@@ -38,7 +39,8 @@ impl MapGenerator {
     /// Stops the running request. Before painting has begun the old map stays, and afterwards there is none.
     #[func(gd_self)]
     fn cancel(this: Gd<Self>) {
-        Self::director(&this).cancel();
+        let director = Self::director(&this);
+        if director.awaits_world.get() { Self::clear(this) } else { director.cancel() }
     }
 
     /// Whether a request is running or queued.
@@ -75,6 +77,7 @@ impl MapGenerator {
         let (director, tenant) = (Self::director(&this), this.bind().tenant());
         director.clear();
         tenant.inspect(|tenant| tenant.clear());
+        director.herald.catch_up();
     }
 
     /// Why the last call failed, or "" if it did not.

@@ -1,5 +1,6 @@
 //! The MapGenerator node: its properties here, and its behaviour in the files beside this one.
 
+mod built;
 mod director;
 mod herald;
 mod inspector;
@@ -284,7 +285,7 @@ impl MapGenerator {
     fn cells_changed(cells: Array<Vector2i>);
 
     /// Closes every request, with `ERR_SKIP` for a cancelled or replaced one. This is the signal to await after
-    /// [method generate_async].
+    /// [method generate_async]. Earlier requests that have ended are closed before a new call returns.
     #[signal]
     fn request_ended(error: Code);
 

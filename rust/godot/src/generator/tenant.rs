@@ -34,6 +34,21 @@ impl MapGenerator {
         Self::director(this).clear();
     }
 
+    /// The chunks around the viewer are loaded.
+    pub(crate) fn world_arrived(this: &Gd<Self>) {
+        let director = Self::director(this);
+        if director.awaits_world.take() {
+            director.herald.end(Ok(()));
+        }
+    }
+
+    /// The world has ended. This runs none of the game's code.
+    pub(crate) fn world_lost(&self) {
+        if self.director.awaits_world.take() {
+            self.director.herald.end_next_frame(Err(Error::Cancelled));
+        }
+    }
+
     pub(super) fn tenant(&self) -> Option<Rc<dyn Tenant>> {
         let tenant = self.director.tenant.borrow().as_ref()?.upgrade();
         tenant.filter(|tenant| tenant.node_if_renting(NodeRef::to(&self.to_gd())).is_some())
@@ -47,7 +62,11 @@ impl MapGenerator {
             Some(Err(error)) => director.request(Err(error), timing),
             Some(Ok(())) => {
                 node.get().inspect(|node| node.bind().record(None));
-                director.herald.handed_over();
+                director.herald.catch_up();
+                // A handler of an older request may have made one of its own.
+                if director.awaits_world.replace(true) {
+                    director.herald.end(Err(Error::Cancelled));
+                }
                 Code::OK
             }
         }

@@ -23,4 +23,4 @@ pub(crate) use look::Look;
 pub(crate) use pace::Pace;
 pub(crate) use stand_ins::{Originals, StandIns};
 pub(crate) use targets::{Targets, all_children, internal_layer};
-pub(crate) use view::View;
+pub(crate) use view::{View, can_change_tree};

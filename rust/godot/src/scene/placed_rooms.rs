@@ -68,7 +68,7 @@ impl PlacedRooms {
         }
     }
 
-    /// An instance of the room, to be added to the floor layer.
+    /// An instance of the room, to be added to the layer of `floor`.
     pub(super) fn instantiate(&self, index: usize, floor: &Geometry) -> Option<Gd<Node>> {
         let room = &self.list[index];
         let root = instantiate(&room.painted.scene)?;

@@ -1,6 +1,6 @@
 //! The nodes that one map has put into the scene.
 
-use std::cell::RefCell;
+use std::cell::{Cell as Slot, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use godot::prelude::*;
@@ -13,6 +13,7 @@ use super::{Geometry, Look};
 use crate::engine::{NodeRef, global_transform, instantiate};
 use crate::results::spawn_meta;
 
+#[derive(Clone)]
 enum Order {
     /// An index into the placed rooms.
     Room(usize),
@@ -45,6 +46,7 @@ pub(super) struct Spawner {
     made: RefCell<Vec<Instance>>,
     by_id: RefCell<BTreeMap<i64, NodeRef<Node>>>,
     removed: RefCell<BTreeSet<i64>>,
+    was_refused: Slot<bool>,
 }
 
 impl Spawner {
@@ -69,6 +71,7 @@ impl Spawner {
             made: RefCell::default(),
             by_id: RefCell::default(),
             removed: RefCell::default(),
+            was_refused: Slot::default(),
         }
     }
 
@@ -80,24 +83,47 @@ impl Spawner {
         !self.made.borrow().is_empty()
     }
 
-    /// Adds the next instance. Returns false if there was none.
-    pub(super) fn add_next(&self, look: &Look, rooms: &PlacedRooms, floor: &Geometry) -> bool {
+    /// Whether the last instance has to wait, because its parent was in the middle of removing a child.
+    pub(super) fn was_refused(&self) -> bool {
+        self.was_refused.get()
+    }
+
+    /// Adds the next instance, a room on `room_grid` or a spawn on `floor`. Returns false if it added none.
+    pub(super) fn add_next(
+        &self,
+        look: &Look,
+        rooms: &PlacedRooms,
+        floor: &Geometry,
+        room_grid: &Geometry,
+    ) -> bool {
         let Some(order) = self.waiting.borrow_mut().pop() else { return false };
-        let (parent, node) = match order {
+        let (parent, node) = match order.clone() {
             Order::Room(index) => {
-                (NodeRef::to(&floor.layer.clone().upcast()), rooms.instantiate(index, floor))
+                (NodeRef::to(&room_grid.layer.clone().upcast()), rooms.instantiate(index, room_grid))
             }
             Order::Spawn(spawn) => (self.parent, self.instantiate(spawn, look, floor)),
         };
+        self.was_refused.set(false);
         match (parent.get(), node) {
             (Some(mut adopter), Some(node)) => {
-                self.made.borrow_mut().push(Instance { node: NodeRef::to(&node), parent });
+                let instance = Instance { node: NodeRef::to(&node), parent };
+                self.made.borrow_mut().push(instance);
                 adopter.add_child(&node);
+                // The engine has no way to ask beforehand.
+                if instance
+                    .node
+                    .get()
+                    .is_some_and(|node| node.get_parent().is_none() && !node.is_node_ready())
+                {
+                    node.free();
+                    self.waiting.borrow_mut().push(order);
+                    self.was_refused.set(true);
+                }
             }
             (None, Some(orphan)) => orphan.free(),
             (_, None) => {}
         }
-        true
+        !self.was_refused.get()
     }
 
     /// No further instance will be made.

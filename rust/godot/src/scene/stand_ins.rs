@@ -1,4 +1,4 @@
-//! Layers of its own for each chunk of an endless world.
+//! Internal layers that are painted in place of the targets: for each chunk of an endless world, and for the preview.
 //!
 //! A TileMapLayer stores 16-bit coordinates. A chunk's layers count from its own corner, and are moved into
 //! place. As children of the generator's layers, they keep those layers' order, transform and material.

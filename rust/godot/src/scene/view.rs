@@ -55,9 +55,7 @@ impl View {
 
     /// Whether the engine would let nodes be added and removed right now.
     pub(crate) fn can_change_tree(&self) -> bool {
-        let hosts = self.canvas.sheets.iter().filter_map(|sheet| sheet.host.get()).map(Gd::upcast);
-        !is_in_physics_callback()
-            && hosts.chain(self.spawner.parent.get()).all(|node| can_take_children(&node))
+        can_change_tree(&self.canvas.sheets, self.spawner.parent)
     }
 
     /// Empties the layers, which show this map from now on.
@@ -102,8 +100,10 @@ impl View {
     /// Adds instances until the deadline, if there is one, and at least one.
     pub(crate) fn populate(&self, deadline: Option<Instant>) {
         let had_rooms_to_add = self.rooms.list.iter().any(|room| room.instance.get().get().is_none());
-        let add_next =
-            || self.geometry().is_some_and(|floor| self.spawner.add_next(&self.look, &self.rooms, &floor));
+        let add_next = || {
+            let grids = self.geometry().zip(self.grid_for_rooms());
+            grids.is_some_and(|(floor, grid)| self.spawner.add_next(&self.look, &self.rooms, &floor, &grid))
+        };
         while add_next() && !has_passed(deadline) {}
         if had_rooms_to_add {
             let roots = self.rooms.list.iter().filter_map(|room| room.instance.get().get());
@@ -111,6 +111,11 @@ impl View {
                 roots.flat_map(|root| PaintedRoom::layers_in(&root)).map(|l| NodeRef::to(&l)).collect();
             layers.into_iter().filter_map(NodeRef::get).for_each(|mut layer| layer.update_internals());
         }
+    }
+
+    /// Whether `populate` can get no further for now.
+    pub(crate) fn is_stalled(&self) -> bool {
+        self.spawner.was_refused() || self.geometry().is_none()
     }
 
     pub(crate) fn instances_to_add(&self) -> usize {
@@ -168,6 +173,16 @@ impl View {
         while self.spawner.dismiss_next(false) {}
     }
 
+    /// The floor's, unless only the walls are y-sorted. A room's own walls must then sort with those.
+    fn grid_for_rooms(&self) -> Option<Geometry> {
+        let (tiler, sheets, floor) = (&self.look.art.tiler, &self.canvas.sheets, self.geometry()?);
+        let walls = sheets.iter().find(|sheet| sheet.host == sheets[tiler.palettes[0].wall_layer].host);
+        let walls = walls.and_then(|sheet| Geometry::of(sheet, tiler.lattice));
+        walls
+            .filter(|walls| walls.layer.is_y_sort_enabled() && !floor.layer.is_y_sort_enabled())
+            .or(Some(floor))
+    }
+
     fn strokes(&self, ground: &Ground, places: impl IntoIterator<Item = Cell>) -> Vec<Stroke> {
         let (tiler, mut strokes) = (&self.look.art.tiler, Vec::new());
         for coords in places {
@@ -178,6 +193,11 @@ impl View {
         }
         strokes
     }
+}
+
+pub(crate) fn can_change_tree(sheets: &[Sheet], spawn_parent: NodeRef<Node>) -> bool {
+    let hosts = sheets.iter().filter_map(|sheet| sheet.host.get()).map(Gd::upcast);
+    !is_in_physics_callback() && hosts.chain(spawn_parent.get()).all(|node| can_take_children(&node))
 }
 
 fn has_passed(deadline: Option<Instant>) -> bool {

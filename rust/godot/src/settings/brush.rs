@@ -70,6 +70,8 @@ impl MapGenBrush {
     }
 }
 
+const OUTRANKED: &str = "A layer's own TileSet is used in place of the theme's";
+
 /// A checked brush. A terrain is matched later, as that depends on the brush that it meets.
 pub(crate) enum BrushSpec {
     Ready(Brush),
@@ -81,7 +83,11 @@ impl MapGenBrush {
     pub(crate) fn read(&self, tiles: &Tiles, read: &Reader, name: &str) -> Result<BrushSpec> {
         let property = |field: &str| format!("{name}.{field}");
         let lacks = |field, value: i64, what| {
-            read.error(&property(field), value, format!("the TileSet has no such {what}. Pick another"))
+            read.error(
+                &property(field),
+                value,
+                format!("the TileSet has no such {what}. Pick another. {OUTRANKED}"),
+            )
         };
         let source_id = || read.int(&property("source_id"), self.source_id);
         let modes = [Self::MODE_TILES, Self::MODE_TERRAIN, Self::MODE_SCENE];

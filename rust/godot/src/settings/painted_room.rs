@@ -75,6 +75,13 @@ impl PaintedRoom {
 
         let bounds = Rect::around(cells.keys().copied());
         let bounds = bounds.ok_or_else(|| refuse("its scene has no tiles".into()))?;
+        if cells.values().all(|cell| cell.state != CellState::Wall)
+            && entrances.iter().any(|entrance| cells.contains_key(&entrance.cell))
+        {
+            return Err(refuse(
+                "no tile has a collision polygon, so there is no wall for its entrances".into(),
+            ));
+        }
         if let Some(stray) = entrances.iter().find(|entrance| !bounds.grown(1).contains(entrance.cell)) {
             return Err(refuse(format!(
                 "marker {} lies outside the room. Put it in the outer wall",

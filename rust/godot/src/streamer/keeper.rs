@@ -45,7 +45,8 @@ impl Keeper {
     /// Takes over the generator that the node points to now, and lets go of any other.
     pub(super) fn bind_to(&self, generator: Option<&Gd<MapGenerator>>) {
         let wanted = generator.map(NodeRef::to).unwrap_or_default();
-        if !Engine::singleton().is_editor_hint() && self.generator.replace(wanted) != wanted {
+        if !Engine::singleton().is_editor_hint() && self.generator.get() != wanted {
+            self.generator.replace(wanted).get().inspect(|former| former.bind().world_lost());
             self.is_due.set(true);
             generator.inspect(|generator| generator.bind().let_to(self.this.clone()));
         }
@@ -77,13 +78,20 @@ impl Keeper {
     pub(super) fn advance(&self, rush: bool) {
         let Some(stream) = self.stream() else { return };
         self.is_rushed.update(|is_rushed| is_rushed || rush);
-        if stream.can_change_tree()
-            && !self.is_advancing.get()
-            && let Some(budget) = self.aim(&stream)
-        {
+        if !stream.can_change_tree() || self.is_advancing.get() {
+            return;
+        }
+        if let Some(budget) = self.aim(&stream) {
             self.is_advancing.set(true);
             stream.budget.take_turn((!self.is_rushed.take()).then_some(budget), |end| stream.advance(end));
             self.is_advancing.set(false);
+        }
+        match self.generator.get().get().filter(|_| stream.is_running()) {
+            Some(generator) if stream.geometry().is_none() => generator.bind().world_lost(),
+            Some(generator) if generator.bind().is_generating() && stream.is_caught_up() => {
+                MapGenerator::world_arrived(&generator);
+            }
+            _ => {}
         }
     }
 
@@ -163,6 +171,7 @@ impl Keeper {
     }
 
     fn show(&self, next: Option<Stream>) {
+        self.generator.get().get().inspect(|generator| generator.bind().world_lost());
         self.running().inspect(|old| old.announce_end());
         self.stream.replace(next.map(Rc::new)).inspect(|old| old.abandon());
     }

@@ -9,7 +9,6 @@ mod reach;
 mod stream;
 mod worker;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::notify::CanvasItemNotification;
@@ -17,7 +16,7 @@ use godot::prelude::*;
 use mapgen_core::world::{World, ignored_settings};
 use mapgen_core::{Recipe, Result};
 
-use crate::engine::{EachFrame, NodeRef};
+use crate::engine::{Clockwork, EachFrame, NodeRef};
 use crate::generator::MapGenerator;
 use crate::settings::Reader;
 pub(crate) use budget::Meter;
@@ -51,7 +50,7 @@ pub(crate) struct MapGenStreamer {
 
     #[init(val = Keeper::of(NodeRef::with_id(base.to_init_gd().instance_id())))]
     keeper: Rc<Keeper>,
-    warnings: RefCell<PackedStringArray>,
+    clockwork: Clockwork,
     base: Base<Node2D>,
 }
 
@@ -96,8 +95,8 @@ impl EachFrame for MapGenStreamer {
         warnings.iter().map(GString::from).collect()
     }
 
-    fn shown_warnings(&self) -> &RefCell<PackedStringArray> {
-        &self.warnings
+    fn clockwork(&self) -> &Clockwork {
+        &self.clockwork
     }
 
     fn end_frame(this: Gd<Self>) {

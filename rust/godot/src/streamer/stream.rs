@@ -19,8 +19,8 @@ use super::budget::Budget;
 use super::chunk::Chunk;
 use super::reach::Reach;
 use super::worker::{Worker, lacking};
-use crate::engine::{NodeRef, can_take_children, is_in_physics_callback, to_vector};
-use crate::scene::{Geometry, Look, Originals};
+use crate::engine::{NodeRef, to_vector};
+use crate::scene::{Geometry, Look, Originals, can_change_tree};
 
 /// A world whose pinned chunks are the loaded ones. Companions share it.
 pub(crate) type SharedWorld = Rc<RefCell<World>>;
@@ -65,8 +65,16 @@ impl Stream {
 
     /// Whether the engine would let nodes be added and removed right now.
     pub(super) fn can_change_tree(&self) -> bool {
-        let hosts = self.look.art.sheets.iter().filter_map(|sheet| sheet.host.get()).map(Gd::upcast);
-        !is_in_physics_callback() && hosts.chain(self.spawn_parent.get()).all(|node| can_take_children(&node))
+        can_change_tree(&self.look.art.sheets, self.spawn_parent)
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        !self.has_ended.get()
+    }
+
+    /// Whether every chunk in reach is loaded.
+    pub(super) fn is_caught_up(&self) -> bool {
+        self.wanted(self.reach.get()).is_empty()
     }
 
     /// Loads and unloads until the deadline, and for at least one step. With none, it finishes.
@@ -154,7 +162,7 @@ impl Stream {
         lacking(&mut self.world.borrow_mut(), coords).next().is_none()
     }
 
-    /// Returns whether there is nothing more to do for the chunk.
+    /// Returns whether there is nothing more to do for the chunk in this turn.
     fn load_step(&self, coords: Cell) -> bool {
         let known = self.chunks.borrow().get(&coords).cloned();
         let Some(chunk) = known else { return self.add_chunk(coords).is_none() };
@@ -163,7 +171,7 @@ impl Stream {
             self.world.borrow_mut().set_pinned(coords, true);
             self.emit("chunk_loaded", coords);
         }
-        is_complete
+        is_complete || chunk.view.is_stalled()
     }
 
     fn add_chunk(&self, coords: Cell) -> Option<()> {

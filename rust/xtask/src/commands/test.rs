@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use xshell::Shell;
 
 use crate::engine::{Godot, Process};
@@ -52,6 +52,11 @@ pub(crate) fn run(options: &Options) -> Result<ExitCode> {
 
     let mut editor_tests = fs::read_dir(project.dir().join("editor")).into_iter().flatten().flatten();
     if editor_tests.any(|file| selects(&file.path(), filter)) {
+        ensure!(
+            godot.number >= (4, 5),
+            "the editor's tests close scenes, which Godot {} cannot do. Run them on 4.5 or later",
+            godot.version()
+        );
         forget_open_scenes(&project)?;
         let mut editor = godot.headless(project.dir());
         editor.args(["--editor", "--", "--run-tests"]).args(&options.filter);

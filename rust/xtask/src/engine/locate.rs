@@ -48,7 +48,7 @@ impl Godot {
             "{} is Godot {version}, but the addon needs 4.4 or later",
             binary.display()
         );
-        Ok(Self { binary, version })
+        Ok(Self { binary, version, number })
     }
 }
 

@@ -14,6 +14,8 @@ pub(crate) use process::{Ending, Process, capture, run_without_errors};
 pub(crate) struct Godot {
     binary: PathBuf,
     version: String,
+    /// Major and minor.
+    pub number: (u32, u32),
 }
 
 impl Godot {

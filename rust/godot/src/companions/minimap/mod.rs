@@ -1,8 +1,6 @@
 mod input;
 mod markers;
 
-use std::cell::RefCell;
-
 use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl, InputEvent};
 use godot::prelude::*;
@@ -11,7 +9,7 @@ use mapgen_core::grid::{Cell, Rect};
 use super::cell_texture::{CellTexture, cell_at, cells_under, corner_of};
 use super::land::{Follower, Land};
 use super::source::{self, Source};
-use crate::engine::{EachFrame, NodeRef, to_cell, to_vector};
+use crate::engine::{Clockwork, EachFrame, NodeRef, to_cell, to_vector};
 use input::Press;
 use markers::Marker;
 
@@ -88,7 +86,7 @@ pub(crate) struct MapGenMinimap {
     press: Option<Press>,
     texture: Option<CellTexture>,
     markers: Vec<Marker>,
-    warnings: RefCell<PackedStringArray>,
+    clockwork: Clockwork,
     base: Base<Control>,
 }
 
@@ -147,8 +145,8 @@ impl EachFrame for MapGenMinimap {
         source::warnings(&self.base(), self.generator)
     }
 
-    fn shown_warnings(&self) -> &RefCell<PackedStringArray> {
-        &self.warnings
+    fn clockwork(&self) -> &Clockwork {
+        &self.clockwork
     }
 
     fn end_frame(mut this: Gd<Self>) {

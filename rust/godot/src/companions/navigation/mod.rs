@@ -1,7 +1,6 @@
 mod fence;
 mod regions;
 
-use std::cell::RefCell;
 use std::time::Instant;
 
 use godot::classes::node::InternalMode;
@@ -14,7 +13,7 @@ use mapgen_core::recipe::Algorithm;
 
 use super::land::Follower;
 use super::source::{self, Source};
-use crate::engine::{EachFrame, NodeRef};
+use crate::engine::{Clockwork, EachFrame, NodeRef};
 use crate::generator::MapGenerator;
 use fence::Fence;
 use regions::{Regions, navigation_map, raster_size};
@@ -51,7 +50,7 @@ pub(crate) struct MapGenNavigation {
     /// Whether `navigation_ready` has been emitted since the last change.
     is_announced: bool,
     last_warning: Option<String>,
-    warnings: RefCell<PackedStringArray>,
+    clockwork: Clockwork,
     base: Base<Node2D>,
 }
 
@@ -95,8 +94,8 @@ impl EachFrame for MapGenNavigation {
         warnings
     }
 
-    fn shown_warnings(&self) -> &RefCell<PackedStringArray> {
-        &self.warnings
+    fn clockwork(&self) -> &Clockwork {
+        &self.clockwork
     }
 
     fn end_frame(mut this: Gd<Self>) {
