@@ -227,6 +227,8 @@ func test_scene_loaded_on_a_thread():
 	ResourceSaver.save(Make.pack(root), path)
 	ResourceLoader.load_threaded_request(path, "", true)
 	await until(func(): return ResourceLoader.load_threaded_get_status(path) != 1)
+	# The engine leaks its load token if the result is taken before the worker has let go of that.
+	await get_tree().create_timer(0.3).timeout
 	var level: Node = ResourceLoader.load_threaded_get(path).instantiate()
 	DirAccess.remove_absolute(path)
 	add_child(level)
