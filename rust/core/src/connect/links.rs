@@ -1,6 +1,6 @@
 //! Decides which rooms to join: the links that layouts require, completed by a minimum spanning tree.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use delaunator::{EMPTY, Point, next_halfedge, prev_halfedge, triangulate};
 use petgraph::unionfind::UnionFind;
@@ -35,19 +35,23 @@ pub(super) fn plan(draft: &Draft, areas: &[BitGrid]) -> Plan {
     let mut candidates = if is_one_lattice { Vec::new() } else { neighbors(&hubs, &centers) };
     // A corridor between two zones must not plough through a third.
     candidates.retain(|&(a, b)| {
-        let halfway = Cell::new((centers[a].x + centers[b].x) / 2, (centers[a].y + centers[b].y) / 2);
-        plots[a].zone == plots[b].zone || [a, b].iter().any(|&i| areas[plots[i].zone].has(halfway))
+        let halfway = || Cell::new((centers[a].x + centers[b].x) / 2, (centers[a].y + centers[b].y) / 2);
+        plots[a].zone == plots[b].zone || [a, b].iter().any(|&i| areas[plots[i].zone].has(halfway()))
     });
-    let mut required = tree.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect::<Vec<_>>();
-    required.sort_unstable();
+    if !candidates.is_empty() {
+        let required: HashSet<Link> = tree.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
+        candidates.retain(|link| !required.contains(link));
+    }
     let mut spare = span(candidates, &centers, &mut joined, &mut tree);
 
     for index in dead_ends.into_iter().filter(|&i| plots[i].joining == Joining::Corridors) {
         let nearest = hubs.iter().min_by_key(|&&hub| centers[hub].distance_squared(centers[index]));
         tree.extend(nearest.map(|&hub| (index, hub)));
     }
-    let is_corridor = |&(a, b): &Link| [a, b].iter().all(|&i| plots[i].joining == Joining::Corridors);
-    spare.retain(|link| is_corridor(link) && required.binary_search(link).is_err());
+    // The links are in order of length by now, and plots are too large to be visited at random.
+    let has_corridors: Vec<bool> = plots.iter().map(|plot| plot.joining == Joining::Corridors).collect();
+    let is_corridor = |&(a, b): &Link| has_corridors[a] && has_corridors[b];
+    spare.retain(is_corridor);
     Plan { corridor_links: tree.iter().filter(|link| is_corridor(link)).count(), tree, spare, centers }
 }
 

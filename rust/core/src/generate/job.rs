@@ -70,6 +70,7 @@ impl Job<'_> {
             let Some(bounds) = cells.extent() else { continue };
             let site = Site {
                 zone: index,
+                is_rectangle: self.areas.len() == 1,
                 cells,
                 bounds,
                 seed: seed.named("layout").named(&zone.name),

@@ -24,6 +24,8 @@ pub(crate) struct Site {
     pub zone: usize,
     pub cells: BitGrid,
     pub bounds: Rect,
+    /// Whether the cells fill the bounds, and so need not be read.
+    pub is_rectangle: bool,
     pub seed: Seed,
     /// For a chunk of an endless world: the world's seed, and the world cell of the chunk's corner.
     pub world: Option<(Seed, Cell)>,
@@ -34,7 +36,7 @@ impl Site {
     fn has_space(&self, draft: &Draft, rect: Rect, gap: i32) -> bool {
         !draft.keep_out.any_in(rect.grown(gap - 1))
             && draft.building_land.encloses(rect)
-            && self.cells.all_in(rect)
+            && if self.is_rectangle { self.bounds.encloses(rect) } else { self.cells.all_in(rect) }
     }
 
     /// The site's cell that is nearest to the middle of its bounds.

@@ -8,7 +8,7 @@ use godot::classes::Engine;
 use godot::obj::Singleton;
 
 /// The share of the budget to aim for. The rest is for what the engine does with new and freed nodes afterwards.
-const AIM: f64 = 0.8;
+const AIM: f64 = 0.7;
 
 #[derive(Default)]
 pub(crate) struct Budget {
