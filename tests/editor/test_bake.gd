@@ -106,9 +106,11 @@ func test_the_baked_scene_runs_with_the_generator_deleted():
 		await reopen()
 		check_equal([tiles_by_place(root), spawn_places()], expected)
 		check('"MapGenerator"' not in save() and "map_generator.tscn" not in save())
-		var run := run_in_new_process(
-			"res://support/processes/count_tiles.gd", [root.scene_file_path]
-		)
+		# Another process does not know the UIDs of scratch files, and would warn of them.
+		var text := RegEx.create_from_string(' uid="[^"]*"').sub(save(), "", true)
+		var copy := SCRATCH + "without_uids.tscn"
+		FileAccess.open(copy, FileAccess.WRITE).store_string(text)
+		var run := run_in_new_process("res://support/processes/count_tiles.gd", [copy])
 		check_equal(run.output.strip_edges(), "%d tiles" % expected[0].size())
 
 

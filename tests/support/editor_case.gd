@@ -41,8 +41,6 @@ func level(properties := {}, has_layer := true, tiles: TileSet = null) -> Node2D
 func stored(resource: Resource, extension := "tscn") -> Resource:
 	var path := "%sfile_%d.%s" % [SCRATCH, Time.get_ticks_usec(), extension]
 	ResourceSaver.save(resource, path)
-	# A second process finds the file's UID only in the editor's cache.
-	EditorInterface.get_resource_filesystem().update_file(path)
 	return load(path)
 
 
