@@ -179,6 +179,7 @@ func test_progress_handler_may_cancel_or_clear():
 func test_no_thread_is_left_behind():
 	var generator := Make.generator(self, {map_width = 700, map_height = 700})
 	generator.generate_async()
+	check(workers() <= 1)
 	if OS.get_name() == "Linux":
 		# A map may be built between two looks, so it asks for one until it sees the thread.
 		await until(func(): return generator.generate_async() == OK and workers() > 0, 20)

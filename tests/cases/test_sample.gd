@@ -88,7 +88,9 @@ func _play(script: String, method: String) -> Dictionary:
 	var result := run_in_new_process(_path("sample/" + script), [method, _save], engine_args)
 	# Printed here, the other engine's errors and warnings fail this test. The exception is that of
 	# a rare random seed, whose map is a room, a loop or a spawn short.
-	var shortfall := RegEx.create_from_string("WARNING: (?=Only |.* found a place for only )")
+	var shortfall := RegEx.create_from_string(
+		"WARNING: (?=Only (?!.* keys )|.* found a place for only )"
+	)
 	print(shortfall.sub(result.output, "", true))
 	check_equal(result.code, 0)
 	return str_to_var(result.output.get_slice("Seen: ", 1).get_slice("\n", 0))

@@ -150,8 +150,6 @@ func test_an_instance_may_ask_for_the_next_map_as_it_leaves_the_tree():
 	boss.tree_exiting.connect(Make.with(generator, {depth = 1}).generate)
 	boss.queue_free()
 	await generator.map_generation_completed
-	var spawned := generator.get_children().slice(1).map(
-		func(node): return node.get_meta("spawn").cell
-	)
+	var spawned := instances_of(generator).map(func(node): return node.get_meta("spawn").cell)
 	var cells := generator.get_map().get_spawns().map(func(spawn): return spawn.cell)
 	check_equal([Make.sorted(spawned), cells.size()], [Make.sorted(cells), 3])

@@ -121,6 +121,7 @@ func test_the_released_world_save_opens():
 	jump_to(Vector2i.ZERO)
 	check_equal([generator.seed, generator.depth, streamer.chunk_size], [-7, 2, 24])
 	check(streamer.is_door_open(Vector2i(-1, -1)) and streamer.is_walkable(Vector2i(40_000, 3)))
+	check_equal(streamer.get_cell(Vector2i(40_001, 3)), GeneratedMap.CELL_DOOR)
 	check(streamer.is_explored(Vector2i(-1, -1)) and not streamer.is_explored(Vector2i(-2, -1)))
 	check_equal(coins().size(), 9 * 3 - 1)
 	check_equal(coins().keys().map(streamer.get_spawn_state).count("seen"), 1)

@@ -87,7 +87,7 @@ impl Director {
         let Err(error) = order else { return self.start(order, timing) };
         let code = self.report(&error);
         if timing == Timing::Sliced {
-            self.herald.end_next_frame(Err(error))
+            self.herald.end_next_frame(error)
         } else {
             self.herald.end(Err(error))
         }

@@ -68,8 +68,8 @@ impl Herald {
         self.catch_up();
     }
 
-    pub(super) fn end_next_frame(&self, result: Result<()>) {
-        self.note_ending(result);
+    pub(super) fn end_next_frame(&self, error: Error) {
+        self.note_ending(Err(error));
         self.catch_up_next_frame();
     }
 

@@ -45,7 +45,7 @@ impl MapGenerator {
     /// The world has ended. This runs none of the game's code.
     pub(crate) fn world_lost(&self) {
         if self.director.awaits_world.take() {
-            self.director.herald.end_next_frame(Err(Error::Cancelled));
+            self.director.herald.end_next_frame(Error::Cancelled);
         }
     }
 

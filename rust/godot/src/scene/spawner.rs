@@ -88,18 +88,21 @@ impl Spawner {
         self.was_refused.get()
     }
 
-    /// Adds the next instance, a room on `room_grid` or a spawn on `floor`. Returns false if it added none.
+    /// Adds the next instance, on `floor` unless it is a room and `room_grid` gives another.
+    /// Returns false if it added none.
     pub(super) fn add_next(
         &self,
         look: &Look,
         rooms: &PlacedRooms,
         floor: &Geometry,
-        room_grid: &Geometry,
+        room_grid: impl FnOnce() -> Option<Geometry>,
     ) -> bool {
         let Some(order) = self.waiting.borrow_mut().pop() else { return false };
         let (parent, node) = match order.clone() {
             Order::Room(index) => {
-                (NodeRef::to(&room_grid.layer.clone().upcast()), rooms.instantiate(index, room_grid))
+                let own = room_grid();
+                let grid = own.as_ref().unwrap_or(floor);
+                (NodeRef::to(&grid.layer.clone().upcast()), rooms.instantiate(index, grid))
             }
             Order::Spawn(spawn) => (self.parent, self.instantiate(spawn, look, floor)),
         };

@@ -101,8 +101,8 @@ impl View {
     pub(crate) fn populate(&self, deadline: Option<Instant>) {
         let had_rooms_to_add = self.rooms.list.iter().any(|room| room.instance.get().get().is_none());
         let add_next = || {
-            let grids = self.geometry().zip(self.grid_for_rooms());
-            grids.is_some_and(|(floor, grid)| self.spawner.add_next(&self.look, &self.rooms, &floor, &grid))
+            let Some(floor) = self.geometry() else { return false };
+            self.spawner.add_next(&self.look, &self.rooms, &floor, || self.walls_sorted_apart(&floor))
         };
         while add_next() && !has_passed(deadline) {}
         if had_rooms_to_add {
@@ -173,14 +173,12 @@ impl View {
         while self.spawner.dismiss_next(false) {}
     }
 
-    /// The floor's, unless only the walls are y-sorted. A room's own walls must then sort with those.
-    fn grid_for_rooms(&self) -> Option<Geometry> {
-        let (tiler, sheets, floor) = (&self.look.art.tiler, &self.canvas.sheets, self.geometry()?);
-        let walls = sheets.iter().find(|sheet| sheet.host == sheets[tiler.palettes[0].wall_layer].host);
-        let walls = walls.and_then(|sheet| Geometry::of(sheet, tiler.lattice));
-        walls
+    /// The walls' grid, if they are y-sorted and the floor is not. A room's own walls must then sort with them.
+    fn walls_sorted_apart(&self, floor: &Geometry) -> Option<Geometry> {
+        let (tiler, sheets) = (&self.look.art.tiler, &self.canvas.sheets);
+        let walls = sheets.iter().find(|sheet| sheet.host == sheets[tiler.palettes[0].wall_layer].host)?;
+        Geometry::of(walls, tiler.lattice)
             .filter(|walls| walls.layer.is_y_sort_enabled() && !floor.layer.is_y_sort_enabled())
-            .or(Some(floor))
     }
 
     fn strokes(&self, ground: &Ground, places: impl IntoIterator<Item = Cell>) -> Vec<Stroke> {
