@@ -117,9 +117,7 @@ func _on_algorithm_selected(algorithm: int) -> void:
 	_generate()
 
 
-func _on_example_toggled(is_on: bool) -> void:
-	# The example's walls are three cells tall, and the room above needs one for its own.
-	_generator.wall_thickness = 4 if is_on else 1
+func _on_example_toggled(_is_on: bool) -> void:
 	_on_algorithm_selected(_generator.algorithm)
 
 

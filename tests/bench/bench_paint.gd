@@ -25,9 +25,33 @@ func bench_example() -> void:
 	for layout in LAYOUTS:
 		var generator := _generator(layout, null)
 		generator.theme = Fixtures.built_in_theme("crypt")
-		generator.wall_thickness = 4
 		generator.max_rooms = 100
 		await _compare_with_bulk_write(layout, generator)
+
+
+## The level is a dungeon of 100 x 100 in the crypt's look. Each theme is new, so nothing is cached.
+func bench_learning_an_example() -> void:
+	var generator := _generator("rooms", null, 100)
+	generator.theme = Fixtures.built_in_theme("crypt")
+	generator.max_rooms = 18
+	generator.generate()
+	var root := Node2D.new()
+	for layer: TileMapLayer in generator.find_children("*", "TileMapLayer", true, false):
+		if layer.visible:
+			Fixtures.layer(root, layer.tile_set).tile_map_data = layer.tile_map_data
+	var level := Fixtures.pack(root)
+	var ours: Array[float] = []
+	var engines: Array[float] = []
+	for repeat in SEEDS:
+		var instances: Array[Node] = []
+		engines.append(median_ms(func(): instances.append(level.instantiate()), 1))
+		instances[0].free()
+		generator.theme = MapGenTheme.new()
+		ours.append(median_ms(generator.theme.set_example.bind(level), 1))
+	report("instantiate()", median(engines), "ms")
+	report("learning", median(ours), "ms")
+	report("the same again, cached", median_ms(generator.theme.set_example.bind(level)), "ms")
+	report_ratio("learning over instantiate()", median(ours) / median(engines), 20)
 
 
 ## Both sides have the last map on their layer. Without collision, the engine does least.
@@ -109,7 +133,10 @@ func _compare_with_bulk_write(layout: String, generator: MapGenerator) -> void:
 		ours.append(median_ms(generator.generate, 1))
 		var data := {}
 		for layer: TileMapLayer in generator.find_children("*", "TileMapLayer", true, false):
-			data[Fixtures.layer(self, layer.tile_set)] = layer.tile_map_data
+			var twin := Fixtures.layer(self, layer.tile_set)
+			twin.visible = layer.visible
+			twin.collision_enabled = layer.collision_enabled
+			data[twin] = layer.tile_map_data
 		generator.clear()
 		await physics_frames()
 		engines.append(median_ms(func(): data.keys().map(func(twin): _write(twin, data[twin])), 1))

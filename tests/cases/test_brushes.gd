@@ -46,15 +46,6 @@ func test_doors_are_turned_to_match_their_wall():
 		check_equal(turns.size(), 2)
 
 
-func test_missing_door_brushes_fall_back_to_floor_and_wall():
-	var generator := Make.generator(self, {lock_count = 1}, Make.tile_set())
-	generator.generate()
-	var locked := generator.get_map().get_locks()[0].doors
-	for door in generator.get_map().get_doors():
-		var expected := Make.WALL if door in locked else Make.FLOOR
-		check_equal(generator.get_node("Layer").get_cell_atlas_coords(door), expected)
-
-
 func test_decor_has_its_density_and_keeps_out_of_the_way():
 	var theme := Make.theme({decor = Make.brush([Vector2i(5, 0)]), decor_density = 0.2})
 	var decor := Make.layer(self)
@@ -106,8 +97,11 @@ func test_each_zone_is_painted_in_its_own_theme():
 	var tiles := Make.tiles_of(generator)
 	var expected := [[0, Make.FLOOR, 0], [0, Vector2i(4, 0), 0], [9, Make.FLOOR, 0]]
 	for cell in Make.cells_of(map, OPEN):
-		check_equal(tiles[cell], [expected[map.get_zone_at(cell)]])
-	var extra: TileMapLayer = generator.get_node("Layer").get_children(true)[0]
+		var doors := 1 if map.get_cell(cell) == GeneratedMap.CELL_DOOR else 0
+		check_equal(
+			[tiles[cell][0], tiles[cell].size()], [expected[map.get_zone_at(cell)], 1 + doors]
+		)
+	var extra: TileMapLayer = generator.find_child("ZoneTiles", true, false)
 	check_equal(extra.tile_set, large)
 	var middle := extra.to_global(extra.map_to_local(Vector2i(5, 7)))
 	check_equal(middle, generator.cell_to_global(Vector2i(5, 7)))

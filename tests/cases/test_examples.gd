@@ -3,7 +3,7 @@ extends "res://support/streamer_case.gd"
 
 const BANNER_TOP := Vector2i(4, 1)
 const BANNER_BOTTOM := Vector2i(4, 2)
-const TALL := {wall_thickness = 4, map_width = 64, map_height = 56, max_rooms = 5}
+const TALL := {map_width = 64, map_height = 56, max_rooms = 5}
 
 
 func crypt() -> MapGenTheme:
@@ -107,7 +107,7 @@ func test_the_generators_own_layers_are_painted_if_they_are_named_like_the_examp
 	node.theme = Fixtures.theme({example = Fixtures.pack(scene)})
 	add_child(node)
 	node.generate()
-	check_equal(painted_layers(node), node.get_children())
+	check_equal(painted_layers(node), node.get_children() + [layer_named(node, "StandInDoors")])
 	check_collision(node)
 
 
@@ -162,28 +162,30 @@ func test_an_isometric_example_is_read_on_its_own_lattice():
 		check_equal(Fixtures.tiles_of(node), guessed)
 
 
-func test_one_warning_names_what_a_box_lacks_and_one_the_thickness():
-	var node := with_example(box(Fixtures.tile_set(), true), {wall_thickness = 1})
-	expect_logged(
-		"no top left outer corner, no top right outer corner, no bottom left outer corner"
-	)
-	expect_logged("wall_thickness is 1, but the example's walls need 2")
+func test_without_collision_the_walls_are_told_by_their_shape_and_still_stop_a_body():
+	var tile_set := Fixtures.tile_set()
+	var node := with_example(box(tile_set, true))
+	node.generate()
+	var by_collision := node.theme.read_example()
+	tile_set.remove_physics_layer(0)
+	check_equal(node.theme.read_example(), by_collision)
 	check_equal(node.generate(), OK)
 	check_collision(node)
 
 
-func test_without_collision_the_error_asks_for_the_floor_brush():
+func test_a_floor_brush_says_which_tiles_are_floor():
 	var tile_set := Fixtures.tile_set()
-	var node := with_example(box(tile_set))
-	node.generate()
-	var by_collision := Fixtures.tiles_of(node)
 	tile_set.remove_physics_layer(0)
-	expect_logged("floor of theme is not set")
-	check_equal(node.generate(), ERR_INVALID_PARAMETER)
-	check_equal(Fixtures.tiles_of(node), by_collision, "the old map stays")
-	node.theme.floor = Fixtures.brush([Fixtures.FLOOR])
-	check_equal(node.generate(), OK)
-	check_equal(Fixtures.tiles_of(node), by_collision)
+	var halves: TileMapLayer = Fixtures.with(TileMapLayer.new(), {tile_set = tile_set})
+	for cell: Vector2i in cells_in(Rect2i(0, 0, 8, 6)):
+		halves.set_cell(cell, 0, Fixtures.FLOOR if cell.x < 4 else Fixtures.WALL)
+	var look := Fixtures.theme(
+		{example = Fixtures.pack(halves), floor = Fixtures.brush([Fixtures.WALL])}
+	)
+	check_equal(
+		[look.read_example()[Vector2i(0, 0)], look.read_example()[Vector2i(7, 0)]],
+		[&"wall", &"floor"]
+	)
 
 
 func test_unusable_examples_are_refused_by_name():
@@ -226,7 +228,7 @@ func test_edits_and_async_give_the_tiles_of_a_fresh_map():
 	check_equal(Fixtures.tiles_of(twin), Fixtures.tiles_of(node))
 
 
-func test_a_lock_with_no_brush_is_wall_until_it_is_opened():
+func test_a_lock_with_no_brush_stops_a_body_until_it_is_opened():
 	var node := with_example(crypt_scene(), {lock_count = 1})
 	node.generate()
 	var door := node.cell_to_global(node.get_map().get_locks()[0].doors[0])
@@ -251,7 +253,7 @@ func test_zones_mix_an_example_with_brushes_either_way_round():
 
 
 func test_chunks_meet_without_seams_also_after_digging_at_a_border():
-	set_up({theme = Fixtures.theme({example = crypt().example}), wall_thickness = 4})
+	set_up({theme = Fixtures.theme({example = crypt().example})})
 	await frames(2)
 	for x in range(-5, 6):
 		streamer.set_cell(Vector2i(x, 0), GeneratedMap.CELL_FLOOR)

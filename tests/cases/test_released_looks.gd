@@ -1,5 +1,5 @@
 extends "res://support/streamer_case.gd"
-## Saves that 0.2.0 wrote of maps with an example or a painted room. Each has the map's text beside it.
+## Saves that 0.2.0 wrote of maps with an example or a painted room, each beside its map as text.
 
 const Drawn := preload("res://support/drawn_levels.gd")
 ## `f` is a face without collision, and so is `de`, the foot of the door `DE`.

@@ -55,7 +55,7 @@ func test_bad_saves_name_the_cause_and_change_nothing():
 		"cut short": saved.left(-20),
 		"not JSON": "score=3",
 		"does not come from": '{"level": 3}',
-		"newer format version 3": saved.replace('"version":1', '"version":3'),
+		"newer format version 4": saved.replace('"version":3', '"version":4'),
 		"fingerprint": saved.replace('"depth":3', '"depth":4'),
 		"map_width is 900000": saved.replace('"map_width":90', '"map_width":900000'),
 		"can be painted": saved.replace(":90,", ":4096,").replace(":40,", ":4096,"),

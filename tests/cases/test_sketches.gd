@@ -260,7 +260,7 @@ func test_a_save_loads_without_the_script():
 	generator.generate()
 	generator.get_map().set_cell(Vector2i(1, 1), GeneratedMap.CELL_FLOOR)
 	var saved := generator.save_state()
-	check(saved.length() < 3000 and JSON.parse_string(saved).version == 2, saved)
+	check(saved.length() < 3000 and JSON.parse_string(saved).version == 3, saved)
 	for text in [saved, JSON.stringify(JSON.parse_string(saved), "\t")]:
 		var other := Fixtures.generator(self, settings)
 		check_equal(other.load_state(text), OK)

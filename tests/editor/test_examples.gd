@@ -2,6 +2,7 @@
 extends "res://support/editor_case.gd"
 ## From a painted room to a dungeon in its look, through the generator's inspector.
 
+const Drawn := preload("res://support/drawn_levels.gd")
 const ROOMY := {map_width = 64, map_height = 56, max_rooms = 4}
 
 
@@ -28,7 +29,7 @@ func test_use_as_example_is_one_click_and_one_undo_step():
 	check("Use as example" in control("Status").text)
 	await press("Use as example")
 	check_equal(cell_counts(), [0, 0, 0])
-	check_equal(generator.wall_thickness, 4)
+	check_equal([generator.wall_thickness, generator.build().get_wall_thickness()], [1, 4])
 	var report: Dictionary = backend.get_report(generator)
 	check_equal([report.error, report.warnings], ["", PackedStringArray()])
 	var previewed := Fixtures.tiles_of(generator)
@@ -45,7 +46,7 @@ func test_use_as_example_is_one_click_and_one_undo_step():
 
 
 func test_baking_an_example_keeps_its_layers():
-	await open(level(ROOMY.merged({theme = Fixtures.built_in_theme("crypt"), wall_thickness = 4})))
+	await open(level(ROOMY.merged({theme = Fixtures.built_in_theme("crypt")})))
 	var previewed := Fixtures.tiles_of(generator)
 	await press("Bake")
 	await reopen()
@@ -54,29 +55,79 @@ func test_baking_an_example_keeps_its_layers():
 	check_equal(Fixtures.tiles_of(generator), previewed)
 
 
-func test_the_inspector_shows_what_is_missing_and_raises_the_thickness():
-	var scene := level({}, true, Fixtures.tile_set())
-	for index in 80:
-		@warning_ignore("integer_division")
-		var cell := Vector2i(index % 10, index / 10)
-		var tile := Fixtures.FLOOR if Rect2i(1, 1, 8, 6).has_point(cell) else Fixtures.WALL
-		scene.get_node("MapGenerator/Layer").set_cell(cell, 0, tile)
-	await open(scene)
-	await press("Use as example")
-	var titles := control("MissingPieces").get_children().map(
-		func(piece): return piece.tooltip_text
+func marked_level(rows: Array, solid: String) -> void:
+	var look := Fixtures.theme({example = stored(Fixtures.pack(Drawn.level(rows, solid)))})
+	await open(level(ROOMY.merged({theme = look}), false))
+
+
+func panel() -> Control:
+	var panels := get_tree().root.find_children("Example", "VBoxContainer", true, false)
+	return panels.filter(func(it): return not EditorInterface.get_inspector().is_ancestor_of(it))[0]
+
+
+## Presses on the first cell, and lets go on the last.
+func drag(editor: Control, tool: String, cells: Array) -> void:
+	control(tool, editor).pressed.emit()
+	var view := control("Reading", editor)
+	var button := {
+		button_index = MOUSE_BUTTON_LEFT, position = view.point_of(cells[0]), pressed = true
+	}
+	view._gui_input(Fixtures.with(InputEventMouseButton.new(), button))
+	view._gui_input(
+		Fixtures.with(InputEventMouseMotion.new(), {position = view.point_of(cells[-1])})
 	)
-	check_equal(titles.filter(func(title): return "Outer Corner" in title).size(), 4)
-	check(not control("Thicken").visible)
-	generator.wall_thickness = 1
+	view._gui_input(
+		Fixtures.with(InputEventMouseButton.new(), button.merged({pressed = false}, true))
+	)
 	await settle()
-	check(control("Thicken").visible and "need 2" in control("Status").text)
-	await press("Thicken")
-	check_equal(generator.wall_thickness, 2)
+
+
+func test_a_stroke_marks_the_theme_changes_both_maps_and_is_one_undo_step():
+	await marked_level(
+		["########", "#fffggg#", "#......#", "#......#", "#......#", "########"], "#"
+	)
+	var scene_text := FileAccess.get_file_as_string(generator.theme.example.resource_path)
+	await press("Check the example")
+	var maps := func():
+		return [Fixtures.tiles_of(generator), Fixtures.tiles_of(control("Sample", panel()))]
+	var before: Array = maps.call()
+	check(before[1].size() > 100)
+	await drag(panel(), "Floor", [Vector2i(1, 1), Vector2i(6, 1)])
+	var reading := generator.theme.read_example()
+	check_equal([reading[Vector2i(2, 1)], reading[Vector2i(5, 1)]], [&"floor", &"floor"])
+	check(generator.theme.example_marks.size() <= 2, "cells that have followed get no mark")
+	check(maps.call()[0] != before[0] and maps.call()[1] != before[1])
+
+	await undo()
+	check_equal([generator.theme.example_marks.size(), maps.call()], [0, before])
+	await redo()
+	await drag(panel(), "Erase", [Vector2i(1, 1), Vector2i(6, 1)])
+	check_equal(generator.theme.example_marks.size(), 0)
+	await undo()
+	await press("Close", panel())
+	await reopen()
+	check_equal(generator.theme.read_example(), reading)
+	check_equal(FileAccess.get_file_as_string(generator.theme.example.resource_path), scene_text)
+
+
+func test_an_unreadable_example_is_mended_in_the_themes_inspector():
+	await marked_level(["..##", "..##", "..##", "..##"], "")
+	check("mark one cell" in control("Status").text)
+	check_equal(
+		control("Check the example").icon,
+		EditorInterface.get_editor_theme().get_icon("NodeWarning", "EditorIcons")
+	)
+	EditorInterface.edit_resource(generator.theme)
+	await frames(5)
+	check("mark one cell" in control("ReadingStatus").text)
+	await drag(control("Example"), "Floor", [Vector2i(0, 0)])
+	await drag(control("Example"), "Wall", [Vector2i(3, 3)])
+	check("mark one cell" not in control("ReadingStatus").text)
+	check_equal(backend.get_report(generator).error, "")
 
 
 func test_a_new_example_painted_by_its_outline_lacks_nothing():
-	await open(level({wall_thickness = 2}, true, Fixtures.tile_set()))
+	await open(level({}, true, Fixtures.tile_set()))
 	var level_path := root.scene_file_path
 	await frames(2)
 	control("New example").pressed.emit()
@@ -97,7 +148,5 @@ func test_a_new_example_painted_by_its_outline_lacks_nothing():
 	save()
 	await open_file(level_path)
 	var report: Dictionary = backend.get_report(generator)
-	check_equal(
-		[report.error, report.warnings, report.missing_pieces], ["", PackedStringArray(), {}]
-	)
+	check_equal([report.error, report.warnings], ["", PackedStringArray()])
 	check(Fixtures.tiles_of(generator).size() > 300)

@@ -36,7 +36,9 @@ func playground() -> void:
 	node("%Settings/max_rooms").slider.value = 4
 	node("%Example").button_pressed = true
 	var ornaments: TileMapLayer = generator.find_child("Ornaments", true, false)
-	seen.has_tall_walls = generator.wall_thickness == 4 and ornaments.get_used_rect().has_area()
+	seen.has_tall_walls = (
+		generator.get_map().get_wall_thickness() == 4 and ornaments.get_used_rect().has_area()
+	)
 
 	await tap(KEY_P)
 	seen.replayed_step = node("MapGenerator/Overlay").step

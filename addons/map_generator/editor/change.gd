@@ -13,6 +13,15 @@ static func apply(title: String, object: Object, properties: Dictionary) -> void
 	change.commit()
 
 
+## Makes one step of a property that has been set already, such as in the course of a drag.
+static func record(title: String, object: Object, property: String, before: Variant) -> void:
+	var history := EditorInterface.get_editor_undo_redo()
+	history.create_action(title, UndoRedo.MERGE_DISABLE, object)
+	history.add_do_property(object, property, object.get(property))
+	history.add_undo_property(object, property, before)
+	history.commit_action()
+
+
 ## Undoing runs backwards, so each method below lists its undo from last to first.
 func _init(title: String, subject: Object) -> void:
 	_history.create_action(title, UndoRedo.MERGE_DISABLE, subject, true)

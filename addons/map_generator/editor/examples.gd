@@ -69,8 +69,7 @@ func use_painted_layers() -> String:
 		var holder: Node = layer.get_parent() if Baker.is_legacy(layer) else layer
 		change.assign(holder, {tile_set = saved_tile_sets[layer.tile_set]})
 		change.assign(layer, {tile_map_data = PackedByteArray()})
-	var thickness: int = maxi(_generator.wall_thickness, _backend.get_wall_thickness(theme))
-	change.assign(_generator, {theme = theme, wall_thickness = thickness})
+	change.assign(_generator, {theme = theme})
 	change.commit()
 	return ""
 
@@ -111,6 +110,7 @@ func _theme_with(example: PackedScene) -> MapGenTheme:
 	var theme: MapGenTheme = (
 		old.duplicate() if old and not Presets.is_shipped(old) else MapGenTheme.new()
 	)
+	theme.example_marks = {}
 	theme.example = example
 	return theme
 

@@ -4,7 +4,9 @@ extends EditorExportPlugin
 ## Export plugins run in the order of their names, and this must come before "GDScript".
 
 ## No scene refers to these, so an export of selected scenes or resources leaves them out.
-const NEEDED: Array[String] = ["map_generator.gdextension", "themes/dungeon.tres"]
+const NEEDED: Array[String] = [
+	"map_generator.gdextension", "themes/dungeon.tres", "themes/door_tiles.tres"
+]
 
 var _missing: Array[String] = []
 var _folder := (get_script() as Script).resource_path.get_base_dir()

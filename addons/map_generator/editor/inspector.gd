@@ -1,16 +1,18 @@
 @tool
 extends EditorInspectorPlugin
-## Adds the generator's buttons, the overlay's and the flow's button, the prefab's text box and the
-## brush's pickers to the inspector.
+## Adds the generator's buttons, the overlay's and the flow's button, the prefab's text box, the
+## theme's example and the brush's pickers to the inspector.
 
 signal gallery_requested(generator: MapGenerator)
 signal flow_requested(flow: MapGenFlow)
+signal example_requested(theme: MapGenTheme)
 
 const AtlasPicker := preload("atlas_picker.gd")
 const BrushChoice := preload("brush_choice.gd")
 const BrushTiles := preload("brush_tiles.gd")
 const CellsEditor := preload("cells_editor.gd")
-const ExamplePanel := preload("example_panel.gd")
+const ExampleButton := preload("example/button.gd")
+const ExampleEditor := preload("example/editor.gd")
 const Toolbar := preload("toolbar.gd")
 
 ## For each brush mode, the property that becomes a list of names. It sets the other ids as well.
@@ -34,6 +36,7 @@ func _can_handle(object: Object) -> bool:
 		or object is MapGenBrush
 		or object is MapGenPrefab
 		or object is MapGenFlow
+		or object is MapGenTheme
 	)
 
 
@@ -43,6 +46,9 @@ func _parse_begin(object: Object) -> void:
 		toolbar.gallery_requested.connect(gallery_requested.emit.bind(object))
 		toolbar.flow_requested.connect(flow_requested.emit)
 		add_custom_control(toolbar)
+		var check := ExampleButton.new(backend, object)
+		check.example_requested.connect(example_requested.emit)
+		add_custom_control(check)
 	elif object is MapGenFlow:
 		var edit := Button.new()
 		edit.name = "Edit as a graph"
@@ -73,8 +79,10 @@ func _parse_property(
 	_usage: int,
 	_wide: bool
 ) -> bool:
-	if object is MapGenerator and property == "theme":
-		add_property_editor(property, ExamplePanel.new(backend, object), true)
+	if object is MapGenTheme and property == "example" and object.example:
+		var editor := ExampleEditor.new(backend, object, true)
+		editor.enlarge_requested.connect(example_requested.emit.bind(object))
+		add_property_editor(property, editor, true)
 	if object is MapGenPrefab and property == "cells":
 		add_property_editor(property, CellsEditor.new())
 		return true

@@ -3,6 +3,7 @@ extends EditorPlugin
 ## The addon's panels. The library's own editor plugin adds this as its child, so there is nothing
 ## to enable. The other scripts call that parent the backend.
 
+const ExampleEditor := preload("example/editor.gd")
 const ExportFilter := preload("export_filter.gd")
 const FlowPanel := preload("flow/panel.gd")
 const Gallery := preload("gallery.gd")
@@ -16,6 +17,7 @@ var _export_filter: ExportFilter
 var _inspector: Inspector
 var _gallery: Gallery
 var _flow_panel: FlowPanel
+var _example_panel: ExampleEditor
 var _sketch_guide: SketchGuide
 
 
@@ -26,6 +28,7 @@ func _enter_tree() -> void:
 	_inspector.backend = get_parent()
 	_inspector.gallery_requested.connect(_open_gallery)
 	_inspector.flow_requested.connect(_open_flow, CONNECT_DEFERRED)
+	_inspector.example_requested.connect(_open_example, CONNECT_DEFERRED)
 	add_inspector_plugin(_inspector)
 	EditorInterface.get_inspector().property_edited.connect(_on_property_edited)
 	_sketch_guide = SketchGuide.new(get_parent())
@@ -42,7 +45,7 @@ func _ready() -> void:
 func _exit_tree() -> void:
 	remove_export_plugin(_export_filter)
 	remove_inspector_plugin(_inspector)
-	for panel: Control in [_gallery, _flow_panel]:
+	for panel: Control in [_gallery, _flow_panel, _example_panel]:
 		if panel:
 			remove_control_from_bottom_panel(panel)
 			panel.free()
@@ -100,6 +103,20 @@ func _open_flow(flow: MapGenFlow) -> void:
 func _close_flow() -> void:
 	_remove_panel(_flow_panel)
 	_flow_panel = null
+
+
+func _open_example(theme: MapGenTheme) -> void:
+	if _example_panel:
+		_close_example()
+	_example_panel = ExampleEditor.new(get_parent(), theme, false)
+	_example_panel.abandoned.connect(_close_example)
+	add_control_to_bottom_panel(_example_panel, _example_panel.name)
+	make_bottom_panel_item_visible(_example_panel)
+
+
+func _close_example() -> void:
+	_remove_panel(_example_panel)
+	_example_panel = null
 
 
 func _remove_panel(panel: Control) -> void:

@@ -2,6 +2,7 @@
 //! turned a quarter, and join into one gate when several stand in a row.
 
 use crate::canvas::Canvas;
+use crate::palette::CLEAR;
 use crate::tile::{Role, Tile};
 
 /// The letters that replace a leaf's `1`, `2` and `3` (light to dark) and its fittings' `4` and `5`.
@@ -61,6 +62,38 @@ pub(crate) fn tiles(floor: &Canvas, finish: Finish) -> Vec<Tile> {
         tile(Role::LockedDoor, door(CLOSED, IRON).with_text(PADLOCK, 4, 4)),
     ]
 }
+
+/// For looks that have no doors of their own: a door, a lock and a padlock, and below them the first two turned.
+pub(crate) fn stand_ins() -> Canvas {
+    let leaf = |finish| Canvas::tile(|_, _| CLEAR).with_text(&painted(CLOSED, finish), 0, 2);
+    let turned = |image: Canvas| Canvas::tile(|x, y| image.get(y, x));
+    let locked = |image: Canvas| image.with_text(PADLOCK, 4, 4);
+    Canvas::sheet(&[
+        vec![&leaf(OAK), &locked(leaf(IRON)), &Canvas::centred(PADLOCK)],
+        vec![&turned(leaf(OAK)), &locked(turned(leaf(IRON)))],
+    ])
+}
+
+pub(crate) const STAND_IN_TILE_SET: &str = r#"[gd_resource type="TileSet" format=3]
+
+[ext_resource type="Texture2D" path="doors.png" id="doors"]
+
+[sub_resource type="CanvasTexture" id="texture"]
+diffuse_texture = ExtResource("doors")
+texture_filter = 1
+
+[sub_resource type="TileSetAtlasSource" id="source"]
+resource_name = "doors"
+texture = SubResource("texture")
+0:0/0 = 0
+1:0/0 = 0
+2:0/0 = 0
+0:1/0 = 0
+1:1/0 = 0
+
+[resource]
+sources/0 = SubResource("source")
+"#;
 
 fn painted(text: &str, finish: Finish) -> String {
     text.chars().map(|letter| letter.to_digit(10).map_or(letter, |part| finish[part as usize - 1])).collect()

@@ -75,6 +75,8 @@ fn theme_files() -> Vec<(String, Content)> {
         files.push((format!("{}.tres", theme.name), Content::Text(resources::theme(id, theme))));
     }
     files.extend([
+        ("doors.png".to_owned(), Content::Image(doors::stand_ins())),
+        ("door_tiles.tres".to_owned(), Content::Text(doors::STAND_IN_TILE_SET.to_owned())),
         ("crypt.png".to_owned(), Content::Image(crypt::image())),
         ("crypt_tiles.tres".to_owned(), Content::Text(crypt::tile_set())),
         ("crypt_example.tscn".to_owned(), Content::Text(crypt::example_scene())),

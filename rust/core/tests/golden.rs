@@ -11,7 +11,7 @@ use std::fmt::Write;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::RoomId;
 use mapgen_core::recipe::{
-    Algorithm, CorridorStyle, FeatureShape, Placement, Prefab, Sketch, SketchRoom, SpawnRule, Zone,
+    Algorithm, CorridorStyle, FeatureShape, Placement, Prefab, Revision, Sketch, SketchRoom, SpawnRule, Zone,
 };
 use mapgen_core::world::World;
 use mapgen_core::{Map, Ratio, Recipe, generate};
@@ -108,6 +108,7 @@ fn build(recipe: &Recipe) -> Map {
 /// Scene files leave out the values that equal a default, so the defaults are frozen too.
 fn defaults_as_json() -> String {
     let recipe = Recipe {
+        revision: Revision::FIRST,
         zones: vec![Zone::default()],
         prefabs: vec![Prefab::default()],
         spawn_rules: vec![SpawnRule::default()],

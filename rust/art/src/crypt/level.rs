@@ -2,11 +2,11 @@
 
 use super::tiles::Tile;
 
-/// `-` is rock. `.`, `,` and `;` are slabs, `x` is a cracked one and `o` is the seal. The other letters dress the
+/// `-` is rock. `.`, `,` and `;` are slabs, `x` is a cracked one and `o` is a seal. The other letters dress the
 /// top wall: `b` a banner, `t` a torch, `n` a niche and `c` a crack. The block and the steps show every corner.
 const PLAN: &str = "
     -----t--b--c--t--b---t--c-----
-    ------------n-------n-----.---
+    ------------n------n---n--.---
     ---........................---
     --..,.......;.......,.......--
     -......x.......,..........;..-
@@ -17,8 +17,8 @@ const PLAN: &str = "
     -...........------......x....-
     .......,....------..;.........
     -............................-
-    -...;..........,.........,...-
-    -.......x..........;.........-
+    -...;oo........,.........,...-
+    -....oo.x..........;.........-
     --.........,..........,.....--
     ---........................---
     --------------.---------------";

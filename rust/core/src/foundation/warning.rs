@@ -138,14 +138,11 @@ or lower their max_count."
     #[error("The {example} has layer \"{layer}\" on another grid than the rest, so it is left out.")]
     ExampleLayerOffGrid { example: String, layer: String },
     #[error(
-        "The {example} shows no {}, so the nearest tiles stand in. Paint a room with a pillar and a side \
-         passage to show them all.", pieces.join(", no ")
+        "The {example} may have been misread, as {doubt}. Open the theme in the inspector to see how it was read, and mark what is wrong."
     )]
-    ExampleLacksPieces { example: String, pieces: Vec<&'static str> },
-    #[error(
-        "wall_thickness is {has}, but the example's walls need {needs}, and overlap where rooms are closer. Raise it."
-    )]
-    WallsTooThin { has: i32, needs: i32 },
+    DoubtfulExample { example: String, doubt: String },
+    #[error("The theme's walls are {wanted} cells thick, but only {has} fit, so they may overlap. {cause}")]
+    NoRoomForWalls { wanted: i32, has: i32, cause: String },
     #[error("Prefab \"{0}\" has another shape than when the map was saved, so the theme paints it.")]
     PaintedRoomChanged(String),
     #[error("The {0} has no tiles yet, so it is left out. Pick some.")]

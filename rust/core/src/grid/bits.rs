@@ -185,6 +185,13 @@ impl BitGrid {
         ((u128::from(word((x >> 6) + 1)) << 64 | u128::from(word(x >> 6))) >> (x & 63)) as u64
     }
 
+    /// The cell's neighbours that are in the set, as bits in the order of [`Cell::RING`].
+    pub(crate) fn ring_of(&self, cell: Cell) -> u8 {
+        let [above, level, below] = [-1, 0, 1].map(|y| self.word_from(cell + Cell::new(-1, y)) as u8);
+        let clockwise = [above >> 1, above >> 2, level >> 2, below >> 2, below >> 1, below, level, above];
+        clockwise.into_iter().rev().fold(0, |ring, bit| ring << 1 | bit & 1)
+    }
+
     /// Applies a rule of the 3x3 neighbourhood to every cell at once.
     pub(crate) fn map(&self, rule: impl Fn(Neighborhood) -> u64) -> BitGrid {
         // The spare bits keep rows apart, so one flat loop, which vectorises, serves the whole grid.

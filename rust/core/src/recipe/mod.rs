@@ -8,6 +8,7 @@ mod flow;
 mod gate;
 mod prefab_shape;
 mod properties;
+mod revision;
 mod settings;
 mod sketch;
 mod validate;
@@ -21,6 +22,7 @@ pub use gate::Orientation;
 pub(crate) use prefab_shape::PrefabShape;
 pub use prefab_shape::{Symbol, SymbolGrid};
 pub use properties::PropertyReader;
+pub use revision::Revision;
 pub(crate) use settings::is_default;
 pub use settings::{Recipe, SETTINGS, Setting};
 pub use sketch::{MAX_SKETCH_ROOMS, Sketch, SketchCell, SketchRoom};
@@ -80,6 +82,9 @@ impl Recipe {
 
     /// The oldest save format that can hold this recipe, so that older addons can still read what they know.
     pub(crate) fn save_version(&self) -> u64 {
+        if !self.revision.is_first() {
+            return 3;
+        }
         let is_new_rule = |rule: &SpawnRule| {
             rule.placement as u8 > Placement::Door as u8
                 || !rule.on_feature.is_empty()

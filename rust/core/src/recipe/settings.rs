@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Algorithm::{self, Accretion, Bsp, Caves, Drunkard, Growth, RoomGrid, Rooms};
 use super::validate::{MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE};
-use super::{CorridorStyle, Feature, Flow, Prefab, PropertyReader, Shape, Sketch, SpawnRule, Zone};
+use super::{CorridorStyle, Feature, Flow, Prefab, PropertyReader, Revision, Shape, Sketch, SpawnRule, Zone};
 use crate::foundation::{Ratio, Result};
 use crate::grid::Cell;
 
@@ -51,6 +51,8 @@ const SCATTERED: &[Algorithm] = &[Rooms, Bsp];
 const UNPLANNED: &[Algorithm] = Algorithm::ALL.split_at(Algorithm::Flow as usize).0;
 
 settings! {
+    #[serde(default = "Revision::first", skip_serializing_if = "Revision::is_first")]
+    revision: Revision = Revision::NEWEST;
     #[serde(with = "crate::foundation::number_as_text")]
     seed: i64 = 0;
     depth: i32 = 0, in 0..=MAX_DEPTH;

@@ -12,7 +12,7 @@ use crate::foundation::{Error, Ratio, Result};
 
 pub(super) const MAX_ROOMS: i32 = 100_000;
 pub const MAX_SPAWNS: usize = 100_000;
-pub const MAX_WALL_THICKNESS: i32 = 4;
+pub const MAX_WALL_THICKNESS: i32 = 8;
 pub const MAX_PREFAB_SIDE: i32 = 256;
 pub const CHUNK_SIZES: RangeInclusive<i32> = 16..=256;
 

@@ -19,7 +19,7 @@ use crate::recipe::{Recipe, is_default};
 
 pub const MAX_SAVE_BYTES: usize = 64 << 20;
 const FORMAT: &str = "map_generator";
-const NEWEST_VERSION: u64 = 2;
+const NEWEST_VERSION: u64 = 3;
 
 /// A parsed save of one map.
 #[derive(Serialize, Deserialize)]

@@ -8,19 +8,19 @@ use crate::grid::{Cell, Rect};
 use crate::map::Ends;
 use crate::recipe::{Placement, Recipe};
 
-/// The start and the exit. They depend on nothing but the seed, the depth and the size.
+/// The start and the exit. They depend on the seed, the depth and the size, and only the thickest walls push them in.
 pub(crate) fn aligned_ends(recipe: &Recipe) -> Option<Ends> {
-    let at = |depth| stairs(recipe.seed, depth, recipe.size());
+    let at = |depth| stairs(recipe.seed, depth, recipe.size(), recipe.wall_thickness);
     recipe.align_stairs.then(|| Ends { start: at(recipe.depth), exit: at(recipe.depth + 1) })
 }
 
 /// The stairs lie in the two outer thirds of the map's longer side by turns, so those of a floor are far apart.
-fn stairs(seed: i64, depth: i32, size: Cell) -> Cell {
+fn stairs(seed: i64, depth: i32, size: Cell, wall_thickness: i32) -> Cell {
     let root = Seed::new(seed).named("stairs");
     let is_wide = size.x > size.y || size.x == size.y && root.below(2) == 0;
     let turn = |cell: Cell| if is_wide { cell } else { cell.transposed() };
-    // The margin is at least any `wall_thickness` that the size allows.
-    let margin = |side: i32| (side / 7).max(6).min((side - 6) / 2);
+    // Up to 6, the margin is the same for every thickness, so floors with different walls still line up.
+    let margin = |side: i32| (side / 7).max(6).min((side - 6) / 2).max(wall_thickness);
     let inner = Rect::of_size(turn(size)).grown_by(Cell::new(-margin(turn(size).x), -margin(turn(size).y)));
     let band = Rect::new(inner.min, Cell::new((inner.width() / 4).max(1), inner.height()));
     let is_far = (depth as u32 + root.named("side").below(2)) % 2 == 1;

@@ -2,7 +2,6 @@
 
 use super::{Terrain, TileGrid};
 use crate::foundation::{Ratio, Seed};
-use crate::recipe::Orientation;
 
 /// A tile as a TileMapLayer stores it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,10 +26,22 @@ impl Tile {
         Tile { alternative: self.alternative ^ bits, ..self }
     }
 
-    /// A quarter turn clockwise. The engine transposes first, so earlier flips trade axes.
-    pub(super) fn turned(self) -> Tile {
+    /// The tile as it looks after these flips. The engine transposes first, so earlier flips trade axes.
+    pub(super) fn flipped(self, flips: u16) -> Tile {
         let flips_differ = (self.alternative & Self::FLIP_H == 0) != (self.alternative & Self::FLIP_V == 0);
-        self.toggled(Self::TRANSPOSE | if flips_differ { Self::FLIP_V } else { Self::FLIP_H })
+        let trades_axes = flips & Self::TRANSPOSE != 0 && flips_differ;
+        self.toggled(flips).toggled(if trades_axes { Self::FLIP_H | Self::FLIP_V } else { 0 })
+    }
+
+    /// In tiles. Another source counts as far away.
+    pub(super) fn distance_in_atlas(self, other: Tile) -> i32 {
+        let steps = self.atlas[0].abs_diff(other.atlas[0]).max(self.atlas[1].abs_diff(other.atlas[1]));
+        i32::from(steps) + 16 * i32::from(self.source.abs_diff(other.source))
+    }
+
+    /// A quarter turn clockwise.
+    pub(super) fn turned(self) -> Tile {
+        self.flipped(Self::TRANSPOSE | Self::FLIP_H)
     }
 }
 
@@ -116,6 +127,12 @@ pub enum UprightDoor {
 }
 
 impl DoorBrush {
+    /// Every tile that it may paint, before any turn.
+    pub fn tiles(&self) -> Vec<Tile> {
+        let upright = if let UprightDoor::Own(variants) = &self.upright { variants.tiles() } else { &[] };
+        [&self.brush.tiles(), upright].concat()
+    }
+
     pub(super) fn pick(
         &self,
         seed: Seed,
@@ -125,9 +142,7 @@ impl DoorBrush {
     ) -> Tile {
         let tile = self.brush.pick(seed, tile_grid, alike);
         match &self.upright {
-            UprightDoor::Turned if is_upright => {
-                tile_grid.orient(tile, Orientation { mirrored: false, quarter_turns: 1 })
-            }
+            UprightDoor::Turned if is_upright => tile_grid.quarter_turned(tile),
             UprightDoor::Own(variants) if is_upright => variants.pick(seed),
             _ => tile,
         }

@@ -1,6 +1,8 @@
 //! The tiler's features: each on its own, with its shore beneath it, and beneath a bridge what that crosses.
 
-use super::{DoorBrush, MapCells, Tile, TileGrid};
+use std::collections::BTreeMap;
+
+use super::{Collision, DoorBrush, MapCells, Palette, Structure, Tile, TileGrid};
 use crate::grid::{Cell, Side};
 use crate::map::CellState;
 use crate::recipe::{FeatureId, FeatureShape, NO_FEATURE, Recipe, feature_id};
@@ -13,6 +15,15 @@ pub struct FeatureBrush {
     pub layer: usize,
     /// A layer with no collision, for the cells beneath a bridge.
     pub bridged_layer: usize,
+}
+
+/// What a theme's example makes of a feature, in place of its brush.
+#[derive(Clone)]
+pub enum FeatureInExample {
+    /// The layers that stand for those of the example.
+    Shown { layers: BTreeMap<usize, usize>, bridged_layers: BTreeMap<usize, usize> },
+    /// The shore of one that is shown. That has the example's own edges.
+    Hidden,
 }
 
 #[derive(Clone, Default)]
@@ -59,6 +70,7 @@ impl FeatureTiles {
     pub(super) fn tiles_at(
         &self,
         cells: &MapCells,
+        palette: &Palette,
         tile_grid: TileGrid,
         cell: Cell,
         mut put: impl FnMut(usize, Tile),
@@ -70,15 +82,44 @@ impl FeatureTiles {
         }
         let mut paint = |id: FeatureId, is_bridged: bool, is_upright: bool| {
             let look = self.look(id);
-            let Some(FeatureBrush { brush, layer, bridged_layer }) = &look.brush else { return };
             let is_alike = |other: Cell| {
                 let (top, (beneath, _)) = (cells.feature(other), self.beneath(cells, other));
                 [top, beneath, self.look(beneath).shore].contains(&id)
                     || look.meets_walls && !cells.state(other).is_tiled_as_floor()
             };
-            let tile = brush
-                .pick(cells.seed_at(cell).numbered(3), tile_grid, is_upright, || cell.ring_mask(is_alike));
-            put(if is_bridged { *bridged_layer } else { *layer }, tile);
+            let seed = cells.seed_at(cell).numbered(3);
+            match (palette.features.get(&id), &palette.structure, cells.map.recipe().feature(id), &look.brush)
+            {
+                (
+                    Some(FeatureInExample::Shown { layers, bridged_layers }),
+                    Structure::Example(example, _),
+                    Some(feature),
+                    _,
+                ) => {
+                    let layers = if is_bridged { bridged_layers } else { layers };
+                    let tiles = example.feature_tiles(
+                        &feature.name,
+                        cell + cells.origin,
+                        cell.ring_mask(is_alike),
+                        seed,
+                    );
+                    let lets_bodies_in =
+                        tiles.iter().all(|&tile| example.own_collision(tile) != Collision::Whole);
+                    tiles.into_iter().for_each(|(layer, tile)| put(layers[&layer], tile));
+                    if let Some(blocker) = &palette.blocker
+                        && lets_bodies_in
+                        && !feature.walkable
+                        && !is_bridged
+                    {
+                        put(blocker.layer, blocker.tile);
+                    }
+                }
+                (None, _, _, Some(FeatureBrush { brush, layer, bridged_layer })) => {
+                    let tile = brush.pick(seed, tile_grid, is_upright, || cell.ring_mask(is_alike));
+                    put(if is_bridged { *bridged_layer } else { *layer }, tile);
+                }
+                _ => {}
+            }
         };
         let (beneath, is_upright) = self.beneath(cells, cell);
         paint(self.look(beneath).shore, false, false);

@@ -4,7 +4,9 @@
 //! order, and an edit changes nothing far from it.
 
 mod brush;
+mod cell_shape;
 mod decor;
+mod doors;
 mod example;
 mod features;
 mod map_cells;
@@ -15,30 +17,38 @@ mod surface;
 mod terrain;
 mod tile_grid;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use brush::{Brush, DoorBrush, Tile, UprightDoor, Variants};
+pub use cell_shape::{CellShape, Collision, UNITS_PER_PIXEL};
 pub use decor::{Decor, Footprint, Props};
-pub use example::{Example, WallPiece};
-pub use features::{FeatureBrush, FeatureTiles};
+pub use doors::{Blocker, DoorPart, DoorTiles, Doors, WIDEST_DOORWAY, WallDirection};
+pub use example::{
+    Art, Door, DoorLook, Doubt, Example, Label, LayerFacts, Level, NodeFacts, Picture, Purpose, Reading,
+    TileFacts, TileSets, faces_without_collision,
+};
+pub use features::{FeatureBrush, FeatureInExample, FeatureTiles};
 pub use map_cells::MapCells;
 pub use pace::Pace;
-pub use painting::{LayerTile, Painting, RoomPlan};
+pub use painting::{LayerTile, Painting, RoomPlan, widen_entrances};
 pub use surface::{Surface, SurfaceBrush, WallStyle};
 pub use terrain::{Terrain, TerrainMode, TerrainSet, TerrainTile};
 pub use tile_grid::{TileGrid, TileLayout};
 
-use crate::grid::{Cell, Rect};
-use crate::map::{CellKind, CellState, Map, is_in_upright_wall};
+use crate::grid::{Cell, Rect, Side};
+use crate::map::{CellState, Map};
+use crate::recipe::FeatureId;
 
 /// A theme as plain tables. Layers are indices.
 #[derive(Clone)]
 pub struct Palette {
     pub structure: Structure,
-    pub door: Option<DoorBrush>,
-    pub open_door: Option<DoorBrush>,
-    pub locked_door: Option<DoorBrush>,
-    pub door_layer: usize,
+    pub doors: Doors,
+    /// `None` if the walls and locks need none.
+    pub blocker: Option<Blocker>,
+    /// The features that the example decides the look of.
+    pub features: BTreeMap<FeatureId, FeatureInExample>,
     pub decor: Option<Decor>,
     pub decor_layer: usize,
 }
@@ -62,9 +72,16 @@ pub struct Tiler {
 }
 
 impl Palette {
-    /// Whether the cell is drawn as floor. A locked door with no brush is drawn as wall.
-    fn shows_floor(&self, state: CellState) -> bool {
-        state.is_tiled_as_floor() && (state != CellState::LockedDoor || self.locked_door.is_some())
+    /// Floor and walls, and nothing else.
+    pub fn of(structure: Structure) -> Self {
+        Self {
+            structure,
+            doors: Doors::default(),
+            blocker: None,
+            features: BTreeMap::new(),
+            decor: None,
+            decor_layer: 0,
+        }
     }
 
     /// How far from the floor its walls can lie.
@@ -90,10 +107,11 @@ impl Tiler {
     /// The world cells whose tiles may change with one world cell. A tile reads no cell further away than these.
     pub fn affected_by(&self, cell: Cell) -> Rect {
         let affected = |palette: &Palette| {
-            let decor = Rect::of_cell(cell).grown(palette.decor.as_ref().map_or(0, Decor::reach).max(1));
+            let near = Rect::of_cell(cell)
+                .grown(palette.decor.as_ref().map_or(0, Decor::reach).max(palette.doors.reach()));
             match &palette.structure {
-                Structure::Brushes(_) => decor,
-                Structure::Example(example, _) => example.affected_by(cell).union(decor),
+                Structure::Brushes(_) => near,
+                Structure::Example(example, _) => example.affected_by(cell).union(near),
             }
         };
         self.palettes.iter().map(affected).fold(Rect::of_cell(cell).grown(self.features.reach()), Rect::union)
@@ -111,49 +129,63 @@ impl Tiler {
     /// Calls `put` with each layer and tile of a cell of the [`Tiler::area`]. On one layer, a later tile replaces
     /// an earlier. Where a painted room `is_covered`, only the tiles that reach into other cells remain.
     pub fn tiles_at(&self, cells: &MapCells, cell: Cell, is_covered: bool, mut put: impl FnMut(usize, Tile)) {
-        let zone_at = |cell| match &self.palettes[..] {
-            [_] => 0,
-            all => cells.zone_shown_at(cell, all.iter().map(Palette::wall_depth).max().unwrap_or(1)),
-        };
-        let zone = zone_at(cell);
+        let zone = self.zone_at(cells, cell);
         let palette = &self.palettes[zone];
-        match &palette.structure {
-            Structure::Brushes(surface) => {
-                surface.corner_tiles_at(self, palette, cells, cell, &mut put);
-                if !is_covered {
-                    surface.tiles_at(self, palette, cells, cell, &mut put);
-                }
-            }
-            Structure::Example(example, layers) if !is_covered => {
-                let input = example::BlockInput {
-                    cells,
-                    zone,
-                    shows_floor: &|cell| palette.shows_floor(cells.state(cell)),
-                    is_in_zone: &|cell| zone_at(cell) == zone,
-                    fill_solid: self.fill_solid,
-                };
-                example.tiles_at(&input, cell, |(layer, tile)| put(layers[layer], tile));
-            }
-            Structure::Example(..) => {}
+        if let Structure::Brushes(surface) = &palette.structure {
+            surface.corner_tiles_at(self, cells, cell, &mut put);
+        }
+        if is_covered {
+            return;
         }
 
-        let door = match cells.map.state(cell) {
-            _ if is_covered => return,
-            CellState::Empty | CellState::Wall => return,
-            CellState::Floor => {
-                self.features.tiles_at(cells, self.tile_grid, cell, &mut put);
-                let decor =
-                    palette.decor.as_ref().and_then(|decor| decor.tile_at(cells, self.tile_grid, cell));
-                return decor.into_iter().for_each(|tile| put(palette.decor_layer, tile));
-            }
-            CellState::Door => &palette.door,
-            CellState::OpenDoor => &palette.open_door,
-            CellState::LockedDoor => &palette.locked_door,
+        let state = cells.map.state(cell);
+        let may_leak = |blocker: &&Blocker| {
+            state == CellState::LockedDoor || state == CellState::Wall && blocker.backs_walls
         };
-        if let Some(door) = door {
-            let is_upright = is_in_upright_wall(cell, |other| cells.state(other));
-            let alike = || cells.ring_mask(cell, |state| state.kind() == CellKind::Door);
-            put(palette.door_layer, door.pick(cells.seed_at(cell), self.tile_grid, is_upright, alike));
+        let mut blocker = palette.blocker.as_ref().filter(may_leak);
+        let mut put_solid = |layer: usize, tile: Tile| {
+            blocker.take_if(|blocker| blocker.solid_tiles.contains(&(layer, tile.untransformed())));
+            put(layer, tile);
+        };
+        match &palette.structure {
+            Structure::Brushes(surface) => surface.tiles_at(self, cells, cell, &mut put_solid),
+            Structure::Example(example, layers) => {
+                let is_in_zone = &|cell| self.zone_at(cells, cell) == zone;
+                let input = example::BlockInput { cells, zone, is_in_zone, fill_solid: self.fill_solid };
+                example.tiles_at(&input, cell, |(layer, tile)| put_solid(layers[layer], tile));
+            }
+        }
+        palette.doors.tiles_at(cells, self.tile_grid, cell, &mut put_solid);
+        if let Some(blocker) = blocker {
+            put(blocker.layer, blocker.tile);
+        }
+
+        if state == CellState::Floor {
+            self.features.tiles_at(cells, palette, self.tile_grid, cell, &mut put);
+            if let Some(tile) =
+                palette.decor.as_ref().and_then(|decor| decor.tile_at(cells, self.tile_grid, cell))
+            {
+                put(palette.decor_layer, tile);
+            }
+        }
+    }
+
+    /// Whether a door or floor that passes the test is so near that the theme would paint this cell as its wall.
+    pub fn is_in_wall_of(&self, cell: Cell, is_floor: impl Fn(Cell) -> bool) -> bool {
+        let face_height = |palette: &Palette| match &palette.structure {
+            Structure::Brushes(_) => 0,
+            Structure::Example(example, _) => example.face_height(),
+        };
+        self.palettes.iter().any(|palette| {
+            let rings = palette.wall_depth() - face_height(palette);
+            Rect::of_cell(cell).grown(rings).extended(Side::Down, face_height(palette)).cells().any(&is_floor)
+        })
+    }
+
+    fn zone_at(&self, cells: &MapCells, cell: Cell) -> usize {
+        match &self.palettes[..] {
+            [_] => 0,
+            all => cells.zone_shown_at(cell, all.iter().map(Palette::wall_depth).max().unwrap_or(1)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The tiler's floor and walls, as a theme's brushes paint them.
 
-use super::{Brush, MapCells, Palette, Terrain, Tile, Tiler};
+use super::{Brush, MapCells, Terrain, Tile, Tiler};
 use crate::grid::Cell;
 use crate::map::CellState;
 
@@ -26,6 +26,16 @@ pub enum SurfaceBrush {
     None,
 }
 
+impl SurfaceBrush {
+    pub fn tiles(&self) -> Vec<Tile> {
+        match self {
+            Self::Cells(brush) => brush.tiles(),
+            Self::DualGrid(terrain) => terrain.tiles().collect(),
+            Self::None => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Surface {
     pub floor: SurfaceBrush,
@@ -45,7 +55,6 @@ impl Surface {
     pub(super) fn tiles_at(
         &self,
         tiler: &Tiler,
-        palette: &Palette,
         cells: &MapCells,
         cell: Cell,
         mut put: impl FnMut(usize, Tile),
@@ -61,7 +70,7 @@ impl Surface {
         if let (SurfaceBrush::Cells(brush), true) = (&self.floor, self.has_floor(state)) {
             put(self.floor_layer, pick(brush, &|state| self.has_floor(state)));
         }
-        if let (SurfaceBrush::Cells(brush), false) = (&self.wall, palette.shows_floor(state)) {
+        if let (SurfaceBrush::Cells(brush), false) = (&self.wall, state.is_tiled_as_floor()) {
             put(self.wall_layer, pick(brush, &|state| self.joins_wall(state)));
         }
     }
@@ -70,7 +79,6 @@ impl Surface {
     pub(super) fn corner_tiles_at(
         &self,
         tiler: &Tiler,
-        palette: &Palette,
         cells: &MapCells,
         cell: Cell,
         mut put: impl FnMut(usize, Tile),
@@ -84,11 +92,6 @@ impl Surface {
         if states == [CellState::Empty; 4] {
             return;
         }
-        let is_locked_in = |state: CellState| state.is_tiled_as_floor() && !palette.shows_floor(state);
-        let is_floor = |state| {
-            self.has_floor(state) && !(is_locked_in(state) && matches!(self.wall, SurfaceBrush::None))
-        };
-        let is_wall = |state| self.joins_wall(state) || is_locked_in(state);
         let mut paint = |brush: &SurfaceBrush, layer: usize, is_own: &dyn Fn(CellState) -> bool| {
             let SurfaceBrush::DualGrid(terrain) = brush else { return };
             let corners =
@@ -97,8 +100,8 @@ impl Surface {
                 if corners == 0 { terrain.other_cells.as_ref() } else { Some(terrain.variants(corners)) };
             variants.into_iter().for_each(|variants| put(layer, variants.pick(cells.seed_at(cell))));
         };
-        paint(&self.floor, self.floor_layer, &is_floor);
-        paint(&self.wall, self.wall_layer, &is_wall);
+        paint(&self.floor, self.floor_layer, &|state| self.has_floor(state));
+        paint(&self.wall, self.wall_layer, &|state| self.joins_wall(state));
     }
 
     fn has_floor(&self, state: CellState) -> bool {

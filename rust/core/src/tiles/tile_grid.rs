@@ -100,6 +100,11 @@ impl TileGrid {
         }
     }
 
+    /// The tile of a door for the other direction of wall.
+    pub fn quarter_turned(self, tile: Tile) -> Tile {
+        self.orient(tile, Orientation { mirrored: false, quarter_turns: 1 })
+    }
+
     /// The flips that `random_flip` may use. An isometric block must not stand on its head.
     pub(super) fn harmless_flips(self) -> u16 {
         if matches!(self, Self::Isometric { .. }) { Tile::FLIP_H } else { Tile::FLIP_H | Tile::FLIP_V }

@@ -30,10 +30,8 @@ fn decor_of(map: &Map, percent: i64) -> BTreeMap<Cell, Tile> {
     let (floor, wall, wall_style) = (SurfaceBrush::None, SurfaceBrush::None, WallStyle::Mass);
     let surface =
         Surface { floor, wall, floor_layer: 0, wall_layer: 0, floor_under_walls: false, wall_style };
-    let (door, open_door, locked_door, door_layer, decor_layer) = Default::default();
     let structure = Structure::Brushes(surface.into());
-    let palette =
-        Palette { structure, door, open_door, locked_door, door_layer, decor: Some(decor), decor_layer };
+    let palette = Palette { decor: Some(decor), ..Palette::of(structure) };
     let tiler = Tiler {
         features: Default::default(),
         palettes: vec![palette],

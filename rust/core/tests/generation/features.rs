@@ -150,7 +150,7 @@ fn changes_to_features_and_secrets_survive_a_save() {
         play(&mut map, &mut Dice::new(case), 4000);
         let text = Save::of(&map).to_text().unwrap();
         let loaded = Save::parse(&text).unwrap().restore().unwrap();
-        assert!(text.contains("\"version\":2") && text.contains("\"features\":[["));
+        assert!(text.contains("\"version\":3") && text.contains("\"features\":[["));
         assert_eq!((loaded.to_ascii(), loaded.fingerprint()), (map.to_ascii(), fingerprint));
         assert!(map.bounds().cells().all(|cell| map.feature_id(cell) == loaded.feature_id(cell)));
     }

@@ -25,11 +25,17 @@ fn check_random_maps(cases: impl Iterator<Item = u64>) {
     assert!(failed.is_empty(), "these cases failed: {failed:?}");
 }
 
+/// Checks a recipe on each line, in the newest revision.
+fn check_listed_maps(lines: &str) {
+    for line in lines.lines() {
+        let recipe = Recipe { revision: Recipe::default().revision, ..serde_json::from_str(line).unwrap() };
+        checks::all(&build(&recipe));
+    }
+}
+
 #[test]
 fn rare_combinations_give_valid_maps() {
-    check_random_maps(
-        [5920, 8795, 13840, 16385, 17440, 24140, 31250, 44758, 46080, 48343, 51365].into_iter(),
-    );
+    check_listed_maps(include_str!("rare_combinations.jsonl"));
 }
 
 #[test]
@@ -39,9 +45,7 @@ fn random_settings_give_valid_maps() {
 
 #[test]
 fn a_later_lock_never_cuts_into_an_earlier_part() {
-    for line in include_str!("bypassed_locks.jsonl").lines() {
-        checks::all(&build(&serde_json::from_str(line).unwrap()));
-    }
+    check_listed_maps(include_str!("bypassed_locks.jsonl"));
 }
 
 #[test]

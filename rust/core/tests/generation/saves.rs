@@ -92,7 +92,7 @@ fn a_save_survives_other_json_writers() {
         *value = value.as_f64().map_or(value.clone(), Value::from);
     }
     let pretty = format!("{floats:#}");
-    assert!(pretty.contains("\"version\": 1.0") && pretty.contains("150000.0"));
+    assert!(pretty.contains("\"version\": 3.0") && pretty.contains("150000.0"));
     let on_windows = format!("\u{feff}{}\r\n", pretty.replace('\n', "\r\n"));
     for text in [floats.to_string(), pretty.replace("150000.0", "1.5e+05"), on_windows] {
         assert_eq!(describe(&load(&text).unwrap()), describe(&map));
@@ -145,8 +145,10 @@ fn a_bad_save_is_refused_with_the_cause() {
         ("[1, 2]".into(), "save_state()"),
         (format!("{}{}", "[".repeat(100_000), "]".repeat(100_000)), "save_state()"),
         (" ".repeat(MAX_SAVE_BYTES + 1), "64 MiB"),
-        (with("/version", json!(3)), "newer format version 3"),
+        (with("/version", json!(4)), "newer format version 4"),
         (with("/version", json!("one")), "version"),
+        (with("/recipe/revision", json!(99)), "Update the addon"),
+        (with("/recipe/revision", json!(0)), "revision"),
         (with("/fingerprint", json!("0000000000000000")), "fingerprint"),
         (with("/recipe/seed", json!("5")), "fingerprint"),
         (with("/recipe/map_width", json!(2_000_000_000)), "map_width is 2000000000"),

@@ -65,7 +65,7 @@ fn seals_survive_play_and_a_save() {
         play(&mut map, &mut Dice::new(case), 2000);
         let text = Save::of(&map).to_text().unwrap();
         let mut loaded = Save::parse(&text).unwrap().restore().unwrap();
-        assert!(text.contains("\"version\":2") && loaded.sealed_rooms() == map.sealed_rooms());
+        assert!(text.contains("\"version\":3") && loaded.sealed_rooms() == map.sealed_rooms());
         assert_eq!(loaded.to_ascii(), map.to_ascii());
         (0..4).for_each(|room| {
             [&mut map, &mut loaded].into_iter().for_each(|map| _ = map.set_room_sealed(room, false))

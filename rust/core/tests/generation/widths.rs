@@ -1,7 +1,7 @@
 //! `wall_thickness` and `body_size`. The checks of every map hold their guarantees.
 
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::recipe::{Algorithm, Placement};
+use mapgen_core::recipe::{Algorithm, Placement, Revision};
 use mapgen_core::world::World;
 use mapgen_core::{Recipe, Save, validate};
 
@@ -53,7 +53,7 @@ fn refusals_name_the_setting_or_the_entrance() {
     };
     let split = "#++####\n#..#..#\n#.....#\n#..#..#\n####++#";
     for (recipe, parts) in [
-        (Recipe { wall_thickness: 5, ..Recipe::default() }, ["wall_thickness is 5", "1 to 4"]),
+        (Recipe { wall_thickness: 9, ..Recipe::default() }, ["wall_thickness is 9", "1 to 8"]),
         (Recipe { body_size: 0, ..Recipe::default() }, ["body_size is 0", "1 to 5"]),
         (Recipe { wall_thickness: 4, map_height: 13, ..Recipe::default() }, ["map_height is 13", "14"]),
         (with_prefab(SHRINE, 2), ["\"hall\": line 1, column 4", "body_size is 2"]),
@@ -66,13 +66,15 @@ fn refusals_name_the_setting_or_the_entrance() {
 }
 
 #[test]
-fn a_save_has_version_2_only_if_it_uses_something_new() {
+fn a_save_has_the_oldest_version_that_can_hold_it() {
+    let old = Recipe { revision: Revision::FIRST, ..Recipe::default() };
     let doors = vec![rule("door", Placement::Doorway, -1)];
     for (recipe, version) in [
-        (Recipe::default(), 1),
-        (Recipe { wall_thickness: 2, ..Recipe::default() }, 2),
-        (Recipe { body_size: 2, ..Recipe::default() }, 2),
-        (Recipe { spawn_rules: doors, ..Recipe::default() }, 2),
+        (old.clone(), 1),
+        (Recipe { wall_thickness: 2, ..old.clone() }, 2),
+        (Recipe { body_size: 2, ..old.clone() }, 2),
+        (Recipe { spawn_rules: doors, ..old.clone() }, 2),
+        (Recipe::default(), 3),
     ] {
         let header = format!("\"version\":{version},");
         let (map_save, world_save) =

@@ -5,7 +5,7 @@
 //! a revision. Never update a released line.
 
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::recipe::{Prefab, SpawnRule, Zone};
+use mapgen_core::recipe::{Prefab, Revision, SpawnRule, Zone};
 use mapgen_core::world::World;
 use mapgen_core::{Recipe, Save, generate};
 use serde_json::{Value, json};
@@ -45,7 +45,7 @@ fn describe_world(settings: Value) -> String {
 }
 
 fn recipe(settings: Value) -> Recipe {
-    let mut recipe = overlaid(json!(Recipe::default()), settings);
+    let mut recipe = overlaid(json!(Recipe { revision: Revision::FIRST, ..Recipe::default() }), settings);
     for (array, defaults) in [
         ("zones", json!(Zone::default())),
         ("prefabs", json!(Prefab::default())),

@@ -1,14 +1,14 @@
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellKind, CellState};
 use mapgen_core::recipe::Algorithm;
-use mapgen_core::tiles::{Example, MapCells, Structure, TerrainMode, TerrainSet, TerrainTile, Tiler};
+use mapgen_core::tiles::{Blocker, Example, MapCells, TerrainMode, TerrainSet, TerrainTile};
 use mapgen_core::world::World;
 use mapgen_core::{Map, Ratio, Recipe};
 
-use crate::support::{Painted, count, maps, paint, paint_on, painting, tile, tiler, top};
+use crate::art::{self, Sheet, flat_colors, no_pictures, painted_maps, tiler_of};
+use crate::support::{Painted, count, maps, paint, paint_on, tile, top};
 
 /// Digits are corners, as on a number pad, and `_` `^` `[` `]` the top, bottom, left and right walls.
 const BOX: &str = "
@@ -38,18 +38,9 @@ const TALL: &str = "
 [....................]
 1^^^^^^^^^^^^^^^^^^^^3";
 
-fn learn(layers: &[&str], solid: &str, floor: &str) -> Option<Example> {
-    let floor_tiles = floor.chars().map(|letter| (0, tile(letter))).collect();
-    Example::learn(painting(layers, solid), &floor_tiles, &vec![Vec::new(); layers.len()], true)
-}
-
-fn tiler_of(example: Example) -> Tiler {
-    tiler(Structure::Example(Rc::new(example), (0..9).collect()))
-}
-
-fn painted_maps(example: Example) -> Vec<(Map, Painted)> {
-    let (maps, tiler) = (maps(example.wall_thickness), tiler_of(example));
-    maps.into_iter().map(|map| (paint(&tiler, &map), map)).map(|(painted, map)| (map, painted)).collect()
+/// No rule may need the tiles' pictures here.
+fn learn(layers: &[&str], solid: &str) -> Example {
+    art::learn(&Sheet::new(no_pictures, solid).level(layers))
 }
 
 fn total(maps: &[(Map, Painted)], letter: char) -> usize {
@@ -58,8 +49,8 @@ fn total(maps: &[(Map, Painted)], letter: char) -> usize {
 
 #[test]
 fn tall_walls_follow_the_rule_that_the_example_was_painted_by() {
-    let example = learn(&[TALL], WALLS, "").unwrap();
-    assert_eq!((example.wall_thickness, example.missing.len()), (4, 0));
+    let example = learn(&[TALL], WALLS);
+    assert_eq!(example.wall_thickness, 4);
     for (map, painted) in painted_maps(example) {
         let is_floor = |cell| map.state(cell).is_passable();
         let floor_within = |cell: Cell, rows: i32| (0..=rows).any(|row| is_floor(cell + Cell::new(0, row)));
@@ -91,7 +82,7 @@ fn tall_walls_follow_the_rule_that_the_example_was_painted_by() {
 
 #[test]
 fn variety_recurs_about_as_often_and_props_stay_whole() {
-    let maps = painted_maps(learn(&[TALL], WALLS, "").unwrap());
+    let maps = painted_maps(learn(&[TALL], WALLS));
     let in_example = |letters: &str| TALL.chars().filter(|&letter| letters.contains(letter)).count() as f64;
     let in_maps = |letters: &str| letters.chars().map(|letter| total(&maps, letter)).sum::<usize>() as f64;
     for (rare, among) in [("x", ".xwyuv"), ("w", ".xwyuv"), ("A", "FA")] {
@@ -114,11 +105,9 @@ fn variety_recurs_about_as_often_and_props_stay_whole() {
 }
 
 #[test]
-fn a_plain_box_lacks_its_outer_corners() {
-    let example = learn(&[BOX], WALLS, "").unwrap();
-    let names: Vec<&str> = example.missing.iter().map(|piece| piece.name).collect();
-    assert!(names.len() == 4 && names.iter().all(|name| name.ends_with("outer corner")), "{names:?}");
-    assert_eq!(example.wall_thickness, 2);
+fn walls_with_a_tile_for_each_side_need_two_cells_and_walls_of_one_tile_need_one() {
+    assert_eq!(learn(&[BOX], WALLS).wall_thickness, 2);
+    assert_eq!(learn(&[&BOX.replace(|letter| WALLS.contains(letter), "#")], "#").wall_thickness, 1);
 }
 
 #[test]
@@ -134,27 +123,44 @@ D................]
 [................]
 1^^^^^^^^^^^^^^^^3";
     let crates = "\n\n C\n\n\n        CC\n\n             C";
-    let maps = painted_maps(learn(&[room, crates], &format!("{WALLS}GHC"), "").unwrap());
+    let maps = painted_maps(learn(&[room, crates], &format!("{WALLS}GHC")));
     assert_eq!("DGHC".chars().map(|letter| total(&maps, letter)).collect::<Vec<_>>(), [0; 4]);
     for (map, painted) in &maps {
         assert!(
             map.bounds().cells().all(|cell| map.state(cell).is_passable() == (top(painted, cell) == '.'))
         );
-        assert!(
-            map.bounds()
-                .cells()
-                .all(|cell| map.state(cell) != CellState::Wall || WALLS.contains(top(painted, cell)))
-        );
+        for cell in map.bounds().cells().filter(|&cell| map.state(cell) == CellState::Wall) {
+            assert!(
+                WALLS.contains(top(painted, cell)),
+                "{cell} is {:?} by {:?}",
+                top(painted, cell),
+                cell.ring().map(|other| top(painted, other))
+            );
+        }
     }
 }
 
 #[test]
 fn every_wall_beside_floor_collides_though_the_examples_corners_do_not() {
-    for (map, painted) in painted_maps(learn(&[BOX], "_^[]", "").unwrap()) {
+    let example = learn(&[BOX], "_^[]");
+    let blocker = Blocker {
+        layer: 1,
+        tile: tile('_'),
+        backs_walls: true,
+        solid_tiles: example.solid_tiles().collect(),
+    };
+    let mut tiler = tiler_of(example);
+    tiler.palettes[0].blocker = Some(blocker);
+    for map in maps(2) {
+        let painted = paint(&tiler, &map);
         for cell in map.bounds().cells() {
             let collides =
                 painted.get(&cell).is_some_and(|stack| stack.values().any(|&letter| "_^[]".contains(letter)));
-            assert_eq!(collides, map.state(cell) == CellState::Wall, "{cell}");
+            assert_eq!(
+                collides,
+                matches!(map.state(cell), CellState::Wall | CellState::LockedDoor),
+                "{cell}"
+            );
         }
     }
 }
@@ -172,7 +178,7 @@ fn caps_and_backdrops_without_collision_are_no_floor() {
         "##############",
     ];
     let room = "\n".repeat(10) + &room.map(|line| " ".repeat(10) + line).join("\n");
-    for (map, painted) in painted_maps(learn(&[&backdrop, &room], "#", "").unwrap()) {
+    for (map, painted) in painted_maps(learn(&[&backdrop, &room], "#")) {
         assert!(
             map.bounds().cells().all(|cell| map.state(cell).is_passable() == (top(&painted, cell) == '.'))
         );
@@ -181,10 +187,9 @@ fn caps_and_backdrops_without_collision_are_no_floor() {
 }
 
 #[test]
-fn without_collision_the_floor_tiles_must_be_named() {
+fn without_collision_the_walls_are_told_by_their_shape() {
     let cracked = BOX.replacen("[....", "[..x.", 3).replacen("[..x.", "[....", 2);
-    assert!(learn(&[&cracked], "", "").is_none() && learn(&[&cracked], "", "?").is_none());
-    let maps = painted_maps(learn(&[&cracked], "", ".").unwrap());
+    let maps = painted_maps(art::learn(&Sheet::new(flat_colors, "").level(&[&cracked])));
     assert!(total(&maps, 'x') > 0);
     for (map, painted) in &maps {
         assert!(
@@ -199,7 +204,7 @@ fn without_collision_the_floor_tiles_must_be_named() {
 fn a_chequered_floor_stays_chequered() {
     let rows = (0..6).map(|row| format!("\n#{}#", ["ox", "xo"][row % 2].repeat(5)));
     let room = format!("\n############{}\n############", rows.collect::<String>());
-    for (_, painted) in painted_maps(learn(&[&room], "#", "").unwrap()) {
+    for (_, painted) in painted_maps(learn(&[&room], "#")) {
         let parity = |letter| {
             painted
                 .keys()
@@ -220,11 +225,12 @@ fn a_terrain_supplies_the_pieces_that_the_example_lacks() {
             std::array::from_fn(|way| if way % 2 == 0 && sides >> (way / 2) & 1 == 1 { 0 } else { -1 });
         TerrainTile { tile: tile(piece(sides)), probability: Ratio::ONE, is_solid: false, terrain: 0, bits }
     });
-    let terrains = [Vec::new(), vec![TerrainSet { mode: TerrainMode::Sides, tiles: tiles.collect() }]];
-    let painting =
-        painting(&["\n\n .....\n .....\n .....", "\ngkkkkkm\nf     f\nf     f\nf     f\ndkkkkkj"], "");
-    let example = Example::learn(painting, &[(0, tile('.'))].into(), &terrains, true).unwrap();
-    assert_eq!((example.wall_thickness, example.missing.len()), (1, 0));
+    let sheet = Sheet::new(no_pictures, "");
+    let mut level =
+        sheet.level(&["\n\n .....\n .....\n .....", "\ngkkkkkm\nf     f\nf     f\nf     f\ndkkkkkj"]);
+    level.layers[1].terrains.push(TerrainSet { mode: TerrainMode::Sides, tiles: tiles.collect() });
+    let example = art::learn(&level);
+    assert_eq!(example.wall_thickness, 1);
     for (map, painted) in painted_maps(example) {
         for cell in map.bounds().cells().filter(|&cell| map.state(cell) == CellState::Wall) {
             let sides = cell
@@ -238,7 +244,7 @@ fn a_terrain_supplies_the_pieces_that_the_example_lacks() {
 
 #[test]
 fn an_edit_changes_no_tile_outside_the_area_that_is_repainted() {
-    let tiler = tiler_of(learn(&[TALL], WALLS, "").unwrap());
+    let tiler = tiler_of(learn(&[TALL], WALLS));
     let [mut map, ..] = maps(4);
     let mut before = paint(&tiler, &map);
     let walls: Vec<Cell> =
@@ -259,7 +265,7 @@ fn an_edit_changes_no_tile_outside_the_area_that_is_repainted() {
 
 #[test]
 fn chunks_need_no_more_of_their_neighbours_than_the_margin() {
-    let tiler = tiler_of(learn(&[TALL], WALLS, "").unwrap());
+    let tiler = tiler_of(learn(&[TALL], WALLS));
     let mut world =
         World::new(&Recipe { algorithm: Algorithm::Caves, wall_thickness: 4, ..Recipe::default() }, 21)
             .unwrap();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mapgen_core::grid::Cell;
 use mapgen_core::recipe::Algorithm;
 use mapgen_core::tiles::{LayerTile, MapCells, Painting, Palette, Structure, Tile, TileGrid, Tiler};
-use mapgen_core::{Map, Ratio, Recipe, generate};
+use mapgen_core::{Map, Recipe, generate};
 
 pub(crate) type Painted = BTreeMap<Cell, BTreeMap<usize, char>>;
 
@@ -27,15 +27,13 @@ pub(crate) fn painting(layers: &[&str], solid: &str) -> Painting {
             }
         }
     }
-    Painting::new(&cells, |(_, tile)| solid.contains(letter(tile)).then_some(1)).unwrap()
+    Painting::new(&cells, |(_, tile)| solid.contains(letter(tile))).unwrap()
 }
 
 pub(crate) fn tiler(structure: Structure) -> Tiler {
-    let (door, open_door, locked_door, door_layer, decor, decor_layer) = Default::default();
-    let palette = Palette { structure, door, open_door, locked_door, door_layer, decor, decor_layer };
     Tiler {
         features: Default::default(),
-        palettes: vec![palette],
+        palettes: vec![Palette::of(structure)],
         tile_grid: TileGrid::Square,
         fill_solid: false,
     }
@@ -67,11 +65,7 @@ pub(crate) fn count(painted: &Painted, letter: char) -> usize {
 /// One map of each algorithm.
 pub(crate) fn maps(wall_thickness: i32) -> [Map; Algorithm::ALL.len()] {
     Algorithm::ALL.map(|algorithm| {
-        let mut recipe = Recipe { algorithm, wall_thickness, room_shapes: 15, ..Recipe::default() };
-        if algorithm == Algorithm::Flow {
-            // A mission's loops have shortcuts, and these palettes paint a locked door as wall.
-            recipe.loop_ratio = Ratio::ZERO;
-        }
+        let recipe = Recipe { algorithm, wall_thickness, room_shapes: 15, ..Recipe::default() };
         generate(&recipe, &mut ()).unwrap()
     })
 }

@@ -11,10 +11,10 @@ use mapgen_core::{Error, FlowPart, Recipe};
 use super::bake::bake;
 use super::gallery::{Gallery, metrics_dictionary};
 use super::preview::{Preview, Report};
-use crate::engine::addon_file;
+use crate::engine::{addon_file, scene_without_scripts};
 use crate::nodes::generator::{MapGenerator, SettingsHash, SettingsHasher};
 use crate::resources::{MapGenFlow, MapGenTheme, PropertyReader};
-use crate::view::{brush_tile_set, learn_example, theme_layers};
+use crate::view::theme_layers;
 
 const PANELS: &str = "editor/plugin.gd";
 
@@ -43,19 +43,14 @@ impl IEditorPlugin for MapGenEditorPlugin {
 #[godot_api]
 impl MapGenEditorPlugin {
     // Has `error`, `warnings`, `metrics` (empty with no preview), `has_mission` and `is_busy`.
-    // For examples it has the
-    // `wall_thickness` that they need, and `missing_pieces`: each name, with a bit for each neighbour that is floor.
     #[func]
     fn get_report(generator: Gd<MapGenerator>) -> VarDictionary {
-        let Report { mission, error, warnings, metrics, missing_pieces, wall_thickness, .. } =
-            report_of(&generator);
+        let Report { mission, error, warnings, metrics, .. } = report_of(&generator);
         vdict! {
             "error" => error.map(|error| error.to_string()).unwrap_or_default(),
-        "has_mission" => mission.is_some(),
+            "has_mission" => mission.is_some(),
             "warnings" => &warnings.iter().map(GString::from).collect::<PackedStringArray>(),
             "metrics" => &metrics.map(metrics_dictionary).unwrap_or_default(),
-            "missing_pieces" => &missing_pieces.iter().map(|piece| (piece.name.to_variant(), piece.floor.to_variant())).collect::<VarDictionary>(),
-            "wall_thickness" => wall_thickness,
             "is_busy" => Preview::of(&generator).is_some_and(|preview| preview.is_busy()),
         }
     }
@@ -107,7 +102,7 @@ impl MapGenEditorPlugin {
     #[func]
     fn get_brush_tile_set(theme: Gd<MapGenTheme>) -> Option<Gd<TileSet>> {
         let example = theme.bind().example_scene(&PropertyReader::default()).ok().flatten();
-        example.map(|scene| brush_tile_set(&theme, &scene)).or_else(|| theme.bind().tile_set.clone())
+        example.map(|scene| theme.bind().brush_tile_set(&scene)).or_else(|| theme.bind().tile_set.clone())
     }
 
     // The TileSets that the generator's theme paints floor, walls and decor with. Empty if they are unusable.
@@ -118,11 +113,49 @@ impl MapGenEditorPlugin {
         specs.into_iter().flatten().map(|spec| spec.tile_set).collect()
     }
 
-    // The `wall_thickness` that the theme's example needs, or 1 if nothing can be learned from it.
+    // Has the `error` or the `doubt` that the theme's example gives, its `wall_thickness`, and a `key`
+    // that changes with its reading. If the
+    // scene can be shown, it also has a `scene_key`, the TileSet of its `grid`, and the `transform` from there to the scene.
     #[func]
-    fn get_wall_thickness(theme: Gd<MapGenTheme>) -> i32 {
-        let learned = learn_example(&theme, &PropertyReader::default()).ok().flatten();
-        learned.map_or(1, |(_, example)| example.wall_thickness)
+    fn get_example_status(theme: Gd<MapGenTheme>) -> VarDictionary {
+        let read = PropertyReader::titled("theme");
+        let mut status = vdict! { "error" => "", "doubt" => "", "key" => 0, "wall_thickness" => 1 };
+        match theme.bind().example_look(&read) {
+            Ok(None) => {}
+            Err(error) => status.set("error", error.to_string()),
+            Ok(Some(look)) => {
+                match look.example(&read) {
+                    Ok(example) => {
+                        status.set("doubt", example.doubt.map(|it| it.to_string()).unwrap_or_default());
+                        status.set("wall_thickness", example.wall_thickness);
+                    }
+                    Err(error) => status.set("error", error.to_string()),
+                }
+                status.set("key", look.number as i64);
+                status.set("scene_key", look.scene.key as i64);
+                status.set("grid", &look.scene.grid);
+                status.set("transform", look.scene.grid_transform);
+            }
+        }
+        status
+    }
+
+    #[func]
+    fn get_scene_without_scripts(scene: Gd<PackedScene>) -> Gd<PackedScene> {
+        scene_without_scripts(&scene)
+    }
+
+    // Paints a map of the generator's settings on new layers under `parent`, and logs nothing. Returns the text of the
+    // error, if there is one.
+    #[func]
+    fn paint_sample(generator: Gd<MapGenerator>, mut parent: Gd<Node>) -> GString {
+        match bake(&generator, &parent) {
+            Ok(painted) => {
+                painted.values_shared().for_each(|layer| parent.add_child(&layer.to::<Gd<Node>>()));
+                GString::new()
+            }
+            Err(error) => GString::from(&error.to_string()),
+        }
     }
 
     // Returns the result of `bake`, or the text of its error.

@@ -9,7 +9,6 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::map::Metrics;
 use mapgen_core::recipe::Flow;
-use mapgen_core::tiles::WallPiece;
 use mapgen_core::{Error, Recipe};
 
 use super::bake::BAKED;
@@ -32,10 +31,6 @@ pub(super) struct Report {
     pub mission: Option<Flow>,
     pub warnings: Vec<String>,
     pub metrics: Option<Metrics>,
-    /// The pieces of wall that the themes' examples do not show.
-    pub missing_pieces: Vec<WallPiece>,
-    /// The least `wall_thickness` that their walls need.
-    pub wall_thickness: i32,
 }
 
 struct Pending {
@@ -139,8 +134,6 @@ impl Preview {
         match recipe.and_then(|recipe| Ok((MapGenerator::checked_assets(generator, &recipe)?, recipe))) {
             Ok((assets, recipe)) => {
                 report.warnings.extend(assets.themes.warnings.iter().map(ToString::to_string));
-                (report.missing_pieces, report.wall_thickness) =
-                    (assets.themes.missing_pieces.clone(), assets.themes.wall_thickness);
                 report.recipe = Some(recipe.clone().into());
                 if is_wanted {
                     let task =

@@ -7,6 +7,7 @@ mod convert;
 mod each_frame;
 mod frames;
 mod list;
+mod memo;
 mod messages;
 mod node_ref;
 mod nodes;
@@ -28,6 +29,7 @@ pub(crate) use frames::{
     Deferred, Wakeup, at_end_of_frame, has_threads, is_in_physics_callback, next_frame, require_tree_access,
 };
 pub(crate) use list::List;
+pub(crate) use memo::Memo;
 pub(crate) use messages::{LastError, WarnOnce};
 pub(crate) use node_ref::NodeRef;
 pub(crate) use nodes::{
@@ -35,7 +37,10 @@ pub(crate) use nodes::{
     stored_properties, transform_within, vacate_name,
 };
 pub(crate) use optional_array::OptionalArray;
-pub(crate) use scene_copy::{instantiate_without_scripts, scene_without_scripts};
+pub(crate) use scene_copy::{
+    instantiate_without_scripts, original_class, original_scene_name, pack_without_scripts,
+    scene_without_scripts,
+};
 pub(crate) use script_errors::first_error_in;
 pub(crate) use state_machine::StateMachine;
 pub(crate) use task::{CancelToken, Task, Workers, catch_panic, join_abandoned_tasks};

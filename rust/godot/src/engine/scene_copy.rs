@@ -19,14 +19,35 @@ const VISUAL: [&str; 9] = [
 ];
 /// Marks a stand-in for what is not on the map, such as a player's HUD.
 const ELSEWHERE: &str = "_map_generator_elsewhere";
+/// Hold the class that a stand-in replaces, and the file of the scene that a node is an instance of.
+const CLASS: &str = "_map_generator_class";
+const SCENE: &str = "_map_generator_scene";
+
+/// The class that a node of a copy has in the real scene.
+pub(crate) fn original_class(node: &Gd<Node>) -> String {
+    if node.has_meta(CLASS) { node.get_meta(CLASS).to_string() } else { node.get_class().to_string() }
+}
+
+/// The file name of the scene that a node of a copy is an instance of. It is empty for other nodes.
+pub(crate) fn original_scene_name(node: &Gd<Node>) -> String {
+    if node.has_meta(SCENE) { node.get_meta(SCENE).to_string() } else { String::new() }
+}
 
 pub(crate) fn scene_without_scripts(scene: &Gd<PackedScene>) -> Gd<PackedScene> {
-    let mut packed = PackedScene::new_gd();
     let mut root = instantiate_without_scripts(scene).unwrap_or_else(Node::new_alloc);
     root.set_name("Preview");
+    pack_without_scripts(root)
+}
+
+/// Packs what [`instantiate_without_scripts`] made, and frees it.
+pub(crate) fn pack_without_scripts(root: Gd<Node>) -> Gd<PackedScene> {
+    let mut packed = PackedScene::new_gd();
     for mut node in descendants(&root) {
         if node.has_meta(ELSEWHERE) {
             node.set("visible", &false.to_variant());
+        }
+        for note in [ELSEWHERE, CLASS, SCENE] {
+            node.remove_meta(note);
         }
         // A legacy TileMap makes its own layers.
         let is_legacy_layer =
@@ -71,7 +92,9 @@ fn find(root: &Gd<Node>, path: NodePath) -> Option<Gd<Node>> {
 
 fn make(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
     if let Some(inner) = state.get_node_instance(index) {
-        return instantiate_without_scripts(&inner);
+        let mut node = instantiate_without_scripts(&inner)?;
+        node.set_meta(SCENE, &inner.get_path().get_file().to_variant());
+        return Some(node);
     }
     let (class, classes) = (state.get_node_type(index), ClassDb::singleton());
     if class == "Node" || VISUAL.iter().any(|&visual| class == visual) {
@@ -80,6 +103,7 @@ fn make(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
         return None;
     }
     let mut node = Node2D::new_alloc().upcast::<Node>();
+    node.set_meta(CLASS, &class.to_variant());
     if !classes.is_parent_class(&class, "Node2D") {
         node.set_meta(ELSEWHERE, &true.to_variant());
     }

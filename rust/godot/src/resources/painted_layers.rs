@@ -8,7 +8,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::tiles::{LayerTile, Tile};
 
 use super::{TileSetReader, tile_grid_of};
-use crate::engine::{descendants, to_cell, to_tile, to_vector, transform_within};
+use crate::engine::{descendants, to_cell, to_vector, transform_within};
 
 /// The tiles of each cell, from the bottom layer up.
 pub(super) type Stacks = BTreeMap<Cell, Vec<LayerTile>>;
@@ -21,11 +21,16 @@ pub(crate) fn layers_in(root: &Gd<Node>) -> Vec<Gd<TileMapLayer>> {
 
 /// Each tile, with the layer's own coordinates.
 pub(super) fn tiles_on(layer: &Gd<TileMapLayer>) -> Vec<(Cell, Tile)> {
-    let read = |coords: Vector2i| {
-        let (source, atlas) = (layer.get_cell_source_id(coords), layer.get_cell_atlas_coords(coords));
-        (to_cell(coords), to_tile(source, atlas, layer.get_cell_alternative_tile(coords)))
+    // The engine's tile_map_data: a version, then six 16-bit numbers for each cell.
+    let data = layer.get_tile_map_data_as_array();
+    let read = |record: &[u8]| {
+        let [x, y, source, column, row, alternative] =
+            std::array::from_fn(|at| u16::from_le_bytes([record[2 * at], record[2 * at + 1]]));
+        (Cell::new((x as i16).into(), (y as i16).into()), Tile { source, atlas: [column, row], alternative })
     };
-    layer.get_used_cells().iter_shared().map(read).collect()
+    let records = data.as_slice().get(2..).unwrap_or_default().chunks_exact(12);
+    // A cell that was erased stays in the data until the layer's next update.
+    records.map(read).filter(|(_, tile)| tile.source != u16::MAX).collect()
 }
 
 /// A layer's tiles as they are seen on another layer's grid.
@@ -62,6 +67,9 @@ pub(super) fn tiles_aligned_to(
     let offset = position(Cell::default()) - reference.map_to_local(reference.local_to_map(first));
     let flips = (u16::from(right.x < 0.0) * Tile::FLIP_H) | (u16::from(down.y < 0.0) * Tile::FLIP_V);
     let (atlases, own) = (TileSetReader(tile_set), tiles_on(layer));
+    if to_reference == Transform2D::IDENTITY && size == grid_size {
+        return Some(AlignedTiles { tiles: own, offset, is_in_place: true });
+    }
     let align = |&(coords, tile): &(Cell, Tile)| {
         let is_flipped = flips != 0 && atlases.atlas(tile.source.into()).is_some();
         let coords = reference.local_to_map(position(coords) - offset);

@@ -1,21 +1,27 @@
 //! Reads a prefab that was painted in a scene: as text for the recipe, and as tiles for the view.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use godot::builtin::math::ApproxEq;
-use godot::classes::{Engine, Marker2D, TileMapLayer};
+use godot::classes::{Engine, Marker2D, TileMapLayer, TileSet};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellState;
-use mapgen_core::recipe::{MAX_PREFAB_SIDE, Marker, Prefab, Symbol, SymbolGrid};
-use mapgen_core::tiles::{LayerTile, Painting, RoomPlan, TileGrid};
+use mapgen_core::recipe::{MAX_PREFAB_SIDE, Marker, Prefab, Revision, Symbol, SymbolGrid};
+use mapgen_core::tiles::{
+    Art, Collision, LayerTile, Level, Painting, RoomPlan, TileGrid, faces_without_collision, widen_entrances,
+};
 use mapgen_core::{Error, Result};
 
 use super::painted_layers::{Stacks, layers_in, tiles_aligned_to};
+use super::tile_facts::{LayerTiles, SceneTiles};
 use super::{FeatureList, PropertyReader, TileSetReader, tile_grid_of};
-use crate::engine::{descendants, instantiate, to_cell, transform_within};
+use crate::engine::{Memo, descendants, instantiate, to_cell, transform_within};
 
 const MOST_CELLS_AT_ONCE: usize = 32 * 32;
+/// The rows above a room's floor that count as the face of its wall.
+const TALLEST_WALL: i32 = 4;
 
 /// A painted room as the text that the core works from, and the tiles behind each character.
 #[derive(Clone)]
@@ -28,6 +34,7 @@ pub(crate) struct PaintedRoom {
     pub markers: Vec<Marker>,
     /// The scene's cell that the text begins at.
     pub corner: Cell,
+    pub tile_sets: Vec<Gd<TileSet>>,
     /// By their place in the text.
     pub cells: BTreeMap<Cell, PaintedCell>,
     /// How far each layer lies off the grid of the first, in its pixels.
@@ -40,24 +47,62 @@ pub(crate) struct PaintedRoom {
 pub(crate) struct PaintedCell {
     /// Floor or wall.
     pub state: CellState,
+    pub part: RoomPart,
+    /// Whether the collision of one of its tiles fills it.
+    pub is_solid: bool,
     /// The name of the feature that one of its tiles belongs to, or empty.
     pub feature: String,
     /// Each with its index in [`layers_in`].
     pub tiles: Vec<LayerTile>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum RoomPart {
+    Floor,
+    /// It is beside the floor, or a part of the face above it.
+    InnerWall,
+    OuterWall,
+    /// It is beside a gap that was drawn for an entrance.
+    DoorFrame,
+}
+
+/// What a room is read with, besides its scene.
+pub(super) struct RoomReader<'a> {
+    pub prefab_name: &'a str,
+    pub features: &'a FeatureList,
+    pub revision: Revision,
+    /// Of the scene's contents.
+    pub key: u64,
+    pub faces: &'a Memo<BTreeSet<LayerTile>>,
+}
+
+impl RoomReader<'_> {
+    /// The tiles that are wall without having collision.
+    fn faces(&self, layers: &[Gd<TileMapLayer>], painting: Painting) -> BTreeSet<LayerTile> {
+        if let Some(known) = self.faces.get(self.key).filter(|_| !is_main_thread()) {
+            return known;
+        }
+        let tiles =
+            SceneTiles::new(layers.iter().map(|layer| LayerTiles::of(layer, layer.is_visible())).collect());
+        let faces = faces_without_collision(&Level::new(painting, Art::new(&tiles)));
+        if is_main_thread() {
+            self.faces.set(self.key, faces.clone());
+        }
+        faces
+    }
+}
+
 impl PaintedRoom {
     /// `inspect` sees the instance that the room is read from.
     pub(super) fn read(
         scene: Gd<PackedScene>,
-        prefab_name: &str,
-        features: &FeatureList,
+        reader: &RoomReader,
         inspect: impl FnOnce(&Gd<Node>),
     ) -> Result<Self> {
         let root = scene.can_instantiate().then(|| scene.instantiate()).flatten();
-        let root = root.ok_or_else(|| Error::prefab(prefab_name, "its scene is empty"))?;
+        let root = root.ok_or_else(|| Error::prefab(reader.prefab_name, "its scene is empty"))?;
         inspect(&root);
-        let room = Self::of_instance(scene, &root, prefab_name, features).map(|room| {
+        let room = Self::of_instance(scene, &root, reader).map(|room| {
             let wants_blank = room.is_large() && !Engine::singleton().is_editor_hint();
             Self { blank_scene: wants_blank.then(|| without_tiles(&room.scene, &layers_in(&root))), ..room }
         });
@@ -106,13 +151,8 @@ impl PaintedRoom {
         }
     }
 
-    fn of_instance(
-        scene: Gd<PackedScene>,
-        root: &Gd<Node>,
-        prefab_name: &str,
-        features: &FeatureList,
-    ) -> Result<Self> {
-        let refuse = |problem: String| Error::prefab(prefab_name, problem);
+    fn of_instance(scene: Gd<PackedScene>, root: &Gd<Node>, reader: &RoomReader) -> Result<Self> {
+        let refuse = |problem: String| Error::prefab(reader.prefab_name, problem);
         let layers = layers_in(root);
         let first =
             layers.first().ok_or_else(|| refuse("its scene has no TileMapLayer with a TileSet".into()))?;
@@ -142,72 +182,132 @@ impl PaintedRoom {
         let tiles: Vec<TileSetReader> =
             layers.iter().map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default())).collect();
         let too_large = || refuse(format!("a prefab can be at most {MAX_PREFAB_SIDE} cells a side"));
-        let feature_tiles = feature_tiles(&tiles, features);
+        let feature_tiles = feature_tiles(&tiles, reader.features);
         let feature_of = |&(layer, tile): &LayerTile| feature_tiles.get(&(layer, tile.untransformed()));
         // A pit collides, and is floor all the same.
-        let painting = Painting::new(&stacks, |(layer, tile)| {
-            tiles[layer].collision_area(tile).filter(|_| feature_of(&(layer, tile)).is_none())
-        })
-        .ok_or_else(too_large)?;
-        let room = |plan: RoomPlan, entrances: &[Marker]| {
-            let bounds =
-                Rect::around(plan.keys().copied().chain(entrances.iter().map(|entrance| entrance.cell)));
+        let collides = |(layer, tile): LayerTile| {
+            tiles[layer].collision_area(tile).is_some() && feature_of(&(layer, tile)).is_none()
+        };
+        let painting_with = |faces: &BTreeSet<LayerTile>| {
+            Painting::new(&stacks, |tile| {
+                collides(tile) || faces.contains(&tile) && feature_of(&tile).is_none()
+            })
+            .ok_or_else(too_large)
+        };
+        let all_tiles: BTreeSet<LayerTile> = stacks.values().flatten().copied().collect();
+        let solid_tiles: BTreeSet<LayerTile> = all_tiles
+            .into_iter()
+            .filter(|&(layer, tile)| tiles[layer].collision(tile) >= Collision::Whole)
+            .collect();
+        let room_of = |plan: &RoomPlan| {
+            let bounds = Rect::around(plan.keys().copied());
             let bounds = bounds
                 .filter(|bounds| bounds.width().max(bounds.height()) <= MAX_PREFAB_SIDE)
                 .ok_or_else(too_large)?;
-            let mut room = Self::of_plan(scene.clone(), tile_grid, plan, bounds, entrances, &markers);
-            for cell in room.cells.values_mut().filter(|cell| cell.state == CellState::Floor) {
-                cell.feature = cell.tiles.iter().rev().find_map(feature_of).cloned().unwrap_or_default();
+            let mut room = Self::of_plan(scene.clone(), tile_grid, plan, &stacks, bounds, &markers);
+            for cell in room.cells.values_mut() {
+                cell.is_solid = cell.tiles.iter().any(|tile| solid_tiles.contains(tile));
+                if cell.state == CellState::Floor {
+                    cell.feature = cell.tiles.iter().rev().find_map(feature_of).cloned().unwrap_or_default();
+                }
             }
-            Ok(Self { offsets: offsets.clone(), ..room })
+            let tile_sets = tiles.iter().map(|tiles| tiles.0.clone()).collect();
+            Ok(Self { offsets: offsets.clone(), tile_sets, ..room })
         };
+        let valid_room = |plan: &RoomPlan| room_of(plan).ok().filter(Self::is_valid);
 
         // Saves hold a room's text, so whatever the plain reading accepts must keep it.
-        let plain = plain_plan(painting.plain_room(), &entrances)
-            .map_err(refuse)
-            .and_then(|plan| room(plan, &entrances));
-        if plain.as_ref().is_ok_and(Self::is_valid) {
-            return plain;
+        let plan_of = |painting: &Painting| {
+            let plain = plain_plan(painting.plain_room(), &entrances).map_err(refuse);
+            if plain.as_ref().is_ok_and(|plan| valid_room(plan).is_some()) {
+                return plain;
+            }
+            match painting.enclosed_room(&entrances.iter().map(|entrance| entrance.cell).collect::<Vec<_>>())
+            {
+                Ok(plan) => Ok(plan),
+                Err(Some(index)) if plain.is_ok() => Err(refuse(format!(
+                    "marker {} needs floor behind it and a straight way out. Put it in the outer wall, away from the corners",
+                    entrances[index].name
+                ))),
+                Err(_) => plain,
+            }
+        };
+        let by_collision = painting_with(&BTreeSet::new())?;
+        let mut plan = plan_of(&by_collision);
+        if !reader.revision.reads_faces_and_drawn_doors() {
+            return room_of(&plan?);
         }
-        match painting.enclosed_room(&entrances.iter().map(|entrance| entrance.cell).collect::<Vec<_>>()) {
-            Ok(plan) => room(plan, &[]),
-            Err(Some(index)) if plain.is_ok() => Err(refuse(format!(
-                "marker {} needs floor behind it and a straight way out. Put it in the outer wall, away from the corners",
-                entrances[index].name
-            ))),
-            Err(_) => plain,
+        let faces = reader.faces(&layers, by_collision);
+        if !faces.is_empty()
+            && let Ok(with_faces) = plan_of(&painting_with(&faces)?)
+            && valid_room(&with_faces).is_some_and(|room| room.has_markers_on_floor())
+        {
+            plan = Ok(with_faces);
         }
+        let plan = plan?;
+        let has_terrain = |(layer, tile): LayerTile| {
+            tiles[layer].data(tile).is_some_and(|data| data.get_terrain_set() >= 0)
+        };
+        valid_room(&widen_entrances(&plan, has_terrain)).map_or_else(|| room_of(&plan), Ok)
     }
 
+    /// `drawn` has the tiles as the owner painted them.
     fn of_plan(
         scene: Gd<PackedScene>,
         tile_grid: TileGrid,
-        plan: RoomPlan,
+        plan: &RoomPlan,
+        drawn: &Stacks,
         bounds: Rect,
-        entrances: &[Marker],
         markers: &[Marker],
     ) -> Self {
-        let (corner, mut symbols, mut cells) =
-            (bounds.min, Grid::new(bounds.size(), Symbol::Outside), BTreeMap::new());
-        for (cell, (symbol, tiles)) in plan {
-            symbols[cell - corner] = symbol;
-            let state = if symbol == Symbol::Floor { CellState::Floor } else { CellState::Wall };
-            cells.insert(cell - corner, PaintedCell { state, tiles, feature: String::new() });
+        let corner = bounds.min;
+        let mut symbols = Grid::new(bounds.size(), Symbol::Outside);
+        plan.iter().for_each(|(&cell, (symbol, _))| symbols[cell - corner] = *symbol);
+        let is_floor = |cell: Cell| symbols.get(cell - corner) == Some(Symbol::Floor);
+        let is_drawn_gap = |cell: Cell| {
+            symbols.get(cell - corner) == Some(Symbol::Entrance) && drawn.get(&cell) != Some(&plan[&cell].1)
+        };
+        let mut cells = BTreeMap::new();
+        for (&cell, (_, tiles)) in plan.iter().filter(|(_, (_, tiles))| !tiles.is_empty()) {
+            let part = if is_floor(cell) {
+                RoomPart::Floor
+            } else if !is_drawn_gap(cell) && cell.neighbors().into_iter().any(is_drawn_gap) {
+                RoomPart::DoorFrame
+            } else if (Rect { min: cell - Cell::splat(1), end: cell + Cell::new(2, TALLEST_WALL + 1) })
+                .cells()
+                .any(is_floor)
+            {
+                RoomPart::InnerWall
+            } else {
+                RoomPart::OuterWall
+            };
+            let state = if part == RoomPart::Floor { CellState::Floor } else { CellState::Wall };
+            cells.insert(
+                cell - corner,
+                PaintedCell { state, part, is_solid: false, tiles: tiles.clone(), feature: String::new() },
+            );
         }
-        entrances.iter().for_each(|entrance| symbols[entrance.cell - corner] = Symbol::Entrance);
-        let markers =
-            markers.iter().map(|pin| Marker { name: pin.name.clone(), cell: pin.cell - corner }).collect();
         Self {
             scene,
             tile_grid,
             text: SymbolGrid(symbols).to_text(),
-            markers,
+            markers: markers
+                .iter()
+                .map(|pin| Marker { name: pin.name.clone(), cell: pin.cell - corner })
+                .collect(),
             corner,
             cells,
+            tile_sets: Vec::new(),
             offsets: Vec::new(),
             size: bounds.size(),
             blank_scene: None,
         }
+    }
+
+    fn has_markers_on_floor(&self) -> bool {
+        self.markers
+            .iter()
+            .all(|marker| self.cells.get(&marker.cell).is_some_and(|cell| cell.part == RoomPart::Floor))
     }
 
     fn is_valid(&self) -> bool {
@@ -216,17 +316,20 @@ impl PaintedRoom {
 }
 
 /// Checks the reading in which every tile without collision is floor. An error is what is wrong with it.
-fn plain_plan(plan: RoomPlan, entrances: &[Marker]) -> std::result::Result<RoomPlan, String> {
+fn plain_plan(mut plan: RoomPlan, entrances: &[Marker]) -> std::result::Result<RoomPlan, String> {
     let bounds = Rect::around(plan.keys().copied()).ok_or("its scene has no tiles")?;
     if plan.values().all(|(symbol, _)| *symbol != Symbol::Wall)
         && entrances.iter().any(|entrance| plan.contains_key(&entrance.cell))
     {
         return Err("no tile has a collision polygon, so there is no wall for its entrances".into());
     }
-    match entrances.iter().find(|entrance| !bounds.grown(1).contains(entrance.cell)) {
-        Some(stray) => Err(format!("marker {} lies outside the room. Put it in the outer wall", stray.name)),
-        None => Ok(plan),
+    if let Some(stray) = entrances.iter().find(|entrance| !bounds.grown(1).contains(entrance.cell)) {
+        return Err(format!("marker {} lies outside the room. Put it in the outer wall", stray.name));
     }
+    for entrance in entrances {
+        plan.entry(entrance.cell).or_insert((Symbol::Entrance, Vec::new())).0 = Symbol::Entrance;
+    }
+    Ok(plan)
 }
 
 /// The name of the feature that each tile of a feature's brush stands for. Of two, it is the first.

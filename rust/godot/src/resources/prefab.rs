@@ -1,13 +1,20 @@
 //! The MapGenPrefab resource, and how the generator reads it into a recipe.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
 use godot::prelude::*;
 use mapgen_core::Result;
-use mapgen_core::recipe::{Placement, Prefab};
+use mapgen_core::recipe::{Placement, Prefab, Revision};
+use mapgen_core::tiles::LayerTile;
 
 use super::entries::{clean, show_name};
+use super::example::key_of;
+use super::painted_room::RoomReader;
 use super::painted_room_cache::PaintedRoomCache;
 use super::{FeatureList, Named, NamedEntry, PaintedRoom, PropertyReader};
-use std::rc::Rc;
+use crate::engine::Memo;
 
 /// A hand-made room, such as a shop or a boss's lair, to be mixed in with the generated ones.
 ///
@@ -28,8 +35,8 @@ pub(crate) struct MapGenPrefab {
     #[export(multiline)]
     cells: GString,
     /// A painted room, used in place of [member cells]. Its floor is what its colliding tiles enclose.
-    /// A [Marker2D] in the outer wall whose name begins with `entrance` is a possible entrance, and any other is
-    /// a marker.
+    /// A [Marker2D] in the outer wall whose name begins with `entrance` is a possible entrance, as wide as the gap
+    /// or the door that is drawn there. Any other is a marker.
     #[export]
     scene: Option<Gd<PackedScene>>,
 
@@ -64,6 +71,8 @@ pub(crate) struct MapGenPrefab {
     #[init(val = -1)]
     max_depth: i64,
     painted_cache: Rc<PaintedRoomCache>,
+    /// What the main thread saw in the pictures of the room's tiles.
+    faces: Arc<Memo<BTreeSet<LayerTile>>>,
     base: Base<Resource>,
 }
 
@@ -97,22 +106,24 @@ impl Named for MapGenPrefab {
 }
 
 impl NamedEntry<MapGenPrefab> {
-    pub(crate) fn painted_room(&self, features: &FeatureList) -> Result<Option<Rc<PaintedRoom>>> {
-        let scene = self.resource.bind().scene.clone();
-        scene
-            .map(|scene| {
-                PaintedRoomCache::read(
-                    || self.resource.bind().painted_cache.clone(),
-                    scene,
-                    &self.name,
-                    features,
-                )
-            })
-            .transpose()
+    pub(crate) fn is_painted(&self) -> bool {
+        self.resource.bind().scene.is_some()
+    }
+
+    pub(crate) fn painted_room(
+        &self,
+        features: &FeatureList,
+        revision: Revision,
+    ) -> Result<Option<Rc<PaintedRoom>>> {
+        let Some(scene) = self.resource.bind().scene.clone() else { return Ok(None) };
+        let faces = self.resource.bind().faces.clone();
+        let reader =
+            RoomReader { prefab_name: &self.name, features, revision, key: key_of(&scene), faces: &faces };
+        PaintedRoomCache::read(|| self.resource.bind().painted_cache.clone(), scene, &reader).map(Some)
     }
 
     pub(crate) fn read(self, features: &FeatureList) -> Result<Prefab> {
-        let painted = self.painted_room(features)?;
+        let painted = self.painted_room(features, Revision::NEWEST)?;
         let (prefab, read) = (self.resource.bind(), PropertyReader::named("prefab", &self.name));
         Ok(Prefab {
             name: self.name,

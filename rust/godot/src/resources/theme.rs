@@ -1,25 +1,33 @@
 //! The MapGenTheme resource. `view/themes.rs` reads it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use godot::classes::TileSet;
+use godot::builtin::AnyDictionary;
+use godot::classes::{Engine, TileSet};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
+use godot::register::property::Var;
 use mapgen_core::tiles::WallStyle;
 
-use super::{ExampleScene, MapGenBrush, hide_unless};
+use super::example::{ExampleCache, Marks};
+use super::{MapGenBrush, PropertyReader, hide_unless};
+use crate::engine::{at_end_of_frame, to_text, to_vector};
 
 /// How a map looks: as an [member example] that you painted, or by a brush for each kind of cell.
 ///
 /// Give one to [member MapGenerator.theme] or [member MapGenZone.theme]. The addon's `themes` folder has
-/// four. A change of theme never changes the layout.
+/// four. A theme changes the layout only by the room that its walls need.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenTheme {
-    /// A room or a level that you painted, on any number of [TileMapLayer]s or a [TileMap]. Floor and walls are
-    /// painted as it paints them. Its floor is what its colliding tiles enclose. If its walls have no collision,
-    /// the [member floor] brush must say which tiles are floor.
+    /// Corrections to how the [member example] was read: `&"floor"`, `&"wall"`, `&"door"`, `&"prop"`, `&"ignore"` or
+    /// the name of a feature, by the coordinates of the example's layers. A mark also holds for the cells that have the
+    /// same top tile. In the inspector, click the picture of the example.
+    // It is declared first so that it is loaded first, and the example is read only once.
+    #[export(storage)]
+    #[var(set)]
+    pub example_marks: Marks,
+    /// A room or a level that you painted, on any number of [TileMapLayer]s or a [TileMap]. Floor, walls and doors are
+    /// painted as it paints them, and walls get the thickness that they need. The inspector shows how it was read.
     #[export]
     #[var(set)]
     pub example: Option<Gd<PackedScene>>,
@@ -27,7 +35,8 @@ pub(crate) struct MapGenTheme {
     /// brushes use, and empty means that of the example's first layer.
     #[export]
     pub tile_set: Option<Gd<TileSet>>,
-    /// Paints the floor. With none, the TileSet's terrain named "floor" or its first tile without collision does.
+    /// Paints the floor. With an [member example] that has no collision, it may say which tiles are floor there.
+    /// With none, the TileSet's terrain named "floor" or its first tile without collision does.
     #[export]
     pub floor: Option<Gd<MapGenBrush>>,
     /// Paints walls. With none, the TileSet's terrain named "wall" or its first tile with collision does.
@@ -41,13 +50,13 @@ pub(crate) struct MapGenTheme {
     #[export(enum = (Mass = 0, Line = 1))]
     pub wall_style: i64,
     /// Paints closed doors, on the wall layer. Draw the tile for a wall that runs from left to right, and give
-    /// it no collision. With none, a door looks like floor.
+    /// it no collision. With none, it is the [member example]'s door or a plain wooden one.
     #[export]
     pub door: Option<Gd<MapGenBrush>>,
     /// Paints open doors. With none, they look like floor.
     #[export]
     pub open_door: Option<Gd<MapGenBrush>>,
-    /// Paints locked doors, whose tile should have collision. With none, they look like wall.
+    /// Paints locked doors. With none, they are doors with a padlock. They stop a body as the walls do.
     #[export]
     pub locked_door: Option<Gd<MapGenBrush>>,
     /// Scatters tiles over the floor, away from spawns, entrances and narrow passages. Tiles with collision
@@ -59,8 +68,7 @@ pub(crate) struct MapGenTheme {
     #[init(val = 0.05)]
     pub decor_density: f64,
 
-    /// The example as it was last read, since reading one takes longer than painting a small map.
-    pub(super) example_cache: RefCell<Option<Rc<ExampleScene>>>,
+    pub(super) cache: ExampleCache,
     base: Base<Resource>,
 }
 
@@ -82,10 +90,56 @@ impl MapGenTheme {
     #[constant]
     const WALL_LINE: i64 = WallStyle::Line as i64;
 
+    /// What each cell of the [member example] was read as, with the [member example_marks] and by the same names and
+    /// coordinates. A cell with no tile is left out unless it is floor. It is empty if there is no usable example.
+    #[func]
+    fn read_example(&self) -> Dictionary<Vector2i, StringName> {
+        match self.example_look(&PropertyReader::titled("theme")) {
+            Ok(Some(look)) => {
+                let coords = |cell| to_vector(look.scene.tile_grid.to_layer(cell));
+                let labels = look.reading.labels().into_iter();
+                labels.map(|(cell, label)| (coords(cell), StringName::from(&to_text(label.name())))).collect()
+            }
+            Ok(None) => Dictionary::new(),
+            Err(error) => {
+                godot_error!("{error}");
+                Dictionary::new()
+            }
+        }
+    }
+
     /// Sets [member example].
     #[func]
     fn set_example(&mut self, example: Option<Gd<PackedScene>>) {
         self.example = example;
+        self.learn_ahead();
         self.base_mut().notify_property_list_changed();
+    }
+
+    /// Sets [member example_marks].
+    #[func]
+    fn set_example_marks(&mut self, marks: AnyDictionary) {
+        Marks::var_set(&mut self.example_marks, marks);
+        self.learn_ahead();
+    }
+}
+
+impl MapGenTheme {
+    /// A game learns its example while it loads, and not when it asks for a map. Only the main thread can read the
+    /// pictures, so this also serves `build()` on other threads.
+    fn learn_ahead(&self) {
+        if self.example.is_none() || Engine::singleton().is_editor_hint() {
+            return;
+        }
+        if is_main_thread() {
+            self.wall_thickness();
+            return;
+        }
+        let id = self.base().instance_id();
+        at_end_of_frame(move || {
+            if let Ok(theme) = Gd::<Self>::try_from_instance_id(id) {
+                theme.bind().wall_thickness();
+            }
+        });
     }
 }

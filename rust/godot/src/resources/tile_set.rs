@@ -1,10 +1,15 @@
 //! Reads a TileSet into the core's tables, for brushes, examples and painted rooms.
 
 use godot::classes::tile_set::{CellNeighbor, TileOffsetAxis, TileShape};
-use godot::classes::{TileData, TileSet, TileSetAtlasSource, TileSetScenesCollectionSource, TileSetSource};
+use godot::classes::{
+    Texture2D, TileData, TileSet, TileSetAtlasSource, TileSetScenesCollectionSource, TileSetSource,
+};
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::tiles::{Footprint, TerrainMode, TerrainSet, TerrainTile, Tile, TileGrid, TileLayout};
+use mapgen_core::tiles::{
+    CellShape, Collision, Footprint, TerrainMode, TerrainSet, TerrainTile, Tile, TileGrid, TileLayout,
+    UNITS_PER_PIXEL,
+};
 use mapgen_core::{Error, Ratio, Result};
 
 use crate::engine::{atlas_coords, count_in, to_cell, to_tile};
@@ -12,6 +17,8 @@ use godot::sys::GdextBuild;
 
 /// A tile's footprint is followed so many cells from its own.
 const MAX_REACH: f32 = 16.0;
+/// Points of a polygon are read up to so many pixels from the cell.
+const FARTHEST_POINT: Vector2 = Vector2::splat(10_000.0);
 /// The engine's peering bit for each direction of a cell's ring.
 const SQUARE_RING: [CellNeighbor; 8] = [
     CellNeighbor::TOP_SIDE,
@@ -46,6 +53,16 @@ pub(crate) fn tile_grid_of(tile_set: &Gd<TileSet>) -> Result<TileGrid> {
         TileShape::HEXAGON => refuse("tile_layout", &format!("{layout:?}"), "hexagons must be Stacked"),
         _ => refuse("tile_shape", "Half-Offset Square", "must be Square, Isometric or Hexagon"),
     }
+}
+
+/// A TileSet with no tiles, whose cells lie where those of `like` do.
+pub(crate) fn grid_like(like: &Gd<TileSet>) -> Gd<TileSet> {
+    let mut grid = TileSet::new_gd();
+    grid.set_tile_shape(like.get_tile_shape());
+    grid.set_tile_layout(like.get_tile_layout());
+    grid.set_tile_offset_axis(like.get_tile_offset_axis());
+    grid.set_tile_size(like.get_tile_size());
+    grid
 }
 
 /// A TileSet, with questions that never make the engine print an error.
@@ -87,6 +104,73 @@ impl TileSetReader {
         };
         let areas = self.polygons(&self.find(tile)?.data).into_iter().map(area);
         areas.reduce(|a, b| a + b).map(|area| area as u32)
+    }
+
+    /// The same tiles as [`TileSetReader::all`], without reading their data.
+    pub(super) fn all_ids(&self) -> Vec<Tile> {
+        let ids = (0..self.0.get_source_count()).map(|index| self.0.get_source_id(index));
+        let tiles_of =
+            |atlas: Atlas| atlas.places().into_iter().map(move |(coords, id)| to_tile(atlas.id, coords, id));
+        ids.filter_map(|id| self.atlas(id)).flat_map(tiles_of).collect()
+    }
+
+    /// A hexagon counts as the diamond inside it.
+    pub(super) fn cell_shape(&self) -> CellShape {
+        CellShape {
+            size: to_cell(self.0.get_tile_size()),
+            is_diamond: self.0.get_tile_shape() != TileShape::SQUARE,
+        }
+    }
+
+    pub(crate) fn collision(&self, tile: Tile) -> Collision {
+        let Some(data) = self.data(tile) else { return Collision::None };
+        let has_one_way = |layer: i32| {
+            (0..data.get_collision_polygons_count(layer))
+                .any(|index| data.is_collision_polygon_one_way(layer, index))
+        };
+        match self.cell_shape().collision(&self.polygons_in_units(&data)) {
+            Collision::Whole if self.physics_layers_of(tile).into_iter().any(has_one_way) => {
+                Collision::Partial
+            }
+            collision => collision,
+        }
+    }
+
+    /// The TileSet's physics layers on which the tile has a polygon.
+    pub(crate) fn physics_layers_of(&self, tile: Tile) -> Vec<i32> {
+        let Some(data) = self.data(tile) else { return Vec::new() };
+        (0..self.0.get_physics_layers_count())
+            .filter(|&layer| data.get_collision_polygons_count(layer) > 0)
+            .collect()
+    }
+
+    pub(super) fn polygons_in_units(&self, data: &Gd<TileData>) -> Vec<Vec<Cell>> {
+        let in_units = |point: Vector2| {
+            to_cell(
+                (point.clamp(-FARTHEST_POINT, FARTHEST_POINT) * UNITS_PER_PIXEL as f32).round().to_vector2i(),
+            )
+        };
+        self.polygons(data).into_iter().map(|polygon| polygon.into_iter().map(in_units).collect()).collect()
+    }
+
+    pub(super) fn data(&self, tile: Tile) -> Option<Gd<TileData>> {
+        Some(self.find(tile)?.data)
+    }
+
+    pub(super) fn texture(&self, tile: Tile) -> Option<Gd<Texture2D>> {
+        self.atlas(tile.source.into())?.source.get_texture()
+    }
+
+    /// The tile's part of its texture.
+    pub(super) fn region(&self, tile: Tile) -> Option<Rect2i> {
+        let source = self.atlas(tile.source.into())?.source;
+        let coords = atlas_coords(tile);
+        source.has_tile(coords).then(|| source.get_tile_texture_region(coords))
+    }
+
+    pub(super) fn terrain_name_of(&self, data: &Gd<TileData>) -> Option<String> {
+        let exists = (0..self.terrain_count(data.get_terrain_set())?).contains(&data.get_terrain());
+        exists.then(|| self.terrain_name(data.get_terrain_set(), data.get_terrain()))
     }
 
     pub(crate) fn is_solid(&self, tile: &AtlasTile) -> bool {
@@ -205,8 +289,7 @@ impl TileSetReader {
     }
 
     fn picture_size(&self, tile: Tile) -> Option<Vector2i> {
-        let (source, coords) = (self.atlas(tile.source.into())?.source, atlas_coords(tile));
-        source.has_tile(coords).then(|| source.get_tile_texture_region(coords).size)
+        Some(self.region(tile)?.size)
     }
 
     fn polygons(&self, data: &Gd<TileData>) -> Vec<Vec<Vector2>> {
@@ -238,6 +321,11 @@ impl Atlas {
     }
 
     fn into_tiles(self) -> Vec<AtlasTile> {
+        self.places().into_iter().filter_map(|(coords, id)| self.tile(coords, id)).collect()
+    }
+
+    /// The coordinates and the alternative of each tile, in reading order.
+    fn places(&self) -> Vec<(Vector2i, i32)> {
         let source = &self.source;
         let mut places: Vec<_> =
             (0..source.get_tiles_count()).map(|index| source.get_tile_id(index)).collect();
@@ -246,7 +334,7 @@ impl Atlas {
             let count = source.get_alternative_tiles_count(coords);
             (0..count).map(move |index| (coords, source.get_alternative_tile_id(coords, index)))
         };
-        places.into_iter().flat_map(alternatives).filter_map(|(coords, id)| self.tile(coords, id)).collect()
+        places.into_iter().flat_map(alternatives).collect()
     }
 }
 

@@ -62,6 +62,13 @@ impl GeneratedMap {
         to_vector(self.map.bounds().size())
     }
 
+    /// The least number of solid cells between two floors: [member MapGenerator.wall_thickness], or more if a theme's
+    /// walls need it.
+    #[func]
+    fn get_wall_thickness(&self) -> i64 {
+        self.map.recipe().wall_thickness.into()
+    }
+
     /// The cell's kind: one of the `CELL_` constants.
     #[func]
     fn get_cell(&self, cell: Vector2i) -> i64 {

@@ -40,15 +40,12 @@ impl MapAssets {
             }
         }
 
-        if themes.wall_thickness > recipe.wall_thickness {
-            let (has, needs) = (recipe.wall_thickness, themes.wall_thickness);
-            themes.warnings.push(Warning::WallsTooThin { has, needs });
-        }
-
         let mut rooms = Vec::new();
         for prefab in &recipe.prefabs {
             rooms.push(
-                match named(prefabs, &prefab.name).map_or(Ok(None), |entry| entry.painted_room(features))? {
+                match named(prefabs, &prefab.name)
+                    .map_or(Ok(None), |entry| entry.painted_room(features, recipe.revision))?
+                {
                     Some(room) if room.tile_grid != themes.tiler.tile_grid => {
                         let (own, floor) = (room.tile_grid, themes.tiler.tile_grid);
                         let problem = format!("its tiles are {own}, but the floor layer's are {floor}");

@@ -6,9 +6,11 @@ use godot::sys::GdextBuild;
 use mapgen_core::tiles::{Brush, Decor, DoorBrush, Props, SurfaceBrush, Terrain, Tile, UprightDoor};
 use mapgen_core::{Error, Ratio, Result, Warning};
 
-use super::guess::{self, FLOOR_WORDS, WALL_WORDS};
+use super::guess;
 use crate::engine::addon_file;
-use crate::resources::{BrushSpec, MapGenBrush, MapGenTheme, PropertyReader, TileSetReader};
+use crate::resources::{
+    BrushSpec, FLOOR_WORDS, MapGenBrush, MapGenTheme, PropertyReader, TileSetReader, WALL_WORDS,
+};
 
 const BUILT_IN_THEME: &str = "themes/dungeon.tres";
 const BUILT_IN_TILE_SET: &str = "themes/tiles.tres";
@@ -51,16 +53,6 @@ pub(super) fn warnings_of_empty_brushes(theme: &Gd<MapGenTheme>, read: &Property
     let is_empty = |role: &BrushRole| (role.brush_in)(&theme.bind()).is_some() && role.brush(theme).is_none();
     let empty = [FLOOR, WALL, DOOR, OPEN_DOOR, LOCKED_DOOR, DECOR].into_iter().filter(is_empty);
     empty.map(|role| Warning::EmptyBrush(read.title_of(&format!("{} brush", role.name)))).collect()
-}
-
-/// The tiles that the theme's floor brush calls floor.
-pub(super) fn floor_tiles(
-    theme: &Gd<MapGenTheme>,
-    tiles: &TileSetReader,
-    read: &PropertyReader,
-) -> Result<Vec<Tile>> {
-    let spec = FLOOR.brush(theme).map(|brush| brush.bind().read(tiles, read, FLOOR.name)).transpose()?;
-    Ok(spec.map(|spec| spec.tiles(tiles)).unwrap_or_default())
 }
 
 pub(super) struct BrushReader<'a> {

@@ -1,16 +1,19 @@
 //! Gives each of a recipe's features its brush and its layers, which lie over the themes' floor.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
 use godot::classes::TileSet;
 use godot::prelude::*;
 use mapgen_core::recipe::Feature;
-use mapgen_core::tiles::{FeatureBrush, FeatureTiles, TileGrid};
+use mapgen_core::tiles::{FeatureBrush, FeatureInExample, FeatureTiles, Structure, TileGrid};
 use mapgen_core::{Recipe, Result, Warning};
 
-use super::ResolvedThemes;
 use super::brushes::BrushReader;
 use super::layer_spec::{ExtraLayer, LayerSpec};
 use super::themes::require_grid;
-use crate::resources::{FeatureList, PropertyReader, TileSetReader, tile_grid_of};
+use super::{ResolvedThemes, example_layers};
+use crate::resources::{ExampleScene, FeatureList, PropertyReader, TileSetReader, tile_grid_of};
 
 /// From the bottom up.
 const LAYERS: [&str; 3] = ["Shores", "UnderBridges", "Features"];
@@ -25,7 +28,10 @@ impl ResolvedThemes {
             let Some(brush) = brush else {
                 let warning =
                     if own.is_some() { Warning::FeatureWithoutBrush } else { Warning::FeatureNotOnGenerator };
-                self.warnings.push(warning(feature.name.clone()));
+                if self.examples.iter().all(|(example, _)| example.layers_of_feature(&feature.name).is_none())
+                {
+                    self.warnings.push(warning(feature.name.clone()));
+                }
                 brushes.push(None);
                 continue;
             };
@@ -44,6 +50,8 @@ impl ResolvedThemes {
                 tile_set,
             )));
         }
+
+        self.add_features_of_examples(all);
 
         // Layers are drawn in the order that they are made in, so all of one level come before any of the next.
         let is_shore = |feature: &Feature| all.iter().any(|other| other.shore == feature.name);
@@ -66,6 +74,55 @@ impl ResolvedThemes {
             });
         self.tiler.features = FeatureTiles::new(recipe, finished.collect());
         Ok(())
+    }
+
+    /// A feature that is marked in an example is painted as it is there, on layers like the example's.
+    fn add_features_of_examples(&mut self, all: &[Feature]) {
+        for zone in 0..self.tiler.palettes.len() {
+            let Structure::Example(example, _) = &self.tiler.palettes[zone].structure else { continue };
+            let Some((example, scene)) =
+                self.examples.iter().find(|(known, _)| Rc::ptr_eq(known, example)).cloned()
+            else {
+                continue;
+            };
+            for (id, feature) in (1..).zip(all) {
+                let mut owners = all.iter().filter(|other| other.shore == feature.name).peekable();
+                let look = if let Some(sources) = example.layers_of_feature(&feature.name) {
+                    let layers = self.layers_like(&scene, &sources, !feature.walkable);
+                    let bridged_layers = self.layers_like(&scene, &sources, false);
+                    FeatureInExample::Shown { layers, bridged_layers }
+                } else if owners.peek().is_some()
+                    && owners.all(|owner| example.layers_of_feature(&owner.name).is_some())
+                {
+                    FeatureInExample::Hidden
+                } else {
+                    continue;
+                };
+                self.tiler.palettes[zone].features.insert(id, look);
+            }
+        }
+    }
+
+    /// A layer over the floor for each of these layers of the example.
+    fn layers_like(
+        &mut self,
+        scene: &ExampleScene,
+        sources: &BTreeSet<usize>,
+        collides: bool,
+    ) -> BTreeMap<usize, usize> {
+        let mut in_order = Vec::from_iter(sources.iter().copied());
+        in_order.sort_by_key(|&index| scene.layers[index].z_index);
+        let mut layers = BTreeMap::new();
+        for index in in_order {
+            let source = &scene.layers[index];
+            let mut extra = example_layers::like(source, &format!("{}Features", source.name));
+            extra.properties.extend(self.over_floor.extra.iter().flat_map(|over| over.properties.clone()));
+            if !collides {
+                extra = extra.with("collision_enabled", false);
+            }
+            layers.insert(index, self.index_of(self.over_floor.child(&source.tiles.tile_set, extra)));
+        }
+        layers
     }
 
     fn feature_layer(&self, level: usize, tile_set: &Gd<TileSet>) -> Result<LayerSpec> {

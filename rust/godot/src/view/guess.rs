@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 
 use mapgen_core::tiles::{Brush, Tile, Variants};
 
-use crate::resources::{AtlasTile, BrushSpec, TileSetReader};
-
-pub(super) const FLOOR_WORDS: &[&str] = &["floor", "floors", "ground"];
-pub(super) const WALL_WORDS: &[&str] = &["wall", "walls"];
+use crate::resources::{AtlasTile, BrushSpec, TileSetReader, words_of};
 
 /// The terrain with tiles whose name says most clearly that it is one of `words`, and none of `others`.
 pub(super) fn named_terrain(tiles: &TileSetReader, words: &[&str], others: &[&str]) -> Option<BrushSpec> {
@@ -40,16 +37,4 @@ pub(super) fn single_tile(tiles: &TileSetReader, is_wall: bool, taken: &[Tile]) 
 
 pub(super) fn brush_of(tile: Tile) -> BrushSpec {
     BrushSpec::Ready(Brush::Tiles { variants: Variants::only(tile), random_flip: false })
-}
-
-/// "StoneWall_02" is "stone" and "wall".
-fn words_of(name: &str) -> Vec<String> {
-    let (mut spaced, mut was_lower) = (String::new(), false);
-    for letter in name.chars() {
-        spaced.extend((was_lower && letter.is_uppercase()).then_some(' '));
-        spaced.push(letter);
-        was_lower = letter.is_lowercase();
-    }
-    let words = spaced.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
 }

@@ -90,6 +90,12 @@ impl LayerSpec {
         )
     }
 
+    /// False for an extra layer whose collision is turned off.
+    pub(super) fn may_collide(&self) -> bool {
+        let mut own = self.extra.iter().flat_map(|extra| &extra.properties);
+        own.all(|(name, value)| *name != "collision_enabled" || value.booleanize())
+    }
+
     pub(super) fn is_extra(&self) -> bool {
         self.extra.is_some()
     }

@@ -4,7 +4,10 @@
 //! one map.
 
 mod assets;
+mod blockers;
 mod brushes;
+mod door_layers;
+mod door_scenes;
 mod engine_limits;
 mod example_layers;
 mod feature_layers;
@@ -26,7 +29,6 @@ mod themes;
 mod tile_writer;
 
 pub(crate) use assets::MapAssets;
-pub(crate) use example_layers::{brush_tile_set, learn_example};
 pub(crate) use geometry::Geometry;
 pub(crate) use instances::free_copies_under;
 pub(crate) use layer_copies::{LayerCopies, LayerTemplates};
@@ -37,4 +39,4 @@ pub(crate) use map_view::{Limit, MapView, can_change_tree};
 pub(crate) use paint_window::ShownChunks;
 pub(crate) use subject::{SharedWorld, Subject};
 pub(crate) use targets::{SKETCH_LAYER, TargetLayers, internal_layer};
-pub(crate) use themes::{ResolvedThemes, floor_geometry, theme_layers};
+pub(crate) use themes::{ResolvedThemes, ThemeInputs, floor_geometry, theme_layers};

@@ -8,18 +8,20 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::map::{PlacedPrefab, RoomId};
+use mapgen_core::map::{CellState, PlacedPrefab, RoomId};
 use mapgen_core::tiles::TileGrid;
 
 use super::tile_writer::put_tile;
 use super::{Geometry, MapAssets};
 use crate::engine::{NodeRef, to_cell, to_vector, transform_within};
-use crate::resources::{PaintedCell, PaintedRoom, TileSetReader, layers_in};
+use crate::resources::{PaintedCell, PaintedRoom, RoomPart, TileSetReader, layers_in};
 use mapgen_core::tiles::schedule::BLOCK;
 
 pub(super) struct PlacedRoom {
     painted: Rc<PaintedRoom>,
     placement: PlacedPrefab,
+    /// Whether the theme paints with one of its TileSets.
+    has_the_themes_look: bool,
     pub id: RoomId,
     /// With its walls.
     pub area: Rect,
@@ -27,8 +29,9 @@ pub(super) struct PlacedRoom {
 }
 
 /// A room shows its own tiles on a cell while that is of the kind that was painted. Otherwise the theme
-/// takes over: at the entrances, and where the player has dug.
+/// takes over: at the entrances, along the corridors that come in through them, and where the player has dug.
 pub(super) struct PlacedRooms {
+    assets: Rc<MapAssets>,
     pub list: Vec<PlacedRoom>,
     /// The rooms that have a part in each square of the map.
     by_block: BTreeMap<Cell, Vec<usize>>,
@@ -37,8 +40,13 @@ pub(super) struct PlacedRooms {
 }
 
 impl PlacedRooms {
-    pub(super) fn of(map: &Map, assets: &MapAssets) -> Self {
-        let mut rooms = Self { list: Vec::new(), by_block: BTreeMap::new(), unpainted: RefCell::default() };
+    pub(super) fn of(map: &Map, assets: &Rc<MapAssets>) -> Self {
+        let mut rooms = Self {
+            assets: assets.clone(),
+            list: Vec::new(),
+            by_block: BTreeMap::new(),
+            unpainted: RefCell::default(),
+        };
         for (id, placement) in map.rooms().iter().filter_map(|(id, room)| Some((id, room.prefab.as_ref()?))) {
             let Some(painted) = assets.rooms[placement.index].clone() else { continue };
             let corners =
@@ -50,6 +58,11 @@ impl PlacedRooms {
             rooms.list.push(PlacedRoom {
                 id,
                 area,
+                has_the_themes_look: assets
+                    .themes
+                    .specs
+                    .iter()
+                    .any(|spec| painted.tile_sets.contains(&spec.tile_set)),
                 painted,
                 placement: placement.clone(),
                 instance: StdCell::default(),
@@ -59,8 +72,42 @@ impl PlacedRooms {
     }
 
     pub(super) fn covers(&self, map: &Map, cell: Cell) -> bool {
-        self.painted_at(cell)
-            .is_some_and(|(room, place)| is_as_painted(map, cell, &room.painted.cells[&place]))
+        let Some((room, place)) = self.painted_at(cell) else { return false };
+        let painted = &room.painted.cells[&place];
+        is_as_painted(map, cell, painted) && !self.gives_way_to_a_corridor(map, cell, room, painted)
+    }
+
+    /// Whether the room shows a wall here that a body could get into.
+    pub(super) fn shows_leaky_wall(&self, map: &Map, cell: Cell) -> bool {
+        let is_leaky = |(room, place): (&PlacedRoom, Cell)| !room.painted.cells[&place].is_solid;
+        self.painted_at(cell).is_some_and(is_leaky)
+            && map.state(cell) == CellState::Wall
+            && self.covers(map, cell)
+    }
+
+    /// A corridor needs its own walls where it passes through the room's. In the same look they make the corners too.
+    fn gives_way_to_a_corridor(
+        &self,
+        map: &Map,
+        cell: Cell,
+        room: &PlacedRoom,
+        painted: &PaintedCell,
+    ) -> bool {
+        let may_give_way = match painted.part {
+            RoomPart::Floor | RoomPart::DoorFrame => false,
+            RoomPart::InnerWall => room.has_the_themes_look,
+            RoomPart::OuterWall => true,
+        };
+        let is_corridor = |other: Cell| {
+            let is_own_floor = || {
+                room.painted
+                    .cells
+                    .get(&room.placement.place_of(other))
+                    .is_some_and(|own| own.part == RoomPart::Floor)
+            };
+            map.state(other).is_tiled_as_floor() && !is_own_floor()
+        };
+        may_give_way && self.assets.themes.tiler.is_in_wall_of(cell, is_corridor)
     }
 
     /// Shows or hides a room's own tiles, now that the cell has changed.
@@ -120,7 +167,11 @@ impl PlacedRooms {
     }
 
     /// The room that has tiles for the cell, and the cell's place in its text. Of two with one wall, it is the later.
+    #[inline]
     fn painted_at(&self, cell: Cell) -> Option<(&PlacedRoom, Cell)> {
+        if self.list.is_empty() {
+            return None;
+        }
         let rooms = self
             .by_block
             .get(&cell.divided(Cell::splat(BLOCK)))?

@@ -65,7 +65,7 @@ impl TargetLayers {
                     && order == (wanted.z_index, wanted.is_y_sorted)
             };
             let layer = self.with_children().into_iter().find(|layer| {
-                own_tile_set(layer).as_ref() == Some(&wanted.tile_set)
+                own_tile_set(layer).as_ref() == Some(&wanted.tiles.tile_set)
                     && (layer.get_name() == wanted.name.as_str() || stands_in(layer))
                     && !found.contains(layer)
             });

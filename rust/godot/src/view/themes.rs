@@ -1,20 +1,23 @@
 //! Decides which TileSet and which layer each theme paints with. The generator calls it before each request.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use mapgen_core::tiles::{
-    Example, Palette, Structure, Surface, SurfaceBrush, TileGrid, Tiler, WallPiece, WallStyle,
+    Blocker, Brush, Collision, DoorBrush, DoorPart, Doors, Example, Palette, Structure, Surface,
+    SurfaceBrush, TileGrid, Tiler, WallStyle,
 };
 use mapgen_core::{Error, Result, Warning};
 
+use super::blockers::Walls;
 use super::brushes::{BrushReader, built_in_theme, built_in_theme_for, warnings_of_empty_brushes};
-use super::example_layers::{self, brush_tile_set, learn_example};
+use super::example_layers;
 use super::layer_spec::{ExtraLayer, LayerSpec};
 use super::targets::own_tile_set;
 use super::{Geometry, TargetLayers};
-use crate::resources::{ExampleScene, MapGenTheme, PropertyReader, TileSetReader, tile_grid_of};
+use crate::resources::{ExampleLook, ExampleScene, MapGenTheme, PropertyReader, TileSetReader, tile_grid_of};
 
 /// The themes as plain tables, and the layers that they are meant for.
 pub(crate) struct ResolvedThemes {
@@ -22,24 +25,32 @@ pub(crate) struct ResolvedThemes {
     /// In the order of the palettes' layer indices. The first is the floor layer.
     pub specs: Vec<LayerSpec>,
     pub warnings: Vec<Warning>,
-    /// The pieces of wall that the themes' examples do not show.
-    pub missing_pieces: Vec<WallPiece>,
-    /// The least `wall_thickness` that their walls need.
-    pub wall_thickness: i32,
+    /// The layer of the first palette's walls, or one that lies over them.
+    pub wall_layer: usize,
+    /// The example of each palette that has one.
+    pub(super) examples: Vec<(Rc<Example>, Rc<ExampleScene>)>,
+    pub(super) has_door_spawns: bool,
+    has_painted_rooms: bool,
     /// Where a layer goes that is drawn over the floor.
     pub(super) over_floor: LayerSpec,
     /// Keeps it in the engine's cache. Otherwise each brush of each map would read its file again.
     _built_in: Option<Gd<MapGenTheme>>,
 }
 
+/// What the generator's settings say about its themes.
+pub(crate) struct ThemeInputs<'a> {
+    pub theme: Option<&'a Gd<MapGenTheme>>,
+    /// The name and theme of each of the recipe's zones.
+    pub zones: &'a [(&'a str, Option<Gd<MapGenTheme>>)],
+    pub fill_solid: bool,
+    /// Whether a spawn rule puts a scene on each door.
+    pub has_door_spawns: bool,
+    pub has_painted_rooms: bool,
+}
+
 impl ResolvedThemes {
-    /// `zones` has the name and theme of each of the recipe's zones.
-    pub(crate) fn read(
-        targets: &TargetLayers,
-        theme: Option<&Gd<MapGenTheme>>,
-        zones: &[(&str, Option<Gd<MapGenTheme>>)],
-        fill_solid: bool,
-    ) -> Result<Self> {
+    pub(crate) fn read(targets: &TargetLayers, inputs: ThemeInputs) -> Result<Self> {
+        let ThemeInputs { theme, zones, fill_solid, has_door_spawns, has_painted_rooms } = inputs;
         let floor = floor_geometry(&targets.floor, theme)?;
         let mut themes = Self {
             tiler: Tiler {
@@ -50,13 +61,16 @@ impl ResolvedThemes {
             },
             specs: vec![LayerSpec::on(&targets.floor, floor.tile_set.clone())],
             warnings: Vec::new(),
-            missing_pieces: Vec::new(),
-            wall_thickness: 1,
+            wall_layer: 0,
+            examples: Vec::new(),
+            has_door_spawns,
+            has_painted_rooms,
             over_floor: LayerSpec::on(&targets.floor, floor.tile_set.clone()),
             _built_in: built_in_theme_for(&floor.tile_set).unwrap_or_default(),
         };
         let specs = theme_layers(targets, theme)?;
         let main = themes.palette(theme, &PropertyReader::titled("theme"), targets, &specs, false)?;
+        let wall_layer = themes.wall_layer;
         for (index, (name, theme)) in zones.iter().enumerate() {
             let read = PropertyReader::titled(&format!("theme of zone \"{name}\""));
             let palette = match (theme, zones[..index].iter().position(|earlier| earlier.1 == *theme)) {
@@ -66,6 +80,7 @@ impl ResolvedThemes {
             };
             themes.tiler.palettes.push(palette);
         }
+        themes.wall_layer = wall_layer;
         if zones.is_empty() {
             themes.tiler.palettes.push(main);
         }
@@ -85,11 +100,11 @@ impl ResolvedThemes {
         is_zone: bool,
     ) -> Result<Palette> {
         self.warnings.extend(theme.into_iter().flat_map(|theme| warnings_of_empty_brushes(theme, read)));
-        if let Some(theme) = theme
-            && let Some((scene, example)) = learn_example(theme, read)?
-        {
-            self.note_limits(&scene, &example, read);
-            return self.example_palette(theme, &scene, example, read, Some(targets).filter(|_| !is_zone));
+        if let Some(theme) = theme {
+            let look = theme.bind().example_look(read)?;
+            if let Some(look) = look {
+                return self.example_palette(theme, &look, read, Some(targets).filter(|_| !is_zone));
+            }
         }
         let brought = theme.filter(|_| is_zone).and_then(|theme| theme.bind().tile_set.clone());
         let in_zone = |spec: &LayerSpec, name| match &brought {
@@ -110,8 +125,9 @@ impl ResolvedThemes {
         let tiles = specs.each_ref().map(|spec| TileSetReader(spec.tile_set.clone()));
         tiles.iter().try_for_each(|tiles| require_grid(&tiles.0, self.tiler.tile_grid))?;
         let mut brushes = BrushReader { theme, tiles, read, warnings: &mut self.warnings };
-        let ([floor, wall], [door, open_door, locked_door], decor) =
-            (brushes.floor_and_wall()?, brushes.doors()?, brushes.decor()?);
+        let [floor, wall] = brushes.floor_and_wall()?;
+        let door_brushes = brushes.doors()?;
+        let decor = brushes.decor()?;
 
         let [floor_spec, wall_spec, decor_spec] = specs;
         let floor_layer = self.surface_layer(&floor, floor_spec, "FloorCorners", true);
@@ -127,11 +143,41 @@ impl ResolvedThemes {
             floor_layer != wall_layer && (under_walls || matches!(wall, SurfaceBrush::DualGrid(_)));
         let wall_style = read.choice("wall_style", style, "WALL_", &WallStyle::ALL)?;
         let surface = Surface { floor, wall, floor_layer, wall_layer, floor_under_walls, wall_style };
-        let door_layer = self.index_of(wall_spec);
+        self.wall_layer = self.index_of(wall_spec.clone());
         let decor_layer =
             if decor.is_some() || !decor_spec.is_extra() { self.index_of(decor_spec) } else { 0 };
-        let structure = Structure::Brushes(surface.into());
-        Ok(Palette { structure, door, open_door, locked_door, door_layer, decor, decor_layer })
+        let mut doors = doors_of(door_brushes, self.wall_layer);
+        self.complete_doors(&mut doors, None, &wall_spec)?;
+        let blocker = self.blocker_for_brushes(&surface, &doors, &wall_spec);
+        Ok(Palette { doors, blocker, decor, decor_layer, ..Palette::of(Structure::Brushes(surface.into())) })
+    }
+
+    /// Brushes whose walls do not collide at all are left so, as the game does not use their physics.
+    fn blocker_for_brushes(&mut self, surface: &Surface, doors: &Doors, host: &LayerSpec) -> Option<Blocker> {
+        let (layer, brush) = match &surface.wall {
+            SurfaceBrush::None => (surface.floor_layer, &surface.floor),
+            wall => (surface.wall_layer, wall),
+        };
+        let tile_set = TileSetReader(self.specs[layer].tile_set.clone());
+        let tiles: BTreeSet<_> = brush.tiles().into_iter().collect();
+        let mut walls = Walls {
+            tiles: Vec::new(),
+            solid_tiles: BTreeSet::new(),
+            may_leak: false,
+            is_wanted_anyway: self.has_painted_rooms,
+        };
+        for &tile in &tiles {
+            match tile_set.collision(tile) {
+                Collision::None if !tile_set.footprint(tile).is_solid => continue,
+                Collision::Whole | Collision::Overhanging => _ = walls.solid_tiles.insert((layer, tile)),
+                Collision::None | Collision::Partial => {}
+            }
+            walls.tiles.push((layer, tile));
+        }
+        // A dual grid's tiles join up by themselves, and a scene's body is the game's own business.
+        let is_on_cells = matches!(brush, SurfaceBrush::Cells(Brush::Tiles { .. } | Brush::Terrain(_)));
+        walls.may_leak = is_on_cells && walls.solid_tiles.len() < tiles.len();
+        if walls.tiles.is_empty() { None } else { self.blocker(walls, doors, host) }
     }
 
     /// A dual grid needs a layer of its own, half a cell off. One that draws the floor lies under the doors.
@@ -155,12 +201,14 @@ impl ResolvedThemes {
     fn example_palette(
         &mut self,
         theme: &Gd<MapGenTheme>,
-        scene: &ExampleScene,
-        example: Rc<Example>,
+        look: &ExampleLook,
         read: &PropertyReader,
         targets: Option<&TargetLayers>,
     ) -> Result<Palette> {
-        let tile_set = brush_tile_set(theme, scene);
+        let scene = &*look.scene;
+        let example = look.example(read)?;
+        self.note_doubts(scene, &example, read);
+        let tile_set = theme.bind().brush_tile_set(scene);
         require_grid(&scene.grid, self.tiler.tile_grid)?;
         require_grid(&tile_set, self.tiler.tile_grid)?;
         let floor = self.specs[0].clone();
@@ -171,11 +219,13 @@ impl ResolvedThemes {
         let index_of_own = |layer: &Gd<TileMapLayer>| {
             self.specs.iter().position(|spec| spec.host.get().as_ref() == Some(layer))
         };
-        let own = targets.and_then(|targets| targets.layers_like(scene)?.iter().map(index_of_own).collect());
+        // The collision of the game's own layers is not ours to turn off.
+        let usable = targets.filter(|_| example.passable_layers.is_empty());
+        let own = usable.and_then(|targets| targets.layers_like(scene)?.iter().map(index_of_own).collect());
         let own_decor = targets.and_then(|targets| index_of_own(targets.decor.as_ref()?));
         self.specs[0].sorts_extras |= own.is_none() && scene.layers.iter().any(|layer| layer.is_y_sorted);
-        let mut layers: Vec<usize> = own.unwrap_or_else(|| {
-            example_layers::copies(scene, &floor).into_iter().map(|spec| self.push(spec)).collect()
+        let layers: Vec<usize> = own.unwrap_or_else(|| {
+            example_layers::copies(scene, &example, &floor).into_iter().map(|spec| self.push(spec)).collect()
         });
         let last = self.specs[layers[layers.len() - 1]].clone();
         if targets.is_some() {
@@ -183,33 +233,48 @@ impl ResolvedThemes {
         }
         let own_decor =
             own_decor.filter(|index| !layers.contains(index) && self.specs[*index].tile_set == tile_set);
-        let blockers = example.blocker_source.map(|source| &scene.layers[source]);
-        layers.extend(blockers.map(|source| self.push(example_layers::collision_layer(source, &floor))));
 
         let tiles = [(); 3].map(|()| TileSetReader(tile_set.clone()));
         let mut brushes = BrushReader { theme: Some(theme), tiles, read, warnings: &mut self.warnings };
-        let (doors, decor) = (brushes.doors()?, brushes.decor()?);
+        let door_brushes = brushes.doors()?;
+        let decor = brushes.decor()?;
         let mut on_top = |name, is_used: bool| {
             if is_used { self.push(example_layers::on_top(name, scene, &last, &tile_set)) } else { 0 }
         };
         let decor_layer = own_decor.unwrap_or_else(|| on_top("Decor", decor.is_some()));
-        let door_layer = on_top("Doors", doors.iter().any(Option::is_some));
-        let [door, open_door, locked_door] = doors;
-        let structure = Structure::Example(example, layers);
-        Ok(Palette { structure, door, open_door, locked_door, door_layer, decor, decor_layer })
+        self.wall_layer = on_top("Doors", door_brushes.iter().any(Option::is_some));
+        let mut doors = doors_of(door_brushes, self.wall_layer);
+        self.complete_doors(&mut doors, Some(look), &example_layers::on_top("", scene, &last, &tile_set))?;
+
+        let on_own_layer = |(layer, tile): (usize, _)| (layers[layer], tile);
+        let walls = Walls {
+            tiles: example.wall_tiles.iter().copied().map(on_own_layer).collect(),
+            solid_tiles: example
+                .solid_tiles()
+                .map(on_own_layer)
+                .map(|(layer, tile)| (layer, tile.untransformed()))
+                .collect(),
+            may_leak: true,
+            is_wanted_anyway: true,
+        };
+        let blocker = self.blocker(walls, &doors, &floor);
+        self.examples.push((example.clone(), look.scene.clone()));
+        Ok(Palette { doors, blocker, decor, decor_layer, ..Palette::of(Structure::Example(example, layers)) })
     }
 
-    fn note_limits(&mut self, scene: &ExampleScene, example: &Example, read: &PropertyReader) {
-        let title = || read.title_of("example");
-        let off_grid =
-            |layer: &String| Warning::ExampleLayerOffGrid { example: title(), layer: layer.clone() };
-        self.warnings.extend(scene.skipped.iter().map(off_grid));
-        if !example.missing.is_empty() {
-            let pieces = example.missing.iter().map(|piece| piece.name).collect();
-            self.warnings.push(Warning::ExampleLacksPieces { example: title(), pieces });
+    fn note_doubts(&mut self, scene: &ExampleScene, example: &Example, read: &PropertyReader) {
+        for layer in &scene.skipped {
+            self.warnings.push(Warning::ExampleLayerOffGrid {
+                example: read.title_of("example"),
+                layer: layer.clone(),
+            });
         }
-        self.missing_pieces.extend(&example.missing);
-        self.wall_thickness = self.wall_thickness.max(example.wall_thickness);
+        if let Some(doubt) = example.doubt {
+            self.warnings.push(Warning::DoubtfulExample {
+                example: read.title_of("example"),
+                doubt: doubt.to_string(),
+            });
+        }
     }
 
     pub(super) fn index_of(&mut self, spec: LayerSpec) -> usize {
@@ -225,6 +290,13 @@ impl ResolvedThemes {
     }
 }
 
+/// From the brushes for closed, open and locked doors.
+fn doors_of(brushes: [Option<DoorBrush>; 3], layer: usize) -> Doors {
+    let [closed, open, locked] =
+        brushes.map(|brush| Vec::from_iter(brush.map(|brush| DoorPart::brush(layer, brush))));
+    Doors { closed, open, locked }
+}
+
 /// Where the brushes of the generator's own theme paint floor, walls and decor.
 pub(crate) fn theme_layers(
     targets: &TargetLayers,
@@ -233,7 +305,7 @@ pub(crate) fn theme_layers(
     let floor = LayerSpec::on(&targets.floor, floor_geometry(&targets.floor, theme)?.tile_set);
     if let Some((theme, scene)) = theme.zip(example_of(theme)?) {
         // Only a zone's plain theme paints on these, and none of the example's layers may be taken.
-        let tile_set = brush_tile_set(theme, &scene);
+        let tile_set = theme.bind().brush_tile_set(&scene);
         return Ok(["ZoneTiles", "ZoneTiles", "ZoneDecor"]
             .map(|name| floor.child(&tile_set, ExtraLayer::named(name))));
     }

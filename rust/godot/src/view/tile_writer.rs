@@ -303,7 +303,11 @@ impl TileWriter {
         };
         let cost_of = |placed: &PlacedTile| costs.of(&self.specs, placed.layer, placed.tile);
         let (mut totals, mut merging) = ([0; 3], vec![Vec::new(); self.specs.len()]);
-        for (placed, cost) in tiles.iter().map(|placed| (placed, cost_of(placed))) {
+        // Most tiles repeat the last one of their layer, which is quicker to see than to look up.
+        let mut last = vec![None; self.specs.len()];
+        for placed in tiles.iter() {
+            last[placed.layer].take_if(|(tile, _)| *tile != placed.tile);
+            let (_, cost) = *last[placed.layer].get_or_insert_with(|| (placed.tile, cost_of(placed)));
             totals = std::array::from_fn(|kind| totals[kind] + cost.amounts[kind]);
             merging[placed.layer].extend(cost.merges.then_some(placed.coords));
         }

@@ -1,15 +1,17 @@
-//! Paints a map in an example's look, one square block of the world at a time.
+//! The third step: paints a map by an example's table, one square block of the world at a time.
 //!
-//! A prop lies within one block, so blocks need not know of each other, and chunks meet without a seam.
+//! An ornament lies within one block, so blocks need not know of each other, and chunks meet without a seam.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use super::Example;
-use super::rules::RuleId;
+use super::level::Stack;
+use super::situation::{Band, Borders, FloorPlan, Situation};
+use super::table::{CERTAIN, RuleId};
+use crate::foundation::Seed;
 use crate::grid::{BitGrid, Cell, Grid, Rect};
-use crate::tiles::painting::{BLANK, StackId};
-use crate::tiles::{LayerTile, MapCells};
+use crate::tiles::{Collision, LayerTile, MapCells};
 
 pub(super) const BLOCK: i32 = 8;
 /// Enough for the blocks under one quadrant of an isometric layer.
@@ -19,7 +21,6 @@ const CACHED_BLOCKS: usize = 24;
 pub(in crate::tiles) struct BlockInput<'a> {
     pub cells: &'a MapCells<'a>,
     pub zone: usize,
-    pub shows_floor: &'a dyn Fn(Cell) -> bool,
     pub is_in_zone: &'a dyn Fn(Cell) -> bool,
     pub fill_solid: bool,
 }
@@ -38,14 +39,23 @@ struct Block {
 
 impl Example {
     pub(in crate::tiles) fn affected_by(&self, cell: Cell) -> Rect {
-        let near = Rect::of_cell(cell).grown(self.wall_depth() + 1);
+        let near = Rect::of_cell(cell).grown(self.reach());
         let blocks = near.blocks(BLOCK);
-        if self.props.is_empty() { near } else { Rect { min: blocks.min * BLOCK, end: blocks.end * BLOCK } }
+        if self.table.ornaments.is_empty() {
+            near
+        } else {
+            Rect { min: blocks.min * BLOCK, end: blocks.end * BLOCK }
+        }
     }
 
     /// How many cells around a chunk its blocks read.
     pub(in crate::tiles) fn margin(&self) -> i32 {
-        BLOCK + self.wall_depth()
+        BLOCK - 1 + self.reach()
+    }
+
+    /// How far from a cell the floor can change its tiles. A terrain looks at the stacks of the neighbours.
+    fn reach(&self) -> i32 {
+        self.wall_depth() + i32::from(!self.autotiles.is_empty())
     }
 
     pub(in crate::tiles) fn tiles_at(&self, input: &BlockInput, cell: Cell, put: impl FnMut(LayerTile)) {
@@ -62,91 +72,114 @@ impl Example {
         tiles[starts[index]..starts[index + 1]].iter().copied().for_each(put);
     }
 
-    fn paint(&self, input: &BlockInput, area: Rect) -> Block {
-        // A terrain looks at the stacks of the neighbours.
-        let known = area.grown(i32::from(!self.autotiles.is_empty()));
-        let window = known.grown(self.wall_depth());
-        let plan = self
-            .shape
-            .plan(BitGrid::from_cells(window.size(), |cell| (input.shows_floor)(cell + window.min)));
-        let (mut rules, mut stacks) = (Grid::new(known.size(), None), Grid::new(known.size(), BLANK));
-        let has_floor = !plan.floor.is_empty();
-        for cell in known.cells() {
-            let rule = has_floor.then(|| self.rules.find(plan.situation(cell - window.min)?)).flatten();
-            let stack = rule
-                .map(|rule| self.rules.list[rule].pick(cell + input.cells.origin, input.cells.seed_at(cell)));
-            let is_rock = rule.is_none() || input.fill_solid && stack == Some(BLANK);
-            rules[cell - known.min] = rule;
-            stacks[cell - known.min] =
-                stack.filter(|_| !is_rock).unwrap_or(self.rock[usize::from(input.fill_solid)]);
-        }
-        let props = if has_floor {
-            self.place_props(input, area, |cell| rules[cell - known.min])
-        } else {
-            Vec::new()
-        };
+    /// The tiles of a cell of a feature that the example shows. `alike` is the neighbours that have it too.
+    pub(in crate::tiles) fn feature_tiles(&self, name: &str, cell: Cell, alike: u8, seed: Seed) -> Stack {
+        let Some(table) = self.feature(name) else { return Stack::new() };
+        let borders = Borders::of_ring(!alike);
+        let band = if borders == Borders::NONE { Band::Rock } else { Band::Ring(1) };
+        let stack = table.rule(Situation { band, borders }).pick(cell, || seed);
+        stack.iter().map(|&tile| self.autotiled(tile, |_| alike, seed).unwrap_or(tile)).collect()
+    }
 
-        let mut block = Block { zone: input.zone, area, tiles: Vec::new(), starts: vec![0] };
+    /// How a tile of the example collides where it is painted as floor or wall.
+    pub(in crate::tiles) fn collision(&self, tile: LayerTile) -> Collision {
+        if self.passable_layers.contains(&tile.0) { Collision::None } else { self.own_collision(tile) }
+    }
+
+    pub(in crate::tiles) fn own_collision(&self, tile: LayerTile) -> Collision {
+        self.collisions.get(&tile).copied().unwrap_or_default()
+    }
+
+    fn paint(&self, input: &BlockInput, area: Rect) -> Block {
+        let window = area.grown(self.reach());
+        let known = window.grown(-self.wall_depth());
+        let floor = BitGrid::from_cells(window.size(), |cell| {
+            input.cells.state(cell + window.min).is_tiled_as_floor()
+        });
+        let plan = Some(floor)
+            .filter(|floor| !floor.is_empty())
+            .map(|floor| FloorPlan::new(floor, self.table.bands));
+        let is_rock_bare = !input.fill_solid && self.table.rule(Situation::ROCK).stacks().all(Vec::is_empty);
+        if plan.is_none() && is_rock_bare {
+            return Block {
+                zone: input.zone,
+                area,
+                tiles: Vec::new(),
+                starts: vec![0; area.area() as usize + 1],
+            };
+        }
+        let mut rules = Grid::new(known.size(), 0);
+        let mut stacks = Grid::new(known.size(), &self.filling);
+        for cell in known.cells() {
+            let situation = plan.as_ref().map_or(Situation::ROCK, |plan| plan.situation(cell - window.min));
+            let rule = self.table.rule_id(situation);
+            let stack = self.table.rules[rule].pick(cell + input.cells.origin, || input.cells.seed_at(cell));
+            rules[cell - known.min] = rule;
+            if !(input.fill_solid && stack.is_empty() && situation.band != Band::Floor) {
+                stacks[cell - known.min] = stack;
+            }
+        }
+        let ornaments = self.place_ornaments(input, area, |cell| rules[cell - known.min]);
+
+        let mut block =
+            Block { zone: input.zone, area, tiles: Vec::with_capacity(128), starts: Vec::with_capacity(65) };
+        block.starts.push(0);
         for cell in area.cells() {
-            let (first, is_floor) = (block.tiles.len(), plan.floor.has(cell - window.min));
-            match props.iter().find(|part| part.0 == cell) {
-                Some(&(_, stack)) => block.tiles.extend(&self.stacks[stack]),
-                None => block.tiles.extend(self.stacks[stacks[cell - known.min]].iter().map(|&tile| {
-                    let fitted = self.autotiled(input, cell, tile, |other| stacks[other - known.min]);
-                    fitted.filter(|fitted| !is_floor || !self.solid_tiles.contains(fitted)).unwrap_or(tile)
-                })),
-            }
-            if let Some((tile, sides)) = self.underlay.filter(|_| has_floor && !is_floor) {
-                let faces_floor = (cell - window.min).ring_mask(|other| plan.floor.has(other)) & sides != 0;
-                block.tiles.extend(
-                    (faces_floor && block.tiles[first..].iter().all(|own| own.0 != tile.0)).then_some(tile),
-                );
-            }
-            let is_beside_floor =
-                || has_floor && !is_floor && plan.floor.any_in(Rect::of_cell(cell - window.min).grown(1));
-            if is_beside_floor() && !block.tiles[first..].iter().any(|tile| self.solid_tiles.contains(tile)) {
-                block.tiles.extend(self.blocker);
+            let stack = stacks[cell - known.min];
+            if let Some((_, ornament)) = ornaments.iter().find(|part| part.0 == cell) {
+                block.tiles.extend(*ornament);
+            } else if self.autotiles.is_empty() {
+                block.tiles.extend(stack);
+            } else {
+                let is_floor = plan.as_ref().is_some_and(|plan| plan.floor().has(cell - window.min));
+                let alike = |owns: &dyn Fn(LayerTile) -> bool| {
+                    cell.ring_mask(|other| stacks[other - known.min].iter().any(|&tile| owns(tile)))
+                };
+                for &tile in stack {
+                    let fitted = self.autotiled(tile, alike, input.cells.seed_at(cell));
+                    let fitted =
+                        fitted.filter(|&fitted| !is_floor || self.collision(fitted) == Collision::None);
+                    block.tiles.push(fitted.unwrap_or(tile));
+                }
             }
             block.starts.push(block.tiles.len());
         }
         block
     }
 
-    /// The cells of the block that props take, with their stacks.
-    fn place_props(
+    /// The cells of the block that ornaments take, with their stacks.
+    fn place_ornaments(
         &self,
         input: &BlockInput,
         area: Rect,
-        rule_at: impl Fn(Cell) -> Option<RuleId>,
-    ) -> Vec<(Cell, StackId)> {
-        let mut placed: Vec<(Cell, StackId)> = Vec::new();
-        for (index, prop) in (3..).zip(&self.props) {
-            for corner in (Rect { end: area.end - prop.size + Cell::splat(1), ..area }).cells() {
+        rule_at: impl Fn(Cell) -> RuleId,
+    ) -> Vec<(Cell, &Stack)> {
+        let mut placed: Vec<(Cell, &Stack)> = Vec::new();
+        for (index, ornament) in (3..).zip(&self.table.ornaments) {
+            for corner in (Rect { end: area.end - ornament.size + Cell::splat(1), ..area }).cells() {
                 let is_free = |cell: Cell| {
                     (input.is_in_zone)(cell) && placed.iter().all(|part| part.0.manhattan(cell) > 1)
                 };
-                if prop.parts.iter().all(|&(offset, rule, _)| rule_at(corner + offset) == Some(rule))
-                    && input.cells.seed_at(corner).numbered(index).below(1_000_000) < prop.odds
-                    && prop.parts.iter().all(|part| is_free(corner + part.0))
+                if ornament.parts.iter().all(|&(offset, rule, _)| rule_at(corner + offset) == rule)
+                    && input.cells.seed_at(corner).numbered(index).below(CERTAIN) < ornament.odds
+                    && ornament.parts.iter().all(|part| is_free(corner + part.0))
                 {
-                    placed.extend(prop.parts.iter().map(|&(offset, _, stack)| (corner + offset, stack)));
+                    placed.extend(ornament.parts.iter().map(|(offset, _, stack)| (corner + *offset, stack)));
                 }
             }
         }
         placed
     }
 
-    /// The tile that the terrain has for the cell, if the example's own does not suit its neighbours.
+    /// The tile that the terrain has for the cell, if the table's own does not suit its neighbours. `alike` gives the
+    /// neighbours that have a tile which passes a test.
     fn autotiled(
         &self,
-        input: &BlockInput,
-        cell: Cell,
         tile: LayerTile,
-        stack_at: impl Fn(Cell) -> StackId,
+        alike: impl FnOnce(&dyn Fn(LayerTile) -> bool) -> u8,
+        seed: Seed,
     ) -> Option<LayerTile> {
         let autotile = self.autotiles.iter().find(|autotile| autotile.owns(tile))?;
-        let alike =
-            cell.ring_mask(|other| self.stacks[stack_at(other)].iter().any(|&tile| autotile.owns(tile)));
-        Some((tile.0, autotile.correction(tile.1, alike, input.cells.seed_at(cell))?))
+        Some((tile.0, autotile.correction(tile.1, alike(&|other| autotile.owns(other)), seed)?))
     }
 }

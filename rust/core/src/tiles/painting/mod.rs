@@ -1,10 +1,12 @@
 //! Tiles that someone painted by hand, and which of their cells are floor. Examples and painted rooms start here.
 
+mod drawn_doors;
 mod floor;
 mod room;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use drawn_doors::widen_entrances;
 pub(super) use floor::line_at;
 pub use room::RoomPlan;
 
@@ -28,19 +30,16 @@ pub struct Painting {
     pub(super) stacks: Vec<Vec<LayerTile>>,
     /// The scene's cell that is (0, 0) here.
     pub(super) corner: Cell,
-    /// The tiles with collision, and the area of that in pixels.
-    pub(super) solid: BTreeMap<LayerTile, u32>,
+    /// The tiles with collision.
+    solid: BTreeSet<LayerTile>,
 }
 
 impl Painting {
     /// The most cells along each side.
     pub const MAX_SIDE: i32 = 1024;
 
-    /// `None` if the tiles span more than [`Painting::MAX_SIDE`]. `collision_area` is `None` for a tile with none.
-    pub fn new(
-        cells: &BTreeMap<Cell, Vec<LayerTile>>,
-        collision_area: impl Fn(LayerTile) -> Option<u32>,
-    ) -> Option<Self> {
+    /// `None` if the tiles span more than [`Painting::MAX_SIDE`].
+    pub fn new(cells: &BTreeMap<Cell, Vec<LayerTile>>, collides: impl Fn(LayerTile) -> bool) -> Option<Self> {
         let bounds = Rect::around(cells.keys().copied()).unwrap_or_default();
         if bounds.width().max(bounds.height()) > Self::MAX_SIDE {
             return None;
@@ -55,8 +54,20 @@ impl Painting {
             });
         }
         let tiles: BTreeSet<LayerTile> = stacks.iter().flatten().copied().collect();
-        let solid = tiles.into_iter().filter_map(|tile| Some((tile, collision_area(tile)?))).collect();
+        let solid = tiles.into_iter().filter(|&tile| collides(tile)).collect();
         Some(Self { cells: grid, stacks, corner: bounds.min, solid })
+    }
+
+    /// The smallest rectangle that holds every tile.
+    pub(super) fn painted_area(&self) -> Rect {
+        self.cells.bounds().grown(-MARGIN)
+    }
+
+    /// How many cells have each stack.
+    pub(super) fn stack_counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.stacks.len()];
+        self.cells.values().iter().for_each(|&stack| counts[stack] += 1);
+        counts
     }
 
     pub(super) fn stack_id(&self, cell: Cell) -> StackId {
@@ -68,7 +79,7 @@ impl Painting {
     }
 
     pub(super) fn is_solid(&self, stack: StackId) -> bool {
-        self.stacks[stack].iter().any(|tile| self.solid.contains_key(tile))
+        self.stacks[stack].iter().any(|tile| self.solid.contains(tile))
     }
 
     /// The cells whose stack passes the test.

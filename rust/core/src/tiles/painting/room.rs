@@ -7,7 +7,7 @@ use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
 use crate::recipe::Symbol;
 
 /// The widest gap in a wall that one marker makes an entrance of.
-const WIDEST_GAP: i32 = 5;
+pub(super) const WIDEST_GAP: i32 = 5;
 
 /// The symbol and the tiles of each cell of a room, in its scene's cells.
 pub type RoomPlan = BTreeMap<Cell, (Symbol, Vec<LayerTile>)>;

@@ -5,13 +5,15 @@ use std::time::Duration;
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
+use mapgen_core::recipe::{Placement, SpawnRule};
 use mapgen_core::{Error, Recipe, Result};
 
 use super::MapGenerator;
 use crate::engine::NodeRef;
-use crate::resources::{ExampleScene, FeatureList, PropertyReader, entries};
+use crate::resources::{ExampleScene, FeatureList, MapGenTheme, NamedEntry, PropertyReader, entries};
 use crate::view::{
-    Geometry, MapAssets, MapView, ResolvedThemes, TargetLayers, floor_geometry, free_copies_under,
+    Geometry, MapAssets, MapView, ResolvedThemes, TargetLayers, ThemeInputs, floor_geometry,
+    free_copies_under,
 };
 
 impl MapGenerator {
@@ -54,11 +56,20 @@ impl MapGenerator {
 
     /// The readable examples of the generator's theme and its zones' themes.
     pub(crate) fn examples(this: &Gd<Self>) -> Vec<Rc<ExampleScene>> {
-        let own = this.bind();
-        let themes = entries(&own.zones)
-            .filter_map(|zone| zone.resource.bind().theme.clone())
-            .chain(own.theme.clone());
+        let themes = Self::themes_in_use(this, false).into_iter();
         themes.filter_map(|theme| theme.bind().example_scene(&PropertyReader::default()).ok()?).collect()
+    }
+
+    /// Those that paint the next map. An endless world and a flow have no zones.
+    pub(super) fn themes_in_use(this: &Gd<Self>, is_world: bool) -> Vec<Gd<MapGenTheme>> {
+        let own = this.bind();
+        let zones = entries(&own.zones).filter(|_| !is_world && own.algorithm != Self::ALGORITHM_FLOW);
+        let mut themes: Vec<_> =
+            zones.map(|zone| zone.resource.bind().theme.clone().or(own.theme.clone())).collect();
+        if themes.is_empty() {
+            themes.push(own.theme.clone());
+        }
+        themes.into_iter().flatten().collect()
     }
 
     /// The node's themes and scenes, for its own recipe or a save's.
@@ -71,9 +82,22 @@ impl MapGenerator {
             .iter()
             .map(|zone| (zone.name.as_str(), theme_of(zone.name.as_str())))
             .collect();
-        let themes = ResolvedThemes::read(&targets, own.theme.as_ref(), &zones, own.fill_solid)?;
-        let (rules, prefabs) =
-            (Vec::from_iter(entries(&own.spawn_rules)), Vec::from_iter(entries(&own.prefabs)));
+        let rules = Vec::from_iter(entries(&own.spawn_rules));
+        let prefabs = Vec::from_iter(entries(&own.prefabs));
+        let spawns_doors = |rule: &SpawnRule| {
+            let has_scene = rules
+                .iter()
+                .any(|entry| entry.name == rule.name && entry.scene().is_ok_and(|scene| scene.is_some()));
+            matches!(rule.placement, Placement::Door | Placement::Doorway) && has_scene
+        };
+        let inputs = ThemeInputs {
+            theme: own.theme.as_ref(),
+            zones: &zones,
+            fill_solid: own.fill_solid,
+            has_door_spawns: recipe.spawn_rules.iter().any(spawns_doors),
+            has_painted_rooms: prefabs.iter().any(NamedEntry::is_painted),
+        };
+        let themes = ResolvedThemes::read(&targets, inputs)?;
         let features = own.features();
         let has_3d_parent = own.spawn_parent.get().is_some_and(|parent| parent.is_class("Node3D"));
         // Reading a painted room runs its `_init`.

@@ -11,6 +11,7 @@ mod shown_maps;
 mod signal_queue;
 mod streamer_link;
 mod timed_map;
+mod wall_thickness;
 
 use std::rc::Rc;
 
@@ -19,10 +20,10 @@ use godot::classes::{Engine, TileMapLayer};
 use godot::global::Error as Code;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use mapgen_core::recipe::{Algorithm, CorridorStyle, Flow, Setting, Shape, Sketch};
+use mapgen_core::recipe::{Algorithm, CorridorStyle, Flow, Revision, Setting, Shape, Sketch};
 use mapgen_core::{Error, Recipe, Result};
 
-use crate::engine::{LastError, List, NodeRef, to_cell};
+use crate::engine::{LastError, List, NodeRef, WarnOnce, to_cell};
 use crate::resources::{
     MapGenFeature, MapGenFlow, MapGenPrefab, MapGenSketch, MapGenSpawnRule, MapGenTheme, MapGenZone,
     PropertyReader, draw_sketch, entries, hide_unless,
@@ -70,8 +71,8 @@ pub(crate) struct MapGenerator {
     #[init(val = 100)]
     map_height: i64,
     /// The least number of solid cells between two floors, across or down, and between floor and the map's edge.
-    /// Raise it for walls that are drawn several cells tall or thick. What a prefab draws inside itself is exempt.
-    #[export(range = (1.0, 4.0, 1.0, suffix = "cells"))]
+    /// A theme's example raises it to what its walls need: see [method GeneratedMap.get_wall_thickness]. What a prefab draws inside itself is exempt.
+    #[export(range = (1.0, 8.0, 1.0, suffix = "cells"))]
     #[init(val = 1)]
     wall_thickness: i64,
     /// A square body this many cells wide can get to every room, every key and the exit. Narrower corridors,
@@ -243,6 +244,7 @@ pub(crate) struct MapGenerator {
     verbose: bool,
 
     last_error: LastError,
+    thickness_warnings: WarnOnce,
     #[init(val = RequestScheduler::of(NodeRef::with_id(base.to_init_gd().instance_id())))]
     scheduler: Rc<RequestScheduler>,
     live: Rc<LiveSettings>,
@@ -252,7 +254,8 @@ pub(crate) struct MapGenerator {
 impl MapGenerator {
     /// It takes the node unbound, since a sketch's `_draw` and a painted room's `_init` run in here.
     pub(crate) fn recipe(this: &Gd<Self>) -> Result<Recipe> {
-        Self::with_sketch(this, Self::undrawn_recipe(this)?)
+        let check = |recipe: &Recipe| mapgen_core::validate(&Recipe { sketch: None, ..recipe.clone() });
+        Self::with_sketch(this, Self::with_thick_walls(this, Self::undrawn_recipe(this)?, false, check))
     }
 
     /// Draws the sketch for the recipe's seed and depth, unless the recipe would ignore it.
@@ -266,7 +269,7 @@ impl MapGenerator {
         if this.is_instance_valid() { Ok(Recipe { sketch, ..recipe }) } else { Err(Error::Cancelled) }
     }
 
-    /// A sketch is left empty.
+    /// A sketch is left empty, and the themes have not yet thickened the walls.
     pub(crate) fn undrawn_recipe(this: &Gd<Self>) -> Result<Recipe> {
         let (recipe, prefabs) =
             (this.bind().recipe_without_prefabs()?, Vec::from_iter(entries(&this.bind().prefabs)));
@@ -300,6 +303,7 @@ impl MapGenerator {
     fn recipe_without_prefabs(&self) -> Result<Recipe> {
         let (read, style) = (PropertyReader::default(), self.corridor_style);
         Ok(Recipe {
+            revision: Revision::NEWEST,
             seed: self.seed,
             depth: read.int("depth", self.depth)?,
             algorithm: read.choice("algorithm", self.algorithm, "ALGORITHM_", &Algorithm::ALL)?,

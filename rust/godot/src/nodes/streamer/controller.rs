@@ -134,8 +134,7 @@ impl StreamController {
     fn start(&self, generator: &Gd<MapGenerator>, at_once: bool) -> Result<()> {
         let Some(node) = self.node.get() else { return Ok(()) };
         generator.clone().bind_mut().draw_seed();
-        let recipe = MapGenerator::undrawn_recipe(generator)?;
-        let world = node.bind().world_of(&recipe)?;
+        let (recipe, world) = MapGenStreamer::new_world(&node, generator)?;
         let assets = self.check(generator, &world)?;
         self.warnings
             .warn(ignored_settings(&recipe, world.chunk_size()).iter().chain(&assets.themes.warnings));

@@ -23,10 +23,8 @@ impl MapGenStreamer {
         if this.is_inside_tree() {
             controller.stream();
         }
-        let recipe =
-            controller.find_generator().and_then(|generator| MapGenerator::undrawn_recipe(&generator));
-        let mut world =
-            controller.last_error.report(recipe.and_then(|recipe| this.bind().world_of(&recipe))).ok()?;
+        let world = controller.find_generator().and_then(|generator| Self::new_world(&this, &generator));
+        let (_, mut world) = controller.last_error.report(world).ok()?;
         copy_of_chunk(&mut world, coords)
     }
 

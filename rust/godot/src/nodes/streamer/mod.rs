@@ -131,13 +131,18 @@ impl MapGenStreamer {
         this.bind().controller.clone()
     }
 
-    fn world_of(&self, recipe: &Recipe) -> Result<World> {
-        World::new(recipe, PropertyReader::default().int("chunk_size", self.chunk_size)?)
+    /// The generator's settings, and a world of them.
+    fn new_world(this: &Gd<Self>, generator: &Gd<MapGenerator>) -> Result<(Recipe, World)> {
+        let chunk_size = PropertyReader::default().int("chunk_size", this.bind().chunk_size)?;
+        let check = |recipe: &Recipe| World::new(recipe, chunk_size).map(drop);
+        let recipe =
+            MapGenerator::with_thick_walls(generator, MapGenerator::undrawn_recipe(generator)?, true, check);
+        let world = World::new(&recipe, chunk_size)?;
+        Ok((recipe, world))
     }
 
     fn warnings_on(this: &Gd<Self>, generator: &Gd<MapGenerator>) -> Result<Vec<String>> {
-        let recipe = MapGenerator::undrawn_recipe(generator)?;
-        let world = this.bind().world_of(&recipe)?;
+        let (recipe, world) = Self::new_world(this, generator)?;
         Self::controller(this).check(generator, &world)?;
         Ok(ignored_settings(&recipe, world.chunk_size()).iter().map(ToString::to_string).collect())
     }

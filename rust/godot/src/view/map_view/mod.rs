@@ -213,8 +213,7 @@ impl MapView {
         let stale: BTreeSet<Cell> = areas.into_iter().flat_map(Rect::cells).collect();
         if !stale.is_empty() {
             self.read(|cells| {
-                let own = edited.iter().map(|&cell| cell - self.origin);
-                own.for_each(|cell| self.rooms.follow(cells.map, cell));
+                stale.iter().for_each(|&cell| self.rooms.follow(cells.map, cell));
                 for coords in stale
                     .into_iter()
                     .map(|cell| tiler.tile_grid.to_layer(cell))
@@ -408,7 +407,7 @@ impl MapView {
     /// The walls' grid, if they are y-sorted and the floor is not. A room's own walls must then sort with them.
     fn walls_sorted_apart(&self, floor: &Geometry) -> Option<Geometry> {
         let (tiler, specs) = (&self.assets.themes.tiler, &self.writer.specs);
-        let walls = specs.iter().find(|spec| spec.host == specs[tiler.palettes[0].door_layer].host)?;
+        let walls = specs.iter().find(|spec| spec.host == specs[self.assets.themes.wall_layer].host)?;
         Geometry::of(walls, tiler.tile_grid)
             .filter(|walls| walls.layer.is_y_sort_enabled() && !floor.layer.is_y_sort_enabled())
     }
@@ -428,6 +427,11 @@ impl MapView {
             if self.area.contains(cell) {
                 let put = |layer, tile| tiles.push(PlacedTile { layer, coords, tile });
                 tiler.tiles_at(cells, cell, self.rooms.covers(cells.map, cell), put);
+                if let Some(blocker) = &tiler.palettes[0].blocker
+                    && self.rooms.shows_leaky_wall(cells.map, cell)
+                {
+                    tiles.push(PlacedTile { layer: blocker.layer, coords, tile: blocker.tile });
+                }
             }
         }
         tiles

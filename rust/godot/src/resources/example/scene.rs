@@ -1,41 +1,44 @@
-//! Reads a theme's example scene for the view: its layers, and the tiles that the core learns a look from.
+//! An example's scene as plain data: its layers, their tiles and the nodes that might be doors.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{DefaultHasher, Hash};
 use std::iter::successors;
-use std::rc::Rc;
 
 use godot::classes::canvas_item::TextureFilter;
 use godot::classes::{CanvasItem, ClassDb, TileMapLayer, TileSet};
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use mapgen_core::Result;
 use mapgen_core::grid::Cell;
-use mapgen_core::tiles::{Example, LayerTile, Painting, Tile, TileGrid};
+use mapgen_core::tiles::{Art, LayerFacts, Level, Painting, Purpose, Tile, TileGrid};
 
-use super::painted_layers::{AlignedTiles, Stacks, layers_in, tiles_aligned_to, tiles_on};
-use super::{MapGenTheme, PropertyReader, TileSetReader, tile_grid_of};
-use crate::engine::{ChangeCounter, instantiate_without_scripts, stored_properties};
+use super::nodes::{self, ExampleNode, purpose_in};
+use crate::engine::{ChangeCounter, instantiate_without_scripts, stored_properties, transform_within};
+use crate::resources::painted_layers::{AlignedTiles, Stacks, layers_in, tiles_aligned_to, tiles_on};
+use crate::resources::tile_facts::{LayerTiles, SceneTiles};
+use crate::resources::{PropertyReader, TileSetReader, tile_grid_of};
 
 pub(crate) struct ExampleScene {
     /// Changes when the scene does.
     pub key: u64,
+    pub packed: Gd<PackedScene>,
     pub tile_grid: TileGrid,
     /// Those that have tiles, in the order of drawing.
     pub layers: Vec<ExampleLayer>,
     /// The TileSet whose grid the others are laid on.
     pub grid: Gd<TileSet>,
+    /// From the space of that grid to the scene's.
+    pub grid_transform: Transform2D,
+    pub nodes: Vec<ExampleNode>,
     /// The names of the layers that lie on no such grid.
     pub skipped: Vec<String>,
     stacks: Stacks,
     tile_set_edits: ChangeCounter,
-    /// What was learned last, and from which floor tiles.
-    learned: RefCell<Option<(BTreeSet<LayerTile>, Rc<Example>)>>,
 }
 
 pub(crate) struct ExampleLayer {
     pub name: String,
-    pub tile_set: Gd<TileSet>,
+    pub tiles: LayerTiles,
     /// How far it lies off the grid, in tiles. It is at most half of one.
     pub offset: Vector2,
     /// Whether its tiles have the coordinates that they had in the scene.
@@ -44,68 +47,51 @@ pub(crate) struct ExampleLayer {
     pub is_y_sorted: bool,
     /// Its other properties that are not at their defaults.
     pub properties: Vec<(StringName, Variant)>,
-    has_collision: bool,
-}
-
-impl MapGenTheme {
-    /// `None` if the theme has no example.
-    pub(crate) fn example_scene(&self, read: &PropertyReader) -> Result<Option<Rc<ExampleScene>>> {
-        let Some(scene) = &self.example else { return Ok(None) };
-        let mut hasher = DefaultHasher::new();
-        hash_contents(scene, &mut hasher);
-        let key = hasher.finish();
-        let cached = self.example_cache.take().filter(|it| it.key == key && it.tile_set_edits.count() == 0);
-        let example = cached.map_or_else(|| ExampleScene::read(scene, key, read).map(Rc::new), Ok)?;
-        self.example_cache.replace(Some(example.clone()));
-        Ok(Some(example))
-    }
+    purpose: Purpose,
 }
 
 impl ExampleScene {
-    /// `floor_tiles` are the floor brush's, and belong to `brush_tile_set`.
-    pub(crate) fn learn(
-        &self,
-        floor_tiles: &[Tile],
-        brush_tile_set: &Gd<TileSet>,
-        read: &PropertyReader,
-    ) -> Result<Rc<Example>> {
-        let has_brush_tiles = |index: &usize| self.layers[*index].tile_set == *brush_tile_set;
-        let layers = (0..self.layers.len()).filter(has_brush_tiles);
-        let floor_tiles =
-            layers.flat_map(|layer| floor_tiles.iter().map(move |&tile| (layer, tile))).collect();
-        if let Some((_, example)) = self.learned.borrow().as_ref().filter(|(known, _)| *known == floor_tiles)
-        {
-            return Ok(example.clone());
-        }
-        let tiles: Vec<TileSetReader> =
-            self.layers.iter().map(|layer| TileSetReader(layer.tile_set.clone())).collect();
-        let collision_area = |(layer, tile): LayerTile| {
-            tiles[layer].collision_area(tile).filter(|_| self.layers[layer].has_collision)
-        };
-        let limit = format!("it can be at most {} cells a side", Painting::MAX_SIDE);
-        let painting = Painting::new(&self.stacks, collision_area);
-        let painting = painting.ok_or_else(|| read.error("example", "too large", limit))?;
-        let terrains: Vec<_> = tiles.iter().map(TileSetReader::terrain_sets).collect::<Result<_>>()?;
-        let example = Example::learn(painting, &floor_tiles, &terrains, self.tile_grid == TileGrid::Square);
-        let example = Rc::new(example.ok_or_else(|| {
-            let (value, fix) = match floor_tiles.is_empty() {
-                true => ("not set", "Give it a brush with the example's floor tiles"),
-                false => ("set to tiles that make no room in the example", "Pick the example's floor tiles"),
-            };
-            read.error("floor", value, format!("no walls with collision enclose the example's floor. {fix}"))
-        })?);
-        self.learned.replace(Some((floor_tiles, example.clone())));
-        Ok(example)
-    }
-
-    fn read(scene: &Gd<PackedScene>, key: u64, read: &PropertyReader) -> Result<Self> {
-        let root = instantiate_without_scripts(scene).unwrap_or_else(Node::new_alloc);
-        let example = Self::of_instance(&root, key, read);
+    pub(super) fn read(packed: &Gd<PackedScene>, key: u64, read: &PropertyReader) -> Result<Self> {
+        let root = instantiate_without_scripts(packed).unwrap_or_else(Node::new_alloc);
+        let example = Self::of_instance(packed, &root, key, read);
         root.free();
         example
     }
 
-    fn of_instance(root: &Gd<Node>, key: u64, read: &PropertyReader) -> Result<Self> {
+    pub(super) fn has_edited_tile_sets(&self) -> bool {
+        self.tile_set_edits.count() > 0
+    }
+
+    pub(super) fn tiles(&self) -> SceneTiles {
+        SceneTiles::new(self.layers.iter().map(|layer| layer.tiles.clone()).collect())
+    }
+
+    /// What the core reads. It has no marks yet.
+    pub(super) fn level<'a>(&self, tiles: &'a SceneTiles, read: &PropertyReader) -> Result<Level<'a>> {
+        let art = Art::new(tiles);
+        let limit = format!("it can be at most {} cells a side", Painting::MAX_SIDE);
+        let painting = Painting::new(&self.stacks, |tile| art.collides(&[tile]));
+        let mut level = Level::new(painting.ok_or_else(|| read.error("example", "too large", limit))?, art);
+        for (index, layer) in self.layers.iter().enumerate() {
+            let twin =
+                self.layers[..index].iter().position(|other| other.tiles.tile_set == layer.tiles.tile_set);
+            let terrains = match twin {
+                Some(twin) => level.layers[twin].terrains.clone(),
+                None => TileSetReader(layer.tiles.tile_set.clone()).terrain_sets()?,
+            };
+            level.layers.push(LayerFacts { purpose: layer.purpose, terrains });
+        }
+        level.nodes = self.nodes.iter().map(|node| node.facts).collect();
+        level.is_isometric = self.tile_grid != TileGrid::Square;
+        Ok(level)
+    }
+
+    fn of_instance(
+        packed: &Gd<PackedScene>,
+        root: &Gd<Node>,
+        key: u64,
+        read: &PropertyReader,
+    ) -> Result<Self> {
         let enabled = layers_in(root).into_iter().filter(|layer| layer.is_enabled());
         let painted: Vec<_> =
             enabled.map(|layer| (tiles_on(&layer), layer)).filter(|(tiles, _)| !tiles.is_empty()).collect();
@@ -123,35 +109,61 @@ impl ExampleScene {
             return Err(read.error("example", "painted on hexagons", demand));
         }
 
-        let (layers, skipped, stacks, tile_set_edits, learned) = Default::default();
-        let mut example = Self { key, tile_grid, layers, grid, skipped, stacks, tile_set_edits, learned };
+        let mut example = Self {
+            key,
+            packed: packed.clone(),
+            tile_grid,
+            layers: Vec::new(),
+            grid,
+            grid_transform: transform_within(&reference.clone().upcast(), None),
+            nodes: nodes::find(root, reference, tile_grid),
+            skipped: Vec::new(),
+            stacks: Stacks::new(),
+            tile_set_edits: ChangeCounter::default(),
+        };
         for (_, layer) in &painted {
-            if example.add_layer(layer, reference).is_none() {
+            if example.add_layer(layer, reference, root).is_none() {
                 example.skipped.push(layer.get_name().to_string());
             }
         }
-        let tile_sets: Vec<_> = example.layers.iter().map(|layer| layer.tile_set.clone().upcast()).collect();
-        example.tile_set_edits.watch(tile_sets);
+        // What cannot be seen goes to the bottom, so that a stack's last tile is the one that shows.
+        let order: Vec<_> =
+            example.layers.iter().map(|layer| (layer.tiles.is_visible, layer.z_index)).collect();
+        example.stacks.values_mut().for_each(|stack| stack.sort_by_key(|&(layer, _)| order[layer]));
+        if is_main_thread() {
+            let tile_sets: Vec<_> =
+                example.layers.iter().map(|layer| layer.tiles.tile_set.clone().upcast()).collect();
+            example.tile_set_edits.watch(tile_sets);
+        }
         Ok(example)
     }
 
     /// `None` if the layer's cells are not the reference's, moved or mirrored.
-    fn add_layer(&mut self, layer: &Gd<TileMapLayer>, reference: &Gd<TileMapLayer>) -> Option<()> {
-        let (tile_set, grid_size) = (layer.get_tile_set()?, self.grid.get_tile_size().to_vector2());
+    fn add_layer(
+        &mut self,
+        layer: &Gd<TileMapLayer>,
+        reference: &Gd<TileMapLayer>,
+        root: &Gd<Node>,
+    ) -> Option<()> {
         let AlignedTiles { tiles, offset, is_in_place } = tiles_aligned_to(layer, reference)?;
         for (coords, tile) in tiles {
             self.stacks.entry(self.tile_grid.to_cell(coords)).or_default().push((self.layers.len(), tile));
         }
         let (z_index, properties) = appearance(layer);
+        let is_visible = properties.iter().all(|(name, value)| *name != "visible" || value.booleanize());
+        let purpose = match purpose_in(&layer.clone().upcast(), root) {
+            Purpose::Unknown if !is_visible => Purpose::Marker,
+            purpose => purpose,
+        };
         self.layers.push(ExampleLayer {
             name: layer.get_name().to_string(),
-            tile_set,
-            offset: offset / grid_size,
+            tiles: LayerTiles::of(layer, is_visible),
+            offset: offset / self.grid.get_tile_size().to_vector2(),
             is_in_place,
             z_index,
             is_y_sorted: layer.is_y_sort_enabled(),
             properties,
-            has_collision: layer.is_collision_enabled(),
+            purpose,
         });
         Some(())
     }

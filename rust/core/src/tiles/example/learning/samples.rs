@@ -1,0 +1,87 @@
+//! The cells that teach a look, each with its situation.
+
+use std::collections::BTreeMap;
+
+use crate::grid::{BitGrid, Cell, Grid};
+use crate::tiles::example::level::{Level, Stack};
+use crate::tiles::example::reading::Reading;
+use crate::tiles::example::situation::{Band, FloorPlan, Situation};
+use crate::tiles::painting::StackId;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub cell: Cell,
+    pub situation: Situation,
+    /// An index into [`Samples::stacks`].
+    pub stack: StackId,
+}
+
+pub(super) struct Samples {
+    pub stacks: Vec<Stack>,
+    pub by_situation: BTreeMap<Situation, Vec<Sample>>,
+    by_cell: Grid<Option<Sample>>,
+}
+
+impl Samples {
+    pub(super) fn new(level: &Level, reading: &Reading, plan: &FloorPlan, cells: &BitGrid) -> Self {
+        let painting = &level.painting;
+        let mut samples = Self {
+            stacks: painting.stacks.clone(),
+            by_situation: BTreeMap::new(),
+            by_cell: Grid::new(cells.size(), None),
+        };
+        let on_plain_ground = samples.on_plain_ground(level, reading);
+        for cell in cells.cells() {
+            let situation = plan.situation(cell);
+            let own = painting.stack_id(cell);
+            let sample = Sample {
+                cell,
+                situation,
+                stack: if situation.band == Band::Floor { own } else { on_plain_ground[own] },
+            };
+            samples.by_cell[cell] = Some(sample);
+            samples.by_situation.entry(situation).or_default().push(sample);
+        }
+        samples
+    }
+
+    pub(super) fn at(&self, cell: Cell) -> Option<Sample> {
+        self.by_cell.get(cell).flatten()
+    }
+
+    pub(super) fn of(&self, situation: Situation) -> &[Sample] {
+        self.by_situation.get(&situation).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Sample> {
+        self.by_situation.values().flatten().copied()
+    }
+
+    /// For each stack, the same with the usual floor tile in place of any other beneath it. A wall is then one piece
+    /// whatever ground it stands on.
+    fn on_plain_ground(&mut self, level: &Level, reading: &Reading) -> Vec<StackId> {
+        let painting = &level.painting;
+        let mut is_ground = vec![false; painting.stacks.len()];
+        reading
+            .floor
+            .shared_with(&reading.teaching)
+            .cells()
+            .for_each(|cell| is_ground[painting.stack_id(cell)] = true);
+        let mut ids: BTreeMap<Stack, StackId> = self.stacks.iter().cloned().zip(0..).collect();
+        let mut plain = Vec::new();
+        for stack in &painting.stacks {
+            let mut stack = stack.clone();
+            if let ([lowest, _, ..], [ground, ..]) = (&mut stack[..], &reading.paving[..])
+                && lowest.0 == ground.0
+                && ids.get(&vec![*lowest]).is_some_and(|&id| is_ground.get(id) == Some(&true))
+            {
+                *lowest = *ground;
+            }
+            plain.push(*ids.entry(stack).or_insert_with_key(|stack| {
+                self.stacks.push(stack.clone());
+                self.stacks.len() - 1
+            }));
+        }
+        plain
+    }
+}

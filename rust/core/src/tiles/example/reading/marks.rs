@@ -1,0 +1,133 @@
+//! Spreads each of the user's marks to the cells that have the same tiles.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Label;
+use super::enclosure::Rooms;
+use crate::grid::{BitGrid, Cell};
+use crate::tiles::LayerTile;
+use crate::tiles::example::level::Level;
+use crate::tiles::painting::BLANK;
+
+pub(super) struct Marks {
+    pub floor: BitGrid,
+    pub walls: BitGrid,
+    pub doors: BitGrid,
+    pub props: BitGrid,
+    pub ignored: BitGrid,
+    pub features: BTreeMap<String, BitGrid>,
+}
+
+impl Marks {
+    /// Where cells with the same tiles have different marks, the nearest mark wins.
+    pub(super) fn of(level: &Level) -> Self {
+        let painting = &level.painting;
+        let size = painting.cells.size();
+        let area = painting.painted_area();
+        let node_cells: BTreeSet<Cell> = level.nodes.iter().map(|node| node.cell).collect();
+        let mut on_nodes = BTreeMap::new();
+        let mut by_tile = BTreeMap::<Option<LayerTile>, Vec<(Cell, &Label)>>::new();
+        for (&place, label) in &level.marks {
+            let cell = place - painting.corner;
+            if !area.contains(cell) {
+                continue;
+            }
+            // Such a mark means the node, and not the floor that it stands on.
+            if node_cells.contains(&place) && matches!(label, Label::Door | Label::Prop | Label::Ignore) {
+                on_nodes.insert(cell, label);
+            } else {
+                by_tile.entry(top_tile(painting.stack(cell))).or_default().push((cell, label));
+            }
+        }
+
+        let mut marks = Self {
+            floor: BitGrid::new(size),
+            walls: BitGrid::new(size),
+            doors: BitGrid::new(size),
+            props: BitGrid::new(size),
+            ignored: BitGrid::new(size),
+            features: BTreeMap::new(),
+        };
+        for (&cell, label) in &on_nodes {
+            marks.cells_of(label).set(cell, true);
+        }
+        if by_tile.is_empty() {
+            return marks;
+        }
+        for given in by_tile.values_mut() {
+            if given.iter().all(|(_, label)| *label == given[0].1) {
+                given.truncate(1);
+            }
+        }
+        for cell in area.cells().filter(|cell| !on_nodes.contains_key(cell)) {
+            let given = by_tile.get(&top_tile(painting.stack(cell))).into_iter().flatten();
+            if let Some((_, label)) = given.min_by_key(|(other, _)| other.distance_squared(cell)) {
+                marks.cells_of(label).set(cell, true);
+            }
+        }
+        marks
+    }
+
+    pub(super) fn all_features(&self) -> BitGrid {
+        let mut all = BitGrid::new(self.floor.size());
+        for cells in self.features.values() {
+            all.add(cells);
+        }
+        all
+    }
+
+    /// The cells that the reading must not change its mind about.
+    pub(super) fn settled(&self) -> BitGrid {
+        let mut settled = self.all_features();
+        for cells in [&self.floor, &self.walls, &self.doors] {
+            settled.add(cells);
+        }
+        settled
+    }
+
+    /// A pool's edges have other tiles than its middle. They are told by lying nowhere but around the marked cells.
+    pub(super) fn extend_features(&mut self, level: &Level, rooms: &mut Rooms, props: &BitGrid) {
+        let painting = &level.painting;
+        let settled = self.settled();
+        for cells in self.features.values_mut() {
+            let around = cells.dilated().without(&settled);
+            let mut elsewhere = vec![false; painting.stacks.len()];
+            elsewhere[BLANK] = true;
+            let near = cells.grown(2);
+            for cell in painting.painted_area().cells().filter(|&cell| !near.has(cell) && !props.has(cell)) {
+                elsewhere[painting.stack_id(cell)] = true;
+            }
+            // A wall that happens to stand by the pool has nothing but the outside or more wall behind it.
+            let beside_floor = rooms.floor.without(cells).dilated();
+            let edges = painting.cells_where(|stack| !elsewhere[stack] && stack != rooms.paving);
+            let outside = painting.cells_where(|stack| stack == BLANK && stack != rooms.paving).dilated();
+            cells.add(&edges.shared_with(&around).shared_with(&beside_floor).without(&outside));
+            rooms.floor.add(cells);
+            rooms.walls.remove(cells);
+        }
+    }
+
+    pub(super) fn into_labels(self) -> impl Iterator<Item = (Label, BitGrid)> {
+        let plain =
+            Label::PLAIN.into_iter().zip([self.floor, self.walls, self.doors, self.props, self.ignored]);
+        plain.chain(self.features.into_iter().map(|(name, cells)| (Label::Feature(name), cells)))
+    }
+
+    fn cells_of(&mut self, label: &Label) -> &mut BitGrid {
+        match label {
+            Label::Floor => &mut self.floor,
+            Label::Wall => &mut self.walls,
+            Label::Door => &mut self.doors,
+            Label::Prop => &mut self.props,
+            Label::Ignore => &mut self.ignored,
+            Label::Feature(name) => {
+                self.features.entry(name.clone()).or_insert_with(|| BitGrid::new(self.floor.size()))
+            }
+        }
+    }
+}
+
+/// The ground under a wall often varies, so only the top tile says what a cell is.
+pub(super) fn top_tile(stack: &[LayerTile]) -> Option<LayerTile> {
+    stack.last().map(|&(layer, tile)| (layer, tile.untransformed()))
+}

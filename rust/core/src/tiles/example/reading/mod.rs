@@ -1,0 +1,177 @@
+//! The first step: says what each cell of an example is. Users can see the result, and correct it with marks.
+
+mod doors;
+mod enclosure;
+mod faces;
+mod marks;
+mod materials;
+mod open_ends;
+mod props;
+mod walls;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use doors::{Door, DoorLook};
+
+use super::level::{Level, Stack};
+use crate::grid::{BitGrid, Cell};
+use crate::tiles::LayerTile;
+use crate::tiles::painting::BLANK;
+use marks::Marks;
+use walls::Clue;
+
+/// What a cell of an example is.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Label {
+    Floor,
+    Wall,
+    Door,
+    /// Something that stands on the floor or hangs on a wall, and belongs to that one place.
+    Prop,
+    Ignore,
+    Feature(String),
+}
+
+impl Label {
+    const PLAIN: [Self; 5] = [Self::Floor, Self::Wall, Self::Door, Self::Prop, Self::Ignore];
+
+    /// Any name but the five plain ones is that of a feature.
+    pub fn named(name: &str) -> Self {
+        let plain = Self::PLAIN.into_iter().find(|label| label.name().eq_ignore_ascii_case(name));
+        plain.unwrap_or_else(|| Self::Feature(name.into()))
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Floor => "floor",
+            Self::Wall => "wall",
+            Self::Door => "door",
+            Self::Prop => "prop",
+            Self::Ignore => "ignore",
+            Self::Feature(name) => name,
+        }
+    }
+}
+
+/// Why a reading may be wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Doubt {
+    #[error("nothing but the outline of its tiles says which are walls")]
+    OnlyAnOutline,
+    #[error("no walls enclose its floor")]
+    NotEnclosed,
+    #[error("most of what borders its floor differs from the wall that was found")]
+    UnevenWalls,
+}
+
+/// All grids have the painting's size.
+pub struct Reading {
+    /// Empty if no floor was found. It goes on under props and features, and out through open ends.
+    pub(super) floor: BitGrid,
+    /// The stack that most of the floor has.
+    pub(super) paving: Stack,
+    /// The cells that show how plain floor and walls look.
+    pub(super) teaching: BitGrid,
+    /// Those and the doors with their frames, which are as deep as the wall that they stand in.
+    pub(super) showing_depth: BitGrid,
+    pub(super) features: BTreeMap<String, BitGrid>,
+    door: Option<DoorLook>,
+    pub(super) doubt: Option<Doubt>,
+    /// Each grid overrules those before it.
+    labelled: Vec<(Label, BitGrid)>,
+    corner: Cell,
+}
+
+impl Reading {
+    pub fn of(level: &Level) -> Self {
+        let painting = &level.painting;
+        let painted = painting.cells_where(|stack| stack != BLANK);
+        let mut marks = Marks::of(level);
+        let mut reading = Self {
+            floor: BitGrid::new(painted.size()),
+            paving: Stack::new(),
+            teaching: BitGrid::filled(painted.size(), painting.painted_area().grown(1)),
+            showing_depth: BitGrid::new(painted.size()),
+            features: BTreeMap::new(),
+            door: None,
+            doubt: None,
+            labelled: Vec::new(),
+            corner: painting.corner,
+        };
+        let Some(mut rooms) = walls::find_rooms(level, &marks) else {
+            let solid = painting.cells_where(|stack| painting.is_solid(stack));
+            reading.labelled = vec![(Label::Ignore, painted), (Label::Wall, solid)];
+            reading.labelled.extend(marks.into_labels());
+            return reading;
+        };
+
+        faces::take_from_floor(level, &marks, &mut rooms);
+        let unseen_walls = props::add_unseen_walls_to_floor(level, &marks, &mut rooms);
+        let props = props::add_to_floor(level, &marks, &mut rooms);
+        marks.extend_features(level, &mut rooms, &props);
+        let doors = doors::close(level, &marks, &mut rooms);
+
+        reading.labelled = vec![
+            (Label::Wall, painted),
+            (Label::Floor, rooms.floor.clone()),
+            (Label::Prop, props.clone()),
+            (Label::Door, doors.cells.clone()),
+        ];
+        let other_walls = materials::other_walls(level, &marks, &rooms);
+        let unpainted = open_ends::extend_floor(level, &mut rooms);
+        let door_frames = doors::with_frames(level, &doors.cells, &rooms);
+        for left_out in [
+            &other_walls,
+            &unseen_walls,
+            &props,
+            &unpainted,
+            &marks.ignored,
+            &marks.props,
+            &marks.all_features(),
+        ] {
+            reading.teaching.remove(left_out);
+        }
+        reading.showing_depth = reading.teaching.clone();
+        reading.teaching.remove(&door_frames);
+        reading.floor = rooms.floor;
+        reading.paving = painting.stacks[rooms.paving].clone();
+        reading.features = marks.features.clone();
+        reading.door = doors.look;
+        reading.doubt = rooms.doubt;
+        reading.labelled.extend(marks.into_labels());
+        reading
+    }
+
+    /// Whether its walls stand in open air or under a sky, as in a side view, and do not frame rooms.
+    pub(super) fn is_in_the_open(&self) -> bool {
+        self.paving.is_empty() || self.doubt == Some(Doubt::NotEnclosed)
+    }
+
+    pub fn door(&self) -> Option<&DoorLook> {
+        self.door.as_ref()
+    }
+
+    /// By the scene's cells. A cell with no tile is left out, unless it is floor or has a mark.
+    pub fn labels(&self) -> BTreeMap<Cell, &Label> {
+        let mut labels = BTreeMap::new();
+        for (label, cells) in &self.labelled {
+            labels.extend(cells.cells().map(|cell| (cell + self.corner, label)));
+        }
+        labels
+    }
+}
+
+/// The tiles of a painted room that are the face of its wall, though they do not collide.
+pub fn faces_without_collision(level: &Level) -> BTreeSet<LayerTile> {
+    let painting = &level.painting;
+    let solid = painting.cells_where(|stack| painting.is_solid(stack));
+    let marks = Marks::of(level);
+    let Some(mut rooms) = enclosure::find(painting, solid.clone(), &marks.floor, Clue::Collision) else {
+        return BTreeSet::new();
+    };
+    faces::take_from_floor(level, &marks, &mut rooms);
+    let top_tiles = |cells: &BitGrid| {
+        cells.cells().filter_map(|cell| painting.stack(cell).last().copied()).collect::<BTreeSet<_>>()
+    };
+    &top_tiles(&rooms.walls.without(&solid)) - &top_tiles(&rooms.floor)
+}

@@ -1,0 +1,134 @@
+//! Finds the nodes of an example that might be doors: those that are small, stand still and can be seen.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use godot::classes::{AnimatedSprite2D, CanvasItem, Control, Polygon2D, Sprite2D, TileMapLayer};
+use godot::prelude::*;
+use mapgen_core::tiles::{NodeFacts, Purpose, TileGrid};
+
+use crate::engine::{descendants, original_class, original_scene_name, to_cell, transform_within};
+use crate::resources::names::purpose_of;
+
+/// In cells, each way.
+const LARGEST_DOOR: f32 = 4.5;
+
+pub(crate) struct ExampleNode {
+    /// From the example's root.
+    pub path: NodePath,
+    /// From the node's own space to that of the example's grid.
+    pub transform: Transform2D,
+    /// What its pictures cover on that grid, in pixels.
+    pub area: Rect2,
+    pub(super) facts: NodeFacts,
+}
+
+/// `root` has no scripts. `grid` is the layer whose cells the example is read in.
+pub(super) fn find(root: &Gd<Node>, grid: &Gd<TileMapLayer>, tile_grid: TileGrid) -> Vec<ExampleNode> {
+    let to_grid = transform_within(&grid.clone().upcast(), None).affine_inverse();
+    let cell_size = grid.get_tile_set().unwrap_or_default().get_tile_size().to_vector2();
+    let mut found = Vec::new();
+    let mut unseen: Vec<Gd<Node>> = root.get_children().iter_shared().collect();
+    while let Some(node) = unseen.pop() {
+        if is_hidden(&node) || moves(&node) {
+            continue;
+        }
+        let parts = descendants(&node);
+        let area = parts
+            .iter()
+            .filter_map(|part| Some(to_grid * transform_within(part, None) * picture_of(part)?))
+            .reduce(Rect2::merge);
+        let Some(area) = area else { continue };
+        let is_group = parts.iter().any(|part| part.is_class("TileMapLayer") || moves(part))
+            || (area.size / cell_size).x.max((area.size / cell_size).y) > LARGEST_DOOR
+            || is_folder(&node);
+        if is_group {
+            unseen.extend(node.get_children().iter_shared());
+            continue;
+        }
+        // A door stands on its lowest cell.
+        let foot = Vector2::new(area.center().x, area.center().y.max(area.end().y - cell_size.y / 2.0));
+        let facts = NodeFacts {
+            cell: tile_grid.to_cell(to_cell(grid.local_to_map(foot))),
+            purpose: purpose_in(&node, root),
+            look_hash: look_hash(&parts),
+        };
+        // An area with nothing solid is a pickup or a trap, unless its name says otherwise.
+        let is_pickup = original_class(&node) == "Area2D"
+            && !parts.iter().any(|part| original_class(part).ends_with("Body2D"));
+        if facts.purpose == Purpose::Door || !is_pickup {
+            found.push(ExampleNode {
+                path: root.get_path_to(&node),
+                transform: to_grid * transform_within(&node, None),
+                area,
+                facts,
+            });
+        }
+    }
+    found
+}
+
+/// By the node's own name or its scene's. The children of a door, or of a group of doors, are doors too.
+pub(super) fn purpose_in(node: &Gd<Node>, root: &Gd<Node>) -> Purpose {
+    let own = |node: &Gd<Node>| match purpose_of(&node.get_name().to_string()) {
+        Purpose::Unknown => purpose_of(&original_scene_name(node)),
+        purpose => purpose,
+    };
+    let mut above =
+        std::iter::successors(Some(node.clone()), |node| node.get_parent()).take_while(|node| node != root);
+    match own(node) {
+        // The root is named for the whole level.
+        _ if node == root => Purpose::Unknown,
+        Purpose::Unknown if above.any(|node| own(&node) == Purpose::Door) => Purpose::Door,
+        purpose => purpose,
+    }
+}
+
+fn is_hidden(node: &Gd<Node>) -> bool {
+    node.clone().try_cast::<CanvasItem>().is_ok_and(|item| !item.is_visible())
+}
+
+fn moves(node: &Gd<Node>) -> bool {
+    ["CharacterBody2D", "RigidBody2D", "CanvasLayer"].contains(&original_class(node).as_str())
+}
+
+/// A plain node that only keeps scenes together.
+fn is_folder(node: &Gd<Node>) -> bool {
+    let is_scene = |node: &Gd<Node>| !original_scene_name(node).is_empty();
+    ["Node", "Node2D"].contains(&original_class(node).as_str())
+        && !is_scene(node)
+        && node.get_children().iter_shared().any(|child| is_scene(&child))
+}
+
+/// What the node itself draws, in its own space.
+fn picture_of(node: &Gd<Node>) -> Option<Rect2> {
+    if is_hidden(node) || node.is_class("Label") {
+        return None;
+    }
+    match_class! { node.clone(),
+        sprite @ Sprite2D => sprite.get_texture().map(|_| sprite.get_rect()),
+        sprite @ AnimatedSprite2D => frame_of(&sprite),
+        shape @ Polygon2D => {
+            let points = shape.get_polygon();
+            points.as_slice().iter().map(|&point| Rect2::new(point + shape.get_offset(), Vector2::ZERO)).reduce(Rect2::merge)
+        },
+        control @ Control => Some(Rect2::new(Vector2::ZERO, control.get_size())),
+        _ => None,
+    }
+}
+
+fn look_hash(parts: &[Gd<Node>]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for part in parts.iter().filter(|part| picture_of(part).is_some()) {
+        let properties = ["texture", "region_rect", "frame", "sprite_frames", "color"];
+        properties.map(|name| part.get(name).hash_u32()).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+fn frame_of(sprite: &Gd<AnimatedSprite2D>) -> Option<Rect2> {
+    let animation = sprite.get_animation();
+    let frames = sprite.get_sprite_frames().filter(|frames| frames.has_animation(&animation))?;
+    let size = frames.get_frame_texture(&animation, sprite.get_frame())?.get_size();
+    let corner = if sprite.is_centered() { size / -2.0 } else { Vector2::ZERO };
+    Some(Rect2::new(corner + sprite.get_offset(), size))
+}

@@ -1,0 +1,156 @@
+//! Tells the core how the tiles of a painted scene look and collide.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use godot::classes::image::Format;
+use godot::classes::{TileData, TileMapLayer, TileSet};
+use godot::init::is_main_thread;
+use godot::prelude::*;
+use mapgen_core::grid::Cell;
+use mapgen_core::tiles::{Collision, LayerTile, Picture, Purpose, Tile, TileFacts, TileSets};
+
+use super::TileSetReader;
+use super::names::purpose_of;
+use crate::engine::{count_in, to_cell};
+
+#[derive(Clone)]
+pub(crate) struct LayerTiles {
+    pub tile_set: Gd<TileSet>,
+    pub is_visible: bool,
+    pub has_collision: bool,
+}
+
+impl LayerTiles {
+    pub(super) fn of(layer: &Gd<TileMapLayer>, is_visible: bool) -> Self {
+        Self {
+            tile_set: layer.get_tile_set().unwrap_or_default(),
+            is_visible,
+            has_collision: layer.is_collision_enabled(),
+        }
+    }
+}
+
+/// An atlas's picture, at four bytes a pixel.
+struct Pixels {
+    size: Vector2i,
+    bytes: PackedByteArray,
+}
+
+pub(super) struct SceneTiles {
+    layers: Vec<LayerTiles>,
+    /// By the instance id of the texture.
+    pixels: RefCell<HashMap<InstanceId, Option<Rc<Pixels>>>>,
+}
+
+impl SceneTiles {
+    pub(super) fn new(layers: Vec<LayerTiles>) -> Self {
+        Self { layers, pixels: RefCell::default() }
+    }
+
+    fn reader(&self, layer: usize) -> TileSetReader {
+        TileSetReader(self.layers[layer].tile_set.clone())
+    }
+
+    /// `None` where the engine has no pixels to give, as in a server's export.
+    fn pixels_of(&self, tiles: &TileSetReader, tile: Tile) -> Option<Rc<Pixels>> {
+        // Another thread would have to wait for the main one, which may be waiting for it.
+        if !is_main_thread() {
+            return None;
+        }
+        let mut texture = tiles.texture(tile)?;
+        if texture.is_class("CanvasTexture") {
+            texture = texture.get("diffuse_texture").try_to().ok()?;
+        }
+        let read = || {
+            let mut image = texture.get_image().filter(|image| !image.is_empty())?;
+            if image.get_format() != Format::RGBA8 {
+                // Without a renderer, this is the very image that the texture was made from.
+                image = image.duplicate_resource();
+                image.decompress();
+                if image.is_compressed() {
+                    return None;
+                }
+                image.convert(Format::RGBA8);
+            }
+            Some(Rc::new(Pixels { size: image.get_size(), bytes: image.get_data() }))
+        };
+        self.pixels.borrow_mut().entry(texture.instance_id()).or_insert_with(read).clone()
+    }
+
+    fn picture(&self, (layer, tile): LayerTile, data: &Gd<TileData>, polygons: &[Vec<Cell>]) -> Picture {
+        let tiles = self.reader(layer);
+        let pixels = self.pixels_of(&tiles, tile).filter(|_| self.layers[layer].is_visible);
+        let Some((pixels, region)) = pixels.zip(tiles.region(tile)) else {
+            return Picture::of(tile, tiles.cell_shape(), |_| [0; 4], polygons);
+        };
+        let origin = to_cell(data.get_texture_origin());
+        let [flips_x, flips_y, is_transposed] = [data.get_flip_h(), data.get_flip_v(), data.get_transpose()];
+        let tint = data.get_modulate();
+        let tint = [tint.r, tint.g, tint.b, tint.a].map(|factor| (factor.clamp(0.0, 1.0) * 255.0) as u16);
+        let visible = region.intersect(Rect2i::new(Vector2i::ZERO, pixels.size)).unwrap_or_default();
+        let bytes = pixels.bytes.as_slice();
+        let pixel = |offset: Cell| {
+            let Cell { x, y } = offset + origin;
+            let x = if flips_x { -1 - x } else { x };
+            let y = if flips_y { -1 - y } else { y };
+            let place = region.position
+                + region.size / 2
+                + if is_transposed { Vector2i::new(y, x) } else { Vector2i::new(x, y) };
+            if !visible.contains_point(place) {
+                return [0; 4];
+            }
+            let first = 4 * (place.y as usize * pixels.size.x as usize + place.x as usize);
+            std::array::from_fn(|channel| (u16::from(bytes[first + channel]) * tint[channel] / 255) as u8)
+        };
+        Picture::of(tile, tiles.cell_shape(), pixel, polygons)
+    }
+}
+
+impl TileSets for SceneTiles {
+    fn facts(&self, (layer, tile): LayerTile) -> TileFacts {
+        let tiles = self.reader(layer);
+        let Some(data) = tiles.data(tile) else {
+            // A scene tile. What its body covers cannot be known.
+            let has_body =
+                tiles.scene(tile.untransformed()).is_some_and(|scene| count_in(&scene, "StaticBody2D") > 0);
+            let collision = if has_body { Collision::Partial } else { Collision::None };
+            let data_hash = 1 + (u64::from(tile.source) << 16 | u64::from(tile.alternative));
+            return TileFacts { collision, data_hash, ..TileFacts::default() };
+        };
+        let has_collision = self.layers[layer].has_collision;
+        let polygons = if has_collision { tiles.polygons_in_units(&data) } else { Vec::new() };
+        let mut facts = TileFacts {
+            picture: self.picture((layer, tile), &data, &polygons),
+            collision: if has_collision { tiles.collision(tile) } else { Collision::None },
+            is_called_wall: tiles
+                .terrain_name_of(&data)
+                .is_some_and(|name| purpose_of(&name) == Purpose::Wall),
+            data_hash: 0,
+        };
+        for index in 0..tiles.0.get_custom_data_layers_count() {
+            let value = data.get_custom_data_by_layer_id(index);
+            if value.booleanize() {
+                let mut hasher = DefaultHasher::new();
+                (facts.data_hash, index, value.hash_u32()).hash(&mut hasher);
+                facts.data_hash = hasher.finish();
+                let name = tiles.0.get_custom_data_layer_name(index).to_string();
+                facts.is_called_wall |=
+                    value.get_type() == VariantType::BOOL && purpose_of(&name) == Purpose::Wall;
+            }
+        }
+        facts
+    }
+
+    fn tiles_of(&self, layer: usize) -> Vec<Tile> {
+        self.reader(layer).all_ids()
+    }
+
+    fn have_one_frame(&self, layer: usize, [first, second]: [Tile; 2]) -> bool {
+        let tiles = self.reader(layer);
+        let frame = |tile: Tile| Some((tiles.region(tile)?.size, tiles.data(tile)?.get_texture_origin()));
+        frame(first) == frame(second)
+    }
+}
