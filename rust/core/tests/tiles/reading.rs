@@ -166,6 +166,23 @@ fn a_mark_on_a_pool_takes_in_its_edges() {
 }
 
 #[test]
+fn a_mark_on_a_pool_takes_in_the_edges_that_a_puddle_has_too() {
+    let room = "\n##############\n#............#\n#.789....79..#\n#.456....13..#\n#.123........#\n#............#\n##############";
+    let shores = |letter: char, pixel: Cell| {
+        let Some(key) = letter.to_digit(10).map(|digit| digit as i32 - 1) else {
+            return flat_colors(letter, pixel);
+        };
+        let is_dry = [
+            [pixel.x < 4, false, pixel.x > 11][key as usize % 3],
+            [pixel.y > 11, false, pixel.y < 4][key as usize / 3],
+        ];
+        if is_dry.contains(&true) { flat_colors('.', pixel) } else { [20, 60, 220, 255] }
+    };
+    let expected = room.replace(|letter: char| letter.is_ascii_digit(), "w");
+    assert_eq!(reading_of(&Sheet::new(shores, "#").marked(&[room], &[([3, 3], "water")])), expected);
+}
+
+#[test]
 fn a_field_of_one_tile_needs_marks() {
     let sheet = Sheet::new(flat_colors, "");
     let halves = "\n....####".repeat(6);

@@ -98,6 +98,8 @@ const VARIANT_COARSE_DISTANCE: u32 = 6;
 const VARIANT_EDGE_DISTANCE: u32 = 22;
 /// The palettes of two pieces of one material are nearer than this.
 pub(super) const MATERIAL_DISTANCE: u32 = 14;
+/// Tiles that lie further apart than this in their atlas are seldom of one material.
+pub(super) const NEAR_IN_ATLAS: i32 = 6;
 
 impl<'a> Art<'a> {
     pub fn new(tile_sets: &'a dyn TileSets) -> Self {

@@ -8,12 +8,9 @@ use super::pieces::{LEAST_SUPPORT, Pieces, Vote};
 use super::samples::Sample;
 use crate::grid::Side;
 use crate::tiles::Tile;
-use crate::tiles::example::level::{MATERIAL_DISTANCE, Stack, top_layer};
+use crate::tiles::example::level::{MATERIAL_DISTANCE, NEAR_IN_ATLAS, Stack, top_layer};
 use crate::tiles::example::situation::{Band, Borders, Situation};
 use crate::tiles::painting::{BLANK, StackId, tally};
-
-/// Tiles that lie further apart than this in their atlas are seldom of one material.
-const NEAR_IN_ATLAS: i32 = 6;
 
 impl Pieces<'_> {
     /// The situation of a straight wall on one side of a room, so many cells from the floor.

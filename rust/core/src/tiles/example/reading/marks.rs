@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Label;
-use super::enclosure::Rooms;
 use crate::grid::{BitGrid, Cell};
 use crate::tiles::LayerTile;
 use crate::tiles::example::level::Level;
-use crate::tiles::painting::BLANK;
 
 pub(super) struct Marks {
     pub floor: BitGrid,
@@ -83,28 +81,6 @@ impl Marks {
             settled.add(cells);
         }
         settled
-    }
-
-    /// A pool's edges have other tiles than its middle. They are told by lying nowhere but around the marked cells.
-    pub(super) fn extend_features(&mut self, level: &Level, rooms: &mut Rooms, props: &BitGrid) {
-        let painting = &level.painting;
-        let settled = self.settled();
-        for cells in self.features.values_mut() {
-            let around = cells.dilated().without(&settled);
-            let mut elsewhere = vec![false; painting.stacks.len()];
-            elsewhere[BLANK] = true;
-            let near = cells.grown(2);
-            for cell in painting.painted_area().cells().filter(|&cell| !near.has(cell) && !props.has(cell)) {
-                elsewhere[painting.stack_id(cell)] = true;
-            }
-            // A wall that happens to stand by the pool has nothing but the outside or more wall behind it.
-            let beside_floor = rooms.floor.without(cells).dilated();
-            let edges = painting.cells_where(|stack| !elsewhere[stack] && stack != rooms.paving);
-            let outside = painting.cells_where(|stack| stack == BLANK && stack != rooms.paving).dilated();
-            cells.add(&edges.shared_with(&around).shared_with(&beside_floor).without(&outside));
-            rooms.floor.add(cells);
-            rooms.walls.remove(cells);
-        }
     }
 
     pub(super) fn into_labels(self) -> impl Iterator<Item = (Label, BitGrid)> {

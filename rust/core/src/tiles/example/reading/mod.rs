@@ -6,6 +6,7 @@ mod faces;
 mod marks;
 mod materials;
 mod open_ends;
+mod pools;
 mod props;
 mod walls;
 
@@ -108,7 +109,7 @@ impl Reading {
         faces::take_from_floor(level, &marks, &mut rooms);
         let unseen_walls = props::add_unseen_walls_to_floor(level, &marks, &mut rooms);
         let props = props::add_to_floor(level, &marks, &mut rooms);
-        marks.extend_features(level, &mut rooms, &props);
+        pools::add_edges(level, &mut marks, &mut rooms, &props);
         let doors = doors::close(level, &marks, &mut rooms);
 
         reading.labelled = vec![
