@@ -108,7 +108,11 @@ impl Dice {
     }
 
     /// Blocks, lines and specks of each kind. No solid cell seals anything off, as each stands apart from the others.
-    pub(crate) fn sketch(&mut self, size: Cell, features: usize) -> Sketch {
+    pub(crate) fn sketch(&mut self, recipe: &Recipe) -> Sketch {
+        let size = recipe.size();
+        let features = recipe.map_features.len();
+        // What lies nearer to the edge may be in the map's outer wall.
+        let margin = recipe.wall_thickness.max(4);
         let (bounds, mut rooms) = (Rect::of_size(size), Vec::<SketchRoom>::new());
         let (mut kinds, mut ids) = (Grid::new(size, self.pick(&[0, 0, 2])), Grid::new(size, 0));
         let cell = |dice: &mut Self| Cell::new(dice.between(0, size.x - 1), dice.between(0, size.y - 1));
@@ -126,11 +130,13 @@ impl Dice {
             }
         }
         // With no floor at all, a sketch of rock is refused.
-        if bounds.grown(-4).cells().all(|cell| kinds[cell] != 1) {
-            (kinds[Cell::new(4, 4)], ids[Cell::new(4, 4)]) = (1, 0);
-            (kinds[Cell::new(5, 4)], ids[Cell::new(5, 4)]) = (1, 0);
+        if bounds.grown(-margin).cells().all(|cell| kinds[cell] != 1) {
+            for cell in [Cell::splat(margin), Cell::new(margin + 1, margin)] {
+                kinds[cell] = 1;
+                ids[cell] = 0;
+            }
         }
-        let posts = bounds.grown(-10).cells().filter(|cell| cell.x % 16 < 3 && cell.y % 16 < 2);
+        let posts = bounds.grown(-margin - 6).cells().filter(|cell| cell.x % 16 < 3 && cell.y % 16 < 2);
         posts.for_each(|cell| kinds[cell] = 3);
         let [start, exit] = [(); 2].map(|()| Some(cell(self)).filter(|&cell| kinds[cell] == 1));
         Sketch {

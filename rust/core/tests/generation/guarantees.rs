@@ -17,7 +17,7 @@ fn check_random_maps(cases: impl Iterator<Item = u64>) {
         if case.is_multiple_of(5) && !recipe.uses_flows() {
             // A sketch may leave a required prefab no place, which is an error.
             recipe.prefabs.iter_mut().for_each(|prefab| prefab.min_count = 0);
-            recipe.sketch = Some(dice.sketch(recipe.size(), recipe.map_features.len()));
+            recipe.sketch = Some(dice.sketch(&recipe));
         }
         checks::all(&build(&recipe));
     };
