@@ -49,7 +49,7 @@ impl Pieces<'_> {
     /// The ground under a straight wall may be only the half that shows. Under a stand-in, any part may show.
     fn on_whole_ground(&self, stack: Stack, band: Band) -> Stack {
         let art = &self.level.art;
-        let straights = Side::ALL.map(|side| self.piece(Situation { band, borders: Borders::side(side) }));
+        let straights = self.straight_pieces(band);
         let stands_on_ground = straights.iter().flatten().any(|straight| straight.len() > 1);
         let has_no_holes = straights.iter().flatten().all(|straight| art.picture(straight).is_opaque());
         let (Some(&top), Some(paving)) = (stack.last(), self.piece(Situation::OPEN_FLOOR)) else {

@@ -28,7 +28,7 @@ impl Pieces<'_> {
     /// In plain colours every piece has its own. A wall of a single colour needs no corners, so those must recur.
     fn is_a_flat_corner(&self, stack: &Stack, band: Band) -> bool {
         let sides = Side::ALL.map(Borders::side);
-        let straights = sides.map(|borders| self.piece(Situation { band, borders }));
+        let straights = self.straight_pieces(band);
         let sightings = |borders: Borders| {
             let samples = self.samples.of(Situation { band, borders }).iter();
             samples.filter(|sample| self.samples.stacks[sample.stack] == *stack).count()
@@ -51,7 +51,7 @@ impl Pieces<'_> {
     /// Whether it hides far more of its cell than two straight pieces together, as a block does among thin lines.
     fn is_too_massive(&self, stack: &Stack, band: Band) -> bool {
         let cover = |stack: &Stack| self.level.art.picture(stack).cover();
-        let straights = Side::ALL.map(|side| self.piece(Situation { band, borders: Borders::side(side) }));
+        let straights = self.straight_pieces(band);
         let most = straights.into_iter().flatten().map(cover).max();
         matches!(band, Band::Ring(_)) && most.is_some_and(|most| cover(stack) > 2 * most + 20)
     }
@@ -65,7 +65,7 @@ impl Pieces<'_> {
 
     /// Where the straight pieces have a terrain, one without it would make its neighbours end.
     pub(super) fn keeps_the_terrain(&self, stack: &Stack, band: Band) -> bool {
-        let straights = Side::ALL.map(|side| self.piece(Situation { band, borders: Borders::side(side) }));
+        let straights = self.straight_pieces(band);
         self.autotiles.iter().all(|autotile| {
             let has_it = |stack: &Stack| stack.iter().any(|&tile| autotile.owns(tile));
             has_it(stack) || !straights.iter().all(|piece| piece.is_some_and(has_it))

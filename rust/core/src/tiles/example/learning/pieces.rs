@@ -191,6 +191,11 @@ impl<'a> Pieces<'a> {
         Some(&self.rules[*self.chosen.get(&situation)?].usual[0])
     }
 
+    /// The band's piece for each side that the floor can be on.
+    pub(super) fn straight_pieces(&self, band: Band) -> [Option<&Stack>; 4] {
+        Side::ALL.map(|side| self.piece(Situation { band, borders: Borders::side(side) }))
+    }
+
     /// Whether the sample has the piece that was chosen for its situation. `None` if none has been yet.
     pub(super) fn agrees(&self, sample: Sample) -> Option<bool> {
         let rule = *self.chosen.get(&sample.situation)?;
@@ -211,8 +216,7 @@ impl<'a> Pieces<'a> {
 
     /// Walls of a single piece can be as thin as they like.
     pub(super) fn is_one_piece_all_round(&self) -> bool {
-        let walls =
-            Side::ALL.map(|side| self.piece(Situation { band: Band::Ring(1), borders: Borders::side(side) }));
+        let walls = self.straight_pieces(Band::Ring(1));
         self.shape.bands.rings == 1 && walls.iter().all(|wall| *wall == walls[0])
     }
 

@@ -139,7 +139,7 @@ fn lines_on_several_layers(pieces: &Pieces, situation: Situation) -> Option<Stac
 /// The straight pieces with another tile on top. It is one that the example does not use, or uses in this band.
 fn from_atlas(pieces: &Pieces, band: Band) -> Vec<Stack> {
     let art = &pieces.level.art;
-    let straights = Side::ALL.map(|side| pieces.piece(Situation { band, borders: Borders::side(side) }));
+    let straights = pieces.straight_pieces(band);
     let mut straights: Vec<&Stack> =
         straights.into_iter().flatten().filter(|stack| !stack.is_empty()).collect();
     straights.sort_by_key(|stack| stack.len());
