@@ -12,15 +12,21 @@ fn rows(theme: &Theme) -> impl Iterator<Item = &[Tile]> {
 }
 
 pub(crate) fn image(theme: &Theme) -> Canvas {
-    let rows: Vec<Vec<_>> = rows(theme).map(|row| row.iter().map(|tile| &tile.image).collect()).collect();
+    let rows: Vec<Vec<_>> = rows(theme)
+        .map(|row| row.iter().map(|tile| &tile.image).collect())
+        .collect();
     Canvas::sheet(&rows)
 }
 
 /// Every tile with its atlas coordinates.
 pub(crate) fn tiles(theme: &Theme) -> impl Iterator<Item = (usize, usize, &Tile)> {
-    rows(theme).enumerate().flat_map(|(y, row)| row.iter().enumerate().map(move |(x, tile)| (x, y, tile)))
+    rows(theme)
+        .enumerate()
+        .flat_map(|(y, row)| row.iter().enumerate().map(move |(x, tile)| (x, y, tile)))
 }
 
 pub(crate) fn coords(theme: &Theme, role: Role) -> impl Iterator<Item = (usize, usize)> {
-    tiles(theme).filter(move |(_, _, tile)| tile.role == role).map(|(x, y, _)| (x, y))
+    tiles(theme)
+        .filter(move |(_, _, tile)| tile.role == role)
+        .map(|(x, y, _)| (x, y))
 }

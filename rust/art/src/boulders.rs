@@ -55,18 +55,33 @@ impl Boulders {
     fn covers(&self, x: i32, y: i32, last_row: i32) -> bool {
         let open = |&(dx, dy, _, _): &(i32, i32, i32, i32)| !self.neighbours.is_alike(dx, dy);
         // Each side's direction, then the pixel's distance from that side and its place along it.
-        let sides = [(-1, 0, x, y), (1, 0, TILE - 1 - x, y), (0, -1, y, x), (0, 1, last_row - y, x)];
-        let in_bay = sides.into_iter().filter(open).any(|(dx, dy, inset, along)| {
-            inset < BAYS[(self.seed + dx + 2 * dy).rem_euclid(3) as usize][along as usize]
-        });
-        let nearest = |pair: &[_]| pair.iter().copied().filter(open).map(|(_, _, inset, _)| inset).min();
+        let sides = [
+            (-1, 0, x, y),
+            (1, 0, TILE - 1 - x, y),
+            (0, -1, y, x),
+            (0, 1, last_row - y, x),
+        ];
+        let in_bay = sides
+            .into_iter()
+            .filter(open)
+            .any(|(dx, dy, inset, along)| {
+                inset < BAYS[(self.seed + dx + 2 * dy).rem_euclid(3) as usize][along as usize]
+            });
+        let nearest = |pair: &[_]| {
+            pair.iter()
+                .copied()
+                .filter(open)
+                .map(|(_, _, inset, _)| inset)
+                .min()
+        };
         let corner = nearest(&sides[..2]).zip(nearest(&sides[2..]));
         !in_bay && corner.is_none_or(|(across, down)| (across + 1) * (down + 1) > CORNER_CUT)
     }
 
     fn top(&self, x: i32, y: i32) -> Colour {
         let squared = |dx, dy| dx * dx + dy * dy;
-        let Some((dx, dy)) = relief::nearest_edge(|x, y| self.surface(x, y), (x, y), squared) else {
+        let Some((dx, dy)) = relief::nearest_edge(|x, y| self.surface(x, y), (x, y), squared)
+        else {
             return DEEP_ROCK;
         };
         let level = match squared(dx, dy) {
@@ -79,26 +94,44 @@ impl Boulders {
             _ => return DEEP_ROCK,
         };
         let apart = |dx, dy| self.boulder(x + dx, y + dy) != self.boulder(x, y);
-        let light = if apart(1, 0) || apart(0, 1) { -2 } else { i32::from(level > 2 && apart(0, -1)) };
+        let light = if apart(1, 0) || apart(0, 1) {
+            -2
+        } else {
+            i32::from(level > 2 && apart(0, -1))
+        };
         self.rock.shade(level + light)
     }
 
     fn face(&self, x: i32, y: i32) -> Colour {
-        if [(-1, 0), (1, 0), (0, 1)].iter().any(|(dx, dy)| self.surface(x + dx, y + dy) == Surface::Ground) {
+        if [(-1, 0), (1, 0), (0, 1)]
+            .iter()
+            .any(|(dx, dy)| self.surface(x + dx, y + dy) == Surface::Ground)
+        {
             return self.rock.shade(0);
         }
         // Slices of the boulder pattern, stretched upright, make columns of rock.
         let column = |x| self.boulder(x * 3 / 2, y / 2 + 2);
-        let light = if column(x + 1) != column(x) { -2 } else { i32::from(column(x - 1) != column(x)) };
+        let light = if column(x + 1) != column(x) {
+            -2
+        } else {
+            i32::from(column(x - 1) != column(x))
+        };
         self.rock.shade(if y < 12 { 3 } else { 2 } + light)
     }
 
     /// The middle of the boulder that a pixel belongs to.
     fn boulder(&self, x: i32, y: i32) -> Option<(i32, i32)> {
-        let jitter = |(x, y)| (x + roll(self.seed, x, 0, 3), y + roll(self.seed, 0, y, 3) - 1);
+        let jitter = |(x, y)| {
+            (
+                x + roll(self.seed, x, 0, 3),
+                y + roll(self.seed, 0, y, 3) - 1,
+            )
+        };
         let nearest_copy = |of: i32, to: i32| of + (to - of + TILE / 2).div_euclid(TILE) * TILE;
-        (SHARED_BOULDERS.into_iter().chain(INNER_BOULDERS.map(jitter)))
-            .map(|(bx, by)| (nearest_copy(bx, x), nearest_copy(by, y)))
-            .min_by_key(|(bx, by)| (bx - x).pow(2) + (by - y).pow(2))
+        (SHARED_BOULDERS
+            .into_iter()
+            .chain(INNER_BOULDERS.map(jitter)))
+        .map(|(bx, by)| (nearest_copy(bx, x), nearest_copy(by, y)))
+        .min_by_key(|(bx, by)| (bx - x).pow(2) + (by - y).pow(2))
     }
 }

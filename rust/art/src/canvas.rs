@@ -16,8 +16,14 @@ pub(crate) struct Canvas {
 
 impl Canvas {
     pub(crate) fn new(width: i32, height: i32, paint: impl Fn(i32, i32) -> Colour) -> Self {
-        let pixels = (0..width * height).map(|i| paint(i % width, i / width)).collect();
-        Self { width, height, pixels }
+        let pixels = (0..width * height)
+            .map(|i| paint(i % width, i / width))
+            .collect();
+        Self {
+            width,
+            height,
+            pixels,
+        }
     }
 
     pub(crate) fn tile(paint: impl Fn(i32, i32) -> Colour) -> Self {
@@ -27,25 +33,41 @@ impl Canvas {
     /// A sprite drawn as rows of palette letters.
     pub(crate) fn from_text(text: &str) -> Self {
         let rows: Vec<&[u8]> = text.split_whitespace().map(str::as_bytes).collect();
-        assert!(rows.iter().all(|row| row.len() == rows[0].len()), "ragged sprite:{text}");
-        Self::new(rows[0].len() as i32, rows.len() as i32, |x, y| ink(rows[y as usize][x as usize].into()))
+        assert!(
+            rows.iter().all(|row| row.len() == rows[0].len()),
+            "ragged sprite:{text}"
+        );
+        Self::new(rows[0].len() as i32, rows.len() as i32, |x, y| {
+            ink(rows[y as usize][x as usize].into())
+        })
     }
 
     /// A transparent tile with a text sprite in its middle.
     pub(crate) fn centred(text: &str) -> Self {
         let sprite = Self::from_text(text);
-        Self::tile(|x, y| sprite.get(x - (TILE - sprite.width) / 2, y - (TILE - sprite.height) / 2))
+        Self::tile(|x, y| {
+            sprite.get(
+                x - (TILE - sprite.width) / 2,
+                y - (TILE - sprite.height) / 2,
+            )
+        })
     }
 
     /// Transparent outside the image.
     pub(crate) fn get(&self, x: i32, y: i32) -> Colour {
         let inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
-        if inside { self.pixels[(y * self.width + x) as usize] } else { CLEAR }
+        if inside {
+            self.pixels[(y * self.width + x) as usize]
+        } else {
+            CLEAR
+        }
     }
 
     /// A copy with `top` laid over it, its corner at the given pixel.
     pub(crate) fn with(&self, top: &Self, left: i32, upper: i32) -> Self {
-        Self::new(self.width, self.height, |x, y| over(top.get(x - left, y - upper), self.get(x, y)))
+        Self::new(self.width, self.height, |x, y| {
+            over(top.get(x - left, y - upper), self.get(x, y))
+        })
     }
 
     pub(crate) fn with_text(&self, text: &str, left: i32, upper: i32) -> Self {
@@ -56,7 +78,8 @@ impl Canvas {
     pub(crate) fn with_glow(&self, colour: Colour, centre_x: i32, centre_y: i32) -> Self {
         let glow = Self::tile(|x, y| {
             // Doubled, to measure from the corner between four pixels.
-            let (dx, dy) = (2 * (x - centre_x) + 1, 2 * (y - centre_y) + 1);
+            let dx = 2 * (x - centre_x) + 1;
+            let dy = 2 * (y - centre_y) + 1;
             match dx * dx + dy * dy {
                 0..70 => faded(colour, 90),
                 70..150 => faded(colour, 52),
@@ -71,8 +94,13 @@ impl Canvas {
     pub(crate) fn outlined(&self) -> Self {
         let opaque = |x, y| self.get(x, y)[3] == 255;
         Self::new(self.width, self.height, |x, y| {
-            let touches = opaque(x - 1, y) || opaque(x + 1, y) || opaque(x, y - 1) || opaque(x, y + 1);
-            if touches && !opaque(x, y) { ink('k') } else { self.get(x, y) }
+            let touches =
+                opaque(x - 1, y) || opaque(x + 1, y) || opaque(x, y - 1) || opaque(x, y + 1);
+            if touches && !opaque(x, y) {
+                ink('k')
+            } else {
+                self.get(x, y)
+            }
         })
     }
 

@@ -55,11 +55,18 @@ const PADLOCK: &str = "
 
 pub(crate) fn tiles(floor: &Canvas, finish: Finish) -> Vec<Tile> {
     let door = |text, finish| floor.with_text(&painted(text, finish), 0, 2);
-    let tile = |role, image| Tile { role, probability: 1.0, image };
+    let tile = |role, image| Tile {
+        role,
+        probability: 1.0,
+        image,
+    };
     vec![
         tile(Role::Door, door(CLOSED, finish)),
         tile(Role::OpenDoor, door(OPEN, finish)),
-        tile(Role::LockedDoor, door(CLOSED, IRON).with_text(PADLOCK, 4, 4)),
+        tile(
+            Role::LockedDoor,
+            door(CLOSED, IRON).with_text(PADLOCK, 4, 4),
+        ),
     ]
 }
 
@@ -96,5 +103,11 @@ sources/0 = SubResource("source")
 "#;
 
 fn painted(text: &str, finish: Finish) -> String {
-    text.chars().map(|letter| letter.to_digit(10).map_or(letter, |part| finish[part as usize - 1])).collect()
+    text.chars()
+        .map(|letter| {
+            letter
+                .to_digit(10)
+                .map_or(letter, |part| finish[part as usize - 1])
+        })
+        .collect()
 }

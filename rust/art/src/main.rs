@@ -49,17 +49,30 @@ fn addon_dir() -> PathBuf {
 
 /// Every generated file, by its path in the addon.
 fn files() -> impl Iterator<Item = (String, Content)> {
-    [("themes", theme_files()), ("features", feature_files())].into_iter().flat_map(|(folder, files)| {
-        files.into_iter().map(move |(name, content)| (format!("{folder}/{name}"), content))
-    })
+    [("themes", theme_files()), ("features", feature_files())]
+        .into_iter()
+        .flat_map(|(folder, files)| {
+            files
+                .into_iter()
+                .map(move |(name, content)| (format!("{folder}/{name}"), content))
+        })
 }
 
 fn feature_files() -> Vec<(String, Content)> {
     let features = features::all();
-    let mut files = vec![("tiles.tres".to_owned(), Content::Text(features::tile_set(&features)))];
+    let mut files = vec![(
+        "tiles.tres".to_owned(),
+        Content::Text(features::tile_set(&features)),
+    )];
     for (id, feature) in features.iter().enumerate() {
-        files.push((format!("{}.png", feature.name), Content::Image(feature.image())));
-        files.push((format!("{}.tres", feature.name), Content::Text(features::resource(id, feature))));
+        files.push((
+            format!("{}.png", feature.name),
+            Content::Image(feature.image()),
+        ));
+        files.push((
+            format!("{}.tres", feature.name),
+            Content::Text(features::resource(id, feature)),
+        ));
     }
     files
 }
@@ -68,18 +81,36 @@ fn theme_files() -> Vec<(String, Content)> {
     let themes = themes::all();
     let mut files = vec![
         ("props.png".to_owned(), Content::Image(props::sheet())),
-        ("tiles.tres".to_owned(), Content::Text(resources::tile_set(&themes))),
+        (
+            "tiles.tres".to_owned(),
+            Content::Text(resources::tile_set(&themes)),
+        ),
     ];
     for (id, theme) in themes.iter().enumerate() {
-        files.push((format!("{}.png", theme.name), Content::Image(atlas::image(theme))));
-        files.push((format!("{}.tres", theme.name), Content::Text(resources::theme(id, theme))));
+        files.push((
+            format!("{}.png", theme.name),
+            Content::Image(atlas::image(theme)),
+        ));
+        files.push((
+            format!("{}.tres", theme.name),
+            Content::Text(resources::theme(id, theme)),
+        ));
     }
     files.extend([
         ("doors.png".to_owned(), Content::Image(doors::stand_ins())),
-        ("door_tiles.tres".to_owned(), Content::Text(doors::STAND_IN_TILE_SET.to_owned())),
+        (
+            "door_tiles.tres".to_owned(),
+            Content::Text(doors::STAND_IN_TILE_SET.to_owned()),
+        ),
         ("crypt.png".to_owned(), Content::Image(crypt::image())),
-        ("crypt_tiles.tres".to_owned(), Content::Text(crypt::tile_set())),
-        ("crypt_example.tscn".to_owned(), Content::Text(crypt::example_scene())),
+        (
+            "crypt_tiles.tres".to_owned(),
+            Content::Text(crypt::tile_set()),
+        ),
+        (
+            "crypt_example.tscn".to_owned(),
+            Content::Text(crypt::example_scene()),
+        ),
         ("crypt.tres".to_owned(), Content::Text(crypt::theme())),
     ]);
     files

@@ -18,8 +18,8 @@ pub(crate) struct Masonry {
 impl Masonry {
     pub(crate) fn wall(&self, neighbours: Neighbours, seed: i32) -> Canvas {
         Canvas::tile(|x, y| {
-            let ends =
-                (x == 0 && !neighbours.is_alike(-1, 0)) || (x == TILE - 1 && !neighbours.is_alike(1, 0));
+            let ends = (x == 0 && !neighbours.is_alike(-1, 0))
+                || (x == TILE - 1 && !neighbours.is_alike(1, 0));
             match relief::square(neighbours, x, y) {
                 Surface::Face if ends => self.stone.shade(0),
                 Surface::Face => (self.face)(x, y - FACE_TOP, seed),

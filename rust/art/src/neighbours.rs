@@ -23,12 +23,20 @@ impl Neighbours {
     pub(crate) const FACING: [Self; 2] = [Self(0b1111_0001), Self(0b0001_0001)];
 
     /// The other straight walls: a room's south, west and east wall, and a thin north-south wall.
-    pub(crate) const FACELESS: [Self; 4] =
-        [Self(0b0001_1111), Self(0b0111_1100), Self(0b1100_0111), Self(0b0100_0100)];
+    pub(crate) const FACELESS: [Self; 4] = [
+        Self(0b0001_1111),
+        Self(0b0111_1100),
+        Self(0b1100_0111),
+        Self(0b0100_0100),
+    ];
 
     /// The straight edges of an area: its south, north, east and west one.
-    pub(crate) const EDGES: [Self; 4] =
-        [Self::FACING[0], Self::FACELESS[0], Self::FACELESS[1], Self::FACELESS[2]];
+    pub(crate) const EDGES: [Self; 4] = [
+        Self::FACING[0],
+        Self::FACELESS[0],
+        Self::FACELESS[1],
+        Self::FACELESS[2],
+    ];
 
     /// The 47 cases in which a corner is set only together with both of its sides.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
@@ -44,7 +52,9 @@ impl Neighbours {
     }
 
     pub(crate) fn peering_bits(self) -> impl Iterator<Item = &'static str> {
-        (0..BITS.len()).filter(move |&bit| self.has(bit)).map(|bit| BITS[bit])
+        (0..BITS.len())
+            .filter(move |&bit| self.has(bit))
+            .map(|bit| BITS[bit])
     }
 
     fn has(self, bit: usize) -> bool {

@@ -25,8 +25,9 @@ pub(crate) fn over(top: Colour, bottom: Colour) -> Colour {
     if total == 0 {
         return CLEAR;
     }
-    let mix =
-        |i: usize| ((u32::from(top[i]) * top_share + u32::from(bottom[i]) * bottom_share) / total) as u8;
+    let mix = |i: usize| {
+        ((u32::from(top[i]) * top_share + u32::from(bottom[i]) * bottom_share) / total) as u8
+    };
     [mix(0), mix(1), mix(2), (total / 255) as u8]
 }
 

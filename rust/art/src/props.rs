@@ -5,7 +5,10 @@ use crate::canvas::Canvas;
 /// One row of outlined sprites, in the order of the constants below.
 pub(crate) fn sheet() -> Canvas {
     let pairs = [HERO, SLIME, SKELETON, BAT, CHEST];
-    let texts = pairs.into_iter().flatten().chain([KEY, STAIRS, HEART, COIN, PICKAXE]);
+    let texts = pairs
+        .into_iter()
+        .flatten()
+        .chain([KEY, STAIRS, HEART, COIN, PICKAXE]);
     let sprites: Vec<_> = texts.map(|text| Canvas::centred(text).outlined()).collect();
     Canvas::sheet(&[sprites.iter().collect()])
 }

@@ -16,7 +16,8 @@ pub(crate) enum Surface {
 
 /// The surface of a square-cut wall. The pixel may lie in a neighbouring tile.
 pub(crate) fn square(neighbours: Neighbours, x: i32, y: i32) -> Surface {
-    let (dx, dy) = (x.div_euclid(TILE), y.div_euclid(TILE));
+    let dx = x.div_euclid(TILE);
+    let dy = y.div_euclid(TILE);
     if !neighbours.is_alike(dx, dy) {
         Surface::Ground
     } else if dy == 0 && y >= FACE_TOP && !neighbours.is_alike(dx, 1) {

@@ -18,12 +18,21 @@ const BRUSHES: [(&str, Role); 5] = [
 /// The TileSet. A theme's index is both its source id and its terrain.
 pub(crate) fn tile_set(themes: &[Theme]) -> String {
     let mut text = tile_set_header(themes.iter().map(|theme| theme.name));
-    text += &format!("\n[sub_resource type=\"OccluderPolygon2D\" id=\"square\"]\npolygon = {SQUARE}\n");
+    text +=
+        &format!("\n[sub_resource type=\"OccluderPolygon2D\" id=\"square\"]\npolygon = {SQUARE}\n");
     for (id, theme) in themes.iter().enumerate() {
         text += &source(id, theme);
     }
     text += LAYERS;
-    for (id, Theme { terrain_name, terrain_colour, .. }) in themes.iter().enumerate() {
+    for (
+        id,
+        Theme {
+            terrain_name,
+            terrain_colour,
+            ..
+        },
+    ) in themes.iter().enumerate()
+    {
         text += &terrain_entry(id, terrain_name, terrain_colour);
     }
     for (id, Theme { name, .. }) in themes.iter().enumerate() {
@@ -58,7 +67,9 @@ terrain_set_0/mode = 0
 ";
 
 pub(crate) fn terrain_entry(id: usize, name: &str, colour: &str) -> String {
-    format!("terrain_set_0/terrain_{id}/name = \"{name}\"\nterrain_set_0/terrain_{id}/color = {colour}\n")
+    format!(
+        "terrain_set_0/terrain_{id}/name = \"{name}\"\nterrain_set_0/terrain_{id}/color = {colour}\n"
+    )
 }
 
 /// The CanvasTexture keeps the pixels crisp whatever the project's default filter is. Godot's padding
@@ -85,9 +96,16 @@ pub(crate) fn tile_entry(x: usize, y: usize, properties: &[String]) -> String {
     text
 }
 
-pub(crate) fn terrain_properties(terrain: usize, neighbours: Neighbours) -> impl Iterator<Item = String> {
-    let bits = neighbours.peering_bits().map(move |bit| format!("terrains_peering_bit/{bit} = {terrain}"));
-    ["terrain_set = 0".to_owned(), format!("terrain = {terrain}")].into_iter().chain(bits)
+pub(crate) fn terrain_properties(
+    terrain: usize,
+    neighbours: Neighbours,
+) -> impl Iterator<Item = String> {
+    let bits = neighbours
+        .peering_bits()
+        .map(move |bit| format!("terrains_peering_bit/{bit} = {terrain}"));
+    ["terrain_set = 0".to_owned(), format!("terrain = {terrain}")]
+        .into_iter()
+        .chain(bits)
 }
 
 pub(crate) fn coords_array(coords: impl Iterator<Item = (usize, usize)>) -> String {

@@ -13,12 +13,20 @@ static HEAP: PeakAlloc = PeakAlloc;
 fn main() {
     for algorithm in Algorithm::ALL {
         let plain = square(algorithm, 4096);
-        for (recipe, extra) in [(plain.clone(), ""), (furnished(plain), ", locks and spawns")] {
-            row(&format!("memory: {algorithm:?}, 4096x4096{extra}"), "B/cell", Some(24.0), || {
-                HEAP.reset_peak_usage();
-                let map = generate(&recipe, &mut ()).expect("the recipe is valid");
-                HEAP.peak_usage() as f64 / map.bounds().area() as f64
-            });
+        for (recipe, extra) in [
+            (plain.clone(), ""),
+            (furnished(plain), ", locks and spawns"),
+        ] {
+            row(
+                &format!("memory: {algorithm:?}, 4096x4096{extra}"),
+                "B/cell",
+                Some(24.0),
+                || {
+                    HEAP.reset_peak_usage();
+                    let map = generate(&recipe, &mut ()).expect("the recipe is valid");
+                    HEAP.peak_usage() as f64 / map.bounds().area() as f64
+                },
+            );
         }
     }
 }

@@ -14,60 +14,117 @@ use support::{furnished, row, square};
 const ROUNDS: i64 = 9;
 
 fn main() {
-    row("places: accretion with features over Rooms, 79x29", "x", Some(20.0), || {
-        let level = Recipe { map_width: 79, map_height: 29, max_rooms: 30, ..place(8) };
+    row(
+        "places: accretion with features over Rooms, 79x29",
+        "x",
+        Some(20.0),
+        || {
+            let level = Recipe {
+                map_width: 79,
+                map_height: 29,
+                max_rooms: 30,
+                ..place(8)
+            };
+            let rooms = Recipe {
+                algorithm: Algorithm::Rooms,
+                map_features: Vec::new(),
+                secret_doors: 0,
+                ..level.clone()
+            };
+            median(|round| milliseconds(&level, round, 50) / milliseconds(&rooms, round, 50))
+        },
+    );
+    row(
+        "furnished: Caves over bare ones, 1024x1024",
+        "x",
+        Some(3.0),
+        || {
+            let bare = square(Algorithm::Caves, 1024);
+            let furnished = furnished(square(Algorithm::Caves, 1024));
+            median(|round| milliseconds(&furnished, round, 1) / milliseconds(&bare, round, 1))
+        },
+    );
+    row(
+        "prefabs: 1,000 dead ends in a room grid over anywhere",
+        "x",
+        Some(5.0),
+        || {
+            let [dead_ends, anywhere] =
+                [Placement::DeadEnd, Placement::Anywhere].map(grid_with_prefabs);
+            median_of(3, |round| {
+                milliseconds(&dead_ends, round, 1) / milliseconds(&anywhere, round, 1)
+            })
+        },
+    );
+    for (name, flow) in graphs::recipes() {
         let rooms = Recipe {
             algorithm: Algorithm::Rooms,
-            map_features: Vec::new(),
-            secret_doors: 0,
-            ..level.clone()
+            prefabs: Vec::new(),
+            ..flow.clone()
         };
-        median(|round| milliseconds(&level, round, 50) / milliseconds(&rooms, round, 50))
-    });
-    row("furnished: Caves over bare ones, 1024x1024", "x", Some(3.0), || {
-        let (bare, furnished) = (square(Algorithm::Caves, 1024), furnished(square(Algorithm::Caves, 1024)));
-        median(|round| milliseconds(&furnished, round, 1) / milliseconds(&bare, round, 1))
-    });
-    row("prefabs: 1,000 dead ends in a room grid over anywhere", "x", Some(5.0), || {
-        let [dead_ends, anywhere] = [Placement::DeadEnd, Placement::Anywhere].map(grid_with_prefabs);
-        median_of(3, |round| milliseconds(&dead_ends, round, 1) / milliseconds(&anywhere, round, 1))
-    });
-    for (name, flow) in graphs::recipes() {
-        let rooms = Recipe { algorithm: Algorithm::Rooms, prefabs: Vec::new(), ..flow.clone() };
-        row(&format!("flows: {name} over Rooms"), "x", Some(30.0), || {
-            let median_of = |recipe: &Recipe| median_of(201, |seed| milliseconds(recipe, seed, 1));
-            median_of(&flow) / median_of(&rooms)
-        });
+        row(
+            &format!("flows: {name} over Rooms"),
+            "x",
+            Some(30.0),
+            || {
+                let median_of =
+                    |recipe: &Recipe| median_of(201, |seed| milliseconds(recipe, seed, 1));
+                median_of(&flow) / median_of(&rooms)
+            },
+        );
     }
     for (small, large) in [(100, 316), (324, 1024)] {
-        row(&format!("places: {large}x{large} over {small}x{small}"), "x", Some(14.0), || {
-            median(|round| milliseconds(&place(large), round, 1) / milliseconds(&place(small), round, 10))
-        });
+        row(
+            &format!("places: {large}x{large} over {small}x{small}"),
+            "x",
+            Some(14.0),
+            || {
+                median(|round| {
+                    milliseconds(&place(large), round, 1) / milliseconds(&place(small), round, 10)
+                })
+            },
+        );
     }
-    row("places: 1024x1024", "ms", None, || median(|round| milliseconds(&place(1024), round, 1)));
-    for algorithm in Algorithm::ALL.into_iter().filter(|&it| it != Algorithm::Flow) {
+    row("places: 1024x1024", "ms", None, || {
+        median(|round| milliseconds(&place(1024), round, 1))
+    });
+    for algorithm in Algorithm::ALL
+        .into_iter()
+        .filter(|&it| it != Algorithm::Flow)
+    {
         for (small, large) in [(100, 316), (324, 1024), (1295, 4096)] {
             let title = format!("scaling: {algorithm:?}, {large}x{large} over {small}x{small}");
             row(&title, "x", Some(14.0), || {
                 let maps = (1024 / i64::from(large)).max(1);
-                let (small, large) = (square(algorithm, small), square(algorithm, large));
-                median(|round| milliseconds(&large, round, maps) / milliseconds(&small, round, 10 * maps))
+                let small = square(algorithm, small);
+                let large = square(algorithm, large);
+                median(|round| {
+                    milliseconds(&large, round, maps) / milliseconds(&small, round, 10 * maps)
+                })
             });
         }
     }
-    for algorithm in Algorithm::ALL.into_iter().filter(|&it| it != Algorithm::Flow) {
+    for algorithm in Algorithm::ALL
+        .into_iter()
+        .filter(|&it| it != Algorithm::Flow)
+    {
         let plain = square(algorithm, 1024);
-        for (recipe, extra) in [(plain.clone(), ""), (furnished(plain), ", locks and spawns")] {
+        for (recipe, extra) in [
+            (plain.clone(), ""),
+            (furnished(plain), ", locks and spawns"),
+        ] {
             let title = format!("generate: {algorithm:?}, 1024x1024{extra}");
-            row(&title, "ms", None, || median(|round| milliseconds(&recipe, round, 1)));
+            row(&title, "ms", None, || {
+                median(|round| milliseconds(&recipe, round, 1))
+            });
         }
     }
 }
 
 /// An accretion that fills its map, with the ready-made features and a secret door.
 fn place(side: i32) -> Recipe {
-    let map_features =
-        serde_json::from_str(include_str!("../tests/ready_made_features.json")).expect("it is valid");
+    let map_features = serde_json::from_str(include_str!("../tests/ready_made_features.json"))
+        .expect("it is valid");
     Recipe {
         max_rooms: 100_000,
         room_min_size: 3,
@@ -81,8 +138,18 @@ fn place(side: i32) -> Recipe {
 /// The grid has too few rooms for them, so nearly all get a corridor.
 fn grid_with_prefabs(placement: Placement) -> Recipe {
     let cells = "#######\n#.....#\n#.....#\n#.....#\n###+###".into();
-    let prefab = Prefab { cells, placement, min_count: 1000, max_count: 1000, ..Prefab::default() };
-    Recipe { max_rooms: 30, prefabs: vec![prefab], ..square(Algorithm::RoomGrid, 1000) }
+    let prefab = Prefab {
+        cells,
+        placement,
+        min_count: 1000,
+        max_count: 1000,
+        ..Prefab::default()
+    };
+    Recipe {
+        max_rooms: 30,
+        prefabs: vec![prefab],
+        ..square(Algorithm::RoomGrid, 1000)
+    }
 }
 
 fn median(measure: impl Fn(i64) -> f64) -> f64 {
@@ -99,7 +166,16 @@ fn median_of(rounds: i64, measure: impl Fn(i64) -> f64) -> f64 {
 fn milliseconds(recipe: &Recipe, round: i64, maps: i64) -> f64 {
     let start = ThreadTime::now();
     for seed in round * maps..(round + 1) * maps {
-        black_box(generate(&Recipe { seed, ..recipe.clone() }, &mut ()).expect("the recipe is valid"));
+        black_box(
+            generate(
+                &Recipe {
+                    seed,
+                    ..recipe.clone()
+                },
+                &mut (),
+            )
+            .expect("the recipe is valid"),
+        );
     }
     start.elapsed().as_secs_f64() * 1000.0 / maps as f64
 }

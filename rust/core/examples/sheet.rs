@@ -14,14 +14,24 @@ use mapgen_core::{Map, Recipe, generate};
 use serde_json::Value;
 
 const ROCK: [u8; 3] = [20, 17, 27];
-const ROOM_TINTS: [[u8; 3]; 6] =
-    [[214, 200, 170], [176, 200, 184], [180, 190, 218], [216, 182, 170], [200, 184, 210], [198, 206, 160]];
+const ROOM_TINTS: [[u8; 3]; 6] = [
+    [214, 200, 170],
+    [176, 200, 184],
+    [180, 190, 218],
+    [216, 182, 170],
+    [200, 184, 210],
+    [198, 206, 160],
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    let [path, overrides, numbers @ ..] = &args[..] else { return Err("usage: sheet OUT.png JSON".into()) };
-    let number = |index: usize, default: i32| numbers.get(index).map_or(Ok(default), |text| text.parse());
-    let (seeds, scale) = (Rect::of_size(Cell::new(number(0, 4)?, number(1, 4)?)), number(2, 3)?);
+    let [path, overrides, numbers @ ..] = &args[..] else {
+        return Err("usage: sheet OUT.png JSON".into());
+    };
+    let number =
+        |index: usize, default: i32| numbers.get(index).map_or(Ok(default), |text| text.parse());
+    let seeds = Rect::of_size(Cell::new(number(0, 4)?, number(1, 4)?));
+    let scale = number(2, 3)?;
 
     let mut fields = serde_json::to_value(Recipe::default())?;
     for (key, value) in serde_json::from_str::<serde_json::Map<String, Value>>(overrides)? {
@@ -30,16 +40,38 @@ fn main() -> Result<(), Box<dyn Error>> {
     let recipe: Recipe = serde_json::from_value(fields)?;
     if path.ends_with(".txt") {
         let text = |seed| {
-            Ok(format!("MAP\n{}\nEND\n", generate(&Recipe { seed, ..recipe.clone() }, &mut ())?.to_ascii()))
+            Ok(format!(
+                "MAP\n{}\nEND\n",
+                generate(
+                    &Recipe {
+                        seed,
+                        ..recipe.clone()
+                    },
+                    &mut ()
+                )?
+                .to_ascii()
+            ))
         };
         let texts = (recipe.seed..).take(seeds.area() as usize).map(text);
-        return Ok(std::fs::write(path, texts.collect::<mapgen_core::Result<String>>()?)?);
+        return Ok(std::fs::write(
+            path,
+            texts.collect::<mapgen_core::Result<String>>()?,
+        )?);
     }
 
     let pitch = (recipe.size() + Cell::splat(2)) * scale;
-    let mut sheet = Grid::new(Cell::new(pitch.x * seeds.width(), pitch.y * seeds.height()), ROCK);
+    let mut sheet = Grid::new(
+        Cell::new(pitch.x * seeds.width(), pitch.y * seeds.height()),
+        ROCK,
+    );
     for (seed, place) in (recipe.seed..).zip(seeds.cells()) {
-        let map = generate(&Recipe { seed, ..recipe.clone() }, &mut ())?;
+        let map = generate(
+            &Recipe {
+                seed,
+                ..recipe.clone()
+            },
+            &mut (),
+        )?;
         let corner = Cell::new(place.x * pitch.x, place.y * pitch.y) + Cell::splat(scale);
         for cell in map.bounds().cells() {
             Rect::new(corner + cell * scale, Cell::splat(scale))
@@ -48,9 +80,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
 
-    let mut encoder = png::Encoder::new(File::create(path)?, sheet.size().x as u32, sheet.size().y as u32);
+    let mut encoder = png::Encoder::new(
+        File::create(path)?,
+        sheet.size().x as u32,
+        sheet.size().y as u32,
+    );
     encoder.set_color(png::ColorType::Rgb);
-    Ok(encoder.write_header()?.write_image_data(sheet.values().as_flattened())?)
+    Ok(encoder
+        .write_header()?
+        .write_image_data(sheet.values().as_flattened())?)
 }
 
 fn color(map: &Map, cell: Cell) -> [u8; 3] {
@@ -61,7 +99,12 @@ fn color(map: &Map, cell: Cell) -> [u8; 3] {
         CellState::Wall => [74, 70, 98],
         CellState::Floor if map.ends().is_some_and(|ends| near(ends.start)) => [40, 190, 80],
         CellState::Floor if map.ends().is_some_and(|ends| near(ends.exit)) => [225, 50, 50],
-        CellState::Floor if map.locks().iter().any(|lock| near(lock.key) && !lock.is_shortcut) => {
+        CellState::Floor
+            if map
+                .locks()
+                .iter()
+                .any(|lock| near(lock.key) && !lock.is_shortcut) =>
+        {
             [250, 210, 0]
         }
         CellState::Floor if map.feature(cell).is_some() => {

@@ -28,9 +28,13 @@ mod pipeline;
 mod save;
 pub mod world;
 
-pub use foundation::{EXACT_IN_JSON, Error, FlowPart, Ratio, Result, Warning, seed_from_text, steps};
+pub use foundation::{
+    EXACT_IN_JSON, Error, FlowPart, Ratio, Result, Warning, seed_from_text, steps,
+};
 pub use map::Map;
 pub use pipeline::{generate, generate_in_steps, validate};
 pub use recipe::Recipe;
-pub use save::{Deltas, MAX_SAVE_BYTES, Save, as_save_error, check_delta_length, check_save_length};
+pub use save::{
+    Deltas, MAX_SAVE_BYTES, Save, as_save_error, check_delta_length, check_save_length,
+};
 pub use stages::{CancelFlag, Observer, Stage};

@@ -22,18 +22,28 @@ fn scenes() -> impl Strategy<Value = Grid<CellState>> {
     (2..18, 2..18, 7..40usize).prop_flat_map(|(width, height, rarity)| {
         prop::collection::vec(0..rarity, (width * height) as usize).prop_map(move |draws| {
             let mut cells = Grid::new(Cell::new(width, height), CellState::Floor);
-            cells.bounds().cells().zip(draws).for_each(|(cell, draw)| cells[cell] = STATES[draw.min(5)]);
+            cells
+                .bounds()
+                .cells()
+                .zip(draws)
+                .for_each(|(cell, draw)| cells[cell] = STATES[draw.min(5)]);
             cells
         })
     })
 }
 
 fn is_walkable(cells: &Grid<CellState>, cell: Cell) -> bool {
-    matches!(cells.get(cell), Some(CellState::Floor | CellState::Door | CellState::OpenDoor))
+    matches!(
+        cells.get(cell),
+        Some(CellState::Floor | CellState::Door | CellState::OpenDoor)
+    )
 }
 
 fn is_clear(cells: &Grid<CellState>, cell: Cell) -> bool {
-    matches!(cells.get(cell), Some(CellState::Floor | CellState::OpenDoor))
+    matches!(
+        cells.get(cell),
+        Some(CellState::Floor | CellState::OpenDoor)
+    )
 }
 
 fn step_length(cells: &Grid<CellState>, from: Cell, to: Cell, diagonal: bool) -> Option<f64> {
@@ -45,8 +55,11 @@ fn step_length(cells: &Grid<CellState>, from: Cell, to: Cell, diagonal: bool) ->
 
 /// Relaxes every step until nothing improves.
 fn naive_lengths(cells: &Grid<CellState>, sources: &[Cell], diagonal: bool) -> BTreeMap<Cell, f64> {
-    let mut lengths: BTreeMap<Cell, f64> =
-        sources.iter().filter(|&&cell| is_walkable(cells, cell)).map(|&cell| (cell, 0.0)).collect();
+    let mut lengths: BTreeMap<Cell, f64> = sources
+        .iter()
+        .filter(|&&cell| is_walkable(cells, cell))
+        .map(|&cell| (cell, 0.0))
+        .collect();
     loop {
         let before = lengths.clone();
         for (&from, length) in &before {
@@ -67,11 +80,14 @@ fn naive_lengths(cells: &Grid<CellState>, sources: &[Cell], diagonal: bool) -> B
 fn cells_on_line(from: Cell, to: Cell) -> Vec<[Cell; 2]> {
     let steps = (to.x - from.x).abs().max((to.y - from.y).abs());
     let point = |step: i32, nudge: f64| {
-        let along =
-            |a: i32, b: i32| (f64::from(a) + f64::from((b - a) * step) / f64::from(steps) + nudge).round();
+        let along = |a: i32, b: i32| {
+            (f64::from(a) + f64::from((b - a) * step) / f64::from(steps) + nudge).round()
+        };
         Cell::new(along(from.x, to.x) as i32, along(from.y, to.y) as i32)
     };
-    (1..steps).map(|step| [point(step, -1e-6), point(step, 1e-6)]).collect()
+    (1..steps)
+        .map(|step| [point(step, -1e-6), point(step, 1e-6)])
+        .collect()
 }
 
 proptest! {
@@ -140,23 +156,42 @@ proptest! {
 
 #[test]
 fn a_rectangular_room_shows_all_its_walls_and_nothing_behind_them() {
-    for size in [Cell::new(1, 9), Cell::new(3, 3), Cell::new(21, 4), Cell::new(12, 13)] {
+    for size in [
+        Cell::new(1, 9),
+        Cell::new(3, 3),
+        Cell::new(21, 4),
+        Cell::new(12, 13),
+    ] {
         let room = Rect::new(Cell::splat(3), size);
         let mut cells = Grid::new(size + Cell::splat(6), CellState::Floor);
-        room.grown(1).cells().filter(|&cell| !room.contains(cell)).for_each(|c| cells[c] = CellState::Wall);
+        room.grown(1)
+            .cells()
+            .filter(|&cell| !room.contains(cell))
+            .for_each(|c| cells[c] = CellState::Wall);
         for origin in room.cells() {
-            assert_eq!(field_of_view(&cells, origin, 99), room.grown(1).cells().collect::<Vec<_>>());
+            assert_eq!(
+                field_of_view(&cells, origin, 99),
+                room.grown(1).cells().collect::<Vec<_>>()
+            );
         }
     }
 }
 
 #[test]
 fn questions_from_outside_the_map_have_empty_answers() {
-    let (cells, inside) = (Grid::new(Cell::splat(8), CellState::Floor), Cell::splat(4));
-    for outside in [Cell::splat(-1), Cell::splat(i32::MAX), Cell::new(i32::MIN, 3)] {
+    let cells = Grid::new(Cell::splat(8), CellState::Floor);
+    let inside = Cell::splat(4);
+    for outside in [
+        Cell::splat(-1),
+        Cell::splat(i32::MAX),
+        Cell::new(i32::MIN, 3),
+    ] {
         assert_eq!(field_of_view(&cells, outside, 5), []);
         assert_eq!(find_path(&cells, outside, inside, true, &[]), []);
-        assert!(!has_line_of_sight(&cells, inside, outside) && !has_line_of_sight(&cells, outside, inside));
+        assert!(
+            !has_line_of_sight(&cells, inside, outside)
+                && !has_line_of_sight(&cells, outside, inside)
+        );
     }
     assert_eq!(field_of_view(&cells, inside, -1), []);
 }

@@ -15,17 +15,25 @@ static JOINING: Mutex<()> = Mutex::new(());
 #[test]
 fn a_dropped_task_is_cancelled_and_its_thread_is_joined() {
     let _turn = JOINING.lock();
-    let (held, (sender, events)) = (Arc::new(()), mpsc::channel());
+    let held = Arc::new(());
+    let (sender, events) = mpsc::channel();
     let by_worker = held.clone();
     let task = Task::start(Some(&Workers::default()), async move |token| {
-        let (_held, began) = (&by_worker, Instant::now());
+        let _held = &by_worker;
+        let began = Instant::now();
         sender.send("running").unwrap();
         while token.report(0.5) && began.elapsed() < Duration::from_secs(20) {
             std::thread::yield_now();
         }
         // The thread is still busy when the test asks for it to be joined.
         std::thread::sleep(Duration::from_millis(50));
-        sender.send(if token.report(1.0) { "still wanted" } else { "cancelled" }).unwrap();
+        sender
+            .send(if token.report(1.0) {
+                "still wanted"
+            } else {
+                "cancelled"
+            })
+            .unwrap();
         Ok(())
     });
     assert_eq!(events.recv(), Ok("running"));
@@ -50,12 +58,16 @@ fn a_worker_that_dies_gives_an_error() {
 #[test]
 fn a_third_task_waits_until_a_cancelled_thread_has_ended() {
     let _turn = JOINING.lock();
-    let (workers, gate, (sender, begun)) =
-        (Workers::default(), Arc::new(std::sync::RwLock::new(())), mpsc::channel());
+    let workers = Workers::default();
+    let gate = Arc::new(std::sync::RwLock::new(()));
+    let (sender, begun) = mpsc::channel();
     let shut = gate.write().unwrap();
     let start = |number: u32| {
-        let (gate, sender) = (gate.clone(), sender.clone());
-        Task::start(Some(&workers), async move |_| Ok((sender.send(number), gate.read().is_ok(), number).2))
+        let gate = gate.clone();
+        let sender = sender.clone();
+        Task::start(Some(&workers), async move |_| {
+            Ok((sender.send(number), gate.read().is_ok(), number).2)
+        })
     };
     (0..20).map(start).for_each(drop);
     let last = start(20);
@@ -75,10 +87,15 @@ fn a_third_task_waits_until_a_cancelled_thread_has_ended() {
 #[test]
 fn without_a_thread_a_map_is_built_one_stage_a_call() {
     let recipe = mapgen_core::Recipe::default();
-    let whole = mapgen_core::generate(&recipe, &mut ()).unwrap().fingerprint();
-    let task =
-        Task::start(None, async move |mut token| mapgen_core::generate_in_steps(&recipe, &mut token).await);
+    let whole = mapgen_core::generate(&recipe, &mut ())
+        .unwrap()
+        .fingerprint();
+    let task = Task::start(None, async move |mut token| {
+        mapgen_core::generate_in_steps(&recipe, &mut token).await
+    });
     let mut calls = std::iter::repeat_with(|| task.take(Duration::ZERO)).enumerate();
-    let (pauses, map) = calls.find_map(|(pauses, result)| Some((pauses, result?.unwrap()))).unwrap();
+    let (pauses, map) = calls
+        .find_map(|(pauses, result)| Some((pauses, result?.unwrap())))
+        .unwrap();
     assert_eq!((pauses, map.fingerprint()), (10, whole));
 }

@@ -26,8 +26,19 @@ fn shrine() -> Prefab {
 }
 
 fn furnished(algorithm: Algorithm, seed: i64) -> Recipe {
-    let crates = SpawnRule { name: "crates".into(), count: 6, blocks_movement: true, ..SpawnRule::default() };
-    Recipe { algorithm, seed, prefabs: vec![shrine()], spawn_rules: vec![crates], ..Recipe::default() }
+    let crates = SpawnRule {
+        name: "crates".into(),
+        count: 6,
+        blocks_movement: true,
+        ..SpawnRule::default()
+    };
+    Recipe {
+        algorithm,
+        seed,
+        prefabs: vec![shrine()],
+        spawn_rules: vec![crates],
+        ..Recipe::default()
+    }
 }
 
 fn caves() -> World {
@@ -35,11 +46,18 @@ fn caves() -> World {
 }
 
 fn cells_of(world: &World, chunks: Rect) -> Rect {
-    world.area_of(chunks.min).union(world.area_of(chunks.end - Cell::splat(1)))
+    world
+        .area_of(chunks.min)
+        .union(world.area_of(chunks.end - Cell::splat(1)))
 }
 
 fn spawn_ids(world: &mut World, coords: Cell) -> Vec<i64> {
-    world.chunk(coords).unwrap().spawns().map(|spawn| spawn.id).collect()
+    world
+        .chunk(coords)
+        .unwrap()
+        .spawns()
+        .map(|spawn| spawn.id)
+        .collect()
 }
 
 /// Pushes everything else out of the cache.
@@ -48,17 +66,32 @@ fn travel(world: &mut World) {
 }
 
 fn is_one_region(cells: &Grid<CellState>) -> bool {
-    let mut left: BTreeSet<Cell> = cells.bounds().cells().filter(|&cell| cells[cell].is_passable()).collect();
+    let mut left: BTreeSet<Cell> = cells
+        .bounds()
+        .cells()
+        .filter(|&cell| cells[cell].is_passable())
+        .collect();
     let mut stack = vec![left.pop_first().expect("there is floor")];
     while let Some(cell) = stack.pop() {
-        stack.extend(cell.neighbors().into_iter().filter(|next| left.remove(next)));
+        stack.extend(
+            cell.neighbors()
+                .into_iter()
+                .filter(|next| left.remove(next)),
+        );
     }
     left.is_empty()
 }
 
 fn is_closed(cells: &Grid<CellState>) -> bool {
-    let mut open = cells.bounds().cells().filter(|&cell| cells[cell].is_passable());
-    open.all(|cell| cell.ring().iter().all(|&other| cells.get(other) != Some(CellState::Empty)))
+    let mut open = cells
+        .bounds()
+        .cells()
+        .filter(|&cell| cells[cell].is_passable());
+    open.all(|cell| {
+        cell.ring()
+            .iter()
+            .all(|&other| cells.get(other) != Some(CellState::Empty))
+    })
 }
 
 prop_compose! {
@@ -123,37 +156,73 @@ fn the_order_of_loading_changes_nothing_but_the_seed_does() {
     for algorithm in Algorithm::ALL {
         let prints = |seed: i64, order: Vec<usize>| {
             let mut world = World::new(&furnished(algorithm, seed), 32).unwrap();
-            order.into_iter().for_each(|index| _ = world.chunk(chunks[index]));
-            chunks.iter().map(|&coords| world.chunk(coords).unwrap().fingerprint()).collect::<Vec<_>>()
+            order
+                .into_iter()
+                .for_each(|index| _ = world.chunk(chunks[index]));
+            chunks
+                .iter()
+                .map(|&coords| world.chunk(coords).unwrap().fingerprint())
+                .collect::<Vec<_>>()
         };
         let forwards = prints(1, Vec::new());
         assert_eq!(prints(1, vec![8, 2, 6, 4, 7, 0]), forwards);
-        assert_eq!(forwards.iter().chain(&prints(2, Vec::new())).collect::<BTreeSet<_>>().len(), 18);
+        assert_eq!(
+            forwards
+                .iter()
+                .chain(&prints(2, Vec::new()))
+                .collect::<BTreeSet<_>>()
+                .len(),
+            18
+        );
     }
 }
 
 #[test]
 fn caves_are_as_open_on_chunk_borders_as_elsewhere() {
-    let cells = World::new(&Recipe { algorithm: Algorithm::Caves, ..Recipe::default() }, 32)
-        .unwrap()
-        .window(Rect::of_size(Cell::splat(320)));
+    let cells = World::new(
+        &Recipe {
+            algorithm: Algorithm::Caves,
+            ..Recipe::default()
+        },
+        32,
+    )
+    .unwrap()
+    .window(Rect::of_size(Cell::splat(320)));
     let passages = |offset: i32| {
-        let pairs =
-            (0..9).flat_map(|n| (0..320).map(move |y| [0, 1].map(|dx| Cell::new(n * 32 + offset + dx, y))));
-        pairs.filter(|pair| pair.iter().all(|&cell| cells[cell].is_passable())).count()
+        let pairs = (0..9).flat_map(|n| {
+            (0..320).map(move |y| [0, 1].map(|dx| Cell::new(n * 32 + offset + dx, y)))
+        });
+        pairs
+            .filter(|pair| pair.iter().all(|&cell| cells[cell].is_passable()))
+            .count()
     };
-    assert!(passages(31) * 10 > passages(15) * 8, "{} and {}", passages(31), passages(15));
+    assert!(
+        passages(31) * 10 > passages(15) * 8,
+        "{} and {}",
+        passages(31),
+        passages(15)
+    );
 }
 
 #[test]
 fn counts_are_per_chunk_and_ids_differ_between_chunks() {
     let mut world = World::new(&furnished(Algorithm::Rooms, 3), 40).unwrap();
-    let (mut ids, mut shrine_counts) = (BTreeSet::new(), BTreeSet::new());
+    let mut ids = BTreeSet::new();
+    let mut shrine_counts = BTreeSet::new();
     for coords in Rect::of_cell(HOME).grown(2).cells() {
         ids.extend(spawn_ids(&mut world, coords));
         let chunk = world.chunk(coords).unwrap();
-        let shrines: Vec<_> = chunk.rooms().list.iter().filter(|room| room.prefab.is_some()).collect();
-        assert!(shrines.iter().all(|room| room.area == 15 && chunk.bounds().encloses(room.rect.grown(1))));
+        let shrines: Vec<_> = chunk
+            .rooms()
+            .list
+            .iter()
+            .filter(|room| room.prefab.is_some())
+            .collect();
+        assert!(
+            shrines
+                .iter()
+                .all(|room| room.area == 15 && chunk.bounds().encloses(room.rect.grown(1)))
+        );
         shrine_counts.insert(shrines.len());
     }
     assert_eq!((ids.len(), shrine_counts), (25 * 6, [0, 1, 2].into()));
@@ -162,24 +231,44 @@ fn counts_are_per_chunk_and_ids_differ_between_chunks() {
 #[test]
 fn digging_on_a_corner_grows_walls_in_all_four_chunks() {
     let around = Rect::of_cell(HOME).grown(1);
-    let mut worlds = (0..99).map(|seed| World::new(&furnished(Algorithm::Rooms, seed), 64).unwrap());
+    let mut worlds =
+        (0..99).map(|seed| World::new(&furnished(Algorithm::Rooms, seed), 64).unwrap());
     let is_rock = |world: &mut World| world.window(around).values() == [CellState::Empty; 9];
-    let mut world = worlds.find_map(|mut world| is_rock(&mut world).then_some(world)).unwrap();
+    let mut world = worlds
+        .find_map(|mut world| is_rock(&mut world).then_some(world))
+        .unwrap();
     world.set_cell(HOME, CellKind::Floor).unwrap();
     let logged = world.history().edits.since(0).unwrap();
-    assert!(logged.len() == 9 && around.cells().all(|cell| logged.contains(&Change::Cell(cell))));
+    assert!(
+        logged.len() == 9
+            && around
+                .cells()
+                .all(|cell| logged.contains(&Change::Cell(cell)))
+    );
     travel(&mut world);
     assert!(is_closed(&world.window(around.grown(1))) && world.state(HOME) == CellState::Floor);
-    let refusal = world.set_cell(Cell::new(-1, -1), CellKind::Empty).unwrap_err();
-    assert!(refusal.to_string().starts_with("Cell (-1, -1) touches floor"));
+    let refusal = world
+        .set_cell(Cell::new(-1, -1), CellKind::Empty)
+        .unwrap_err();
+    assert!(
+        refusal
+            .to_string()
+            .starts_with("Cell (-1, -1) touches floor")
+    );
 }
 
 #[test]
 fn a_doorway_across_a_border_opens_as_one() {
-    let (mut world, doors) = (caves(), [Cell::new(-1, 5), Cell::new(0, 5)]);
-    doors.iter().for_each(|&door| world.set_cell(door, CellKind::Door).unwrap());
+    let mut world = caves();
+    let doors = [Cell::new(-1, 5), Cell::new(0, 5)];
+    doors
+        .iter()
+        .for_each(|&door| world.set_cell(door, CellKind::Door).unwrap());
     world.set_door_open(doors[1], true).unwrap();
-    assert_eq!(doors.map(|door| world.state(door)), [CellState::OpenDoor; 2]);
+    assert_eq!(
+        doors.map(|door| world.state(door)),
+        [CellState::OpenDoor; 2]
+    );
     let refusal = world.set_door_open(Cell::new(-40, 70), true).unwrap_err();
     assert_eq!(refusal.to_string(), "Cell (-40, 70) is not a door.");
 }
@@ -187,7 +276,10 @@ fn a_doorway_across_a_border_opens_as_one() {
 /// A world with every kind of change, and the two spawns that were changed.
 fn played() -> (World, [i64; 2]) {
     let mut world = caves();
-    let ids = [spawn_ids(&mut world, HOME)[0], spawn_ids(&mut world, Cell::new(-1, 2))[1]];
+    let ids = [
+        spawn_ids(&mut world, HOME)[0],
+        spawn_ids(&mut world, Cell::new(-1, 2))[1],
+    ];
     world.remove_spawn(ids[0]).unwrap();
     world.set_spawn_state(ids[1], "opened").unwrap();
     (-3..3).for_each(|x| world.set_cell(Cell::new(x, -1), CellKind::Door).unwrap());
@@ -199,7 +291,10 @@ fn assert_played(world: &mut World, ids: [i64; 2]) {
     assert_eq!(world.spawn_state(ids[1]), "opened");
     assert_eq!(spawn_ids(world, HOME), spawn_ids(&mut caves(), HOME)[1..]);
     assert!((-3..3).all(|x| world.state(Cell::new(x, -1)) == CellState::Door));
-    assert_eq!([40_000, 40_001].map(|x| world.is_explored(Cell::new(x, -7))), [true, false]);
+    assert_eq!(
+        [40_000, 40_001].map(|x| world.is_explored(Cell::new(x, -7))),
+        [true, false]
+    );
 }
 
 #[test]
@@ -232,7 +327,10 @@ fn the_cache_is_bounded_but_holds_what_is_kept() {
     let [kept, dropped] = [HOME, Cell::new(5, 5)].map(|coords| spawn_ids(&mut world, coords)[0]);
     travel(&mut world);
     assert_eq!(world.cached_chunks(), 65);
-    assert_eq!([kept, dropped].map(|id| world.remove_spawn(id).is_ok()), [true, false]);
+    assert_eq!(
+        [kept, dropped].map(|id| world.remove_spawn(id).is_ok()),
+        [true, false]
+    );
 }
 
 #[test]
@@ -244,8 +342,13 @@ fn the_world_ends_without_overflow() {
         }
         for beyond in [i32::MAX, i32::MIN, REACH + 256].map(Cell::splat) {
             world.mark_explored([beyond]);
-            assert_eq!((world.state(beyond), world.is_explored(beyond)), (CellState::Empty, false));
-            assert!(world.set_cell(beyond, CellKind::Floor).is_err() && world.chunk(beyond).is_none());
+            assert_eq!(
+                (world.state(beyond), world.is_explored(beyond)),
+                (CellState::Empty, false)
+            );
+            assert!(
+                world.set_cell(beyond, CellKind::Floor).is_err() && world.chunk(beyond).is_none()
+            );
         }
     }
 }
@@ -260,12 +363,19 @@ fn damaged_saves_are_refused_with_the_cause() {
         ("/recipe/corridor_width", json!(99), "corridor_width"),
         ("/chunks/0/0", json!([5, 5]), "out of order"),
         ("/chunks/0/0", json!([0, i32::MIN]), "the world has ended"),
-        ("/chunks/0/1/cells", json!([[30, 0, 9, "floor"]]), "in chunk (-1, -1)"),
+        (
+            "/chunks/0/1/cells",
+            json!([[30, 0, 9, "floor"]]),
+            "in chunk (-1, -1)",
+        ),
         ("/chunks/2/1/explored", json!([1000, 1000]), "past the end"),
     ] {
         let mut save = good.clone();
         *save.pointer_mut(place).unwrap() = value;
-        let message = World::load(&save.to_string()).err().expect(place).to_string();
+        let message = World::load(&save.to_string())
+            .err()
+            .expect(place)
+            .to_string();
         assert!(message.contains(cause), "{place}: {message}");
     }
 }
@@ -274,14 +384,19 @@ fn damaged_saves_are_refused_with_the_cause() {
 fn a_chunk_is_built_only_when_needed_and_warns_if_its_changes_then_do_not_fit() {
     let mut save: Value = serde_json::from_str(&played().0.save().unwrap()).unwrap();
     let far = Cell::new(900, 900);
-    let changes = json!([far, {"cells": [], "removed_spawns": ["12"], "spawn_states": [], "explored": []}]);
+    let changes =
+        json!([far, {"cells": [], "removed_spawns": ["12"], "spawn_states": [], "explored": []}]);
     save["chunks"].as_array_mut().unwrap().push(changes);
     let mut world = World::load(&save.to_string()).unwrap();
     assert_eq!(world.warnings, []);
     world.chunk(far).unwrap();
-    let [warning] = &world.warnings[..] else { panic!("{:?}", world.warnings) };
+    let [warning] = &world.warnings[..] else {
+        panic!("{:?}", world.warnings)
+    };
     assert!(
-        ["(900, 900)", "no spawn with id 12"].iter().all(|part| warning.to_string().contains(part)),
+        ["(900, 900)", "no spawn with id 12"]
+            .iter()
+            .all(|part| warning.to_string().contains(part)),
         "{warning}"
     );
 }
@@ -289,22 +404,45 @@ fn a_chunk_is_built_only_when_needed_and_warns_if_its_changes_then_do_not_fit() 
 #[test]
 fn meaningless_settings_are_named_and_change_nothing() {
     let mut recipe = furnished(Algorithm::Rooms, 1);
-    let print = |recipe: &Recipe| World::new(recipe, 32).unwrap().chunk(HOME).unwrap().fingerprint();
+    let print = |recipe: &Recipe| {
+        World::new(recipe, 32)
+            .unwrap()
+            .chunk(HOME)
+            .unwrap()
+            .fingerprint()
+    };
     let plain = print(&recipe);
     assert_eq!(ignored_settings(&recipe, 32), []);
-    (recipe.lock_count, recipe.zones, recipe.map_width) = (2, vec![Zone::default()], 0);
+    recipe.lock_count = 2;
+    recipe.zones = vec![Zone::default()];
+    recipe.map_width = 0;
     recipe.prefabs[0].min_count = 2;
-    recipe.prefabs.push(Prefab { name: "lobby".into(), placement: Placement::Start, ..shrine() });
+    recipe.prefabs.push(Prefab {
+        name: "lobby".into(),
+        placement: Placement::Start,
+        ..shrine()
+    });
     recipe.spawn_rules[0].min_start_distance = 9;
     recipe.spawn_rules.push(SpawnRule {
         name: "key".into(),
         placement: Placement::Key,
         ..SpawnRule::default()
     });
-    let topics = ["lock_count", "zones", "min_count", "lobby", "min_start_distance", "\"key\""];
+    let topics = [
+        "lock_count",
+        "zones",
+        "min_count",
+        "lobby",
+        "min_start_distance",
+        "\"key\"",
+    ];
     let warnings = ignored_settings(&recipe, 32);
     assert!(
-        warnings.len() == 6 && warnings.iter().zip(topics).all(|(w, topic)| w.to_string().contains(topic)),
+        warnings.len() == 6
+            && warnings
+                .iter()
+                .zip(topics)
+                .all(|(w, topic)| w.to_string().contains(topic)),
         "{warnings:?}"
     );
     assert_eq!(print(&recipe), plain);
@@ -312,19 +450,41 @@ fn meaningless_settings_are_named_and_change_nothing() {
 
 #[test]
 fn rooms_too_large_for_a_chunk_are_refused() {
-    let refusal = World::new(&Recipe { room_min_size: 13, room_max_size: 14, ..Recipe::default() }, 16).err();
+    let refusal = World::new(
+        &Recipe {
+            room_min_size: 13,
+            room_max_size: 14,
+            ..Recipe::default()
+        },
+        16,
+    )
+    .err();
     assert!(refusal.is_some_and(|error| error.to_string().contains("raise chunk_size")));
 }
 
 #[test]
 fn chunks_dug_elsewhere_are_the_same_and_never_replace_an_edited_one() {
     let mut world = caves();
-    let (builder, missing) = (world.builder(), world.missing(HOME));
+    let builder = world.builder();
+    let missing = world.missing(HOME);
     assert_eq!(missing.len(), 9);
-    let dig_all = move || missing.into_iter().rev().map(|coords| builder.build(coords)).collect::<Vec<_>>();
-    std::thread::spawn(dig_all).join().unwrap().into_iter().for_each(|dug| world.insert_chunk(dug));
+    let dig_all = move || {
+        missing
+            .into_iter()
+            .rev()
+            .map(|coords| builder.build(coords))
+            .collect::<Vec<_>>()
+    };
+    std::thread::spawn(dig_all)
+        .join()
+        .unwrap()
+        .into_iter()
+        .for_each(|dug| world.insert_chunk(dug));
     assert_eq!(world.missing(HOME), []);
-    assert_eq!(world.chunk(HOME).unwrap().to_ascii(), caves().chunk(HOME).unwrap().to_ascii());
+    assert_eq!(
+        world.chunk(HOME).unwrap().to_ascii(),
+        caves().chunk(HOME).unwrap().to_ascii()
+    );
 
     world.set_cell(Cell::new(5, 5), CellKind::Door).unwrap();
     world.insert_chunk(world.builder().build(HOME));

@@ -2,7 +2,10 @@
 //!
 //! Doc comments on exported items become the editor's help, so they speak to game makers.
 
-#![allow(unreachable_pub, reason = "gdext makes a public accessor for each property")]
+#![allow(
+    unreachable_pub,
+    reason = "gdext makes a public accessor for each property"
+)]
 
 // Each module imports only those above it.
 mod engine;

@@ -11,12 +11,18 @@ pub(crate) fn list(root: &Path) -> Result<Vec<PathBuf>> {
     let mut folders = vec![PathBuf::new()];
     while let Some(folder) = folders.pop() {
         let path = root.join(&folder);
-        for entry in fs::read_dir(&path).with_context(|| format!("cannot list {}", path.display()))? {
+        for entry in
+            fs::read_dir(&path).with_context(|| format!("cannot list {}", path.display()))?
+        {
             let entry = entry?;
             if entry.file_name().to_string_lossy().starts_with('.') {
                 continue;
             }
-            let found = if entry.file_type()?.is_dir() { &mut folders } else { &mut files };
+            let found = if entry.file_type()?.is_dir() {
+                &mut folders
+            } else {
+                &mut files
+            };
             found.push(folder.join(entry.file_name()));
         }
     }
@@ -33,7 +39,8 @@ pub(crate) fn update(file: &Path, content: &[u8]) -> Result<()> {
     if fs::read(file).is_ok_and(|old| old == content) {
         return Ok(());
     }
-    replace(file, content).with_context(|| format!("cannot write {}; is it open in Godot?", file.display()))
+    replace(file, content)
+        .with_context(|| format!("cannot write {}; is it open in Godot?", file.display()))
 }
 
 fn replace(file: &Path, content: &[u8]) -> std::io::Result<()> {

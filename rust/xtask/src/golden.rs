@@ -7,10 +7,22 @@ use crate::cross::Toolchain;
 
 /// `runner` is the command that runs the platform's programs here.
 pub(crate) fn run(shell: &Shell, toolchain: &Toolchain, runner: &str) -> Result<()> {
-    let tests = ["--package", "mapgen-core", "--test", "golden", "--test", "released"];
-    let output = toolchain.test(shell, runner).args(tests).ignore_status().read()?;
+    let tests = [
+        "--package",
+        "mapgen-core",
+        "--test",
+        "golden",
+        "--test",
+        "released",
+    ];
+    let output = toolchain
+        .test(shell, runner)
+        .args(tests)
+        .ignore_status()
+        .read()?;
     println!("{output}");
-    let passed = output.matches("test result: ok.").count() == 2 && !output.contains("ok. 0 passed");
+    let passed =
+        output.matches("test result: ok.").count() == 2 && !output.contains("ok. 0 passed");
     ensure!(passed, "the golden maps did not pass");
     Ok(())
 }

@@ -15,10 +15,18 @@ use crate::workspace;
 pub(crate) fn build() -> Result<PathBuf> {
     let shell = Shell::new()?;
     let messages = workspace::cargo(&shell, "build")
-        .args(["--release", "--package", "mapgen-godot", "--message-format=json-render-diagnostics"])
+        .args([
+            "--release",
+            "--package",
+            "mapgen-godot",
+            "--message-format=json-render-diagnostics",
+        ])
         .read()?;
     // Only Cargo knows the path, which depends on its environment and configuration files.
-    messages.lines().find_map(library_in_message).context("Cargo built no map_generator library")
+    messages
+        .lines()
+        .find_map(library_in_message)
+        .context("Cargo built no map_generator library")
 }
 
 fn library_in_message(line: &str) -> Option<PathBuf> {
@@ -26,6 +34,11 @@ fn library_in_message(line: &str) -> Option<PathBuf> {
     if message["target"]["name"] != "map_generator" {
         return None;
     }
-    let mut files = message["filenames"].as_array()?.iter().filter_map(Value::as_str);
-    files.find(|file| file.ends_with(DLL_SUFFIX)).map(PathBuf::from)
+    let mut files = message["filenames"]
+        .as_array()?
+        .iter()
+        .filter_map(Value::as_str);
+    files
+        .find(|file| file.ends_with(DLL_SUFFIX))
+        .map(PathBuf::from)
 }

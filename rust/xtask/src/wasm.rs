@@ -20,7 +20,9 @@ impl<'a> Module<'a> {
         let mut module = Self::default();
         for payload in Parser::new(0).parse_all(bytes) {
             match payload? {
-                Payload::CustomSection(section) => module.is_linkable |= section.name() == "dylink.0",
+                Payload::CustomSection(section) => {
+                    module.is_linkable |= section.name() == "dylink.0"
+                }
                 Payload::ImportSection(section) => {
                     for import in section.into_imports() {
                         match import?.ty {
@@ -43,6 +45,10 @@ impl<'a> Module<'a> {
 
     /// Threads need a shared memory, and an engine and its libraries must agree on that.
     pub(crate) fn platform(&self) -> Platform {
-        if self.shares_memory { Platform::WebThreads } else { Platform::WebNoThreads }
+        if self.shares_memory {
+            Platform::WebThreads
+        } else {
+            Platform::WebNoThreads
+        }
     }
 }

@@ -10,7 +10,8 @@ use xshell::{Cmd, Shell};
 /// The absolute path of a file or folder of the repository.
 pub(crate) fn path(relative: &str) -> PathBuf {
     // Checkouts that share a target directory share this binary, so prefer what `cargo run` says.
-    let xtask = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
+    let xtask =
+        env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
     let mut path = PathBuf::from(xtask);
     path.pop();
     path.pop();
@@ -21,15 +22,25 @@ pub(crate) fn path(relative: &str) -> PathBuf {
 /// A Cargo command. It keeps the working directory, on which a relative `CARGO_TARGET_DIR` depends.
 pub(crate) fn cargo<'a>(shell: &'a Shell, subcommand: &str) -> Cmd<'a> {
     let cargo = env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
-    shell.cmd(cargo).arg(subcommand).arg("--manifest-path").arg(path("Cargo.toml")).quiet()
+    shell
+        .cmd(cargo)
+        .arg(subcommand)
+        .arg("--manifest-path")
+        .arg(path("Cargo.toml"))
+        .quiet()
 }
 
 /// What `cargo metadata` knows, about the workspace and every crate that it uses.
 pub(crate) fn metadata() -> Result<Value> {
-    let json = cargo(&Shell::new()?, "metadata").args(["--format-version", "1"]).read()?;
+    let json = cargo(&Shell::new()?, "metadata")
+        .args(["--format-version", "1"])
+        .read()?;
     Ok(serde_json::from_str(&json)?)
 }
 
 pub(crate) fn target_dir() -> Result<PathBuf> {
-    Ok(metadata()?["target_directory"].as_str().context("Cargo named no target directory")?.into())
+    Ok(metadata()?["target_directory"]
+        .as_str()
+        .context("Cargo named no target directory")?
+        .into())
 }

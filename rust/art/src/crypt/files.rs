@@ -6,9 +6,16 @@ use crate::canvas::Canvas;
 use crate::resources::SQUARE;
 
 pub(crate) fn image() -> Canvas {
-    let images: Vec<Vec<Canvas>> =
-        atlas().into_iter().map(|row| row.into_iter().map(Tile::image).collect()).collect();
-    Canvas::sheet(&images.iter().map(|row| row.iter().collect()).collect::<Vec<_>>())
+    let images: Vec<Vec<Canvas>> = atlas()
+        .into_iter()
+        .map(|row| row.into_iter().map(Tile::image).collect())
+        .collect();
+    Canvas::sheet(
+        &images
+            .iter()
+            .map(|row| row.iter().collect())
+            .collect::<Vec<_>>(),
+    )
 }
 
 pub(crate) fn tile_set() -> String {
@@ -48,10 +55,20 @@ pub(crate) fn example_scene() -> String {
     for (name, tiles) in level::layers() {
         // The engine's tile_map_data: a version, then x, y, source, atlas x, atlas y and alternative for each cell.
         let record = |(x, y, tile): (i32, i32, Tile)| {
-            [x as u16, y as u16, 0, tile.coords().0 as u16, tile.coords().1 as u16, 0]
+            [
+                x as u16,
+                y as u16,
+                0,
+                tile.coords().0 as u16,
+                tile.coords().1 as u16,
+                0,
+            ]
         };
         let numbers = [0].into_iter().chain(tiles.into_iter().flat_map(record));
-        let bytes: Vec<String> = numbers.flat_map(u16::to_le_bytes).map(|byte| byte.to_string()).collect();
+        let bytes: Vec<String> = numbers
+            .flat_map(u16::to_le_bytes)
+            .map(|byte| byte.to_string())
+            .collect();
         text += &format!("\n[node name=\"{name}\" type=\"TileMapLayer\" parent=\".\"]\n");
         text += &format!(
             "tile_map_data = PackedByteArray({})\ntile_set = ExtResource(\"tiles\")\n",
@@ -64,10 +81,17 @@ pub(crate) fn example_scene() -> String {
 pub(crate) fn theme() -> String {
     let list = |tile: Tile| format!("Array[Vector2i]([Vector2i{:?}])", tile.coords());
     let door = |is_locked| {
-        let [front, side] = [false, true].map(|is_upright| list(Tile::Door { is_locked, is_upright }));
+        let [front, side] = [false, true].map(|is_upright| {
+            list(Tile::Door {
+                is_locked,
+                is_upright,
+            })
+        });
         format!("atlas_coords = {front}\nside_coords = {side}")
     };
-    let (door, locked_door, urn) = (door(false), door(true), list(Tile::Urn));
+    let locked_door = door(true);
+    let door = door(false);
+    let urn = list(Tile::Urn);
     format!(
         r#"[gd_resource type="MapGenTheme" format=3]
 

@@ -59,12 +59,32 @@ pub(super) enum Tile {
 pub(super) fn atlas() -> Vec<Vec<Tile>> {
     use Tile::*;
     let face = |row| [-1, 0, 1].map(|end| Face { row, end });
-    let doors = |is_locked| [false, true].map(|is_upright| Door { is_locked, is_upright });
+    let doors = |is_locked| {
+        [false, true].map(|is_upright| Door {
+            is_locked,
+            is_upright,
+        })
+    };
     vec![
         TOPS.map(Top).into(),
-        [&face(1)[..], &[CrackedFace, Banner { row: 1 }, Torch, Seal(0, 0), Seal(1, 0)], &doors(false)]
-            .concat(),
-        [&face(0)[..], &[Niche, Banner { row: 0 }, Urn, Seal(0, 1), Seal(1, 1)], &doors(true)].concat(),
+        [
+            &face(1)[..],
+            &[
+                CrackedFace,
+                Banner { row: 1 },
+                Torch,
+                Seal(0, 0),
+                Seal(1, 0),
+            ],
+            &doors(false),
+        ]
+        .concat(),
+        [
+            &face(0)[..],
+            &[Niche, Banner { row: 0 }, Urn, Seal(0, 1), Seal(1, 1)],
+            &doors(true),
+        ]
+        .concat(),
         vec![Floor(0), Floor(1), Floor(2), CrackedFloor, ShadedFloor],
     ]
 }
@@ -73,39 +93,70 @@ impl Tile {
     /// The top that ends in these directions, if there is one.
     pub(super) fn top(ends: impl Fn(i32, i32) -> bool) -> Option<Tile> {
         let is_side = |edges: &Edges| edges[0].0 * edges[0].1 == 0;
-        let fitting = TOPS.into_iter().filter(|edges| edges.iter().all(|&(x, y)| ends(x, y)));
-        fitting.max_by_key(|edges| (is_side(edges), edges.len())).map(Tile::Top)
+        let fitting = TOPS
+            .into_iter()
+            .filter(|edges| edges.iter().all(|&(x, y)| ends(x, y)));
+        fitting
+            .max_by_key(|edges| (is_side(edges), edges.len()))
+            .map(Tile::Top)
     }
 
     pub(super) fn coords(self) -> (usize, usize) {
-        let in_row = |(y, row): (usize, Vec<Tile>)| Some((row.iter().position(|&tile| tile == self)?, y));
-        atlas().into_iter().enumerate().find_map(in_row).expect("every tile is in the atlas")
+        let in_row =
+            |(y, row): (usize, Vec<Tile>)| Some((row.iter().position(|&tile| tile == self)?, y));
+        atlas()
+            .into_iter()
+            .enumerate()
+            .find_map(in_row)
+            .expect("every tile is in the atlas")
     }
 
     pub(super) fn is_solid(self) -> bool {
         use Tile::*;
-        matches!(self, Top(_) | Face { .. } | CrackedFace | Niche | Urn | Door { is_locked: true, .. })
+        matches!(
+            self,
+            Top(_)
+                | Face { .. }
+                | CrackedFace
+                | Niche
+                | Urn
+                | Door {
+                    is_locked: true,
+                    ..
+                }
+        )
     }
 
     pub(super) fn image(self) -> Canvas {
         match self {
             Self::Floor(variant) => floor(variant),
             Self::CrackedFloor => floor(0).with_text(CRACK, 3, 2),
-            Self::ShadedFloor => {
-                floor(0).with(&Canvas::tile(|_, y| faded(DEEP_ROCK, (130 - y / 2 * 40).max(0) as u8)), 0, 0)
-            }
+            Self::ShadedFloor => floor(0).with(
+                &Canvas::tile(|_, y| faded(DEEP_ROCK, (130 - y / 2 * 40).max(0) as u8)),
+                0,
+                0,
+            ),
             Self::Seal(column, row) => floor(0).with(&seal(), -column * TILE, -row * TILE),
             Self::Top(edges) => top(edges),
             Self::Face { row, end } => face(row, end),
             Self::CrackedFace => face(1, 0).with_text(CRACK, 3, 3),
-            Self::Banner { row } => Canvas::tile(|_, _| [0; 4]).with_text(BANNER, 2, 3 - (1 - row) * TILE),
-            Self::Torch => {
-                Canvas::tile(|_, _| [0; 4]).with_glow(crate::palette::ink('Y'), 8, 7).with_text(TORCH, 5, 3)
+            Self::Banner { row } => {
+                Canvas::tile(|_, _| [0; 4]).with_text(BANNER, 2, 3 - (1 - row) * TILE)
             }
+            Self::Torch => Canvas::tile(|_, _| [0; 4])
+                .with_glow(crate::palette::ink('Y'), 8, 7)
+                .with_text(TORCH, 5, 3),
             Self::Niche => face(0, 0).with_text(NICHE, 3, 1),
-            Self::Door { is_locked, is_upright } => {
+            Self::Door {
+                is_locked,
+                is_upright,
+            } => {
                 let gate = Canvas::centred(if is_upright { SIDE_GATE } else { GATE });
-                if is_locked { gate.with_text(PADLOCK, 5, 5) } else { gate }
+                if is_locked {
+                    gate.with_text(PADLOCK, 5, 5)
+                } else {
+                    gate
+                }
             }
             Self::Urn => Canvas::centred(URN),
         }
@@ -116,7 +167,10 @@ impl Tile {
 fn floor(variant: i32) -> Canvas {
     let (width, height) = [(16, 16), (16, 8), (8, 8)][variant as usize];
     Canvas::tile(|x, y| {
-        let speck = [-1, 1].get(roll(variant, x, y, 26) as usize).copied().unwrap_or(0);
+        let speck = [-1, 1]
+            .get(roll(variant, x, y, 26) as usize)
+            .copied()
+            .unwrap_or(0);
         FLAGSTONE.shade(match (x % width, y % height) {
             (across, down) if across == width - 1 || down == height - 1 => 1,
             (_, 0) => 3,
@@ -128,7 +182,8 @@ fn floor(variant: i32) -> Canvas {
 fn seal() -> Canvas {
     Canvas::new(2 * TILE, 2 * TILE, |x, y| {
         // Doubled, to measure from the corner between four pixels.
-        let (dx, dy) = ((2 * x - 31).abs(), (2 * y - 31).abs());
+        let dx = (2 * x - 31).abs();
+        let dy = (2 * y - 31).abs();
         match (dx * dx + dy * dy).isqrt() {
             30.. => [0; 4],
             28..30 | 20..22 => FLAGSTONE.shade(0),
@@ -141,9 +196,13 @@ fn seal() -> Canvas {
 
 fn top(edges: Edges) -> Canvas {
     Canvas::tile(|x, y| {
-        let to_edge = |position: i32, way: i32| [position, 0, TILE - 1 - position][(way + 1) as usize];
+        let to_edge =
+            |position: i32, way: i32| [position, 0, TILE - 1 - position][(way + 1) as usize];
         let distances = edges.iter().map(|&(dx, dy)| {
-            (to_edge(x, dx).max(to_edge(y, dy)), to_edge(x, dx) > to_edge(y, dy) || dy == 0)
+            (
+                to_edge(x, dx).max(to_edge(y, dy)),
+                to_edge(x, dx) > to_edge(y, dy) || dy == 0,
+            )
         });
         let (distance, is_upright) = distances.min().expect("a top has an edge");
         let along = if is_upright { y } else { x };
@@ -163,7 +222,8 @@ fn face(row: i32, end: i32) -> Canvas {
     Canvas::tile(|x, y| {
         let course = (1 - row) * 4 + y / 4;
         let along = (x + course % 2 * 4) % TILE;
-        let light = 3 - i32::from(course == 0 || course > 5) + i32::from(roll(3, along / 8, course, 4) == 0);
+        let light = 3 - i32::from(course == 0 || course > 5)
+            + i32::from(roll(3, along / 8, course, 4) == 0);
         BRICK.shade(match (end, x) {
             (-1, 0) | (1, 15) => 0,
             _ if y % 4 == 3 || along % 8 == 7 => 1 - i32::from(course == 7),

@@ -66,5 +66,11 @@ pub(super) fn feature() -> Feature {
         Tile::still(Role::Upright, 1.0, up_down),
         Tile::still(Role::Upright, 0.4, worn_up_down),
     ];
-    Feature { name: "bridge", colour: ink('t'), body: Body::Open, speed: None, tiles }
+    Feature {
+        name: "bridge",
+        colour: ink('t'),
+        body: Body::Open,
+        speed: None,
+        tiles,
+    }
 }

@@ -9,15 +9,27 @@ use crate::noise::roll;
 use crate::palette::{CLEAR, Ramp, faded, ink};
 
 /// It starts darker than solid rock, which tells a chasm from the inside of a wall.
-const ROCK: Ramp = Ramp(&[0x07060c, 0x0d0b15, 0x191521, 0x28222e, 0x3a313c, 0x4f444b, 0x685a5c]);
+const ROCK: Ramp = Ramp(&[
+    0x07060c, 0x0d0b15, 0x191521, 0x28222e, 0x3a313c, 0x4f444b, 0x685a5c,
+]);
 
 pub(super) fn feature() -> Feature {
     let tiles = terrain(|case, seed| vec![tile(case, seed)]);
-    Feature { name: "chasm", colour: ROCK.shade(2), body: Body::Pit, speed: None, tiles }
+    Feature {
+        name: "chasm",
+        colour: ROCK.shade(2),
+        body: Body::Pit,
+        speed: None,
+        tiles,
+    }
 }
 
 fn tile(neighbours: Neighbours, seed: i32) -> Canvas {
-    let outline = Outline { neighbours, seed, roughness: 3 };
+    let outline = Outline {
+        neighbours,
+        seed,
+        roughness: 3,
+    };
     Canvas::tile(|x, y| {
         let side = match outline.depth(x, y) {
             ..-1 => return CLEAR,
@@ -29,20 +41,39 @@ fn tile(neighbours: Neighbours, seed: i32) -> Canvas {
             2 => 1,
             _ => i32::from(roll(seed, x / 2, y, 40) == 0),
         };
-        ROCK.shade(outline.drop(x, y).map_or(side, |drop| cliff(&outline, x, y, drop).max(side)))
+        ROCK.shade(
+            outline
+                .drop(x, y)
+                .map_or(side, |drop| cliff(&outline, x, y, drop).max(side)),
+        )
     })
 }
 
 /// The shade of upright slabs that darken as they fall.
-fn cliff(&Outline { neighbours, seed, .. }: &Outline, x: i32, y: i32, drop: i32) -> i32 {
+fn cliff(
+    &Outline {
+        neighbours, seed, ..
+    }: &Outline,
+    x: i32,
+    y: i32,
+    drop: i32,
+) -> i32 {
     if drop == 0 {
         return 2;
     }
     let slab = |x: i32| (x + mottle(5, seed, 4, x, y) / 25) / 5;
-    let light = if slab(x + 1) != slab(x) { -2 } else { i32::from(slab(x - 1) != slab(x)) };
+    let light = if slab(x + 1) != slab(x) {
+        -2
+    } else {
+        i32::from(slab(x - 1) != slab(x))
+    };
     let level = 6 - (drop + roll(seed, slab(x), 0, 3)) / 2 + light;
     // The tile below cannot know of the cliff, so it must be dark by the last row.
     // In a narrow crack it ends sooner, to leave some darkness.
-    let last_row = if neighbours.is_alike(0, 1) { TILE - 1 } else { 10 };
+    let last_row = if neighbours.is_alike(0, 1) {
+        TILE - 1
+    } else {
+        10
+    };
     level.min(last_row - y)
 }

@@ -48,7 +48,11 @@ pub(super) struct Tile {
 
 impl Tile {
     pub(super) fn still(role: Role, probability: f32, image: Canvas) -> Self {
-        Self { role, probability, frames: vec![image] }
+        Self {
+            role,
+            probability,
+            frames: vec![image],
+        }
     }
 }
 
@@ -58,7 +62,11 @@ pub(super) fn terrain(draw: impl Fn(Neighbours, i32) -> Vec<Canvas>) -> Vec<Tile
     let centres = [Neighbours::SURROUNDED; 5];
     let edges = Neighbours::EDGES.into_iter().flat_map(|edge| [edge; 3]);
     (Neighbours::all().chain(centres).chain(edges).zip(1..))
-        .map(|(case, seed)| Tile { role: Role::Terrain(case), probability: 1.0, frames: draw(case, seed) })
+        .map(|(case, seed)| Tile {
+            role: Role::Terrain(case),
+            probability: 1.0,
+            frames: draw(case, seed),
+        })
         .collect()
 }
 
@@ -66,13 +74,23 @@ impl Feature {
     /// A tile's later frames lie to its right, where Godot looks for them.
     pub(crate) fn image(&self) -> Canvas {
         let rows = self.tiles.chunks(TILES_PER_ROW);
-        Canvas::sheet(&rows.map(|row| row.iter().flat_map(|tile| &tile.frames).collect()).collect::<Vec<_>>())
+        Canvas::sheet(
+            &rows
+                .map(|row| row.iter().flat_map(|tile| &tile.frames).collect())
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Every tile with its atlas coordinates.
     pub(super) fn placed_tiles(&self) -> impl Iterator<Item = (usize, usize, &Tile)> {
         let tiles = self.tiles.iter().enumerate();
-        tiles.map(|(i, tile)| (i % TILES_PER_ROW * tile.frames.len(), i / TILES_PER_ROW, tile))
+        tiles.map(|(i, tile)| {
+            (
+                i % TILES_PER_ROW * tile.frames.len(),
+                i / TILES_PER_ROW,
+                tile,
+            )
+        })
     }
 
     pub(super) fn has(&self, role: Role) -> bool {

@@ -31,18 +31,25 @@ const SETTINGS: [(&str, &[&str]); 8] = [
 /// The MapGenFeature for the TileSet's source `id`.
 pub(crate) fn resource(id: usize, feature: &Feature) -> String {
     let name = feature.name;
-    let (_, settings) = SETTINGS.iter().find(|row| row.0 == name).expect("every feature has settings");
-    let (mut links, mut properties) = (String::new(), String::new());
+    let (_, settings) = SETTINGS
+        .iter()
+        .find(|row| row.0 == name)
+        .expect("every feature has settings");
+    let mut links = String::new();
+    let mut properties = String::new();
     for setting in *settings {
         match setting.split_once(" = ") {
             Some((key, path)) if path.ends_with(".tres") => {
-                links += &format!("[ext_resource type=\"MapGenFeature\" path=\"{path}\" id=\"{key}\"]\n");
+                links += &format!(
+                    "[ext_resource type=\"MapGenFeature\" path=\"{path}\" id=\"{key}\"]\n"
+                );
                 properties += &format!("{key} = ExtResource(\"{key}\")\n");
             }
             _ => properties += &format!("{setting}\n"),
         }
     }
-    let (brush, colour) = (brush(id, feature), feature.colour_text());
+    let brush = brush(id, feature);
+    let colour = feature.colour_text();
     format!(
         r#"[gd_resource type="MapGenFeature" format=3]
 
@@ -65,10 +72,15 @@ fn brush(id: usize, feature: &Feature) -> String {
         return format!("mode = 1\nsource_id = {id}\nterrain_set = 0\nterrain = {id}\n");
     }
     let coords = |is_upright| {
-        let tiles = feature.placed_tiles().filter(|(_, _, tile)| (tile.role == Role::Upright) == is_upright);
+        let tiles = feature
+            .placed_tiles()
+            .filter(|(_, _, tile)| (tile.role == Role::Upright) == is_upright);
         coords_array(tiles.map(|(x, y, _)| (x, y)))
     };
-    let mut text = format!("mode = 0\nsource_id = {id}\natlas_coords = {}\n", coords(false));
+    let mut text = format!(
+        "mode = 0\nsource_id = {id}\natlas_coords = {}\n",
+        coords(false)
+    );
     if feature.has(Role::Upright) {
         text += &format!("side_coords = {}\n", coords(true));
     }

@@ -11,16 +11,30 @@ use crate::palette::{CLEAR, Ramp, faded};
 const GREEN: Ramp = Ramp(&[0x2c5236, 0x3c683c, 0x467640, 0x518445, 0x6ba24e, 0x92c260]);
 
 /// Blades are digits, which are levels of `GREEN`.
-const TUFTS: [[&str; 3]; 4] =
-    [["5.4", "4.4", "141"], [".5.", "44.", "131"], ["..5", "4.4", "331"], ["...", "4.4", "131"]];
+const TUFTS: [[&str; 3]; 4] = [
+    ["5.4", "4.4", "141"],
+    [".5.", "44.", "131"],
+    ["..5", "4.4", "331"],
+    ["...", "4.4", "131"],
+];
 
 pub(super) fn feature() -> Feature {
     let tiles = terrain(|case, seed| vec![tile(case, seed)]);
-    Feature { name: "grass", colour: GREEN.shade(3), body: Body::Open, speed: None, tiles }
+    Feature {
+        name: "grass",
+        colour: GREEN.shade(3),
+        body: Body::Open,
+        speed: None,
+        tiles,
+    }
 }
 
 fn tile(neighbours: Neighbours, seed: i32) -> Canvas {
-    let outline = Outline { neighbours, seed, roughness: 4 };
+    let outline = Outline {
+        neighbours,
+        seed,
+        roughness: 4,
+    };
     let mut image = mat(&outline);
     // One chance of a tuft in each square of a 3 by 3 grid keeps them apart.
     for square in 0..9 {
@@ -43,7 +57,8 @@ fn mat(outline: &Outline) -> Canvas {
     Canvas::tile(|x, y| {
         // Two pixels tall, so that the fringe is made of blades.
         let blade = |bound| roll(seed, x, (y + x % 2) / 2, bound);
-        let level = 2 + i32::from(mottle(6, seed, 4, x, y) + blade(40) > 80) - i32::from(blade(11) == 0);
+        let level =
+            2 + i32::from(mottle(6, seed, 4, x, y) + blade(40) > 80) - i32::from(blade(11) == 0);
         match outline.depth(x, y) + blade(3) {
             ..0 => CLEAR,
             0 => faded(GREEN.shade(1), 90),

@@ -8,22 +8,45 @@ use crate::neighbours::Neighbours;
 use crate::noise::roll;
 use crate::palette::{CLEAR, Ramp, faded, over};
 
-const HEAT: Ramp = Ramp(&[0x2a151c, 0x4a2024, 0x9c2a1e, 0xc2381c, 0xd84c1c, 0xf2792a, 0xfcab3c, 0xffe884]);
+const HEAT: Ramp = Ramp(&[
+    0x2a151c, 0x4a2024, 0x9c2a1e, 0xc2381c, 0xd84c1c, 0xf2792a, 0xfcab3c, 0xffe884,
+]);
 
 /// A bubble that swells and bursts.
-const BUBBLE: [&str; FRAMES as usize] =
-    [".", ".... .Y.. .... ....", ".YY. YyYo YYYo .oo.", "y..y .... .... Y..Y"];
+const BUBBLE: [&str; FRAMES as usize] = [
+    ".",
+    ".... .Y.. .... ....",
+    ".YY. YyYo YYYo .oo.",
+    "y..y .... .... Y..Y",
+];
 
 pub(super) fn feature() -> Feature {
     let tiles = terrain(|case, seed| (0..FRAMES).map(|frame| tile(case, seed, frame)).collect());
-    Feature { name: "lava", colour: HEAT.shade(5), body: Body::Pit, speed: Some(2.5), tiles }
+    Feature {
+        name: "lava",
+        colour: HEAT.shade(5),
+        body: Body::Pit,
+        speed: Some(2.5),
+        tiles,
+    }
 }
 
 fn tile(neighbours: Neighbours, seed: i32, frame: i32) -> Canvas {
-    let outline = Outline { neighbours, seed, roughness: 2 };
+    let outline = Outline {
+        neighbours,
+        seed,
+        roughness: 2,
+    };
     let has_bubble = seed % 3 == 0;
-    let bubble = Canvas::from_text(BUBBLE[if has_bubble { (frame + seed) % FRAMES } else { 0 } as usize]);
-    let (left, upper) = (2 + roll(seed, 0, 1, 9), 2 + roll(seed, 1, 1, 9));
+    let bubble = Canvas::from_text(
+        BUBBLE[if has_bubble {
+            (frame + seed) % FRAMES
+        } else {
+            0
+        } as usize],
+    );
+    let left = 2 + roll(seed, 0, 1, 9);
+    let upper = 2 + roll(seed, 1, 1, 9);
     Canvas::tile(|x, y| {
         let depth = outline.depth(x, y);
         let is_crack = seam_distance(seed, 0, 2 * x % TILE, 2 * y % TILE) < 2;

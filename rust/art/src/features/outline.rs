@@ -19,22 +19,31 @@ impl Outline {
     /// The tile's outermost pixels are always bare on an open side.
     pub(super) fn depth(&self, x: i32, y: i32) -> i32 {
         let corners = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
-        let smooth =
-            corners.into_iter().map(|corner| self.corner_depth(corner, x, y)).fold(i32::MAX, i32::min);
-        let wander = (mottle(1, self.seed, 4, x, y) + mottle(2, self.seed, 8, x, y) - 40).clamp(0, 120);
+        let smooth = corners
+            .into_iter()
+            .map(|corner| self.corner_depth(corner, x, y))
+            .fold(i32::MAX, i32::min);
+        let wander =
+            (mottle(1, self.seed, 4, x, y) + mottle(2, self.seed, 8, x, y) - 40).clamp(0, 120);
         (smooth - PARTS - wander * self.roughness * PARTS / 120).div_euclid(PARTS)
     }
 
     /// The distance to the open cells among the three that touch one corner.
     fn corner_depth(&self, (dx, dy): (i32, i32), x: i32, y: i32) -> i32 {
         let inset = |side, at| if side < 0 { at } else { TILE - 1 - at } * PARTS + PARTS / 2;
-        let (across, down) = (inset(dx, x), inset(dy, y));
+        let across = inset(dx, x);
+        let down = inset(dy, y);
         let length = |a: i32, b: i32| (a * a + b * b).isqrt();
         let alike = |dx, dy| self.neighbours.is_alike(dx, dy);
         match (alike(dx, 0), alike(0, dy)) {
             (false, false) => {
                 // A corner with room to spare is cut wider, so that a diagonal shore is less of a staircase.
-                let radius = PARTS * if alike(-dx, 0) && alike(0, -dy) { 14 } else { 8 };
+                let radius = PARTS
+                    * if alike(-dx, 0) && alike(0, -dy) {
+                        14
+                    } else {
+                        8
+                    };
                 radius - length((radius - across).max(0), (radius - down).max(0))
             }
             (false, true) => across,

@@ -62,6 +62,14 @@ const BROKEN: &str = "
 
 pub(super) fn feature() -> Feature {
     let tile = |(probability, text)| Tile::still(Role::Plain, probability, Canvas::from_text(text));
-    let tiles = [(1.0, WHOLE), (0.35, MOSSY), (0.2, BROKEN)].map(tile).into();
-    Feature { name: "pillars", colour: ink('5'), body: Body::Solid(OCTAGON), speed: None, tiles }
+    let tiles = [(1.0, WHOLE), (0.35, MOSSY), (0.2, BROKEN)]
+        .map(tile)
+        .into();
+    Feature {
+        name: "pillars",
+        colour: ink('5'),
+        body: Body::Solid(OCTAGON),
+        speed: None,
+        tiles,
+    }
 }

@@ -48,12 +48,40 @@ const GRIT: &str = "
 
 /// Each tile's stones, with their top left corners.
 const HEAPS: [&[(&str, i32, i32)]; 8] = [
-    &[(BOULDER, 1, 2), (STONE, 10, 9), (PEBBLE, 3, 12), (GRIT, 10, 2)],
+    &[
+        (BOULDER, 1, 2),
+        (STONE, 10, 9),
+        (PEBBLE, 3, 12),
+        (GRIT, 10, 2),
+    ],
     &[(BLOCK, 8, 1), (SHARD, 2, 8), (PEBBLE, 10, 11), (GRIT, 1, 3)],
-    &[(STONE, 1, 2), (STONE, 6, 11), (SHARD, 9, 4), (PEBBLE, 1, 9), (GRIT, 11, 12)],
-    &[(SHARD, 2, 4), (BOULDER, 6, 6), (PEBBLE, 10, 1), (GRIT, 1, 12)],
-    &[(PEBBLE, 2, 1), (STONE, 9, 3), (STONE, 3, 7), (PEBBLE, 11, 11), (GRIT, 4, 12)],
-    &[(BLOCK, 3, 3), (STONE, 8, 7), (PEBBLE, 2, 11), (PEBBLE, 12, 2), (GRIT, 9, 12)],
+    &[
+        (STONE, 1, 2),
+        (STONE, 6, 11),
+        (SHARD, 9, 4),
+        (PEBBLE, 1, 9),
+        (GRIT, 11, 12),
+    ],
+    &[
+        (SHARD, 2, 4),
+        (BOULDER, 6, 6),
+        (PEBBLE, 10, 1),
+        (GRIT, 1, 12),
+    ],
+    &[
+        (PEBBLE, 2, 1),
+        (STONE, 9, 3),
+        (STONE, 3, 7),
+        (PEBBLE, 11, 11),
+        (GRIT, 4, 12),
+    ],
+    &[
+        (BLOCK, 3, 3),
+        (STONE, 8, 7),
+        (PEBBLE, 2, 11),
+        (PEBBLE, 12, 2),
+        (GRIT, 9, 12),
+    ],
     &[(SHARD, 5, 0), (BLOCK, 0, 8), (STONE, 10, 10), (GRIT, 9, 5)],
     &[(SHARD, 6, 6), (PEBBLE, 2, 3), (GRIT, 9, 1), (GRIT, 2, 11)],
 ];
@@ -61,8 +89,16 @@ const HEAPS: [&[(&str, i32, i32)]; 8] = [
 pub(super) fn feature() -> Feature {
     let tile = |heap: &[(&str, i32, i32)]| {
         let empty = Canvas::tile(|_, _| CLEAR);
-        let image = heap.iter().fold(empty, |image, &(stone, x, y)| image.with_text(stone, x, y));
+        let image = heap
+            .iter()
+            .fold(empty, |image, &(stone, x, y)| image.with_text(stone, x, y));
         Tile::still(Role::Flippable, 1.0, image)
     };
-    Feature { name: "rubble", colour: ink('3'), body: Body::Open, speed: None, tiles: HEAPS.map(tile).into() }
+    Feature {
+        name: "rubble",
+        colour: ink('3'),
+        body: Body::Open,
+        speed: None,
+        tiles: HEAPS.map(tile).into(),
+    }
 }

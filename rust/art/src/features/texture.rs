@@ -6,13 +6,24 @@ use crate::noise::roll;
 /// Smooth noise from 0 to 99, with bumps `step` pixels apart. Each `layer` is a different pattern.
 /// The seed changes only the inside of the tile.
 pub(super) fn mottle(layer: i32, seed: i32, step: i32, x: i32, y: i32) -> i32 {
-    let (x, y) = (x.rem_euclid(TILE), y.rem_euclid(TILE));
+    let x = x.rem_euclid(TILE);
+    let y = y.rem_euclid(TILE);
     let corner = |dx, dy| {
-        let (x, y) = ((x / step + dx) * step % TILE, (y / step + dy) * step % TILE);
-        roll(layer + 100 * if x == 0 || y == 0 { 0 } else { seed }, x, y, 100)
+        let x = (x / step + dx) * step % TILE;
+        let y = (y / step + dy) * step % TILE;
+        roll(
+            layer + 100 * if x == 0 || y == 0 { 0 } else { seed },
+            x,
+            y,
+            100,
+        )
     };
     let blend = |from, to, at| from * (step - at % step) + to * (at % step);
-    blend(blend(corner(0, 0), corner(1, 0), x), blend(corner(0, 1), corner(1, 1), x), y) / (step * step)
+    blend(
+        blend(corner(0, 0), corner(1, 0), x),
+        blend(corner(0, 1), corner(1, 1), x),
+        y,
+    ) / (step * step)
 }
 
 /// A gentle swing that repeats every four steps.

@@ -10,7 +10,11 @@ pub(crate) fn tile_set(features: &[Feature]) -> String {
         text += &source(id, feature);
     }
     text += LAYERS;
-    for (id, feature) in features.iter().enumerate().filter(|(_, feature)| feature.is_terrain()) {
+    for (id, feature) in features
+        .iter()
+        .enumerate()
+        .filter(|(_, feature)| feature.is_terrain())
+    {
         text += &resources::terrain_entry(id, feature.name, &feature.colour_text());
     }
     for (id, Feature { name, .. }) in features.iter().enumerate() {
@@ -39,7 +43,11 @@ fn source(id: usize, feature: &Feature) -> String {
     text
 }
 
-fn tile_properties(terrain: usize, Feature { name, body, .. }: &Feature, tile: &Tile) -> Vec<String> {
+fn tile_properties(
+    terrain: usize,
+    Feature { name, body, .. }: &Feature,
+    tile: &Tile,
+) -> Vec<String> {
     let collision = |polygon| format!("physics_layer_0/polygon_0/points = {polygon}");
     let mut properties = match *body {
         Body::Open => Vec::new(),

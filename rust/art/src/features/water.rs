@@ -8,7 +8,9 @@ use crate::neighbours::Neighbours;
 use crate::noise::roll;
 use crate::palette::{CLEAR, Colour, Ramp, faded, ink, over, rgb};
 
-const WATER: Ramp = Ramp(&[0x1a3a70, 0x1e4580, 0x23528f, 0x2a66a3, 0x3580b8, 0x4aa2cf, 0x8fd6ea]);
+const WATER: Ramp = Ramp(&[
+    0x1a3a70, 0x1e4580, 0x23528f, 0x2a66a3, 0x3580b8, 0x4aa2cf, 0x8fd6ea,
+]);
 
 /// Strong enough to stay blue over a brown floor.
 const SHALLOW: Colour = rgb(0x3498e0);
@@ -20,20 +22,45 @@ const SPEED: Option<f32> = Some(3.0);
 const CREST: [&str; FRAMES as usize] = ["..... ..+..", "..... .+*+.", ".**+. +...+", ".+.+. ....."];
 
 pub(super) fn deep() -> Feature {
-    let tiles = terrain(|case, seed| (0..FRAMES).map(|frame| deep_tile(case, seed, frame)).collect());
-    Feature { name: "water", colour: rgb(0x2a66b8), body: Body::Pit, speed: SPEED, tiles }
+    let tiles = terrain(|case, seed| {
+        (0..FRAMES)
+            .map(|frame| deep_tile(case, seed, frame))
+            .collect()
+    });
+    Feature {
+        name: "water",
+        colour: rgb(0x2a66b8),
+        body: Body::Pit,
+        speed: SPEED,
+        tiles,
+    }
 }
 
 pub(super) fn shallows() -> Feature {
-    let tiles = terrain(|case, seed| (0..FRAMES).map(|frame| shallow_tile(case, seed, frame)).collect());
-    Feature { name: "shallows", colour: rgb(0x5aa8d2), body: Body::Open, speed: SPEED, tiles }
+    let tiles = terrain(|case, seed| {
+        (0..FRAMES)
+            .map(|frame| shallow_tile(case, seed, frame))
+            .collect()
+    });
+    Feature {
+        name: "shallows",
+        colour: rgb(0x5aa8d2),
+        body: Body::Open,
+        speed: SPEED,
+        tiles,
+    }
 }
 
 /// Its edge pales and thins without foam, so that it reads as a slope under shallows and as a shore without.
 fn deep_tile(neighbours: Neighbours, seed: i32, frame: i32) -> Canvas {
-    let outline = Outline { neighbours, seed, roughness: 2 };
+    let outline = Outline {
+        neighbours,
+        seed,
+        roughness: 2,
+    };
     let crest = Canvas::from_text(CREST[((frame + seed) % FRAMES) as usize]);
-    let (left, upper) = (roll(seed, 0, 1, 12), roll(seed, 1, 1, 15));
+    let left = roll(seed, 0, 1, 12);
+    let upper = roll(seed, 1, 1, 15);
     Canvas::tile(|x, y| {
         let ripple = i32::from(seam_distance(seed, frame, x + sway(y / 2 + frame), y) < 2);
         match outline.depth(x, y) {
@@ -48,7 +75,11 @@ fn deep_tile(neighbours: Neighbours, seed: i32, frame: i32) -> Canvas {
 }
 
 fn shallow_tile(neighbours: Neighbours, seed: i32, frame: i32) -> Canvas {
-    let outline = Outline { neighbours, seed, roughness: 3 };
+    let outline = Outline {
+        neighbours,
+        seed,
+        roughness: 3,
+    };
     Canvas::tile(|x, y| {
         let is_ripple = seam_distance(seed, frame, x + sway(y / 2 + frame), y) < 2;
         let foam = mottle(3, seed, 4, x, y) + 14 * sway(frame + (x + y) / 8);

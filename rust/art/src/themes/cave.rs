@@ -8,7 +8,9 @@ use crate::noise::roll;
 use crate::palette::Ramp;
 use crate::{decor, doors, ornaments};
 
-const ROCK: Ramp = Ramp(&[0x1a1522, 0x231d2f, 0x312940, 0x433853, 0x594c69, 0x72657f, 0x92859a, 0xb8acb8]);
+const ROCK: Ramp = Ramp(&[
+    0x1a1522, 0x231d2f, 0x312940, 0x433853, 0x594c69, 0x72657f, 0x92859a, 0xb8acb8,
+]);
 const EARTH: Ramp = Ramp(&[0x543e31, 0x684d39, 0x765940, 0x7c5e43, 0x896a4b]);
 
 const PEBBLE: &str = "
@@ -51,14 +53,27 @@ pub(super) fn theme() -> Theme {
             ]),
             super::wall_variants(
                 wall,
-                &[(0.35, ornaments::crystals), (0.3, ornaments::gold_ore), (0.2, ornaments::vines)],
+                &[
+                    (0.35, ornaments::crystals),
+                    (0.3, ornaments::gold_ore),
+                    (0.2, ornaments::vines),
+                ],
             ),
         ],
     }
 }
 
 fn wall(neighbours: Neighbours, seed: i32) -> Canvas {
-    floor(seed).with(&Boulders { rock: ROCK, neighbours, seed }.draw(), 0, 0)
+    floor(seed).with(
+        &Boulders {
+            rock: ROCK,
+            neighbours,
+            seed,
+        }
+        .draw(),
+        0,
+        0,
+    )
 }
 
 fn floor(seed: i32) -> Canvas {

@@ -8,7 +8,9 @@ use crate::noise::roll;
 use crate::palette::{Colour, Ramp};
 use crate::{decor, doors, ornaments};
 
-const STONE: Ramp = Ramp(&[0x1a1826, 0x24253a, 0x333853, 0x454d6e, 0x5a668a, 0x7380a3, 0x8896b6, 0xb7c3d9]);
+const STONE: Ramp = Ramp(&[
+    0x1a1826, 0x24253a, 0x333853, 0x454d6e, 0x5a668a, 0x7380a3, 0x8896b6, 0xb7c3d9,
+]);
 const FLAGS: Ramp = Ramp(&[0x39323e, 0x433b47, 0x4a414d, 0x4e4551, 0x524955, 0x5a505c]);
 
 /// Ways to divide a tile into flagstones. Each letter is a 4 x 4 pixel part of one stone.
@@ -60,7 +62,12 @@ pub(super) fn theme() -> Theme {
 }
 
 fn wall(neighbours: Neighbours, seed: i32) -> Canvas {
-    Masonry { stone: STONE, coping_length: 8, face: bricks }.wall(neighbours, seed)
+    Masonry {
+        stone: STONE,
+        coping_length: 8,
+        face: bricks,
+    }
+    .wall(neighbours, seed)
 }
 
 fn bricks(x: i32, row: i32, seed: i32) -> Colour {
@@ -73,7 +80,11 @@ fn bricks(x: i32, row: i32, seed: i32) -> Colour {
         return STONE.shade(1);
     }
     // The face darkens towards its foot, which sets it off from the floor.
-    let tone = if course == 2 || roll(seed, along / 8, course, 4) == 0 { 2 } else { 3 };
+    let tone = if course == 2 || roll(seed, along / 8, course, 4) == 0 {
+        2
+    } else {
+        3
+    };
     STONE.shade(tone + i32::from(row % 3 == 0 && along % 8 < 6))
 }
 
@@ -81,7 +92,11 @@ fn floor(paving: usize) -> Canvas {
     let seed = paving as i32;
     let stone = |x: i32, y: i32| {
         let inside = (0..TILE).contains(&x) && (0..TILE).contains(&y);
-        if inside { i32::from(PAVINGS[paving].as_bytes()[(y / 4 * 5 + x / 4) as usize]) } else { 0 }
+        if inside {
+            i32::from(PAVINGS[paving].as_bytes()[(y / 4 * 5 + x / 4) as usize])
+        } else {
+            0
+        }
     };
     Canvas::tile(|x, y| {
         let apart = |dx, dy| stone(x + dx, y + dy) != stone(x, y);

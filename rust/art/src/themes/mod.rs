@@ -29,7 +29,11 @@ type Ornament = (f32, fn(&Canvas) -> Canvas);
 
 fn walls(wall: Wall) -> Vec<Tile> {
     Neighbours::all()
-        .map(|case| Tile { role: Role::Wall(case), probability: 1.0, image: wall(case, 0) })
+        .map(|case| Tile {
+            role: Role::Wall(case),
+            probability: 1.0,
+            image: wall(case, 0),
+        })
         .collect()
 }
 
@@ -45,17 +49,32 @@ fn wall_variants(wall: Wall, ornaments: &[Ornament]) -> Vec<Tile> {
     }
     for case in Neighbours::FACING {
         for &(probability, add) in ornaments {
-            tiles.push(Tile { role: Role::Wall(case), probability, image: add(&wall(case, 0)) });
+            tiles.push(Tile {
+                role: Role::Wall(case),
+                probability,
+                image: add(&wall(case, 0)),
+            });
         }
     }
     tiles
 }
 
 fn floors(variants: impl IntoIterator<Item = (f32, Canvas)>) -> Vec<Tile> {
-    variants.into_iter().map(|(probability, image)| Tile { role: Role::Floor, probability, image }).collect()
+    variants
+        .into_iter()
+        .map(|(probability, image)| Tile {
+            role: Role::Floor,
+            probability,
+            image,
+        })
+        .collect()
 }
 
 fn decor(sprites: &[(f32, &str)]) -> Vec<Tile> {
-    let tile = |&(probability, text)| Tile { role: Role::Decor, probability, image: Canvas::centred(text) };
+    let tile = |&(probability, text)| Tile {
+        role: Role::Decor,
+        probability,
+        image: Canvas::centred(text),
+    };
     sprites.iter().map(tile).collect()
 }

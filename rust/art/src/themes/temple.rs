@@ -8,7 +8,9 @@ use crate::noise::roll;
 use crate::palette::{Colour, Ramp};
 use crate::{decor, doors, ornaments};
 
-const STONE: Ramp = Ramp(&[0x271b22, 0x3d2829, 0x65402f, 0x8c5c39, 0xb4814c, 0xcfa264, 0xe0bb7c, 0xf8e4b0]);
+const STONE: Ramp = Ramp(&[
+    0x271b22, 0x3d2829, 0x65402f, 0x8c5c39, 0xb4814c, 0xcfa264, 0xe0bb7c, 0xf8e4b0,
+]);
 const GLAZE: Ramp = Ramp(&[0x22474d, 0x275156, 0x2b595c, 0x2f6062, 0x336767, 0x3c7371]);
 
 /// The face, as shades of stone: a running key pattern above a plinth.
@@ -72,11 +74,19 @@ pub(super) fn theme() -> Theme {
 }
 
 fn wall(neighbours: Neighbours, seed: i32) -> Canvas {
-    Masonry { stone: STONE, coping_length: 16, face: frieze }.wall(neighbours, seed)
+    Masonry {
+        stone: STONE,
+        coping_length: 16,
+        face: frieze,
+    }
+    .wall(neighbours, seed)
 }
 
 fn frieze(x: i32, row: i32, seed: i32) -> Colour {
-    let levels: Vec<u32> = FRIEZE.chars().filter_map(|digit| digit.to_digit(10)).collect();
+    let levels: Vec<u32> = FRIEZE
+        .chars()
+        .filter_map(|digit| digit.to_digit(10))
+        .collect();
     let level = levels[(row * 8 + x % 8) as usize] as i32;
     STONE.shade(level - i32::from(level == 4 && roll(seed, x, row, 8) == 0))
 }

@@ -6,11 +6,20 @@ use crate::grid::Cell;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("{property} is {value}, but {demand}.")]
-    Setting { property: String, value: String, demand: String },
+    Setting {
+        property: String,
+        value: String,
+        demand: String,
+    },
     #[error("Prefab \"{name}\": {problem}.")]
     Prefab { name: String, problem: String },
     #[error("Flow {slot}{subject}: {problem}.")]
-    Flow { slot: u32, part: FlowPart, subject: String, problem: String },
+    Flow {
+        slot: u32,
+        part: FlowPart,
+        subject: String,
+        problem: String,
+    },
     #[error("The sketch cannot be used: {0}.")]
     Sketch(String),
     #[error("The delta is refused: {0}.")]
@@ -23,7 +32,9 @@ pub enum Error {
     Save(String),
     #[error("Generation was cancelled.")]
     Cancelled,
-    #[error("{0} changes the scene tree, so it must be called on the main thread. Use call_deferred().")]
+    #[error(
+        "{0} changes the scene tree, so it must be called on the main thread. Use call_deferred()."
+    )]
     WrongThread(&'static str),
     #[error("Generation stopped on a bug in the addon. Please report it, with the error above.")]
     WorkerDied,
@@ -38,12 +49,23 @@ pub enum FlowPart {
 }
 
 impl Error {
-    pub fn setting(property: impl Into<String>, value: impl ToString, demand: impl Into<String>) -> Self {
-        Self::Setting { property: property.into(), value: value.to_string(), demand: demand.into() }
+    pub fn setting(
+        property: impl Into<String>,
+        value: impl ToString,
+        demand: impl Into<String>,
+    ) -> Self {
+        Self::Setting {
+            property: property.into(),
+            value: value.to_string(),
+            demand: demand.into(),
+        }
     }
 
     pub fn prefab(name: &str, problem: impl Into<String>) -> Self {
-        Self::Prefab { name: name.into(), problem: problem.into() }
+        Self::Prefab {
+            name: name.into(),
+            problem: problem.into(),
+        }
     }
 }
 

@@ -21,7 +21,9 @@ impl Seed {
     }
 
     pub(crate) fn numbered(self, number: i64) -> Self {
-        Self(scramble(self.0.wrapping_add((number as u64).wrapping_mul(0xd134_2543_de82_ef95))))
+        Self(scramble(self.0.wrapping_add(
+            (number as u64).wrapping_mul(0xd134_2543_de82_ef95),
+        )))
     }
 
     pub(crate) fn at(self, cell: Cell) -> Self {
@@ -52,9 +54,9 @@ fn scramble(value: u64) -> u64 {
 
 /// 64-bit FNV-1a.
 pub(crate) fn hash_bytes(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    bytes
-        .into_iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }
 
 /// The seed that a player's text stands for, whatever its letter case and outer spaces.
@@ -97,12 +99,21 @@ impl Rng {
     }
 
     pub(crate) fn cell_in(&mut self, rect: Rect) -> Cell {
-        Cell::new(self.between(rect.min.x, rect.end.x - 1), self.between(rect.min.y, rect.end.y - 1))
+        Cell::new(
+            self.between(rect.min.x, rect.end.x - 1),
+            self.between(rect.min.y, rect.end.y - 1),
+        )
     }
 
     /// A rectangle of `size` somewhere in `bounds`, which must be large enough.
     pub(crate) fn rect_in(&mut self, bounds: Rect, size: Cell) -> Rect {
-        Rect::new(self.cell_in(Rect { min: bounds.min, end: bounds.end - size + Cell::splat(1) }), size)
+        Rect::new(
+            self.cell_in(Rect {
+                min: bounds.min,
+                end: bounds.end - size + Cell::splat(1),
+            }),
+            size,
+        )
     }
 
     pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {

@@ -22,7 +22,9 @@ impl Ratio {
 
     /// The nearest ratio, or `None` for NaN and the infinities.
     pub fn from_f64(value: f64) -> Option<Self> {
-        value.is_finite().then(|| Self((value * 1e6).round() as i64))
+        value
+            .is_finite()
+            .then(|| Self((value * 1e6).round() as i64))
     }
 
     pub fn to_f64(self) -> f64 {

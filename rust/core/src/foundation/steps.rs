@@ -7,7 +7,14 @@ use std::task::{Context, Poll, Waker};
 /// Ends the current step.
 pub(crate) async fn pause() {
     let mut has_paused = false;
-    poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
+    poll_fn(|_| {
+        if std::mem::replace(&mut has_paused, true) {
+            Poll::Ready(())
+        } else {
+            Poll::Pending
+        }
+    })
+    .await
 }
 
 /// Does the work up to its next pause. Returns its result once it has one.

@@ -12,7 +12,11 @@ pub enum Warning {
         "Only {placed} of {wanted} rooms fit in {}. Enlarge the map, or lower max_rooms or the room sizes.",
         zone.as_ref().map_or("the map".into(), |name| format!("zone \"{name}\""))
     )]
-    TooFewRooms { placed: usize, wanted: usize, zone: Option<String> },
+    TooFewRooms {
+        placed: usize,
+        wanted: usize,
+        zone: Option<String>,
+    },
     #[error(
         "The map has {placed} rooms, though max_rooms allows {wanted}, as prefabs or the way between aligned stairs needed more. Lower the prefabs' max_count, or raise max_rooms."
     )]
@@ -29,7 +33,12 @@ or lower their max_count."
     #[error(
         "Spawn rule \"{rule}\" skips {count} markers such as \"{example}\", as only the exact name \"{marker}\" matches. Turn on matches_numbered."
     )]
-    SkippedMarkers { rule: String, marker: String, example: String, count: usize },
+    SkippedMarkers {
+        rule: String,
+        marker: String,
+        example: String,
+        count: usize,
+    },
     #[error("Only {made} of the {wanted} extra links of loop_ratio found a route.")]
     TooFewLoops { made: usize, wanted: usize },
     #[error(
@@ -41,25 +50,46 @@ or lower their max_count."
         "Only {made} of {wanted} locks fit between start and exit. Add rooms, or lower loop_ratio or lock_count."
     )]
     TooFewLocks { made: usize, wanted: usize },
-    #[error("Only {made} of {wanted} secret doors found a place. Enlarge the map, or lower secret_doors.")]
+    #[error(
+        "Only {made} of {wanted} secret doors found a place. Enlarge the map, or lower secret_doors."
+    )]
     TooFewSecrets { made: usize, wanted: usize },
     #[error(
         "Feature \"{name}\" found a place for only {placed} of its {wanted} cells. Lower its size or its coverage."
     )]
-    TooFewFeatureCells { name: String, placed: i64, wanted: i64 },
+    TooFewFeatureCells {
+        name: String,
+        placed: i64,
+        wanted: i64,
+    },
     #[error("Feature \"{name}\" is not placed: {reason}.")]
     FeatureUnused { name: String, reason: &'static str },
     #[error(
         "align_stairs wants the {end} at {wanted}, but a prefab, a flow or a sketch puts it at {actual}."
     )]
-    StairsNotAligned { end: &'static str, wanted: Cell, actual: Cell },
+    StairsNotAligned {
+        end: &'static str,
+        wanted: Cell,
+        actual: Cell,
+    },
     #[error("Spawn rule \"{rule}\" places nothing: no {owner} matches its {property} \"{value}\".")]
-    UnmatchedFilter { rule: String, owner: &'static str, property: &'static str, value: String },
+    UnmatchedFilter {
+        rule: String,
+        owner: &'static str,
+        property: &'static str,
+        value: String,
+    },
     #[error("Spawn rule \"{rule}\" stopped at the limit of {limit} spawns in a map.")]
     SpawnLimit { rule: String, limit: usize },
     #[error("Spawn rule \"{rule}\" found a place for only {placed} of its {wanted} spawns.")]
-    TooFewSpawns { rule: String, placed: i64, wanted: i64 },
-    #[error("Only {spawned} of the {locks} keys have a spawn. Set count to -1 in the rule with PLACE_KEY.")]
+    TooFewSpawns {
+        rule: String,
+        placed: i64,
+        wanted: i64,
+    },
+    #[error(
+        "Only {spawned} of the {locks} keys have a spawn. Set count to -1 in the rule with PLACE_KEY."
+    )]
     TooFewKeys { spawned: usize, locks: usize },
 
     #[error(
@@ -74,7 +104,11 @@ or lower their max_count."
     #[error(
         "The longest main path of {tries} tries has {longest} rooms, though min_main_path is {wanted}. Add rooms, or lower loop_ratio or min_main_path."
     )]
-    MainPathTooShort { longest: usize, wanted: usize, tries: i64 },
+    MainPathTooShort {
+        longest: usize,
+        wanted: usize,
+        tries: i64,
+    },
     #[error(
         "The sketch has {count} floor cells on the map's solid border, which are dropped. The first is {first}."
     )]
@@ -82,16 +116,24 @@ or lower their max_count."
     #[error(
         "The sketch wants the {end} at {wanted}, but it is at {actual}. It needs floor that a body can get to, and no prefab as the {end}."
     )]
-    SketchEndMoved { end: &'static str, wanted: Cell, actual: Cell },
+    SketchEndMoved {
+        end: &'static str,
+        wanted: Cell,
+        actual: Cell,
+    },
 
     // Of settings that an endless world ignores. The texts are the names of prefabs and spawn rules.
     #[error("An endless world has no locks, so lock_count is ignored. Set it to 0.")]
     WorldIgnoresLocks,
-    #[error("An endless world cannot follow a flow, so it uses ALGORITHM_ROOMS. Choose another algorithm.")]
+    #[error(
+        "An endless world cannot follow a flow, so it uses ALGORITHM_ROOMS. Choose another algorithm."
+    )]
     WorldIgnoresFlow,
     #[error("An endless world has no edge and no main path, so {0} is ignored.")]
     WorldIgnores(&'static str),
-    #[error("The saved changes of chunk {chunk} do not fit it, so it is as it was generated. {cause}")]
+    #[error(
+        "The saved changes of chunk {chunk} do not fit it, so it is as it was generated. {cause}"
+    )]
     ChunkChangesDropped { chunk: Cell, cause: String },
     #[error(
         "Spawn rule \"{0}\" has waits_for_entry, which is ignored: no MapGenRoomTracker follows an endless world."
@@ -101,9 +143,13 @@ or lower their max_count."
     WorldIgnoresStairs,
     #[error("An endless world has no zones, so they are ignored. Empty the zones array.")]
     WorldIgnoresZones,
-    #[error("Prefab \"{0}\" never appears, as an endless world has no start or exit. Change its placement.")]
+    #[error(
+        "Prefab \"{0}\" never appears, as an endless world has no start or exit. Change its placement."
+    )]
     PrefabNeedsEnds(String),
-    #[error("Prefab \"{0}\" never appears, as it does not fit in a chunk. Raise chunk_size to {1}.")]
+    #[error(
+        "Prefab \"{0}\" never appears, as it does not fit in a chunk. Raise chunk_size to {1}."
+    )]
     PrefabExceedsChunk(String, i32),
     #[error(
         "Prefab \"{0}\" has a min_count, which is ignored: each chunk gets from 0 to max_count. Set it to 0."
@@ -113,7 +159,9 @@ or lower their max_count."
         "Spawn rule \"{0}\" places nothing, as an endless world has no start, exit or key. Change its placement."
     )]
     RuleNeedsEnds(String),
-    #[error("Spawn rule \"{0}\" places nothing, as an endless world has no zones. Empty its zone_name.")]
+    #[error(
+        "Spawn rule \"{0}\" places nothing, as an endless world has no zones. Empty its zone_name."
+    )]
     RuleNeedsZone(String),
     #[error(
         "Spawn rule \"{0}\" has a min_start_distance, which is ignored: an endless world has no start. Set it to 0."
@@ -135,15 +183,25 @@ or lower their max_count."
          PLACE_DOORWAY, which tells each door its direction."
     )]
     SceneDoorsCannotTurn,
-    #[error("The {example} has layer \"{layer}\" on another grid than the rest, so it is left out.")]
+    #[error(
+        "The {example} has layer \"{layer}\" on another grid than the rest, so it is left out."
+    )]
     ExampleLayerOffGrid { example: String, layer: String },
     #[error(
         "The {example} may have been misread, as {doubt}. Open the theme in the inspector to see how it was read, and mark what is wrong."
     )]
     DoubtfulExample { example: String, doubt: String },
-    #[error("The theme's walls are {wanted} cells thick, but only {has} fit, so they may overlap. {cause}")]
-    NoRoomForWalls { wanted: i32, has: i32, cause: String },
-    #[error("Prefab \"{0}\" has another shape than when the map was saved, so the theme paints it.")]
+    #[error(
+        "The theme's walls are {wanted} cells thick, but only {has} fit, so they may overlap. {cause}"
+    )]
+    NoRoomForWalls {
+        wanted: i32,
+        has: i32,
+        cause: String,
+    },
+    #[error(
+        "Prefab \"{0}\" has another shape than when the map was saved, so the theme paints it."
+    )]
     PaintedRoomChanged(String),
     #[error("The {0} has no tiles yet, so it is left out. Pick some.")]
     EmptyBrush(String),
@@ -162,5 +220,9 @@ spawn_parent to a Node3D."
         "The map needs more {what} than the {limit} that Godot has room for, so {outcome}. Set paint_radius, \
          make the map smaller, or turn off fill_solid."
     )]
-    EngineLimit { what: &'static str, limit: usize, outcome: &'static str },
+    EngineLimit {
+        what: &'static str,
+        limit: usize,
+        outcome: &'static str,
+    },
 }

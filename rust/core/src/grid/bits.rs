@@ -22,7 +22,11 @@ pub(crate) struct Neighborhood {
 impl BitGrid {
     pub(crate) fn new(size: Cell) -> Self {
         let stride = size.x as usize / 64 + 1;
-        Self { size, stride, words: vec![0; stride * size.y as usize] }
+        Self {
+            size,
+            stride,
+            words: vec![0; stride * size.y as usize],
+        }
     }
 
     pub(crate) fn filled(size: Cell, rect: Rect) -> Self {
@@ -34,7 +38,9 @@ impl BitGrid {
     pub(crate) fn from_cells(size: Cell, mut has: impl FnMut(Cell) -> bool) -> Self {
         Self::from_words(size, |first| {
             let xs = (first.x..size.x.min(first.x + 64)).rev();
-            xs.fold(0, |word, x| word << 1 | u64::from(has(Cell::new(x, first.y))))
+            xs.fold(0, |word, x| {
+                word << 1 | u64::from(has(Cell::new(x, first.y)))
+            })
         })
     }
 
@@ -53,7 +59,9 @@ impl BitGrid {
     pub(crate) fn from_bytes(size: Cell, bytes: &[u8], bit: u32) -> Self {
         Self::from_words(size, |Cell { x, y }| {
             let row = &bytes[(y * size.x + x) as usize..][..(size.x - x).min(64) as usize];
-            row.iter().enumerate().fold(0, |word, (index, byte)| word | u64::from(byte >> bit & 1) << index)
+            row.iter().enumerate().fold(0, |word, (index, byte)| {
+                word | u64::from(byte >> bit & 1) << index
+            })
         })
     }
 
@@ -79,7 +87,10 @@ impl BitGrid {
 
     pub(crate) fn fill(&mut self, rect: Rect) {
         if let Some((rows, mask)) = self.single_column(rect) {
-            return self.words[rows].iter_mut().step_by(self.stride).for_each(|word| *word |= mask);
+            return self.words[rows]
+                .iter_mut()
+                .step_by(self.stride)
+                .for_each(|word| *word |= mask);
         }
         for (rows, mask) in self.columns(rect) {
             rows.for_each(|index| self.words[index] |= mask);
@@ -88,7 +99,8 @@ impl BitGrid {
 
     /// The same for a run, which must lie in the grid. Maps have so many that the short cut pays.
     pub(crate) fn fill_run(&mut self, run: Run) {
-        let (first, length) = (run.rect().min, run.len());
+        let first = run.rect().min;
+        let length = run.len();
         if first.x as u32 % 64 + length <= 64 {
             let index = self.word_index(first);
             self.words[index] |= u64::MAX >> (64 - length) << (first.x % 64);
@@ -105,27 +117,40 @@ impl BitGrid {
 
     pub(crate) fn any_in(&self, rect: Rect) -> bool {
         if let Some((rows, mask)) = self.single_column(rect) {
-            return self.words[rows].iter().step_by(self.stride).any(|word| word & mask != 0);
+            return self.words[rows]
+                .iter()
+                .step_by(self.stride)
+                .any(|word| word & mask != 0);
         }
-        self.columns(rect).any(|(mut rows, mask)| rows.any(|index| self.words[index] & mask != 0))
+        self.columns(rect)
+            .any(|(mut rows, mask)| rows.any(|index| self.words[index] & mask != 0))
     }
 
     pub(crate) fn all_in(&self, rect: Rect) -> bool {
         if let Some((rows, mask)) = self.single_column(rect) {
-            return self.words[rows].iter().step_by(self.stride).all(|word| !word & mask == 0);
+            return self.words[rows]
+                .iter()
+                .step_by(self.stride)
+                .all(|word| !word & mask == 0);
         }
         self.bounds().encloses(rect)
-            && self.columns(rect).all(|(mut rows, mask)| rows.all(|index| !self.words[index] & mask == 0))
+            && self
+                .columns(rect)
+                .all(|(mut rows, mask)| rows.all(|index| !self.words[index] & mask == 0))
     }
 
     pub(crate) fn count_in(&self, rect: Rect) -> i64 {
-        let masked =
-            self.columns(rect).flat_map(|(rows, mask)| rows.map(move |index| self.words[index] & mask));
+        let masked = self
+            .columns(rect)
+            .flat_map(|(rows, mask)| rows.map(move |index| self.words[index] & mask));
         masked.map(|word| i64::from(word.count_ones())).sum()
     }
 
     pub(crate) fn count(&self) -> i64 {
-        self.words.iter().map(|word| i64::from(word.count_ones())).sum()
+        self.words
+            .iter()
+            .map(|word| i64::from(word.count_ones()))
+            .sum()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -137,10 +162,23 @@ impl BitGrid {
         let mut rows = (0..self.size.y).filter(|&y| self.row(y).iter().any(|&word| word != 0));
         let top = rows.next()?;
         let bottom = rows.next_back().unwrap_or(top);
-        let column = |i| self.words.iter().skip(i).step_by(self.stride).fold(0, |all, word| all | word);
-        let shadow = Self::from_words(Cell::new(self.size.x, 1), |cell| column(cell.x as usize / 64));
-        let xs = shadow.spans(0).reduce(|first, last| first.start..last.end)?;
-        Some(Rect { min: Cell::new(xs.start, top), end: Cell::new(xs.end, bottom + 1) })
+        let column = |i| {
+            self.words
+                .iter()
+                .skip(i)
+                .step_by(self.stride)
+                .fold(0, |all, word| all | word)
+        };
+        let shadow = Self::from_words(Cell::new(self.size.x, 1), |cell| {
+            column(cell.x as usize / 64)
+        });
+        let xs = shadow
+            .spans(0)
+            .reduce(|first, last| first.start..last.end)?;
+        Some(Rect {
+            min: Cell::new(xs.start, top),
+            end: Cell::new(xs.end, bottom + 1),
+        })
     }
 
     pub(crate) fn add(&mut self, other: &BitGrid) {
@@ -168,7 +206,10 @@ impl BitGrid {
     }
 
     pub(crate) fn overlaps(&self, other: &BitGrid) -> bool {
-        self.words.iter().zip(&other.words).any(|(own, other)| own & other != 0)
+        self.words
+            .iter()
+            .zip(&other.words)
+            .any(|(own, other)| own & other != 0)
     }
 
     /// The part of the plane under `window`, as a grid of its own.
@@ -180,33 +221,59 @@ impl BitGrid {
     pub(crate) fn word_from(&self, Cell { x, y }: Cell) -> u64 {
         let word = |i: i32| {
             let inside = (0..self.stride as i32).contains(&i) && (0..self.size.y).contains(&y);
-            if inside { self.words[y as usize * self.stride + i as usize] } else { 0 }
+            if inside {
+                self.words[y as usize * self.stride + i as usize]
+            } else {
+                0
+            }
         };
         ((u128::from(word((x >> 6) + 1)) << 64 | u128::from(word(x >> 6))) >> (x & 63)) as u64
     }
 
     /// The cell's neighbours that are in the set, as bits in the order of [`Cell::RING`].
     pub(crate) fn ring_of(&self, cell: Cell) -> u8 {
-        let [above, level, below] = [-1, 0, 1].map(|y| self.word_from(cell + Cell::new(-1, y)) as u8);
-        let clockwise = [above >> 1, above >> 2, level >> 2, below >> 2, below >> 1, below, level, above];
-        clockwise.into_iter().rev().fold(0, |ring, bit| ring << 1 | bit & 1)
+        let [above, level, below] =
+            [-1, 0, 1].map(|y| self.word_from(cell + Cell::new(-1, y)) as u8);
+        let clockwise = [
+            above >> 1,
+            above >> 2,
+            level >> 2,
+            below >> 2,
+            below >> 1,
+            below,
+            level,
+            above,
+        ];
+        clockwise
+            .into_iter()
+            .rev()
+            .fold(0, |ring, bit| ring << 1 | bit & 1)
     }
 
     /// Applies a rule of the 3x3 neighbourhood to every cell at once.
     pub(crate) fn map(&self, rule: impl Fn(Neighborhood) -> u64) -> BitGrid {
         // The spare bits keep rows apart, so one flat loop, which vectorises, serves the whole grid.
-        let (stride, count) = (self.stride, self.words.len());
+        let stride = self.stride;
+        let count = self.words.len();
         let mut padded = vec![0; count + 2 * (stride + 1)];
         padded[stride + 1..][..count].copy_from_slice(&self.words);
         let rows = [0, 1, 2].map(|row| &padded[row * stride..][..count + 2]);
         let mut words = vec![0; count];
         for (i, word) in words.iter_mut().enumerate() {
             let shifted = |row: &[u64]| {
-                (row[i + 1] << 1 | row[i] >> 63, row[i + 1], row[i + 1] >> 1 | row[i + 2] << 63)
+                (
+                    row[i + 1] << 1 | row[i] >> 63,
+                    row[i + 1],
+                    row[i + 1] >> 1 | row[i + 2] << 63,
+                )
             };
-            let ((nw, n, ne), (w, own, e), (sw, s, se)) =
-                (shifted(rows[0]), shifted(rows[1]), shifted(rows[2]));
-            *word = rule(Neighborhood { own, ring: [n, ne, e, se, s, sw, w, nw] });
+            let (nw, n, ne) = shifted(rows[0]);
+            let (w, own, e) = shifted(rows[1]);
+            let (sw, s, se) = shifted(rows[2]);
+            *word = rule(Neighborhood {
+                own,
+                ring: [n, ne, e, se, s, sw, w, nw],
+            });
         }
         Self { words, ..*self }.trimmed()
     }
@@ -214,15 +281,21 @@ impl BitGrid {
     /// One cell for each square of 2x2, by a rule of its upper left, upper right, lower left and lower right.
     pub(crate) fn halved(&self, rule: impl Fn([u64; 4]) -> u64) -> BitGrid {
         let word = |x: i32, y: i32| {
-            if x < self.size.x && y < self.size.y { self.words[self.word_index(Cell::new(x, y))] } else { 0 }
+            if x < self.size.x && y < self.size.y {
+                self.words[self.word_index(Cell::new(x, y))]
+            } else {
+                0
+            }
         };
         let half_word = |x: i32, y: i32| {
-            let (upper, lower) = (word(x, y), word(x, y + 1));
+            let upper = word(x, y);
+            let lower = word(x, y + 1);
             even_bits(rule([upper, upper >> 1, lower, lower >> 1]))
         };
-        Self::from_words(Cell::new((self.size.x + 1) / 2, (self.size.y + 1) / 2), |Cell { x, y }| {
-            half_word(2 * x, 2 * y) | half_word(2 * x + 64, 2 * y) << 32
-        })
+        Self::from_words(
+            Cell::new((self.size.x + 1) / 2, (self.size.y + 1) / 2),
+            |Cell { x, y }| half_word(2 * x, 2 * y) | half_word(2 * x + 64, 2 * y) << 32,
+        )
     }
 
     /// The set and every cell that touches it, by a corner too.
@@ -249,8 +322,11 @@ impl BitGrid {
 
     /// Whether a walk of at most `steps` over the set leads from one cell to the other.
     pub(crate) fn joins_within(&self, from: Cell, to: Cell, steps: i32) -> bool {
-        let window = Rect::of_cell(from).union(Rect::of_cell(to)).grown(steps / 2);
-        let (floor, goal) = (self.cropped(window), to - window.min);
+        let window = Rect::of_cell(from)
+            .union(Rect::of_cell(to))
+            .grown(steps / 2);
+        let floor = self.cropped(window);
+        let goal = to - window.min;
         let mut reached = Self::filled(window.size(), Rect::of_cell(from - window.min));
         (0..steps).any(|_| {
             reached = reached.with_neighbors();
@@ -262,26 +338,35 @@ impl BitGrid {
     /// Sets the cells that `part` has, with its corner at `corner`.
     pub(crate) fn paste(&mut self, part: &BitGrid, corner: Cell, value: bool) {
         for rect in part.rows().map(|rect| rect.moved(corner)) {
-            if value { self.fill(rect) } else { self.erase(rect) }
+            if value {
+                self.fill(rect)
+            } else {
+                self.erase(rect)
+            }
         }
     }
 
     /// The unbroken stretches of the set, in reading order.
     pub(crate) fn rows(&self) -> impl Iterator<Item = Rect> {
-        let stretch = |y, xs: Range<i32>| Rect { min: Cell::new(xs.start, y), end: Cell::new(xs.end, y + 1) };
+        let stretch = |y, xs: Range<i32>| Rect {
+            min: Cell::new(xs.start, y),
+            end: Cell::new(xs.end, y + 1),
+        };
         (0..self.size.y).flat_map(move |y| self.spans(y).map(move |xs| stretch(y, xs)))
     }
 
     /// The top left cell of each square of `side` cells that lies in the set.
     pub(crate) fn square_corners(self, side: i32) -> BitGrid {
-        (1..side)
-            .fold(self, |grid, _| grid.map(|cells| cells.own & cells.ring[2] & cells.ring[3] & cells.ring[4]))
+        (1..side).fold(self, |grid, _| {
+            grid.map(|cells| cells.own & cells.ring[2] & cells.ring[3] & cells.ring[4])
+        })
     }
 
     /// The squares of `side` cells whose top left cells are in the set.
     pub(crate) fn squares(self, side: i32) -> BitGrid {
-        (1..side)
-            .fold(self, |grid, _| grid.map(|cells| cells.own | cells.ring[6] | cells.ring[7] | cells.ring[0]))
+        (1..side).fold(self, |grid, _| {
+            grid.map(|cells| cells.own | cells.ring[6] | cells.ring[7] | cells.ring[0])
+        })
     }
 
     /// The cells outside the set that are in no square of `side` such cells.
@@ -292,24 +377,33 @@ impl BitGrid {
 
     /// The cells of the set, in reading order.
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
-        (0..self.size.y).flat_map(|y| self.spans(y).flat_map(move |xs| xs.map(move |x| Cell::new(x, y))))
+        (0..self.size.y).flat_map(|y| {
+            self.spans(y)
+                .flat_map(move |xs| xs.map(move |x| Cell::new(x, y)))
+        })
     }
 
     /// At least as many as the unbroken stretches in all rows.
     pub(crate) fn span_count(&self) -> usize {
         // A stretch that crosses into another word counts twice.
-        self.words.iter().map(|word| (word & !(word << 1)).count_ones() as usize).sum()
+        self.words
+            .iter()
+            .map(|word| (word & !(word << 1)).count_ones() as usize)
+            .sum()
     }
 
     /// The unbroken stretches of the set in row `y`, from the left.
     pub(crate) fn spans(&self, y: i32) -> impl Iterator<Item = Range<i32>> {
         let row = self.row(y);
         // A bit of `edges` is set where a cell differs from its left neighbour.
-        let (mut next_word, mut edges, mut carry) = (0, 0, 0);
+        let mut next_word = 0;
+        let mut edges = 0;
+        let mut carry = 0;
         let mut next_edge = move || {
             while edges == 0 {
                 let word = *row.get(next_word)?;
-                (edges, carry) = (word ^ (word << 1 | carry), word >> 63);
+                edges = word ^ (word << 1 | carry);
+                carry = word >> 63;
                 next_word += 1;
             }
             let x = (next_word as i32 - 1) * 64 + edges.trailing_zeros() as i32;
@@ -323,19 +417,29 @@ impl BitGrid {
     pub(crate) fn add_to_bytes(&self, bytes: &mut [u8], amount: u8) {
         /// The eight bits of the index, each in a byte of its own.
         const SPREAD: [u64; 256] = {
-            let (mut table, mut bits) = ([0; 256], 1);
+            let mut table = [0; 256];
+            let mut bits = 1;
             while bits < 256 {
                 table[bits] = table[bits >> 1] << 8 | bits as u64 & 1;
                 bits += 1;
             }
             table
         };
-        for (words, row) in self.words.chunks(self.stride).zip(bytes.chunks_mut(self.size.x as usize)) {
-            for (&word, cells) in words.iter().zip(row.chunks_mut(64)).filter(|(word, _)| **word != 0) {
+        for (words, row) in self
+            .words
+            .chunks(self.stride)
+            .zip(bytes.chunks_mut(self.size.x as usize))
+        {
+            for (&word, cells) in words
+                .iter()
+                .zip(row.chunks_mut(64))
+                .filter(|(word, _)| **word != 0)
+            {
                 let (octets, rest) = cells.as_chunks_mut();
                 for (octet, bits) in octets.iter_mut().zip(word.to_le_bytes()) {
-                    *octet = (u64::from_le_bytes(*octet) + SPREAD[usize::from(bits)] * u64::from(amount))
-                        .to_le_bytes();
+                    *octet = (u64::from_le_bytes(*octet)
+                        + SPREAD[usize::from(bits)] * u64::from(amount))
+                    .to_le_bytes();
                 }
                 for (cell, bit) in rest.iter_mut().zip(octets.len() * 8..) {
                     *cell += (word >> bit & 1) as u8 * amount;
@@ -351,7 +455,11 @@ impl BitGrid {
     /// Clears the spare bits.
     fn trimmed(mut self) -> Self {
         let in_grid = (1 << (self.size.x % 64)) - 1;
-        self.words.iter_mut().skip(self.stride - 1).step_by(self.stride).for_each(|word| *word &= in_grid);
+        self.words
+            .iter_mut()
+            .skip(self.stride - 1)
+            .step_by(self.stride)
+            .for_each(|word| *word &= in_grid);
         self
     }
 
@@ -365,13 +473,17 @@ impl BitGrid {
 
     fn combine(&mut self, other: &BitGrid, rule: impl Fn(u64, u64) -> u64) {
         debug_assert_eq!(self.size, other.size);
-        self.words.iter_mut().zip(&other.words).for_each(|(own, &other)| *own = rule(*own, other));
+        self.words
+            .iter_mut()
+            .zip(&other.words)
+            .for_each(|(own, &other)| *own = rule(*own, other));
     }
 
     /// The short cut for most rooms and corridors, which lie in the grid and in one column of words.
     #[inline]
     fn single_column(&self, rect: Rect) -> Option<(Range<usize>, u64)> {
-        let (first, last) = (rect.min, rect.end - Cell::splat(1));
+        let first = rect.min;
+        let last = rect.end - Cell::splat(1);
         let is_single = first.x >> 6 == last.x >> 6 && first.x <= last.x && first.y <= last.y;
         (is_single && self.covers(first) && self.covers(last)).then(|| {
             let mask = u64::MAX >> (63 - (last.x - first.x)) << (first.x & 63);
@@ -386,10 +498,16 @@ impl BitGrid {
     ) -> impl Iterator<Item = (impl Iterator<Item = usize> + use<>, u64)> + use<> {
         let rect = rect.intersection(self.bounds());
         let stride = self.stride;
-        let words = if rect.is_empty() { 0..0 } else { rect.min.x >> 6..(rect.end.x + 63) >> 6 };
+        let words = if rect.is_empty() {
+            0..0
+        } else {
+            rect.min.x >> 6..(rect.end.x + 63) >> 6
+        };
         words.map(move |i| {
-            let (from, to) = ((rect.min.x - i * 64).max(0), (rect.end.x - i * 64).min(64));
-            let rows = (rect.min.y as usize..rect.end.y as usize).map(move |y| y * stride + i as usize);
+            let from = (rect.min.x - i * 64).max(0);
+            let to = (rect.end.x - i * 64).min(64);
+            let rows =
+                (rect.min.y as usize..rect.end.y as usize).map(move |y| y * stride + i as usize);
             (rows, u64::MAX >> (64 - (to - from)) << from)
         })
     }
@@ -406,7 +524,9 @@ fn even_bits(word: u64) -> u64 {
     ];
     (0..)
         .zip(masks)
-        .fold(word & 0x5555_5555_5555_5555, |bits, (step, mask)| (bits | bits >> (1 << step)) & mask)
+        .fold(word & 0x5555_5555_5555_5555, |bits, (step, mask)| {
+            (bits | bits >> (1 << step)) & mask
+        })
 }
 
 #[cfg(test)]
@@ -420,34 +540,50 @@ mod tests {
         for width in [1, 7, 63, 64, 65, 128, 150] {
             let mut grid = BitGrid::new(Cell::new(width, 9));
             let all = grid.bounds();
-            all.cells().for_each(|cell| grid.set(cell, rng.below(3) > 0));
+            all.cells()
+                .for_each(|cell| grid.set(cell, rng.below(3) > 0));
             let naive: Vec<Cell> = all.cells().filter(|&cell| grid.has(cell)).collect();
             assert_eq!(grid.cells().collect::<Vec<_>>(), naive);
 
             let mut bytes = vec![1; all.area() as usize];
             grid.add_to_bytes(&mut bytes, 2);
-            assert!(all.cells().zip(bytes).all(|(cell, byte)| byte == if grid.has(cell) { 3 } else { 1 }));
+            assert!(
+                all.cells()
+                    .zip(bytes)
+                    .all(|(cell, byte)| byte == if grid.has(cell) { 3 } else { 1 })
+            );
 
-            let (lower_left, dilated) = (grid.halved(|square| square[2]), grid.dilated());
-            assert!(all.cells().all(|cell| lower_left.has(cell) == grid.has(cell * 2 + Cell::new(0, 1))));
-            assert!(all.cells().all(|cell| dilated.has(cell) == grid.any_in(Rect::of_cell(cell).grown(1))));
+            let lower_left = grid.halved(|square| square[2]);
+            let dilated = grid.dilated();
+            assert!(
+                all.cells()
+                    .all(|cell| lower_left.has(cell) == grid.has(cell * 2 + Cell::new(0, 1)))
+            );
+            assert!(
+                all.cells()
+                    .all(|cell| dilated.has(cell) == grid.any_in(Rect::of_cell(cell).grown(1)))
+            );
 
             let fits = |corner: Cell| grid.all_in(Rect::square(corner, 2));
             let covered = grid.clone().square_corners(2).squares(2);
-            assert!(
-                all.cells()
-                    .all(|c| covered.has(c) == Rect::of_cell(c).overlapping_squares(2).cells().any(fits))
-            );
+            assert!(all.cells().all(
+                |c| covered.has(c) == Rect::of_cell(c).overlapping_squares(2).cells().any(fits)
+            ));
 
             for _ in 0..50 {
-                let rect =
-                    Rect::new(rng.cell_in(all.grown(70)), Cell::new(rng.between(1, 140), rng.between(1, 90)));
+                let rect = Rect::new(
+                    rng.cell_in(all.grown(70)),
+                    Cell::new(rng.between(1, 140), rng.between(1, 90)),
+                );
                 let inside = rect.cells().filter(|&cell| grid.has(cell)).count() as i64;
                 assert_eq!(grid.count_in(rect), inside);
                 assert_eq!(grid.any_in(rect), inside > 0);
                 assert_eq!(grid.all_in(rect), inside == rect.area());
                 let crop = grid.cropped(rect);
-                assert!(rect.cells().all(|cell| crop.has(cell - rect.min) == grid.has(cell)));
+                assert!(
+                    rect.cells()
+                        .all(|cell| crop.has(cell - rect.min) == grid.has(cell))
+                );
             }
         }
     }

@@ -38,7 +38,10 @@ impl BorderTally {
             }
             index = self.older[index] as usize;
         }
-        self.older.push(std::mem::replace(&mut self.newest[a as usize], self.borders.len() as u32));
+        self.older.push(std::mem::replace(
+            &mut self.newest[a as usize],
+            self.borders.len() as u32,
+        ));
         self.borders.push(Border { a, b, length });
     }
 }

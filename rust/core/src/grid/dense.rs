@@ -12,7 +12,10 @@ pub struct Grid<T> {
 
 impl<T: Copy> Grid<T> {
     pub fn new(size: Cell, value: T) -> Self {
-        Self { size, values: vec![value; Rect::of_size(size).area() as usize] }
+        Self {
+            size,
+            values: vec![value; Rect::of_size(size).area() as usize],
+        }
     }
 
     pub fn size(&self) -> Cell {
@@ -37,7 +40,10 @@ impl<T: Copy> Grid<T> {
     }
 
     pub(crate) fn converted<U>(self, convert: impl Fn(T) -> U) -> Grid<U> {
-        Grid { size: self.size, values: self.values.into_iter().map(convert).collect() }
+        Grid {
+            size: self.size,
+            values: self.values.into_iter().map(convert).collect(),
+        }
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = &[T]> {

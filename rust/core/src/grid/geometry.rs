@@ -47,7 +47,10 @@ impl Cell {
 
     /// One bit for each cell of the ring that passes the test.
     pub(crate) fn ring_mask(self, test: impl Fn(Cell) -> bool) -> u8 {
-        self.ring().iter().rev().fold(0, |mask, &other| mask << 1 | u8::from(test(other)))
+        self.ring()
+            .iter()
+            .rev()
+            .fold(0, |mask, &other| mask << 1 | u8::from(test(other)))
     }
 
     pub fn distance_squared(self, other: Cell) -> i64 {
@@ -167,7 +170,10 @@ pub struct Rect {
 
 impl Rect {
     pub fn new(min: Cell, size: Cell) -> Self {
-        Self { min, end: min + size }
+        Self {
+            min,
+            end: min + size,
+        }
     }
 
     pub fn of_size(size: Cell) -> Self {
@@ -238,22 +244,32 @@ impl Rect {
     }
 
     pub fn moved(self, by: Cell) -> Rect {
-        Rect { min: self.min + by, end: self.end + by }
+        Rect {
+            min: self.min + by,
+            end: self.end + by,
+        }
     }
 
     /// The square blocks of `side` cells that hold a part of this rectangle.
     pub fn blocks(self, side: i32) -> Rect {
         let side = Cell::splat(side);
-        Rect { min: self.min.divided(side), end: (self.end + side - Cell::splat(1)).divided(side) }
+        Rect {
+            min: self.min.divided(side),
+            end: (self.end + side - Cell::splat(1)).divided(side),
+        }
     }
 
     /// Every cell, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
-        (self.min.y..self.end.y).flat_map(move |y| (self.min.x..self.end.x).map(move |x| Cell::new(x, y)))
+        (self.min.y..self.end.y)
+            .flat_map(move |y| (self.min.x..self.end.x).map(move |x| Cell::new(x, y)))
     }
 
     pub(crate) fn grown_by(self, by: Cell) -> Rect {
-        Rect { min: self.min - by, end: self.end + by }
+        Rect {
+            min: self.min - by,
+            end: self.end + by,
+        }
     }
 
     /// The smallest rectangle that holds the cells, if there are any.
@@ -263,12 +279,16 @@ impl Rect {
 
     /// The top left cells of the squares of `side` cells that overlap this rectangle.
     pub(crate) fn overlapping_squares(self, side: i32) -> Rect {
-        Rect { min: self.min - Cell::splat(side - 1), ..self }
+        Rect {
+            min: self.min - Cell::splat(side - 1),
+            ..self
+        }
     }
 
     /// The line of cells just outside one side.
     pub(crate) fn beside(self, side: Side) -> Rect {
-        let (row, column) = (Cell::new(self.width(), 1), Cell::new(1, self.height()));
+        let row = Cell::new(self.width(), 1);
+        let column = Cell::new(1, self.height());
         match side {
             Side::Up => Rect::new(self.min + side.step(), row),
             Side::Right => Rect::new(Cell::new(self.end.x, self.min.y), column),
@@ -283,17 +303,26 @@ impl Rect {
     }
 
     pub(crate) fn transposed(self) -> Rect {
-        Rect { min: self.min.transposed(), end: self.end.transposed() }
+        Rect {
+            min: self.min.transposed(),
+            end: self.end.transposed(),
+        }
     }
 
     /// The cell of this rectangle that is nearest to `cell`.
     pub(crate) fn clamp(self, cell: Cell) -> Cell {
-        Cell::new(cell.x.min(self.end.x - 1).max(self.min.x), cell.y.min(self.end.y - 1).max(self.min.y))
+        Cell::new(
+            cell.x.min(self.end.x - 1).max(self.min.x),
+            cell.y.min(self.end.y - 1).max(self.min.y),
+        )
     }
 
     /// This rectangle, moved as little as possible to lie in `bounds`, and cut down if it cannot.
     pub(crate) fn pushed_into(self, bounds: Rect) -> Rect {
-        let corners = Rect { min: bounds.min, end: bounds.end - self.size() + Cell::splat(1) };
+        let corners = Rect {
+            min: bounds.min,
+            end: bounds.end - self.size() + Cell::splat(1),
+        };
         Rect::new(corners.clamp(self.min), self.size()).intersection(bounds)
     }
 }

@@ -21,7 +21,11 @@ impl Regions {
     /// The cells of the regions that `wanted` picks.
     pub(crate) fn to_bits(&self, size: Cell, wanted: impl Fn(u32) -> bool) -> BitGrid {
         let mut bits = BitGrid::new(size);
-        self.runs.all().iter().filter(|run| wanted(run.label)).for_each(|run| bits.fill_run(*run));
+        self.runs
+            .all()
+            .iter()
+            .filter(|run| wanted(run.label))
+            .for_each(|run| bits.fill_run(*run));
         bits
     }
 
@@ -40,7 +44,10 @@ impl Regions {
     /// The cells of each region, in reading order.
     pub(crate) fn cells(&self) -> Vec<Vec<Cell>> {
         let mut groups = vec![Vec::new(); self.areas.len()];
-        self.runs.all().iter().for_each(|run| groups[run.label as usize].extend(run.rect().cells()));
+        self.runs
+            .all()
+            .iter()
+            .for_each(|run| groups[run.label as usize].extend(run.rect().cells()));
         groups
     }
 
@@ -51,7 +58,8 @@ impl Regions {
         for y in 0..runs.height() {
             runs.for_each_overlap(y, |a, b, overlap| {
                 if overlap + reach > 0 {
-                    let (a, b) = (root(&mut parents, a.label), root(&mut parents, b.label));
+                    let a = root(&mut parents, a.label);
+                    let b = root(&mut parents, b.label);
                     parents[a.max(b) as usize] = a.min(b);
                 }
             });

@@ -13,11 +13,19 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn new(y: i32, from: i32, to: i32, label: u32) -> Self {
-        Self { y: y as u16, from: from as u16, to: to as u16, label }
+        Self {
+            y: y as u16,
+            from: from as u16,
+            to: to as u16,
+            label,
+        }
     }
 
     pub(crate) fn rect(self) -> Rect {
-        Rect::new(Cell::new(self.from.into(), self.y.into()), Cell::new(self.len() as i32, 1))
+        Rect::new(
+            Cell::new(self.from.into(), self.y.into()),
+            Cell::new(self.len() as i32, 1),
+        )
     }
 
     pub(crate) fn len(self) -> u32 {
@@ -39,7 +47,8 @@ impl Runs {
         expected: usize,
         mut push_row: impl FnMut(i32, &mut Vec<Run>),
     ) -> Self {
-        let (mut runs, mut row_starts) = (Vec::with_capacity(expected), vec![0; height as usize + 1]);
+        let mut runs = Vec::with_capacity(expected);
+        let mut row_starts = vec![0; height as usize + 1];
         for y in 0..height {
             push_row(y, &mut runs);
             row_starts[y as usize + 1] = runs.len() as u32;
@@ -64,16 +73,20 @@ impl Runs {
         } else if self.runs.is_empty() {
             return other;
         }
-        Self::from_rows(other.height(), self.runs.len() + other.runs.len(), |y, runs| {
-            let mut own = self.row(y).iter().peekable();
-            for &run in other.row(y) {
-                while let Some(&earlier) = own.next_if(|own| own.from < run.from) {
-                    runs.push(earlier);
+        Self::from_rows(
+            other.height(),
+            self.runs.len() + other.runs.len(),
+            |y, runs| {
+                let mut own = self.row(y).iter().peekable();
+                for &run in other.row(y) {
+                    while let Some(&earlier) = own.next_if(|own| own.from < run.from) {
+                        runs.push(earlier);
+                    }
+                    runs.push(run);
                 }
-                runs.push(run);
-            }
-            runs.extend(own);
-        })
+                runs.extend(own);
+            },
+        )
     }
 
     /// Labels each run with the index of its rectangle. Every run must lie in exactly one.
@@ -81,11 +94,15 @@ impl Runs {
         let mut rects: Vec<(u32, Rect)> = (0..).zip(rects).collect();
         rects.sort_unstable_by_key(|(_, rect)| rect.min);
         // A sweep down the rows, with the rectangles that cross the row in order from the left.
-        let (mut waiting, mut crossing) = (rects.into_iter().peekable(), Vec::<(u32, Rect)>::new());
+        let mut waiting = rects.into_iter().peekable();
+        let mut crossing = Vec::<(u32, Rect)>::new();
         for (y, row) in (0..).zip(self.row_starts.windows(2)) {
             crossing.retain(|(_, rect)| rect.end.y > y);
             while let Some(new) = waiting.next_if(|(_, rect)| rect.min.y == y) {
-                crossing.insert(crossing.partition_point(|(_, rect)| rect.min.x < new.1.min.x), new);
+                crossing.insert(
+                    crossing.partition_point(|(_, rect)| rect.min.x < new.1.min.x),
+                    new,
+                );
             }
             let mut index = 0;
             for run in &mut self.runs[row[0] as usize..row[1] as usize] {
@@ -119,9 +136,12 @@ impl Runs {
         let runs = (bounds.min.y..bounds.end.y).flat_map(move |y| {
             let row = self.row(y);
             let first = row.partition_point(|run| i32::from(run.from) < bounds.min.x);
-            row[first..].iter().take_while(move |run| i32::from(run.from) < bounds.end.x)
+            row[first..]
+                .iter()
+                .take_while(move |run| i32::from(run.from) < bounds.end.x)
         });
-        runs.filter(move |run| run.label == label).map(|run| run.rect())
+        runs.filter(move |run| run.label == label)
+            .map(|run| run.rect())
     }
 
     /// The bounds and the number of cells of each label below `labels`.
@@ -129,11 +149,15 @@ impl Runs {
         let mut extents = vec![([u16::MAX; 2], [0; 2], 0); labels + 1];
         for run in &self.runs {
             let (min, end, area) = &mut extents[labels.min(run.label as usize)];
-            (*min, *end) = ([min[0].min(run.from), min[1].min(run.y)], [end[0].max(run.to), run.y + 1]);
+            *min = [min[0].min(run.from), min[1].min(run.y)];
+            *end = [end[0].max(run.to), run.y + 1];
             *area += run.len();
         }
         let cell = |[x, y]: [u16; 2]| Cell::new(x.into(), y.into());
-        let rect = move |min, end| Rect { min: cell(min), end: cell(end) };
+        let rect = move |min, end| Rect {
+            min: cell(min),
+            end: cell(end),
+        };
         extents
             .into_iter()
             .take(labels)
@@ -144,7 +168,9 @@ impl Runs {
     pub(crate) fn relabeled(&self, new_label: impl Fn(u32) -> Option<u32>) -> Self {
         Self::from_rows(self.height(), self.runs.len(), |y, runs| {
             for run in self.row(y) {
-                let Some(label) = new_label(run.label) else { continue };
+                let Some(label) = new_label(run.label) else {
+                    continue;
+                };
                 match runs.last_mut() {
                     Some(last) if (last.y, last.to, last.label) == (run.y, run.from, label) => {
                         last.to = run.to
@@ -159,7 +185,10 @@ impl Runs {
     pub(crate) fn tally_borders(&self, rows: impl Iterator<Item = i32>, tally: &mut BorderTally) {
         let mut add = |a: Run, b: Run, length: u32| tally.add(a.label, b.label, length);
         for y in rows {
-            let touching = self.row(y).array_windows().filter(|[left, right]| left.to == right.from);
+            let touching = self
+                .row(y)
+                .array_windows()
+                .filter(|[left, right]| left.to == right.from);
             touching.for_each(|&[left, right]| add(left, right, 1));
             self.for_each_overlap(y, |a, b, overlap| {
                 if (overlap > 0) & (a.label != b.label) {
@@ -172,10 +201,16 @@ impl Runs {
     /// Visits the runs of row `y` paired with runs below, and how many columns they share. That is 0
     /// for a pair that touches by a corner, and negative for one that lies apart.
     pub(super) fn for_each_overlap(&self, y: i32, mut visit: impl FnMut(Run, Run, i32)) {
-        let (upper, lower) = (self.row(y), self.row(y + 1));
-        let (mut i, mut j) = (0, 0);
+        let upper = self.row(y);
+        let lower = self.row(y + 1);
+        let mut i = 0;
+        let mut j = 0;
         while let (Some(&a), Some(&b)) = (upper.get(i), lower.get(j)) {
-            visit(a, b, i32::from(a.to.min(b.to)) - i32::from(a.from.max(b.from)));
+            visit(
+                a,
+                b,
+                i32::from(a.to.min(b.to)) - i32::from(a.from.max(b.from)),
+            );
             i += usize::from(a.to <= b.to);
             j += usize::from(b.to <= a.to);
         }

@@ -14,7 +14,10 @@ pub(crate) struct SparseGrid {
 
 impl SparseGrid {
     pub(crate) fn new(size: Cell) -> Self {
-        Self { index: Grid::new(Rect::of_size(size).blocks(SIDE).size(), 0), blocks: vec![[0; AREA]] }
+        Self {
+            index: Grid::new(Rect::of_size(size).blocks(SIDE).size(), 0),
+            blocks: vec![[0; AREA]],
+        }
     }
 
     /// 0 outside the grid.
@@ -34,5 +37,8 @@ impl SparseGrid {
 }
 
 fn locate(cell: Cell) -> (Cell, usize) {
-    (cell.divided(Cell::splat(SIDE)), (cell.y.rem_euclid(SIDE) * SIDE + cell.x.rem_euclid(SIDE)) as usize)
+    (
+        cell.divided(Cell::splat(SIDE)),
+        (cell.y.rem_euclid(SIDE) * SIDE + cell.x.rem_euclid(SIDE)) as usize,
+    )
 }

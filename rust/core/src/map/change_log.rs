@@ -17,7 +17,11 @@ pub enum Change {
 
 impl Change {
     pub fn edited_cell(&self) -> Option<Cell> {
-        if let Self::Cell(cell) = *self { Some(cell) } else { None }
+        if let Self::Cell(cell) = *self {
+            Some(cell)
+        } else {
+            None
+        }
     }
 }
 
@@ -37,7 +41,10 @@ pub struct ChangeLog<T> {
 
 impl<T> Default for ChangeLog<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), forgotten: 0 }
+        Self {
+            entries: Vec::new(),
+            forgotten: 0,
+        }
     }
 }
 
@@ -57,7 +64,8 @@ impl<T> ChangeLog<T> {
 
     /// What happened after `revision`, or `None` if the log no longer goes back that far.
     pub fn since(&self, revision: u64) -> Option<&[T]> {
-        self.entries.get(revision.checked_sub(self.forgotten)? as usize..)
+        self.entries
+            .get(revision.checked_sub(self.forgotten)? as usize..)
     }
 }
 
@@ -72,11 +80,19 @@ pub struct DeltaNumbers {
 impl DeltaNumbers {
     /// Those of a loaded save, which may go on as a host or as a guest.
     pub(crate) fn after(number: u32) -> Self {
-        Self { sent: number, received: number, is_guest: false }
+        Self {
+            sent: number,
+            received: number,
+            is_guest: false,
+        }
     }
 
     pub(crate) fn saved(self) -> u32 {
-        if self.is_guest { self.received } else { self.sent }
+        if self.is_guest {
+            self.received
+        } else {
+            self.sent
+        }
     }
 
     pub(crate) fn send(&mut self) -> u32 {
@@ -89,6 +105,7 @@ impl DeltaNumbers {
     }
 
     pub(crate) fn receive(&mut self) {
-        (self.received, self.is_guest) = (self.expected(), true);
+        self.received = self.expected();
+        self.is_guest = true;
     }
 }

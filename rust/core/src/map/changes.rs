@@ -41,39 +41,59 @@ impl Map {
 
     /// Whether the cell differs from what was generated.
     pub fn is_edited(&self, cell: Cell) -> bool {
-        self.changes.originals.contains_key(&cell) || self.changes.original_features.contains_key(&cell)
+        self.changes.originals.contains_key(&cell)
+            || self.changes.original_features.contains_key(&cell)
     }
 
     /// What the cell was before any change.
     pub(crate) fn generated_state(&self, cell: Cell) -> CellState {
-        self.changes.originals.get(&cell).copied().unwrap_or_else(|| self.unsealed_state(cell))
+        self.changes
+            .originals
+            .get(&cell)
+            .copied()
+            .unwrap_or_else(|| self.unsealed_state(cell))
     }
 
     pub(crate) fn generated_feature(&self, cell: Cell) -> FeatureId {
-        self.changes.original_features.get(&cell).copied().unwrap_or_else(|| self.feature_id(cell))
+        self.changes
+            .original_features
+            .get(&cell)
+            .copied()
+            .unwrap_or_else(|| self.feature_id(cell))
     }
 
     pub(crate) fn was_passable(&self, cell: Cell) -> bool {
-        self.generated_state(cell).is_passable() && !self.recipe.blocks_walking(self.generated_feature(cell))
+        self.generated_state(cell).is_passable()
+            && !self.recipe.blocks_walking(self.generated_feature(cell))
     }
 
     /// Whether the map was generated with a spawn in the area, removed since or not.
     pub(crate) fn has_spawn_in(&self, area: Rect, only_blocking: bool) -> bool {
         let cells_of = |only_blocking: bool| {
             let mut cells = BitGrid::new(self.cells.size());
-            let counts =
-                |spawn: &&Spawn| !only_blocking || self.recipe.spawn_rules[spawn.rule].blocks_movement;
-            self.spawns.iter().filter(counts).for_each(|spawn| cells.set(spawn.cell, true));
+            let counts = |spawn: &&Spawn| {
+                !only_blocking || self.recipe.spawn_rules[spawn.rule].blocks_movement
+            };
+            self.spawns
+                .iter()
+                .filter(counts)
+                .for_each(|spawn| cells.set(spawn.cell, true));
             cells
         };
-        let cached = || self.changes.spawn_cells.get_or_init(|| [false, true].map(cells_of));
+        let cached = || {
+            self.changes
+                .spawn_cells
+                .get_or_init(|| [false, true].map(cells_of))
+        };
         !self.spawns.is_empty() && cached()[usize::from(only_blocking)].any_in(area)
     }
 
     /// Sets a cell, and grows wall around new floor so that the map stays closed.
     pub fn set_cell(&mut self, cell: Cell, kind: CellKind) -> Result<()> {
         let refuse = |problem| Err(Error::Edit { cell, problem });
-        let Some(old) = self.cells.get(cell) else { return refuse("is outside the map") };
+        let Some(old) = self.cells.get(cell) else {
+            return refuse("is outside the map");
+        };
         let new = CellState::from(kind);
         if old.kind() == kind {
             return Ok(());
@@ -81,7 +101,11 @@ impl Map {
             return refuse(self.why_locked(cell));
         } else if new.is_walled_in() && self.is_border(cell) {
             return refuse("is on the map's border, which must stay solid");
-        } else if kind == CellKind::Empty && cell.ring().iter().any(|&other| self.state(other).is_walled_in())
+        } else if kind == CellKind::Empty
+            && cell
+                .ring()
+                .iter()
+                .any(|&other| self.state(other).is_walled_in())
         {
             return refuse(TOUCHES_FLOOR);
         }
@@ -99,10 +123,26 @@ impl Map {
         match self.state(cell) {
             CellState::Door | CellState::OpenDoor => {}
             CellState::LockedDoor if !open => return Ok(()),
-            CellState::LockedDoor => return Err(Error::Edit { cell, problem: self.why_locked(cell) }),
-            _ => return Err(Error::Edit { cell, problem: "is not a door" }),
+            CellState::LockedDoor => {
+                return Err(Error::Edit {
+                    cell,
+                    problem: self.why_locked(cell),
+                });
+            }
+            _ => {
+                return Err(Error::Edit {
+                    cell,
+                    problem: "is not a door",
+                });
+            }
         }
-        let [from, to] = [!open, open].map(|open| if open { CellState::OpenDoor } else { CellState::Door });
+        let [from, to] = [!open, open].map(|open| {
+            if open {
+                CellState::OpenDoor
+            } else {
+                CellState::Door
+            }
+        });
         let mut span = vec![cell];
         while let Some(cell) = span.pop() {
             if self.state(cell) == from {
@@ -115,8 +155,14 @@ impl Map {
 
     /// Turns the lock's doors into ordinary closed ones.
     pub fn unlock(&mut self, id: i64) -> Result<()> {
-        let lock = usize::try_from(id).ok().and_then(|index| self.locks.get(index));
-        for door in lock.ok_or(Error::UnknownId { what: "lock", id })?.doors.clone() {
+        let lock = usize::try_from(id)
+            .ok()
+            .and_then(|index| self.locks.get(index));
+        for door in lock
+            .ok_or(Error::UnknownId { what: "lock", id })?
+            .doors
+            .clone()
+        {
             if self.unsealed_state(door) == CellState::LockedDoor {
                 self.put(door, CellState::Door);
             }
@@ -160,14 +206,20 @@ impl Map {
     }
 
     pub fn is_explored(&self, cell: Cell) -> bool {
-        self.changes.explored.as_ref().is_some_and(|explored| explored.has(cell))
+        self.changes
+            .explored
+            .as_ref()
+            .is_some_and(|explored| explored.has(cell))
     }
 
     /// Cells outside the map are passed over.
     pub fn mark_explored(&mut self, cells: impl IntoIterator<Item = Cell>) {
         for cell in cells {
             if self.bounds().contains(cell) && !self.is_explored(cell) {
-                self.changes.explored.get_or_insert_with(|| BitGrid::new(self.cells.size())).set(cell, true);
+                self.changes
+                    .explored
+                    .get_or_insert_with(|| BitGrid::new(self.cells.size()))
+                    .set(cell, true);
                 self.changes.history.explored.record(cell);
             }
         }
@@ -189,7 +241,11 @@ impl Map {
     }
 
     fn require_spawn(&self, id: i64) -> Result<()> {
-        if self.has_spawn(id) { Ok(()) } else { Err(Error::UnknownId { what: "spawn", id }) }
+        if self.has_spawn(id) {
+            Ok(())
+        } else {
+            Err(Error::UnknownId { what: "spawn", id })
+        }
     }
 
     pub(super) fn is_border(&self, cell: Cell) -> bool {
@@ -197,7 +253,13 @@ impl Map {
     }
 
     pub(super) fn put_feature(&mut self, cell: Cell, id: FeatureId) {
-        let Some(features) = self.features.as_mut().filter(|features| features[cell] != id) else { return };
+        let Some(features) = self
+            .features
+            .as_mut()
+            .filter(|features| features[cell] != id)
+        else {
+            return;
+        };
         let old = std::mem::replace(&mut features[cell], id);
         if *self.changes.original_features.entry(cell).or_insert(old) == id {
             self.changes.original_features.remove(&cell);
@@ -210,7 +272,11 @@ impl Map {
     pub(super) fn put(&mut self, cell: Cell, state: CellState) {
         self.put_feature(cell, NO_FEATURE);
         let old = std::mem::replace(
-            self.changes.seals.covered.get_mut(&cell).unwrap_or(&mut self.cells[cell]),
+            self.changes
+                .seals
+                .covered
+                .get_mut(&cell)
+                .unwrap_or(&mut self.cells[cell]),
             state,
         );
         if *self.changes.originals.entry(cell).or_insert(old) == state {

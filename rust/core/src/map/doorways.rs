@@ -14,9 +14,12 @@ pub struct Doorway {
 impl Map {
     /// Each run of door cells once, in reading order. Doors built in play may bend, and are then several runs.
     pub fn doorways(&self) -> Vec<Doorway> {
-        let (mut doors, mut doorways) = (BitGrid::new(self.cells.size()), Vec::new());
+        let mut doors = BitGrid::new(self.cells.size());
+        let mut doorways = Vec::new();
         let cells = self.bounds().cells().zip(self.cells.values());
-        cells.filter(|(_, state)| state.kind() == CellKind::Door).for_each(|(cell, _)| doors.set(cell, true));
+        cells
+            .filter(|(_, state)| state.kind() == CellKind::Door)
+            .for_each(|(cell, _)| doors.set(cell, true));
         for first in doors.clone().cells() {
             if doors.has(first) {
                 let doorway = self.run_through(first, |cell| doors.has(cell));
@@ -34,9 +37,20 @@ impl Map {
 
     fn run_through(&self, door: Cell, is_door: impl Fn(Cell) -> bool) -> Doorway {
         let is_upright = is_in_upright_wall(door, |cell| self.state(cell));
-        let along = if is_upright { Cell::new(0, 1) } else { Cell::new(1, 0) };
-        let run = |step: Cell| (0..).map(move |index| door + step * index).take_while(|&cell| is_door(cell));
-        Doorway { rect: Rect::around(run(along).chain(run(along * -1))).unwrap_or_default(), is_upright }
+        let along = if is_upright {
+            Cell::new(0, 1)
+        } else {
+            Cell::new(1, 0)
+        };
+        let run = |step: Cell| {
+            (0..)
+                .map(move |index| door + step * index)
+                .take_while(|&cell| is_door(cell))
+        };
+        Doorway {
+            rect: Rect::around(run(along).chain(run(along * -1))).unwrap_or_default(),
+            is_upright,
+        }
     }
 }
 

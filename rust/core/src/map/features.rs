@@ -20,7 +20,10 @@ impl Map {
     }
 
     pub fn feature_id(&self, cell: Cell) -> FeatureId {
-        self.features.as_ref().and_then(|features| features.get(cell)).unwrap_or(NO_FEATURE)
+        self.features
+            .as_ref()
+            .and_then(|features| features.get(cell))
+            .unwrap_or(NO_FEATURE)
     }
 
     pub fn feature(&self, cell: Cell) -> Option<&Feature> {
@@ -29,10 +32,16 @@ impl Map {
 
     /// In reading order.
     pub fn feature_cells(&self, name: &str) -> Vec<Cell> {
-        let (Some(features), Some(id)) = (&self.features, feature_id(&self.recipe.map_features, name)) else {
+        let (Some(features), Some(id)) =
+            (&self.features, feature_id(&self.recipe.map_features, name))
+        else {
             return Vec::new();
         };
-        let indices = features.values().iter().enumerate().filter(|&(_, &own)| own == id);
+        let indices = features
+            .values()
+            .iter()
+            .enumerate()
+            .filter(|&(_, &own)| own == id);
         indices.map(|(index, _)| features.cell_at(index)).collect()
     }
 
@@ -47,7 +56,10 @@ impl Map {
     }
 
     pub fn is_see_through(&self, cell: Cell) -> bool {
-        self.state(cell).is_see_through() && self.feature(cell).is_none_or(|feature| !feature.blocks_sight)
+        self.state(cell).is_see_through()
+            && self
+                .feature(cell)
+                .is_none_or(|feature| !feature.blocks_sight)
     }
 
     /// As generated, revealed since or not.
@@ -57,20 +69,33 @@ impl Map {
 
     /// The cells of the secret doors that are still wall.
     pub fn hidden_cells(&self) -> impl Iterator<Item = Cell> {
-        let cells = self.secret_doors.iter().flat_map(|secret| secret.passage.cells());
+        let cells = self
+            .secret_doors
+            .iter()
+            .flat_map(|secret| secret.passage.cells());
         cells.filter(|&cell| self.state(cell) == CellState::Wall)
     }
 
     /// Turns the secret door that `cell` is part of into a closed door. Doing so twice is no error.
     pub fn reveal(&mut self, cell: Cell) -> Result<()> {
-        let secret = self.secret_doors.iter().find(|secret| secret.passage.contains(cell));
-        let SecretDoor { passage, door } =
-            *secret.ok_or(Error::Edit { cell, problem: "is no secret door" })?;
+        let secret = self
+            .secret_doors
+            .iter()
+            .find(|secret| secret.passage.contains(cell));
+        let SecretDoor { passage, door } = *secret.ok_or(Error::Edit {
+            cell,
+            problem: "is no secret door",
+        })?;
         for cell in passage.cells() {
             if self.state(cell) == CellState::Wall {
                 self.set_cell(
                     cell,
-                    if door.contains(cell) { CellState::Door } else { CellState::Floor }.kind(),
+                    if door.contains(cell) {
+                        CellState::Door
+                    } else {
+                        CellState::Floor
+                    }
+                    .kind(),
                 )?;
             }
         }
@@ -81,7 +106,10 @@ impl Map {
     pub fn set_feature(&mut self, cell: Cell, name: &str) -> Result<()> {
         let id = id_of_feature(&self.recipe, name)?;
         if self.state(cell) != CellState::Floor {
-            return Err(Error::Edit { cell, problem: "is not floor, which a feature must lie on" });
+            return Err(Error::Edit {
+                cell,
+                problem: "is not floor, which a feature must lie on",
+            });
         }
         self.put_feature(cell, id);
         Ok(())
@@ -96,5 +124,9 @@ pub(super) fn id_of_feature(recipe: &Recipe, name: &str) -> Result<FeatureId> {
             "the map has no such feature. Add it to map_features",
         )
     };
-    if name.is_empty() { Ok(NO_FEATURE) } else { feature_id(&recipe.map_features, name).ok_or_else(unknown) }
+    if name.is_empty() {
+        Ok(NO_FEATURE)
+    } else {
+        feature_id(&recipe.map_features, name).ok_or_else(unknown)
+    }
 }

@@ -7,21 +7,53 @@ use crate::grid::Cell;
 impl Map {
     /// Sixteen hex digits that identify the map as generated. `docs/saves.md` gives the byte layout.
     pub fn fingerprint(&self) -> String {
-        format!("{:016x}", self.fingerprint.get_or_init(|| hash_bytes(self.identifying_bytes())))
+        format!(
+            "{:016x}",
+            self.fingerprint
+                .get_or_init(|| hash_bytes(self.identifying_bytes()))
+        )
     }
 
     fn identifying_bytes(&self) -> Vec<u8> {
         let mut cells = self.cells.clone();
-        let covered = self.changes.seals.covered.iter().map(|(&cell, &state)| (cell, state));
-        covered.chain(self.changes.originals()).for_each(|(cell, state)| cells[cell] = state);
+        let covered = self
+            .changes
+            .seals
+            .covered
+            .iter()
+            .map(|(&cell, &state)| (cell, state));
+        covered
+            .chain(self.changes.originals())
+            .for_each(|(cell, state)| cells[cell] = state);
         let mut bytes = pair(cells.size()).to_vec();
         bytes.extend(cells.values().iter().map(|&state| state as u8));
-        bytes.extend(self.ends.iter().flat_map(|ends| [ends.start, ends.exit]).flat_map(pair));
-        let rooms = self.rooms.list.iter().flat_map(|room| [room.rect.min, room.rect.size(), room.center]);
-        bytes.extend(rooms.chain(self.locks.iter().map(|lock| lock.key)).flat_map(pair));
-        bytes.extend(self.spawns.iter().flat_map(|it| [it.id.to_le_bytes(), pair(it.cell)]).flatten());
+        bytes.extend(
+            self.ends
+                .iter()
+                .flat_map(|ends| [ends.start, ends.exit])
+                .flat_map(pair),
+        );
+        let rooms = self
+            .rooms
+            .list
+            .iter()
+            .flat_map(|room| [room.rect.min, room.rect.size(), room.center]);
+        bytes.extend(
+            rooms
+                .chain(self.locks.iter().map(|lock| lock.key))
+                .flat_map(pair),
+        );
+        bytes.extend(
+            self.spawns
+                .iter()
+                .flat_map(|it| [it.id.to_le_bytes(), pair(it.cell)])
+                .flatten(),
+        );
         if let Some(mut features) = self.features.clone() {
-            self.changes.original_features.iter().for_each(|(&cell, &id)| features[cell] = id);
+            self.changes
+                .original_features
+                .iter()
+                .for_each(|(&cell, &id)| features[cell] = id);
             bytes.extend(features.values());
         }
         bytes.extend(

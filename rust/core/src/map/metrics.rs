@@ -16,10 +16,13 @@ pub struct Metrics {
 
 impl Map {
     pub fn metrics(&self) -> Metrics {
-        let (rooms, graph) = (&self.rooms.list, &self.rooms.graph);
+        let rooms = &self.rooms.list;
+        let graph = &self.rooms.graph;
         Metrics {
             rooms: rooms.len(),
-            links: graph.edge_count().saturating_sub(graph.node_count() - rooms.len()),
+            links: graph
+                .edge_count()
+                .saturating_sub(graph.node_count() - rooms.len()),
             main_path: self.rooms.main_path.len(),
             loops: (graph.edge_count() + 1).saturating_sub(graph.node_count()),
             dead_ends: rooms.iter().filter(|room| room.is_dead_end()).count(),

@@ -113,12 +113,16 @@ impl Map {
     }
 
     pub fn is_locked(&self, lock: &Lock) -> bool {
-        lock.doors.iter().any(|&door| self.unsealed_state(door) == CellState::LockedDoor)
+        lock.doors
+            .iter()
+            .any(|&door| self.unsealed_state(door) == CellState::LockedDoor)
     }
 
     /// The spawns that have not been removed, in the order of their rules.
     pub fn spawns(&self) -> impl Iterator<Item = &Spawn> {
-        self.spawns.iter().filter(|spawn| !self.is_removed(spawn.id))
+        self.spawns
+            .iter()
+            .filter(|spawn| !self.is_removed(spawn.id))
     }
 
     /// With those that have been removed.
@@ -132,22 +136,37 @@ impl Map {
 
     /// An index into the recipe's zones. `None` outside the map, and where there are no zones.
     pub fn zone_at(&self, cell: Cell) -> Option<usize> {
-        self.areas.iter().position(|area| area.has(cell)).filter(|_| !self.recipe.zones_in_use().is_empty())
+        self.areas
+            .iter()
+            .position(|area| area.has(cell))
+            .filter(|_| !self.recipe.zones_in_use().is_empty())
     }
 
     /// The role that a flow or its prefab gives the room, or "".
     pub fn role_of<'a>(&'a self, room: &'a Room) -> &'a str {
-        let of_prefab = room.prefab.as_ref().map(|placed| &self.recipe.prefabs[placed.index].role);
-        room.label.as_ref().map(|label| &label.role).or(of_prefab).map_or("", String::as_str)
+        let of_prefab = room
+            .prefab
+            .as_ref()
+            .map(|placed| &self.recipe.prefabs[placed.index].role);
+        room.label
+            .as_ref()
+            .map(|label| &label.role)
+            .or(of_prefab)
+            .map_or("", String::as_str)
     }
 
     /// The name of the marker that the spawn stands on, or "". Of several, it is one that its rule asks for.
     pub fn marker_of(&self, spawn: &Spawn) -> &str {
-        let markers = self.rooms[spawn.room].prefab.iter().flat_map(|placed| &placed.markers);
-        let (here, rule) =
-            (markers.filter(|marker| marker.cell == spawn.cell), &self.recipe.spawn_rules[spawn.rule]);
-        here.min_by_key(|marker| rule.placement == Placement::Marker && !rule.matches_marker(&marker.name))
-            .map_or("", |marker| &marker.name)
+        let markers = self.rooms[spawn.room]
+            .prefab
+            .iter()
+            .flat_map(|placed| &placed.markers);
+        let here = markers.filter(|marker| marker.cell == spawn.cell);
+        let rule = &self.recipe.spawn_rules[spawn.rule];
+        here.min_by_key(|marker| {
+            rule.placement == Placement::Marker && !rule.matches_marker(&marker.name)
+        })
+        .map_or("", |marker| &marker.name)
     }
 
     pub fn mission(&self) -> Option<&Flow> {
@@ -157,10 +176,20 @@ impl Map {
     /// One character a cell: `#` wall, `.` floor, `+` door, `'` open door, `L` locked door, `S` secret door, `k` key,
     /// `<` start, `>` exit, and each feature's symbol.
     pub fn to_ascii(&self) -> String {
-        let mut symbols = self.cells.clone().converted(|state| char::from(state.symbol()));
-        for (cell, feature) in self.bounds().cells().filter_map(|cell| Some((cell, self.feature(cell)?))) {
+        let mut symbols = self
+            .cells
+            .clone()
+            .converted(|state| char::from(state.symbol()));
+        for (cell, feature) in self
+            .bounds()
+            .cells()
+            .filter_map(|cell| Some((cell, self.feature(cell)?)))
+        {
             if self.cells[cell] == CellState::Floor {
-                symbols[cell] = feature.character().unwrap_or(if feature.walkable { '.' } else { '?' });
+                symbols[cell] =
+                    feature
+                        .character()
+                        .unwrap_or(if feature.walkable { '.' } else { '?' });
             }
         }
         self.hidden_cells().for_each(|cell| symbols[cell] = 'S');
@@ -169,9 +198,18 @@ impl Map {
             .iter()
             .filter(|lock| self.is_locked(lock) && !lock.is_shortcut)
             .map(|lock| (lock.key, 'k'));
-        let ends = self.ends.into_iter().flat_map(|ends| [(ends.start, '<'), (ends.exit, '>')]);
-        let marks = keys.chain(ends).filter(|&(cell, _)| self.cells[cell].is_passable());
+        let ends = self
+            .ends
+            .into_iter()
+            .flat_map(|ends| [(ends.start, '<'), (ends.exit, '>')]);
+        let marks = keys
+            .chain(ends)
+            .filter(|&(cell, _)| self.cells[cell].is_passable());
         marks.for_each(|(cell, mark)| symbols[cell] = mark);
-        symbols.rows().map(String::from_iter).collect::<Vec<_>>().join("\n")
+        symbols
+            .rows()
+            .map(String::from_iter)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -23,17 +23,31 @@ impl Map {
             && (state != CellState::Floor
                 || self.has_landmark_in(Rect::of_cell(cell))
                 || self.rooms.is_threshold(cell)
-                || self.secret_doors.iter().any(|secret| secret.passage.grown(1).contains(cell))
+                || self
+                    .secret_doors
+                    .iter()
+                    .any(|secret| secret.passage.grown(1).contains(cell))
                 || is_sole_passage(cell, is_passable)
                 || body > 1 && !self.lets_body_pass(Rect::of_cell(cell), body, is_passable))
     }
 
     /// Whether a square of `body` cells still gets to every room and landmark once `obstacle` is blocked.
-    pub(crate) fn lets_body_pass(&self, obstacle: Rect, body: i32, is_free: impl Fn(Cell) -> bool) -> bool {
+    pub(crate) fn lets_body_pass(
+        &self,
+        obstacle: Rect,
+        body: i32,
+        is_free: impl Fn(Cell) -> bool,
+    ) -> bool {
         let lost = obstacle.overlapping_squares(body);
         let touches_lock = || {
-            self.locks.iter().flat_map(|lock| &lock.doors).any(|&door| obstacle.grown(body).contains(door))
-                || self.secret_doors.iter().any(|secret| obstacle.grown(body).intersects(secret.passage))
+            self.locks
+                .iter()
+                .flat_map(|lock| &lock.doors)
+                .any(|&door| obstacle.grown(body).contains(door))
+                || self
+                    .secret_doors
+                    .iter()
+                    .any(|secret| obstacle.grown(body).intersects(secret.passage))
         };
         if self.has_landmark_in(obstacle.grown(body - 1)) || touches_lock() {
             return false;
@@ -43,28 +57,38 @@ impl Map {
         let mut position = lost.min - Cell::splat(1);
         for side in Side::ALL {
             for step in 0..=lost.beside(side).area() {
-                ring.push((position, Rect::square(position, body).cells().all(&is_free), step > 0));
+                ring.push((
+                    position,
+                    Rect::square(position, body).cells().all(&is_free),
+                    step > 0,
+                ));
                 position = position + side.clockwise().step();
             }
         }
         let first_blocked = ring.iter().position(|&(_, fits, _)| !fits).unwrap_or(0);
         ring.rotate_left(first_blocked);
-        let mut ways_round =
-            ring.split(|&(_, fits, _)| !fits).filter(|way| way.iter().any(|&(.., beside)| beside));
-        let (Some(way), None) = (ways_round.next(), ways_round.next()) else { return false };
+        let mut ways_round = ring
+            .split(|&(_, fits, _)| !fits)
+            .filter(|way| way.iter().any(|&(.., beside)| beside));
+        let (Some(way), None) = (ways_round.next(), ways_round.next()) else {
+            return false;
+        };
 
         let rooms_under = |area: Rect| area.cells().filter_map(|cell| self.rooms.id_at(cell));
         let mut at_risk: Vec<RoomId> = rooms_under(obstacle.grown(body - 1)).collect();
         at_risk.sort_unstable();
         at_risk.dedup();
-        let is_reached =
-            |room| way.iter().any(|&(at, ..)| rooms_under(Rect::square(at, body)).any(|id| id == room));
+        let is_reached = |room| {
+            way.iter()
+                .any(|&(at, ..)| rooms_under(Rect::square(at, body)).any(|id| id == room))
+        };
         at_risk.into_iter().all(is_reached)
     }
 
     /// Whether the area holds the start, the exit or a key.
     fn has_landmark_in(&self, area: Rect) -> bool {
-        self.ends.is_some_and(|ends| area.contains(ends.start) || area.contains(ends.exit))
+        self.ends
+            .is_some_and(|ends| area.contains(ends.start) || area.contains(ends.exit))
             || self.locks.iter().any(|lock| area.contains(lock.key))
     }
 }
@@ -73,6 +97,7 @@ impl Map {
 pub(crate) fn is_sole_passage(cell: Cell, is_passable: impl Fn(Cell) -> bool) -> bool {
     let open = cell.ring().map(is_passable);
     // Each stretch of open ring cells that includes a side ends at exactly one such side.
-    let ends_a_stretch = |&side: &usize| open[side] && !(open[(side + 1) % 8] && open[(side + 2) % 8]);
+    let ends_a_stretch =
+        |&side: &usize| open[side] && !(open[(side + 1) % 8] && open[(side + 2) % 8]);
     (0..8).step_by(2).filter(ends_a_stretch).count() > 1
 }

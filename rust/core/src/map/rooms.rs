@@ -86,7 +86,11 @@ impl PlacedPrefab {
 
     /// The reverse of [`PlacedPrefab::locate`].
     pub fn place_of(&self, cell: Cell) -> Cell {
-        let along = |x, y| self.orientation.apply(Cell::new(x, y)).dot(cell - self.offset) as i32;
+        let along = |x, y| {
+            self.orientation
+                .apply(Cell::new(x, y))
+                .dot(cell - self.offset) as i32
+        };
         Cell::new(along(1, 0), along(0, 1))
     }
 }
@@ -111,11 +115,26 @@ impl Index<RoomId> for Rooms {
 }
 
 impl Rooms {
-    pub(crate) fn new(list: Vec<Room>, places: Runs, corridor_count: usize, borders: &[Border]) -> Self {
+    pub(crate) fn new(
+        list: Vec<Room>,
+        places: Runs,
+        corridor_count: usize,
+        borders: &[Border],
+    ) -> Self {
         let count = list.len() + corridor_count;
 
-        let graph = Graph::new(count, borders.iter().map(|border| (border.a as usize, border.b as usize)));
-        Self { list, main_path: Vec::new(), places, graph }
+        let graph = Graph::new(
+            count,
+            borders
+                .iter()
+                .map(|border| (border.a as usize, border.b as usize)),
+        );
+        Self {
+            list,
+            main_path: Vec::new(),
+            places,
+            graph,
+        }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = RoomId> + use<> {
@@ -144,8 +163,12 @@ impl Rooms {
     pub fn neighbors(&self, id: RoomId) -> Vec<RoomId> {
         let touching = || self.graph.neighbors(id.index());
         let corridors = touching().filter(|&place| self.room_of(place).is_none());
-        let places = touching().chain(corridors.flat_map(|corridor| self.graph.neighbors(corridor)));
-        let mut rooms: Vec<_> = places.filter_map(|at| self.room_of(at)).filter(|&it| it != id).collect();
+        let places =
+            touching().chain(corridors.flat_map(|corridor| self.graph.neighbors(corridor)));
+        let mut rooms: Vec<_> = places
+            .filter_map(|at| self.room_of(at))
+            .filter(|&it| it != id)
+            .collect();
         rooms.sort_unstable();
         rooms.dedup();
         rooms
@@ -156,11 +179,18 @@ impl Rooms {
     /// For a built room they are the doorway cells in its wall, and for a chamber its own outermost cells.
     pub fn entrances(&self, id: RoomId) -> Vec<(Cell, Side)> {
         let leads_out = |&(cell, side): &(Cell, Side)| {
-            self.places.label_at(cell + side.step()).is_some_and(|place| place != id.0)
+            self.places
+                .label_at(cell + side.step())
+                .is_some_and(|place| place != id.0)
         };
-        let ways_out = self.cells(id).flat_map(|cell| Side::ALL.map(|side| (cell, side))).filter(leads_out);
+        let ways_out = self
+            .cells(id)
+            .flat_map(|cell| Side::ALL.map(|side| (cell, side)))
+            .filter(leads_out);
         let reach = i32::from(!self[id].is_chamber);
-        let mut entrances: Vec<_> = ways_out.map(|(cell, side)| (cell + side.step() * reach, side)).collect();
+        let mut entrances: Vec<_> = ways_out
+            .map(|(cell, side)| (cell + side.step() * reach, side))
+            .collect();
         entrances.sort_unstable();
         entrances
     }
@@ -197,7 +227,11 @@ impl Rooms {
     /// Whether the cell lies on either side of the step from one place into another.
     pub(crate) fn is_threshold(&self, cell: Cell) -> bool {
         let place = self.places.label_at(cell);
-        let differs = |other: Cell| self.places.label_at(other).is_some_and(|other| Some(other) != place);
+        let differs = |other: Cell| {
+            self.places
+                .label_at(other)
+                .is_some_and(|other| Some(other) != place)
+        };
         place.is_some() && cell.neighbors().into_iter().any(differs)
     }
 }

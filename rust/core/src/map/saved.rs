@@ -31,7 +31,10 @@ struct SpawnId(#[serde(with = "crate::foundation::number_as_text")] i64);
 impl SavedChanges {
     /// The spawns that were removed or given a state.
     pub(crate) fn spawn_ids(&self) -> impl Iterator<Item = i64> {
-        self.removed_spawns.iter().chain(self.spawn_states.iter().map(|(id, _)| id)).map(|id| id.0)
+        self.removed_spawns
+            .iter()
+            .chain(self.spawn_states.iter().map(|(id, _)| id))
+            .map(|id| id.0)
     }
 
     /// Checks all that can be told without the cells of the map, which has this size and recipe.
@@ -40,14 +43,19 @@ impl SavedChanges {
             .into_iter()
             .find(|(.., state)| **state == CellState::LockedDoor)
         {
-            return Err(Error::Edit { cell, problem: "becomes a locked door" });
+            return Err(Error::Edit {
+                cell,
+                problem: "becomes a locked door",
+            });
         }
         checked_stretches(&self.features, bounds)?
             .iter()
             .try_for_each(|(.., name)| id_of_feature(recipe, name).map(drop))?;
         match self.explored.iter().copied().map(i64::from).sum::<i64>() <= bounds.area() {
             true => Ok(()),
-            false => Err(Error::Save("its explored cells run past the end of the map".into())),
+            false => Err(Error::Save(
+                "its explored cells run past the end of the map".into(),
+            )),
         }
     }
 
@@ -64,19 +72,41 @@ impl SavedChanges {
 impl Map {
     pub(crate) fn saved_changes(&self) -> SavedChanges {
         let changes = &self.changes;
-        let name_at = |cell| self.feature(cell).map(|feature| feature.name.clone()).unwrap_or_default();
+        let name_at = |cell| {
+            self.feature(cell)
+                .map(|feature| feature.name.clone())
+                .unwrap_or_default()
+        };
         let mut saved = SavedChanges {
             removed_spawns: changes.removed.iter().copied().map(SpawnId).collect(),
-            spawn_states: changes.states.iter().map(|(&id, state)| (SpawnId(id), state.clone())).collect(),
-            cells: stretches(changes.originals().map(|(cell, _)| (cell, self.unsealed_state(cell)))),
-            features: stretches(changes.original_features.keys().map(|&cell| (cell, name_at(cell)))),
+            spawn_states: changes
+                .states
+                .iter()
+                .map(|(&id, state)| (SpawnId(id), state.clone()))
+                .collect(),
+            cells: stretches(
+                changes
+                    .originals()
+                    .map(|(cell, _)| (cell, self.unsealed_state(cell))),
+            ),
+            features: stretches(
+                changes
+                    .original_features
+                    .keys()
+                    .map(|&cell| (cell, name_at(cell))),
+            ),
             sealed_rooms: changes.seals.rooms.iter().map(|room| room.0).collect(),
             explored: Vec::new(),
         };
-        let (size, mut position) = (self.cells.size(), 0);
-        let rows = changes.explored.iter().flat_map(|bits| (0..size.y).map(move |y| (y, bits.spans(y))));
+        let size = self.cells.size();
+        let mut position = 0;
+        let rows = changes
+            .explored
+            .iter()
+            .flat_map(|bits| (0..size.y).map(move |y| (y, bits.spans(y))));
         for (y, xs) in rows.flat_map(|(y, spans)| spans.map(move |xs| (y, xs))) {
-            let (from, length) = ((y * size.x + xs.start) as u32, xs.len() as u32);
+            let from = (y * size.x + xs.start) as u32;
+            let length = xs.len() as u32;
             match saved.explored.last_mut() {
                 Some(last) if from == position => *last += length,
                 _ => saved.explored.extend([from - position, length]),
@@ -94,19 +124,35 @@ impl Map {
             let id = id_of_feature(&self.recipe, name)?;
             for cell in Rect::new(first, Cell::new(length, 1)).cells() {
                 // A cell that is no floor any more has lost its feature already.
-                if id == NO_FEATURE { self.put_feature(cell, id) } else { self.set_feature(cell, name)? }
+                if id == NO_FEATURE {
+                    self.put_feature(cell, id)
+                } else {
+                    self.set_feature(cell, name)?
+                }
             }
         }
-        saved.removed_spawns.iter().try_for_each(|id| self.remove_spawn(id.0))?;
-        saved.spawn_states.iter().try_for_each(|(id, state)| self.set_spawn_state(id.0, state))?;
-        saved.sealed_rooms.iter().try_for_each(|&room| self.set_room_sealed(room.into(), true))?;
+        saved
+            .removed_spawns
+            .iter()
+            .try_for_each(|id| self.remove_spawn(id.0))?;
+        saved
+            .spawn_states
+            .iter()
+            .try_for_each(|(id, state)| self.set_spawn_state(id.0, state))?;
+        saved
+            .sealed_rooms
+            .iter()
+            .try_for_each(|&room| self.set_room_sealed(room.into(), true))?;
 
         let mut position = 0;
         for (turn, &length) in saved.explored.iter().enumerate() {
             let stretch = position..position + length as usize;
             position = stretch.end;
             if turn % 2 == 1 {
-                let explored = self.changes.explored.get_or_insert_with(|| BitGrid::new(self.cells.size()));
+                let explored = self
+                    .changes
+                    .explored
+                    .get_or_insert_with(|| BitGrid::new(self.cells.size()));
                 stretch.for_each(|index| explored.set(self.cells.cell_at(index), true));
             }
         }
@@ -116,7 +162,9 @@ impl Map {
     fn restore_cells(&mut self, stretches: &[(i32, i32, i32, CellState)]) -> Result<()> {
         let refuse = |cell, problem| Err(Error::Edit { cell, problem });
         for (first, length, &state) in checked_stretches(stretches, self.bounds())? {
-            Rect::new(first, Cell::new(length, 1)).cells().for_each(|cell| self.put(cell, state));
+            Rect::new(first, Cell::new(length, 1))
+                .cells()
+                .for_each(|cell| self.put(cell, state));
         }
         for (cell, _) in self.changes.originals() {
             let around = cell.ring().map(|other| self.cells.get(other));
@@ -134,11 +182,15 @@ impl Map {
 }
 
 /// Joins cells in reading order into stretches of one row and one value.
-pub(crate) fn stretches<T: PartialEq>(cells: impl Iterator<Item = (Cell, T)>) -> Vec<(i32, i32, i32, T)> {
+pub(crate) fn stretches<T: PartialEq>(
+    cells: impl Iterator<Item = (Cell, T)>,
+) -> Vec<(i32, i32, i32, T)> {
     let mut stretches: Vec<(i32, i32, i32, T)> = Vec::new();
     for (cell, now) in cells {
         match stretches.last_mut() {
-            Some((x, y, length, value)) if (*x + *length, *y, &*value) == (cell.x, cell.y, &now) => {
+            Some((x, y, length, value))
+                if (*x + *length, *y, &*value) == (cell.x, cell.y, &now) =>
+            {
                 *length += 1
             }
             _ => stretches.push((cell.x, cell.y, 1, now)),
@@ -154,11 +206,18 @@ fn checked_stretches<'a, T>(
 ) -> Result<Vec<(Cell, i32, &'a T)>> {
     let mut next_free = Cell::default();
     let check = |(x, y, length, value): &'a (i32, i32, i32, T)| {
-        let (cell, length) = (Cell::new(*x, *y), *length);
+        let cell = Cell::new(*x, *y);
+        let length = *length;
         if !bounds.contains(cell) || length < 1 || length > bounds.end.x - x {
-            return Err(Error::Edit { cell, problem: "starts a stretch that is not inside the map" });
+            return Err(Error::Edit {
+                cell,
+                problem: "starts a stretch that is not inside the map",
+            });
         } else if cell < std::mem::replace(&mut next_free, Cell::new(x + length, *y)) {
-            return Err(Error::Edit { cell, problem: "is out of order" });
+            return Err(Error::Edit {
+                cell,
+                problem: "is out of order",
+            });
         }
         Ok((cell, length, value))
     };

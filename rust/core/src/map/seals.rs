@@ -16,9 +16,15 @@ pub(super) struct Seals {
 impl Map {
     /// Shuts or opens every way into a room. The sealed cells lie just outside it, so all of its floor stays free.
     pub fn set_room_sealed(&mut self, id: i64, is_sealed: bool) -> Result<()> {
-        let room = self.room_id(id).ok_or(Error::UnknownId { what: "room", id })?;
+        let room = self
+            .room_id(id)
+            .ok_or(Error::UnknownId { what: "room", id })?;
         let rooms = &mut self.changes.seals.rooms;
-        if if is_sealed { rooms.insert(room) } else { rooms.remove(&room) } {
+        if if is_sealed {
+            rooms.insert(room)
+        } else {
+            rooms.remove(&room)
+        } {
             self.changes.history.edits.record(Change::Sealing(room));
             let beside: Vec<Cell> = self
                 .rooms
@@ -36,23 +42,36 @@ impl Map {
     }
 
     pub fn room_id(&self, id: i64) -> Option<RoomId> {
-        u32::try_from(id).ok().map(RoomId).filter(|id| id.index() < self.rooms.list.len())
+        u32::try_from(id)
+            .ok()
+            .map(RoomId)
+            .filter(|id| id.index() < self.rooms.list.len())
     }
 
     /// What the cell is when no room is sealed.
     pub(crate) fn unsealed_state(&self, cell: Cell) -> CellState {
-        self.changes.seals.covered.get(&cell).copied().unwrap_or_else(|| self.state(cell))
+        self.changes
+            .seals
+            .covered
+            .get(&cell)
+            .copied()
+            .unwrap_or_else(|| self.state(cell))
     }
 
     /// Puts a seal on the cell or takes it off, as the sealed rooms and the cell itself now demand.
     pub(super) fn update_seal(&mut self, cell: Cell) {
-        let (seals, state) = (&self.changes.seals, self.unsealed_state(cell));
+        let seals = &self.changes.seals;
+        let state = self.unsealed_state(cell);
         let is_sealed_room =
             |room: RoomId| seals.rooms.contains(&room) && self.rooms.id_at(cell) != Some(room);
         let is_needed = !seals.rooms.is_empty()
             && state.is_passable()
             && !self.recipe.blocks_walking(self.feature_id(cell))
-            && cell.neighbors().into_iter().filter_map(|other| self.rooms.id_at(other)).any(is_sealed_room);
+            && cell
+                .neighbors()
+                .into_iter()
+                .filter_map(|other| self.rooms.id_at(other))
+                .any(is_sealed_room);
         if is_needed != seals.covered.contains_key(&cell) {
             let covered = &mut self.changes.seals.covered;
             if is_needed {
@@ -60,7 +79,11 @@ impl Map {
             } else {
                 covered.remove(&cell)
             };
-            self.cells[cell] = if is_needed { CellState::LockedDoor } else { state };
+            self.cells[cell] = if is_needed {
+                CellState::LockedDoor
+            } else {
+                state
+            };
             self.changes.history.edits.record(Change::Cell(cell));
         }
     }

@@ -19,7 +19,11 @@ impl Inset {
 
     /// Rounds `cells` up where the mesh would otherwise have corners less than `resolution` apart.
     pub fn new(cells: f64, resolution: f64) -> Self {
-        let halves = if cells > 0.0 { cells.min(Self::MAX_CELLS) * 2.0 } else { 0.0 };
+        let halves = if cells > 0.0 {
+            cells.min(Self::MAX_CELLS) * 2.0
+        } else {
+            0.0
+        };
         let resolution = resolution.min(0.5);
         Self(match halves.fract() {
             0.0 => halves / 2.0,
@@ -85,7 +89,9 @@ impl InsetGrid {
     pub(super) fn free_rows(&self, walkable: &Grid<bool>) -> [u64; BLOCK as usize] {
         let window = self.window(Cell::default());
         let free_in_row = |row: &[bool]| {
-            let blocked = row.iter().rfold(0, |bits: u128, &walkable| bits << 1 | u128::from(!walkable));
+            let blocked = row
+                .iter()
+                .rfold(0, |bits: u128, &walkable| bits << 1 | u128::from(!walkable));
             self.reaches[0].iter().rfold(0, |bits: u64, xs| {
                 let under = (blocked >> (xs.start() - window.min.x)) as u64;
                 bits << 1 | u64::from(under.trailing_zeros() as i32 > xs.end() - xs.start())
@@ -93,20 +99,34 @@ impl InsetGrid {
         };
         let rows: Vec<u64> = walkable.rows().map(free_in_row).collect();
         std::array::from_fn(|piece| {
-            self.reaches[1][piece].clone().fold(u64::MAX, |free, y| free & rows[(y - window.min.y) as usize])
+            self.reaches[1][piece]
+                .clone()
+                .fold(u64::MAX, |free, y| free & rows[(y - window.min.y) as usize])
         })
     }
 
     /// Where a corner of one of the block's pieces lies. Blocks that share it get the very same numbers.
     pub(super) fn position(&self, block: Cell, corner: Cell) -> [f64; 2] {
-        let piece = |block: i32, offset: i32| i64::from(block) * i64::from(BLOCK) + i64::from(offset);
-        [self.insets[0].line(piece(block.x, corner.x)), self.insets[1].line(piece(block.y, corner.y))]
+        let piece =
+            |block: i32, offset: i32| i64::from(block) * i64::from(BLOCK) + i64::from(offset);
+        [
+            self.insets[0].line(piece(block.x, corner.x)),
+            self.insets[1].line(piece(block.y, corner.y)),
+        ]
     }
 
     /// The cells that the block depends on.
     pub(super) fn window(&self, block: Cell) -> Rect {
-        let min = self.reaches.each_ref().map(|reaches| *reaches[0].start()).into();
-        let end = self.reaches.each_ref().map(|reaches| reaches[BLOCK as usize - 1].end() + 1).into();
+        let min = self
+            .reaches
+            .each_ref()
+            .map(|reaches| *reaches[0].start())
+            .into();
+        let end = self
+            .reaches
+            .each_ref()
+            .map(|reaches| reaches[BLOCK as usize - 1].end() + 1)
+            .into();
         Rect { min, end }.moved(Cell::new(block.x * self.pitch.x, block.y * self.pitch.y))
     }
 }

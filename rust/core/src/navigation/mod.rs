@@ -25,12 +25,17 @@ pub struct Mesh {
 impl Mesh {
     /// An empty mesh, with the insets along x and y.
     pub fn new(insets: [Inset; 2]) -> Self {
-        Self { inset_grid: InsetGrid::new(insets), blocks: BTreeMap::new(), stale: BTreeSet::new() }
+        Self {
+            inset_grid: InsetGrid::new(insets),
+            blocks: BTreeMap::new(),
+            stale: BTreeSet::new(),
+        }
     }
 
     /// Notes that cells of `area` have changed.
     pub fn invalidate(&mut self, area: Rect) {
-        self.stale.extend(self.inset_grid.blocks_reading(area).cells());
+        self.stale
+            .extend(self.inset_grid.blocks_reading(area).cells());
     }
 
     pub fn is_stale(&self) -> bool {
@@ -40,15 +45,23 @@ impl Mesh {
     /// Builds up to `most` stale blocks again. Returns the blocks whose [`Patch`] may differ now.
     ///
     /// `walkable` tells of each cell of an area, whose corner becomes (0, 0).
-    pub fn rebuild(&mut self, most: usize, mut walkable: impl FnMut(Rect) -> Grid<bool>) -> BTreeSet<Cell> {
+    pub fn rebuild(
+        &mut self,
+        most: usize,
+        mut walkable: impl FnMut(Rect) -> Grid<bool>,
+    ) -> BTreeSet<Cell> {
         let mut affected = BTreeSet::new();
         for block in std::iter::from_fn(|| self.stale.pop_first()).take(most) {
-            let new =
-                partition::rectangles(self.inset_grid.free_rows(&walkable(self.inset_grid.window(block))));
+            let new = partition::rectangles(
+                self.inset_grid
+                    .free_rows(&walkable(self.inset_grid.window(block))),
+            );
             let old = self.blocks.remove(&block).unwrap_or_default();
             if new != old {
                 affected.insert(block);
-                affected.extend(outline::neighbors_affected(&old, &new).map(|side| block + side.step()));
+                affected.extend(
+                    outline::neighbors_affected(&old, &new).map(|side| block + side.step()),
+                );
             }
             if !new.is_empty() {
                 self.blocks.insert(block, new);
@@ -58,7 +71,11 @@ impl Mesh {
     }
 
     pub fn patch(&self, block: Cell) -> Patch {
-        let rects = |step: Cell| self.blocks.get(&(block + step)).map_or(&[][..], Vec::as_slice);
+        let rects = |step: Cell| {
+            self.blocks
+                .get(&(block + step))
+                .map_or(&[][..], Vec::as_slice)
+        };
         outline::trace(rects, |corner| self.inset_grid.position(block, corner))
     }
 }

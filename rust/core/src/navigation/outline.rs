@@ -14,12 +14,18 @@ pub struct Patch {
 }
 
 /// `rects` gives the rectangles of the block that is so many blocks away.
-pub(super) fn trace<'a>(rects: impl Fn(Cell) -> &'a [Rect], position: impl Fn(Cell) -> [f64; 2]) -> Patch {
+pub(super) fn trace<'a>(
+    rects: impl Fn(Cell) -> &'a [Rect],
+    position: impl Fn(Cell) -> [f64; 2],
+) -> Patch {
     let own = Cell::default();
     let mut patch = Patch::default();
     let mut vertex_at = Grid::new(Cell::splat(BLOCK + 1), None);
     for block in std::iter::once(own).chain(own.neighbors()) {
-        for corner in rects(block).iter().flat_map(|rect| corners(rect.moved(block * BLOCK))) {
+        for corner in rects(block)
+            .iter()
+            .flat_map(|rect| corners(rect.moved(block * BLOCK)))
+        {
             if vertex_at.get(corner) == Some(None) {
                 vertex_at[corner] = Some(patch.vertices.len() as i32);
                 patch.vertices.push(position(corner));
@@ -30,7 +36,9 @@ pub(super) fn trace<'a>(rects: impl Fn(Cell) -> &'a [Rect], position: impl Fn(Ce
         let lengths = [rect.width(), rect.height(), rect.width(), rect.height()];
         let mut polygon = Vec::new();
         for ((corner, side), length) in corners(rect).into_iter().zip(Side::ALL).zip(lengths) {
-            polygon.extend((0..length).filter_map(|step| vertex_at[corner + side.clockwise().step() * step]));
+            polygon.extend(
+                (0..length).filter_map(|step| vertex_at[corner + side.clockwise().step() * step]),
+            );
         }
         polygon.rotate_right(1);
         patch.polygons.push(polygon);
@@ -43,12 +51,20 @@ pub(super) fn neighbors_affected(old: &[Rect], new: &[Rect]) -> impl Iterator<It
     let on_border = |rects: &[Rect], side: Side| -> Vec<Cell> {
         let points = Rect::of_size(Cell::splat(BLOCK + 1));
         let all = rects.iter().copied().flat_map(corners);
-        all.filter(|&corner| !points.contains(corner + side.step())).collect()
+        all.filter(|&corner| !points.contains(corner + side.step()))
+            .collect()
     };
-    Side::ALL.into_iter().filter(move |&side| on_border(old, side) != on_border(new, side))
+    Side::ALL
+        .into_iter()
+        .filter(move |&side| on_border(old, side) != on_border(new, side))
 }
 
 /// Clockwise from the top left.
 fn corners(rect: Rect) -> [Cell; 4] {
-    [rect.min, Cell::new(rect.end.x, rect.min.y), rect.end, Cell::new(rect.min.x, rect.end.y)]
+    [
+        rect.min,
+        Cell::new(rect.end.x, rect.min.y),
+        rect.end,
+        Cell::new(rect.min.x, rect.end.y),
+    ]
 }

@@ -13,11 +13,18 @@ pub(super) fn rectangles(mut rows: [u64; BLOCK as usize]) -> Vec<Rect> {
                 *common &= row >> left;
                 Some(common.trailing_ones()).filter(|&width| width > 0)
             });
-            let largest = widths.zip(1..).max_by_key(|&(width, height)| width * height);
+            let largest = widths
+                .zip(1..)
+                .max_by_key(|&(width, height)| width * height);
             let (width, height) = largest.expect("the first piece is free");
             let mask = u64::MAX >> (64 - width) << left;
-            rows[top..][..height as usize].iter_mut().for_each(|row| *row &= !mask);
-            rects.push(Rect::new(Cell::new(left as i32, top as i32), Cell::new(width as i32, height as i32)));
+            rows[top..][..height as usize]
+                .iter_mut()
+                .for_each(|row| *row &= !mask);
+            rects.push(Rect::new(
+                Cell::new(left as i32, top as i32),
+                Cell::new(width as i32, height as i32),
+            ));
         }
     }
     rects

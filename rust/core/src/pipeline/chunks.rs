@@ -13,7 +13,8 @@ const MARGIN: i32 = 4;
 
 /// Chunk `coords` of a world. The recipe is checked, has no zones, and has a chunk's size as the map's.
 pub(crate) fn chunk_context(recipe: &Recipe, coords: Cell) -> MapContext {
-    let (world, inner) = (recipe.root_seed().named("world"), Rect::of_size(recipe.size()));
+    let world = recipe.root_seed().named("world");
+    let inner = Rect::of_size(recipe.size());
     // A wall and a lane for corridors lie between the rooms and the edge.
     let room_area = inner.grown(-recipe.wall_thickness - recipe.passage_width());
     MapContext {
@@ -30,7 +31,8 @@ pub(crate) fn chunk_context(recipe: &Recipe, coords: Cell) -> MapContext {
 
 /// The floor that the chunk must have in its outermost cells. Both neighbours work it out from their edge alone.
 fn crossings(recipe: &Recipe, world: Seed, room_area: Rect, coords: Cell) -> Vec<Rect> {
-    let (side, zone) = (recipe.map_width, &ZoneLayout::all_of(recipe)[0]);
+    let side = recipe.map_width;
+    let zone = &ZoneLayout::all_of(recipe)[0];
     let count = (side / SPACING).max(1);
     let width = recipe.passage_width() + i32::from(zone.is_organic);
     let mut crossings = Vec::new();
@@ -38,18 +40,33 @@ fn crossings(recipe: &Recipe, world: Seed, room_area: Rect, coords: Cell) -> Vec
         // An edge is named after the chunk to its right, or below it.
         let is_far = matches!(edge, Side::Right | Side::Down);
         let owner = if is_far { coords + edge.step() } else { coords };
-        let rng = &mut world.named(if edge.is_sideways() { "left" } else { "top" }).at(owner).rng();
+        let rng = &mut world
+            .named(if edge.is_sideways() { "left" } else { "top" })
+            .at(owner)
+            .rng();
         // A crossing in line with a door makes a straight corridor.
         let doors = zone.layout.door_offsets(room_area, edge, width);
         for share in 0..count {
-            let (from, to) = (side * share / count + MARGIN, side * (share + 1) / count - MARGIN);
-            let in_line: Vec<i32> =
-                doors.iter().copied().filter(|x| (from..=to - width).contains(x)).collect();
-            let x = rng.pick(&in_line).unwrap_or_else(|| rng.between(from, to - width));
+            let from = side * share / count + MARGIN;
+            let to = side * (share + 1) / count - MARGIN;
+            let in_line: Vec<i32> = doors
+                .iter()
+                .copied()
+                .filter(|x| (from..=to - width).contains(x))
+                .collect();
+            let x = rng
+                .pick(&in_line)
+                .unwrap_or_else(|| rng.between(from, to - width));
             let depth = recipe.body_size;
-            let crossing =
-                Rect::new(Cell::new(x, if is_far { side - depth } else { 0 }), Cell::new(width, depth));
-            crossings.push(if edge.is_sideways() { crossing.transposed() } else { crossing });
+            let crossing = Rect::new(
+                Cell::new(x, if is_far { side - depth } else { 0 }),
+                Cell::new(width, depth),
+            );
+            crossings.push(if edge.is_sideways() {
+                crossing.transposed()
+            } else {
+                crossing
+            });
         }
     }
     crossings

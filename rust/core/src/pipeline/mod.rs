@@ -15,7 +15,7 @@ use crate::recipe::Recipe;
 use crate::stages::connect::{self, ConnectSettings};
 use crate::stages::context::MapContext;
 use crate::stages::draft::Draft;
-use crate::stages::flow::{Flows, Level};
+use crate::stages::flow::{Flows, LaidOutFlow};
 use crate::stages::layout::{self, RoomLimit, ZoneLayout};
 use crate::stages::lock_levels::Landmarks;
 use crate::stages::locks::{self, LockSettings};
@@ -41,7 +41,7 @@ struct Inputs<'a> {
 /// A map whose floor is joined and whose rooms are known.
 struct Surveyed<'a> {
     draft: Draft,
-    level: Option<Level<'a>>,
+    level: Option<LaidOutFlow<'a>>,
     rooms: Rooms,
     ends: Option<Ends>,
 }
@@ -58,7 +58,10 @@ pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
 
 /// The same, with a pause before each stage, each feature and each spawn rule.
 pub async fn generate_in_steps(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
-    let context = MapContext { cancelled: observer.cancel_flag(), ..map_context(recipe)? };
+    let context = MapContext {
+        cancelled: observer.cancel_flag(),
+        ..map_context(recipe)?
+    };
     run_stages(&Arc::new(recipe.clone()), &context, observer).await
 }
 
@@ -76,7 +79,11 @@ pub(crate) async fn run_stages(
         flows: flows_of(recipe, &prefabs)?,
         sketch: sketch::read(recipe, context.inner),
     };
-    let wanted = if recipe.uses_flows() { 0 } else { recipe.min_main_path as usize };
+    let wanted = if recipe.uses_flows() {
+        0
+    } else {
+        recipe.min_main_path as usize
+    };
     let tries = (CELLS_FOR_RETRIES / context.inner.area()).clamp(*TRIES.start(), *TRIES.end());
 
     // Locks and features cost most, and change the path little. So only a promising try gets that far.
@@ -93,11 +100,18 @@ pub(crate) async fn run_stages(
         if map.rooms.main_path.len() >= wanted {
             break;
         }
-        let context = MapContext { seed: context.seed.named("retry").numbered(retry), ..context.clone() };
+        let context = MapContext {
+            seed: context.seed.named("retry").numbered(retry),
+            ..context.clone()
+        };
         match survey_map(&inputs, &context, observer).await {
             Ok(other) if is_promising(other.rooms.main_path.len()) => {
                 let other = finish_map(other, recipe, observer).await?;
-                map = if other.rooms.main_path.len() > map.rooms.main_path.len() { other } else { map };
+                map = if other.rooms.main_path.len() > map.rooms.main_path.len() {
+                    other
+                } else {
+                    map
+                };
             }
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             // The first map is valid, so a later try that fails only counts as a short one.
@@ -105,11 +119,20 @@ pub(crate) async fn run_stages(
         }
     }
     let longest = map.rooms.main_path.len();
-    map.warnings.extend((longest < wanted).then_some(Warning::MainPathTooShort { longest, wanted, tries }));
+    map.warnings
+        .extend((longest < wanted).then_some(Warning::MainPathTooShort {
+            longest,
+            wanted,
+            tries,
+        }));
 
     begin(observer, Stage::Spawns).await?;
     spawns::place(&mut map, &recipe.spawn_rules, context).await;
-    if context.cancelled.is_set() { Err(Error::Cancelled) } else { Ok(map) }
+    if context.cancelled.is_set() {
+        Err(Error::Cancelled)
+    } else {
+        Ok(map)
+    }
 }
 
 /// The stages up to the survey.
@@ -118,14 +141,21 @@ async fn survey_map<'a>(
     context: &MapContext,
     observer: &mut dyn Observer,
 ) -> Result<Surveyed<'a>> {
-    let Inputs { recipe, layouts, prefabs, .. } = *inputs;
+    let Inputs {
+        recipe,
+        layouts,
+        prefabs,
+        ..
+    } = *inputs;
 
     begin(observer, Stage::Zones).await?;
     let areas = zones::divide(context.size, layouts, context.seed.named("zones")).into();
     let mut draft = Draft::new(context, areas, recipe.min_widths());
     let level = match &inputs.flows {
         Some(flows) => Some(follow_flow(&mut draft, flows, recipe, observer).await?),
-        None => dig_floor(&mut draft, inputs, observer).await.map(|()| None)?,
+        None => dig_floor(&mut draft, inputs, observer)
+            .await
+            .map(|()| None)?,
     };
 
     begin(observer, Stage::Survey).await?;
@@ -138,7 +168,12 @@ async fn survey_map<'a>(
             .flat_map(|(wanted, ends)| stairs::warnings(wanted, ends)),
     );
     sketch::check_ends(&mut draft, ends)?;
-    Ok(Surveyed { draft, level, rooms, ends })
+    Ok(Surveyed {
+        draft,
+        level,
+        rooms,
+        ends,
+    })
 }
 
 /// The stages after the survey, but for the spawns.
@@ -147,14 +182,23 @@ async fn finish_map(
     recipe: &Arc<Recipe>,
     observer: &mut dyn Observer,
 ) -> Result<Map> {
-    let Surveyed { mut draft, level, mut rooms, ends } = surveyed;
+    let Surveyed {
+        mut draft,
+        level,
+        mut rooms,
+        ends,
+    } = surveyed;
 
     begin(observer, Stage::Locks).await?;
     let locks = ends.map_or_else(Vec::new, |ends| match &level {
         Some(level) => level.locks(&draft, &rooms, ends),
         None => locks::place(&mut draft, &mut rooms, ends, LockSettings::of(recipe)),
     });
-    let landmarks = Landmarks { ends, locks: &locks, doorways: &draft.doorways() };
+    let landmarks = Landmarks {
+        ends,
+        locks: &locks,
+        doorways: &draft.doorways(),
+    };
 
     begin(observer, Stage::Features).await?;
     draft.chosen_start = ends.map(|ends| ends.start);
@@ -164,7 +208,13 @@ async fn finish_map(
     let secret_doors = match (&level, recipe.secret_doors as usize) {
         (Some(level), _) => level.secret_doors(),
         (None, 0) => Vec::new(),
-        (None, count) => secrets::place(&mut draft, &landmarks, &covered, count, recipe.passage_width()),
+        (None, count) => secrets::place(
+            &mut draft,
+            &landmarks,
+            &covered,
+            count,
+            recipe.passage_width(),
+        ),
     };
     if features.is_some() || !secret_doors.is_empty() {
         rooms = survey::revise(&mut draft, &rooms, ends, &locks, &secret_doors);
@@ -173,7 +223,13 @@ async fn finish_map(
     begin(observer, Stage::Walls).await?;
     Ok(Map {
         recipe: recipe.clone(),
-        cells: walls::build(&draft, &landmarks, &covered, &secret_doors, walls::door_share(recipe)),
+        cells: walls::build(
+            &draft,
+            &landmarks,
+            &covered,
+            &secret_doors,
+            walls::door_share(recipe),
+        ),
         features,
         secret_doors,
         areas: draft.areas,
@@ -181,7 +237,7 @@ async fn finish_map(
         rooms,
         ends,
         locks,
-        mission: level.and_then(Level::into_mission),
+        mission: level.and_then(LaidOutFlow::into_mission),
         spawns: Vec::new(),
         warnings: draft.warnings,
         changes: Changes::default(),
@@ -190,17 +246,30 @@ async fn finish_map(
 }
 
 /// The floor starts over if a required prefab, a fixed end or drawn floor finds no place or no way in.
-async fn dig_floor(draft: &mut Draft, inputs: &Inputs<'_>, observer: &mut dyn Observer) -> Result<()> {
-    let Inputs { recipe, layouts, prefabs, .. } = *inputs;
-    let (aligned, mut has_cut_off_the_sketch) = (stairs::aligned_ends(recipe), false);
+async fn dig_floor(
+    draft: &mut Draft,
+    inputs: &Inputs<'_>,
+    observer: &mut dyn Observer,
+) -> Result<()> {
+    let Inputs {
+        recipe,
+        layouts,
+        prefabs,
+        ..
+    } = *inputs;
+    let aligned = stairs::aligned_ends(recipe);
+    let mut has_cut_off_the_sketch = false;
     for attempt in 1..=ATTEMPTS {
         // Packed prefabs would lie across a sketch.
-        let (seed, is_last) =
-            (draft.context.seed.numbered(attempt), attempt == ATTEMPTS && inputs.sketch.is_none());
+        let seed = draft.context.seed.numbered(attempt);
+        let is_last = attempt == ATTEMPTS && inputs.sketch.is_none();
         if attempt > 1 {
             *draft = Draft::new(&draft.context, draft.areas.clone(), draft.min);
         }
-        draft.fixed_ends = [aligned.map(|ends| ends.start), aligned.map(|ends| ends.exit)];
+        draft.fixed_ends = [
+            aligned.map(|ends| ends.start),
+            aligned.map(|ends| ends.exit),
+        ];
         sketch::reserve(draft, inputs.sketch.clone());
         let prefab_rng = &mut seed.named("prefabs").rng();
         let copies = prefabs.choose_copies(layouts, prefab_rng);
@@ -251,7 +320,7 @@ async fn follow_flow<'a>(
     flows: &Flows<'a>,
     recipe: &Recipe,
     observer: &mut dyn Observer,
-) -> Result<Level<'a>> {
+) -> Result<LaidOutFlow<'a>> {
     begin(observer, Stage::Layout).await?;
     let seed = draft.context.seed.named("flow");
     let level = flows.lay_out(stairs::aligned_ends(recipe), seed, &mut draft.warnings);
@@ -265,7 +334,10 @@ async fn follow_flow<'a>(
 }
 
 fn flows_of<'a>(recipe: &'a Recipe, prefabs: &'a Prefabs) -> Result<Option<Flows<'a>>> {
-    recipe.uses_flows().then(|| Flows::of(recipe, &prefabs.list)).transpose()
+    recipe
+        .uses_flows()
+        .then(|| Flows::of(recipe, &prefabs.list))
+        .transpose()
 }
 
 /// Reads the layouts and the prefabs from a checked recipe, and refuses those that cannot fit.
@@ -273,16 +345,27 @@ pub(crate) fn prepare<'a>(
     recipe: &'a Recipe,
     context: &MapContext,
 ) -> Result<(Vec<ZoneLayout>, Prefabs<'a>)> {
-    let property = if context.world.is_some() { "chunk_size" } else { "map_width and map_height" };
+    let property = if context.world.is_some() {
+        "chunk_size"
+    } else {
+        "map_width and map_height"
+    };
     let layouts = ZoneLayout::all_of(recipe);
-    let limit = RoomLimit { size: context.room_area.size(), property };
-    layouts.iter().try_for_each(|zone| zone.layout.check(&limit))?;
+    let limit = RoomLimit {
+        size: context.room_area.size(),
+        property,
+    };
+    layouts
+        .iter()
+        .try_for_each(|zone| zone.layout.check(&limit))?;
     Ok((layouts, Prefabs::of(recipe, context.inner)?))
 }
 
 fn map_context(recipe: &Recipe) -> Result<MapContext> {
     recipe.check()?;
-    let (size, seed, spawn_ids) = (recipe.size(), recipe.root_seed(), Seed::new(0));
+    let size = recipe.size();
+    let seed = recipe.root_seed();
+    let spawn_ids = Seed::new(0);
     let inner = Rect::of_size(size).grown(-recipe.wall_thickness);
     Ok(MapContext {
         size,
@@ -298,5 +381,9 @@ fn map_context(recipe: &Recipe) -> Result<MapContext> {
 
 async fn begin(observer: &mut dyn Observer, stage: Stage) -> Result<()> {
     steps::pause().await;
-    if observer.begin(stage) && !observer.cancel_flag().is_set() { Ok(()) } else { Err(Error::Cancelled) }
+    if observer.begin(stage) && !observer.cancel_flag().is_set() {
+        Ok(())
+    } else {
+        Err(Error::Cancelled)
+    }
 }

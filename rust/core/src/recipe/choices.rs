@@ -61,6 +61,12 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub const ALL: [Self; 6] =
-        [Self::Rectangle, Self::Round, Self::L, Self::Composite, Self::Cross, Self::Cavern];
+    pub const ALL: [Self; 6] = [
+        Self::Rectangle,
+        Self::Round,
+        Self::L,
+        Self::Composite,
+        Self::Cross,
+        Self::Cavern,
+    ];
 }

@@ -86,8 +86,13 @@ impl Prefab {
     }
 
     pub(crate) fn has_marker_for(&self, rule: &SpawnRule) -> bool {
-        self.markers.iter().any(|marker| rule.matches_marker(&marker.name))
-            || self.cells.nfc().any(|letter| rule.marker.chars().eq([letter]))
+        self.markers
+            .iter()
+            .any(|marker| rule.matches_marker(&marker.name))
+            || self
+                .cells
+                .nfc()
+                .any(|letter| rule.marker.chars().eq([letter]))
     }
 
     pub(crate) fn appears_at(&self, depth: i32) -> bool {
@@ -203,7 +208,10 @@ impl SpawnRule {
 
     /// Whether `name` is the rule's marker with a number after it, as "enemy2" and "enemy_2" are for "enemy".
     pub(crate) fn is_numbered_marker(&self, name: &str) -> bool {
-        let rest = name.strip_prefix(&self.marker).filter(|_| !self.marker.is_empty()).unwrap_or_default();
+        let rest = name
+            .strip_prefix(&self.marker)
+            .filter(|_| !self.marker.is_empty())
+            .unwrap_or_default();
         let number = rest.trim_start_matches([' ', '_', '-']);
         !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())
     }

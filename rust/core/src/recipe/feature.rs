@@ -30,7 +30,13 @@ pub enum FeatureShape {
 
 impl FeatureShape {
     /// In the order of the `SHAPE_` constants.
-    pub const ALL: [Self; 5] = [Self::Patch, Self::Lake, Self::River, Self::Pillars, Self::None];
+    pub const ALL: [Self; 5] = [
+        Self::Patch,
+        Self::Lake,
+        Self::River,
+        Self::Pillars,
+        Self::None,
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,15 +103,21 @@ impl Feature {
         read.range("chance", self.chance, SHARE)?;
         read.range("move_cost", self.move_cost, 1..=MAX_MOVE_COST)?;
         let is_taken = |it: char| {
-            it.is_alphabetic() || it.is_whitespace() || it.is_control() || TAKEN_SYMBOLS.contains(it)
+            it.is_alphabetic()
+                || it.is_whitespace()
+                || it.is_control()
+                || TAKEN_SYMBOLS.contains(it)
         };
         if self.symbol.nfc().count() > 1 || self.character().is_some_and(is_taken) {
-            let demand =
-                format!("must be one character that is no letter, no space and none of {TAKEN_SYMBOLS}");
+            let demand = format!(
+                "must be one character that is no letter, no space and none of {TAKEN_SYMBOLS}"
+            );
             return Err(read.error("symbol", format!("{:.20?}", self.symbol), demand));
         }
         for (property, name) in [("shore", &self.shore), ("bridge", &self.bridge)] {
-            let other = all.iter().find(|other| other.name == *name && other.name != self.name);
+            let other = all
+                .iter()
+                .find(|other| other.name == *name && other.name != self.name);
             if !name.is_empty() && other.is_none_or(|other| !other.walkable) {
                 return Err(read.error(
                     property,
@@ -120,5 +132,8 @@ impl Feature {
 
 /// `None` if no feature has this name.
 pub fn feature_id(features: &[Feature], name: &str) -> Option<FeatureId> {
-    features.iter().position(|feature| feature.name == name).map(|index| index as FeatureId + 1)
+    features
+        .iter()
+        .position(|feature| feature.name == name)
+        .map(|index| index as FeatureId + 1)
 }

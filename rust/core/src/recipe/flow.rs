@@ -69,13 +69,27 @@ impl LinkKind {
 impl Default for Flow {
     fn default() -> Self {
         let (rooms, links, start_room, exit_room) = Default::default();
-        Self { slot: 0, rooms, links, start_room, exit_room, min_depth: 0, max_depth: -1, weight: Ratio::ONE }
+        Self {
+            slot: 0,
+            rooms,
+            links,
+            start_room,
+            exit_room,
+            min_depth: 0,
+            max_depth: -1,
+            weight: Ratio::ONE,
+        }
     }
 }
 
 impl FlowRoom {
     pub fn new(name: &str, role: &str) -> Self {
-        Self { name: name.into(), role: role.into(), min_count: 1, max_count: 1 }
+        Self {
+            name: name.into(),
+            role: role.into(),
+            min_count: 1,
+            max_count: 1,
+        }
     }
 }
 
@@ -98,7 +112,12 @@ impl Flow {
                 format!(", link from \"{from:.MAX_NAME$}\" to \"{to:.MAX_NAME$}\"")
             }
         };
-        Error::Flow { slot: self.slot, part, subject, problem: problem.into() }
+        Error::Flow {
+            slot: self.slot,
+            part,
+            subject,
+            problem: problem.into(),
+        }
     }
 
     /// Checks its numbers. What its graph must be like is left to the flow stage.
@@ -109,8 +128,21 @@ impl Flow {
         read.range("The size of rooms", self.rooms.len(), 1..=MAX_FLOW_ROOMS)?;
         read.at_most("The size of links", self.links.len(), MAX_FLOW_LINKS)?;
         let locks = self.links.iter().filter(|link| link.kind.is_lock()).count();
-        read.at_most("The number of locked links and shortcuts", locks, MAX_FLOW_LOCKS)?;
-        for (index, FlowRoom { name, role, min_count, max_count }) in self.rooms.iter().enumerate() {
+        read.at_most(
+            "The number of locked links and shortcuts",
+            locks,
+            MAX_FLOW_LOCKS,
+        )?;
+        for (
+            index,
+            FlowRoom {
+                name,
+                role,
+                min_count,
+                max_count,
+            },
+        ) in self.rooms.iter().enumerate()
+        {
             let problem = if name.chars().count().max(role.chars().count()) > MAX_NAME {
                 format!("its name and its role can each have at most {MAX_NAME} characters")
             } else if !(1..=MAX_FLOW_ROOMS as i32).contains(max_count) {

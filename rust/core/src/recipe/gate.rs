@@ -29,23 +29,39 @@ impl Gate {
 
     /// The cells behind the gate, `depth` lines into the room.
     pub(crate) fn inside(self, depth: i32) -> Rect {
-        self.span.beside(self.side.opposite()).extended(self.side.opposite(), depth - 1)
+        self.span
+            .beside(self.side.opposite())
+            .extended(self.side.opposite(), depth - 1)
     }
 
     /// The `width` cells in the middle of the gate.
     pub(crate) fn narrowed(self, width: i32) -> Gate {
-        let (offset, size) = (Cell::new((self.width() - width + 1) / 2, 0), Cell::new(width, 1));
-        let turn = |cell: Cell| if self.side.is_sideways() { cell.transposed() } else { cell };
-        Gate { span: Rect::new(self.span.min + turn(offset), turn(size)), ..self }
+        let offset = Cell::new((self.width() - width + 1) / 2, 0);
+        let size = Cell::new(width, 1);
+        let turn = |cell: Cell| {
+            if self.side.is_sideways() {
+                cell.transposed()
+            } else {
+                cell
+            }
+        };
+        Gate {
+            span: Rect::new(self.span.min + turn(offset), turn(size)),
+            ..self
+        }
     }
 
     /// The doorway and, in a thick wall or a recess, the way from it to the edge of `bounds`.
     pub(crate) fn passage(self, bounds: Rect) -> Rect {
-        self.span.union(self.apron(bounds).beside(self.side.opposite()))
+        self.span
+            .union(self.apron(bounds).beside(self.side.opposite()))
     }
 
     pub(crate) fn moved(self, by: Cell) -> Gate {
-        Gate { span: self.span.moved(by), ..self }
+        Gate {
+            span: self.span.moved(by),
+            ..self
+        }
     }
 }
 
@@ -59,16 +75,26 @@ pub struct Orientation {
 impl Orientation {
     /// Where an offset points afterwards.
     pub fn apply(self, offset: Cell) -> Cell {
-        let mirrored = if self.mirrored { Cell::new(-offset.x, offset.y) } else { offset };
+        let mirrored = if self.mirrored {
+            Cell::new(-offset.x, offset.y)
+        } else {
+            offset
+        };
         (0..self.quarter_turns).fold(mirrored, |cell, _| Cell::new(-cell.y, cell.x))
     }
 
     pub(crate) fn apply_to_rect(self, rect: Rect) -> Rect {
-        Rect::of_cell(self.apply(rect.min)).union(Rect::of_cell(self.apply(rect.end - Cell::splat(1))))
+        Rect::of_cell(self.apply(rect.min))
+            .union(Rect::of_cell(self.apply(rect.end - Cell::splat(1))))
     }
 
     pub(crate) fn apply_to_gate(self, gate: Gate) -> Gate {
-        let side = Side::ALL.into_iter().find(|side| side.step() == self.apply(gate.side.step()));
-        Gate { span: self.apply_to_rect(gate.span), side: side.unwrap_or(gate.side) }
+        let side = Side::ALL
+            .into_iter()
+            .find(|side| side.step() == self.apply(gate.side.step()));
+        Gate {
+            span: self.apply_to_rect(gate.span),
+            side: side.unwrap_or(gate.side),
+        }
     }
 }

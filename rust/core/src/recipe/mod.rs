@@ -55,7 +55,10 @@ impl Recipe {
     /// The algorithms that lay out this map: its zones', or else its own.
     pub fn algorithms(&self) -> impl Iterator<Item = Algorithm> {
         let own = self.zones_in_use().is_empty().then_some(self.algorithm);
-        self.zones_in_use().iter().map(|zone| zone.algorithm).chain(own)
+        self.zones_in_use()
+            .iter()
+            .map(|zone| zone.algorithm)
+            .chain(own)
     }
 
     pub fn uses_flows(&self) -> bool {
@@ -68,11 +71,17 @@ impl Recipe {
     }
 
     pub(crate) fn min_widths(&self) -> MinWidths {
-        MinWidths { wall: self.wall_thickness, body: self.body_size }
+        MinWidths {
+            wall: self.wall_thickness,
+            body: self.body_size,
+        }
     }
 
     pub(crate) fn shapes(&self) -> Vec<Shape> {
-        Shape::ALL.into_iter().filter(|&shape| self.room_shapes & shape as i32 != 0).collect()
+        Shape::ALL
+            .into_iter()
+            .filter(|&shape| self.room_shapes & shape as i32 != 0)
+            .collect()
     }
 
     /// `corridor_width`, raised to `body_size`.
@@ -90,7 +99,9 @@ impl Recipe {
                 || !rule.on_feature.is_empty()
                 || rule.matches_numbered
         };
-        let is_new = SETTINGS.iter().any(|setting| setting.is_new && !(setting.is_default)(self))
+        let is_new = SETTINGS
+            .iter()
+            .any(|setting| setting.is_new && !(setting.is_default)(self))
             || self
                 .algorithms()
                 .chain([self.algorithm])
@@ -114,8 +125,18 @@ impl Recipe {
         if !self.zones_in_use().is_empty() {
             return self.zones.clone();
         }
-        let Self { algorithm, room_min_size, room_max_size, .. } = *self;
-        vec![Zone { algorithm, room_min_size, room_max_size, ..Zone::default() }]
+        let Self {
+            algorithm,
+            room_min_size,
+            room_max_size,
+            ..
+        } = *self;
+        vec![Zone {
+            algorithm,
+            room_min_size,
+            room_max_size,
+            ..Zone::default()
+        }]
     }
 
     pub(crate) fn root_seed(&self) -> Seed {
@@ -129,7 +150,8 @@ impl Recipe {
 
     /// `max_rooms` at this depth.
     pub(crate) fn room_count(&self) -> i64 {
-        let rooms = i64::from(self.max_rooms) + i64::from(self.rooms_per_depth) * i64::from(self.depth);
+        let rooms =
+            i64::from(self.max_rooms) + i64::from(self.rooms_per_depth) * i64::from(self.depth);
         rooms.min(validate::MAX_ROOMS.into())
     }
 }

@@ -36,12 +36,18 @@ impl PropertyReader {
         range: RangeInclusive<T>,
     ) -> Result<()> {
         let demand = || format!("must be from {} to {}", range.start(), range.end());
-        if range.contains(&value) { Ok(()) } else { Err(self.error(name, value, demand())) }
+        if range.contains(&value) {
+            Ok(())
+        } else {
+            Err(self.error(name, value, demand()))
+        }
     }
 
     /// The engine's integers have 64 bits, and the core's 32.
     pub fn int(&self, property: &str, value: i64) -> Result<i32> {
-        value.try_into().map_err(|_| self.error(property, value, "must be far nearer to 0"))
+        value
+            .try_into()
+            .map_err(|_| self.error(property, value, "must be far nearer to 0"))
     }
 
     pub fn ratio(&self, property: &str, value: f64) -> Result<Ratio> {
@@ -49,24 +55,58 @@ impl PropertyReader {
     }
 
     /// One of the constants that begin with `prefix`, which count from 0 in the order of `all`.
-    pub fn choice<T: Copy>(&self, property: &str, value: i64, prefix: &str, all: &[T]) -> Result<T> {
-        let demand = || format!("must be one of the {prefix} constants, from 0 to {}", all.len() - 1);
+    pub fn choice<T: Copy>(
+        &self,
+        property: &str,
+        value: i64,
+        prefix: &str,
+        all: &[T],
+    ) -> Result<T> {
+        let demand = || {
+            format!(
+                "must be one of the {prefix} constants, from 0 to {}",
+                all.len() - 1
+            )
+        };
         let choice = usize::try_from(value).ok().and_then(|index| all.get(index));
-        choice.copied().ok_or_else(|| self.error(property, value, demand()))
+        choice
+            .copied()
+            .ok_or_else(|| self.error(property, value, demand()))
     }
 
-    pub(super) fn at_most<T: PartialOrd + Display>(&self, name: &str, value: T, most: T) -> Result<()> {
-        if value <= most { Ok(()) } else { Err(self.error(name, value, format!("must be at most {most}"))) }
+    pub(super) fn at_most<T: PartialOrd + Display>(
+        &self,
+        name: &str,
+        value: T,
+        most: T,
+    ) -> Result<()> {
+        if value <= most {
+            Ok(())
+        } else {
+            Err(self.error(name, value, format!("must be at most {most}")))
+        }
     }
 
-    pub(crate) fn ordered(&self, (lower, low): (&str, i32), (upper, high): (&str, i32)) -> Result<()> {
+    pub(crate) fn ordered(
+        &self,
+        (lower, low): (&str, i32),
+        (upper, high): (&str, i32),
+    ) -> Result<()> {
         let demand = || format!("must not exceed {upper} ({high})");
-        if low <= high { Ok(()) } else { Err(self.error(lower, low, demand())) }
+        if low <= high {
+            Ok(())
+        } else {
+            Err(self.error(lower, low, demand()))
+        }
     }
 
     pub(super) fn depths(&self, min: i32, max: i32) -> Result<()> {
         self.range("min_depth", min, 0..=MAX_DEPTH)?;
         self.range("max_depth", max, -1..=MAX_DEPTH)?;
-        if max == -1 { Ok(()) } else { self.ordered(("min_depth", min), ("max_depth", max)) }
+        if max == -1 {
+            Ok(())
+        } else {
+            self.ordered(("min_depth", min), ("max_depth", max))
+        }
     }
 }

@@ -37,7 +37,9 @@ impl TryFrom<u32> for Revision {
         if (Self::FIRST.0..=newest).contains(&number) {
             Ok(Self(number))
         } else {
-            Err(format!("it is {number}, and this addon knows 1 to {newest}. Update the addon"))
+            Err(format!(
+                "it is {number}, and this addon knows 1 to {newest}. Update the addon"
+            ))
         }
     }
 }

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Algorithm::{self, Accretion, Bsp, Caves, Drunkard, Growth, RoomGrid, Rooms};
 use super::validate::{MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE};
-use super::{CorridorStyle, Feature, Flow, Prefab, PropertyReader, Revision, Shape, Sketch, SpawnRule, Zone};
+use super::{
+    CorridorStyle, Feature, Flow, Prefab, PropertyReader, Revision, Shape, Sketch, SpawnRule, Zone,
+};
 use crate::foundation::{Ratio, Result};
 use crate::grid::Cell;
 
@@ -163,9 +165,12 @@ impl Setting {
 
     /// Whether it has any effect on a map that these algorithms lay out.
     pub fn applies_to(&self, algorithms: &[Algorithm], has_prefabs: bool) -> bool {
-        algorithms.iter().any(|algorithm| self.algorithms.contains(algorithm))
+        algorithms
+            .iter()
+            .any(|algorithm| self.algorithms.contains(algorithm))
             || has_prefabs && self.is_used_by_prefabs && algorithms != [Algorithm::Flow]
-            || self.is_used_by_joins && algorithms.iter().filter(|it| BUILT.contains(it)).count() > 1
+            || self.is_used_by_joins
+                && algorithms.iter().filter(|it| BUILT.contains(it)).count() > 1
     }
 
     const fn used_by(self, algorithms: &'static [Algorithm]) -> Self {
@@ -173,27 +178,45 @@ impl Setting {
     }
 
     const fn used_by_prefabs(self) -> Self {
-        Self { is_used_by_prefabs: true, ..self }
+        Self {
+            is_used_by_prefabs: true,
+            ..self
+        }
     }
 
     /// The corridors that join two zones of built rooms, or a prefab, use it whatever the algorithms are.
     const fn used_by_joins(self) -> Self {
-        Self { is_used_by_joins: true, ..self.used_by_prefabs() }
+        Self {
+            is_used_by_joins: true,
+            ..self.used_by_prefabs()
+        }
     }
 
     const fn since_format_2(self) -> Self {
-        Self { is_new: true, ..self }
+        Self {
+            is_new: true,
+            ..self
+        }
     }
 
     const fn in_presets(self) -> Self {
-        Self { is_in_presets: true, ..self }
+        Self {
+            is_in_presets: true,
+            ..self
+        }
     }
 
     const fn set_by_flows(self) -> Self {
-        Self { is_set_by_flows: true, ..self }
+        Self {
+            is_set_by_flows: true,
+            ..self
+        }
     }
 
     const fn per_zone(self) -> Self {
-        Self { is_per_zone: true, ..self }
+        Self {
+            is_per_zone: true,
+            ..self
+        }
     }
 }

@@ -51,24 +51,27 @@ pub trait Deltas {
 
     /// The next delta, which tells the outcome of these changes.
     fn write_delta(&mut self, changes: &BTreeSet<Change>) -> Result<String> {
-        let (mut delta, mut cells) = (
-            Delta { map: self.identity(), number: self.delta_numbers().send(), ..Delta::default() },
-            Vec::new(),
-        );
+        let mut delta = Delta {
+            map: self.identity(),
+            number: self.delta_numbers().send(),
+            ..Delta::default()
+        };
+        let mut cells = Vec::new();
         for &change in changes {
             match change {
                 Change::Cell(cell) => cells.extend(
-                    self.locate(cell).map(|(map, at)| (cell, (map.unsealed_state(at), map.feature_id(at)))),
+                    self.locate(cell)
+                        .map(|(map, at)| (cell, (map.unsealed_state(at), map.feature_id(at)))),
                 ),
                 Change::SpawnRemoved(id) | Change::SpawnState(id) => {
                     let home = self.home_of(id);
-                    delta.spawns.extend(
-                        self.locate(home)
-                            .map(|(map, _)| (home, id, map.is_removed(id), map.spawn_state(id).into())),
-                    );
+                    delta.spawns.extend(self.locate(home).map(|(map, _)| {
+                        (home, id, map.is_removed(id), map.spawn_state(id).into())
+                    }));
                 }
                 Change::Sealing(room) => delta.rooms.extend(
-                    self.locate(Cell::default()).map(|(map, _)| (room.0, map.sealed_rooms().contains(&room))),
+                    self.locate(Cell::default())
+                        .map(|(map, _)| (room.0, map.sealed_rooms().contains(&room))),
                 ),
             }
         }
@@ -89,9 +92,13 @@ pub trait Deltas {
 
     /// Applies a delta whole, or not at all. Returns what it changed, which for an old one is nothing.
     fn apply_delta(&mut self, text: &str) -> Result<Vec<Change>> {
-        let (delta, expected) = (parse(text)?, self.delta_numbers().expected());
+        let delta = parse(text)?;
+        let expected = self.delta_numbers().expected();
         if delta.map != self.identity() {
-            return refuse(format!("it is meant for another map, whose fingerprint is {:.16}", delta.map));
+            return refuse(format!(
+                "it is meant for another map, whose fingerprint is {:.16}",
+                delta.map
+            ));
         } else if delta.number > expected {
             return refuse(format!(
                 "it is number {}, but {expected} has not arrived. Load the host's save_state()",
@@ -144,13 +151,21 @@ fn checksum(json: &str) -> String {
 
 /// For callers who can tell a text's length before they have copied it.
 pub fn check_delta_length(length: usize) -> Result<()> {
-    check_save_length(length)
-        .or_else(|_| refuse(format!("it is too large, at more than {} MiB", MAX_SAVE_BYTES >> 20)))
+    check_save_length(length).or_else(|_| {
+        refuse(format!(
+            "it is too large, at more than {} MiB",
+            MAX_SAVE_BYTES >> 20
+        ))
+    })
 }
 
 fn parse(text: &str) -> Result<Delta> {
     check_delta_length(text.len())?;
-    match text.trim_start_matches('\u{feff}').trim().split_at_checked(CHECKSUM) {
+    match text
+        .trim_start_matches('\u{feff}')
+        .trim()
+        .split_at_checked(CHECKSUM)
+    {
         Some((sum, json)) if sum == checksum(json) => serde_json::from_str(json)
             .or_else(|error| refuse(format!("it is damaged ({:.200})", error.to_string()))),
         _ => refuse("it is damaged or cut short, or does not come from delta_ready"),
@@ -166,10 +181,15 @@ fn cells_of(delta: &Delta) -> impl Iterator<Item = (Cell, (CellState, FeatureId)
 
 /// Bounds the work, before any chunk is built.
 fn check_extent(target: &(impl Deltas + ?Sized), delta: &Delta) -> Result<()> {
-    let (mut parts, mut total, mut next_free) = (BTreeSet::new(), 0, Cell::splat(i32::MIN));
+    let mut parts = BTreeSet::new();
+    let mut total = 0;
+    let mut next_free = Cell::splat(i32::MIN);
     let homes = delta.spawns.iter().map(|(home, ..)| (*home, 1, false));
-    for (first, length, is_stretch) in
-        delta.cells.iter().map(|&(x, y, length, _)| (Cell::new(x, y), length, true)).chain(homes)
+    for (first, length, is_stretch) in delta
+        .cells
+        .iter()
+        .map(|&(x, y, length, _)| (Cell::new(x, y), length, true))
+        .chain(homes)
     {
         let end = Cell::new(first.x.saturating_add(length), first.y);
         if length < 1 || is_stretch && first < std::mem::replace(&mut next_free, end) {
@@ -195,24 +215,34 @@ fn check_extent(target: &(impl Deltas + ?Sized), delta: &Delta) -> Result<()> {
 
 /// The map must stay closed, and get no lock that it was not generated with.
 fn check_cells(target: &mut (impl Deltas + ?Sized), delta: &Delta) -> Result<()> {
-    let rows: BTreeMap<Cell, (i32, CellState)> =
-        delta.cells.iter().map(|&(x, y, length, (state, _))| (Cell::new(x, y), (length, state))).collect();
+    let rows: BTreeMap<Cell, (i32, CellState)> = delta
+        .cells
+        .iter()
+        .map(|&(x, y, length, (state, _))| (Cell::new(x, y), (length, state)))
+        .collect();
     let new_state = |cell: Cell| {
         let (first, &(length, state)) = rows.range(..=cell).next_back()?;
         (first.y == cell.y && cell.x < first.x + length).then_some(state)
     };
     for (cell, (state, feature)) in cells_of(delta) {
-        let mut after =
-            |cell| new_state(cell).or_else(|| target.locate(cell).map(|(map, at)| map.unsealed_state(at)));
+        let mut after = |cell| {
+            new_state(cell).or_else(|| target.locate(cell).map(|(map, at)| map.unsealed_state(at)))
+        };
         let leaks = match state {
             CellState::Wall => false,
-            CellState::Empty => cell.ring().into_iter().filter_map(&mut after).any(CellState::is_walled_in),
+            CellState::Empty => cell
+                .ring()
+                .into_iter()
+                .filter_map(&mut after)
+                .any(CellState::is_walled_in),
             _ => cell
                 .ring()
                 .into_iter()
                 .any(|other| after(other).is_none_or(|state| state == CellState::Empty)),
         };
-        let Some((map, at)) = target.locate(cell) else { continue };
+        let Some((map, at)) = target.locate(cell) else {
+            continue;
+        };
         let problem = if leaks {
             "would leave the map open"
         } else if state == CellState::LockedDoor && map.generated_state(at) != state {
@@ -231,7 +261,10 @@ fn check_cells(target: &mut (impl Deltas + ?Sized), delta: &Delta) -> Result<()>
 
 fn check_ids(target: &mut (impl Deltas + ?Sized), delta: &Delta) -> Result<()> {
     for &(home, id, ..) in &delta.spawns {
-        if !target.locate(home).is_some_and(|(map, _)| map.has_spawn(id)) {
+        if !target
+            .locate(home)
+            .is_some_and(|(map, _)| map.has_spawn(id))
+        {
             return refuse(format!("the map has no spawn with id {id}"));
         }
     }
@@ -249,14 +282,22 @@ fn check_ids(target: &mut (impl Deltas + ?Sized), delta: &Delta) -> Result<()> {
 fn apply(target: &mut (impl Deltas + ?Sized), delta: &Delta) -> Vec<Change> {
     let mut changes = Vec::new();
     let mut edit = |cell: Cell, edit: &dyn Fn(&mut Map, Cell) -> Result<()>| {
-        let Some((map, at)) = target.locate(cell) else { return };
+        let Some((map, at)) = target.locate(cell) else {
+            return;
+        };
         let before = map.history().edits.revision();
         edit(map, at).expect("the delta was checked");
-        let own = map.history().edits.since(before).unwrap_or_default().to_vec();
-        for change in own
-            .into_iter()
-            .map(|change| change.edited_cell().map_or(change, |own| Change::Cell(own + (cell - at))))
-        {
+        let own = map
+            .history()
+            .edits
+            .since(before)
+            .unwrap_or_default()
+            .to_vec();
+        for change in own.into_iter().map(|change| {
+            change
+                .edited_cell()
+                .map_or(change, |own| Change::Cell(own + (cell - at)))
+        }) {
             target.note(change, cell);
             changes.push(change);
         }
@@ -269,12 +310,19 @@ fn apply(target: &mut (impl Deltas + ?Sized), delta: &Delta) -> Vec<Change> {
     }
     for (home, id, is_removed, state) in &delta.spawns {
         edit(*home, &|map, _| {
-            map.set_spawn_state(*id, state)
-                .and_then(|()| if *is_removed { map.remove_spawn(*id) } else { Ok(()) })
+            map.set_spawn_state(*id, state).and_then(|()| {
+                if *is_removed {
+                    map.remove_spawn(*id)
+                } else {
+                    Ok(())
+                }
+            })
         });
     }
     for &(room, is_sealed) in &delta.rooms {
-        edit(Cell::default(), &|map, _| map.set_room_sealed(room.into(), is_sealed));
+        edit(Cell::default(), &|map, _| {
+            map.set_room_sealed(room.into(), is_sealed)
+        });
     }
     changes
 }

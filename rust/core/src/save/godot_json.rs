@@ -4,7 +4,8 @@ use crate::foundation::EXACT_IN_JSON;
 
 /// The same document in standard JSON, with its whole numbers written as such: GDScript writes 1 back as 1.0.
 pub(super) fn standardized(json: &str) -> String {
-    let (mut plain, mut rest) = (String::with_capacity(json.len()), json);
+    let mut plain = String::with_capacity(json.len());
+    let mut rest = json;
     while let Some(start) = rest.find(|c: char| c == '"' || c.is_ascii_digit()) {
         let (token, after) = rest[start..].split_at(token_length(&rest[start..]));
         plain.push_str(&rest[..start]);

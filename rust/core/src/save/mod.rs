@@ -52,7 +52,10 @@ impl Save {
     pub fn to_text(&self) -> Result<String> {
         write(
             FORMAT,
-            self.recipe.save_version().max(self.changes.save_version()).max(1 + u64::from(self.delta > 0)),
+            self.recipe
+                .save_version()
+                .max(self.changes.save_version())
+                .max(1 + u64::from(self.delta > 0)),
             self,
         )
     }
@@ -75,14 +78,22 @@ impl Save {
 pub fn check_save_length(length: usize) -> Result<()> {
     match length {
         ..=MAX_SAVE_BYTES => Ok(()),
-        _ => Err(Error::Save(format!("it is larger than {} MiB", MAX_SAVE_BYTES >> 20))),
+        _ => Err(Error::Save(format!(
+            "it is larger than {} MiB",
+            MAX_SAVE_BYTES >> 20
+        ))),
     }
 }
 
 pub(crate) fn check_fingerprint(saved: &str, actual: &str) -> Result<()> {
-    let cause =
-        format!("its fingerprint is {saved:.16}, but its recipe gives {actual}. It was edited or damaged");
-    if saved == actual { Ok(()) } else { Err(Error::Save(cause)) }
+    let cause = format!(
+        "its fingerprint is {saved:.16}, but its recipe gives {actual}. It was edited or damaged"
+    );
+    if saved == actual {
+        Ok(())
+    } else {
+        Err(Error::Save(cause))
+    }
 }
 
 /// Words an error about the contents of a save as an error of loading it.
@@ -102,9 +113,14 @@ pub(crate) fn write(format: &str, version: u64, body: &impl Serialize) -> Result
         #[serde(flatten)]
         body: &'a T,
     }
-    let text =
-        serde_json::to_string(&Envelope { format, version, body }).expect("saves hold only plain data");
-    let demand = format!("at most {MAX_SAVE_BYTES} can be loaded again. Store less with set_spawn_state()");
+    let text = serde_json::to_string(&Envelope {
+        format,
+        version,
+        body,
+    })
+    .expect("saves hold only plain data");
+    let demand =
+        format!("at most {MAX_SAVE_BYTES} can be loaded again. Store less with set_spawn_state()");
     match text.len() {
         ..=MAX_SAVE_BYTES => Ok(text),
         length => Err(Error::setting("The save's size in bytes", length, demand)),
@@ -122,12 +138,18 @@ pub(crate) fn read<T: DeserializeOwned>(format: &str, text: &str) -> Result<T> {
         Err(error) if error.is_data() => BTreeMap::new(),
         Err(error) => return refuse(format!("it is not JSON ({error})")),
     };
-    if fields.remove("format").is_none_or(|name| name.get() != format!("\"{format}\"")) {
+    if fields
+        .remove("format")
+        .is_none_or(|name| name.get() != format!("\"{format}\""))
+    {
         return refuse(format!(
             "it does not come from this node's save_state(), whose format is \"{format}\""
         ));
     }
-    match fields.remove("version").and_then(|version| version.get().parse().ok()) {
+    match fields
+        .remove("version")
+        .and_then(|version| version.get().parse().ok())
+    {
         Some(1..=NEWEST_VERSION) => {}
         Some(newer) if newer > NEWEST_VERSION => {
             return refuse(format!(
@@ -140,6 +162,11 @@ pub(crate) fn read<T: DeserializeOwned>(format: &str, text: &str) -> Result<T> {
     serde_path_to_error::deserialize(MapDeserializer::new(fields.into_iter())).or_else(|error| {
         // Its line and column count from the start of one field, so only the path is of use.
         let message = error.to_string();
-        refuse(format!("{:.300}", message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause)))
+        refuse(format!(
+            "{:.300}",
+            message
+                .rsplit_once(" at line ")
+                .map_or(&*message, |(cause, _)| cause)
+        ))
     })
 }

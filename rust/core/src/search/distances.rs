@@ -5,7 +5,13 @@ use crate::grid::{Cell, Grid, Rect};
 
 /// The cost of the cheapest 4-way walk from a source to each cell, or -1. No walk enters a cell of `avoid`.
 pub fn distance_map(map: &impl Walk, sources: &[Cell], avoid: &[Cell]) -> Grid<i32> {
-    flood_distances(map.cells().bounds(), sources, avoid, map.highest_cost(), |cell| map.cost(cell))
+    flood_distances(
+        map.cells().bounds(),
+        sources,
+        avoid,
+        map.highest_cost(),
+        |cell| map.cost(cell),
+    )
 }
 
 /// The same for any costs up to `highest_cost`. A cell that costs 0 cannot be entered, and is no source.
@@ -21,9 +27,15 @@ pub fn flood_distances(
     avoided().for_each(|&cell| distances[cell] = i32::MAX);
     // A cell costs the same from every side, so the first way that reaches it is the cheapest.
     let mut buckets = vec![Vec::new(); (highest_cost as usize + 1).next_power_of_two()];
-    buckets[0].extend(sources.iter().filter(|&&cell| bounds.contains(cell) && cost(cell) > 0));
+    buckets[0].extend(
+        sources
+            .iter()
+            .filter(|&&cell| bounds.contains(cell) && cost(cell) > 0),
+    );
     buckets[0].iter().for_each(|&cell| distances[cell] = 0);
-    let (mask, mut waiting, mut distance) = (buckets.len() - 1, buckets[0].len(), 0);
+    let mask = buckets.len() - 1;
+    let mut waiting = buckets[0].len();
+    let mut distance = 0;
     while waiting > 0 {
         while let Some(cell) = buckets[distance & mask].pop() {
             waiting -= 1;

@@ -17,7 +17,10 @@ pub trait Walk {
 
     /// What it costs to enter the cell, or 0 if it cannot be entered.
     fn cost(&self, cell: Cell) -> u32 {
-        self.cells().get(cell).is_some_and(CellState::is_walkable).into()
+        self.cells()
+            .get(cell)
+            .is_some_and(CellState::is_walkable)
+            .into()
     }
 
     fn highest_cost(&self) -> u32 {
@@ -39,11 +42,17 @@ impl Walk for Map {
     fn cost(&self, cell: Cell) -> u32 {
         // A seal may lie over a feature.
         self.cells.cost(cell)
-            * self.feature(cell).map_or(1, |it| it.move_cost as u32 * u32::from(it.walkable))
+            * self
+                .feature(cell)
+                .map_or(1, |it| it.move_cost as u32 * u32::from(it.walkable))
     }
 
     fn highest_cost(&self) -> u32 {
-        self.recipe.map_features.iter().map(|feature| feature.move_cost as u32).fold(1, u32::max)
+        self.recipe
+            .map_features
+            .iter()
+            .map(|feature| feature.move_cost as u32)
+            .fold(1, u32::max)
     }
 }
 

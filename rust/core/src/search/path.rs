@@ -19,20 +19,37 @@ thread_local! {
 /// A cheapest way over walkable cells, with both ends, or nothing if there is none. It enters no cell of `avoid`.
 ///
 /// A diagonal step needs both cells beside it to be walkable.
-pub fn find_path(map: &impl Walk, from: Cell, to: Cell, diagonal: bool, avoid: &[Cell]) -> Vec<Cell> {
-    let (moves, cells) = (MoveRules { map, diagonal }, map.cells());
+pub fn find_path(
+    map: &impl Walk,
+    from: Cell,
+    to: Cell,
+    diagonal: bool,
+    avoid: &[Cell],
+) -> Vec<Cell> {
+    let moves = MoveRules { map, diagonal };
+    let cells = map.cells();
     if !moves.is_walkable(from) || !moves.is_walkable(to) {
         return Vec::new();
     }
     SEARCH.with_borrow_mut(|search| {
         // One step raises a path's estimated total by at most twice its cost.
-        search.reset(cells.values().len(), (2 * DIAGONAL * map.highest_cost()).next_power_of_two() as usize);
-        for &cell in avoid.iter().filter(|&&cell| cell != from && cells.bounds().contains(cell)) {
+        search.reset(
+            cells.values().len(),
+            (2 * DIAGONAL * map.highest_cost()).next_power_of_two() as usize,
+        );
+        for &cell in avoid
+            .iter()
+            .filter(|&&cell| cell != from && cells.bounds().contains(cell))
+        {
             search.costs[cells.index_of(cell)] = AVOIDED;
             search.touched.push(cells.index_of(cell) as u32);
         }
         // Searching backwards lets the path be read off forwards.
-        if search.explore(&moves, to, from) { search.descend(&moves, from) } else { Vec::new() }
+        if search.explore(&moves, to, from) {
+            search.descend(&moves, from)
+        } else {
+            Vec::new()
+        }
     })
 }
 
@@ -63,8 +80,13 @@ impl<T: Walk> MoveRules<'_, T> {
 
     /// The cost of the way if nothing were in it.
     fn estimate(&self, from: Cell, to: Cell) -> u32 {
-        let (dx, dy) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
-        let saving = if self.diagonal { 2 * STRAIGHT - DIAGONAL } else { 0 };
+        let dx = from.x.abs_diff(to.x);
+        let dy = from.y.abs_diff(to.y);
+        let saving = if self.diagonal {
+            2 * STRAIGHT - DIAGONAL
+        } else {
+            0
+        };
         (dx + dy) * STRAIGHT - dx.min(dy) * saving
     }
 }
@@ -81,7 +103,9 @@ struct Search {
 
 impl Search {
     fn reset(&mut self, area: usize, buckets: usize) {
-        self.touched.drain(..).for_each(|index| self.costs[index as usize] = UNREACHED);
+        self.touched
+            .drain(..)
+            .for_each(|index| self.costs[index as usize] = UNREACHED);
         if self.costs.len() < area {
             self.costs = vec![UNREACHED; area];
         }
@@ -106,7 +130,12 @@ impl Search {
                 // The path will run the other way, and so enter this cell.
                 let factor = moves.map.cost(cell);
                 moves.for_each_step(cell, |next, step| {
-                    waiting += usize::from(self.offer(moves, next, cost.saturating_add(step * factor), goal));
+                    waiting += usize::from(self.offer(
+                        moves,
+                        next,
+                        cost.saturating_add(step * factor),
+                        goal,
+                    ));
                 });
             }
         }
@@ -124,7 +153,8 @@ impl Search {
             _ => {}
         }
         self.costs[index] = cost;
-        let bucket = cost.wrapping_add(moves.estimate(cell, goal)) as usize & (self.buckets.len() - 1);
+        let bucket =
+            cost.wrapping_add(moves.estimate(cell, goal)) as usize & (self.buckets.len() - 1);
         self.buckets[bucket].push((cell, cost));
         true
     }

@@ -14,7 +14,12 @@ pub fn field_of_view(cells: &impl See, origin: Cell, radius: i32) -> Vec<Cell> {
     let reach = i64::from(radius) * (i64::from(radius) + 1);
     let mut seen = vec![origin];
     for side in Side::ALL {
-        Quadrant { cells, origin, side }.cast(Beam::WHOLE, radius, |cell| {
+        ViewQuarter {
+            cells,
+            origin,
+            side,
+        }
+        .cast(Beam::WHOLE, radius, |cell| {
             if cell.distance_squared(origin) <= reach && cells.area().contains(cell) {
                 seen.push(cell);
             }
@@ -33,25 +38,32 @@ pub fn has_line_of_sight(cells: &impl See, from: Cell, to: Cell) -> bool {
     }
     let mut seen = from == to;
     for side in Side::ALL {
-        let [depth, column] = [side, side.clockwise()].map(|axis| (to - from).dot(axis.step()) as i32);
+        let [depth, column] =
+            [side, side.clockwise()].map(|axis| (to - from).dot(axis.step()) as i32);
         if depth > 0 && column.abs() <= depth {
             let beam = Beam::WHOLE.within(column, column, depth);
-            Quadrant { cells, origin: from, side }.cast(beam, depth, |cell| seen |= cell == to);
+            ViewQuarter {
+                cells,
+                origin: from,
+                side,
+            }
+            .cast(beam, depth, |cell| seen |= cell == to);
         }
     }
     seen
 }
 
 /// A quarter of the view. Its rows lie across `side`, at growing depth.
-struct Quadrant<'a, T> {
+struct ViewQuarter<'a, T> {
     cells: &'a T,
     origin: Cell,
     side: Side,
 }
 
-impl<T: See> Quadrant<'_, T> {
+impl<T: See> ViewQuarter<'_, T> {
     fn cast(&self, beam: Beam, max_depth: i32, mut see: impl FnMut(Cell)) {
-        let (ahead, across) = (self.side.step(), self.side.clockwise().step());
+        let ahead = self.side.step();
+        let across = self.side.clockwise().step();
         let mut beams = vec![(beam, 1)];
         while let Some((beam, depth)) = beams.pop() {
             if depth > max_depth {
@@ -87,7 +99,10 @@ struct Beam {
 }
 
 impl Beam {
-    const WHOLE: Self = Self { low: Slope::new(-1, 1), high: Slope::new(1, 1) };
+    const WHOLE: Self = Self {
+        low: Slope::new(-1, 1),
+        high: Slope::new(1, 1),
+    };
 
     fn holds(self, slope: Slope) -> bool {
         !slope.is_below(self.low) && !self.high.is_below(slope)
@@ -95,16 +110,29 @@ impl Beam {
 
     /// The first and last column that the beam falls on. Grazing a cell's edge does not count.
     fn columns(self, depth: i32) -> (i32, i32) {
-        let nearest = |rise: i64, run: i64| (2 * rise * i64::from(depth) + run).div_euclid(2 * run) as i32;
-        (nearest(self.low.rise, self.low.run), -nearest(-self.high.rise, self.high.run))
+        let nearest =
+            |rise: i64, run: i64| (2 * rise * i64::from(depth) + run).div_euclid(2 * run) as i32;
+        (
+            nearest(self.low.rise, self.low.run),
+            -nearest(-self.high.rise, self.high.run),
+        )
     }
 
     /// The part of the beam that passes through these columns of one row.
     fn within(self, first: i32, last: i32, depth: i32) -> Self {
-        let (low, high) = (Slope::new(2 * first - 1, 2 * depth), Slope::new(2 * last + 1, 2 * depth));
+        let low = Slope::new(2 * first - 1, 2 * depth);
+        let high = Slope::new(2 * last + 1, 2 * depth);
         Self {
-            low: if self.low.is_below(low) { low } else { self.low },
-            high: if high.is_below(self.high) { high } else { self.high },
+            low: if self.low.is_below(low) {
+                low
+            } else {
+                self.low
+            },
+            high: if high.is_below(self.high) {
+                high
+            } else {
+                self.high
+            },
         }
     }
 }
@@ -118,7 +146,10 @@ struct Slope {
 
 impl Slope {
     const fn new(rise: i32, run: i32) -> Self {
-        Self { rise: rise as i64, run: run as i64 }
+        Self {
+            rise: rise as i64,
+            run: run as i64,
+        }
     }
 
     fn is_below(self, other: Self) -> bool {

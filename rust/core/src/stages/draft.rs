@@ -82,7 +82,13 @@ pub(crate) enum Joining {
 }
 
 impl DraftRoom {
-    pub(crate) fn new(interior: Rect, wall: i32, center: Cell, zone: usize, joining: Joining) -> Self {
+    pub(crate) fn new(
+        interior: Rect,
+        wall: i32,
+        center: Cell,
+        zone: usize,
+        joining: Joining,
+    ) -> Self {
         Self {
             bounds: interior.grown(wall),
             wall_thickness: wall,
@@ -104,7 +110,10 @@ impl DraftRoom {
 
     /// The cells that are this room's alone, without its walls.
     pub(crate) fn space(&self) -> impl Iterator<Item = Rect> {
-        self.parts.iter().copied().chain(self.parts.is_empty().then(|| self.interior()))
+        self.parts
+            .iter()
+            .copied()
+            .chain(self.parts.is_empty().then(|| self.interior()))
     }
 
     /// The same with its walls.
@@ -120,7 +129,13 @@ impl DraftRoom {
 
     /// Whether the wall between two gates would be too thin if both were open.
     pub(crate) fn are_too_close(&self, a: Gate, b: Gate) -> bool {
-        let way = |gate: Gate| if self.wall_thickness > 1 { gate.passage(self.bounds) } else { gate.span };
+        let way = |gate: Gate| {
+            if self.wall_thickness > 1 {
+                gate.passage(self.bounds)
+            } else {
+                gate.span
+            }
+        };
         a.side == b.side && way(a).grown(self.wall_thickness).intersects(way(b))
     }
 }
@@ -128,14 +143,26 @@ impl DraftRoom {
 /// The gate `offset` cells along one wall of `interior`, narrowed if the wall is shorter than `width`.
 pub(crate) fn gate_at(interior: Rect, side: Side, offset: i32, width: i32) -> Gate {
     let wall = interior.beside(side);
-    let (along, size) = (Cell::new(offset, 0), Cell::new(width, 1));
-    let (along, size) =
-        if side.is_sideways() { (along.transposed(), size.transposed()) } else { (along, size) };
-    Gate { span: Rect::new(wall.min + along, size).pushed_into(wall), side }
+    let along = Cell::new(offset, 0);
+    let size = Cell::new(width, 1);
+    let (along, size) = if side.is_sideways() {
+        (along.transposed(), size.transposed())
+    } else {
+        (along, size)
+    };
+    Gate {
+        span: Rect::new(wall.min + along, size).pushed_into(wall),
+        side,
+    }
 }
 
 pub(crate) fn middle_gate(interior: Rect, side: Side, width: i32) -> Gate {
-    gate_at(interior, side, (interior.beside(side).area() as i32 - width) / 2, width)
+    gate_at(
+        interior,
+        side,
+        (interior.beside(side).area() as i32 - width) / 2,
+        width,
+    )
 }
 
 impl Draft {
@@ -185,29 +212,42 @@ impl Draft {
     /// The top left cell of each place on `floor` where a body can stand.
     pub(crate) fn body_positions(&self, floor: BitGrid) -> BitGrid {
         let mut positions = floor.square_corners(self.min.body);
-        self.closed_off.iter().for_each(|&cell| positions.set(cell, false));
+        self.closed_off
+            .iter()
+            .for_each(|&cell| positions.set(cell, false));
         positions
     }
 
     /// The floor that a body can get to. The rest is nooks and cracks.
     pub(crate) fn floor_in_reach(&self) -> BitGrid {
-        let (regions, body) = (Regions::of(&self.body_positions(self.floor())), self.min.body);
+        let regions = Regions::of(&self.body_positions(self.floor()));
+        let body = self.min.body;
         let at_start = self
             .chosen_start
             .iter()
             .flat_map(|&start| Rect::of_cell(start).overlapping_squares(body).cells());
-        let own =
-            at_start.max_by_key(|&cell| regions.runs.label_at(cell).map(|it| regions.areas[it as usize]));
-        own.map_or_else(|| regions.largest(self.size()), |cell| regions.around(cell, self.size()))
-            .squares(body)
+        let own = at_start.max_by_key(|&cell| {
+            regions
+                .runs
+                .label_at(cell)
+                .map(|it| regions.areas[it as usize])
+        });
+        own.map_or_else(
+            || regions.largest(self.size()),
+            |cell| regions.around(cell, self.size()),
+        )
+        .squares(body)
     }
 
     /// Where the doors of built rooms go: one line of cells in each doorway, beside the room's floor.
     pub(crate) fn doorways(&self) -> BitGrid {
-        let mut beside_rooms =
-            self.room_floor.map(|cells| cells.ring[0] | cells.ring[2] | cells.ring[4] | cells.ring[6]);
+        let mut beside_rooms = self
+            .room_floor
+            .map(|cells| cells.ring[0] | cells.ring[2] | cells.ring[4] | cells.ring[6]);
         beside_rooms.keep(&self.corridors);
-        self.doorless_ends.iter().for_each(|end| beside_rooms.erase(end.span));
+        self.doorless_ends
+            .iter()
+            .for_each(|end| beside_rooms.erase(end.span));
         beside_rooms
     }
 
@@ -217,19 +257,24 @@ impl Draft {
     }
 
     pub(crate) fn remove_rooms(&mut self, unwanted: impl Fn(&DraftRoom) -> bool) {
-        let (mut gone, wall) = (BTreeSet::new(), self.min.wall);
+        let mut gone = BTreeSet::new();
+        let wall = self.min.wall;
         for room in self.rooms.extract_if(.., |room| unwanted(room)) {
             room.space().for_each(|part| self.room_floor.erase(part));
             room.footprint().for_each(|part| self.keep_out.erase(part));
             gone.insert(room.center);
         }
-        for (passage, _) in
-            self.passages.extract_if(.., |(_, ends)| ends.iter().any(|end| gone.contains(end)))
+        for (passage, _) in self
+            .passages
+            .extract_if(.., |(_, ends)| ends.iter().any(|end| gone.contains(end)))
         {
             self.corridors.erase(passage);
             self.keep_out.erase(passage.grown(wall));
-            self.doorless_ends.retain(|end| !passage.intersects(end.span));
-            self.rooms.iter_mut().for_each(|room| room.opened.retain(|gate| !passage.intersects(gate.span)));
+            self.doorless_ends
+                .retain(|end| !passage.intersects(end.span));
+            self.rooms
+                .iter_mut()
+                .for_each(|room| room.opened.retain(|gate| !passage.intersects(gate.span)));
         }
         // Rooms may share walls, which the loops above took from the survivors too.
         let halls = self.passages.iter().map(|(passage, _)| passage.grown(wall));
@@ -257,9 +302,15 @@ impl Draft {
         let last_offset = (interior.beside(side).area() as i32 - width).max(0);
         let mut gates = match &room.gates {
             Some(gates) => gates.clone(),
-            None => (0..=last_offset).map(|offset| gate_at(interior, side, offset, width)).collect(),
+            None => (0..=last_offset)
+                .map(|offset| gate_at(interior, side, offset, width))
+                .collect(),
         };
-        gates.extend(room.opened.iter().filter(|gate| gate.width() != width && room.gates.is_none()));
+        gates.extend(
+            room.opened
+                .iter()
+                .filter(|gate| gate.width() != width && room.gates.is_none()),
+        );
         gates.retain(|&gate| gate.side == side && self.can_open(room, gate));
         gates
     }
@@ -271,7 +322,10 @@ impl Draft {
             return;
         }
         room.opened.push(gate);
-        self.corridors.fill(gate.passage(room.bounds).union(gate.landing(room.bounds, self.min.body)));
+        self.corridors.fill(
+            gate.passage(room.bounds)
+                .union(gate.landing(room.bounds, self.min.body)),
+        );
         if self.room_floor.all_in(gate.inside(1)) {
             return;
         }
@@ -279,7 +333,9 @@ impl Draft {
         for cell in gate.span.cells() {
             let inwards = |depth: i32| cell - gate.side.step() * depth;
             let is_own_floor = |cell| room.interior().contains(cell) && self.room_floor.has(cell);
-            let depth = (1..=4).find(|&depth| is_own_floor(inwards(depth))).unwrap_or(1);
+            let depth = (1..=4)
+                .find(|&depth| is_own_floor(inwards(depth)))
+                .unwrap_or(1);
             (1..=depth).for_each(|depth| self.room_floor.set(inwards(depth), true));
         }
     }

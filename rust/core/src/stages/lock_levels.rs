@@ -20,11 +20,16 @@ impl Landmarks<'_> {
             .into_iter()
             .flat_map(|ends| [ends.start, ends.exit])
             .chain(self.locks.iter().map(|lock| lock.key));
-        cells.map(Rect::of_cell).chain(draft.context.crossings.iter().copied()).collect()
+        cells
+            .map(Rect::of_cell)
+            .chain(draft.context.crossings.iter().copied())
+            .collect()
     }
 
     pub(super) fn locked_doors(&self) -> impl Iterator<Item = Cell> {
-        self.locks.iter().flat_map(|lock| lock.doors.iter().copied())
+        self.locks
+            .iter()
+            .flat_map(|lock| lock.doors.iter().copied())
     }
 
     /// The floor that can be walked on while every lock is shut.
@@ -40,20 +45,34 @@ pub(super) struct LockLevels(Option<Grid<u8>>);
 
 impl LockLevels {
     pub(super) fn of(walkable: &BitGrid, landmarks: &Landmarks) -> Self {
-        let Some(ends) = landmarks.ends.filter(|_| !landmarks.locks.is_empty()) else { return Self(None) };
+        let Some(ends) = landmarks.ends.filter(|_| !landmarks.locks.is_empty()) else {
+            return Self(None);
+        };
         let regions = Regions::of(walkable);
         let mut levels = vec![0; regions.areas.len()];
-        let behind =
-            landmarks.locks.iter().map(|lock| lock.doors.iter().flat_map(|door| door.neighbors()).collect());
+        let behind = landmarks.locks.iter().map(|lock| {
+            lock.doors
+                .iter()
+                .flat_map(|door| door.neighbors())
+                .collect()
+        });
         for (level, cells) in (1..).zip(std::iter::once(vec![ends.start]).chain(behind)) {
-            for region in cells.into_iter().filter_map(|cell| regions.runs.label_at(cell)) {
-                levels[region as usize] =
-                    if levels[region as usize] == 0 { level } else { levels[region as usize] };
+            for region in cells
+                .into_iter()
+                .filter_map(|cell| regions.runs.label_at(cell))
+            {
+                levels[region as usize] = if levels[region as usize] == 0 {
+                    level
+                } else {
+                    levels[region as usize]
+                };
             }
         }
         let mut grid = Grid::new(walkable.size(), 0);
         for run in regions.runs.all() {
-            run.rect().cells().for_each(|cell| grid[cell] = levels[run.label as usize]);
+            run.rect()
+                .cells()
+                .for_each(|cell| grid[cell] = levels[run.label as usize]);
         }
         Self(Some(grid))
     }
@@ -61,7 +80,9 @@ impl LockLevels {
     /// The one level of the floor among these cells. `None` if they lie on several.
     pub(super) fn shared_by(&self, cells: impl Iterator<Item = Cell>) -> Option<u8> {
         let Some(grid) = &self.0 else { return Some(0) };
-        let mut levels = cells.filter_map(|cell| grid.get(cell)).filter(|&level| level > 0);
+        let mut levels = cells
+            .filter_map(|cell| grid.get(cell))
+            .filter(|&level| level > 0);
         let first = levels.next().unwrap_or(0);
         levels.all(|level| level == first).then_some(first)
     }

@@ -24,9 +24,14 @@ pub(crate) struct PrefabCopy<'a> {
 /// The copies that are not in the draft yet.
 pub(crate) fn unplaced<'a>(copies: &[PrefabCopy<'a>], draft: &Draft) -> Vec<PrefabCopy<'a>> {
     let mut copies = copies.to_vec();
-    for (room, placed) in draft.rooms.iter().filter_map(|room| Some((room, room.prefab.as_ref()?))) {
+    for (room, placed) in draft
+        .rooms
+        .iter()
+        .filter_map(|room| Some((room, room.prefab.as_ref()?)))
+    {
         let own = (0..copies.len()).filter(|&copy| copies[copy].parsed.index == placed.index);
-        own.min_by_key(|&copy| copies[copy].zone != room.zone).map(|copy| copies.remove(copy));
+        own.min_by_key(|&copy| copies[copy].zone != room.zone)
+            .map(|copy| copies.remove(copy));
     }
     copies
 }
@@ -42,11 +47,18 @@ pub(crate) struct PrefabSite<'a> {
 impl<'a> PrefabSite<'a> {
     /// The prefab with the top left corner of its bounds at `corner`.
     pub(crate) fn at(parsed: &'a ParsedPrefab<'a>, orientation: Orientation, corner: Cell) -> Self {
-        Self { parsed, orientation, offset: corner - orientation.apply_to_rect(parsed.shape.bounds).min }
+        Self {
+            parsed,
+            orientation,
+            offset: corner - orientation.apply_to_rect(parsed.shape.bounds).min,
+        }
     }
 
     pub(crate) fn moved(self, by: Cell) -> Self {
-        Self { offset: self.offset + by, ..self }
+        Self {
+            offset: self.offset + by,
+            ..self
+        }
     }
 
     pub(crate) fn locate(&self, cell: Cell) -> Cell {
@@ -58,7 +70,9 @@ impl<'a> PrefabSite<'a> {
     }
 
     pub(crate) fn bounds(&self) -> Rect {
-        self.orientation.apply_to_rect(self.parsed.shape.bounds).moved(self.offset)
+        self.orientation
+            .apply_to_rect(self.parsed.shape.bounds)
+            .moved(self.offset)
     }
 
     pub(crate) fn gates(&self) -> impl Iterator<Item = Gate> {
@@ -68,14 +82,28 @@ impl<'a> PrefabSite<'a> {
 
     /// At the map's corner, in one of the orientations that it allows.
     pub(crate) fn turned(parsed: &'a ParsedPrefab<'a>, rng: &mut Rng) -> Self {
-        Self::at(parsed, rng.pick(&parsed.shape.orientations).unwrap_or_default(), Cell::default())
+        Self::at(
+            parsed,
+            rng.pick(&parsed.shape.orientations).unwrap_or_default(),
+            Cell::default(),
+        )
     }
 
     /// Adds the room to the draft, whose cells there must be free.
     pub(crate) fn build(&self, draft: &mut Draft, zone: usize, joining: Joining) {
-        let ParsedPrefab { index, prefab, shape } = self.parsed;
-        shape.floor.cells().for_each(|cell| draft.room_floor.set(self.locate(cell), true));
-        let marker = |marker: &Marker| Marker { name: marker.name.clone(), cell: self.locate(marker.cell) };
+        let ParsedPrefab {
+            index,
+            prefab,
+            shape,
+        } = self.parsed;
+        shape
+            .floor
+            .cells()
+            .for_each(|cell| draft.room_floor.set(self.locate(cell), true));
+        let marker = |marker: &Marker| Marker {
+            name: marker.name.clone(),
+            cell: self.locate(marker.cell),
+        };
         let placed = PlacedPrefab {
             index: *index,
             placement: prefab.placement,
@@ -83,17 +111,31 @@ impl<'a> PrefabSite<'a> {
             offset: self.offset,
             markers: shape.markers.iter().map(marker).collect(),
             walls: shape.walls.cells().map(|cell| self.locate(cell)).collect(),
-            features: shape.features.iter().map(|&(cell, id)| (self.locate(cell), id)).collect(),
+            features: shape
+                .features
+                .iter()
+                .map(|&(cell, id)| (self.locate(cell), id))
+                .collect(),
         };
         let MinWidths { wall, body } = draft.min;
-        let turned =
-            |&corner: &Cell| self.orientation.apply_to_rect(Rect::square(corner, body)).min + self.offset;
+        let turned = |&corner: &Cell| {
+            self.orientation
+                .apply_to_rect(Rect::square(corner, body))
+                .min
+                + self.offset
+        };
         draft.closed_off.extend(shape.closed_off.iter().map(turned));
         draft.add_room(DraftRoom {
             gates: Some(self.gates().collect()),
             dead_end: matches!(prefab.placement, Placement::DeadEnd | Placement::Exit),
             prefab: Some(Box::new(placed)),
-            ..DraftRoom::new(self.bounds().grown(-wall), wall, self.center(), zone, joining)
+            ..DraftRoom::new(
+                self.bounds().grown(-wall),
+                wall,
+                self.center(),
+                zone,
+                joining,
+            )
         });
     }
 }

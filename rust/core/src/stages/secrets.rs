@@ -43,18 +43,28 @@ pub(crate) fn place(
     count: usize,
     door_width: i32,
 ) -> Vec<SecretDoor> {
-    let (rng, body) = (&mut draft.context.seed.named("secrets").rng(), draft.min.body);
-    let (walkable, mut open) = (landmarks.walkable(draft), draft.floor());
+    let rng = &mut draft.context.seed.named("secrets").rng();
+    let body = draft.min.body;
+    let walkable = landmarks.walkable(draft);
+    let mut open = draft.floor();
     open.add(covered);
     let mut kept_clear = covered.clone();
-    kept_clear
-        .add(&BitGrid::filled(draft.size(), Rect::of_size(draft.size()).grown(-1)).map(|cells| !cells.own));
+    kept_clear.add(
+        &BitGrid::filled(draft.size(), Rect::of_size(draft.size()).grown(-1))
+            .map(|cells| !cells.own),
+    );
     if let Some(sketch) = &draft.sketch {
         kept_clear.add(&sketch.solid);
         kept_clear.add(&sketch.floor);
     }
-    let at_locks = landmarks.locked_doors().map(|door| Rect::of_cell(door).grown(1));
-    let places: Vec<Rect> = landmarks.places(draft).into_iter().chain(at_locks).collect();
+    let at_locks = landmarks
+        .locked_doors()
+        .map(|door| Rect::of_cell(door).grown(1));
+    let places: Vec<Rect> = landmarks
+        .places(draft)
+        .into_iter()
+        .chain(at_locks)
+        .collect();
     places.iter().for_each(|&place| kept_clear.fill(place));
     let positions = draft.body_positions(walkable.clone());
     let needed = places
@@ -63,21 +73,34 @@ pub(crate) fn place(
         .filter(|&at| positions.has(at))
         .collect();
     let levels = LockLevels::of(&walkable, landmarks);
-    let mut hider = Hider { draft, walkable, open, needed, kept_clear, secrets: Vec::new() };
+    let mut hider = Hider {
+        draft,
+        walkable,
+        open,
+        needed,
+        kept_clear,
+        secrets: Vec::new(),
+    };
 
     hider.hide_doorways(landmarks.doorways, count, rng);
     hider.dig(&levels, count, door_width, Hider::shortcut, rng);
     hider.dig(&levels, count, door_width, Hider::closet, rng);
     if hider.secrets.len() < count {
-        hider.draft.warnings.push(Warning::TooFewSecrets { made: hider.secrets.len(), wanted: count });
+        hider.draft.warnings.push(Warning::TooFewSecrets {
+            made: hider.secrets.len(),
+            wanted: count,
+        });
     }
     hider.secrets
 }
 
 impl Hider<'_> {
     fn hide_doorways(&mut self, doorways: &BitGrid, count: usize, rng: &mut Rng) {
-        let mut doors: Vec<Rect> =
-            Regions::of(doorways).cells().into_iter().filter_map(Rect::around).collect();
+        let mut doors: Vec<Rect> = Regions::of(doorways)
+            .cells()
+            .into_iter()
+            .filter_map(Rect::around)
+            .collect();
         rng.shuffle(&mut doors);
         let before = Regions::of(&self.draft.body_positions(self.walkable.clone()));
         let secrets: Vec<_> = doors
@@ -97,14 +120,17 @@ impl Hider<'_> {
 
     /// The doorway through the wall's whole thickness, if it is a plain gap in that wall.
     fn behind(&self, door: Rect) -> Option<SecretDoor> {
-        let way =
-            Side::ALL.into_iter().find(|&way| self.draft.room_floor.any_in(door.beside(way.opposite())))?;
+        let way = Side::ALL
+            .into_iter()
+            .find(|&way| self.draft.room_floor.any_in(door.beside(way.opposite())))?;
         let passage = door.extended(way, self.draft.min.wall - 1);
         let has_walls = [way.clockwise(), way.clockwise().opposite()]
             .iter()
             .all(|&flank| !self.open.any_in(passage.beside(flank)));
-        let is_corridor = self.draft.corridors.all_in(passage) && !self.draft.organic.any_in(passage);
-        (has_walls && is_corridor && !self.kept_clear.any_in(passage)).then_some(SecretDoor { passage, door })
+        let is_corridor =
+            self.draft.corridors.all_in(passage) && !self.draft.organic.any_in(passage);
+        (has_walls && is_corridor && !self.kept_clear.any_in(passage))
+            .then_some(SecretDoor { passage, door })
     }
 
     /// Whether a player needs no secret to get anywhere that matters, and only a small part is hidden.
@@ -117,9 +143,16 @@ impl Hider<'_> {
             let now = after.runs.label_at(at);
             now.is_some() && *pairs.entry(before.runs.label_at(at)).or_insert(now) == now
         });
-        let in_sight: i64 =
-            pairs.values().flatten().map(|&region| i64::from(after.areas[region as usize])).sum();
-        let all: i64 = pairs.keys().flatten().map(|&region| i64::from(before.areas[region as usize])).sum();
+        let in_sight: i64 = pairs
+            .values()
+            .flatten()
+            .map(|&region| i64::from(after.areas[region as usize]))
+            .sum();
+        let all: i64 = pairs
+            .keys()
+            .flatten()
+            .map(|&region| i64::from(before.areas[region as usize]))
+            .sum();
         stays_whole && (all - in_sight) * HIDDEN_SHARE <= all
     }
 
@@ -136,12 +169,20 @@ impl Hider<'_> {
         }
         let rooms = self.draft.rooms.iter().filter(|room| room.prefab.is_some());
         rooms.for_each(|room| self.kept_clear.fill(room.bounds));
-        let rim: Vec<Cell> = self.walkable.with_neighbors().without(&self.open).cells().collect();
+        let rim: Vec<Cell> = self
+            .walkable
+            .with_neighbors()
+            .without(&self.open)
+            .cells()
+            .collect();
         for _ in 0..count * RAYS_PER_SECRET {
-            let (Some(cell), true) = (rng.pick(&rim), self.secrets.len() < count) else { return };
+            let (Some(cell), true) = (rng.pick(&rim), self.secrets.len() < count) else {
+                return;
+            };
             let widths = [door_width, self.draft.min.body].into_iter();
-            let mut found =
-                widths.flat_map(|width| Side::ALL.map(|way| propose(self, cell, way, width))).flatten();
+            let mut found = widths
+                .flat_map(|width| Side::ALL.map(|way| propose(self, cell, way, width)))
+                .flatten();
             let stays_on_its_level =
                 |(secret, _): &Digging| levels.shared_by(secret.passage.grown(1).cells()).is_some();
             if let Some((secret, closet)) = found.find(stays_on_its_level) {
@@ -160,29 +201,39 @@ impl Hider<'_> {
         let MinWidths { wall, body } = self.draft.min;
         let door = Rect::of_cell(first).extended(way.clockwise(), width - 1);
         let landing = |passage: Rect, side: Side| passage.beside(side).extended(side, body - 1);
-        let near = Some(landing(door, way.opposite())).filter(|&near| self.walkable.all_in(near))?;
-        let mut passages = (wall..=wall + EXTRA_LENGTH).map(|length| door.extended(way, length - 1));
+        let near =
+            Some(landing(door, way.opposite())).filter(|&near| self.walkable.all_in(near))?;
+        let mut passages =
+            (wall..=wall + EXTRA_LENGTH).map(|length| door.extended(way, length - 1));
         let passage = passages.find(|&passage| self.open.any_in(passage.beside(way)))?;
-        let with_walls = passage.extended(way.clockwise(), wall).extended(way.clockwise().opposite(), wall);
+        let with_walls = passage
+            .extended(way.clockwise(), wall)
+            .extended(way.clockwise().opposite(), wall);
         let far = landing(passage, way);
         let is_sound = self.walkable.all_in(far)
             && !self.open.any_in(with_walls)
             && !self.kept_clear.any_in(with_walls)
             && self.draft.context.inner.encloses(passage)
-            && !self.walkable.joins_within(near.min, far.min, near.min.manhattan(far.min) + SAVING);
+            && !self
+                .walkable
+                .joins_within(near.min, far.min, near.min.manhattan(far.min) + SAVING);
         is_sound.then_some((SecretDoor { passage, door }, Rect::default()))
     }
 
     /// A small chamber in the rock behind the wall at `first`.
     fn closet(&self, first: Cell, way: Side, width: i32) -> Option<Digging> {
         let MinWidths { wall, body } = self.draft.min;
-        let widened =
-            |rect: Rect, by: i32| rect.extended(way.clockwise(), by).extended(way.clockwise().opposite(), by);
+        let widened = |rect: Rect, by: i32| {
+            rect.extended(way.clockwise(), by)
+                .extended(way.clockwise().opposite(), by)
+        };
         let door = Rect::of_cell(first).extended(way.clockwise(), width - 1);
         let passage = door.extended(way, wall - 1);
         let closet = widened(passage.beside(way), 1).extended(way, body + 2);
-        let is_sound = self.walkable.all_in(door.beside(way.opposite()).extended(way.opposite(), body - 1))
-            && self.draft.context.room_area.encloses(closet)
+        let is_sound = self.walkable.all_in(
+            door.beside(way.opposite())
+                .extended(way.opposite(), body - 1),
+        ) && self.draft.context.room_area.encloses(closet)
             && !self.open.any_in(closet.grown(wall))
             && !self.kept_clear.any_in(closet.grown(wall));
         is_sound.then_some((SecretDoor { passage, door }, closet))
@@ -191,7 +242,8 @@ impl Hider<'_> {
     fn add(&mut self, secret: SecretDoor) {
         self.walkable.erase(secret.passage);
         // Two secrets in a row would be one too many to find.
-        self.kept_clear.fill(secret.passage.grown(self.draft.min.wall + 4));
+        self.kept_clear
+            .fill(secret.passage.grown(self.draft.min.wall + 4));
         self.secrets.push(secret);
     }
 }

@@ -11,7 +11,10 @@ use crate::recipe::{Placement, Recipe};
 /// The start and the exit. They depend on the seed, the depth and the size, and only the thickest walls push them in.
 pub(crate) fn aligned_ends(recipe: &Recipe) -> Option<Ends> {
     let at = |depth| stairs(recipe.seed, depth, recipe.size(), recipe.wall_thickness);
-    recipe.align_stairs.then(|| Ends { start: at(recipe.depth), exit: at(recipe.depth + 1) })
+    recipe.align_stairs.then(|| Ends {
+        start: at(recipe.depth),
+        exit: at(recipe.depth + 1),
+    })
 }
 
 /// The stairs lie in the two outer thirds of the map's longer side by turns, so those of a floor are far apart.
@@ -21,37 +24,66 @@ fn stairs(seed: i64, depth: i32, size: Cell, wall_thickness: i32) -> Cell {
     let turn = |cell: Cell| if is_wide { cell } else { cell.transposed() };
     // Up to 6, the margin is the same for every thickness, so floors with different walls still line up.
     let margin = |side: i32| (side / 7).max(6).min((side - 6) / 2).max(wall_thickness);
-    let inner = Rect::of_size(turn(size)).grown_by(Cell::new(-margin(turn(size).x), -margin(turn(size).y)));
-    let band = Rect::new(inner.min, Cell::new((inner.width() / 4).max(1), inner.height()));
+    let inner =
+        Rect::of_size(turn(size)).grown_by(Cell::new(-margin(turn(size).x), -margin(turn(size).y)));
+    let band = Rect::new(
+        inner.min,
+        Cell::new((inner.width() / 4).max(1), inner.height()),
+    );
     let is_far = (depth as u32 + root.named("side").below(2)) % 2 == 1;
-    let band = band.moved(Cell::new(if is_far { inner.width() - band.width() } else { 0 }, 0));
+    let band = band.moved(Cell::new(
+        if is_far {
+            inner.width() - band.width()
+        } else {
+            0
+        },
+        0,
+    ));
     turn(root.numbered(depth.into()).rng().cell_in(band))
 }
 
 /// Builds the start and exit prefabs around the fixed ends, before the layouts fill the rest.
-pub(crate) fn place_prefabs(draft: &mut Draft, copies: &[PrefabCopy], zones: &[ZoneLayout], rng: &mut Rng) {
-    let (body, ends) = (draft.min.body, draft.fixed_ends);
+pub(crate) fn place_prefabs(
+    draft: &mut Draft,
+    copies: &[PrefabCopy],
+    zones: &[ZoneLayout],
+    rng: &mut Rng,
+) {
+    let body = draft.min.body;
+    let ends = draft.fixed_ends;
     for (index, placement) in [Placement::Start, Placement::Exit].into_iter().enumerate() {
-        let copy = copies.iter().find(|copy| copy.parsed.prefab.placement == placement);
-        let (Some(copy), Some(end)) = (copy, ends[index]) else { continue };
-        let (shape, mut orientations) = (&copy.parsed.shape, copy.parsed.shape.orientations.clone());
+        let copy = copies
+            .iter()
+            .find(|copy| copy.parsed.prefab.placement == placement);
+        let (Some(copy), Some(end)) = (copy, ends[index]) else {
+            continue;
+        };
+        let shape = &copy.parsed.shape;
+        let mut orientations = copy.parsed.shape.orientations.clone();
         rng.shuffle(&mut orientations);
         let mut cells: Vec<Cell> = shape.reached.cells().collect();
         cells.sort_by_key(|cell| cell.distance_squared(shape.center));
         let sites = cells.iter().flat_map(|&cell| {
-            let turned = orientations.iter().map(|&way| PrefabSite::at(copy.parsed, way, Cell::default()));
+            let turned = orientations
+                .iter()
+                .map(|&way| PrefabSite::at(copy.parsed, way, Cell::default()));
             turned.map(move |site| site.moved(end - site.locate(cell)))
         });
         let fits = |site: &PrefabSite| {
             let lane = site.bounds().grown(body);
-            draft.is_diggable(lane) && ends[1 - index].is_none_or(|other| !lane.grown(body).contains(other))
+            draft.is_diggable(lane)
+                && ends[1 - index].is_none_or(|other| !lane.grown(body).contains(other))
         };
         if let Some(site) = sites.into_iter().find(fits) {
             let zone = draft.zone_at(end).unwrap_or(0);
             site.build(
                 draft,
                 zone,
-                if zones[zone].is_organic { Joining::Tunnels } else { Joining::Corridors },
+                if zones[zone].is_organic {
+                    Joining::Tunnels
+                } else {
+                    Joining::Corridors
+                },
             );
         }
     }
@@ -64,22 +96,36 @@ pub(crate) fn make_room(draft: &mut Draft) {
     for end in [exit, start, exit, start].into_iter().flatten() {
         let body = Rect::square(end - Cell::splat(draft.min.body / 2), draft.min.body)
             .pushed_into(draft.context.inner);
-        let holder = draft.rooms.iter().position(|room| room.space().any(|part| part.contains(end)));
-        match holder.filter(|_| draft.room_floor.has(end)).map(|index| &mut draft.rooms[index]) {
+        let holder = draft
+            .rooms
+            .iter()
+            .position(|room| room.space().any(|part| part.contains(end)));
+        match holder
+            .filter(|_| draft.room_floor.has(end))
+            .map(|index| &mut draft.rooms[index])
+        {
             Some(room) if room.prefab.is_some() => {}
             Some(room) => {
                 let old = std::mem::replace(&mut room.center, end);
                 let links = draft.links.iter_mut().flat_map(|(a, b)| [a, b]);
                 let centers = links.chain(draft.passages.iter_mut().flat_map(|(_, ends)| ends));
-                centers.filter(|center| **center == old).for_each(|center| *center = end);
+                centers
+                    .filter(|center| **center == old)
+                    .for_each(|center| *center = end);
             }
-            None if draft.sketch.as_ref().is_some_and(|sketch| sketch.floor.has(end)) => {}
+            None if draft
+                .sketch
+                .as_ref()
+                .is_some_and(|sketch| sketch.floor.has(end)) => {}
             None => {
                 let cave = body.grown(1).intersection(draft.context.inner);
                 draft.remove_rooms(|room| {
                     room.prefab.is_none() && room.footprint().any(|part| part.intersects(cave))
                 });
-                for part in [cave.grown_by(Cell::new(1, 0)), cave.grown_by(Cell::new(0, 1))] {
+                for part in [
+                    cave.grown_by(Cell::new(1, 0)),
+                    cave.grown_by(Cell::new(0, 1)),
+                ] {
                     draft.organic.fill(part.intersection(draft.context.inner));
                 }
             }
@@ -89,11 +135,24 @@ pub(crate) fn make_room(draft: &mut Draft) {
 
 /// Whether joining the floor has kept both ends.
 pub(crate) fn have_floor(draft: &Draft) -> bool {
-    draft.fixed_ends.iter().flatten().all(|&end| draft.room_floor.has(end) || draft.organic.has(end))
+    draft
+        .fixed_ends
+        .iter()
+        .flatten()
+        .all(|&end| draft.room_floor.has(end) || draft.organic.has(end))
 }
 
 pub(crate) fn warnings(wanted: Ends, actual: Ends) -> impl Iterator<Item = Warning> {
-    let pairs = [("start", wanted.start, actual.start), ("exit", wanted.exit, actual.exit)];
-    let moved = pairs.into_iter().filter(|(_, wanted, actual)| wanted != actual);
-    moved.map(|(end, wanted, actual)| Warning::StairsNotAligned { end, wanted, actual })
+    let pairs = [
+        ("start", wanted.start, actual.start),
+        ("exit", wanted.exit, actual.exit),
+    ];
+    let moved = pairs
+        .into_iter()
+        .filter(|(_, wanted, actual)| wanted != actual);
+    moved.map(|(end, wanted, actual)| Warning::StairsNotAligned {
+        end,
+        wanted,
+        actual,
+    })
 }

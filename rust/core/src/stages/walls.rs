@@ -9,7 +9,11 @@ use crate::recipe::Recipe;
 
 /// The share of doorways that get a door.
 pub(crate) fn door_share(recipe: &Recipe) -> Ratio {
-    if recipe.place_doors { recipe.door_chance } else { Ratio::ZERO }
+    if recipe.place_doors {
+        recipe.door_chance
+    } else {
+        Ratio::ZERO
+    }
 }
 
 /// `covered` are the cells that have a feature, which are floor whether or not they can be walked on.
@@ -22,9 +26,15 @@ pub(crate) fn build(
 ) -> Grid<CellState> {
     let mut floor = draft.floor();
     floor.add(covered);
-    secrets.iter().for_each(|secret| floor.erase(secret.passage));
+    secrets
+        .iter()
+        .for_each(|secret| floor.erase(secret.passage));
     let mut walls = floor.dilated();
-    let drawn = draft.rooms.iter().flat_map(|room| &room.prefab).flat_map(|placed| &placed.walls);
+    let drawn = draft
+        .rooms
+        .iter()
+        .flat_map(|room| &room.prefab)
+        .flat_map(|placed| &placed.walls);
     drawn.for_each(|&cell| walls.set(cell, true));
     secrets.iter().for_each(|secret| walls.fill(secret.passage));
     walls.remove(&floor);
@@ -40,11 +50,21 @@ pub(crate) fn build(
 
     let mut doors = landmarks.doorways.clone();
     if door_share != Ratio::ONE {
-        let (doorways, rng) = (Regions::of(&doors), &mut draft.context.seed.named("doors").rng());
-        let has_door: Vec<bool> = doorways.areas.iter().map(|_| rng.chance(door_share)).collect();
+        let doorways = Regions::of(&doors);
+        let rng = &mut draft.context.seed.named("doors").rng();
+        let has_door: Vec<bool> = doorways
+            .areas
+            .iter()
+            .map(|_| rng.chance(door_share))
+            .collect();
         doors = doorways.to_bits(draft.size(), |doorway| has_door[doorway as usize]);
     }
-    doors.shared_with(&floor).cells().for_each(|cell| cells[cell] = CellState::Door);
-    landmarks.locked_doors().for_each(|cell| cells[cell] = CellState::LockedDoor);
+    doors
+        .shared_with(&floor)
+        .cells()
+        .for_each(|cell| cells[cell] = CellState::Door);
+    landmarks
+        .locked_doors()
+        .for_each(|cell| cells[cell] = CellState::LockedDoor);
     cells
 }

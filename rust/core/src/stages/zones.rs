@@ -6,7 +6,11 @@ use crate::grid::{BitGrid, Cell, Rect};
 
 /// The cells of each zone. Together they cover the map, and no two share a cell.
 pub(crate) fn divide(size: Cell, zones: &[ZoneLayout], seed: Seed) -> Vec<BitGrid> {
-    split(BitGrid::filled(size, Rect::of_size(size)), zones, &mut seed.rng())
+    split(
+        BitGrid::filled(size, Rect::of_size(size)),
+        zones,
+        &mut seed.rng(),
+    )
 }
 
 /// Cuts `area` in two across its longer side, for the first and second half of `zones`, and so on.
@@ -15,7 +19,12 @@ fn split(area: BitGrid, zones: &[ZoneLayout], rng: &mut Rng) -> Vec<BitGrid> {
         return vec![area];
     }
     let (first_zones, second_zones) = zones.split_at(zones.len() / 2);
-    let weight = |zones: &[ZoneLayout]| zones.iter().map(|zone| zone.weight.millionths()).sum::<i64>();
+    let weight = |zones: &[ZoneLayout]| {
+        zones
+            .iter()
+            .map(|zone| zone.weight.millionths())
+            .sum::<i64>()
+    };
     let share = area.count() * weight(first_zones) / weight(zones);
     let wavy = zones.iter().any(|zone| zone.is_organic);
 
@@ -29,16 +38,25 @@ fn split(area: BitGrid, zones: &[ZoneLayout], rng: &mut Rng) -> Vec<BitGrid> {
 /// Exactly `share` cells from one end of `area`.
 fn cut(area: &BitGrid, share: i64, wavy: bool, rng: &mut Rng) -> BitGrid {
     let mut part = BitGrid::new(area.size());
-    let Some(bounds) = area.extent() else { return part };
-    let upright = bounds.width() > bounds.height() || bounds.width() == bounds.height() && rng.coin();
+    let Some(bounds) = area.extent() else {
+        return part;
+    };
+    let upright =
+        bounds.width() > bounds.height() || bounds.width() == bounds.height() && rng.coin();
     let turn = |cell: Cell| if upright { cell } else { cell.transposed() };
     let size = turn(bounds.size());
-    let swing = if wavy { (size.x.min(size.y) / 6).min(40) } else { 0 };
-    let (broad, fine) = (wave(size.y, swing, swing * 3 / 2, rng), wave(size.y, swing.min(3), 3, rng));
+    let swing = if wavy {
+        (size.x.min(size.y) / 6).min(40)
+    } else {
+        0
+    };
+    let broad = wave(size.y, swing, swing * 3 / 2, rng);
+    let fine = wave(size.y, swing.min(3), 3, rng);
     let from_far_end = rng.coin();
     let distance = |cell: Cell| {
         let Cell { x, y } = turn(cell - bounds.min);
-        ((if from_far_end { size.x - 1 - x } else { x }) + broad[y as usize] + fine[y as usize]) as usize
+        ((if from_far_end { size.x - 1 - x } else { x }) + broad[y as usize] + fine[y as usize])
+            as usize
     };
 
     let mut allowance = vec![0; (size.x + swing * 2 + 1) as usize];
@@ -59,9 +77,13 @@ fn cut(area: &BitGrid, share: i64, wavy: bool, rng: &mut Rng) -> BitGrid {
 /// `length` values in `0..=height` that ease from one random knot to the next, `period` apart.
 fn wave(length: i32, height: i32, period: i32, rng: &mut Rng) -> Vec<i32> {
     let period = period.max(1);
-    let knots: Vec<i32> = (0..length / period + 2).map(|_| rng.between(0, height)).collect();
+    let knots: Vec<i32> = (0..length / period + 2)
+        .map(|_| rng.between(0, height))
+        .collect();
     let value = |i: i32| {
-        let (from, to, t) = (knots[(i / period) as usize], knots[(i / period) as usize + 1], i % period);
+        let from = knots[(i / period) as usize];
+        let to = knots[(i / period) as usize + 1];
+        let t = i % period;
         from + (to - from) * t * t * (3 * period - 2 * t) / period.pow(3)
     };
     (0..length).map(value).collect()

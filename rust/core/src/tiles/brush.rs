@@ -19,23 +19,36 @@ impl Tile {
 
     /// The tile as its TileSet knows it.
     pub fn untransformed(self) -> Tile {
-        Tile { alternative: self.alternative & !(Self::FLIP_H | Self::FLIP_V | Self::TRANSPOSE), ..self }
+        Tile {
+            alternative: self.alternative & !(Self::FLIP_H | Self::FLIP_V | Self::TRANSPOSE),
+            ..self
+        }
     }
 
     pub fn toggled(self, bits: u16) -> Tile {
-        Tile { alternative: self.alternative ^ bits, ..self }
+        Tile {
+            alternative: self.alternative ^ bits,
+            ..self
+        }
     }
 
     /// The tile as it looks after these flips. The engine transposes first, so earlier flips trade axes.
     pub(super) fn flipped(self, flips: u16) -> Tile {
-        let flips_differ = (self.alternative & Self::FLIP_H == 0) != (self.alternative & Self::FLIP_V == 0);
+        let flips_differ =
+            (self.alternative & Self::FLIP_H == 0) != (self.alternative & Self::FLIP_V == 0);
         let trades_axes = flips & Self::TRANSPOSE != 0 && flips_differ;
-        self.toggled(flips).toggled(if trades_axes { Self::FLIP_H | Self::FLIP_V } else { 0 })
+        self.toggled(flips).toggled(if trades_axes {
+            Self::FLIP_H | Self::FLIP_V
+        } else {
+            0
+        })
     }
 
     /// In tiles. Another source counts as far away.
     pub(super) fn distance_in_atlas(self, other: Tile) -> i32 {
-        let steps = self.atlas[0].abs_diff(other.atlas[0]).max(self.atlas[1].abs_diff(other.atlas[1]));
+        let steps = self.atlas[0]
+            .abs_diff(other.atlas[0])
+            .max(self.atlas[1].abs_diff(other.atlas[1]));
         i32::from(steps) + 16 * i32::from(self.source.abs_diff(other.source))
     }
 
@@ -62,11 +75,17 @@ impl Variants {
             *total += weight.millionths().clamp(least, 1 << 40);
             Some(*total)
         });
-        (!tiles.is_empty()).then(|| Self { totals: totals.collect(), tiles })
+        (!tiles.is_empty()).then(|| Self {
+            totals: totals.collect(),
+            tiles,
+        })
     }
 
     pub fn only(tile: Tile) -> Self {
-        Self { tiles: vec![tile], totals: vec![1] }
+        Self {
+            tiles: vec![tile],
+            totals: vec![1],
+        }
     }
 
     pub fn tiles(&self) -> &[Tile] {
@@ -82,7 +101,10 @@ impl Variants {
 
 #[derive(Clone, Debug)]
 pub enum Brush {
-    Tiles { variants: Variants, random_flip: bool },
+    Tiles {
+        variants: Variants,
+        random_flip: bool,
+    },
     Terrain(Terrain),
     Scene(Tile),
 }
@@ -91,10 +113,16 @@ impl Brush {
     /// `alike` gives the ring mask of the neighbours that are of this cell's kind.
     pub(super) fn pick(&self, seed: Seed, tile_grid: TileGrid, alike: impl FnOnce() -> u8) -> Tile {
         match self {
-            Self::Tiles { variants, random_flip: false } => variants.pick(seed),
-            Self::Tiles { variants, random_flip: true } => {
-                variants.pick(seed).toggled(seed.numbered(1).bits() as u16 & tile_grid.harmless_flips())
-            }
+            Self::Tiles {
+                variants,
+                random_flip: false,
+            } => variants.pick(seed),
+            Self::Tiles {
+                variants,
+                random_flip: true,
+            } => variants
+                .pick(seed)
+                .toggled(seed.numbered(1).bits() as u16 & tile_grid.harmless_flips()),
             Self::Terrain(terrain) => terrain.variants(alike()).pick(seed),
             Self::Scene(tile) => *tile,
         }
@@ -129,7 +157,11 @@ pub enum UprightDoor {
 impl DoorBrush {
     /// Every tile that it may paint, before any turn.
     pub fn tiles(&self) -> Vec<Tile> {
-        let upright = if let UprightDoor::Own(variants) = &self.upright { variants.tiles() } else { &[] };
+        let upright = if let UprightDoor::Own(variants) = &self.upright {
+            variants.tiles()
+        } else {
+            &[]
+        };
         [&self.brush.tiles(), upright].concat()
     }
 

@@ -32,7 +32,11 @@ impl CellShape {
     pub(super) fn point(self, square: Cell, parts: i32, tile: Tile) -> Cell {
         let across = i64::from(2 * square.x + 1 - parts);
         let down = i64::from(2 * square.y + 1 - parts);
-        let (x, y) = if self.is_diamond { (across - down, across + down) } else { (2 * across, 2 * down) };
+        let (x, y) = if self.is_diamond {
+            (across - down, across + down)
+        } else {
+            (2 * across, 2 * down)
+        };
         let to_units = |value: i64, pixels: i32| {
             (value * i64::from(pixels) * i64::from(UNITS_PER_PIXEL) / i64::from(4 * parts)) as i32
         };
@@ -53,10 +57,18 @@ impl CellShape {
         if polygons.iter().all(|polygon| polygon.len() < 3) {
             return Collision::None;
         }
-        if polygons.iter().flatten().any(|&point| self.is_far_outside(point)) {
+        if polygons
+            .iter()
+            .flatten()
+            .any(|&point| self.is_far_outside(point))
+        {
             return Collision::Overhanging;
         }
-        let unturned = Tile { source: 0, atlas: [0, 0], alternative: 0 };
+        let unturned = Tile {
+            source: 0,
+            atlas: [0, 0],
+            alternative: 0,
+        };
         let mut squares = crate::grid::Rect::of_size(Cell::splat(8)).cells();
         if squares.all(|square| covers(polygons, self.point(square, 8, unturned))) {
             Collision::Whole
@@ -80,8 +92,8 @@ impl CellShape {
 pub(super) fn covers(polygons: &[Vec<Cell>], point: Cell) -> bool {
     let crosses_ray = |(&from, &to): (&Cell, &Cell)| {
         let edge = to - from;
-        let side =
-            i64::from(edge.x) * i64::from(point.y - from.y) - i64::from(edge.y) * i64::from(point.x - from.x);
+        let side = i64::from(edge.x) * i64::from(point.y - from.y)
+            - i64::from(edge.y) * i64::from(point.x - from.x);
         (from.y > point.y) != (to.y > point.y) && (side > 0) == (edge.y > 0)
     };
     polygons.iter().any(|polygon| {

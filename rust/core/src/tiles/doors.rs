@@ -52,15 +52,22 @@ pub struct Blocker {
 
 impl DoorPart {
     pub fn brush(layer: usize, brush: DoorBrush) -> Self {
-        Self { layer, tiles: DoorTiles::Brush(brush), only_in: None }
+        Self {
+            layer,
+            tiles: DoorTiles::Brush(brush),
+            only_in: None,
+        }
     }
 }
 
 impl Doors {
     /// How far from a cell its tiles look.
     pub(super) fn reach(&self) -> i32 {
-        let is_fitted =
-            self.closed.iter().chain(&self.locked).any(|part| matches!(part.tiles, DoorTiles::Fitted(_)));
+        let is_fitted = self
+            .closed
+            .iter()
+            .chain(&self.locked)
+            .any(|part| matches!(part.tiles, DoorTiles::Fitted(_)));
         if is_fitted { WIDEST_DOORWAY as i32 } else { 1 }
     }
 
@@ -78,12 +85,22 @@ impl Doors {
             CellState::Empty | CellState::Floor | CellState::Wall => return,
         };
         let is_upright = is_in_upright_wall(cell, |other| cells.state(other));
-        let direction = if is_upright { WallDirection::TopToBottom } else { WallDirection::LeftToRight };
-        for part in parts.iter().filter(|part| part.only_in.is_none_or(|only| only == direction)) {
+        let direction = if is_upright {
+            WallDirection::TopToBottom
+        } else {
+            WallDirection::LeftToRight
+        };
+        for part in parts
+            .iter()
+            .filter(|part| part.only_in.is_none_or(|only| only == direction))
+        {
             match &part.tiles {
                 DoorTiles::Brush(brush) => {
                     let alike = || cells.ring_mask(cell, |state| state.kind() == CellKind::Door);
-                    put(part.layer, brush.pick(cells.seed_at(cell), tile_grid, is_upright, alike));
+                    put(
+                        part.layer,
+                        brush.pick(cells.seed_at(cell), tile_grid, is_upright, alike),
+                    );
                 }
                 DoorTiles::Fitted(tiles) => {
                     if let Some(width) = width_of_door_at(cells, cell, is_upright) {
@@ -100,7 +117,8 @@ fn width_of_door_at(cells: &MapCells, cell: Cell, is_upright: bool) -> Option<us
     let along = if is_upright { Side::Down } else { Side::Right };
     let cells_towards = |side: Side| {
         let line = (1..=WIDEST_DOORWAY as i32).map(|steps| cell + side.step() * steps);
-        line.take_while(|&other| cells.state(other) == cells.state(cell)).count()
+        line.take_while(|&other| cells.state(other) == cells.state(cell))
+            .count()
     };
     let before = cells_towards(along.opposite());
     let width = before + 1 + cells_towards(along);

@@ -21,7 +21,10 @@ pub struct FeatureBrush {
 #[derive(Clone)]
 pub enum FeatureInExample {
     /// The layers that stand for those of the example.
-    Shown { layers: BTreeMap<usize, usize>, bridged_layers: BTreeMap<usize, usize> },
+    Shown {
+        layers: BTreeMap<usize, usize>,
+        bridged_layers: BTreeMap<usize, usize>,
+    },
     /// The shore of one that is shown. That has the example's own edges.
     Hidden,
 }
@@ -57,14 +60,20 @@ impl FeatureTiles {
                 || all.iter().any(|other| other.shore == feature.name),
         });
         Self {
-            looks: std::iter::once(FeatureLook::default()).chain(looks).collect(),
+            looks: std::iter::once(FeatureLook::default())
+                .chain(looks)
+                .collect(),
             bridge_width: recipe.body_size,
         }
     }
 
     /// How far from a cell its tiles look.
     pub(super) fn reach(&self) -> i32 {
-        if self.looks.iter().any(|look| look.is_bridge) { self.bridge_width + 1 } else { 1 }
+        if self.looks.iter().any(|look| look.is_bridge) {
+            self.bridge_width + 1
+        } else {
+            1
+        }
     }
 
     pub(super) fn tiles_at(
@@ -77,21 +86,30 @@ impl FeatureTiles {
     ) {
         let own = cells.feature(cell);
         // The door of a seal must not be covered.
-        if own == NO_FEATURE || self.looks.is_empty() || cells.state(cell) == CellState::LockedDoor {
+        if own == NO_FEATURE || self.looks.is_empty() || cells.state(cell) == CellState::LockedDoor
+        {
             return;
         }
         let mut paint = |id: FeatureId, is_bridged: bool, is_upright: bool| {
             let look = self.look(id);
             let is_alike = |other: Cell| {
-                let (top, (beneath, _)) = (cells.feature(other), self.beneath(cells, other));
+                let top = cells.feature(other);
+                let (beneath, _) = self.beneath(cells, other);
                 [top, beneath, self.look(beneath).shore].contains(&id)
                     || look.meets_walls && !cells.state(other).is_tiled_as_floor()
             };
             let seed = cells.seed_at(cell).numbered(3);
-            match (palette.features.get(&id), &palette.structure, cells.map.recipe().feature(id), &look.brush)
-            {
+            match (
+                palette.features.get(&id),
+                &palette.structure,
+                cells.map.recipe().feature(id),
+                &look.brush,
+            ) {
                 (
-                    Some(FeatureInExample::Shown { layers, bridged_layers }),
+                    Some(FeatureInExample::Shown {
+                        layers,
+                        bridged_layers,
+                    }),
                     Structure::Example(example, _),
                     Some(feature),
                     _,
@@ -103,9 +121,12 @@ impl FeatureTiles {
                         cell.ring_mask(is_alike),
                         seed,
                     );
-                    let lets_bodies_in =
-                        tiles.iter().all(|&tile| example.own_collision(tile) != Collision::Whole);
-                    tiles.into_iter().for_each(|(layer, tile)| put(layers[&layer], tile));
+                    let lets_bodies_in = tiles
+                        .iter()
+                        .all(|&tile| example.own_collision(tile) != Collision::Whole);
+                    tiles
+                        .into_iter()
+                        .for_each(|(layer, tile)| put(layers[&layer], tile));
                     if let Some(blocker) = &palette.blocker
                         && lets_bodies_in
                         && !feature.walkable
@@ -114,7 +135,16 @@ impl FeatureTiles {
                         put(blocker.layer, blocker.tile);
                     }
                 }
-                (None, _, _, Some(FeatureBrush { brush, layer, bridged_layer })) => {
+                (
+                    None,
+                    _,
+                    _,
+                    Some(FeatureBrush {
+                        brush,
+                        layer,
+                        bridged_layer,
+                    }),
+                ) => {
                     let tile = brush.pick(seed, tile_grid, is_upright, || cell.ring_mask(is_alike));
                     put(if is_bridged { *bridged_layer } else { *layer }, tile);
                 }
@@ -137,8 +167,11 @@ impl FeatureTiles {
     fn beneath(&self, cells: &MapCells, cell: Cell) -> (FeatureId, bool) {
         let own = cells.feature(cell);
         let crossed = |side: Side| {
-            let mut beside = (1..=self.bridge_width).map(|steps| cells.feature(cell + side.step() * steps));
-            let id = beside.find(|&id| id != own).filter(|&id| self.look(id).bridge == own)?;
+            let mut beside =
+                (1..=self.bridge_width).map(|steps| cells.feature(cell + side.step() * steps));
+            let id = beside
+                .find(|&id| id != own)
+                .filter(|&id| self.look(id).bridge == own)?;
             Some((id, side.is_sideways()))
         };
         self.look(own)

@@ -38,7 +38,10 @@ impl<'a> MapCells<'a> {
 
     /// For a chunk with features around it.
     pub fn with_features(self, features_beyond: &'a dyn Fn(Cell) -> FeatureId) -> Self {
-        Self { features_beyond, ..self }
+        Self {
+            features_beyond,
+            ..self
+        }
     }
 
     pub(super) fn feature(&self, cell: Cell) -> FeatureId {
@@ -50,7 +53,10 @@ impl<'a> MapCells<'a> {
     }
 
     pub(super) fn state(&self, cell: Cell) -> CellState {
-        self.map.cells().get(cell).unwrap_or_else(|| (self.beyond)(cell))
+        self.map
+            .cells()
+            .get(cell)
+            .unwrap_or_else(|| (self.beyond)(cell))
     }
 
     pub(super) fn seed_at(&self, cell: Cell) -> Seed {
@@ -67,10 +73,17 @@ impl<'a> MapCells<'a> {
     pub(super) fn zone_shown_at(&self, cell: Cell, reach: i32) -> usize {
         let zone_at = |cell| self.map.zone_at(self.map.bounds().clamp(cell)).unwrap_or(0);
         let is_floor = |other: &Cell| self.state(*other).is_tiled_as_floor();
-        let beside = [cell].into_iter().chain(cell.neighbors()).chain(cell.ring()).find(is_floor);
+        let beside = [cell]
+            .into_iter()
+            .chain(cell.neighbors())
+            .chain(cell.ring())
+            .find(is_floor);
         let farther = || {
-            let near_a_border = Cell::RING.iter().any(|&way| zone_at(cell + way * reach) != zone_at(cell));
-            let around = near_a_border.then(|| Rect::of_cell(cell).grown(reach).cells().filter(is_floor))?;
+            let near_a_border = Cell::RING
+                .iter()
+                .any(|&way| zone_at(cell + way * reach) != zone_at(cell));
+            let around =
+                near_a_border.then(|| Rect::of_cell(cell).grown(reach).cells().filter(is_floor))?;
             around.min_by_key(|other| other.distance_squared(cell + Cell::new(0, 1)))
         };
         zone_at(beside.or_else(farther).unwrap_or(cell))

@@ -25,8 +25,8 @@ pub use cell_shape::{CellShape, Collision, UNITS_PER_PIXEL};
 pub use decor::{Decor, Footprint, Props};
 pub use doors::{Blocker, DoorPart, DoorTiles, Doors, WIDEST_DOORWAY, WallDirection};
 pub use example::{
-    Art, Door, DoorLook, Doubt, Example, Label, LayerFacts, Level, NodeFacts, Picture, Purpose, Reading,
-    TileFacts, TileSets, faces_without_collision,
+    Art, Door, DoorLook, Doubt, Example, ExampleLevel, Label, LayerFacts, NodeFacts, Purpose,
+    Reading, TileFacts, TilePicture, TileSets, faces_without_collision,
 };
 pub use features::{FeatureBrush, FeatureInExample, FeatureTiles};
 pub use map_cells::MapCells;
@@ -98,23 +98,38 @@ impl Tiler {
     pub fn area(&self, map: &Map) -> Rect {
         let overhang = |palette: &Palette| match &palette.structure {
             Structure::Brushes(surface) => i32::from(surface.has_dual_grid()),
-            Structure::Example(example, _) => (example.wall_depth() - map.recipe().wall_thickness).max(0),
+            Structure::Example(example, _) => {
+                (example.wall_depth() - map.recipe().wall_thickness).max(0)
+            }
         };
-        let overhang = self.palettes.iter().map(overhang).max().filter(|_| map.has_border);
+        let overhang = self
+            .palettes
+            .iter()
+            .map(overhang)
+            .max()
+            .filter(|_| map.has_border);
         map.bounds().grown(overhang.unwrap_or(0))
     }
 
     /// The world cells whose tiles may change with one world cell. A tile reads no cell further away than these.
     pub fn affected_by(&self, cell: Cell) -> Rect {
         let affected = |palette: &Palette| {
-            let near = Rect::of_cell(cell)
-                .grown(palette.decor.as_ref().map_or(0, Decor::reach).max(palette.doors.reach()));
+            let near = Rect::of_cell(cell).grown(
+                palette
+                    .decor
+                    .as_ref()
+                    .map_or(0, Decor::reach)
+                    .max(palette.doors.reach()),
+            );
             match &palette.structure {
                 Structure::Brushes(_) => near,
                 Structure::Example(example, _) => example.affected_by(cell).union(near),
             }
         };
-        self.palettes.iter().map(affected).fold(Rect::of_cell(cell).grown(self.features.reach()), Rect::union)
+        self.palettes.iter().map(affected).fold(
+            Rect::of_cell(cell).grown(self.features.reach()),
+            Rect::union,
+        )
     }
 
     /// How many cells around a chunk its tiles depend on.
@@ -123,12 +138,21 @@ impl Tiler {
             Structure::Brushes(_) => 1,
             Structure::Example(example, _) => example.margin(),
         };
-        self.palettes.iter().map(margin).fold(self.features.reach(), i32::max)
+        self.palettes
+            .iter()
+            .map(margin)
+            .fold(self.features.reach(), i32::max)
     }
 
     /// Calls `put` with each layer and tile of a cell of the [`Tiler::area`]. On one layer, a later tile replaces
     /// an earlier. Where a painted room `is_covered`, only the tiles that reach into other cells remain.
-    pub fn tiles_at(&self, cells: &MapCells, cell: Cell, is_covered: bool, mut put: impl FnMut(usize, Tile)) {
+    pub fn tiles_at(
+        &self,
+        cells: &MapCells,
+        cell: Cell,
+        is_covered: bool,
+        mut put: impl FnMut(usize, Tile),
+    ) {
         let zone = self.zone_at(cells, cell);
         let palette = &self.palettes[zone];
         if let Structure::Brushes(surface) = &palette.structure {
@@ -151,19 +175,29 @@ impl Tiler {
             Structure::Brushes(surface) => surface.tiles_at(self, cells, cell, &mut put_solid),
             Structure::Example(example, layers) => {
                 let is_in_zone = &|cell| self.zone_at(cells, cell) == zone;
-                let input = example::BlockInput { cells, zone, is_in_zone, fill_solid: self.fill_solid };
+                let input = example::BlockInput {
+                    cells,
+                    zone,
+                    is_in_zone,
+                    fill_solid: self.fill_solid,
+                };
                 example.tiles_at(&input, cell, |(layer, tile)| put_solid(layers[layer], tile));
             }
         }
-        palette.doors.tiles_at(cells, self.tile_grid, cell, &mut put_solid);
+        palette
+            .doors
+            .tiles_at(cells, self.tile_grid, cell, &mut put_solid);
         if let Some(blocker) = blocker {
             put(blocker.layer, blocker.tile);
         }
 
         if state == CellState::Floor {
-            self.features.tiles_at(cells, palette, self.tile_grid, cell, &mut put);
-            if let Some(tile) =
-                palette.decor.as_ref().and_then(|decor| decor.tile_at(cells, self.tile_grid, cell))
+            self.features
+                .tiles_at(cells, palette, self.tile_grid, cell, &mut put);
+            if let Some(tile) = palette
+                .decor
+                .as_ref()
+                .and_then(|decor| decor.tile_at(cells, self.tile_grid, cell))
             {
                 put(palette.decor_layer, tile);
             }
@@ -178,14 +212,20 @@ impl Tiler {
         };
         self.palettes.iter().any(|palette| {
             let rings = palette.wall_depth() - face_height(palette);
-            Rect::of_cell(cell).grown(rings).extended(Side::Down, face_height(palette)).cells().any(&is_floor)
+            Rect::of_cell(cell)
+                .grown(rings)
+                .extended(Side::Down, face_height(palette))
+                .cells()
+                .any(&is_floor)
         })
     }
 
     fn zone_at(&self, cells: &MapCells, cell: Cell) -> usize {
         match &self.palettes[..] {
             [_] => 0,
-            all => cells.zone_shown_at(cell, all.iter().map(Palette::wall_depth).max().unwrap_or(1)),
+            all => {
+                cells.zone_shown_at(cell, all.iter().map(Palette::wall_depth).max().unwrap_or(1))
+            }
         }
     }
 }

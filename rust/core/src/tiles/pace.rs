@@ -17,9 +17,16 @@ impl Pace {
 
     /// The pace after a slice of `tiles` took `share` of the budget. A short slice is no reason to speed up.
     pub fn after(self, tiles: usize, share: f64) -> Self {
-        let (allowance, fitting) = (self.allowance as f64, tiles as f64 * AIM / share);
+        let allowance = self.allowance as f64;
+        let fitting = tiles as f64 * AIM / share;
         let is_short = 2 * tiles < self.allowance && share < AIM;
-        let next = if is_short { allowance } else { fitting.clamp(0.5 * allowance, 1.5 * allowance) };
-        Self { allowance: (next as usize).max(LEAST_ALLOWANCE) }
+        let next = if is_short {
+            allowance
+        } else {
+            fitting.clamp(0.5 * allowance, 1.5 * allowance)
+        };
+        Self {
+            allowance: (next as usize).max(LEAST_ALLOWANCE),
+        }
     }
 }

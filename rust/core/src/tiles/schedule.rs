@@ -43,11 +43,17 @@ impl Blocks {
     }
 
     pub fn area(self, block: Cell) -> Rect {
-        Rect::new(Cell::new(block.x * BLOCK, block.y * self.height), Cell::new(BLOCK, self.height))
+        Rect::new(
+            Cell::new(block.x * BLOCK, block.y * self.height),
+            Cell::new(BLOCK, self.height),
+        )
     }
 
     pub fn covering(self, area: Rect) -> Rect {
-        Rect { min: self.at(area.min), end: self.at(area.end - Cell::splat(1)) + Cell::splat(1) }
+        Rect {
+            min: self.at(area.min),
+            end: self.at(area.end - Cell::splat(1)) + Cell::splat(1),
+        }
     }
 
     /// The engine redraws a changed quadrant or row whole, so the blocks that share one are best changed together.
@@ -76,7 +82,10 @@ struct LayerQueue {
 
 impl PaintSchedule {
     pub fn new(layer_count: usize) -> Self {
-        Self { ahead: Vec::new(), queues: vec![LayerQueue::default(); layer_count] }
+        Self {
+            ahead: Vec::new(),
+            queues: vec![LayerQueue::default(); layer_count],
+        }
     }
 
     /// Adds blocks. All that have not been begun are then painted from the block `first` outwards.
@@ -84,16 +93,29 @@ impl PaintSchedule {
         self.ahead.extend(blocks);
         self.ahead.sort_by_cached_key(|&block| {
             let group = shape.group_of(block);
-            let within = if shape == Blocks::SQUARE { block.distance_squared(first) } else { block.x.into() };
+            let within = if shape == Blocks::SQUARE {
+                block.distance_squared(first)
+            } else {
+                block.x.into()
+            };
             Reverse((group.distance_squared(shape.group_of(first)), group, within))
         });
     }
 
     /// Takes out the blocks that `is_taken` picks, begun or not.
     pub fn take(&mut self, is_taken: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
-        let mut taken: BTreeSet<Cell> = self.ahead.extract_if(.., |block| is_taken(*block)).collect();
+        let mut taken: BTreeSet<Cell> = self
+            .ahead
+            .extract_if(.., |block| is_taken(*block))
+            .collect();
         for queue in &mut self.queues {
-            taken.extend(queue.blocks.iter().map(|&(block, _)| block).filter(|&block| is_taken(block)));
+            taken.extend(
+                queue
+                    .blocks
+                    .iter()
+                    .map(|&(block, _)| block)
+                    .filter(|&block| is_taken(block)),
+            );
             queue.blocks.retain(|&(block, _)| !is_taken(block));
             queue.cost = queue.blocks.iter().map(|(_, cost)| cost).sum();
         }
@@ -110,10 +132,19 @@ impl PaintSchedule {
     ) -> (usize, Vec<Cell>, usize) {
         let mut looked_at = 0;
         while looked_at < allowance(0)
-            && self.queues.iter().enumerate().all(|(layer, queue)| queue.cost < allowance(layer))
+            && self
+                .queues
+                .iter()
+                .enumerate()
+                .all(|(layer, queue)| queue.cost < allowance(layer))
             && let Some(block) = self.ahead.pop()
         {
-            for (queue, tiles) in self.queues.iter_mut().zip(count(block)).filter(|&(_, tiles)| tiles > 0) {
+            for (queue, tiles) in self
+                .queues
+                .iter_mut()
+                .zip(count(block))
+                .filter(|&(_, tiles)| tiles > 0)
+            {
                 queue.blocks.push_back((block, tiles + LEAST_BLOCK_COST));
                 queue.cost += tiles + LEAST_BLOCK_COST;
             }
@@ -123,9 +154,14 @@ impl PaintSchedule {
             .queues
             .iter_mut()
             .enumerate()
-            .min_by_key(|(layer, queue)| Reverse(queue.cost as u64 * 1000 / allowance(*layer) as u64));
-        let Some((layer, queue)) = fullest else { return (0, Vec::new(), 0) };
-        let (mut blocks, mut cost) = (Vec::new(), 0);
+            .min_by_key(|(layer, queue)| {
+                Reverse(queue.cost as u64 * 1000 / allowance(*layer) as u64)
+            });
+        let Some((layer, queue)) = fullest else {
+            return (0, Vec::new(), 0);
+        };
+        let mut blocks = Vec::new();
+        let mut cost = 0;
         while let Some(&(block, block_cost)) = queue.blocks.front()
             && (cost == 0 || cost + block_cost * 3 / 4 <= allowance(layer))
         {
@@ -144,6 +180,12 @@ impl PaintSchedule {
 
     /// The work that is left. It only falls, so a progress bar can follow it.
     pub fn blocks_left(&self) -> usize {
-        self.ahead.len() + self.queues.iter().map(|queue| queue.blocks.len()).max().unwrap_or(0)
+        self.ahead.len()
+            + self
+                .queues
+                .iter()
+                .map(|queue| queue.blocks.len())
+                .max()
+                .unwrap_or(0)
     }
 }

@@ -48,7 +48,9 @@ pub struct Surface {
 
 impl Surface {
     pub(super) fn has_dual_grid(&self) -> bool {
-        [&self.floor, &self.wall].iter().any(|brush| matches!(brush, SurfaceBrush::DualGrid(_)))
+        [&self.floor, &self.wall]
+            .iter()
+            .any(|brush| matches!(brush, SurfaceBrush::DualGrid(_)))
     }
 
     /// The tiles that lie on the cell.
@@ -68,10 +70,16 @@ impl Surface {
             brush.pick(cells.seed_at(cell), tiler.tile_grid, alike)
         };
         if let (SurfaceBrush::Cells(brush), true) = (&self.floor, self.has_floor(state)) {
-            put(self.floor_layer, pick(brush, &|state| self.has_floor(state)));
+            put(
+                self.floor_layer,
+                pick(brush, &|state| self.has_floor(state)),
+            );
         }
         if let (SurfaceBrush::Cells(brush), false) = (&self.wall, state.is_tiled_as_floor()) {
-            put(self.wall_layer, pick(brush, &|state| self.joins_wall(state)));
+            put(
+                self.wall_layer,
+                pick(brush, &|state| self.joins_wall(state)),
+            );
         }
     }
 
@@ -93,14 +101,25 @@ impl Surface {
             return;
         }
         let mut paint = |brush: &SurfaceBrush, layer: usize, is_own: &dyn Fn(CellState) -> bool| {
-            let SurfaceBrush::DualGrid(terrain) = brush else { return };
-            let corners =
-                states.iter().rev().fold(0, |mask, &state| mask << 2 | u8::from(is_own(state)) << 1);
-            let variants =
-                if corners == 0 { terrain.other_cells.as_ref() } else { Some(terrain.variants(corners)) };
-            variants.into_iter().for_each(|variants| put(layer, variants.pick(cells.seed_at(cell))));
+            let SurfaceBrush::DualGrid(terrain) = brush else {
+                return;
+            };
+            let corners = states
+                .iter()
+                .rev()
+                .fold(0, |mask, &state| mask << 2 | u8::from(is_own(state)) << 1);
+            let variants = if corners == 0 {
+                terrain.other_cells.as_ref()
+            } else {
+                Some(terrain.variants(corners))
+            };
+            variants
+                .into_iter()
+                .for_each(|variants| put(layer, variants.pick(cells.seed_at(cell))));
         };
-        paint(&self.floor, self.floor_layer, &|state| self.has_floor(state));
+        paint(&self.floor, self.floor_layer, &|state| {
+            self.has_floor(state)
+        });
         paint(&self.wall, self.wall_layer, &|state| self.joins_wall(state));
     }
 

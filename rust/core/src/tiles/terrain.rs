@@ -75,13 +75,23 @@ impl Terrain {
     /// The end of a sentence that names the patterns that no tile has, if there are any.
     pub fn shortfall(&self) -> Option<String> {
         let describe = |&pattern: &u8| {
-            let names =
-                (0..8).filter(|direction| pattern >> direction & 1 == 1).map(|direction| COMPASS[direction]);
-            format!("[{}]", if pattern == 0 { "none".into() } else { names.collect::<Vec<_>>().join(" ") })
+            let names = (0..8)
+                .filter(|direction| pattern >> direction & 1 == 1)
+                .map(|direction| COMPASS[direction]);
+            format!(
+                "[{}]",
+                if pattern == 0 {
+                    "none".into()
+                } else {
+                    names.collect::<Vec<_>>().join(" ")
+                }
+            )
         };
         let patterns: Vec<String> = self.missing.iter().map(describe).collect();
         (!patterns.is_empty()).then(|| {
-            let (count, all, list) = (patterns.len(), self.choices.len(), patterns.join(", "));
+            let count = patterns.len();
+            let all = self.choices.len();
+            let list = patterns.join(", ");
             format!("lacks {count} of its {all} patterns, so the nearest tiles stand in. The missing bits are {list}")
         })
     }
@@ -109,17 +119,30 @@ impl TerrainSet {
     ///
     /// `other` is the terrain of the other cells, if one is known. With `draws_both`, they get its tiles too.
     pub fn dual_grid(&self, own: i32, other: Option<i32>, draws_both: bool) -> Option<Terrain> {
-        let any_other =
-            || self.tiles.iter().flat_map(|tile| tile.bits).find(|bit| ![own, UNSET].contains(bit));
+        let any_other = || {
+            self.tiles
+                .iter()
+                .flat_map(|tile| tile.bits)
+                .find(|bit| ![own, UNSET].contains(bit))
+        };
         let has_edges_alone = self.tiles.iter().any(|tile| {
             let corners = [1, 3, 5, 7].map(|corner| tile.bits[corner]);
             corners.contains(&own) && corners.contains(&UNSET)
         });
-        let backdrop = other.or_else(|| any_other().filter(|_| !has_edges_alone)).unwrap_or(UNSET);
+        let backdrop = other
+            .or_else(|| any_other().filter(|_| !has_edges_alone))
+            .unwrap_or(UNSET);
         let mut terrain = self.matched(own, backdrop, |corners| corners | SIDES)?;
-        let is_all_other =
-            |tile: &&TerrainTile| [1, 3, 5, 7].iter().all(|&corner| tile.bits[corner] == backdrop);
-        let plain = self.tiles.iter().filter(is_all_other).map(|tile| (tile.tile, tile.probability));
+        let is_all_other = |tile: &&TerrainTile| {
+            [1, 3, 5, 7]
+                .iter()
+                .all(|&corner| tile.bits[corner] == backdrop)
+        };
+        let plain = self
+            .tiles
+            .iter()
+            .filter(is_all_other)
+            .map(|tile| (tile.tile, tile.probability));
         terrain.missing.retain(|&pattern| pattern != 0);
         terrain.other_cells = Variants::new(plain).filter(|_| draws_both);
         Some(terrain)
@@ -130,10 +153,15 @@ impl TerrainSet {
     /// Only one of them can draw the transition, or there would be two edges. The other is then whole.
     pub fn pair(&self, floor: i32, wall: i32) -> [Option<Terrain>; 2] {
         // A tile with no centre belongs to both terrains, and then the wall draws the transition.
-        let is_of = |tile: &TerrainTile, own| tile.terrain == own || self.is_shared(tile, own, UNSET);
-        let leads_into =
-            |own, other| self.tiles.iter().any(|tile| is_of(tile, own) && tile.bits.contains(&other));
-        let (edged, whole) = (|own, other| self.matched(own, other, |alike| alike), |_| u8::MAX);
+        let is_of =
+            |tile: &TerrainTile, own| tile.terrain == own || self.is_shared(tile, own, UNSET);
+        let leads_into = |own, other| {
+            self.tiles
+                .iter()
+                .any(|tile| is_of(tile, own) && tile.bits.contains(&other))
+        };
+        let edged = |own, other| self.matched(own, other, |alike| alike);
+        let whole = |_| u8::MAX;
         if floor != wall && leads_into(wall, floor) {
             [self.matched(floor, UNSET, whole), edged(wall, floor)]
         } else if floor != wall && leads_into(floor, wall) {
@@ -146,14 +174,23 @@ impl TerrainSet {
     /// `backdrop` is the terrain wanted where `own` ends, and `seen` maps a ring mask to the one to match.
     fn matched(&self, own: i32, backdrop: i32, seen: fn(u8) -> u8) -> Option<Terrain> {
         let mut kinds: BTreeMap<(i32, [i32; 8]), Vec<&TerrainTile>> = BTreeMap::new();
-        for tile in
-            self.tiles.iter().filter(|tile| tile.terrain == own || self.is_shared(tile, own, backdrop))
+        for tile in self
+            .tiles
+            .iter()
+            .filter(|tile| tile.terrain == own || self.is_shared(tile, own, backdrop))
         {
-            kinds.entry((tile.terrain, tile.bits)).or_default().push(tile);
+            kinds
+                .entry((tile.terrain, tile.bits))
+                .or_default()
+                .push(tile);
         }
 
         let pattern_of = |alike| self.mode.pattern(seen(alike));
-        let patterns: Vec<u8> = (0..=u8::MAX).map(pattern_of).collect::<BTreeSet<_>>().into_iter().collect();
+        let patterns: Vec<u8> = (0..=u8::MAX)
+            .map(pattern_of)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
         let choice_for =
             (0..=u8::MAX).map(|alike| patterns.partition_point(|&p| p < pattern_of(alike)) as u8);
         let mut terrain = Terrain {
@@ -163,9 +200,13 @@ impl TerrainSet {
             other_cells: None,
         };
         for &pattern in &patterns {
-            let costed = kinds.values().map(|tiles| (self.cost(tiles[0], pattern, own, backdrop), tiles));
+            let costed = kinds
+                .values()
+                .map(|tiles| (self.cost(tiles[0], pattern, own, backdrop), tiles));
             let (cost, tiles) = costed.min_by_key(|&(cost, _)| cost)?;
-            terrain.choices.push(Variants::new(tiles.iter().map(|tile| (tile.tile, tile.probability)))?);
+            terrain.choices.push(Variants::new(
+                tiles.iter().map(|tile| (tile.tile, tile.probability)),
+            )?);
             // A terrain of one kind of tile is meant to be plain.
             if cost >= WRONG_CORNER && kinds.len() > 1 {
                 terrain.missing.push(pattern);
@@ -182,7 +223,8 @@ impl TerrainSet {
     }
 
     fn cost(&self, tile: &TerrainTile, pattern: u8, own: i32, backdrop: i32) -> u32 {
-        let cost_of = |direction: usize| match (pattern >> direction & 1 == 1, tile.bits[direction]) {
+        let cost_of = |direction: usize| match (pattern >> direction & 1 == 1, tile.bits[direction])
+        {
             (wanted, bit) if wanted != (bit == own) => [WRONG_SIDE, WRONG_CORNER][direction % 2],
             (_, bit) if bit == own || bit == backdrop => 0,
             (_, UNSET) => 1,

@@ -47,9 +47,12 @@ pub enum TileGrid {
 
 impl TileGrid {
     pub fn to_layer(self, cell: Cell) -> Cell {
-        let Self::Isometric { layout, upright } = self else { return cell };
+        let Self::Isometric { layout, upright } = self else {
+            return cell;
+        };
         // The place on the screen, in half tiles.
-        let (across, down) = (cell.x.wrapping_sub(cell.y), cell.x.wrapping_add(cell.y));
+        let across = cell.x.wrapping_sub(cell.y);
+        let down = cell.x.wrapping_add(cell.y);
         let shift = i32::from(layout == TileLayout::StackedOffset);
         match layout {
             TileLayout::Stacked | TileLayout::StackedOffset if upright => {
@@ -66,11 +69,20 @@ impl TileGrid {
     }
 
     pub fn to_cell(self, coords: Cell) -> Cell {
-        let Self::Isometric { layout, upright } = self else { return coords };
-        let (x, y) = (i64::from(coords.x), i64::from(coords.y));
-        let shift = if layout == TileLayout::StackedOffset { -1 } else { 1 };
+        let Self::Isometric { layout, upright } = self else {
+            return coords;
+        };
+        let x = i64::from(coords.x);
+        let y = i64::from(coords.y);
+        let shift = if layout == TileLayout::StackedOffset {
+            -1
+        } else {
+            1
+        };
         let (across, down) = match layout {
-            TileLayout::Stacked | TileLayout::StackedOffset if upright => (x, 2 * y + shift * (x & 1)),
+            TileLayout::Stacked | TileLayout::StackedOffset if upright => {
+                (x, 2 * y + shift * (x & 1))
+            }
             TileLayout::Stacked | TileLayout::StackedOffset => (2 * x + shift * (y & 1), y),
             TileLayout::StairsRight => (2 * x + y, y),
             TileLayout::StairsDown => (x, 2 * y + x),
@@ -82,7 +94,8 @@ impl TileGrid {
 
     /// A rectangle of the layer's coordinates that holds all of `cells`.
     pub fn layer_bounds(self, cells: Rect) -> Rect {
-        let (min, max) = (cells.min, cells.end - Cell::splat(1));
+        let min = cells.min;
+        let max = cells.end - Cell::splat(1);
         let corners = [min, Cell::new(max.x, min.y), Cell::new(min.x, max.y), max];
         Rect::around(corners.map(|corner| self.to_layer(corner))).unwrap_or_default()
     }
@@ -91,23 +104,39 @@ impl TileGrid {
     pub fn orient(self, tile: Tile, orientation: Orientation) -> Tile {
         match self {
             Self::Square => {
-                let mirrored = tile.toggled(if orientation.mirrored { Tile::FLIP_H } else { 0 });
+                let mirrored = tile.toggled(if orientation.mirrored {
+                    Tile::FLIP_H
+                } else {
+                    0
+                });
                 (0..orientation.quarter_turns).fold(mirrored, |tile, _| tile.turned())
             }
             // A mirror image trades the two axes of a diamond, and keeps its height upright.
-            Self::Isometric { .. } if orientation.quarter_turns % 2 == 1 => tile.toggled(Tile::FLIP_H),
+            Self::Isometric { .. } if orientation.quarter_turns % 2 == 1 => {
+                tile.toggled(Tile::FLIP_H)
+            }
             _ => tile,
         }
     }
 
     /// The tile of a door for the other direction of wall.
     pub fn quarter_turned(self, tile: Tile) -> Tile {
-        self.orient(tile, Orientation { mirrored: false, quarter_turns: 1 })
+        self.orient(
+            tile,
+            Orientation {
+                mirrored: false,
+                quarter_turns: 1,
+            },
+        )
     }
 
     /// The flips that `random_flip` may use. An isometric block must not stand on its head.
     pub(super) fn harmless_flips(self) -> u16 {
-        if matches!(self, Self::Isometric { .. }) { Tile::FLIP_H } else { Tile::FLIP_H | Tile::FLIP_V }
+        if matches!(self, Self::Isometric { .. }) {
+            Tile::FLIP_H
+        } else {
+            Tile::FLIP_H | Tile::FLIP_V
+        }
     }
 }
 

@@ -31,7 +31,15 @@ impl Cache {
     }
 
     pub(super) fn insert(&mut self, RawChunk { coords, map, floor }: RawChunk) {
-        self.entries.insert(coords, CachedChunk { map, floor, is_finished: false, last_used: 0 });
+        self.entries.insert(
+            coords,
+            CachedChunk {
+                map,
+                floor,
+                is_finished: false,
+                last_used: 0,
+            },
+        );
         self.touch(coords);
     }
 
@@ -41,11 +49,15 @@ impl Cache {
     }
 
     pub(super) fn finished(&mut self, coords: Cell) -> Option<&mut Map> {
-        self.entry(coords).filter(|entry| entry.is_finished).map(|entry| &mut entry.map)
+        self.entry(coords)
+            .filter(|entry| entry.is_finished)
+            .map(|entry| &mut entry.map)
     }
 
     pub(super) fn all_finished(&self) -> impl Iterator<Item = (Cell, &Map)> {
-        self.entries.iter().filter_map(|(&coords, entry)| entry.is_finished.then_some((coords, &entry.map)))
+        self.entries
+            .iter()
+            .filter_map(|(&coords, entry)| entry.is_finished.then_some((coords, &entry.map)))
     }
 
     /// Raises the walls that the neighbours' floor needs. The chunk and all eight must be here.
@@ -53,9 +65,14 @@ impl Cache {
         let bounds = self.entries[&coords].floor.bounds();
         let mut beside_floor = Vec::new();
         for step in Cell::RING {
-            let (floor, offset) = (&self.entries[&(coords + step)].floor, step * bounds.width());
+            let floor = &self.entries[&(coords + step)].floor;
+            let offset = step * bounds.width();
             let rim = bounds.grown(1).intersection(bounds.moved(offset));
-            beside_floor.extend(rim.cells().filter(|&cell| floor.has(cell - offset)).flat_map(Cell::ring));
+            beside_floor.extend(
+                rim.cells()
+                    .filter(|&cell| floor.has(cell - offset))
+                    .flat_map(Cell::ring),
+            );
         }
         let entry = self.entry(coords).expect("it was read above");
         for cell in beside_floor {
@@ -68,11 +85,15 @@ impl Cache {
 
     /// Takes out the least recent chunk, if there are too many.
     pub(super) fn evict(&mut self) -> Option<(Cell, Map)> {
-        let spare =
-            self.entries.iter().filter(|(at, _)| !self.kept.contains(**at) && !self.pinned.contains(at));
+        let spare = self
+            .entries
+            .iter()
+            .filter(|(at, _)| !self.kept.contains(**at) && !self.pinned.contains(at));
         let (&oldest, _) = spare.clone().min_by_key(|(_, entry)| entry.last_used)?;
         spare.clone().nth(RECENT)?;
-        self.entries.remove(&oldest).map(|entry| (oldest, entry.map))
+        self.entries
+            .remove(&oldest)
+            .map(|entry| (oldest, entry.map))
     }
 
     fn entry(&mut self, coords: Cell) -> Option<&mut CachedChunk> {

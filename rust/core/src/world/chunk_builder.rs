@@ -28,7 +28,9 @@ impl ChunkBuilder {
 
     pub async fn build_in_steps(&self, coords: Cell) -> RawChunk {
         let context = chunk_context(&self.recipe, coords);
-        let map = run_stages(&self.recipe, &context, &mut ()).await.expect("the recipe was checked");
+        let map = run_stages(&self.recipe, &context, &mut ())
+            .await
+            .expect("the recipe was checked");
         let floor = BitGrid::from_cells(map.bounds().size(), |cell| map.cells[cell].is_walled_in());
         RawChunk { coords, map, floor }
     }

@@ -44,7 +44,9 @@ pub struct World {
 impl World {
     pub fn new(recipe: &Recipe, chunk_size: i32) -> Result<Self> {
         Ok(Self {
-            builder: ChunkBuilder { recipe: Arc::new(settings::for_chunks(recipe, chunk_size)?) },
+            builder: ChunkBuilder {
+                recipe: Arc::new(settings::for_chunks(recipe, chunk_size)?),
+            },
             cache: Cache::default(),
             stored_changes: BTreeMap::new(),
             spawn_homes: BTreeMap::new(),
@@ -67,7 +69,9 @@ impl World {
 
     /// The chunks that exist: those that hold a cell within [`REACH`].
     pub fn chunks(&self) -> Rect {
-        Rect::of_cell(Cell::default()).grown(REACH - 1).blocks(self.chunk_size())
+        Rect::of_cell(Cell::default())
+            .grown(REACH - 1)
+            .blocks(self.chunk_size())
     }
 
     pub fn chunk_of(&self, cell: Cell) -> Cell {
@@ -90,7 +94,11 @@ impl World {
         if !self.chunks().contains(coords) || self.cache.finished(coords).is_some() {
             return Vec::new();
         }
-        Rect::of_cell(coords).grown(1).cells().filter(|&other| !self.cache.touch(other)).collect()
+        Rect::of_cell(coords)
+            .grown(1)
+            .cells()
+            .filter(|&other| !self.cache.touch(other))
+            .collect()
     }
 
     pub fn builder(&self) -> ChunkBuilder {
@@ -137,7 +145,9 @@ impl World {
 
     /// What the cell's chunk says of it. Outside the world, the default.
     pub fn ask<T: Default>(&mut self, cell: Cell, question: impl FnOnce(&Map, Cell) -> T) -> T {
-        self.locate(cell).map(|(map, local)| question(map, local)).unwrap_or_default()
+        self.locate(cell)
+            .map(|(map, local)| question(map, local))
+            .unwrap_or_default()
     }
 
     /// A copy of the cells of `area`, whose corner becomes (0, 0).
@@ -146,12 +156,18 @@ impl World {
     }
 
     /// What `read` says of each cell of `area`, likewise.
-    pub fn sample<T: Copy + Default>(&mut self, area: Rect, read: impl Fn(&Map, Cell) -> T) -> Grid<T> {
+    pub fn sample<T: Copy + Default>(
+        &mut self,
+        area: Rect,
+        read: impl Fn(&Map, Cell) -> T,
+    ) -> Grid<T> {
         let mut values = Grid::new(area.size(), T::default());
         for coords in area.blocks(self.chunk_size()).cells() {
             let own = self.area_of(coords);
             if let Some(map) = self.chunk(coords) {
-                own.intersection(area).cells().for_each(|c| values[c - area.min] = read(map, c - own.min));
+                own.intersection(area)
+                    .cells()
+                    .for_each(|c| values[c - area.min] = read(map, c - own.min));
             }
         }
         values
@@ -174,7 +190,9 @@ impl World {
 
     /// The chunk of a world cell, and the cell's place in it.
     fn locate(&mut self, cell: Cell) -> Option<(&mut Map, Cell)> {
-        let (coords, size) = (self.chunk_of(cell), self.chunk_size());
-        self.chunk_mut(coords).map(|map| (map, cell - coords * size))
+        let coords = self.chunk_of(cell);
+        let size = self.chunk_size();
+        self.chunk_mut(coords)
+            .map(|map| (map, cell - coords * size))
     }
 }

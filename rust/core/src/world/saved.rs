@@ -32,7 +32,11 @@ impl World {
 
     pub fn save_with(&mut self, explored: bool) -> Result<String> {
         let mut chunks = self.stored_changes.clone();
-        chunks.extend(self.cache.all_finished().filter_map(|(coords, map)| changes_of(coords, map)));
+        chunks.extend(
+            self.cache
+                .all_finished()
+                .filter_map(|(coords, map)| changes_of(coords, map)),
+        );
         if !explored {
             chunks.values_mut().for_each(SavedChanges::forget_explored);
             chunks.retain(|_, changes| *changes != SavedChanges::default());
@@ -44,7 +48,13 @@ impl World {
             fingerprint: self.identity(),
             chunks: chunks.into_iter().collect(),
         };
-        save::write(FORMAT, save.recipe.save_version().max(1 + u64::from(save.delta > 0)), &save)
+        save::write(
+            FORMAT,
+            save.recipe
+                .save_version()
+                .max(1 + u64::from(save.delta > 0)),
+            &save,
+        )
     }
 
     pub fn load(text: &str) -> Result<Self> {
@@ -59,7 +69,9 @@ impl World {
         save::check_fingerprint(&save.fingerprint, &world.identity())?;
         world.delta_numbers = DeltaNumbers::after(save.delta);
         if !save.chunks.is_sorted_by(|a, b| a.0 < b.0) {
-            return Err(Error::Save("its chunks are repeated or out of order".into()));
+            return Err(Error::Save(
+                "its chunks are repeated or out of order".into(),
+            ));
         }
         for (coords, changes) in save.chunks {
             world.restore_chunk(coords, changes)?;
@@ -73,13 +85,14 @@ impl World {
         if !self.chunks().contains(coords) {
             return Err(refuse("the world has ended".into()));
         }
-        changes.check_form(Rect::of_size(self.recipe().size()), self.recipe()).map_err(|error| {
-            match as_save_error(error) {
+        changes
+            .check_form(Rect::of_size(self.recipe().size()), self.recipe())
+            .map_err(|error| match as_save_error(error) {
                 Error::Save(cause) => refuse(cause),
                 other => other,
-            }
-        })?;
-        self.spawn_homes.extend(changes.spawn_ids().map(|id| (id, coords)));
+            })?;
+        self.spawn_homes
+            .extend(changes.spawn_ids().map(|id| (id, coords)));
         self.stored_changes.insert(coords, changes);
         if self.cache.finished(coords).is_some() {
             self.apply_stored_changes(coords);
@@ -89,7 +102,10 @@ impl World {
 
     /// A finished chunk gets all of its stored changes or, with a warning, none.
     pub(super) fn apply_stored_changes(&mut self, coords: Cell) {
-        let Some((changes, map)) = self.stored_changes.remove(&coords).zip(self.cache.finished(coords))
+        let Some((changes, map)) = self
+            .stored_changes
+            .remove(&coords)
+            .zip(self.cache.finished(coords))
         else {
             return;
         };
@@ -97,8 +113,13 @@ impl World {
         match changed.restore(&changes) {
             Ok(()) if changed.sealed_rooms().is_empty() => *map = changed,
             result => {
-                let cause = result.err().map_or("It has a sealed room.".into(), |error| error.to_string());
-                self.warnings.push(Warning::ChunkChangesDropped { chunk: coords, cause });
+                let cause = result
+                    .err()
+                    .map_or("It has a sealed room.".into(), |error| error.to_string());
+                self.warnings.push(Warning::ChunkChangesDropped {
+                    chunk: coords,
+                    cause,
+                });
             }
         }
     }
@@ -108,7 +129,10 @@ impl Deltas for World {
     /// The fingerprint of chunk (0, 0).
     fn identity(&mut self) -> String {
         if self.fingerprint.is_empty() {
-            self.fingerprint = self.chunk(Cell::default()).map(Map::fingerprint).unwrap_or_default();
+            self.fingerprint = self
+                .chunk(Cell::default())
+                .map(Map::fingerprint)
+                .unwrap_or_default();
         }
         self.fingerprint.clone()
     }
@@ -128,7 +152,10 @@ impl Deltas for World {
     }
 
     fn home_of(&self, spawn_id: i64) -> Cell {
-        self.spawn_homes.get(&spawn_id).map(|&coords| self.area_of(coords).min).unwrap_or_default()
+        self.spawn_homes
+            .get(&spawn_id)
+            .map(|&coords| self.area_of(coords).min)
+            .unwrap_or_default()
     }
 
     fn note(&mut self, change: Change, home: Cell) {

@@ -8,11 +8,16 @@ use crate::recipe::{Algorithm, CHUNK_SIZES, Placement, PrefabShape, PropertyRead
 /// Checks the recipe, and takes out what a chunk cannot honour.
 pub(super) fn for_chunks(recipe: &Recipe, chunk_size: i32) -> Result<Recipe> {
     PropertyReader::default().range("chunk_size", chunk_size, CHUNK_SIZES)?;
-    let (map_width, map_height) = (chunk_size, chunk_size);
+    let map_width = chunk_size;
+    let map_height = chunk_size;
     let mut recipe = Recipe {
         map_width,
         map_height,
-        algorithm: if recipe.uses_flows() { Algorithm::Rooms } else { recipe.algorithm },
+        algorithm: if recipe.uses_flows() {
+            Algorithm::Rooms
+        } else {
+            recipe.algorithm
+        },
         flows: Vec::new(),
         sketch: None,
         min_main_path: 0,
@@ -38,10 +43,19 @@ pub fn ignored_settings(recipe: &Recipe, chunk_size: i32) -> Vec<Warning> {
     warnings.extend((recipe.lock_count != 0).then_some(Warning::WorldIgnoresLocks));
     warnings.extend((!recipe.zones.is_empty()).then_some(Warning::WorldIgnoresZones));
     warnings.extend(recipe.uses_flows().then_some(Warning::WorldIgnoresFlow));
-    warnings.extend(recipe.sketch.as_ref().map(|_| Warning::WorldIgnores("the sketch")));
+    warnings.extend(
+        recipe
+            .sketch
+            .as_ref()
+            .map(|_| Warning::WorldIgnores("the sketch")),
+    );
     warnings.extend((recipe.min_main_path > 0).then_some(Warning::WorldIgnores("min_main_path")));
     warnings.extend(recipe.align_stairs.then_some(Warning::WorldIgnoresStairs));
-    for feature in recipe.map_features.iter().filter(|feature| !feature.zone_name.is_empty()) {
+    for feature in recipe
+        .map_features
+        .iter()
+        .filter(|feature| !feature.zone_name.is_empty())
+    {
         warnings.push(Warning::FeatureUnused {
             name: feature.name.clone(),
             reason: "an endless world has no zones",
@@ -49,12 +63,12 @@ pub fn ignored_settings(recipe: &Recipe, chunk_size: i32) -> Vec<Warning> {
     }
     for prefab in &recipe.prefabs {
         // A lane for corridors goes around it.
+        let side = |shape: PrefabShape| {
+            shape.bounds.width().max(shape.bounds.height()) + 2 * recipe.body_size
+        };
+        let name = prefab.name.clone();
         let side =
-            |shape: PrefabShape| shape.bounds.width().max(shape.bounds.height()) + 2 * recipe.body_size;
-        let (name, side) = (
-            prefab.name.clone(),
-            PrefabShape::of(prefab, recipe.min_widths(), &recipe.map_features).map_or(0, side),
-        );
+            PrefabShape::of(prefab, recipe.min_widths(), &recipe.map_features).map_or(0, side);
         if needs_ends(prefab.placement) {
             warnings.push(Warning::PrefabNeedsEnds(name));
         } else if side > chunk_size {
@@ -76,5 +90,8 @@ pub fn ignored_settings(recipe: &Recipe, chunk_size: i32) -> Vec<Warning> {
 }
 
 fn needs_ends(placement: Placement) -> bool {
-    matches!(placement, Placement::Start | Placement::Exit | Placement::Key)
+    matches!(
+        placement,
+        Placement::Start | Placement::Exit | Placement::Key
+    )
 }

@@ -24,12 +24,23 @@ fn turn(host: &mut Map, dice: &mut Dice) -> String {
     let before = host.history().edits.revision();
     play(host, dice, 60);
     _ = host.set_room_sealed(dice.between(0, 3).into(), dice.coin());
-    let changes = host.history().edits.since(before).unwrap().iter().copied().collect();
+    let changes = host
+        .history()
+        .edits
+        .since(before)
+        .unwrap()
+        .iter()
+        .copied()
+        .collect();
     host.write_delta(&changes).unwrap()
 }
 
 fn level() -> Recipe {
-    Recipe { map_features: ready_made_features(), secret_doors: 1, ..playable() }
+    Recipe {
+        map_features: ready_made_features(),
+        secret_doors: 1,
+        ..playable()
+    }
 }
 
 #[test]
@@ -42,7 +53,10 @@ fn a_guest_who_joins_late_ends_with_the_hosts_save() {
             guest.apply_delta(&turn(&mut host, dice)).unwrap();
             assert_eq!(guest.apply_delta(&old), Ok(Vec::new()));
         }
-        assert_eq!((save(&guest), guest.to_ascii()), (save(&host), host.to_ascii()));
+        assert_eq!(
+            (save(&guest), guest.to_ascii()),
+            (save(&host), host.to_ascii())
+        );
     }
 }
 
@@ -57,44 +71,104 @@ fn a_worlds_guest_gets_changes_across_chunks_that_it_has_never_built() {
     Rect::new(Cell::new(-500, -1), Cell::new(40, 2))
         .cells()
         .for_each(|cell| host.set_cell(cell, CellKind::Floor).unwrap());
-    let coins: Vec<i64> = host.chunk(Cell::new(-30, 0)).unwrap().spawns().map(|spawn| spawn.id).collect();
-    assert_eq!([host.remove_spawn(coins[0]), host.set_spawn_state(coins[1], "bent")], [Ok(()), Ok(())]);
-    let changes: BTreeSet<Change> = host.history().edits.since(0).unwrap().iter().copied().collect();
-    guest.apply_delta(&host.write_delta(&changes).unwrap()).unwrap();
-    assert_eq!((guest.save(), guest.spawn_state(coins[1])), (host.save(), "bent"));
+    let coins: Vec<i64> = host
+        .chunk(Cell::new(-30, 0))
+        .unwrap()
+        .spawns()
+        .map(|spawn| spawn.id)
+        .collect();
+    assert_eq!(
+        [
+            host.remove_spawn(coins[0]),
+            host.set_spawn_state(coins[1], "bent")
+        ],
+        [Ok(()), Ok(())]
+    );
+    let changes: BTreeSet<Change> = host
+        .history()
+        .edits
+        .since(0)
+        .unwrap()
+        .iter()
+        .copied()
+        .collect();
+    guest
+        .apply_delta(&host.write_delta(&changes).unwrap())
+        .unwrap();
+    assert_eq!(
+        (guest.save(), guest.spawn_state(coins[1])),
+        (host.save(), "bent")
+    );
 }
 
 /// The text with a checksum that fits it, as a hostile peer would send.
 fn signed(json: &str) -> String {
-    let hash = json.bytes().fold(14_695_981_039_346_656_037, |hash: u64, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(1_099_511_628_211)
-    });
+    let hash = json
+        .bytes()
+        .fold(14_695_981_039_346_656_037, |hash: u64, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(1_099_511_628_211)
+        });
     format!("{:08x}{json}", (hash ^ hash >> 32) as u32)
 }
 
 #[test]
 fn a_bad_delta_is_refused_whole_and_by_name() {
-    let (mut host, mut guest, dice) = (build(&level()), build(&level()), &mut Dice::new(0));
-    let (first, second, before) = (turn(&mut host, dice), turn(&mut host, dice), save(&guest));
-    let with = |rest: &str| signed(&format!("{{\"map\":\"{}\",\"number\":1,{rest}}}", host.fingerprint()));
+    let mut host = build(&level());
+    let mut guest = build(&level());
+    let dice = &mut Dice::new(0);
+    let first = turn(&mut host, dice);
+    let second = turn(&mut host, dice);
+    let before = save(&guest);
+    let with = |rest: &str| {
+        signed(&format!(
+            "{{\"map\":\"{}\",\"number\":1,{rest}}}",
+            host.fingerprint()
+        ))
+    };
     let bad = [
         (second, "1 has not arrived"),
         (first.replacen('1', "2", 3), "damaged"),
         (first[..first.len() - 1].into(), "cut short"),
         (before.clone(), "delta_ready"),
         ("é".repeat((32 << 20) + 1), "too large"),
-        (turn(&mut build(&Recipe { seed: 99, ..level() }), dice), "another map"),
-        (with(r#""cells":[[3,3,1,["wall",0]],[0,4,1,["floor",0]]]"#), "leave the map open"),
-        (with(r#""cells":[[3,3,2147483647,["wall",0]]]"#), "too large"),
+        (
+            turn(
+                &mut build(&Recipe {
+                    seed: 99,
+                    ..level()
+                }),
+                dice,
+            ),
+            "another map",
+        ),
+        (
+            with(r#""cells":[[3,3,1,["wall",0]],[0,4,1,["floor",0]]]"#),
+            "leave the map open",
+        ),
+        (
+            with(r#""cells":[[3,3,2147483647,["wall",0]]]"#),
+            "too large",
+        ),
         (with(r#""cells":[[3,3,1,["wall",1]]]"#), "feature"),
-        (with(r#""cells":[[3,3,1,["wall",0]]],"spawns":[[[0,0],7,true,""]]"#), "no spawn"),
+        (
+            with(r#""cells":[[3,3,1,["wall",0]]],"spawns":[[[0,0],7,true,""]]"#),
+            "no spawn",
+        ),
         (with(r#""rooms":[[900,true]]"#), "no room"),
     ];
     for (text, cause) in bad {
-        assert_mentions(&guest.apply_delta(&text).unwrap_err().to_string(), &["The delta is refused", cause]);
+        assert_mentions(
+            &guest.apply_delta(&text).unwrap_err().to_string(),
+            &["The delta is refused", cause],
+        );
         assert_eq!(save(&guest), before);
     }
-    assert!(!guest.apply_delta(&format!("\u{feff}{first}\r\n")).unwrap().is_empty());
+    assert!(
+        !guest
+            .apply_delta(&format!("\u{feff}{first}\r\n"))
+            .unwrap()
+            .is_empty()
+    );
 }
 
 fn mutated(text: &str, dice: &mut Dice, pieces: &[&str]) -> String {
@@ -108,10 +182,16 @@ fn mutated(text: &str, dice: &mut Dice, pieces: &[&str]) -> String {
 
 #[test]
 fn a_mutated_delta_is_refused_or_leaves_a_map_that_can_be_saved() {
-    let (fresh, mut applied) = (build(&Recipe { map_width: 50, map_height: 40, ..level() }), 0);
+    let fresh = build(&Recipe {
+        map_width: 50,
+        map_height: 40,
+        ..level()
+    });
+    let mut applied = 0;
     let json = turn(&mut fresh.clone(), &mut Dice::new(1))[8..].to_string();
     for case in 0..4000 {
-        let (mut guest, dice) = (fresh.clone(), &mut Dice::new(case));
+        let mut guest = fresh.clone();
+        let dice = &mut Dice::new(case);
         match guest.apply_delta(&signed(&mutated(
             &json,
             dice,
@@ -120,7 +200,11 @@ fn a_mutated_delta_is_refused_or_leaves_a_map_that_can_be_saved() {
             Ok(_) => {
                 checks::closed(&guest);
                 assert_eq!(
-                    Save::parse(&save(&guest)).unwrap().restore().unwrap().to_ascii(),
+                    Save::parse(&save(&guest))
+                        .unwrap()
+                        .restore()
+                        .unwrap()
+                        .to_ascii(),
                     guest.to_ascii()
                 );
                 applied += 1;
@@ -139,16 +223,28 @@ fn a_mutated_prefab_is_refused_by_name_or_gives_a_valid_map() {
         let cells = mutated(
             dice.pick(&[SHRINE, HOOK]),
             dice,
-            &["", "#", ".", "+", "+", " ", "\n", "\t", "x", "~", "\0", "..", "😀"],
+            &[
+                "", "#", ".", "+", "+", " ", "\n", "\t", "x", "~", "\0", "..", "😀",
+            ],
         );
         let prefabs = vec![prefab("fuzzed", &cells, Placement::Anywhere)];
         match generate(
-            &Recipe { map_width: 30, map_height: 30, max_rooms: 3, prefabs, ..Recipe::default() },
+            &Recipe {
+                map_width: 30,
+                map_height: 30,
+                max_rooms: 3,
+                prefabs,
+                ..Recipe::default()
+            },
             &mut (),
         ) {
             Ok(map) => {
                 checks::closed(&map);
-                assert_eq!(crate::support::parts(crate::support::open_cells(&map)).len(), 1, "{cells}");
+                assert_eq!(
+                    crate::support::parts(crate::support::open_cells(&map)).len(),
+                    1,
+                    "{cells}"
+                );
                 built += 1;
             }
             Err(error) => assert_mentions(&error.to_string(), &["Prefab \"fuzzed\""]),

@@ -2,8 +2,8 @@
 
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::recipe::{
-    Algorithm, CorridorStyle, Feature, FeatureShape, Flow, FlowLink, FlowRoom, LinkKind, Placement, Prefab,
-    SETTINGS, Sketch, SketchRoom, SpawnRule, Zone,
+    Algorithm, CorridorStyle, Feature, FeatureShape, Flow, FlowLink, FlowRoom, LinkKind, Placement,
+    Prefab, SETTINGS, Sketch, SketchRoom, SpawnRule, Zone,
 };
 use mapgen_core::{Ratio, Recipe};
 use rand_core::{RngCore, SeedableRng};
@@ -50,7 +50,11 @@ impl Dice {
     pub(crate) fn recipe(&mut self) -> Recipe {
         let room_min_size = self.pick(&[3, 3, 4, 6, 6, 11]);
         Recipe {
-            min_main_path: if self.between(0, 15) == 0 { self.between(1, 6) } else { 0 },
+            min_main_path: if self.between(0, 15) == 0 {
+                self.between(1, 6)
+            } else {
+                0
+            },
             seed: self.0.next_u64() as i64,
             depth: self.pick(&[0, 0, 1, 7]),
             algorithm: self.pick(&Algorithm::ALL),
@@ -80,8 +84,11 @@ impl Dice {
                 fields[setting.name] = self.coin().into();
             } else if let Some(range) = setting.range {
                 let [low, default, high] = range().map(|value| value as i32);
-                let (any, near) = (self.between(low, high), self.between(default, (default + 3).min(high)));
-                fields[setting.name] = self.pick(&[low, high, any, any, near, default, default]).into();
+                let any = self.between(low, high);
+                let near = self.between(default, (default + 3).min(high));
+                fields[setting.name] = self
+                    .pick(&[low, high, any, any, near, default, default])
+                    .into();
             }
         }
         serde_json::from_value(fields).unwrap()
@@ -93,7 +100,9 @@ impl Dice {
     }
 
     fn some<T>(&mut self, make: fn(&mut Self, &str) -> T) -> Vec<T> {
-        (0..self.pick(&[0, 0, 0, 1, 2, 3, 5])).map(|index| make(self, &index.to_string())).collect()
+        (0..self.pick(&[0, 0, 0, 1, 2, 3, 5]))
+            .map(|index| make(self, &index.to_string()))
+            .collect()
     }
 
     fn zone(&mut self, name: &str) -> Zone {
@@ -113,20 +122,37 @@ impl Dice {
         let features = recipe.map_features.len();
         // What lies nearer to the edge may be in the map's outer wall.
         let margin = recipe.wall_thickness.max(4);
-        let (bounds, mut rooms) = (Rect::of_size(size), Vec::<SketchRoom>::new());
-        let (mut kinds, mut ids) = (Grid::new(size, self.pick(&[0, 0, 2])), Grid::new(size, 0));
-        let cell = |dice: &mut Self| Cell::new(dice.between(0, size.x - 1), dice.between(0, size.y - 1));
+        let bounds = Rect::of_size(size);
+        let mut rooms = Vec::<SketchRoom>::new();
+        let mut kinds = Grid::new(size, self.pick(&[0, 0, 2]));
+        let mut ids = Grid::new(size, 0);
+        let cell =
+            |dice: &mut Self| Cell::new(dice.between(0, size.x - 1), dice.between(0, size.y - 1));
         for _ in 0..self.pick(&[1, 4, 12, 40]) {
-            let rect =
-                Rect::new(cell(self), Cell::new(self.pick(&[1, 1, 3, 6, 20]), self.pick(&[1, 1, 3, 6, 20])))
-                    .intersection(bounds);
-            let (kind, id) = (
-                self.pick(&[0, 1, 1, 1, 2]),
-                if self.between(0, 3) == 0 { self.between(0, features as i32) } else { 0 },
-            );
-            rect.cells().for_each(|cell| (kinds[cell], ids[cell]) = (kind, id as u8));
-            if kind == 1 && self.coin() && rooms.iter().all(|room| !room.rect().grown(1).intersects(rect)) {
-                rooms.push(SketchRoom { corner: rect.min, size: rect.size(), role: "0".into() });
+            let rect = Rect::new(
+                cell(self),
+                Cell::new(self.pick(&[1, 1, 3, 6, 20]), self.pick(&[1, 1, 3, 6, 20])),
+            )
+            .intersection(bounds);
+            let kind = self.pick(&[0, 1, 1, 1, 2]);
+            let id = if self.between(0, 3) == 0 {
+                self.between(0, features as i32)
+            } else {
+                0
+            };
+            rect.cells()
+                .for_each(|cell| (kinds[cell], ids[cell]) = (kind, id as u8));
+            if kind == 1
+                && self.coin()
+                && rooms
+                    .iter()
+                    .all(|room| !room.rect().grown(1).intersects(rect))
+            {
+                rooms.push(SketchRoom {
+                    corner: rect.min,
+                    size: rect.size(),
+                    role: "0".into(),
+                });
             }
         }
         // With no floor at all, a sketch of rock is refused.
@@ -136,7 +162,10 @@ impl Dice {
                 ids[cell] = 0;
             }
         }
-        let posts = bounds.grown(-margin - 6).cells().filter(|cell| cell.x % 16 < 3 && cell.y % 16 < 2);
+        let posts = bounds
+            .grown(-margin - 6)
+            .cells()
+            .filter(|cell| cell.x % 16 < 3 && cell.y % 16 < 2);
         posts.for_each(|cell| kinds[cell] = 3);
         let [start, exit] = [(); 2].map(|()| Some(cell(self)).filter(|&cell| kinds[cell] == 1));
         Sketch {
@@ -149,32 +178,58 @@ impl Dice {
 
     /// A tree with a few more links. Not every one is valid.
     pub(crate) fn flow(&mut self) -> Flow {
-        let (count, mut flow) = (self.pick(&[1, 2, 4, 7, 12]), Flow::default());
+        let count = self.pick(&[1, 2, 4, 7, 12]);
+        let mut flow = Flow::default();
         for index in 0..count {
-            let (min_count, more) = (self.pick(&[0, 1, 1, 1, 1, 1, 1, 1, 1, 2]), self.pick(&[0, 0, 0, 2]));
+            let min_count = self.pick(&[0, 1, 1, 1, 1, 1, 1, 1, 1, 2]);
+            let more = self.pick(&[0, 0, 0, 2]);
             let room = FlowRoom::new(&index.to_string(), self.pick(&["", "", "0", "1"]));
-            flow.rooms.push(FlowRoom { min_count, max_count: (min_count + more).max(1), ..room });
+            flow.rooms.push(FlowRoom {
+                min_count,
+                max_count: (min_count + more).max(1),
+                ..room
+            });
         }
         for index in 1..count + self.between(0, count / 3) {
-            let to = if index < count { index } else { self.between(1, count - 1) };
-            let [from, to, key_room] = [self.between((to - 4).max(0), to - 1), to, self.between(0, to - 1)]
-                .map(|room| room.to_string());
+            let to = if index < count {
+                index
+            } else {
+                self.between(1, count - 1)
+            };
+            let [from, to, key_room] = [
+                self.between((to - 4).max(0), to - 1),
+                to,
+                self.between(0, to - 1),
+            ]
+            .map(|room| room.to_string());
             let kind = self.pick(&[&LinkKind::ALL[..], &[LinkKind::Open; 5]].concat());
             let [from, to] = if self.coin() { [from, to] } else { [to, from] };
-            flow.links.push(FlowLink { from, to, kind, key_room });
+            flow.links.push(FlowLink {
+                from,
+                to,
+                kind,
+                key_room,
+            });
         }
         flow
     }
 
     fn features(&mut self) -> Vec<Feature> {
         let mut features = self.some(Self::feature);
-        let helper =
-            |name: &str| Feature { name: name.into(), shape: FeatureShape::None, ..Feature::default() };
+        let helper = |name: &str| Feature {
+            name: name.into(),
+            shape: FeatureShape::None,
+            ..Feature::default()
+        };
         if !features.is_empty() {
             features.extend([
                 helper("shore"),
                 helper("bridge"),
-                Feature { walkable: false, symbol: "~".into(), ..helper("pit") },
+                Feature {
+                    walkable: false,
+                    symbol: "~".into(),
+                    ..helper("pit")
+                },
             ]);
         }
         features
@@ -207,7 +262,11 @@ impl Dice {
             allow_rotation: self.coin(),
             allow_mirror: self.coin(),
             min_depth: self.pick(&[0, 0, 0, 1]),
-            ..prefab(name, self.pick(&DRAWINGS), self.pick(Placement::FOR_PREFABS))
+            ..prefab(
+                name,
+                self.pick(&DRAWINGS),
+                self.pick(Placement::FOR_PREFABS),
+            )
         }
     }
 

@@ -5,7 +5,9 @@ use mapgen_core::{Map, Recipe};
 
 use crate::checks;
 use crate::dice::Dice;
-use crate::support::{Cells, assert_mentions, build, cells_where, maps_of_all_algorithms, parts, rule};
+use crate::support::{
+    Cells, assert_mentions, build, cells_where, maps_of_all_algorithms, parts, rule,
+};
 
 pub(crate) fn playable() -> Recipe {
     let spawn_rules = vec![rule("chest", Placement::Anywhere, 5)];
@@ -26,11 +28,17 @@ pub(crate) fn play(map: &mut Map, dice: &mut Dice, moves: usize) {
     let doors = Vec::from_iter(cells_where(map, |state| state.kind() == CellKind::Door));
     let secrets = Vec::from_iter(map.hidden_cells());
     for _ in 0..moves {
-        let cell = Cell::new(dice.between(-1, map.bounds().width()), dice.between(-1, map.bounds().height()));
+        let cell = Cell::new(
+            dice.between(-1, map.bounds().width()),
+            dice.between(-1, map.bounds().height()),
+        );
         _ = match dice.between(0, 19) {
             0 => map.unlock(dice.between(-1, 3).into()),
             1 => map.remove_spawn(dice.pick(&ids)),
-            2 => map.set_spawn_state(dice.pick(&ids), dice.pick(&["", "open", "{\"gold\": 1.0}\r\n\\ é 🗝"])),
+            2 => map.set_spawn_state(
+                dice.pick(&ids),
+                dice.pick(&["", "open", "{\"gold\": 1.0}\r\n\\ é 🗝"]),
+            ),
             3..=5 => map.set_door_open(dice.pick(&[&doors[..], &[cell]].concat()), dice.coin()),
             9..=11 => map.set_feature(cell, dice.pick(&["", "water", "grass", "none such"])),
             12 => map.reveal(dice.pick(&[&secrets[..], &[cell]].concat())),
@@ -52,7 +60,10 @@ fn any_changes_keep_the_map_closed_and_are_logged() {
         assert_eq!(map.fingerprint(), generated.fingerprint());
         let log = map.history().edits.since(0).unwrap();
         for cell in map.bounds().cells() {
-            assert_eq!(map.is_edited(cell), map.state(cell) != generated.state(cell));
+            assert_eq!(
+                map.is_edited(cell),
+                map.state(cell) != generated.state(cell)
+            );
             assert!(!map.is_edited(cell) || log.contains(&Change::Cell(cell)));
         }
     }
@@ -61,8 +72,11 @@ fn any_changes_keep_the_map_closed_and_are_logged() {
 #[test]
 fn digging_grows_wall_around_the_hole_and_touches_nothing_else() {
     let mut map = build(&Recipe::default());
-    let in_solid_rock =
-        |cell: &Cell| cell.ring().iter().all(|&c| map.cells().get(c) == Some(CellState::Empty));
+    let in_solid_rock = |cell: &Cell| {
+        cell.ring()
+            .iter()
+            .all(|&c| map.cells().get(c) == Some(CellState::Empty))
+    };
     let hole = map.bounds().cells().find(in_solid_rock).unwrap();
     map.set_cell(hole, CellKind::Floor).unwrap();
     assert_eq!(
@@ -77,11 +91,15 @@ fn digging_grows_wall_around_the_hole_and_touches_nothing_else() {
 #[test]
 fn a_refused_change_names_the_cause_and_changes_nothing() {
     let mut map = build(&playable());
-    let (start, locked) = (map.ends().unwrap().start, map.locks()[0].doors[0]);
+    let start = map.ends().unwrap().start;
+    let locked = map.locks()[0].doors[0];
     let refused = [
         (map.set_cell(Cell::new(0, 5), CellKind::Floor), "border"),
         (map.set_cell(Cell::new(5, 39), CellKind::Door), "border"),
-        (map.set_cell(Cell::new(i32::MAX, i32::MIN), CellKind::Wall), "outside"),
+        (
+            map.set_cell(Cell::new(i32::MAX, i32::MIN), CellKind::Wall),
+            "outside",
+        ),
         (map.set_cell(start, CellKind::Empty), "CELL_WALL"),
         (map.set_cell(locked, CellKind::Floor), "unlock()"),
         (map.set_door_open(locked, true), "unlock()"),
@@ -114,7 +132,13 @@ fn unlocking_leaves_ordinary_doors() {
     let lock = map.locks()[0].clone();
     assert!(map.is_locked(&lock) && !map.state(lock.doors[0]).is_walkable());
     map.unlock(0).unwrap();
-    assert!(!map.is_locked(&lock) && lock.doors.iter().all(|&door| map.state(door) == CellState::Door));
+    assert!(
+        !map.is_locked(&lock)
+            && lock
+                .doors
+                .iter()
+                .all(|&door| map.state(door) == CellState::Door)
+    );
 }
 
 #[test]
@@ -122,8 +146,15 @@ fn a_removed_spawn_is_gone_and_the_others_keep_their_state() {
     let mut map = build(&playable());
     let ids: Vec<i64> = map.spawns().map(|spawn| spawn.id).collect();
     map.set_spawn_state(ids[1], "open").unwrap();
-    assert_eq!([map.remove_spawn(ids[0]), map.remove_spawn(ids[0])], [Ok(()), Ok(())]);
-    assert!(map.spawns().map(|spawn| spawn.id).eq(ids[1..].iter().copied()));
+    assert_eq!(
+        [map.remove_spawn(ids[0]), map.remove_spawn(ids[0])],
+        [Ok(()), Ok(())]
+    );
+    assert!(
+        map.spawns()
+            .map(|spawn| spawn.id)
+            .eq(ids[1..].iter().copied())
+    );
     assert_eq!([ids[1], ids[2]].map(|id| map.spawn_state(id)), ["open", ""]);
     assert_eq!(
         map.history().edits.since(0),
@@ -135,7 +166,16 @@ fn a_removed_spawn_is_gone_and_the_others_keep_their_state() {
 fn the_log_forgets_old_changes() {
     let mut map = build(&playable());
     let start = map.ends().unwrap().start;
-    (0..200_000).for_each(|turn| map.set_cell(start, [CellKind::Wall, CellKind::Floor][turn % 2]).unwrap());
-    assert_eq!((map.history().edits.revision(), map.history().edits.since(0)), (200_000, None));
-    assert_eq!(map.history().edits.since(199_999), Some(&[Change::Cell(start)][..]));
+    (0..200_000).for_each(|turn| {
+        map.set_cell(start, [CellKind::Wall, CellKind::Floor][turn % 2])
+            .unwrap()
+    });
+    assert_eq!(
+        (map.history().edits.revision(), map.history().edits.since(0)),
+        (200_000, None)
+    );
+    assert_eq!(
+        map.history().edits.since(199_999),
+        Some(&[Change::Cell(start)][..])
+    );
 }

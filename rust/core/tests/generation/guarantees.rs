@@ -12,23 +12,33 @@ use crate::support::{SHRINE, build, maps_of_all_algorithms, prefab, recipe};
 fn check_random_maps(cases: impl Iterator<Item = u64>) {
     let check = |case: u64| {
         let mut dice = Dice::new(case);
-        let recipe = std::iter::repeat_with(|| dice.recipe()).find(|recipe| validate(recipe).is_ok());
+        let recipe =
+            std::iter::repeat_with(|| dice.recipe()).find(|recipe| validate(recipe).is_ok());
         let mut recipe = recipe.unwrap();
         if case.is_multiple_of(5) && !recipe.uses_flows() {
             // A sketch may leave a required prefab no place, which is an error.
-            recipe.prefabs.iter_mut().for_each(|prefab| prefab.min_count = 0);
+            recipe
+                .prefabs
+                .iter_mut()
+                .for_each(|prefab| prefab.min_count = 0);
             recipe.sketch = Some(dice.sketch(&recipe));
         }
         checks::all(&build(&recipe));
     };
-    let failed: Vec<u64> = cases.filter(|&case| catch_unwind(|| check(case)).is_err()).take(100).collect();
+    let failed: Vec<u64> = cases
+        .filter(|&case| catch_unwind(|| check(case)).is_err())
+        .take(100)
+        .collect();
     assert!(failed.is_empty(), "these cases failed: {failed:?}");
 }
 
 /// Checks a recipe on each line, in the newest revision.
 fn check_listed_maps(lines: &str) {
     for line in lines.lines() {
-        let recipe = Recipe { revision: Recipe::default().revision, ..serde_json::from_str(line).unwrap() };
+        let recipe = Recipe {
+            revision: Recipe::default().revision,
+            ..serde_json::from_str(line).unwrap()
+        };
         checks::all(&build(&recipe));
     }
 }
@@ -90,9 +100,17 @@ fn a_map_crammed_with_required_prefabs_works_for_every_seed() {
             max_count: min_count,
             ..prefab("shrine", SHRINE, Placement::DeadEnd)
         };
-        Recipe { map_width: 40, map_height: 30, prefabs: vec![shrines], ..Recipe::default() }
+        Recipe {
+            map_width: 40,
+            map_height: 30,
+            prefabs: vec![shrines],
+            ..Recipe::default()
+        }
     };
-    let most = (1..).take_while(|&count| validate(&crammed(count)).is_ok()).last().unwrap();
+    let most = (1..)
+        .take_while(|&count| validate(&crammed(count)).is_ok())
+        .last()
+        .unwrap();
     assert_eq!(most, 16);
     maps_of_all_algorithms(crammed(most), 20).for_each(|map| checks::all(&map));
 }
@@ -100,12 +118,33 @@ fn a_map_crammed_with_required_prefabs_works_for_every_seed() {
 #[test]
 fn each_seed_and_depth_has_its_own_map_whatever_ran_before() {
     for algorithm in Algorithm::ALL {
-        let floors = [(0, 0), (-1, 0), (i64::MIN, 0), (i64::MAX, 0), (0, 1), (1, 0), (0, 1_000_000)];
-        let text =
-            |&(seed, depth): &(i64, i32)| build(&Recipe { seed, depth, ..recipe(algorithm) }).to_ascii();
+        let floors = [
+            (0, 0),
+            (-1, 0),
+            (i64::MIN, 0),
+            (i64::MAX, 0),
+            (0, 1),
+            (1, 0),
+            (0, 1_000_000),
+        ];
+        let text = |&(seed, depth): &(i64, i32)| {
+            build(&Recipe {
+                seed,
+                depth,
+                ..recipe(algorithm)
+            })
+            .to_ascii()
+        };
         let first: Vec<String> = floors.iter().map(text).collect();
-        assert_eq!(BTreeSet::from_iter(&first).len(), floors.len(), "{algorithm:?}");
-        assert!(floors.iter().rev().map(text).eq(first.into_iter().rev()), "{algorithm:?}");
+        assert_eq!(
+            BTreeSet::from_iter(&first).len(),
+            floors.len(),
+            "{algorithm:?}"
+        );
+        assert!(
+            floors.iter().rev().map(text).eq(first.into_iter().rev()),
+            "{algorithm:?}"
+        );
     }
 }
 
@@ -120,7 +159,10 @@ fn an_observer_sees_the_stages_and_can_cancel_at_each() {
     }
     let mut patient = Watcher(Vec::new(), usize::MAX);
     let watched = generate(&Recipe::default(), &mut patient).unwrap();
-    assert_eq!(watched.fingerprint(), build(&Recipe::default()).fingerprint());
+    assert_eq!(
+        watched.fingerprint(),
+        build(&Recipe::default()).fingerprint()
+    );
     assert!(patient.0.len() == 10 && patient.0.is_sorted_by_key(|stage| stage.progress()));
     for stages in 0..10 {
         assert_eq!(

@@ -18,7 +18,11 @@ macro_rules! ensure {
 
 #[track_caller]
 pub(crate) fn fail(map: &Map, message: String) -> ! {
-    panic!("{message}\n{}\n{}", map.to_ascii(), serde_json::to_string(map.recipe()).unwrap())
+    panic!(
+        "{message}\n{}\n{}",
+        map.to_ascii(),
+        serde_json::to_string(map.recipe()).unwrap()
+    )
 }
 
 pub(crate) type Cells = BTreeSet<Cell>;
@@ -43,19 +47,37 @@ pub(crate) const HOOK: &str = "\
 #####+##";
 
 pub(crate) fn recipe(algorithm: Algorithm) -> Recipe {
-    Recipe { algorithm, ..Recipe::default() }
+    Recipe {
+        algorithm,
+        ..Recipe::default()
+    }
 }
 
 pub(crate) fn zone(name: &str, algorithm: Algorithm) -> Zone {
-    Zone { name: name.into(), algorithm, ..Zone::default() }
+    Zone {
+        name: name.into(),
+        algorithm,
+        ..Zone::default()
+    }
 }
 
 pub(crate) fn prefab(name: &str, cells: &str, placement: Placement) -> Prefab {
-    Prefab { name: name.into(), role: name.into(), cells: cells.into(), placement, ..Prefab::default() }
+    Prefab {
+        name: name.into(),
+        role: name.into(),
+        cells: cells.into(),
+        placement,
+        ..Prefab::default()
+    }
 }
 
 pub(crate) fn rule(name: &str, placement: Placement, count: i32) -> SpawnRule {
-    SpawnRule { name: name.into(), placement, count, ..SpawnRule::default() }
+    SpawnRule {
+        name: name.into(),
+        placement,
+        count,
+        ..SpawnRule::default()
+    }
 }
 
 pub(crate) fn build(recipe: &Recipe) -> Map {
@@ -65,37 +87,73 @@ pub(crate) fn build(recipe: &Recipe) -> Map {
 
 /// The maps of the first `count` seeds.
 pub(crate) fn maps(recipe: Recipe, count: i64) -> impl Iterator<Item = Map> {
-    (0..count).map(move |seed| build(&Recipe { seed, ..recipe.clone() }))
+    (0..count).map(move |seed| {
+        build(&Recipe {
+            seed,
+            ..recipe.clone()
+        })
+    })
 }
 
 /// The maps of the first `count` seeds of each algorithm.
 pub(crate) fn maps_of_all_algorithms(recipe: Recipe, count: i64) -> impl Iterator<Item = Map> {
-    Algorithm::ALL.into_iter().flat_map(move |algorithm| maps(Recipe { algorithm, ..recipe.clone() }, count))
+    Algorithm::ALL.into_iter().flat_map(move |algorithm| {
+        maps(
+            Recipe {
+                algorithm,
+                ..recipe.clone()
+            },
+            count,
+        )
+    })
 }
 
 /// The same without `ALGORITHM_FLOW`, which treats locks and prefabs in a way of its own.
-pub(crate) fn maps_of_unplanned_algorithms(recipe: Recipe, count: i64) -> impl Iterator<Item = Map> {
-    UNPLANNED.iter().flat_map(move |&algorithm| maps(Recipe { algorithm, ..recipe.clone() }, count))
+pub(crate) fn maps_of_unplanned_algorithms(
+    recipe: Recipe,
+    count: i64,
+) -> impl Iterator<Item = Map> {
+    UNPLANNED.iter().flat_map(move |&algorithm| {
+        maps(
+            Recipe {
+                algorithm,
+                ..recipe.clone()
+            },
+            count,
+        )
+    })
 }
 
 pub(crate) fn keys(map: &Map) -> Vec<Cell> {
-    map.locks().iter().filter(|lock| !lock.is_shortcut).map(|lock| lock.key).collect()
+    map.locks()
+        .iter()
+        .filter(|lock| !lock.is_shortcut)
+        .map(|lock| lock.key)
+        .collect()
 }
 
 /// The message with which the recipe is refused.
 pub(crate) fn refusal(recipe: &Recipe) -> String {
-    let Err(error) = generate(recipe, &mut ()) else { panic!("accepted: {recipe:?}") };
+    let Err(error) = generate(recipe, &mut ()) else {
+        panic!("accepted: {recipe:?}")
+    };
     assert_eq!(mapgen_core::validate(recipe), Err(error.clone()));
     error.to_string()
 }
 
 #[track_caller]
 pub(crate) fn assert_mentions(message: &str, parts: &[&str]) {
-    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} should mention {parts:?}");
+    assert!(
+        parts.iter().all(|part| message.contains(part)),
+        "{message:?} should mention {parts:?}"
+    );
 }
 
 pub(crate) fn cells_where(map: &Map, wanted: impl Fn(CellState) -> bool) -> Cells {
-    map.bounds().cells().filter(|&cell| wanted(map.state(cell))).collect()
+    map.bounds()
+        .cells()
+        .filter(|&cell| wanted(map.state(cell)))
+        .collect()
 }
 
 /// Whether the cell can be walked on once locks and secret doors are open.
@@ -105,11 +163,16 @@ pub(crate) fn is_open(map: &Map, cell: Cell) -> bool {
 }
 
 pub(crate) fn is_secret(map: &Map, cell: Cell) -> bool {
-    map.secret_doors().iter().any(|secret| secret.passage.contains(cell))
+    map.secret_doors()
+        .iter()
+        .any(|secret| secret.passage.contains(cell))
 }
 
 pub(crate) fn open_cells(map: &Map) -> Cells {
-    map.bounds().cells().filter(|&cell| is_open(map, cell)).collect()
+    map.bounds()
+        .cells()
+        .filter(|&cell| is_open(map, cell))
+        .collect()
 }
 
 /// Whether a feature may have changed the floor that the layouts made.
@@ -124,7 +187,10 @@ pub(crate) fn ready_made_features() -> Vec<Feature> {
 
 /// Doors and corridors.
 pub(crate) fn outside_rooms(map: &Map) -> Cells {
-    open_cells(map).into_iter().filter(|&cell| map.rooms().id_at(cell).is_none()).collect()
+    open_cells(map)
+        .into_iter()
+        .filter(|&cell| map.rooms().id_at(cell).is_none())
+        .collect()
 }
 
 /// The steps from `origin` to all that can be reached.
@@ -132,7 +198,8 @@ pub(crate) fn steps<T: Copy + Ord, I: IntoIterator<Item = T>>(
     origin: T,
     next: impl Fn(T) -> I,
 ) -> BTreeMap<T, i32> {
-    let (mut known, mut queue) = (BTreeMap::from([(origin, 0)]), VecDeque::from([(origin, 0)]));
+    let mut known = BTreeMap::from([(origin, 0)]);
+    let mut queue = VecDeque::from([(origin, 0)]);
     while let Some((from, distance)) = queue.pop_front() {
         for to in next(from) {
             known.entry(to).or_insert_with(|| {
@@ -145,7 +212,11 @@ pub(crate) fn steps<T: Copy + Ord, I: IntoIterator<Item = T>>(
 }
 
 pub(crate) fn walk(origin: Cell, cells: &Cells) -> BTreeMap<Cell, i32> {
-    steps(origin, |cell| cell.neighbors().into_iter().filter(|next| cells.contains(next)))
+    steps(origin, |cell| {
+        cell.neighbors()
+            .into_iter()
+            .filter(|next| cells.contains(next))
+    })
 }
 
 /// The parts of `cells` that are connected under 4-way movement.
@@ -155,7 +226,11 @@ pub(crate) fn parts(mut cells: Cells) -> Vec<Cells> {
         let mut part = vec![first];
         for i in 0.. {
             let Some(&cell) = part.get(i) else { break };
-            part.extend(cell.neighbors().into_iter().filter(|next| cells.remove(next)));
+            part.extend(
+                cell.neighbors()
+                    .into_iter()
+                    .filter(|next| cells.remove(next)),
+            );
         }
         parts.push(Cells::from_iter(part));
     }
@@ -165,7 +240,9 @@ pub(crate) fn parts(mut cells: Cells) -> Vec<Cells> {
 /// The open cells just outside the room.
 pub(crate) fn beside_room(map: &Map, id: RoomId) -> Cells {
     let beside = map.rooms().cells(id).flat_map(Cell::neighbors);
-    beside.filter(|&cell| is_open(map, cell) && map.rooms().id_at(cell) != Some(id)).collect()
+    beside
+        .filter(|&cell| is_open(map, cell) && map.rooms().id_at(cell) != Some(id))
+        .collect()
 }
 
 pub(crate) fn warnings(map: &Map) -> Vec<String> {

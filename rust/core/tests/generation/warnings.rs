@@ -8,13 +8,30 @@ use crate::dice::Dice;
 use crate::support::{SHRINE, build, maps, outside_rooms, parts, prefab, recipe, rule, warnings};
 
 /// Checks that exactly the maps for which `text_for` gives a text have a warning with it, and that some do.
-fn check_warned(maps: impl Iterator<Item = Map>, topic: &str, text_for: impl Fn(&Map) -> Option<String>) {
+fn check_warned(
+    maps: impl Iterator<Item = Map>,
+    topic: &str,
+    text_for: impl Fn(&Map) -> Option<String>,
+) {
     let mut warned = 0;
     for map in maps {
-        let found = warnings(&map).into_iter().find(|warning| warning.contains(topic));
+        let found = warnings(&map)
+            .into_iter()
+            .find(|warning| warning.contains(topic));
         let expected = text_for(&map);
-        ensure!(map, found.is_some() == expected.is_some(), "{found:?}, not {expected:?}");
-        ensure!(map, found.iter().zip(&expected).all(|(found, text)| found.contains(text)), "{found:?}");
+        ensure!(
+            map,
+            found.is_some() == expected.is_some(),
+            "{found:?}, not {expected:?}"
+        );
+        ensure!(
+            map,
+            found
+                .iter()
+                .zip(&expected)
+                .all(|(found, text)| found.contains(text)),
+            "{found:?}"
+        );
         warned += usize::from(found.is_some());
     }
     assert!(warned > 0);
@@ -22,63 +39,127 @@ fn check_warned(maps: impl Iterator<Item = Map>, topic: &str, text_for: impl Fn(
 
 #[test]
 fn prefabs_beyond_max_rooms_are_warned_of() {
-    let shrines = Prefab { min_count: 0, max_count: 9, ..prefab("shrine", SHRINE, Placement::Anywhere) };
+    let shrines = Prefab {
+        min_count: 0,
+        max_count: 9,
+        ..prefab("shrine", SHRINE, Placement::Anywhere)
+    };
     check_warned(
-        maps(Recipe { max_rooms: 4, prefabs: vec![shrines], ..Recipe::default() }, 40),
+        maps(
+            Recipe {
+                max_rooms: 4,
+                prefabs: vec![shrines],
+                ..Recipe::default()
+            },
+            40,
+        ),
         "max_rooms allows 4",
         |map| {
-            Some(map.rooms().list.len()).filter(|&rooms| rooms > 4).map(|rooms| format!("has {rooms} rooms"))
+            Some(map.rooms().list.len())
+                .filter(|&rooms| rooms > 4)
+                .map(|rooms| format!("has {rooms} rooms"))
         },
     );
 }
 
 #[test]
 fn a_room_grid_that_falls_apart_is_warned_of() {
-    let shrines = Prefab { min_count: 0, max_count: 25, ..prefab("shrine", SHRINE, Placement::DeadEnd) };
-    let grid = Recipe { max_rooms: 12, prefabs: vec![shrines], ..recipe(Algorithm::RoomGrid) };
+    let shrines = Prefab {
+        min_count: 0,
+        max_count: 25,
+        ..prefab("shrine", SHRINE, Placement::DeadEnd)
+    };
+    let grid = Recipe {
+        max_rooms: 12,
+        prefabs: vec![shrines],
+        ..recipe(Algorithm::RoomGrid)
+    };
     check_warned(maps(grid, 40), "no place on the room grid", |map| {
-        parts(outside_rooms(map)).iter().any(|corridor| corridor.len() > 1).then(String::new)
+        parts(outside_rooms(map))
+            .iter()
+            .any(|corridor| corridor.len() > 1)
+            .then(String::new)
     });
 }
 
 #[test]
 fn an_exit_prefab_beside_the_start_is_warned_of() {
-    let prefabs = vec![prefab("hall", SHRINE, Placement::Start), prefab("lair", SHRINE, Placement::Exit)];
-    check_warned(maps(Recipe { max_rooms: 5, prefabs, ..Recipe::default() }, 200), "from the start", |map| {
-        let farthest = map.rooms().list.iter().map(|room| room.steps_from_start).max().unwrap();
-        (map.rooms().main_path.len() == 2 && farthest > 1).then(|| format!("others are {farthest} away"))
-    });
+    let prefabs = vec![
+        prefab("hall", SHRINE, Placement::Start),
+        prefab("lair", SHRINE, Placement::Exit),
+    ];
+    check_warned(
+        maps(
+            Recipe {
+                max_rooms: 5,
+                prefabs,
+                ..Recipe::default()
+            },
+            200,
+        ),
+        "from the start",
+        |map| {
+            let farthest = map
+                .rooms()
+                .list
+                .iter()
+                .map(|room| room.steps_from_start)
+                .max()
+                .unwrap();
+            (map.rooms().main_path.len() == 2 && farthest > 1)
+                .then(|| format!("others are {farthest} away"))
+        },
+    );
 }
 
 #[test]
 fn numbered_markers_that_no_rule_takes_are_warned_of() {
-    let marker = |(x, name): (i32, &str)| Marker { name: name.into(), cell: Cell::new(x, 1) };
-    let markers = (1..).zip(["enemy", "enemy2", "enemy_3", "enemy4", "enemy_boss"]).map(marker).collect();
-    let taking = |marker: &str| SpawnRule { marker: marker.into(), ..rule(marker, Placement::Marker, -1) };
+    let marker = |(x, name): (i32, &str)| Marker {
+        name: name.into(),
+        cell: Cell::new(x, 1),
+    };
+    let markers = (1..)
+        .zip(["enemy", "enemy2", "enemy_3", "enemy4", "enemy_boss"])
+        .map(marker)
+        .collect();
+    let taking = |marker: &str| SpawnRule {
+        marker: marker.into(),
+        ..rule(marker, Placement::Marker, -1)
+    };
     let map = build(&Recipe {
-        prefabs: vec![Prefab { markers, ..prefab("camp", SHRINE, Placement::Anywhere) }],
+        prefabs: vec![Prefab {
+            markers,
+            ..prefab("camp", SHRINE, Placement::Anywhere)
+        }],
         spawn_rules: vec![taking("enemy"), taking("enemy4")],
         ..Recipe::default()
     });
-    assert!(matches!(&warnings(&map)[..], [only] if only.contains("skips 2 markers such as \"enemy2\"")));
+    assert!(
+        matches!(&warnings(&map)[..], [only] if only.contains("skips 2 markers such as \"enemy2\""))
+    );
 }
 
 #[test]
 fn a_setting_that_the_inspector_hides_changes_no_map() {
     for case in 0..500 {
         let mut dice = Dice::new(case);
-        let (recipe, other) = (dice.recipe(), serde_json::json!(dice.recipe()));
+        let recipe = dice.recipe();
+        let other = serde_json::json!(dice.recipe());
         let algorithms: Vec<_> = recipe.algorithms().collect();
         let mut fields = serde_json::json!(recipe);
-        for hidden in SETTINGS.iter().filter(|it| !it.applies_to(&algorithms, !recipe.prefabs.is_empty())) {
+        for hidden in SETTINGS
+            .iter()
+            .filter(|it| !it.applies_to(&algorithms, !recipe.prefabs.is_empty()))
+        {
             match other.get(hidden.name) {
                 Some(value) => fields[hidden.name] = value.clone(),
                 None => _ = fields.as_object_mut().unwrap().remove(hidden.name),
             }
         }
-        if let (Ok(map), Ok(twin)) =
-            (generate(&recipe, &mut ()), generate(&serde_json::from_value(fields).unwrap(), &mut ()))
-        {
+        if let (Ok(map), Ok(twin)) = (
+            generate(&recipe, &mut ()),
+            generate(&serde_json::from_value(fields).unwrap(), &mut ()),
+        ) {
             ensure!(
                 map,
                 map.fingerprint() == twin.fingerprint(),

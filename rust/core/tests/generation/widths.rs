@@ -7,15 +7,26 @@ use mapgen_core::{Recipe, Save, validate};
 
 use crate::checks;
 use crate::dice::Dice;
-use crate::support::{Cells, SHRINE, assert_mentions, build, maps, parts, prefab, recipe, refusal, rule};
+use crate::support::{
+    Cells, SHRINE, assert_mentions, build, maps, parts, prefab, recipe, refusal, rule,
+};
 use crate::support::{is_open, keys};
 
 #[test]
 fn thick_walls_and_wide_bodies_leave_room_for_locks() {
     for algorithm in Algorithm::ALL {
-        for (wall_thickness, body_size) in [(2, 1), (3, 1), (4, 1), (1, 2), (1, 3), (3, 2), (4, 3)] {
-            let wide = Recipe { wall_thickness, body_size, lock_count: 2, ..recipe(algorithm) };
-            let locked = maps(wide, 10).inspect(checks::all).filter(|map| keys(map).len() == 2).count();
+        for (wall_thickness, body_size) in [(2, 1), (3, 1), (4, 1), (1, 2), (1, 3), (3, 2), (4, 3)]
+        {
+            let wide = Recipe {
+                wall_thickness,
+                body_size,
+                lock_count: 2,
+                ..recipe(algorithm)
+            };
+            let locked = maps(wide, 10)
+                .inspect(checks::all)
+                .filter(|map| keys(map).len() == 2)
+                .count();
             assert!(
                 locked >= 9,
                 "{algorithm:?} at {wall_thickness}, {body_size}: {locked} of 10 have both locks"
@@ -26,18 +37,31 @@ fn thick_walls_and_wide_bodies_leave_room_for_locks() {
 
 #[test]
 fn body_size_raises_narrower_settings_without_an_error() {
-    let narrow =
-        Recipe { room_min_size: 3, room_max_size: 3, grid_room_size: [3, 3].into(), ..Recipe::default() };
+    let narrow = Recipe {
+        room_min_size: 3,
+        room_max_size: 3,
+        grid_room_size: [3, 3].into(),
+        ..Recipe::default()
+    };
     for algorithm in [Algorithm::Rooms, Algorithm::Bsp, Algorithm::RoomGrid] {
-        let map = build(&Recipe { algorithm, body_size: 5, ..narrow.clone() });
+        let map = build(&Recipe {
+            algorithm,
+            body_size: 5,
+            ..narrow.clone()
+        });
         ensure!(
             map,
-            map.rooms().list.iter().all(|room| room.rect.size() == Cell::splat(5)),
+            map.rooms()
+                .list
+                .iter()
+                .all(|room| room.rect.size() == Cell::splat(5)),
             "a room is not 5 by 5"
         );
         ensure!(
             map,
-            map.doorways().iter().all(|doorway| doorway.rect.area() == 5),
+            map.doorways()
+                .iter()
+                .all(|doorway| doorway.rect.area() == 5),
             "a doorway is not 5 wide"
         );
         assert_eq!(map.recipe().room_min_size, 3);
@@ -53,11 +77,36 @@ fn refusals_name_the_setting_or_the_entrance() {
     };
     let split = "#++####\n#..#..#\n#.....#\n#..#..#\n####++#";
     for (recipe, parts) in [
-        (Recipe { wall_thickness: 9, ..Recipe::default() }, ["wall_thickness is 9", "1 to 8"]),
-        (Recipe { body_size: 0, ..Recipe::default() }, ["body_size is 0", "1 to 5"]),
-        (Recipe { wall_thickness: 4, map_height: 13, ..Recipe::default() }, ["map_height is 13", "14"]),
-        (with_prefab(SHRINE, 2), ["\"hall\": line 1, column 4", "body_size is 2"]),
-        (with_prefab("#++#\n#..#\n####", 2), ["line 1, column 2", "floor that deep"]),
+        (
+            Recipe {
+                wall_thickness: 9,
+                ..Recipe::default()
+            },
+            ["wall_thickness is 9", "1 to 8"],
+        ),
+        (
+            Recipe {
+                body_size: 0,
+                ..Recipe::default()
+            },
+            ["body_size is 0", "1 to 5"],
+        ),
+        (
+            Recipe {
+                wall_thickness: 4,
+                map_height: 13,
+                ..Recipe::default()
+            },
+            ["map_height is 13", "14"],
+        ),
+        (
+            with_prefab(SHRINE, 2),
+            ["\"hall\": line 1, column 4", "body_size is 2"],
+        ),
+        (
+            with_prefab("#++#\n#..#\n####", 2),
+            ["line 1, column 2", "floor that deep"],
+        ),
         (with_prefab(split, 2), ["line 5, column 5", "narrower"]),
     ] {
         assert_mentions(&refusal(&recipe), &parts);
@@ -67,21 +116,51 @@ fn refusals_name_the_setting_or_the_entrance() {
 
 #[test]
 fn a_save_has_the_oldest_version_that_can_hold_it() {
-    let old = Recipe { revision: Revision::FIRST, ..Recipe::default() };
+    let old = Recipe {
+        revision: Revision::FIRST,
+        ..Recipe::default()
+    };
     let doors = vec![rule("door", Placement::Doorway, -1)];
     for (recipe, version) in [
         (old.clone(), 1),
-        (Recipe { wall_thickness: 2, ..old.clone() }, 2),
-        (Recipe { body_size: 2, ..old.clone() }, 2),
-        (Recipe { spawn_rules: doors, ..old.clone() }, 2),
+        (
+            Recipe {
+                wall_thickness: 2,
+                ..old.clone()
+            },
+            2,
+        ),
+        (
+            Recipe {
+                body_size: 2,
+                ..old.clone()
+            },
+            2,
+        ),
+        (
+            Recipe {
+                spawn_rules: doors,
+                ..old.clone()
+            },
+            2,
+        ),
         (Recipe::default(), 3),
     ] {
         let header = format!("\"version\":{version},");
-        let (map_save, world_save) =
-            (Save::of(&build(&recipe)).to_text().unwrap(), World::new(&recipe, 32).unwrap().save().unwrap());
-        assert!(map_save.contains(&header) && world_save.contains(&header), "{map_save}");
-        assert_eq!(Save::parse(&map_save).unwrap().restore().unwrap().recipe(), &recipe);
-        assert_eq!(World::load(&world_save).unwrap().save().unwrap(), world_save);
+        let map_save = Save::of(&build(&recipe)).to_text().unwrap();
+        let world_save = World::new(&recipe, 32).unwrap().save().unwrap();
+        assert!(
+            map_save.contains(&header) && world_save.contains(&header),
+            "{map_save}"
+        );
+        assert_eq!(
+            Save::parse(&map_save).unwrap().restore().unwrap().recipe(),
+            &recipe
+        );
+        assert_eq!(
+            World::load(&world_save).unwrap().save().unwrap(),
+            world_save
+        );
     }
 }
 
@@ -89,13 +168,26 @@ fn a_save_has_the_oldest_version_that_can_hold_it() {
 fn both_widths_hold_across_chunk_borders() {
     for case in 0..400 {
         let mut dice = Dice::new(case);
-        let worlds = std::iter::repeat_with(|| World::new(&dice.recipe(), dice.pick(&[16, 21, 32, 45])));
+        let worlds =
+            std::iter::repeat_with(|| World::new(&dice.recipe(), dice.pick(&[16, 21, 32, 45])));
         let mut world = worlds.flatten().next().unwrap();
-        let Recipe { wall_thickness, body_size, map_width: side, .. } = *world.recipe();
+        let Recipe {
+            wall_thickness,
+            body_size,
+            map_width: side,
+            ..
+        } = *world.recipe();
         let area = Rect::square(Cell::splat(-side), 2 * side);
-        let open: Cells = area.cells().filter(|&cell| world.ask(cell, is_open)).collect();
-        let floor: Cells = area.cells().filter(|&cell| world.state(cell).is_walled_in()).collect();
-        let (mut rooms, mut drawings) = (Vec::<Cells>::new(), Vec::new());
+        let open: Cells = area
+            .cells()
+            .filter(|&cell| world.ask(cell, is_open))
+            .collect();
+        let floor: Cells = area
+            .cells()
+            .filter(|&cell| world.state(cell).is_walled_in())
+            .collect();
+        let mut rooms = Vec::<Cells>::new();
+        let mut drawings = Vec::new();
         for coords in area.blocks(side).cells() {
             let chunk = world.chunk(coords).unwrap().rooms();
             for (id, room) in chunk.iter() {
@@ -104,8 +196,12 @@ fn both_widths_hold_across_chunk_borders() {
             }
         }
         assert_eq!(parts(open.clone()).len(), 1, "case {case}");
-        for (&cell, way) in floor.iter().flat_map(|cell| [(cell, Cell::new(1, 0)), (cell, Cell::new(0, 1))]) {
-            let next_floor = (1..=wall_thickness).find(|&distance| floor.contains(&(cell + way * distance)));
+        for (&cell, way) in floor
+            .iter()
+            .flat_map(|cell| [(cell, Cell::new(1, 0)), (cell, Cell::new(0, 1))])
+        {
+            let next_floor =
+                (1..=wall_thickness).find(|&distance| floor.contains(&(cell + way * distance)));
             let is_drawn = drawings.iter().any(|drawing| drawing.contains(cell + way));
             assert!(
                 next_floor.is_none_or(|distance| distance == 1) || is_drawn,
@@ -113,9 +209,17 @@ fn both_widths_hold_across_chunk_borders() {
             );
         }
         let under = |corner| Rect::square(corner, body_size).cells();
-        let positions = area.cells().filter(|&corner| under(corner).all(|cell| open.contains(&cell)));
-        let largest = parts(positions.collect()).into_iter().max_by_key(Cells::len).unwrap();
+        let positions = area
+            .cells()
+            .filter(|&corner| under(corner).all(|cell| open.contains(&cell)));
+        let largest = parts(positions.collect())
+            .into_iter()
+            .max_by_key(Cells::len)
+            .unwrap();
         let reached: Cells = largest.into_iter().flat_map(under).collect();
-        assert!(rooms.iter().all(|room| !room.is_disjoint(&reached)), "case {case}: a room is out of reach");
+        assert!(
+            rooms.iter().all(|room| !room.is_disjoint(&reached)),
+            "case {case}: a room is out of reach"
+        );
     }
 }

@@ -9,11 +9,16 @@ use crate::support::UNPLANNED;
 use crate::support::{maps, warnings, zone};
 
 fn zoned(zones: impl Into<Vec<Zone>>) -> Recipe {
-    Recipe { zones: zones.into(), ..Recipe::default() }
+    Recipe {
+        zones: zones.into(),
+        ..Recipe::default()
+    }
 }
 
 fn cells_of(map: &Map, zone: usize) -> impl Iterator<Item = Cell> {
-    map.bounds().cells().filter(move |&cell| map.zone_at(cell) == Some(zone))
+    map.bounds()
+        .cells()
+        .filter(move |&cell| map.zone_at(cell) == Some(zone))
 }
 
 #[test]
@@ -24,7 +29,12 @@ fn each_zone_gets_its_share_of_the_area() {
         ..zone(&format!("{algorithm:?}"), algorithm)
     };
     for count in 1..=6 {
-        let zones: Vec<Zone> = weights.into_iter().zip(Algorithm::ALL).map(weighted).take(count).collect();
+        let zones: Vec<Zone> = weights
+            .into_iter()
+            .zip(Algorithm::ALL)
+            .map(weighted)
+            .take(count)
+            .collect();
         for map in maps(zoned(zones), 5) {
             for (index, weight) in weights[..count].iter().enumerate() {
                 let share = 10_000 * weight / weights[..count].iter().sum::<i64>();
@@ -43,12 +53,24 @@ fn each_zone_gets_its_share_of_the_area() {
 fn any_two_algorithms_make_one_map_with_rooms_in_both_zones() {
     for &first in UNPLANNED {
         for &second in UNPLANNED {
-            for map in maps(Recipe { lock_count: 2, ..zoned([zone("a", first), zone("b", second)]) }, 3) {
+            for map in maps(
+                Recipe {
+                    lock_count: 2,
+                    ..zoned([zone("a", first), zone("b", second)])
+                },
+                3,
+            ) {
                 checks::all(&map);
                 for (index, algorithm) in [first, second].into_iter().enumerate() {
                     let own = map.rooms().list.iter().filter(|room| room.zone == index);
-                    let of_its_kind = own.filter(|room| room.is_chamber == algorithm.is_organic()).count();
-                    ensure!(map, of_its_kind >= 6, "zone {index} has {of_its_kind} rooms");
+                    let of_its_kind = own
+                        .filter(|room| room.is_chamber == algorithm.is_organic())
+                        .count();
+                    ensure!(
+                        map,
+                        of_its_kind >= 6,
+                        "zone {index} has {of_its_kind} rooms"
+                    );
                 }
             }
         }
@@ -58,8 +80,12 @@ fn any_two_algorithms_make_one_map_with_rooms_in_both_zones() {
 #[test]
 fn each_zone_has_its_own_room_sizes_and_number() {
     for algorithm in [Algorithm::Rooms, Algorithm::Bsp] {
-        let cells =
-            Zone { room_min_size: 3, room_max_size: 4, density: Ratio::whole(2), ..zone("cells", algorithm) };
+        let cells = Zone {
+            room_min_size: 3,
+            room_max_size: 4,
+            density: Ratio::whole(2),
+            ..zone("cells", algorithm)
+        };
         let halls = Zone {
             room_min_size: 12,
             room_max_size: 15,
@@ -68,8 +94,18 @@ fn each_zone_has_its_own_room_sizes_and_number() {
         };
         for map in maps(zoned([cells, halls]), 20) {
             for (index, (count, sides)) in [(30, 3..=4), (6, 12..=15)].into_iter().enumerate() {
-                let own: Vec<_> = map.rooms().list.iter().filter(|room| room.zone == index).collect();
-                ensure!(map, own.len() == count, "zone {index} has {} rooms", own.len());
+                let own: Vec<_> = map
+                    .rooms()
+                    .list
+                    .iter()
+                    .filter(|room| room.zone == index)
+                    .collect();
+                ensure!(
+                    map,
+                    own.len() == count,
+                    "zone {index} has {} rooms",
+                    own.len()
+                );
                 for room in own {
                     ensure!(
                         map,
@@ -78,7 +114,9 @@ fn each_zone_has_its_own_room_sizes_and_number() {
                     );
                     ensure!(
                         map,
-                        room.rect.cells().all(|cell| map.zone_at(cell) == Some(index)),
+                        room.rect
+                            .cells()
+                            .all(|cell| map.zone_at(cell) == Some(index)),
                         "{room:?} strays"
                     );
                 }
@@ -90,22 +128,48 @@ fn each_zone_has_its_own_room_sizes_and_number() {
 #[test]
 fn density_multiplies_an_organic_zones_floor() {
     for algorithm in [Algorithm::Caves, Algorithm::Drunkard, Algorithm::Growth] {
-        let thin = Zone { density: Ratio::percent(50), ..zone("thin", algorithm) };
+        let thin = Zone {
+            density: Ratio::percent(50),
+            ..zone("thin", algorithm)
+        };
         for map in maps(zoned([thin, zone("usual", algorithm)]), 10) {
-            let floor = |zone| cells_of(&map, zone).filter(|&cell| map.state(cell).is_passable()).count();
+            let floor = |zone| {
+                cells_of(&map, zone)
+                    .filter(|&cell| map.state(cell).is_passable())
+                    .count()
+            };
             let percent = floor(0) * 100 / floor(1);
-            ensure!(map, (40..=62).contains(&percent), "the thin zone has {percent}% of the other's floor");
+            ensure!(
+                map,
+                (40..=62).contains(&percent),
+                "the thin zone has {percent}% of the other's floor"
+            );
         }
     }
 }
 
 #[test]
 fn the_border_of_an_organic_zone_is_no_ruled_line() {
-    for map in maps(zoned([zone("temple", Algorithm::Bsp), zone("cave", Algorithm::Caves)]), 30) {
-        let at_border = |cell: &Cell| cell.neighbors().iter().any(|&next| map.zone_at(next) == Some(1));
+    for map in maps(
+        zoned([
+            zone("temple", Algorithm::Bsp),
+            zone("cave", Algorithm::Caves),
+        ]),
+        30,
+    ) {
+        let at_border = |cell: &Cell| {
+            cell.neighbors()
+                .iter()
+                .any(|&next| map.zone_at(next) == Some(1))
+        };
         let border: Vec<Cell> = cells_of(&map, 0).filter(at_border).collect();
-        let spread = |axis: fn(&Cell) -> i32| border.iter().map(axis).collect::<BTreeSet<_>>().len();
-        ensure!(map, spread(|cell| cell.x).min(spread(|cell| cell.y)) >= 6, "the border is straight");
+        let spread =
+            |axis: fn(&Cell) -> i32| border.iter().map(axis).collect::<BTreeSet<_>>().len();
+        ensure!(
+            map,
+            spread(|cell| cell.x).min(spread(|cell| cell.y)) >= 6,
+            "the border is straight"
+        );
     }
 }
 
@@ -113,10 +177,25 @@ fn the_border_of_an_organic_zone_is_no_ruled_line() {
 fn a_temple_beside_a_cave_gets_all_its_rooms() {
     for algorithm in [Algorithm::Rooms, Algorithm::Bsp] {
         for weight in [50, 100, 200].map(Ratio::percent) {
-            let zones = vec![Zone { weight, ..zone("temple", algorithm) }, zone("cave", Algorithm::Caves)];
-            let temples = maps(Recipe { zones, ..Recipe::default() }, 100);
+            let zones = vec![
+                Zone {
+                    weight,
+                    ..zone("temple", algorithm)
+                },
+                zone("cave", Algorithm::Caves),
+            ];
+            let temples = maps(
+                Recipe {
+                    zones,
+                    ..Recipe::default()
+                },
+                100,
+            );
             let warnings: Vec<_> = temples.flat_map(|map| warnings(&map)).collect();
-            assert!(warnings.len() <= 1, "{algorithm:?} at weight {weight}: {warnings:#?}");
+            assert!(
+                warnings.len() <= 1,
+                "{algorithm:?} at weight {weight}: {warnings:#?}"
+            );
         }
     }
 }

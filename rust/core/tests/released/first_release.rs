@@ -14,12 +14,20 @@ use crate::describe::{describe, hash};
 
 #[test]
 fn released_recipes_give_the_same_maps_and_saves() {
-    check_lines(include_str!("../golden/released_maps.txt"), 1000, describe_map);
+    check_lines(
+        include_str!("../golden/released_maps.txt"),
+        1000,
+        describe_map,
+    );
 }
 
 #[test]
 fn released_recipes_give_the_same_chunks_and_world_saves() {
-    check_lines(include_str!("../golden/released_worlds.txt"), 120, describe_world);
+    check_lines(
+        include_str!("../golden/released_worlds.txt"),
+        120,
+        describe_world,
+    );
 }
 
 fn check_lines(file: &str, count: usize, describe: fn(Value) -> String) {
@@ -29,7 +37,12 @@ fn check_lines(file: &str, count: usize, describe: fn(Value) -> String) {
         recorded != hash(&describe(serde_json::from_str(settings).unwrap()))
     };
     let changed: Vec<&str> = file.lines().filter(has_changed).collect();
-    assert!(changed.is_empty(), "{} of {count} have changed. The first is {}", changed.len(), changed[0]);
+    assert!(
+        changed.is_empty(),
+        "{} of {count} have changed. The first is {}",
+        changed.len(),
+        changed[0]
+    );
 }
 
 fn describe_map(settings: Value) -> String {
@@ -41,11 +54,20 @@ fn describe_world(settings: Value) -> String {
     let (size, first, settings): (i32, Cell, Value) = serde_json::from_value(settings).unwrap();
     let mut world = World::new(&recipe(settings), size).unwrap();
     let chunks = Rect::new(first, Cell::splat(2)).cells();
-    chunks.map(|coords| describe(world.chunk(coords).unwrap())).collect::<String>() + &world.save().unwrap()
+    chunks
+        .map(|coords| describe(world.chunk(coords).unwrap()))
+        .collect::<String>()
+        + &world.save().unwrap()
 }
 
 fn recipe(settings: Value) -> Recipe {
-    let mut recipe = overlaid(json!(Recipe { revision: Revision::FIRST, ..Recipe::default() }), settings);
+    let mut recipe = overlaid(
+        json!(Recipe {
+            revision: Revision::FIRST,
+            ..Recipe::default()
+        }),
+        settings,
+    );
     for (array, defaults) in [
         ("zones", json!(Zone::default())),
         ("prefabs", json!(Prefab::default())),
@@ -59,6 +81,9 @@ fn recipe(settings: Value) -> Recipe {
 }
 
 fn overlaid(mut defaults: Value, settings: Value) -> Value {
-    defaults.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+    defaults
+        .as_object_mut()
+        .unwrap()
+        .extend(settings.as_object().unwrap().clone());
     defaults
 }

@@ -11,20 +11,30 @@ use crate::describe::{describe_played, hash};
 
 #[test]
 fn saved_maps_open_whole_and_are_saved_alike() {
-    check_saves(include_str!("../golden/released_map_saves.txt"), 1000, |text| {
-        let map = Save::parse(text).unwrap().restore().unwrap();
-        (describe_played(&map), Save::of(&map).to_text().unwrap())
-    });
+    check_saves(
+        include_str!("../golden/released_map_saves.txt"),
+        1000,
+        |text| {
+            let map = Save::parse(text).unwrap().restore().unwrap();
+            (describe_played(&map), Save::of(&map).to_text().unwrap())
+        },
+    );
 }
 
 #[test]
 fn saved_worlds_open_whole_and_are_saved_alike() {
-    check_saves(include_str!("../golden/released_world_saves.txt"), 100, |text| {
-        let mut world = World::load(text).unwrap();
-        let chunks = Rect::square(Cell::splat(-1), 3).cells();
-        let description = chunks.map(|coords| describe_played(world.chunk(coords).unwrap())).collect();
-        (description, world.save().unwrap())
-    });
+    check_saves(
+        include_str!("../golden/released_world_saves.txt"),
+        100,
+        |text| {
+            let mut world = World::load(text).unwrap();
+            let chunks = Rect::square(Cell::splat(-1), 3).cells();
+            let description = chunks
+                .map(|coords| describe_played(world.chunk(coords).unwrap()))
+                .collect();
+            (description, world.save().unwrap())
+        },
+    );
 }
 
 /// `open` describes what a save holds, and saves that again.

@@ -19,14 +19,26 @@ pub(crate) fn recipe_of(links: &str) -> Recipe {
         kind: LinkKind::Open,
         key_room: String::new(),
     };
-    let count = 1 + links.split([' ', '-']).filter_map(|room| room.parse::<i32>().ok()).max().unwrap_or(0);
+    let count = 1 + links
+        .split([' ', '-'])
+        .filter_map(|room| room.parse::<i32>().ok())
+        .max()
+        .unwrap_or(0);
     let flow = Flow {
-        rooms: (0..count).map(|room| FlowRoom::new(&room.to_string(), "box")).collect(),
-        links: links.split(' ').filter_map(|pair| pair.split_once('-')).map(link).collect(),
+        rooms: (0..count)
+            .map(|room| FlowRoom::new(&room.to_string(), "box"))
+            .collect(),
+        links: links
+            .split(' ')
+            .filter_map(|pair| pair.split_once('-'))
+            .map(link)
+            .collect(),
         ..Flow::default()
     };
-    let (side, prefabs) =
-        (40 + (900 * count).isqrt(), [(7, 7), (9, 7), (11, 9), (13, 9), (15, 11)].map(room).into());
+    let side = 40 + (900 * count).isqrt();
+    let prefabs = [(7, 7), (9, 7), (11, 9), (13, 9), (15, 11)]
+        .map(room)
+        .into();
     Recipe {
         algorithm: Algorithm::Flow,
         map_width: side,
@@ -39,8 +51,16 @@ pub(crate) fn recipe_of(links: &str) -> Recipe {
 }
 
 fn room((width, height): (usize, usize)) -> Prefab {
-    let (half, floor) = ("#".repeat(width / 2 + 1), ".".repeat(width));
-    let (wall, rows) = (format!("{half}+{half}\n"), format!("#{floor}#\n").repeat(height / 2));
+    let half = "#".repeat(width / 2 + 1);
+    let floor = ".".repeat(width);
+    let wall = format!("{half}+{half}\n");
+    let rows = format!("#{floor}#\n").repeat(height / 2);
     let cells = format!("{wall}{rows}+{floor}+\n{rows}{wall}");
-    Prefab { name: width.to_string(), role: "box".into(), cells, allow_rotation: true, ..Prefab::default() }
+    Prefab {
+        name: width.to_string(),
+        role: "box".into(),
+        cells,
+        allow_rotation: true,
+        ..Prefab::default()
+    }
 }

@@ -6,13 +6,16 @@ use std::rc::Rc;
 use mapgen_core::Map;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::{
-    Art, CellShape, Collision, Example, Label, LayerFacts, LayerTile, Level, Picture, Reading, Structure,
-    Tile, TileFacts, TileSets, Tiler,
+    Art, CellShape, Collision, Example, ExampleLevel, Label, LayerFacts, LayerTile, Reading,
+    Structure, Tile, TileFacts, TilePicture, TileSets, Tiler,
 };
 
 use crate::support::{Painted, letter, maps, paint, painting, tile, tiler};
 
-const SHAPE: CellShape = CellShape { size: Cell::splat(16), is_diamond: false };
+const SHAPE: CellShape = CellShape {
+    size: Cell::splat(16),
+    is_diamond: false,
+};
 
 /// A pixel of a letter's tile, counted from its top left.
 pub(crate) type Pixels = fn(char, Cell) -> [u8; 4];
@@ -45,8 +48,16 @@ pub(crate) struct Sheet<'a> {
 impl TileSets for Sheet<'_> {
     fn facts(&self, (_, tile): LayerTile) -> TileFacts {
         let pixel = |offset: Cell| (self.pixels)(letter(tile), offset + Cell::splat(8));
-        let collision = if self.solid.contains(letter(tile)) { Collision::Whole } else { Collision::None };
-        TileFacts { picture: Picture::of(tile, SHAPE, pixel, &[]), collision, ..TileFacts::default() }
+        let collision = if self.solid.contains(letter(tile)) {
+            Collision::Whole
+        } else {
+            Collision::None
+        };
+        TileFacts {
+            picture: TilePicture::of(tile, SHAPE, pixel, &[]),
+            collision,
+            ..TileFacts::default()
+        }
     }
 
     fn tiles_of(&self, _: usize) -> Vec<Tile> {
@@ -60,28 +71,35 @@ impl TileSets for Sheet<'_> {
 
 impl<'a> Sheet<'a> {
     pub(crate) fn new(pixels: Pixels, solid: &'a str) -> Self {
-        Self { pixels, solid, spare: "" }
+        Self {
+            pixels,
+            solid,
+            spare: "",
+        }
     }
 
-    pub(crate) fn level(&self, layers: &[&str]) -> Level<'_> {
-        let mut level = Level::new(painting(layers, self.solid), Art::new(self));
+    pub(crate) fn level(&self, layers: &[&str]) -> ExampleLevel<'_> {
+        let mut level = ExampleLevel::new(painting(layers, self.solid), Art::new(self));
         level.layers.resize_with(layers.len(), LayerFacts::default);
         level
     }
 
-    pub(crate) fn marked(&self, layers: &[&str], marks: &[([i32; 2], &str)]) -> Level<'_> {
+    pub(crate) fn marked(&self, layers: &[&str], marks: &[([i32; 2], &str)]) -> ExampleLevel<'_> {
         let mut level = self.level(layers);
-        level.marks = marks.iter().map(|&(cell, name)| (cell.into(), Label::named(name))).collect();
+        level.marks = marks
+            .iter()
+            .map(|&(cell, name)| (cell.into(), Label::named(name)))
+            .collect();
         level
     }
 }
 
-pub(crate) fn learn(level: &Level) -> Example {
+pub(crate) fn learn(level: &ExampleLevel) -> Example {
     Example::learn(level, &Reading::of(level)).expect("it has floor")
 }
 
 /// Each cell as `.` for floor, `#` for wall, or else the first letter of its label.
-pub(crate) fn reading_of(level: &Level) -> String {
+pub(crate) fn reading_of(level: &ExampleLevel) -> String {
     let reading = Reading::of(level);
     let mut rows = BTreeMap::<i32, String>::new();
     for (cell, label) in reading.labels() {

@@ -15,7 +15,9 @@ fn piece(bits: u8) -> char {
 }
 
 fn bits_of(cells: [Cell; 4], test: impl Fn(Cell) -> bool) -> u8 {
-    cells.iter().rfold(0, |bits, &cell| bits << 1 | u8::from(test(cell)))
+    cells
+        .iter()
+        .rfold(0, |bits, &cell| bits << 1 | u8::from(test(cell)))
 }
 
 /// Sixteen tiles whose sides or corners, clockwise from the top or the top right, are terrain 1 or else `other`.
@@ -31,7 +33,10 @@ fn terrain_set(mode: TerrainMode, other: i32, center: fn(u8) -> i32) -> TerrainS
             bits,
         }
     });
-    TerrainSet { mode, tiles: tiles.collect() }
+    TerrainSet {
+        mode,
+        tiles: tiles.collect(),
+    }
 }
 
 fn corners_without_centers() -> TerrainSet {
@@ -55,15 +60,27 @@ fn surface(floor: SurfaceBrush, wall: SurfaceBrush) -> Surface {
 
 #[test]
 fn a_line_of_wall_joins_only_walls_and_has_floor_under_it() {
-    let floor = SurfaceBrush::Cells(Brush::Tiles { variants: Variants::only(tile('.')), random_flip: false });
-    let wall =
-        SurfaceBrush::Cells(Brush::Terrain(terrain_set(TerrainMode::Sides, -1, |_| 1).alone(1).unwrap()));
-    let line = Surface { floor_under_walls: true, wall_style: WallStyle::Line, ..surface(floor, wall) };
+    let floor = SurfaceBrush::Cells(Brush::Tiles {
+        variants: Variants::only(tile('.')),
+        random_flip: false,
+    });
+    let wall = SurfaceBrush::Cells(Brush::Terrain(
+        terrain_set(TerrainMode::Sides, -1, |_| 1).alone(1).unwrap(),
+    ));
+    let line = Surface {
+        floor_under_walls: true,
+        wall_style: WallStyle::Line,
+        ..surface(floor, wall)
+    };
     let tiler = tiler(Structure::Brushes(line.into()));
     for map in maps(1) {
-        let (painted, is_wall) = (paint(&tiler, &map), |cell| map.state(cell) == CellState::Wall);
+        let painted = paint(&tiler, &map);
+        let is_wall = |cell| map.state(cell) == CellState::Wall;
         for cell in map.bounds().cells().filter(|&cell| is_wall(cell)) {
-            assert_eq!(painted[&cell], [(0, '.'), (1, piece(bits_of(cell.neighbors(), is_wall)))].into());
+            assert_eq!(
+                painted[&cell],
+                [(0, '.'), (1, piece(bits_of(cell.neighbors(), is_wall)))].into()
+            );
         }
     }
 }
@@ -74,9 +91,20 @@ fn corner_tiles_without_a_centre_give_one_outline() {
         .pair(0, 1)
         .map(|terrain| SurfaceBrush::Cells(Brush::Terrain(terrain.unwrap())));
     let [map, ..] = maps(1);
-    let painted = paint(&tiler(Structure::Brushes(surface(floor, wall).into())), &map);
-    assert!(painted.keys().all(|&cell| !map.state(cell).is_passable() || top(&painted, cell) == piece(0)));
-    assert!(painted.keys().any(|&cell| ![piece(0), piece(15)].contains(&top(&painted, cell))));
+    let painted = paint(
+        &tiler(Structure::Brushes(surface(floor, wall).into())),
+        &map,
+    );
+    assert!(
+        painted
+            .keys()
+            .all(|&cell| !map.state(cell).is_passable() || top(&painted, cell) == piece(0))
+    );
+    assert!(
+        painted
+            .keys()
+            .any(|&cell| ![piece(0), piece(15)].contains(&top(&painted, cell)))
+    );
 }
 
 #[test]
@@ -87,9 +115,14 @@ fn a_dual_grid_gives_each_corner_the_tile_of_its_four_cells() {
         let painted = paint(&tiler, &map);
         for corner in map.bounds().grown(2).cells() {
             let cells = [[0, -1], [0, 0], [-1, 0], [-1, -1]].map(|offset| corner + offset.into());
-            let is_drawn = cells.iter().any(|&cell| map.state(cell) != CellState::Empty);
-            let expected =
-                if is_drawn { piece(bits_of(cells, |cell| !map.state(cell).is_passable())) } else { ' ' };
+            let is_drawn = cells
+                .iter()
+                .any(|&cell| map.state(cell) != CellState::Empty);
+            let expected = if is_drawn {
+                piece(bits_of(cells, |cell| !map.state(cell).is_passable()))
+            } else {
+                ' '
+            };
             assert_eq!(top(&painted, corner), expected, "{corner}");
         }
     }
@@ -97,13 +130,21 @@ fn a_dual_grid_gives_each_corner_the_tile_of_its_four_cells() {
 
 #[test]
 fn a_turned_tile_maps_its_pixels_as_the_room_maps_its_cells() {
-    for (mirrored, quarter_turns) in
-        [false, true].into_iter().flat_map(|way| (0..4).map(move |turns| (way, turns)))
+    for (mirrored, quarter_turns) in [false, true]
+        .into_iter()
+        .flat_map(|way| (0..4).map(move |turns| (way, turns)))
     {
-        let orientation = Orientation { mirrored, quarter_turns };
+        let orientation = Orientation {
+            mirrored,
+            quarter_turns,
+        };
         let bits = TileGrid::Square.orient(tile('a'), orientation).alternative;
         // The engine transposes first, and then flips.
-        let (x, y) = if bits & Tile::TRANSPOSE == 0 { (1, 2) } else { (2, 1) };
+        let (x, y) = if bits & Tile::TRANSPOSE == 0 {
+            (1, 2)
+        } else {
+            (2, 1)
+        };
         let sign = |flip| if bits & flip == 0 { 1 } else { -1 };
         assert_eq!(
             Cell::new(x * sign(Tile::FLIP_H), y * sign(Tile::FLIP_V)),
@@ -114,7 +155,9 @@ fn a_turned_tile_maps_its_pixels_as_the_room_maps_its_cells() {
 
 #[test]
 fn every_isometric_layout_converts_both_ways() {
-    for (layout, upright) in TileLayout::ALL.into_iter().flat_map(|layout| [(layout, false), (layout, true)])
+    for (layout, upright) in TileLayout::ALL
+        .into_iter()
+        .flat_map(|layout| [(layout, false), (layout, true)])
     {
         let tile_grid = TileGrid::Isometric { layout, upright };
         assert!(

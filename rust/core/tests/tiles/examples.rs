@@ -53,7 +53,8 @@ fn tall_walls_follow_the_rule_that_the_example_was_painted_by() {
     assert_eq!(example.wall_thickness, 4);
     for (map, painted) in painted_maps(example) {
         let is_floor = |cell| map.state(cell).is_passable();
-        let floor_within = |cell: Cell, rows: i32| (0..=rows).any(|row| is_floor(cell + Cell::new(0, row)));
+        let floor_within =
+            |cell: Cell, rows: i32| (0..=rows).any(|row| is_floor(cell + Cell::new(0, row)));
         for cell in map.bounds().cells() {
             let expected = match cell.neighbors().map(|other| floor_within(other, 2)) {
                 _ if is_floor(cell) && !is_floor(cell - Cell::new(0, 1)) => "s",
@@ -83,22 +84,33 @@ fn tall_walls_follow_the_rule_that_the_example_was_painted_by() {
 #[test]
 fn variety_recurs_about_as_often_and_props_stay_whole() {
     let maps = painted_maps(learn(&[TALL], WALLS));
-    let in_example = |letters: &str| TALL.chars().filter(|&letter| letters.contains(letter)).count() as f64;
-    let in_maps = |letters: &str| letters.chars().map(|letter| total(&maps, letter)).sum::<usize>() as f64;
+    let in_example = |letters: &str| {
+        TALL.chars()
+            .filter(|&letter| letters.contains(letter))
+            .count() as f64
+    };
+    let in_maps = |letters: &str| {
+        letters
+            .chars()
+            .map(|letter| total(&maps, letter))
+            .sum::<usize>() as f64
+    };
     for (rare, among) in [("x", ".xwyuv"), ("w", ".xwyuv"), ("A", "FA")] {
         let ratio = (in_maps(rare) / in_maps(among)) / (in_example(rare) / in_example(among));
-        assert!((0.6..1.4).contains(&ratio), "{rare} is {ratio} times as common");
+        assert!(
+            (0.6..1.4).contains(&ratio),
+            "{rare} is {ratio} times as common"
+        );
     }
     for (_, painted) in &maps {
-        for (first, second, offset) in
-            [('A', 'B', [0, 1]), ('w', 'y', [1, 0]), ('w', 'u', [0, 1]), ('u', 'v', [1, 0])]
-        {
-            assert!(
-                painted
-                    .keys()
-                    .all(|&cell| (top(painted, cell) == first)
-                        == (top(painted, cell + offset.into()) == second))
-            );
+        for (first, second, offset) in [
+            ('A', 'B', [0, 1]),
+            ('w', 'y', [1, 0]),
+            ('w', 'u', [0, 1]),
+            ('u', 'v', [1, 0]),
+        ] {
+            assert!(painted.keys().all(|&cell| (top(painted, cell) == first)
+                == (top(painted, cell + offset.into()) == second)));
             assert_eq!(count(painted, first), count(painted, second));
         }
     }
@@ -107,7 +119,10 @@ fn variety_recurs_about_as_often_and_props_stay_whole() {
 #[test]
 fn walls_with_a_tile_for_each_side_need_two_cells_and_walls_of_one_tile_need_one() {
     assert_eq!(learn(&[BOX], WALLS).wall_thickness, 2);
-    assert_eq!(learn(&[&BOX.replace(|letter| WALLS.contains(letter), "#")], "#").wall_thickness, 1);
+    assert_eq!(
+        learn(&[&BOX.replace(|letter| WALLS.contains(letter), "#")], "#").wall_thickness,
+        1
+    );
 }
 
 #[test]
@@ -124,12 +139,24 @@ D................]
 1^^^^^^^^^^^^^^^^3";
     let crates = "\n\n C\n\n\n        CC\n\n             C";
     let maps = painted_maps(learn(&[room, crates], &format!("{WALLS}GHC")));
-    assert_eq!("DGHC".chars().map(|letter| total(&maps, letter)).collect::<Vec<_>>(), [0; 4]);
+    assert_eq!(
+        "DGHC"
+            .chars()
+            .map(|letter| total(&maps, letter))
+            .collect::<Vec<_>>(),
+        [0; 4]
+    );
     for (map, painted) in &maps {
         assert!(
-            map.bounds().cells().all(|cell| map.state(cell).is_passable() == (top(painted, cell) == '.'))
+            map.bounds()
+                .cells()
+                .all(|cell| map.state(cell).is_passable() == (top(painted, cell) == '.'))
         );
-        for cell in map.bounds().cells().filter(|&cell| map.state(cell) == CellState::Wall) {
+        for cell in map
+            .bounds()
+            .cells()
+            .filter(|&cell| map.state(cell) == CellState::Wall)
+        {
             assert!(
                 WALLS.contains(top(painted, cell)),
                 "{cell} is {:?} by {:?}",
@@ -154,8 +181,9 @@ fn every_wall_beside_floor_collides_though_the_examples_corners_do_not() {
     for map in maps(2) {
         let painted = paint(&tiler, &map);
         for cell in map.bounds().cells() {
-            let collides =
-                painted.get(&cell).is_some_and(|stack| stack.values().any(|&letter| "_^[]".contains(letter)));
+            let collides = painted
+                .get(&cell)
+                .is_some_and(|stack| stack.values().any(|&letter| "_^[]".contains(letter)));
             assert_eq!(
                 collides,
                 matches!(map.state(cell), CellState::Wall | CellState::LockedDoor),
@@ -180,15 +208,21 @@ fn caps_and_backdrops_without_collision_are_no_floor() {
     let room = "\n".repeat(10) + &room.map(|line| " ".repeat(10) + line).join("\n");
     for (map, painted) in painted_maps(learn(&[&backdrop, &room], "#")) {
         assert!(
-            map.bounds().cells().all(|cell| map.state(cell).is_passable() == (top(&painted, cell) == '.'))
+            map.bounds()
+                .cells()
+                .all(|cell| map.state(cell).is_passable() == (top(&painted, cell) == '.'))
         );
-        assert!(map.bounds().cells().all(|cell| painted[&cell][&0] == '~') && count(&painted, 'c') > 0);
+        assert!(
+            map.bounds().cells().all(|cell| painted[&cell][&0] == '~') && count(&painted, 'c') > 0
+        );
     }
 }
 
 #[test]
 fn without_collision_the_walls_are_told_by_their_shape() {
-    let cracked = BOX.replacen("[....", "[..x.", 3).replacen("[..x.", "[....", 2);
+    let cracked = BOX
+        .replacen("[....", "[..x.", 3)
+        .replacen("[..x.", "[....", 2);
     let maps = painted_maps(art::learn(&Sheet::new(flat_colors, "").level(&[&cracked])));
     assert!(total(&maps, 'x') > 0);
     for (map, painted) in &maps {
@@ -221,22 +255,41 @@ fn a_terrain_supplies_the_pieces_that_the_example_lacks() {
     // A line of wall on its own layer. A tile's letter is `a` plus its sides: up 1, right 2, down 4 and left 8.
     let piece = |sides: u8| char::from(b'a' + sides);
     let tiles = (0..16).map(|sides: u8| {
-        let bits =
-            std::array::from_fn(|way| if way % 2 == 0 && sides >> (way / 2) & 1 == 1 { 0 } else { -1 });
-        TerrainTile { tile: tile(piece(sides)), probability: Ratio::ONE, is_solid: false, terrain: 0, bits }
+        let bits = std::array::from_fn(|way| {
+            if way % 2 == 0 && sides >> (way / 2) & 1 == 1 {
+                0
+            } else {
+                -1
+            }
+        });
+        TerrainTile {
+            tile: tile(piece(sides)),
+            probability: Ratio::ONE,
+            is_solid: false,
+            terrain: 0,
+            bits,
+        }
     });
     let sheet = Sheet::new(no_pictures, "");
-    let mut level =
-        sheet.level(&["\n\n .....\n .....\n .....", "\ngkkkkkm\nf     f\nf     f\nf     f\ndkkkkkj"]);
-    level.layers[1].terrains.push(TerrainSet { mode: TerrainMode::Sides, tiles: tiles.collect() });
+    let mut level = sheet.level(&[
+        "\n\n .....\n .....\n .....",
+        "\ngkkkkkm\nf     f\nf     f\nf     f\ndkkkkkj",
+    ]);
+    level.layers[1].terrains.push(TerrainSet {
+        mode: TerrainMode::Sides,
+        tiles: tiles.collect(),
+    });
     let example = art::learn(&level);
     assert_eq!(example.wall_thickness, 1);
     for (map, painted) in painted_maps(example) {
-        for cell in map.bounds().cells().filter(|&cell| map.state(cell) == CellState::Wall) {
-            let sides = cell
-                .neighbors()
-                .iter()
-                .rfold(0, |sides, &other| sides << 1 | u8::from(map.state(other) == CellState::Wall));
+        for cell in map
+            .bounds()
+            .cells()
+            .filter(|&cell| map.state(cell) == CellState::Wall)
+        {
+            let sides = cell.neighbors().iter().rfold(0, |sides, &other| {
+                sides << 1 | u8::from(map.state(other) == CellState::Wall)
+            });
             assert_eq!(top(&painted, cell), piece(sides), "{cell}");
         }
     }
@@ -247,8 +300,12 @@ fn an_edit_changes_no_tile_outside_the_area_that_is_repainted() {
     let tiler = tiler_of(learn(&[TALL], WALLS));
     let [mut map, ..] = maps(4);
     let mut before = paint(&tiler, &map);
-    let walls: Vec<Cell> =
-        map.bounds().cells().filter(|&cell| map.state(cell) == CellState::Wall).step_by(40).collect();
+    let walls: Vec<Cell> = map
+        .bounds()
+        .cells()
+        .filter(|&cell| map.state(cell) == CellState::Wall)
+        .step_by(40)
+        .collect();
     for cell in walls {
         map.set_cell(cell, CellKind::Floor).unwrap();
         let after = paint(&tiler, &map);
@@ -266,21 +323,37 @@ fn an_edit_changes_no_tile_outside_the_area_that_is_repainted() {
 #[test]
 fn chunks_need_no_more_of_their_neighbours_than_the_margin() {
     let tiler = tiler_of(learn(&[TALL], WALLS));
-    let mut world =
-        World::new(&Recipe { algorithm: Algorithm::Caves, wall_thickness: 4, ..Recipe::default() }, 21)
-            .unwrap();
+    let mut world = World::new(
+        &Recipe {
+            algorithm: Algorithm::Caves,
+            wall_thickness: 4,
+            ..Recipe::default()
+        },
+        21,
+    )
+    .unwrap();
     let mut all = Painted::new();
     for coords in Rect::square(Cell::splat(-2), 4).cells() {
         let area = world.area_of(coords);
         let [near, far] = [tiler.margin(), 21].map(|margin| {
             let window = world.window(area.grown(margin));
             let beyond = |cell: Cell| window.get(cell + Cell::splat(margin)).unwrap_or_default();
-            paint_on(&tiler, &MapCells::of_chunk(world.chunk(coords).unwrap(), area.min, &beyond))
+            paint_on(
+                &tiler,
+                &MapCells::of_chunk(world.chunk(coords).unwrap(), area.min, &beyond),
+            )
         });
         assert_eq!(near, far);
-        all.extend(near.into_iter().map(|(cell, stack)| (cell + area.min, stack)));
+        all.extend(
+            near.into_iter()
+                .map(|(cell, stack)| (cell + area.min, stack)),
+        );
     }
     for cell in Rect::square(Cell::splat(-41), 82).cells() {
-        assert_eq!(top(&all, cell) == 'w', top(&all, cell + Cell::splat(1)) == 'v', "half a seal at {cell}");
+        assert_eq!(
+            top(&all, cell) == 'w',
+            top(&all, cell + Cell::splat(1)) == 'v',
+            "half a seal at {cell}"
+        );
     }
 }

@@ -4,13 +4,19 @@ use std::collections::BTreeMap;
 
 use mapgen_core::grid::Cell;
 use mapgen_core::recipe::Algorithm;
-use mapgen_core::tiles::{LayerTile, MapCells, Painting, Palette, Structure, Tile, TileGrid, Tiler};
+use mapgen_core::tiles::{
+    LayerTile, MapCells, Painting, Palette, Structure, Tile, TileGrid, Tiler,
+};
 use mapgen_core::{Map, Recipe, generate};
 
 pub(crate) type Painted = BTreeMap<Cell, BTreeMap<usize, char>>;
 
 pub(crate) fn tile(letter: char) -> Tile {
-    Tile { source: 0, atlas: [letter as u16, 0], alternative: 0 }
+    Tile {
+        source: 0,
+        atlas: [letter as u16, 0],
+        alternative: 0,
+    }
 }
 
 pub(crate) fn letter(tile: Tile) -> char {
@@ -23,7 +29,10 @@ pub(crate) fn painting(layers: &[&str], solid: &str) -> Painting {
     for (layer, drawing) in layers.iter().enumerate() {
         for (y, line) in (0..).zip(drawing.lines().skip(1)) {
             for (x, letter) in (0..).zip(line.chars()).filter(|&(_, letter)| letter != ' ') {
-                cells.entry(Cell::new(x, y)).or_default().push((layer, tile(letter)));
+                cells
+                    .entry(Cell::new(x, y))
+                    .or_default()
+                    .push((layer, tile(letter)));
             }
         }
     }
@@ -55,17 +64,28 @@ pub(crate) fn paint_on(tiler: &Tiler, map_cells: &MapCells) -> Painted {
 
 /// The tile on the highest layer, or a space.
 pub(crate) fn top(painted: &Painted, cell: Cell) -> char {
-    painted.get(&cell).and_then(|stack| stack.values().last().copied()).unwrap_or(' ')
+    painted
+        .get(&cell)
+        .and_then(|stack| stack.values().last().copied())
+        .unwrap_or(' ')
 }
 
 pub(crate) fn count(painted: &Painted, letter: char) -> usize {
-    painted.values().filter(|stack| stack.values().any(|&own| own == letter)).count()
+    painted
+        .values()
+        .filter(|stack| stack.values().any(|&own| own == letter))
+        .count()
 }
 
 /// One map of each algorithm.
 pub(crate) fn maps(wall_thickness: i32) -> [Map; Algorithm::ALL.len()] {
     Algorithm::ALL.map(|algorithm| {
-        let recipe = Recipe { algorithm, wall_thickness, room_shapes: 15, ..Recipe::default() };
+        let recipe = Recipe {
+            algorithm,
+            wall_thickness,
+            room_shapes: 15,
+            ..Recipe::default()
+        };
         generate(&recipe, &mut ()).unwrap()
     })
 }

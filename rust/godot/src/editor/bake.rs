@@ -34,10 +34,19 @@ pub(super) fn bake(generator: &Gd<MapGenerator>, spawns: &Gd<Node>) -> Result<Va
         Some(NodeRef::to(&painted.at(&target).to::<Gd<TileMapLayer>>()))
     };
     let specs = assets.themes.specs.iter();
-    let specs = specs.map(|spec| LayerSpec { host: copy_of(spec).unwrap_or_default(), ..spec.clone() });
+    let specs = specs.map(|spec| LayerSpec {
+        host: copy_of(spec).unwrap_or_default(),
+        ..spec.clone()
+    });
     let specs = specs.collect();
 
-    MapView::new(Subject::Map(GeneratedMap::of(map)), assets.into(), specs, NodeRef::to(spawns), None)
-        .advance(Limit::None);
+    MapView::new(
+        Subject::Map(GeneratedMap::of(map)),
+        assets.into(),
+        specs,
+        NodeRef::to(spawns),
+        None,
+    )
+    .advance(Limit::None);
     Ok(painted)
 }

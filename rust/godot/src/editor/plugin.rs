@@ -28,10 +28,15 @@ struct MapGenEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for MapGenEditorPlugin {
     fn ready(&mut self) {
-        let script = try_load::<GDScript>(&addon_file(PANELS)).ok().filter(|script| script.can_instantiate());
+        let script = try_load::<GDScript>(&addon_file(PANELS))
+            .ok()
+            .filter(|script| script.can_instantiate());
         match script.and_then(|mut script| script.call("new", &[]).try_to::<Gd<Node>>().ok()) {
             Some(panels) => self.base_mut().add_child(&panels),
-            None => godot_warn!("Map Generator has no buttons, as {} cannot be loaded.", addon_file(PANELS)),
+            None => godot_warn!(
+                "Map Generator has no buttons, as {} cannot be loaded.",
+                addon_file(PANELS)
+            ),
         }
     }
 
@@ -45,7 +50,13 @@ impl MapGenEditorPlugin {
     // Has `error`, `warnings`, `metrics` (empty with no preview), `has_mission` and `is_busy`.
     #[func]
     fn get_report(generator: Gd<MapGenerator>) -> VarDictionary {
-        let Report { mission, error, warnings, metrics, .. } = report_of(&generator);
+        let Report {
+            mission,
+            error,
+            warnings,
+            metrics,
+            ..
+        } = report_of(&generator);
         vdict! {
             "error" => error.map(|error| error.to_string()).unwrap_or_default(),
             "has_mission" => mission.is_some(),
@@ -65,16 +76,29 @@ impl MapGenEditorPlugin {
     // or -1. With a generator that uses the flow, its prefabs and its size are checked too.
     #[func]
     fn check_flow(flow: Gd<MapGenFlow>, generator: Option<Gd<MapGenerator>>) -> VarDictionary {
-        let slot = generator
-            .as_ref()
-            .and_then(|it| it.bind().flows.0.iter_shared().position(|own| own.as_ref() == Some(&flow)));
-        let is_about_it =
-            |error: &Error| matches!(error, Error::Flow { slot: own, .. } if Some(*own as usize) == slot);
-        let own = flow.bind().read(slot.unwrap_or(0)).and_then(|flow| flow.validate()).err();
+        let slot = generator.as_ref().and_then(|it| {
+            it.bind()
+                .flows
+                .0
+                .iter_shared()
+                .position(|own| own.as_ref() == Some(&flow))
+        });
+        let is_about_it = |error: &Error| matches!(error, Error::Flow { slot: own, .. } if Some(*own as usize) == slot);
+        let own = flow
+            .bind()
+            .read(slot.unwrap_or(0))
+            .and_then(|flow| flow.validate())
+            .err();
         let error = own.or_else(|| report_of(&generator?).error.filter(is_about_it));
         let (room, link) = match error {
-            Some(Error::Flow { part: FlowPart::Room(room), .. }) => (room as i64, -1),
-            Some(Error::Flow { part: FlowPart::Link(link), .. }) => (-1, link as i64),
+            Some(Error::Flow {
+                part: FlowPart::Room(room),
+                ..
+            }) => (room as i64, -1),
+            Some(Error::Flow {
+                part: FlowPart::Link(link),
+                ..
+            }) => (-1, link as i64),
             _ => (-1, -1),
         };
         vdict! { "error" => error.map(|error| error.to_string()).unwrap_or_default(), "room" => room, "link" => link }
@@ -83,26 +107,41 @@ impl MapGenEditorPlugin {
     // The settings that a preset replaces.
     #[func]
     fn get_preset_properties() -> PackedStringArray {
-        SETTINGS.iter().filter(|setting| setting.is_in_presets).map(|setting| setting.name.into()).collect()
+        SETTINGS
+            .iter()
+            .filter(|setting| setting.is_in_presets)
+            .map(|setting| setting.name.into())
+            .collect()
     }
 
     // The layers that the generator paints, the floor's first.
     #[func]
     fn get_layers(generator: Gd<MapGenerator>) -> Array<Gd<TileMapLayer>> {
-        MapGenerator::painted_layers(&generator).into_iter().collect()
+        MapGenerator::painted_layers(&generator)
+            .into_iter()
+            .collect()
     }
 
     // Those, and the other layers below the generator.
     #[func]
     fn get_own_layers(generator: Gd<MapGenerator>) -> Array<Gd<TileMapLayer>> {
-        MapGenerator::targets(&generator).with_children().into_iter().collect()
+        MapGenerator::targets(&generator)
+            .with_children()
+            .into_iter()
+            .collect()
     }
 
     // The TileSet that the theme itself gives its brushes, if any.
     #[func]
     fn get_brush_tile_set(theme: Gd<MapGenTheme>) -> Option<Gd<TileSet>> {
-        let example = theme.bind().example_scene(&PropertyReader::default()).ok().flatten();
-        example.map(|scene| theme.bind().brush_tile_set(&scene)).or_else(|| theme.bind().tile_set.clone())
+        let example = theme
+            .bind()
+            .example_scene(&PropertyReader::default())
+            .ok()
+            .flatten();
+        example
+            .map(|scene| theme.bind().brush_tile_set(&scene))
+            .or_else(|| theme.bind().tile_set.clone())
     }
 
     // The TileSets that the generator's theme paints floor, walls and decor with. Empty if they are unusable.
@@ -110,7 +149,11 @@ impl MapGenEditorPlugin {
     fn get_tile_sets(generator: Gd<MapGenerator>) -> Array<Gd<TileSet>> {
         let theme = generator.get("theme").try_to::<Gd<MapGenTheme>>().ok();
         let specs = theme_layers(&MapGenerator::targets(&generator), theme.as_ref());
-        specs.into_iter().flatten().map(|spec| spec.tile_set).collect()
+        specs
+            .into_iter()
+            .flatten()
+            .map(|spec| spec.tile_set)
+            .collect()
     }
 
     // Has the `error` or the `doubt` that the theme's example gives, its `wall_thickness`, and a `key`
@@ -126,7 +169,10 @@ impl MapGenEditorPlugin {
             Ok(Some(look)) => {
                 match look.example(&read) {
                     Ok(example) => {
-                        status.set("doubt", example.doubt.map(|it| it.to_string()).unwrap_or_default());
+                        status.set(
+                            "doubt",
+                            example.doubt.map(|it| it.to_string()).unwrap_or_default(),
+                        );
                         status.set("wall_thickness", example.wall_thickness);
                     }
                     Err(error) => status.set("error", error.to_string()),
@@ -151,7 +197,9 @@ impl MapGenEditorPlugin {
     fn paint_sample(generator: Gd<MapGenerator>, mut parent: Gd<Node>) -> GString {
         match bake(&generator, &parent) {
             Ok(painted) => {
-                painted.values_shared().for_each(|layer| parent.add_child(&layer.to::<Gd<Node>>()));
+                painted
+                    .values_shared()
+                    .for_each(|layer| parent.add_child(&layer.to::<Gd<Node>>()));
                 GString::new()
             }
             Err(error) => GString::from(&error.to_string()),
@@ -161,8 +209,10 @@ impl MapGenEditorPlugin {
     // Returns the result of `bake`, or the text of its error.
     #[func]
     fn paint_copies(generator: Gd<MapGenerator>, spawns: Gd<Node>) -> Variant {
-        bake(&generator, &spawns)
-            .map_or_else(|error| error.to_string().to_variant(), |made| made.to_variant())
+        bake(&generator, &spawns).map_or_else(
+            |error| error.to_string().to_variant(),
+            |made| made.to_variant(),
+        )
     }
 
     // Changes whenever a seed would give another map. It is 0 while the settings are refused.
@@ -170,8 +220,15 @@ impl MapGenEditorPlugin {
     fn get_recipe_hash(generator: Gd<MapGenerator>) -> i64 {
         report_of(&generator).recipe.map_or(0, |recipe| {
             let mut digest = SettingsHash::default();
-            format!("{:?}", Recipe { seed: 0, sketch: None, ..Recipe::clone(&recipe) })
-                .hash(&mut digest.hasher);
+            format!(
+                "{:?}",
+                Recipe {
+                    seed: 0,
+                    sketch: None,
+                    ..Recipe::clone(&recipe)
+                }
+            )
+            .hash(&mut digest.hasher);
             SettingsHasher::default().read_sketch(&generator.clone().upcast(), &mut digest);
             digest.hasher.finish() as i64
         })
@@ -187,8 +244,9 @@ impl MapGenEditorPlugin {
     #[func]
     fn start_gallery(&mut self, generator: Gd<MapGenerator>, first_seed: i64, end_seed: i64) {
         let recipe = report_of(&generator).recipe;
-        self.gallery = recipe
-            .map(|recipe| Gallery::new(&generator, Recipe::clone(&recipe), first_seed..end_seed).into());
+        self.gallery = recipe.map(|recipe| {
+            Gallery::new(&generator, Recipe::clone(&recipe), first_seed..end_seed).into()
+        });
     }
 
     #[func]
@@ -204,5 +262,7 @@ impl MapGenEditorPlugin {
 }
 
 fn report_of(generator: &Gd<MapGenerator>) -> Report {
-    Preview::of(generator).map(|preview| preview.report()).unwrap_or_default()
+    Preview::of(generator)
+        .map(|preview| preview.report())
+        .unwrap_or_default()
 }

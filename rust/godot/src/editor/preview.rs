@@ -59,12 +59,21 @@ pub(crate) fn new_preview() -> Rc<dyn EditorPreview> {
 
 impl EditorPreview for Preview {
     fn advance(&self, generator: &Gd<MapGenerator>) {
-        if self.rests_until.get().is_some_and(|end| Instant::now() < end) {
+        if self
+            .rests_until
+            .get()
+            .is_some_and(|end| Instant::now() < end)
+        {
             return;
         }
         self.rests_until.take();
         self.receive(generator);
-        if self.pending.borrow().as_ref().is_none_or(|pending| pending.since.elapsed() > RESTART_DELAY) {
+        if self
+            .pending
+            .borrow()
+            .as_ref()
+            .is_none_or(|pending| pending.since.elapsed() > RESTART_DELAY)
+        {
             // A tool script may have made a real map.
             let has_map = MapGenerator::get_map(generator.clone()).is_some();
             let now = Some((self.inputs.borrow_mut().hash(generator), has_map));
@@ -99,7 +108,9 @@ impl EditorPreview for Preview {
 
 impl Preview {
     pub(super) fn of(generator: &Gd<MapGenerator>) -> Option<Rc<Self>> {
-        (generator.bind().editor_preview()? as Rc<dyn Any>).downcast().ok()
+        (generator.bind().editor_preview()? as Rc<dyn Any>)
+            .downcast()
+            .ok()
     }
 
     pub(super) fn report(&self) -> Report {
@@ -127,18 +138,38 @@ impl Preview {
             self.scene.take();
         }
         let mut report = Report::default();
-        report.warnings.extend(if has_map { Vec::new() } else { overwrite_warnings(generator) });
-        report.warnings.extend(generator.bind().frame_budget().err().map(|error| error.to_string()));
+        report.warnings.extend(if has_map {
+            Vec::new()
+        } else {
+            overwrite_warnings(generator)
+        });
+        report.warnings.extend(
+            generator
+                .bind()
+                .frame_budget()
+                .err()
+                .map(|error| error.to_string()),
+        );
 
         let recipe = MapGenerator::recipe(generator);
-        match recipe.and_then(|recipe| Ok((MapGenerator::checked_assets(generator, &recipe)?, recipe))) {
+        match recipe
+            .and_then(|recipe| Ok((MapGenerator::checked_assets(generator, &recipe)?, recipe)))
+        {
             Ok((assets, recipe)) => {
-                report.warnings.extend(assets.themes.warnings.iter().map(ToString::to_string));
+                report
+                    .warnings
+                    .extend(assets.themes.warnings.iter().map(ToString::to_string));
                 report.recipe = Some(recipe.clone().into());
                 if is_wanted {
-                    let task =
-                        Task::start(Some(&self.workers), async move |token| PreviewMap::of(&recipe, token));
-                    self.pending.replace(Some(Pending { task, assets, report, since: Instant::now() }));
+                    let task = Task::start(Some(&self.workers), async move |token| {
+                        PreviewMap::of(&recipe, token)
+                    });
+                    self.pending.replace(Some(Pending {
+                        task,
+                        assets,
+                        report,
+                        since: Instant::now(),
+                    }));
                     return;
                 }
             }
@@ -148,20 +179,32 @@ impl Preview {
     }
 
     fn receive(&self, generator: &Gd<MapGenerator>) {
-        let Some(result) =
-            self.pending.borrow().as_ref().and_then(|pending| pending.task.take(Duration::ZERO))
+        let Some(result) = self
+            .pending
+            .borrow()
+            .as_ref()
+            .and_then(|pending| pending.task.take(Duration::ZERO))
         else {
             return;
         };
-        let Some(Pending { assets, mut report, .. }) = self.pending.take() else { return };
+        let Some(Pending {
+            assets, mut report, ..
+        }) = self.pending.take()
+        else {
+            return;
+        };
         match result {
             Ok(built) => {
-                report.warnings.extend(built.map.warnings().iter().map(ToString::to_string));
-                (report.metrics, report.mission) = (Some(built.map.metrics()), built.map.mission().cloned());
+                report
+                    .warnings
+                    .extend(built.map.warnings().iter().map(ToString::to_string));
+                report.metrics = Some(built.map.metrics());
+                report.mission = built.map.mission().cloned();
                 let spawn_parent = generator.bind().parent_for_spawns();
                 let began = Instant::now();
                 self.scene.take();
-                self.scene.replace(PreviewScene::new(built, assets, spawn_parent).map(Rc::new));
+                self.scene
+                    .replace(PreviewScene::new(built, assets, spawn_parent).map(Rc::new));
                 self.rests_until.set(Some(Instant::now() + began.elapsed()));
             }
             Err(error) => report.error = Some(error),
@@ -176,7 +219,10 @@ impl Preview {
         let before = self.configuration_warnings();
         self.report.replace(report);
         if self.configuration_warnings() != before {
-            generator.clone().upcast::<Node>().update_configuration_warnings();
+            generator
+                .clone()
+                .upcast::<Node>()
+                .update_configuration_warnings();
         }
     }
 }
@@ -186,7 +232,12 @@ fn overwrite_warnings(generator: &Gd<MapGenerator>) -> Vec<String> {
     if generator.has_meta(BAKED) {
         let text = "The map is baked, but generate_on_ready is on. The game would make a second map, and erase \
                     the layers that it paints. Turn generate_on_ready off, or press Clear.";
-        return generator.get("generate_on_ready").booleanize().then(|| text.into()).into_iter().collect();
+        return generator
+            .get("generate_on_ready")
+            .booleanize()
+            .then(|| text.into())
+            .into_iter()
+            .collect();
     }
     let warn = |name| {
         format!(
@@ -194,9 +245,13 @@ fn overwrite_warnings(generator: &Gd<MapGenerator>) -> Vec<String> {
              maps in their look, move them to another layer, or press Clear."
         )
     };
-    hand_painted_layers(generator).map(|layer| warn(layer.get_name())).collect()
+    hand_painted_layers(generator)
+        .map(|layer| warn(layer.get_name()))
+        .collect()
 }
 
 fn hand_painted_layers(generator: &Gd<MapGenerator>) -> impl Iterator<Item = Gd<TileMapLayer>> {
-    MapGenerator::painted_layers(generator).into_iter().filter(|layer| layer.get_used_rect().has_area())
+    MapGenerator::painted_layers(generator)
+        .into_iter()
+        .filter(|layer| layer.get_used_rect().has_area())
 }

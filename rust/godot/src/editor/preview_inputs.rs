@@ -31,9 +31,15 @@ impl PreviewInputs {
 
         for example in MapGenerator::examples(generator) {
             example.key.hash(&mut digest.hasher);
-            digest.tile_sets.extend(example.layers.iter().map(|layer| layer.tiles.tile_set.clone()));
+            digest.tile_sets.extend(
+                example
+                    .layers
+                    .iter()
+                    .map(|layer| layer.tiles.tile_set.clone()),
+            );
         }
-        self.tile_set_edits.watch(digest.tile_sets.into_iter().map(Gd::upcast));
+        self.tile_set_edits
+            .watch(digest.tile_sets.into_iter().map(Gd::upcast));
         self.tile_set_edits.count().hash(&mut digest.hasher);
         digest.hasher.finish()
     }

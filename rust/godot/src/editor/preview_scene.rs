@@ -10,7 +10,7 @@ use godot::prelude::*;
 use mapgen_core::{Map, Recipe, Result};
 
 use crate::engine::{CancelToken, NodeRef, all_children, global_transform, scene_without_scripts};
-use crate::results::{GeneratedMap, Picture, distinct_color};
+use crate::results::{GeneratedMap, MapPicture, distinct_color};
 use crate::view::{Geometry, LayerCopies, LayerTemplates, Limit, MapAssets, MapView, Subject};
 
 /// A map of so many cells is painted in one frame, so that it does not flicker under a slider.
@@ -26,14 +26,18 @@ const PREVIEW: &str = "_map_generator_preview";
 pub(super) struct PreviewMap {
     pub map: Map,
     /// For a map whose tiles take several frames.
-    picture: Option<Picture>,
+    picture: Option<MapPicture>,
 }
 
 impl PreviewMap {
     pub(super) fn of(recipe: &Recipe, mut token: &CancelToken) -> Result<Self> {
         let map = mapgen_core::generate(recipe, &mut token)?;
-        let is_large = i64::from(recipe.map_width) * i64::from(recipe.map_height) > MOST_CELLS_AT_ONCE;
-        Ok(Self { picture: is_large.then(|| Picture::of(&map)), map })
+        let is_large =
+            i64::from(recipe.map_width) * i64::from(recipe.map_height) > MOST_CELLS_AT_ONCE;
+        Ok(Self {
+            picture: is_large.then(|| MapPicture::of(&map)),
+            map,
+        })
     }
 }
 
@@ -47,27 +51,46 @@ pub(super) struct PreviewScene {
 
 impl PreviewScene {
     /// `None` if the floor layer was freed.
-    pub(super) fn new(built: PreviewMap, mut assets: MapAssets, spawn_parent: NodeRef<Node>) -> Option<Self> {
-        let hosts = assets.themes.specs.iter().filter_map(|spec| spec.host.get());
+    pub(super) fn new(
+        built: PreviewMap,
+        mut assets: MapAssets,
+        spawn_parent: NodeRef<Node>,
+    ) -> Option<Self> {
+        let hosts = assets
+            .themes
+            .specs
+            .iter()
+            .filter_map(|spec| spec.host.get());
         hosts.for_each(|host| remove_copied_previews(&host));
         let layers = LayerTemplates::of(&assets.themes.specs).copies("Preview", |_| Vector2::ZERO);
-        layers.specs.iter().filter_map(|spec| spec.host.get()).for_each(make_inert);
+        layers
+            .specs
+            .iter()
+            .filter_map(|spec| spec.host.get())
+            .for_each(make_inert);
         let mut floor = layers.specs[0].host.get()?;
 
         let mut spawns = Node2D::new_alloc();
         spawns.set_name("Spawns");
         floor.add_child(&spawns);
         spawns.set_z_index(1);
-        spawns.set_global_transform(global_transform(&spawn_parent.get().unwrap_or(floor.clone().upcast())));
+        spawns.set_global_transform(global_transform(
+            &spawn_parent.get().unwrap_or(floor.clone().upcast()),
+        ));
         let tile_size = assets.themes.specs[0].tile_set.get_tile_size().to_vector2();
         for (rule, scene) in assets.scenes.iter_mut().enumerate() {
-            *scene = Some(scene.as_ref().map_or_else(|| placeholder(rule, tile_size), scene_without_scripts));
+            *scene = Some(
+                scene
+                    .as_ref()
+                    .map_or_else(|| placeholder(rule, tile_size), scene_without_scripts),
+            );
         }
         for room in assets.rooms.iter_mut().flatten().map(Rc::make_mut) {
             room.scene = scene_without_scripts(&room.scene);
         }
 
-        let (specs, parent) = (layers.specs.clone(), NodeRef::to(&spawns.upcast()));
+        let specs = layers.specs.clone();
+        let parent = NodeRef::to(&spawns.upcast());
         let view = Rc::new(MapView::new(
             Subject::Map(GeneratedMap::of(built.map)),
             assets.into(),
@@ -83,7 +106,11 @@ impl PreviewScene {
         }
         // It claims a large map's layers. A small map's tiles show, which counts towards the preview's rest.
         view.advance(Limit::OneStep);
-        Some(Self { view, layers, backdrop: backdrop.into() })
+        Some(Self {
+            view,
+            layers,
+            backdrop: backdrop.into(),
+        })
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -98,7 +125,11 @@ impl PreviewScene {
         if self.view.tiles_painted() >= MOST_TILES && self.view.stop_spreading() {
             self.backdrop.take();
         } else if self.view.blocks_to_paint() == 0 {
-            self.backdrop.take().get().into_iter().for_each(|mut backdrop| backdrop.queue_free());
+            self.backdrop
+                .take()
+                .get()
+                .into_iter()
+                .for_each(|mut backdrop| backdrop.queue_free());
         }
     }
 
@@ -111,8 +142,10 @@ impl PreviewScene {
 
 /// A diamond in the overlay's colour, for a rule that has no scene.
 fn placeholder(rule: usize, tile_size: Vector2) -> Gd<PackedScene> {
-    let (mut diamond, mut scene) = (Polygon2D::new_alloc(), PackedScene::new_gd());
-    let tips = [Vector2::UP, Vector2::RIGHT, Vector2::DOWN, Vector2::LEFT].map(|tip| tip * tile_size * 0.45);
+    let mut diamond = Polygon2D::new_alloc();
+    let mut scene = PackedScene::new_gd();
+    let tips = [Vector2::UP, Vector2::RIGHT, Vector2::DOWN, Vector2::LEFT]
+        .map(|tip| tip * tile_size * 0.45);
     diamond.set_name("Placeholder");
     diamond.set_polygon(&tips.into());
     diamond.set_color(distinct_color(rule));
@@ -134,11 +167,15 @@ fn remove_copied_previews(host: &Gd<TileMapLayer>) {
     let is_copy = |child: &Gd<Node>| {
         child.has_meta(PREVIEW) && child.get_meta(PREVIEW) != child.instance_id().to_variant()
     };
-    all_children(&host.clone().upcast()).filter(is_copy).for_each(|mut copy| copy.queue_free());
+    all_children(&host.clone().upcast())
+        .filter(is_copy)
+        .for_each(|mut copy| copy.queue_free());
 }
 
-fn add_backdrop(picture: &Picture, mut floor: Geometry) -> NodeRef<Sprite2D> {
-    let Some(texture) = picture.to_texture() else { return NodeRef::default() };
+fn add_backdrop(picture: &MapPicture, mut floor: Geometry) -> NodeRef<Sprite2D> {
+    let Some(texture) = picture.to_texture() else {
+        return NodeRef::default();
+    };
     let mut sprite = Sprite2D::new_alloc();
     sprite.set_name("Backdrop");
     sprite.set_texture(&texture);

@@ -8,6 +8,16 @@ const MANIFEST: &str = "map_generator.gdextension";
 /// The `res://` path of one of the addon's files, wherever the user has put its folder.
 pub(crate) fn addon_file(path: &str) -> String {
     let manifests = GDExtensionManager::singleton().get_loaded_extensions();
-    let folder_of = |manifest: &GString| manifest.to_string().strip_suffix(MANIFEST).map(String::from);
-    manifests.as_slice().iter().find_map(folder_of).unwrap_or_default() + path
+    let folder_of = |manifest: &GString| {
+        manifest
+            .to_string()
+            .strip_suffix(MANIFEST)
+            .map(String::from)
+    };
+    manifests
+        .as_slice()
+        .iter()
+        .find_map(folder_of)
+        .unwrap_or_default()
+        + path
 }

@@ -24,13 +24,24 @@ impl ChangeCounter {
     /// From now on, listens to exactly these.
     pub(crate) fn watch(&mut self, resources: impl IntoIterator<Item = Gd<Resource>>) {
         let resources: Vec<_> = resources.into_iter().collect();
-        self.connections.retain(|connection| resources.contains(&connection.resource));
+        self.connections
+            .retain(|connection| resources.contains(&connection.resource));
         for resource in resources {
-            if self.connections.iter().all(|connection| connection.resource != resource) {
+            if self
+                .connections
+                .iter()
+                .all(|connection| connection.resource != resource)
+            {
                 let count = self.count.clone();
-                let handler =
-                    any_thread_callable("map_generator_changed", move |_| _ = count.fetch_add(1, Relaxed));
-                connect_quietly(resource.clone().upcast(), "changed", &handler, ConnectFlags::default());
+                let handler = any_thread_callable("map_generator_changed", move |_| {
+                    _ = count.fetch_add(1, Relaxed)
+                });
+                connect_quietly(
+                    resource.clone().upcast(),
+                    "changed",
+                    &handler,
+                    ConnectFlags::default(),
+                );
                 self.connections.push(Connection { resource, handler });
             }
         }

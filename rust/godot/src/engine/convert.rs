@@ -29,7 +29,11 @@ pub(crate) fn to_kind(kind: i64) -> Result<CellKind> {
 }
 
 pub(crate) fn to_tile(source: i32, atlas: Vector2i, alternative: i32) -> Tile {
-    Tile { source: source as u16, atlas: [atlas.x as u16, atlas.y as u16], alternative: alternative as u16 }
+    Tile {
+        source: source as u16,
+        atlas: [atlas.x as u16, atlas.y as u16],
+        alternative: alternative as u16,
+    }
 }
 
 pub(crate) fn atlas_coords(tile: Tile) -> Vector2i {
@@ -39,7 +43,8 @@ pub(crate) fn atlas_coords(tile: Tile) -> Vector2i {
 /// The cells of a typed or untyped array. `argument` is its name in the error.
 pub(crate) fn to_cells(array: &AnyArray, argument: &str) -> Result<Vec<Cell>> {
     let read = |(index, item): (usize, Variant)| {
-        let refuse = |_| Error::setting(format!("{argument}[{index}]"), &item, "must be a Vector2i");
+        let refuse =
+            |_| Error::setting(format!("{argument}[{index}]"), &item, "must be a Vector2i");
         item.try_to().map(to_cell).map_err(refuse)
     };
     array.iter_shared().enumerate().map(read).collect()

@@ -58,14 +58,17 @@ pub(crate) struct FrameLoop {
 
 /// The engine lets no Control process on another thread, so one in a sub-thread group leaves that group first.
 fn start_processing(mut node: Gd<Node>) {
-    let mut groups =
-        successors(Some(node.clone()), |node| node.get_parent()).map(|node| node.get_process_thread_group());
-    let is_on_sub_thread =
-        groups.find(|&group| group != ProcessThreadGroup::INHERIT) == Some(ProcessThreadGroup::SUB_THREAD);
+    let mut groups = successors(Some(node.clone()), |node| node.get_parent())
+        .map(|node| node.get_process_thread_group());
+    let is_on_sub_thread = groups.find(|&group| group != ProcessThreadGroup::INHERIT)
+        == Some(ProcessThreadGroup::SUB_THREAD);
     if !is_on_sub_thread || !node.is_class("Control") || Engine::singleton().is_editor_hint() {
         return node.set_process_internal(true);
     }
-    node.call_deferred("set_process_thread_group", vslice![ProcessThreadGroup::MAIN_THREAD]);
+    node.call_deferred(
+        "set_process_thread_group",
+        vslice![ProcessThreadGroup::MAIN_THREAD],
+    );
     node.call_deferred("set_process_internal", vslice![true]);
 }
 
@@ -73,7 +76,12 @@ fn start_processing(mut node: Gd<Node>) {
 /// changed for that, since its children would inherit it.
 fn go_on_while_paused<T: EachFrame>(this: NodeRef<T>) {
     next_frame(move || {
-        let Some(live) = this.get().filter(|live| is_held_by_pause(&live.clone().upcast())) else { return };
+        let Some(live) = this
+            .get()
+            .filter(|live| is_held_by_pause(&live.clone().upcast()))
+        else {
+            return;
+        };
         let frame = Some(Engine::singleton().get_process_frames());
         if live.bind().frame_loop().last_paused_frame.replace(frame) != frame {
             end_frame_later(this);
@@ -83,18 +91,26 @@ fn go_on_while_paused<T: EachFrame>(this: NodeRef<T>) {
 }
 
 fn is_held_by_pause(node: &Gd<Node>) -> bool {
-    let mut modes =
-        successors(Some(node.clone()), |node| node.get_parent()).map(|node| node.get_process_mode());
+    let mut modes = successors(Some(node.clone()), |node| node.get_parent())
+        .map(|node| node.get_process_mode());
     node.is_inside_tree()
         && !node.can_process()
-        && matches!(modes.find(|&mode| mode != ProcessMode::INHERIT), None | Some(ProcessMode::PAUSABLE))
+        && matches!(
+            modes.find(|&mode| mode != ProcessMode::INHERIT),
+            None | Some(ProcessMode::PAUSABLE)
+        )
 }
 
 fn end_frame_later<T: EachFrame>(this: NodeRef<T>) {
     at_end_of_frame(move || {
         let Some(this) = this.get() else { return };
-        let (mut node, engine) = (this.clone().upcast::<Node>(), Engine::singleton());
-        if engine.is_editor_hint() && engine.get_process_frames().is_multiple_of(FRAMES_BETWEEN_WARNINGS) {
+        let mut node = this.clone().upcast::<Node>();
+        let engine = Engine::singleton();
+        if engine.is_editor_hint()
+            && engine
+                .get_process_frames()
+                .is_multiple_of(FRAMES_BETWEEN_WARNINGS)
+        {
             let before = this.bind().frame_loop().warnings.take();
             if T::show_warnings(&this) != before {
                 node.update_configuration_warnings();

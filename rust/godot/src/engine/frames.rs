@@ -20,28 +20,41 @@ pub(crate) fn at_end_of_frame(work: impl Deferred) {
 
 pub(crate) fn next_frame(work: impl Deferred) {
     let connect = |tree: Gd<SceneTree>, work| {
-        connect_quietly(tree.upcast(), "process_frame", &once(work), ConnectFlags::ONE_SHOT);
+        connect_quietly(
+            tree.upcast(),
+            "process_frame",
+            &once(work),
+            ConnectFlags::ONE_SHOT,
+        );
     };
     match is_main_thread().then(scene_tree).flatten() {
         Some(tree) => connect(tree, work),
         // The `_init` of a script that extends SceneTree runs before it is the main loop.
         None => at_end_of_frame(move || match scene_tree() {
             Some(tree) => connect(tree, work),
-            None => godot_error!("Generating over several frames needs a SceneTree as the main loop."),
+            None => {
+                godot_error!("Generating over several frames needs a SceneTree as the main loop.")
+            }
         }),
     }
 }
 
 /// Refuses `call` on another thread, unless the node is outside the tree, where any one thread may build on it.
 pub(crate) fn require_tree_access(node: &Node, call: &'static str) -> Result<()> {
-    if is_main_thread() || !node.is_inside_tree() { Ok(()) } else { Err(Error::WrongThread(call)) }
+    if is_main_thread() || !node.is_inside_tree() {
+        Ok(())
+    } else {
+        Err(Error::WrongThread(call))
+    }
 }
 
 /// False in a web export without threads. The project setting lets a game try that on the desktop.
 pub(crate) fn has_threads() -> bool {
     let settings = ProjectSettings::singleton();
-    let is_allowed =
-        settings.get_setting_ex("map_generator/use_threads").default_value(&true.to_variant()).done();
+    let is_allowed = settings
+        .get_setting_ex("map_generator/use_threads")
+        .default_value(&true.to_variant())
+        .done();
     is_allowed.booleanize() && Os::singleton().has_feature("threads")
 }
 
@@ -83,7 +96,9 @@ fn scene_tree() -> Option<Gd<SceneTree>> {
 
 fn once(work: impl Deferred) -> Callable {
     let mut work = Some(work);
-    any_thread_callable("map_generator", move |_| work.take().map_or((), |work| work()))
+    any_thread_callable("map_generator", move |_| {
+        work.take().map_or((), |work| work())
+    })
 }
 
 /// gdext has no `from_sync_fn` in a web build without threads, where every call is on the main thread.

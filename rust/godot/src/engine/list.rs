@@ -30,12 +30,16 @@ impl<T: Element> Var for List<T> {
 
     fn var_set(field: &mut Self, value: AnyArray) {
         let convert = |array: AnyArray| {
-            let items = array.iter_shared().map(|item| item.try_to::<T>().map_err(|_| item));
+            let items = array
+                .iter_shared()
+                .map(|item| item.try_to::<T>().map_err(|_| item));
             items.collect::<Result<Array<T>, Variant>>()
         };
         match value.try_cast_array().or_else(convert) {
             Ok(array) => field.0 = array,
-            Err(stray) => godot_error!("The array was not assigned: its item {stray} has the wrong type."),
+            Err(stray) => {
+                godot_error!("The array was not assigned: its item {stray} has the wrong type.")
+            }
         }
     }
 

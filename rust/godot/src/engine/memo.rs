@@ -9,7 +9,10 @@ pub(crate) struct Memo<T>(Mutex<Option<(u64, T)>>);
 impl<T: Clone> Memo<T> {
     pub(crate) fn get(&self, key: u64) -> Option<T> {
         let latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        latest.as_ref().filter(|(known, _)| *known == key).map(|(_, value)| value.clone())
+        latest
+            .as_ref()
+            .filter(|(known, _)| *known == key)
+            .map(|(_, value)| value.clone())
     }
 
     pub(crate) fn set(&self, key: u64, value: T) {

@@ -15,7 +15,9 @@ pub(crate) struct WarnOnce(RefCell<BTreeSet<String>>);
 impl WarnOnce {
     pub(crate) fn warn(&self, warnings: impl IntoIterator<Item: Display>) {
         let texts = warnings.into_iter().map(|warning| warning.to_string());
-        texts.filter(|text| self.0.borrow_mut().insert(text.clone())).for_each(|text| godot_warn!("{text}"));
+        texts
+            .filter(|text| self.0.borrow_mut().insert(text.clone()))
+            .for_each(|text| godot_warn!("{text}"));
     }
 }
 
@@ -25,7 +27,10 @@ pub(crate) struct LastError(Mutex<String>);
 
 impl LastError {
     pub(crate) fn text(&self) -> String {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// Keeps the result's error, or forgets the last one, and logs it.
@@ -33,7 +38,9 @@ impl LastError {
         let error = result.as_ref().err();
         self.set(error);
         // A player who digs where it is not allowed is part of the game. The other errors are its author's.
-        error.filter(|error| !matches!(error, Error::Edit { .. })).inspect(|error| godot_error!("{error}"));
+        error
+            .filter(|error| !matches!(error, Error::Edit { .. }))
+            .inspect(|error| godot_error!("{error}"));
         result
     }
 

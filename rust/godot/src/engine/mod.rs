@@ -21,12 +21,13 @@ pub(crate) use addon::addon_file;
 pub(crate) use canvas_item::ChildCanvasItem;
 pub(crate) use change_counter::ChangeCounter;
 pub(crate) use convert::{
-    atlas_coords, code_of, to_cell, to_cells, to_code, to_kind, to_rect, to_text, to_tile, to_vector,
-    to_vectors,
+    atlas_coords, code_of, to_cell, to_cells, to_code, to_kind, to_rect, to_text, to_tile,
+    to_vector, to_vectors,
 };
 pub(crate) use each_frame::{EachFrame, FrameLoop};
 pub(crate) use frames::{
-    Deferred, Wakeup, at_end_of_frame, has_threads, is_in_physics_callback, next_frame, require_tree_access,
+    Deferred, Wakeup, at_end_of_frame, has_threads, is_in_physics_callback, next_frame,
+    require_tree_access,
 };
 pub(crate) use list::List;
 pub(crate) use memo::Memo;

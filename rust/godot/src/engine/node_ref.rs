@@ -19,7 +19,10 @@ impl<T: Inherits<Node>> NodeRef<T> {
     }
 
     pub(crate) fn with_id(id: InstanceId) -> Self {
-        Self { id: Some(id), class: PhantomData }
+        Self {
+            id: Some(id),
+            class: PhantomData,
+        }
     }
 
     pub(crate) fn get(self) -> Option<Gd<T>> {
@@ -36,7 +39,10 @@ impl NodeRef<Node> {
 
 impl<T> Default for NodeRef<T> {
     fn default() -> Self {
-        Self { id: None, class: PhantomData }
+        Self {
+            id: None,
+            class: PhantomData,
+        }
     }
 }
 

@@ -10,18 +10,29 @@ use godot::register::info::PropertyUsageFlags;
 /// `root` and everything below it, in the order of the scene dock.
 pub(crate) fn descendants(root: &Gd<Node>) -> Vec<Gd<Node>> {
     let below = root.find_children_ex("*").owned(false).done();
-    std::iter::once(root.clone()).chain(below.iter_shared()).collect()
+    std::iter::once(root.clone())
+        .chain(below.iter_shared())
+        .collect()
 }
 
 /// The children, internal ones included.
 pub(crate) fn all_children(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    node.get_children_ex().include_internal(true).done().iter_shared().collect::<Vec<_>>().into_iter()
+    node.get_children_ex()
+        .include_internal(true)
+        .done()
+        .iter_shared()
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 /// In the editor the instance remembers its scene, so that a baked one is saved as its differences alone.
 pub(crate) fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
     let is_editor = Engine::singleton().is_editor_hint();
-    let state = if is_editor { GenEditState::INSTANCE } else { GenEditState::DISABLED };
+    let state = if is_editor {
+        GenEditState::INSTANCE
+    } else {
+        GenEditState::DISABLED
+    };
     scene.instantiate_ex().edit_state(state).done()
 }
 
@@ -43,15 +54,24 @@ pub(crate) fn transform_within(node: &Gd<Node>, ancestor: Option<&Gd<Node>>) -> 
     successors(Some(node.clone()), |node| node.get_parent())
         .take_while(|node| Some(node) != ancestor)
         .map_while(|node| node.try_cast::<CanvasItem>().ok())
-        .fold(Transform2D::IDENTITY, |inner, item| item.get_transform() * inner)
+        .fold(Transform2D::IDENTITY, |inner, item| {
+            item.get_transform() * inner
+        })
 }
 
 /// The names of the properties that the class itself declares, and that a scene file stores.
 pub(crate) fn stored_properties(class: &str) -> Vec<String> {
-    let listed = ClassDb::singleton().class_get_property_list_ex(class).no_inheritance(true).done();
+    let listed = ClassDb::singleton()
+        .class_get_property_list_ex(class)
+        .no_inheritance(true)
+        .done();
     let is_stored = |usage: u64| usage & PropertyUsageFlags::STORAGE.ord() != 0;
-    let stored = listed.iter_shared().filter(|property| is_stored(property.at("usage").to::<i64>() as u64));
-    stored.map(|property| property.at("name").to_string()).collect()
+    let stored = listed
+        .iter_shared()
+        .filter(|property| is_stored(property.at("usage").to::<i64>() as u64));
+    stored
+        .map(|property| property.at("name").to_string())
+        .collect()
 }
 
 /// Renames a child that is about to be freed, if it has the name that `newcomer` wants.
@@ -65,7 +85,9 @@ pub(crate) fn vacate_name(parent: &Node, newcomer: &Node) {
 
 /// Whether the scene's root is of this class, read without making any of its nodes.
 pub(crate) fn root_is(scene: &Gd<PackedScene>, class: &str) -> bool {
-    let Some(state) = scene.get_state().filter(|state| state.get_node_count() > 0) else { return false };
+    let Some(state) = scene.get_state().filter(|state| state.get_node_count() > 0) else {
+        return false;
+    };
     match state.get_node_instance(0) {
         Some(base) => root_is(&base, class),
         None => ClassDb::singleton().is_parent_class(&state.get_node_type(0), class),
@@ -74,10 +96,14 @@ pub(crate) fn root_is(scene: &Gd<PackedScene>, class: &str) -> bool {
 
 /// How many of the scene's nodes are of this class, read likewise.
 pub(crate) fn count_in(scene: &Gd<PackedScene>, class: &str) -> usize {
-    let Some(state) = scene.get_state() else { return 0 };
+    let Some(state) = scene.get_state() else {
+        return 0;
+    };
     let count = |index| match state.get_node_instance(index) {
         Some(inner) => count_in(&inner, class),
-        None => ClassDb::singleton().is_parent_class(&state.get_node_type(index), class).into(),
+        None => ClassDb::singleton()
+            .is_parent_class(&state.get_node_type(index), class)
+            .into(),
     };
     (0..state.get_node_count()).map(count).sum()
 }

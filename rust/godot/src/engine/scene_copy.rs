@@ -25,12 +25,20 @@ const SCENE: &str = "_map_generator_scene";
 
 /// The class that a node of a copy has in the real scene.
 pub(crate) fn original_class(node: &Gd<Node>) -> String {
-    if node.has_meta(CLASS) { node.get_meta(CLASS).to_string() } else { node.get_class().to_string() }
+    if node.has_meta(CLASS) {
+        node.get_meta(CLASS).to_string()
+    } else {
+        node.get_class().to_string()
+    }
 }
 
 /// The file name of the scene that a node of a copy is an instance of. It is empty for other nodes.
 pub(crate) fn original_scene_name(node: &Gd<Node>) -> String {
-    if node.has_meta(SCENE) { node.get_meta(SCENE).to_string() } else { String::new() }
+    if node.has_meta(SCENE) {
+        node.get_meta(SCENE).to_string()
+    } else {
+        String::new()
+    }
 }
 
 pub(crate) fn scene_without_scripts(scene: &Gd<PackedScene>) -> Gd<PackedScene> {
@@ -50,8 +58,8 @@ pub(crate) fn pack_without_scripts(root: Gd<Node>) -> Gd<PackedScene> {
             node.remove_meta(note);
         }
         // A legacy TileMap makes its own layers.
-        let is_legacy_layer =
-            node.is_class("TileMapLayer") && node.get_parent().is_some_and(|map| map.is_class("TileMap"));
+        let is_legacy_layer = node.is_class("TileMapLayer")
+            && node.get_parent().is_some_and(|map| map.is_class("TileMap"));
         if node != root && !is_legacy_layer {
             node.set_owner(&root);
         }
@@ -62,14 +70,17 @@ pub(crate) fn pack_without_scripts(root: Gd<Node>) -> Gd<PackedScene> {
 }
 
 pub(crate) fn instantiate_without_scripts(scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
-    let state = scene.get_state().filter(|state| state.get_node_count() > 0)?;
+    let state = scene
+        .get_state()
+        .filter(|state| state.get_node_count() > 0)?;
     let mut root = make(&state, 0)?;
     root.set_name(&GString::from(&state.get_node_name(0)));
     copy_properties(&state, 0, &mut root);
     for index in 1..state.get_node_count() {
         // An entry that makes no node changes one of an inherited or instanced scene.
         let node = find(&root, state.get_node_path(index)).or_else(|| add(&state, index, &root));
-        node.into_iter().for_each(|mut node| copy_properties(&state, index, &mut node));
+        node.into_iter()
+            .for_each(|mut node| copy_properties(&state, index, &mut node));
     }
     Some(root)
 }
@@ -96,7 +107,8 @@ fn make(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
         node.set_meta(SCENE, &inner.get_path().get_file().to_variant());
         return Some(node);
     }
-    let (class, classes) = (state.get_node_type(index), ClassDb::singleton());
+    let class = state.get_node_type(index);
+    let classes = ClassDb::singleton();
     if class == "Node" || VISUAL.iter().any(|&visual| class == visual) {
         return classes.instantiate(&class).try_to().ok();
     } else if !classes.class_exists(&class) {

@@ -25,8 +25,17 @@ pub(crate) fn first_error_in(work: impl FnOnce()) -> Option<String> {
         script.reload();
         script.call("new", &[])
     });
-    logger.as_ref().inspect(|&logger| _ = Os::singleton().call("add_logger", std::slice::from_ref(logger)));
+    logger
+        .as_ref()
+        .inspect(|&logger| _ = Os::singleton().call("add_logger", std::slice::from_ref(logger)));
     work();
     Os::singleton().call("remove_logger", std::slice::from_ref(logger.as_ref()?));
-    Some(logger?.try_to::<Gd<RefCounted>>().ok()?.get("first").to_string()).filter(|error| !error.is_empty())
+    Some(
+        logger?
+            .try_to::<Gd<RefCounted>>()
+            .ok()?
+            .get("first")
+            .to_string(),
+    )
+    .filter(|error| !error.is_empty())
 }

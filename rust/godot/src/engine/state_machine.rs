@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-enum State<Work> {
+enum MachineState<Work> {
     Idle,
     /// `generate_on_ready` has yet to be checked. A script may have started other work before that.
     Due(Option<Work>),
@@ -11,37 +11,51 @@ enum State<Work> {
 
 /// No borrow outlasts a call, so the game's code may change the state from inside a step.
 pub(crate) struct StateMachine<Work> {
-    state: RefCell<State<Work>>,
+    state: RefCell<MachineState<Work>>,
     is_in_step: Cell<bool>,
 }
 
 impl<Work: Clone> StateMachine<Work> {
     pub(crate) fn idle() -> Self {
-        Self { state: State::Idle.into(), is_in_step: false.into() }
+        Self {
+            state: MachineState::Idle.into(),
+            is_in_step: false.into(),
+        }
     }
 
     pub(crate) fn work(&self) -> Option<Work> {
         match &*self.state.borrow() {
-            State::Idle => None,
-            State::Due(work) => work.clone(),
-            State::Running(work) => Some(work.clone()),
+            MachineState::Idle => None,
+            MachineState::Due(work) => work.clone(),
+            MachineState::Running(work) => Some(work.clone()),
         }
     }
 
     /// Starts or ends work, and returns what was running. A check that is due stays due.
     pub(crate) fn replace(&self, next: Option<Work>) -> Option<Work> {
-        let (old, is_due) = (self.work(), matches!(*self.state.borrow(), State::Due(_)));
-        self.state.replace(if is_due { State::Due(next) } else { next.map_or(State::Idle, State::Running) });
+        let old = self.work();
+        let is_due = matches!(*self.state.borrow(), MachineState::Due(_));
+        self.state.replace(if is_due {
+            MachineState::Due(next)
+        } else {
+            next.map_or(MachineState::Idle, MachineState::Running)
+        });
         old
     }
 
     pub(crate) fn make_due(&self) {
-        self.state.replace(State::Due(self.work()));
+        self.state.replace(MachineState::Due(self.work()));
     }
 
     /// Leaves `Due`, and tells whether that was the state.
     pub(crate) fn take_due(&self) -> bool {
-        matches!(self.state.replace(self.work().map_or(State::Idle, State::Running)), State::Due(_))
+        matches!(
+            self.state.replace(
+                self.work()
+                    .map_or(MachineState::Idle, MachineState::Running)
+            ),
+            MachineState::Due(_)
+        )
     }
 
     /// Runs a step that adds or removes nodes. Steps must not nest, so inside another it does nothing.

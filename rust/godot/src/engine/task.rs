@@ -47,7 +47,7 @@ pub(crate) struct Workers(Arc<()>);
 
 type Steps<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
-enum State<T> {
+enum TaskState<T> {
     /// For a free thread. It gives the work's steps.
     Waiting(Arc<dyn Fn() -> Steps<T> + Send + Sync>, Weak<()>),
     OnThread(JoinHandle<()>, mpsc::Receiver<Result<T>>),
@@ -58,7 +58,7 @@ enum State<T> {
 /// A result that is on its way. Dropping it cancels the work.
 pub(crate) struct Task<T> {
     token: Arc<CancelToken>,
-    state: RefCell<State<T>>,
+    state: RefCell<TaskState<T>>,
 }
 
 impl<T: Send + 'static> Task<T> {
@@ -67,17 +67,24 @@ impl<T: Send + 'static> Task<T> {
         workers: Option<&Workers>,
         work: impl AsyncFn(&CancelToken) -> Result<T> + Send + Sync + 'static,
     ) -> Self {
-        let (token, work) = (Arc::<CancelToken>::default(), Arc::new(work));
+        let token = Arc::<CancelToken>::default();
+        let work = Arc::new(work);
         let own_token = token.clone();
         let steps = move || -> Steps<T> {
-            let (token, work) = (own_token.clone(), work.clone());
+            let token = own_token.clone();
+            let work = work.clone();
             Box::pin(async move { work(&token).await })
         };
         let state = match workers {
-            Some(workers) => State::Waiting(Arc::new(steps), Arc::downgrade(&workers.0)).started(),
-            None => State::InSteps(steps()),
+            Some(workers) => {
+                TaskState::Waiting(Arc::new(steps), Arc::downgrade(&workers.0)).started()
+            }
+            None => TaskState::InSteps(steps()),
         };
-        Self { token, state: state.into() }
+        Self {
+            token,
+            state: state.into(),
+        }
     }
 
     pub(crate) fn progress(&self) -> f64 {
@@ -86,38 +93,48 @@ impl<T: Send + 'static> Task<T> {
 
     /// The result, once. Without a thread, it does steps until `time` is up, and at least one.
     pub(crate) fn take(&self, time: Duration) -> Option<Result<T>> {
-        let (mut state, began) = (self.state.replace(State::Done).started(), Instant::now());
+        let mut state = self.state.replace(TaskState::Done).started();
+        let began = Instant::now();
         let result = match &mut state {
-            State::OnThread(_, result) => result.try_recv().ok(),
-            State::InSteps(work) => loop {
+            TaskState::OnThread(_, result) => result.try_recv().ok(),
+            TaskState::InSteps(work) => loop {
                 let result = catch_panic(|| steps::step(work.as_mut()).transpose()).transpose();
                 if result.is_some() || began.elapsed() >= time {
                     break result;
                 }
             },
-            State::Waiting(..) | State::Done => None,
+            TaskState::Waiting(..) | TaskState::Done => None,
         };
-        if result.is_none() || matches!(state, State::OnThread(..)) {
+        if result.is_none() || matches!(state, TaskState::OnThread(..)) {
             self.state.replace(state);
         }
         result
     }
 }
 
-impl<T: Send + 'static> State<T> {
+impl<T: Send + 'static> TaskState<T> {
     fn started(self) -> Self {
-        let Self::Waiting(work, workers) = &self else { return self };
+        let Self::Waiting(work, workers) = &self else {
+            return self;
+        };
         // The node's own `Workers` is one of the count.
         if workers.strong_count() > MOST_THREADS {
             return self;
         }
-        let (own_work, slot, (sender, result)) = (work.clone(), workers.upgrade(), mpsc::channel());
+        let own_work = work.clone();
+        let slot = workers.upgrade();
+        let (sender, result) = mpsc::channel();
         let run = move || {
             _ = sender.send(catch_panic(|| steps::finish(own_work())));
             drop(slot);
         };
-        let thread = thread::Builder::new().name("map_generator".into()).spawn(run);
-        thread.map_or_else(|_| Self::InSteps(work()), |thread| Self::OnThread(thread, result))
+        let thread = thread::Builder::new()
+            .name("map_generator".into())
+            .spawn(run);
+        thread.map_or_else(
+            |_| Self::InSteps(work()),
+            |thread| Self::OnThread(thread, result),
+        )
     }
 }
 
@@ -125,10 +142,12 @@ impl<T> Drop for Task<T> {
     fn drop(&mut self) {
         self.token.cancelled.set();
         let mut threads = abandoned();
-        if let State::OnThread(thread, _) = self.state.replace(State::Done) {
+        if let TaskState::OnThread(thread, _) = self.state.replace(TaskState::Done) {
             threads.push(thread);
         }
-        threads.extract_if(.., |thread| thread.is_finished()).for_each(|thread| _ = thread.join());
+        threads
+            .extract_if(.., |thread| thread.is_finished())
+            .for_each(|thread| _ = thread.join());
     }
 }
 

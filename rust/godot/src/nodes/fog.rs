@@ -7,7 +7,9 @@ use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::search::field_of_view;
 
-use super::following::{self, CellTexture, ChangeTracker, Companion, FollowedCells, Source, cells_under};
+use super::following::{
+    self, CellTexture, ChangeTracker, Companion, FollowedCells, Source, cells_under,
+};
 use crate::engine::{EachFrame, FrameLoop, NodeRef, to_cell};
 
 const MAX_RADIUS: i64 = 256;
@@ -106,7 +108,8 @@ impl EachFrame for MapGenFog {
 
     fn end_frame(this: Gd<Self>) {
         let has_changed = Self::update(&this, |fog| {
-            fog.update_sight().inspect(|source| fog.update_texture(source));
+            fog.update_sight()
+                .inspect(|source| fog.update_texture(source));
             std::mem::take(&mut fog.sight_has_changed)
         });
         if has_changed {
@@ -118,8 +121,16 @@ impl EachFrame for MapGenFog {
 impl MapGenFog {
     fn update_sight(&mut self) -> Option<Source> {
         // In the editor, fog would only hide the preview.
-        let Some(source) = self.source().filter(|_| !Engine::singleton().is_editor_hint()) else {
-            (self.sight_tracker, self.texture_tracker, self.eye, self.texture) = Default::default();
+        let Some(source) = self
+            .source()
+            .filter(|_| !Engine::singleton().is_editor_hint())
+        else {
+            (
+                self.sight_tracker,
+                self.texture_tracker,
+                self.eye,
+                self.texture,
+            ) = Default::default();
             self.set_visible_cells(Vec::new());
             return None;
         };
@@ -129,7 +140,10 @@ impl MapGenFog {
         let is_near = |area: &Rect| eye.is_some_and(|eye| reach_of(eye).intersects(*area));
         if changes.is_reset || eye != self.eye || changes.changed.iter().any(is_near) {
             self.eye = eye;
-            self.set_visible_cells(eye.map(|eye| seen_from(&source.cells, eye)).unwrap_or_default());
+            self.set_visible_cells(
+                eye.map(|eye| seen_from(&source.cells, eye))
+                    .unwrap_or_default(),
+            );
             source.cells.mark_explored(self.visible.iter().copied());
         }
         Some(source)
@@ -137,12 +151,14 @@ impl MapGenFog {
 
     fn update_texture(&mut self, source: &Source) {
         let changes = self.texture_tracker.catch_up(&source.cells);
-        let (parent, own) = (self.base().get_canvas_item(), self.base().get_global_transform());
+        let parent = self.base().get_canvas_item();
+        let own = self.base().get_global_transform();
         let tint = self.base().get_self_modulate();
         let to_screen = self.base().get_canvas_transform() * source.plane;
         let screen = cells_under(self.base().get_viewport_rect(), to_screen);
-        let view =
-            self.eye.map_or(screen, |(cell, _)| screen.union(Rect::of_cell(cell).grown(TEXTURE_RADIUS)));
+        let view = self.eye.map_or(screen, |(cell, _)| {
+            screen.union(Rect::of_cell(cell).grown(TEXTURE_RADIUS))
+        });
         let texture = self.texture.get_or_insert_with(|| {
             let mut texture = CellTexture::new(parent, Z_INDEX, include_str!("fog.gdshaderinc"));
             texture.set_in_sight(&self.visible);
@@ -157,8 +173,11 @@ impl MapGenFog {
 
     fn set_visible_cells(&mut self, cells: Vec<Cell>) {
         if cells != self.visible {
-            (self.visible, self.sight_has_changed) = (cells, true);
-            self.texture.iter_mut().for_each(|texture| texture.set_in_sight(&self.visible));
+            self.visible = cells;
+            self.sight_has_changed = true;
+            self.texture
+                .iter_mut()
+                .for_each(|texture| texture.set_in_sight(&self.visible));
         }
     }
 }
@@ -174,6 +193,13 @@ fn seen_from(cells: &FollowedCells, eye @ (origin, radius): (Cell, i32)) -> Vec<
     if !is_loaded[origin - area.min] {
         return Vec::new();
     }
-    let seen = field_of_view(&cells.sample(area, Map::is_see_through), origin - area.min, radius);
-    seen.into_iter().filter(|&cell| is_loaded[cell]).map(|cell| cell + area.min).collect()
+    let seen = field_of_view(
+        &cells.sample(area, Map::is_see_through),
+        origin - area.min,
+        radius,
+    );
+    seen.into_iter()
+        .filter(|&cell| is_loaded[cell])
+        .map(|cell| cell + area.min)
+        .collect()
 }

@@ -85,7 +85,8 @@ impl EachFrame for MapGenRoomTracker {
         let followed = this.bind().generator;
         let mut warnings = following::warnings(this, followed);
         if following::streamer_of(this, followed).is_some() {
-            warnings.push("Rooms are tracked on a generator's own map, and not in an endless world.");
+            warnings
+                .push("Rooms are tracked on a generator's own map, and not in an endless world.");
         } else if this.bind().viewer.get().is_none() {
             warnings.push("No room is entered without a viewer. Set viewer to the player.");
         }
@@ -100,7 +101,12 @@ impl EachFrame for MapGenRoomTracker {
     fn end_frame(this: Gd<Self>) {
         if !Engine::singleton().is_editor_hint() {
             let node = NodeRef::to(&this);
-            for step in [Self::follow_map, Self::settle_fights, Self::leave_room, Self::enter_room] {
+            for step in [
+                Self::follow_map,
+                Self::settle_fights,
+                Self::leave_room,
+                Self::enter_room,
+            ] {
                 node.get().map(step);
             }
         }
@@ -125,7 +131,11 @@ impl MapGenRoomTracker {
                 .flatten()
                 .filter(|&room| view.as_ref().is_some_and(|view| view.has_enemies_in(room)))
                 .collect();
-            tracker.sealed = if tracker.seals_rooms { tracker.fights.clone() } else { BTreeSet::new() };
+            tracker.sealed = if tracker.seals_rooms {
+                tracker.fights.clone()
+            } else {
+                BTreeSet::new()
+            };
             tracker.room.take()
         });
         this.signals().room_exited().emit(&left?);
@@ -133,23 +143,28 @@ impl MapGenRoomTracker {
     }
 
     fn settle_fights(this: Gd<Self>) -> Option<()> {
-        let (node, fights) = (NodeRef::to(&this), this.bind().fights.clone());
+        let node = NodeRef::to(&this);
+        let fights = this.bind().fights.clone();
         for room in fights {
             let (view, map) = node.get()?.bind().current()?;
             let (killed, alive) = view.enemies_in(room);
-            killed.into_iter().for_each(|id| _ = GeneratedMap::edit(map.clone(), |map| map.remove_spawn(id)));
+            killed
+                .into_iter()
+                .for_each(|id| _ = GeneratedMap::edit(map.clone(), |map| map.remove_spawn(id)));
             // A viewer that has died or jumped out must be able to come back.
-            let is_away = node
-                .get()?
-                .bind()
-                .place(&view)
-                .is_none_or(|(cell, _)| !map.bind().map.rooms()[room].rect.grown(1).contains(cell));
+            let is_away =
+                node.get()?.bind().place(&view).is_none_or(|(cell, _)| {
+                    !map.bind().map.rooms()[room].rect.grown(1).contains(cell)
+                });
             if (alive == 0 || is_away) && node.get()?.bind_mut().sealed.remove(&room) {
                 GeneratedMap::edit(map.clone(), |map| map.set_room_sealed(room.0.into(), false));
             }
             if alive == 0 {
                 node.get()?.bind_mut().fights.remove(&room);
-                node.get()?.signals().room_cleared().emit(&GeneratedRoom::of(&map, room));
+                node.get()?
+                    .signals()
+                    .room_cleared()
+                    .emit(&GeneratedRoom::of(&map, room));
             }
         }
         Some(())
@@ -157,7 +172,10 @@ impl MapGenRoomTracker {
 
     fn leave_room(mut this: Gd<Self>) -> Option<()> {
         let (view, map) = this.bind().current()?;
-        let here = this.bind().place(&view).and_then(|(cell, _)| map.bind().map.rooms().id_at(cell));
+        let here = this
+            .bind()
+            .place(&view)
+            .and_then(|(cell, _)| map.bind().map.rooms().id_at(cell));
         let sealed = this.bind().sealed.clone();
         let left = this.bind_mut().room.take_if(|room| {
             Some(room.bind().room_id()) != here && !sealed.contains(&room.bind().room_id())
@@ -167,11 +185,14 @@ impl MapGenRoomTracker {
     }
 
     fn enter_room(this: Gd<Self>) -> Option<()> {
-        let (view, map) =
-            this.bind().current().filter(|(view, _)| this.bind().room.is_none() && view.can_change_tree())?;
+        let (view, map) = this
+            .bind()
+            .current()
+            .filter(|(view, _)| this.bind().room.is_none() && view.can_change_tree())?;
         let (cell, body) = this.bind().place(&view)?;
         let id = room_around(&map.bind().map, cell, body)?;
-        let (node, room) = (NodeRef::to(&this), GeneratedRoom::of(&map, id));
+        let node = NodeRef::to(&this);
+        let room = GeneratedRoom::of(&map, id);
         view.release_enemies(id);
 
         let mut this = node.get().filter(|this| this.bind().current().is_some())?;
@@ -201,9 +222,10 @@ impl MapGenRoomTracker {
 
     /// The viewer's cell, and the cells that its body touches.
     fn place(&self, view: &MapView) -> Option<(Cell, Rect)> {
-        let (geometry, map) = (view.geometry()?, view.subject.map()?);
-        let (cell, viewer) =
-            (geometry.cell_of(self.viewer)?, global_transform(&self.viewer.get()?.upcast()).origin);
+        let geometry = view.geometry()?;
+        let map = view.subject.map()?;
+        let cell = geometry.cell_of(self.viewer)?;
+        let viewer = global_transform(&self.viewer.get()?.upcast()).origin;
         let offset = following::plane_of(&geometry)?
             .affine_inverse()
             .basis_xform(viewer - geometry.cell_to_global(cell));
@@ -213,12 +235,17 @@ impl MapGenRoomTracker {
                 [offset.x, offset.y].map(|along| (along.clamp(-1.0, 1.0) + reach).round() as i32),
             )
         };
-        Some((cell, Rect::of_cell(corner(-half)).union(Rect::of_cell(corner(half)))))
+        Some((
+            cell,
+            Rect::of_cell(corner(-half)).union(Rect::of_cell(corner(half))),
+        ))
     }
 }
 
 /// The room at `cell`, if the body touches no way out of it.
 fn room_around(map: &Map, cell: Cell, body: Rect) -> Option<RoomId> {
     let id = map.rooms().id_at(cell)?;
-    body.cells().all(|other| !map.is_walkable(other) || map.rooms().id_at(other) == Some(id)).then_some(id)
+    body.cells()
+        .all(|other| !map.is_walkable(other) || map.rooms().id_at(other) == Some(id))
+        .then_some(id)
 }

@@ -51,7 +51,9 @@ impl IResource for MapGenBrush {
         let applies = match property.property_name.to_string().as_str() {
             "source_id" => [Self::MODE_TILES, Self::MODE_SCENE].contains(&self.mode),
             "atlas_coords" | "side_coords" | "random_flip" => self.mode == Self::MODE_TILES,
-            "terrain_set" | "terrain" => [Self::MODE_TERRAIN, Self::MODE_DUAL_GRID].contains(&self.mode),
+            "terrain_set" | "terrain" => {
+                [Self::MODE_TERRAIN, Self::MODE_DUAL_GRID].contains(&self.mode)
+            }
             "patterns" => self.mode == Self::MODE_PATTERN,
             "scene_id" => self.mode == Self::MODE_SCENE,
             _ => true,
@@ -103,9 +105,11 @@ impl BrushSpec {
     pub(crate) fn tiles(&self, tiles: &TileSetReader) -> Vec<Tile> {
         match *self {
             Self::Ready(ref brush) => brush.tiles(),
-            Self::Terrain { set, terrain } | Self::DualGrid { set, terrain } => {
-                tiles.all().filter(|tile| tile.terrain() == (set, terrain)).map(|tile| tile.tile).collect()
-            }
+            Self::Terrain { set, terrain } | Self::DualGrid { set, terrain } => tiles
+                .all()
+                .filter(|tile| tile.terrain() == (set, terrain))
+                .map(|tile| tile.tile)
+                .collect(),
             Self::Patterns(ref patterns) => patterns.iter().flatten().map(|part| part.1).collect(),
         }
     }
@@ -122,7 +126,12 @@ impl MapGenBrush {
     }
 
     /// `name` is the theme's property that holds this brush.
-    pub(crate) fn read(&self, tiles: &TileSetReader, read: &PropertyReader, name: &str) -> Result<BrushSpec> {
+    pub(crate) fn read(
+        &self,
+        tiles: &TileSetReader,
+        read: &PropertyReader,
+        name: &str,
+    ) -> Result<BrushSpec> {
         let property = |field: &str| format!("{name}.{field}");
         let lacks = |field, value: i64, what| {
             let demand = format!("the TileSet has no such {what}. Pick another. {OUTRANKED}");
@@ -134,7 +143,8 @@ impl MapGenBrush {
             mode @ (Self::MODE_TERRAIN | Self::MODE_DUAL_GRID) => {
                 let set = read.int(&property("terrain_set"), self.terrain_set)?;
                 let count = tiles.terrain_count(set);
-                let count = count.ok_or_else(|| lacks("terrain_set", self.terrain_set, "terrain set"))?;
+                let count =
+                    count.ok_or_else(|| lacks("terrain_set", self.terrain_set, "terrain set"))?;
                 let terrain = (0..count).find(|&terrain| i64::from(terrain) == self.terrain);
                 let terrain = terrain.ok_or_else(|| lacks("terrain", self.terrain, "terrain"))?;
                 if mode == Self::MODE_TERRAIN {
@@ -149,27 +159,41 @@ impl MapGenBrush {
 
             Self::MODE_PATTERN => {
                 let patterns = self.patterns.0.iter_shared().map(|index| {
-                    let pattern = tiles.pattern(index).ok_or_else(|| lacks("patterns", index, "pattern"))?;
+                    let pattern = tiles
+                        .pattern(index)
+                        .ok_or_else(|| lacks("patterns", index, "pattern"))?;
                     let size = Rect::around(pattern.iter().map(|part| part.0)).map(Rect::size);
-                    let demand = format!("a pattern must have from 1 to {MAX_PATTERN_SIDE} cells a side");
+                    let demand =
+                        format!("a pattern must have from 1 to {MAX_PATTERN_SIDE} cells a side");
                     let fits = size.is_some_and(|size| size.x.max(size.y) <= MAX_PATTERN_SIDE);
-                    fits.then_some(pattern).ok_or_else(|| read.error(&property("patterns"), index, demand))
+                    fits.then_some(pattern)
+                        .ok_or_else(|| read.error(&property("patterns"), index, demand))
                 });
                 Ok(BrushSpec::Patterns(patterns.collect::<Result<_>>()?))
             }
             Self::MODE_SCENE => {
                 let scenes = tiles.scenes(source_id()?);
-                let scenes = scenes.ok_or_else(|| lacks("source_id", self.source_id, "scene collection"))?;
-                let tile = scenes.into_iter().find(|tile| i64::from(tile.alternative) == self.scene_id);
+                let scenes =
+                    scenes.ok_or_else(|| lacks("source_id", self.source_id, "scene collection"))?;
+                let tile = scenes
+                    .into_iter()
+                    .find(|tile| i64::from(tile.alternative) == self.scene_id);
                 let tile = tile.ok_or_else(|| lacks("scene_id", self.scene_id, "scene tile"))?;
                 Ok(BrushSpec::Ready(Brush::Scene(tile)))
             }
             _ => {
-                tiles.atlas(source_id()?).ok_or_else(|| lacks("source_id", self.source_id, "atlas"))?;
-                let variants = self.variants(&self.atlas_coords, tiles, read, &property("atlas_coords"))?;
-                let variants = variants
-                    .ok_or_else(|| read.error(&property("atlas_coords"), "empty", "must hold a tile"))?;
-                Ok(BrushSpec::Ready(Brush::Tiles { variants, random_flip: self.random_flip }))
+                tiles
+                    .atlas(source_id()?)
+                    .ok_or_else(|| lacks("source_id", self.source_id, "atlas"))?;
+                let variants =
+                    self.variants(&self.atlas_coords, tiles, read, &property("atlas_coords"))?;
+                let variants = variants.ok_or_else(|| {
+                    read.error(&property("atlas_coords"), "empty", "must hold a tile")
+                })?;
+                Ok(BrushSpec::Ready(Brush::Tiles {
+                    variants,
+                    random_flip: self.random_flip,
+                }))
             }
         }
     }
@@ -182,7 +206,12 @@ impl MapGenBrush {
         name: &str,
     ) -> Result<Option<Variants>> {
         match self.mode {
-            Self::MODE_TILES => self.variants(&self.side_coords, tiles, read, &format!("{name}.side_coords")),
+            Self::MODE_TILES => self.variants(
+                &self.side_coords,
+                tiles,
+                read,
+                &format!("{name}.side_coords"),
+            ),
             _ => Ok(None),
         }
     }
@@ -194,7 +223,9 @@ impl MapGenBrush {
         read: &PropertyReader,
         property: &str,
     ) -> Result<Option<Variants>> {
-        let atlas = i32::try_from(self.source_id).ok().and_then(|id| tiles.atlas(id));
+        let atlas = i32::try_from(self.source_id)
+            .ok()
+            .and_then(|id| tiles.atlas(id));
         let weighted = list.0.iter_shared().map(|coords| {
             let demand = || format!("source {} has no tile there. Pick another", self.source_id);
             let tile = atlas.as_ref().and_then(|atlas| atlas.tile(coords, 0));

@@ -21,11 +21,22 @@ pub(crate) struct NamedEntry<T: Named> {
 
 /// The filled slots of an array. An empty name means the index.
 pub(crate) fn entries<T: Named>(list: &List<Option<Gd<T>>>) -> impl Iterator<Item = NamedEntry<T>> {
-    list.0.iter_shared().enumerate().filter_map(|(slot, resource)| {
-        let resource = resource?;
-        let given = clean(resource.bind().given_name());
-        Some(NamedEntry { slot, name: if given.is_empty() { slot.to_string() } else { given }, resource })
-    })
+    list.0
+        .iter_shared()
+        .enumerate()
+        .filter_map(|(slot, resource)| {
+            let resource = resource?;
+            let given = clean(resource.bind().given_name());
+            Some(NamedEntry {
+                slot,
+                name: if given.is_empty() {
+                    slot.to_string()
+                } else {
+                    given
+                },
+                resource,
+            })
+        })
 }
 
 /// A name without the spaces around it, which the inspector does not show.

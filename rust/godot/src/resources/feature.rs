@@ -164,50 +164,81 @@ pub(crate) struct FeatureList {
 impl FeatureList {
     pub(crate) fn of(list: &List<Option<Gd<MapGenFeature>>>) -> Self {
         let mut all: Vec<_> = entries(list).collect();
-        let (listed, mut companions) = (all.len(), Vec::new());
+        let listed = all.len();
+        let mut companions = Vec::new();
         // One too many is enough for the recipe to be refused.
-        while let Some(entry) = all.get(companions.len()).filter(|_| companions.len() <= MAX_FEATURES) {
-            let (owner, feature) = (entry.name.clone(), entry.resource.bind());
+        while let Some(entry) = all
+            .get(companions.len())
+            .filter(|_| companions.len() <= MAX_FEATURES)
+        {
+            let owner = entry.name.clone();
+            let feature = entry.resource.bind();
             let referred = [
                 ("shore", feature.shore.clone()),
-                ("bridge", feature.bridge.clone().filter(|_| !feature.walkable)),
+                (
+                    "bridge",
+                    feature.bridge.clone().filter(|_| !feature.walkable),
+                ),
             ];
             drop(feature);
             companions.push(referred.map(|(property, resource)| {
-                let Some(resource) = resource else { return String::new() };
-                let given = Some(clean(resource.bind().given_name())).filter(|name| !name.is_empty());
+                let Some(resource) = resource else {
+                    return String::new();
+                };
+                let given =
+                    Some(clean(resource.bind().given_name())).filter(|name| !name.is_empty());
                 let name = given.unwrap_or_else(|| format!("{owner}.{property}"));
                 let known = all
                     .iter()
                     .find(|it| it.resource == resource)
                     .or_else(|| all.iter().find(|it| it.name == name));
                 known.map(|it| it.name.clone()).unwrap_or_else(|| {
-                    all.push(NamedEntry { slot: all.len(), name: name.clone(), resource });
+                    all.push(NamedEntry {
+                        slot: all.len(),
+                        name: name.clone(),
+                        resource,
+                    });
                     name
                 })
             }));
         }
-        Self { entries: all, listed, companions }
+        Self {
+            entries: all,
+            listed,
+            companions,
+        }
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&Gd<MapGenFeature>> {
-        self.entries.iter().find(|entry| entry.name == name).map(|entry| &entry.resource)
+        self.entries
+            .iter()
+            .find(|entry| entry.name == name)
+            .map(|entry| &entry.resource)
     }
 
     /// Gives a saved feature the colour of the one with its name.
     pub(crate) fn color(&self, feature: &mut Feature) {
-        let color = self.named(&feature.name).map_or(Color::GRAY, |own| own.bind().color);
-        feature.color = color.clamp(Color::TRANSPARENT_BLACK, Color::WHITE).to_u32(ColorChannelOrder::RGBA);
+        let color = self
+            .named(&feature.name)
+            .map_or(Color::GRAY, |own| own.bind().color);
+        feature.color = color
+            .clamp(Color::TRANSPARENT_BLACK, Color::WHITE)
+            .to_u32(ColorChannelOrder::RGBA);
     }
 
     pub(crate) fn read(&self) -> Result<Vec<Feature>> {
         let read = |(index, entry): (usize, &NamedEntry<MapGenFeature>)| {
-            let (own, read) = (entry.resource.bind(), PropertyReader::named("feature", &entry.name));
+            let own = entry.resource.bind();
+            let read = PropertyReader::named("feature", &entry.name);
             let shape = read.choice("shape", own.shape, "SHAPE_", &FeatureShape::ALL)?;
             let [shore, bridge] = self.companions.get(index).cloned().unwrap_or_default();
             let mut feature = Feature {
                 name: entry.name.clone(),
-                shape: if index < self.listed { shape } else { FeatureShape::None },
+                shape: if index < self.listed {
+                    shape
+                } else {
+                    FeatureShape::None
+                },
                 coverage: read.ratio("coverage", own.coverage)?,
                 size: read.int("size", own.size)?,
                 chance: read.ratio("chance", own.chance)?,

@@ -123,7 +123,13 @@ impl MapGenFlow {
         #[opt(default = 0)] kind: i64,
         #[opt(default = "")] key_room: GString,
     ) -> Gd<MapGenFlowLink> {
-        let link = Gd::from_init_fn(|base| MapGenFlowLink { from, to, kind, key_room, base });
+        let link = Gd::from_init_fn(|base| MapGenFlowLink {
+            from,
+            to,
+            kind,
+            key_room,
+            base,
+        });
         self.links.0.push(&link);
         link
     }
@@ -165,7 +171,10 @@ impl MapGenFlowLink {
 #[godot_api]
 impl IResource for MapGenFlowLink {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        hide_unless(property.property_name != "key_room" || self.kind == Self::LINK_LOCKED, property);
+        hide_unless(
+            property.property_name != "key_room" || self.kind == Self::LINK_LOCKED,
+            property,
+        );
     }
 }
 
@@ -180,7 +189,8 @@ impl MapGenFlow {
     pub(crate) fn of(mission: &Flow) -> Gd<Self> {
         let mut flow = Self::new_gd();
         for room in &mission.rooms {
-            flow.bind_mut().add_room(to_text(&room.name), StringName::from(&room.role));
+            flow.bind_mut()
+                .add_room(to_text(&room.name), StringName::from(&room.role));
         }
         for link in &mission.links {
             flow.bind_mut().add_link(
@@ -198,9 +208,14 @@ impl MapGenFlow {
         let read = PropertyReader::titled(&format!("flow {slot}"));
         let rooms = entries(&self.rooms).map(|entry| {
             let room = entry.resource.bind();
-            let (min_count, max_count) =
-                (read.int("min_count", room.min_count)?, read.int("max_count", room.max_count)?);
-            Ok(FlowRoom { name: entry.name, role: clean(&room.role), min_count, max_count })
+            let min_count = read.int("min_count", room.min_count)?;
+            let max_count = read.int("max_count", room.max_count)?;
+            Ok(FlowRoom {
+                name: entry.name,
+                role: clean(&room.role),
+                min_count,
+                max_count,
+            })
         });
         let links = self.links.0.iter_shared().flatten().map(|link| {
             let link = link.bind();

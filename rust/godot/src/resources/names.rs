@@ -4,8 +4,16 @@ use mapgen_core::tiles::Purpose;
 
 pub(crate) const FLOOR_WORDS: &[&str] = &["floor", "floors", "ground"];
 pub(crate) const WALL_WORDS: &[&str] = &["wall", "walls"];
-const SOLID_WORDS: &[&str] =
-    &["block", "blocked", "blocking", "blocks", "solid", "obstacle", "obstacles", "impassable"];
+const SOLID_WORDS: &[&str] = &[
+    "block",
+    "blocked",
+    "blocking",
+    "blocks",
+    "solid",
+    "obstacle",
+    "obstacles",
+    "impassable",
+];
 const DOOR_WORDS: &[&str] = &["door", "doors", "gate", "gates", "portcullis"];
 /// A name with one of these is about something that works a door.
 const DOOR_OPENER_WORDS: &[&str] = &["key", "keys", "lever", "switch", "button", "plate"];
@@ -36,7 +44,9 @@ pub(crate) fn words_of(name: &str) -> Vec<String> {
         spaced.push(letter);
         was_lower = letter.is_lowercase();
     }
-    let words = spaced.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    let words = spaced
+        .split(|letter: char| !letter.is_alphabetic())
+        .filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
 }
 

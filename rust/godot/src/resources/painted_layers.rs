@@ -15,8 +15,12 @@ pub(super) type Stacks = BTreeMap<Cell, Vec<LayerTile>>;
 
 /// The layers that can hold tiles, in the order of drawing. Those inside a legacy TileMap count.
 pub(crate) fn layers_in(root: &Gd<Node>) -> Vec<Gd<TileMapLayer>> {
-    let layers = descendants(root).into_iter().filter_map(|node| node.try_cast::<TileMapLayer>().ok());
-    layers.filter(|layer| layer.get_tile_set().is_some()).collect()
+    let layers = descendants(root)
+        .into_iter()
+        .filter_map(|node| node.try_cast::<TileMapLayer>().ok());
+    layers
+        .filter(|layer| layer.get_tile_set().is_some())
+        .collect()
 }
 
 /// Each tile, with the layer's own coordinates.
@@ -26,11 +30,25 @@ pub(super) fn tiles_on(layer: &Gd<TileMapLayer>) -> Vec<(Cell, Tile)> {
     let read = |record: &[u8]| {
         let [x, y, source, column, row, alternative] =
             std::array::from_fn(|at| u16::from_le_bytes([record[2 * at], record[2 * at + 1]]));
-        (Cell::new((x as i16).into(), (y as i16).into()), Tile { source, atlas: [column, row], alternative })
+        (
+            Cell::new((x as i16).into(), (y as i16).into()),
+            Tile {
+                source,
+                atlas: [column, row],
+                alternative,
+            },
+        )
     };
-    let records = data.as_slice().get(2..).unwrap_or_default().chunks_exact(12);
+    let records = data
+        .as_slice()
+        .get(2..)
+        .unwrap_or_default()
+        .chunks_exact(12);
     // A cell that was erased stays in the data until the layer's next update.
-    records.map(read).filter(|(_, tile)| tile.source != u16::MAX).collect()
+    records
+        .map(read)
+        .filter(|(_, tile)| tile.source != u16::MAX)
+        .collect()
 }
 
 /// A layer's tiles as they are seen on another layer's grid.
@@ -48,11 +66,14 @@ pub(super) fn tiles_aligned_to(
     layer: &Gd<TileMapLayer>,
     reference: &Gd<TileMapLayer>,
 ) -> Option<AlignedTiles> {
-    let (tile_set, grid) = (layer.get_tile_set()?, reference.get_tile_set()?);
+    let tile_set = layer.get_tile_set()?;
+    let grid = reference.get_tile_set()?;
     let in_scene = |layer: &Gd<TileMapLayer>| transform_within(&layer.clone().upcast(), None);
     let to_reference = in_scene(reference).affine_inverse() * in_scene(layer);
-    let (size, grid_size) = (tile_set.get_tile_size().to_vector2(), grid.get_tile_size().to_vector2());
-    let (right, down) = (to_reference.a * size.x / grid_size, to_reference.b * size.y / grid_size);
+    let size = tile_set.get_tile_size().to_vector2();
+    let grid_size = grid.get_tile_size().to_vector2();
+    let right = to_reference.a * size.x / grid_size;
+    let down = to_reference.b * size.y / grid_size;
     let is_near = |axis: Vector2, unit: Vector2| axis.abs().distance_to(unit) < 0.01;
     if tile_grid_of(&tile_set) != tile_grid_of(&grid)
         || !is_near(right, Vector2::RIGHT)
@@ -65,16 +86,33 @@ pub(super) fn tiles_aligned_to(
     // A layer that is half a cell off, as a dual grid is, keeps its coordinates.
     let first = position(Cell::default()).move_toward(reference.map_to_local(Vector2i::ZERO), 0.1);
     let offset = position(Cell::default()) - reference.map_to_local(reference.local_to_map(first));
-    let flips = (u16::from(right.x < 0.0) * Tile::FLIP_H) | (u16::from(down.y < 0.0) * Tile::FLIP_V);
-    let (atlases, own) = (TileSetReader(tile_set), tiles_on(layer));
+    let flips =
+        (u16::from(right.x < 0.0) * Tile::FLIP_H) | (u16::from(down.y < 0.0) * Tile::FLIP_V);
+    let atlases = TileSetReader(tile_set);
+    let own = tiles_on(layer);
     if to_reference == Transform2D::IDENTITY && size == grid_size {
-        return Some(AlignedTiles { tiles: own, offset, is_in_place: true });
+        return Some(AlignedTiles {
+            tiles: own,
+            offset,
+            is_in_place: true,
+        });
     }
     let align = |&(coords, tile): &(Cell, Tile)| {
         let is_flipped = flips != 0 && atlases.atlas(tile.source.into()).is_some();
         let coords = reference.local_to_map(position(coords) - offset);
-        (to_cell(coords), if is_flipped { tile.toggled(flips) } else { tile })
+        (
+            to_cell(coords),
+            if is_flipped {
+                tile.toggled(flips)
+            } else {
+                tile
+            },
+        )
     };
     let tiles: Vec<_> = own.iter().map(align).collect();
-    Some(AlignedTiles { is_in_place: tiles == own, tiles, offset })
+    Some(AlignedTiles {
+        is_in_place: tiles == own,
+        tiles,
+        offset,
+    })
 }

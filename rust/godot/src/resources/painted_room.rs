@@ -10,7 +10,8 @@ use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellState;
 use mapgen_core::recipe::{MAX_PREFAB_SIDE, Marker, Prefab, Revision, Symbol, SymbolGrid};
 use mapgen_core::tiles::{
-    Art, Collision, LayerTile, Level, Painting, RoomPlan, TileGrid, faces_without_collision, widen_entrances,
+    Art, Collision, ExampleLevel, LayerTile, Painting, RoomPlan, TileGrid, faces_without_collision,
+    widen_entrances,
 };
 use mapgen_core::{Error, Result};
 
@@ -82,9 +83,13 @@ impl RoomReader<'_> {
         if let Some(known) = self.faces.get(self.key).filter(|_| !is_main_thread()) {
             return known;
         }
-        let tiles =
-            SceneTiles::new(layers.iter().map(|layer| LayerTiles::of(layer, layer.is_visible())).collect());
-        let faces = faces_without_collision(&Level::new(painting, Art::new(&tiles)));
+        let tiles = SceneTiles::new(
+            layers
+                .iter()
+                .map(|layer| LayerTiles::of(layer, layer.is_visible()))
+                .collect(),
+        );
+        let faces = faces_without_collision(&ExampleLevel::new(painting, Art::new(&tiles)));
         if is_main_thread() {
             self.faces.set(self.key, faces.clone());
         }
@@ -99,12 +104,18 @@ impl PaintedRoom {
         reader: &RoomReader,
         inspect: impl FnOnce(&Gd<Node>),
     ) -> Result<Self> {
-        let root = scene.can_instantiate().then(|| scene.instantiate()).flatten();
+        let root = scene
+            .can_instantiate()
+            .then(|| scene.instantiate())
+            .flatten();
         let root = root.ok_or_else(|| Error::prefab(reader.prefab_name, "its scene is empty"))?;
         inspect(&root);
         let room = Self::of_instance(scene, &root, reader).map(|room| {
             let wants_blank = room.is_large() && !Engine::singleton().is_editor_hint();
-            Self { blank_scene: wants_blank.then(|| without_tiles(&room.scene, &layers_in(&root))), ..room }
+            Self {
+                blank_scene: wants_blank.then(|| without_tiles(&room.scene, &layers_in(&root))),
+                ..room
+            }
         });
         root.free();
         room
@@ -117,32 +128,56 @@ impl PaintedRoom {
 
     /// Its layers may or may not have their tiles.
     pub(crate) fn instantiate(&self) -> Option<Gd<Node>> {
-        let Some(blank) = &self.blank_scene else { return instantiate(&self.scene) };
-        let (mut root, path) = (instantiate(blank)?, self.scene.get_path());
+        let Some(blank) = &self.blank_scene else {
+            return instantiate(&self.scene);
+        };
+        let mut root = instantiate(blank)?;
+        let path = self.scene.get_path();
         root.set_scene_file_path(
-            if path.contains("::") { GString::new() } else { path }.to_string().as_str(),
+            if path.contains("::") {
+                GString::new()
+            } else {
+                path
+            }
+            .to_string()
+            .as_str(),
         );
         Some(root)
     }
 
     pub(super) fn feature_cells(&self) -> Vec<Marker> {
-        let with_feature = self.cells.iter().filter(|(_, cell)| !cell.feature.is_empty());
-        with_feature.map(|(&cell, painted)| Marker { name: painted.feature.clone(), cell }).collect()
+        let with_feature = self
+            .cells
+            .iter()
+            .filter(|(_, cell)| !cell.feature.is_empty());
+        with_feature
+            .map(|(&cell, painted)| Marker {
+                name: painted.feature.clone(),
+                cell,
+            })
+            .collect()
     }
 
     /// Puts an instance's moved or mirrored layers on the grid of the first, which is how `cells` has their tiles.
     pub(crate) fn align_layers(&self, layers: &[Gd<TileMapLayer>]) {
         let in_room = |node: Gd<Node>| transform_within(&node, None);
-        let size_of =
-            |layer: &Gd<TileMapLayer>| layer.get_tile_set().unwrap_or_default().get_tile_size().to_vector2();
+        let size_of = |layer: &Gd<TileMapLayer>| {
+            layer
+                .get_tile_set()
+                .unwrap_or_default()
+                .get_tile_size()
+                .to_vector2()
+        };
         for (layer, &offset) in layers.iter().zip(&self.offsets).skip(1) {
             let grid = in_room(layers[0].clone().upcast()).translated_local(offset);
             let wanted = grid.scaled_local(size_of(&layers[0]) / size_of(layer));
             let shift = in_room(layer.clone().upcast()).affine_inverse() * wanted;
             if !shift.approx_eq(&Transform2D::IDENTITY) {
                 layer.clone().set_transform(layer.get_transform() * shift);
-                for mut child in
-                    layer.get_children().iter_shared().filter_map(|child| child.try_cast::<Node2D>().ok())
+                for mut child in layer
+                    .get_children()
+                    .iter_shared()
+                    .filter_map(|child| child.try_cast::<Node2D>().ok())
                 {
                     let own = child.get_transform();
                     child.set_transform(shift.affine_inverse() * own);
@@ -154,36 +189,56 @@ impl PaintedRoom {
     fn of_instance(scene: Gd<PackedScene>, root: &Gd<Node>, reader: &RoomReader) -> Result<Self> {
         let refuse = |problem: String| Error::prefab(reader.prefab_name, problem);
         let layers = layers_in(root);
-        let first =
-            layers.first().ok_or_else(|| refuse("its scene has no TileMapLayer with a TileSet".into()))?;
+        let first = layers
+            .first()
+            .ok_or_else(|| refuse("its scene has no TileMapLayer with a TileSet".into()))?;
         let tile_grid = tile_grid_of(&first.get_tile_set().unwrap_or_default())?;
-        let (mut stacks, mut offsets) = (Stacks::new(), Vec::new());
+        let mut stacks = Stacks::new();
+        let mut offsets = Vec::new();
         for (index, layer) in layers.iter().enumerate() {
             let aligned = tiles_aligned_to(layer, first).ok_or_else(|| {
-                let (stray, first) = (layer.get_name(), first.get_name());
-                refuse(format!("layer {stray} needs the tile shape, size and rotation of {first}"))
+                let stray = layer.get_name();
+                let first = first.get_name();
+                refuse(format!(
+                    "layer {stray} needs the tile shape, size and rotation of {first}"
+                ))
             })?;
             offsets.push(aligned.offset);
             for (coords, tile) in aligned.tiles {
-                stacks.entry(tile_grid.to_cell(coords)).or_default().push((index, tile));
+                stacks
+                    .entry(tile_grid.to_cell(coords))
+                    .or_default()
+                    .push((index, tile));
             }
         }
 
         let to_grid = transform_within(&first.clone().upcast(), Some(root)).affine_inverse();
-        let pins = descendants(root).into_iter().filter(|node| node.clone().try_cast::<Marker2D>().is_ok());
+        let pins = descendants(root)
+            .into_iter()
+            .filter(|node| node.clone().try_cast::<Marker2D>().is_ok());
         let pins = pins.map(|node| {
             let position = to_grid * transform_within(&node, Some(root)).origin;
             let cell = tile_grid.to_cell(to_cell(first.local_to_map(position)));
-            Marker { name: node.get_name().to_string(), cell }
+            Marker {
+                name: node.get_name().to_string(),
+                cell,
+            }
         });
         let (entrances, markers): (Vec<_>, Vec<_>) =
             pins.partition(|marker| marker.name.to_lowercase().starts_with("entrance"));
 
-        let tiles: Vec<TileSetReader> =
-            layers.iter().map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default())).collect();
-        let too_large = || refuse(format!("a prefab can be at most {MAX_PREFAB_SIDE} cells a side"));
+        let tiles: Vec<TileSetReader> = layers
+            .iter()
+            .map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default()))
+            .collect();
+        let too_large = || {
+            refuse(format!(
+                "a prefab can be at most {MAX_PREFAB_SIDE} cells a side"
+            ))
+        };
         let feature_tiles = feature_tiles(&tiles, reader.features);
-        let feature_of = |&(layer, tile): &LayerTile| feature_tiles.get(&(layer, tile.untransformed()));
+        let feature_of =
+            |&(layer, tile): &LayerTile| feature_tiles.get(&(layer, tile.untransformed()));
         // A pit collides, and is floor all the same.
         let collides = |(layer, tile): LayerTile| {
             tiles[layer].collision_area(tile).is_some() && feature_of(&(layer, tile)).is_none()
@@ -208,11 +263,21 @@ impl PaintedRoom {
             for cell in room.cells.values_mut() {
                 cell.is_solid = cell.tiles.iter().any(|tile| solid_tiles.contains(tile));
                 if cell.state == CellState::Floor {
-                    cell.feature = cell.tiles.iter().rev().find_map(feature_of).cloned().unwrap_or_default();
+                    cell.feature = cell
+                        .tiles
+                        .iter()
+                        .rev()
+                        .find_map(feature_of)
+                        .cloned()
+                        .unwrap_or_default();
                 }
             }
             let tile_sets = tiles.iter().map(|tiles| tiles.0.clone()).collect();
-            Ok(Self { offsets: offsets.clone(), tile_sets, ..room })
+            Ok(Self {
+                offsets: offsets.clone(),
+                tile_sets,
+                ..room
+            })
         };
         let valid_room = |plan: &RoomPlan| room_of(plan).ok().filter(Self::is_valid);
 
@@ -222,8 +287,12 @@ impl PaintedRoom {
             if plain.as_ref().is_ok_and(|plan| valid_room(plan).is_some()) {
                 return plain;
             }
-            match painting.enclosed_room(&entrances.iter().map(|entrance| entrance.cell).collect::<Vec<_>>())
-            {
+            match painting.enclosed_room(
+                &entrances
+                    .iter()
+                    .map(|entrance| entrance.cell)
+                    .collect::<Vec<_>>(),
+            ) {
                 Ok(plan) => Ok(plan),
                 Err(Some(index)) if plain.is_ok() => Err(refuse(format!(
                     "marker {} needs floor behind it and a straight way out. Put it in the outer wall, away from the corners",
@@ -246,7 +315,9 @@ impl PaintedRoom {
         }
         let plan = plan?;
         let has_terrain = |(layer, tile): LayerTile| {
-            tiles[layer].data(tile).is_some_and(|data| data.get_terrain_set() >= 0)
+            tiles[layer]
+                .data(tile)
+                .is_some_and(|data| data.get_terrain_set() >= 0)
         };
         valid_room(&widen_entrances(&plan, has_terrain)).map_or_else(|| room_of(&plan), Ok)
     }
@@ -262,10 +333,12 @@ impl PaintedRoom {
     ) -> Self {
         let corner = bounds.min;
         let mut symbols = Grid::new(bounds.size(), Symbol::Outside);
-        plan.iter().for_each(|(&cell, (symbol, _))| symbols[cell - corner] = *symbol);
+        plan.iter()
+            .for_each(|(&cell, (symbol, _))| symbols[cell - corner] = *symbol);
         let is_floor = |cell: Cell| symbols.get(cell - corner) == Some(Symbol::Floor);
         let is_drawn_gap = |cell: Cell| {
-            symbols.get(cell - corner) == Some(Symbol::Entrance) && drawn.get(&cell) != Some(&plan[&cell].1)
+            symbols.get(cell - corner) == Some(Symbol::Entrance)
+                && drawn.get(&cell) != Some(&plan[&cell].1)
         };
         let mut cells = BTreeMap::new();
         for (&cell, (_, tiles)) in plan.iter().filter(|(_, (_, tiles))| !tiles.is_empty()) {
@@ -273,18 +346,31 @@ impl PaintedRoom {
                 RoomPart::Floor
             } else if !is_drawn_gap(cell) && cell.neighbors().into_iter().any(is_drawn_gap) {
                 RoomPart::DoorFrame
-            } else if (Rect { min: cell - Cell::splat(1), end: cell + Cell::new(2, TALLEST_WALL + 1) })
-                .cells()
-                .any(is_floor)
+            } else if (Rect {
+                min: cell - Cell::splat(1),
+                end: cell + Cell::new(2, TALLEST_WALL + 1),
+            })
+            .cells()
+            .any(is_floor)
             {
                 RoomPart::InnerWall
             } else {
                 RoomPart::OuterWall
             };
-            let state = if part == RoomPart::Floor { CellState::Floor } else { CellState::Wall };
+            let state = if part == RoomPart::Floor {
+                CellState::Floor
+            } else {
+                CellState::Wall
+            };
             cells.insert(
                 cell - corner,
-                PaintedCell { state, part, is_solid: false, tiles: tiles.clone(), feature: String::new() },
+                PaintedCell {
+                    state,
+                    part,
+                    is_solid: false,
+                    tiles: tiles.clone(),
+                    feature: String::new(),
+                },
             );
         }
         Self {
@@ -293,7 +379,10 @@ impl PaintedRoom {
             text: SymbolGrid(symbols).to_text(),
             markers: markers
                 .iter()
-                .map(|pin| Marker { name: pin.name.clone(), cell: pin.cell - corner })
+                .map(|pin| Marker {
+                    name: pin.name.clone(),
+                    cell: pin.cell - corner,
+                })
                 .collect(),
             corner,
             cells,
@@ -305,13 +394,19 @@ impl PaintedRoom {
     }
 
     fn has_markers_on_floor(&self) -> bool {
-        self.markers
-            .iter()
-            .all(|marker| self.cells.get(&marker.cell).is_some_and(|cell| cell.part == RoomPart::Floor))
+        self.markers.iter().all(|marker| {
+            self.cells
+                .get(&marker.cell)
+                .is_some_and(|cell| cell.part == RoomPart::Floor)
+        })
     }
 
     fn is_valid(&self) -> bool {
-        Prefab { cells: self.text.clone(), ..Prefab::default() }.has_valid_cells()
+        Prefab {
+            cells: self.text.clone(),
+            ..Prefab::default()
+        }
+        .has_valid_cells()
     }
 }
 
@@ -319,33 +414,59 @@ impl PaintedRoom {
 fn plain_plan(mut plan: RoomPlan, entrances: &[Marker]) -> std::result::Result<RoomPlan, String> {
     let bounds = Rect::around(plan.keys().copied()).ok_or("its scene has no tiles")?;
     if plan.values().all(|(symbol, _)| *symbol != Symbol::Wall)
-        && entrances.iter().any(|entrance| plan.contains_key(&entrance.cell))
+        && entrances
+            .iter()
+            .any(|entrance| plan.contains_key(&entrance.cell))
     {
-        return Err("no tile has a collision polygon, so there is no wall for its entrances".into());
+        return Err(
+            "no tile has a collision polygon, so there is no wall for its entrances".into(),
+        );
     }
-    if let Some(stray) = entrances.iter().find(|entrance| !bounds.grown(1).contains(entrance.cell)) {
-        return Err(format!("marker {} lies outside the room. Put it in the outer wall", stray.name));
+    if let Some(stray) = entrances
+        .iter()
+        .find(|entrance| !bounds.grown(1).contains(entrance.cell))
+    {
+        return Err(format!(
+            "marker {} lies outside the room. Put it in the outer wall",
+            stray.name
+        ));
     }
     for entrance in entrances {
-        plan.entry(entrance.cell).or_insert((Symbol::Entrance, Vec::new())).0 = Symbol::Entrance;
+        plan.entry(entrance.cell)
+            .or_insert((Symbol::Entrance, Vec::new()))
+            .0 = Symbol::Entrance;
     }
     Ok(plan)
 }
 
 /// The name of the feature that each tile of a feature's brush stands for. Of two, it is the first.
-pub(super) fn feature_tiles(layers: &[TileSetReader], features: &FeatureList) -> BTreeMap<LayerTile, String> {
+pub(super) fn feature_tiles(
+    layers: &[TileSetReader],
+    features: &FeatureList,
+) -> BTreeMap<LayerTile, String> {
     let mut names = BTreeMap::new();
     for entry in features.entries.iter().rev() {
         let feature = entry.resource.bind();
         let has_its_tiles = |(_, tiles): &(usize, &TileSetReader)| {
             feature.tile_set.as_ref().is_none_or(|own| *own == tiles.0)
         };
-        for ((layer, tiles), brush) in
-            layers.iter().enumerate().filter(has_its_tiles).zip(feature.brush.iter().cycle())
+        for ((layer, tiles), brush) in layers
+            .iter()
+            .enumerate()
+            .filter(has_its_tiles)
+            .zip(feature.brush.iter().cycle())
         {
-            let (brush, read) = (brush.bind(), PropertyReader::default());
-            let plain = brush.read(tiles, &read, "").map(|spec| spec.tiles(tiles)).unwrap_or_default();
-            let upright = brush.side_variants(tiles, &read, "").ok().flatten().map(|it| it.tiles().to_vec());
+            let brush = brush.bind();
+            let read = PropertyReader::default();
+            let plain = brush
+                .read(tiles, &read, "")
+                .map(|spec| spec.tiles(tiles))
+                .unwrap_or_default();
+            let upright = brush
+                .side_variants(tiles, &read, "")
+                .ok()
+                .flatten()
+                .map(|it| it.tiles().to_vec());
             names.extend(
                 plain
                     .into_iter()
@@ -359,13 +480,24 @@ pub(super) fn feature_tiles(layers: &[TileSetReader], features: &FeatureList) ->
 
 /// A copy of the scene in which the data of these layers is empty.
 fn without_tiles(scene: &Gd<PackedScene>, layers: &[Gd<TileMapLayer>]) -> Gd<PackedScene> {
-    let data: Vec<Variant> =
-        layers.iter().map(|layer| layer.get_tile_map_data_as_array().to_variant()).collect();
-    let (mut bundle, mut blank) = (scene.get("_bundled").to::<VarDictionary>(), PackedScene::new_gd());
+    let data: Vec<Variant> = layers
+        .iter()
+        .map(|layer| layer.get_tile_map_data_as_array().to_variant())
+        .collect();
+    let mut bundle = scene.get("_bundled").to::<VarDictionary>();
+    let mut blank = PackedScene::new_gd();
     let values = bundle.at("variants").to::<VarArray>();
-    let emptied =
-        |value: Variant| if data.contains(&value) { PackedByteArray::new().to_variant() } else { value };
-    bundle.set("variants", &values.iter_shared().map(emptied).collect::<VarArray>());
+    let emptied = |value: Variant| {
+        if data.contains(&value) {
+            PackedByteArray::new().to_variant()
+        } else {
+            value
+        }
+    };
+    bundle.set(
+        "variants",
+        &values.iter_shared().map(emptied).collect::<VarArray>(),
+    );
     blank.set("_bundled", &bundle.to_variant());
     blank
 }

@@ -41,7 +41,12 @@ impl PaintedRoomCache {
             return PaintedRoom::read(scene, reader, |_| ()).map(Rc::new);
         }
         let cache = cache();
-        let RoomReader { features, revision, key: scene_hash, .. } = *reader;
+        let RoomReader {
+            features,
+            revision,
+            key: scene_hash,
+            ..
+        } = *reader;
         let is_fresh = |entry: &Entry| {
             entry.room.scene == scene
                 && entry.scene_hash == scene_hash
@@ -52,12 +57,17 @@ impl PaintedRoomCache {
         if let Some(entry) = cache.entry.take().filter(is_fresh) {
             return Ok(cache.entry.borrow_mut().insert(entry).room.clone());
         }
-        let (mut tile_sets, mut may_paint_itself) = (Vec::new(), false);
+        let mut tile_sets = Vec::new();
+        let mut may_paint_itself = false;
         let room = Rc::new(PaintedRoom::read(scene, reader, |root| {
             tile_sets.extend(
-                layers_in(root).iter().map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default())),
+                layers_in(root)
+                    .iter()
+                    .map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default())),
             );
-            may_paint_itself = descendants(root).iter().any(|node| node.has_method("_init"));
+            may_paint_itself = descendants(root)
+                .iter()
+                .any(|node| node.has_method("_init"));
         })?);
         let mut tile_set_edits = ChangeCounter::default();
         tile_set_edits.watch(tile_sets.iter().map(|tiles| tiles.0.clone().upcast()));

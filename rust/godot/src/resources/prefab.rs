@@ -115,23 +115,48 @@ impl NamedEntry<MapGenPrefab> {
         features: &FeatureList,
         revision: Revision,
     ) -> Result<Option<Rc<PaintedRoom>>> {
-        let Some(scene) = self.resource.bind().scene.clone() else { return Ok(None) };
+        let Some(scene) = self.resource.bind().scene.clone() else {
+            return Ok(None);
+        };
         let faces = self.resource.bind().faces.clone();
-        let reader =
-            RoomReader { prefab_name: &self.name, features, revision, key: key_of(&scene), faces: &faces };
-        PaintedRoomCache::read(|| self.resource.bind().painted_cache.clone(), scene, &reader).map(Some)
+        let reader = RoomReader {
+            prefab_name: &self.name,
+            features,
+            revision,
+            key: key_of(&scene),
+            faces: &faces,
+        };
+        PaintedRoomCache::read(
+            || self.resource.bind().painted_cache.clone(),
+            scene,
+            &reader,
+        )
+        .map(Some)
     }
 
     pub(crate) fn read(self, features: &FeatureList) -> Result<Prefab> {
         let painted = self.painted_room(features, Revision::NEWEST)?;
-        let (prefab, read) = (self.resource.bind(), PropertyReader::named("prefab", &self.name));
+        let (prefab, read) = (
+            self.resource.bind(),
+            PropertyReader::named("prefab", &self.name),
+        );
         Ok(Prefab {
             name: self.name,
             role: clean(&prefab.role),
-            cells: painted.as_ref().map_or_else(|| prefab.cells.to_string(), |room| room.text.clone()),
-            features: painted.as_ref().map(|room| room.feature_cells()).unwrap_or_default(),
+            cells: painted
+                .as_ref()
+                .map_or_else(|| prefab.cells.to_string(), |room| room.text.clone()),
+            features: painted
+                .as_ref()
+                .map(|room| room.feature_cells())
+                .unwrap_or_default(),
             markers: painted.map(|room| room.markers.clone()).unwrap_or_default(),
-            placement: read.choice("placement", prefab.placement, "PLACE_", Placement::FOR_PREFABS)?,
+            placement: read.choice(
+                "placement",
+                prefab.placement,
+                "PLACE_",
+                Placement::FOR_PREFABS,
+            )?,
             min_count: read.int("min_count", prefab.min_count)?,
             max_count: read.int("max_count", prefab.max_count)?,
             weight: read.ratio("weight", prefab.weight)?,

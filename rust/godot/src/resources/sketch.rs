@@ -53,7 +53,12 @@ impl MapGenSketch {
     /// What has been drawn on the cell. Outside the map it is [constant SOLID].
     #[func]
     fn get_cell(&self, cell: Vector2i) -> i64 {
-        self.on_canvas(|canvas| Ok(canvas.kinds.get(to_cell(cell)).map_or(Self::SOLID, i64::from)))
+        self.on_canvas(|canvas| {
+            Ok(canvas
+                .kinds
+                .get(to_cell(cell))
+                .map_or(Self::SOLID, i64::from))
+        })
     }
 
     /// Like [method set_cell], for each cell of the rectangle.
@@ -73,8 +78,8 @@ impl MapGenSketch {
     #[func]
     fn set_cells(&self, bytes: PackedByteArray) {
         self.on_canvas(|canvas| {
-            let (cells, most) =
-                (canvas.kinds.values().len(), bytes.as_slice().iter().copied().max().unwrap_or(0));
+            let cells = canvas.kinds.values().len();
+            let most = bytes.as_slice().iter().copied().max().unwrap_or(0);
             if bytes.len() != cells {
                 return Err(Error::setting(
                     "The size of bytes",
@@ -95,15 +100,19 @@ impl MapGenSketch {
     fn add_room(&self, rect: Rect2i, #[opt(default = &StringName::default())] role: StringName) {
         self.on_canvas(|canvas| {
             let clipped = Some(canvas.clip(rect)).filter(|rect| !rect.is_empty());
-            let clipped =
-                clipped.ok_or_else(|| Error::setting("A room", rect, "must have a cell on the map"))?;
+            let clipped = clipped
+                .ok_or_else(|| Error::setting("A room", rect, "must have a cell on the map"))?;
             PropertyReader::default().range(
                 "The number of rooms",
                 canvas.rooms.len() + 1,
                 1..=MAX_SKETCH_ROOMS,
             )?;
             canvas.fill(clipped, SketchCell::Floor);
-            canvas.rooms.push(SketchRoom { corner: clipped.min, size: clipped.size(), role: clean(role) });
+            canvas.rooms.push(SketchRoom {
+                corner: clipped.min,
+                size: clipped.size(),
+                role: clean(role),
+            });
             Ok(())
         })
     }
@@ -114,8 +123,8 @@ impl MapGenSketch {
     fn set_feature(&self, cell: Vector2i, name: StringName) {
         self.set_cell(cell, Self::FLOOR);
         self.on_canvas(|canvas| {
-            let (id, size) =
-                (Sketch::feature_named(&canvas.known_features, &clean(name))?, canvas.kinds.size());
+            let id = Sketch::feature_named(&canvas.known_features, &clean(name))?;
+            let size = canvas.kinds.size();
             if canvas.kinds.bounds().contains(to_cell(cell)) {
                 canvas.features.get_or_insert_with(|| Grid::new(size, 0))[to_cell(cell)] = id;
             }

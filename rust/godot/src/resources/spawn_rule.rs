@@ -166,15 +166,20 @@ impl Named for MapGenSpawnRule {
 impl NamedEntry<MapGenSpawnRule> {
     pub(crate) fn scene(&self) -> Result<Option<Gd<PackedScene>>> {
         match self.resource.bind().scene.clone() {
-            Some(scene) if !scene.can_instantiate() => Err(
-                PropertyReader::named("spawn rule", &self.name).error("scene", "empty", "must hold a node")
-            ),
+            Some(scene) if !scene.can_instantiate() => Err(PropertyReader::named(
+                "spawn rule",
+                &self.name,
+            )
+            .error("scene", "empty", "must hold a node")),
             scene => Ok(scene),
         }
     }
 
     pub(crate) fn read(self) -> Result<SpawnRule> {
-        let (rule, read) = (self.resource.bind(), PropertyReader::named("spawn rule", &self.name));
+        let (rule, read) = (
+            self.resource.bind(),
+            PropertyReader::named("spawn rule", &self.name),
+        );
         Ok(SpawnRule {
             name: self.name,
             placement: read.choice("placement", rule.placement, "PLACE_", &Placement::ALL)?,

@@ -8,7 +8,7 @@ use godot::register::info::PropertyInfo;
 use godot::register::property::Var;
 use mapgen_core::tiles::WallStyle;
 
-use super::example::{ExampleCache, Marks};
+use super::example::{ExampleCache, MarkDictionary};
 use super::{MapGenBrush, PropertyReader, hide_unless};
 use crate::engine::{at_end_of_frame, to_text, to_vector};
 
@@ -25,7 +25,7 @@ pub(crate) struct MapGenTheme {
     // It is declared first so that it is loaded first, and the example is read only once.
     #[export(storage)]
     #[var(set)]
-    pub example_marks: Marks,
+    pub example_marks: MarkDictionary,
     /// A room or a level that you painted, on any number of [TileMapLayer]s or a [TileMap]. Floor, walls and doors are
     /// painted as it paints them, and walls get the thickness that they need. The inspector shows how it was read.
     #[export]
@@ -75,7 +75,10 @@ pub(crate) struct MapGenTheme {
 #[godot_api]
 impl IResource for MapGenTheme {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        if ["wall", "floor_under_walls", "wall_style"].iter().any(|&name| property.property_name == name) {
+        if ["wall", "floor_under_walls", "wall_style"]
+            .iter()
+            .any(|&name| property.property_name == name)
+        {
             hide_unless(self.example.is_none(), property);
         }
     }
@@ -98,7 +101,9 @@ impl MapGenTheme {
             Ok(Some(look)) => {
                 let coords = |cell| to_vector(look.scene.tile_grid.to_layer(cell));
                 let labels = look.reading.labels().into_iter();
-                labels.map(|(cell, label)| (coords(cell), StringName::from(&to_text(label.name())))).collect()
+                labels
+                    .map(|(cell, label)| (coords(cell), StringName::from(&to_text(label.name()))))
+                    .collect()
             }
             Ok(None) => Dictionary::new(),
             Err(error) => {
@@ -119,7 +124,7 @@ impl MapGenTheme {
     /// Sets [member example_marks].
     #[func]
     fn set_example_marks(&mut self, marks: AnyDictionary) {
-        Marks::var_set(&mut self.example_marks, marks);
+        MarkDictionary::var_set(&mut self.example_marks, marks);
         self.learn_ahead();
     }
 }

@@ -10,7 +10,7 @@ use godot::classes::{TileData, TileMapLayer, TileSet};
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
-use mapgen_core::tiles::{Collision, LayerTile, Picture, Purpose, Tile, TileFacts, TileSets};
+use mapgen_core::tiles::{Collision, LayerTile, Purpose, Tile, TileFacts, TilePicture, TileSets};
 
 use super::TileSetReader;
 use super::names::purpose_of;
@@ -47,7 +47,10 @@ pub(super) struct SceneTiles {
 
 impl SceneTiles {
     pub(super) fn new(layers: Vec<LayerTiles>) -> Self {
-        Self { layers, pixels: RefCell::default() }
+        Self {
+            layers,
+            pixels: RefCell::default(),
+        }
     }
 
     fn reader(&self, layer: usize) -> TileSetReader {
@@ -75,22 +78,40 @@ impl SceneTiles {
                 }
                 image.convert(Format::RGBA8);
             }
-            Some(Rc::new(Pixels { size: image.get_size(), bytes: image.get_data() }))
+            Some(Rc::new(Pixels {
+                size: image.get_size(),
+                bytes: image.get_data(),
+            }))
         };
-        self.pixels.borrow_mut().entry(texture.instance_id()).or_insert_with(read).clone()
+        self.pixels
+            .borrow_mut()
+            .entry(texture.instance_id())
+            .or_insert_with(read)
+            .clone()
     }
 
-    fn picture(&self, (layer, tile): LayerTile, data: &Gd<TileData>, polygons: &[Vec<Cell>]) -> Picture {
+    fn picture(
+        &self,
+        (layer, tile): LayerTile,
+        data: &Gd<TileData>,
+        polygons: &[Vec<Cell>],
+    ) -> TilePicture {
         let tiles = self.reader(layer);
-        let pixels = self.pixels_of(&tiles, tile).filter(|_| self.layers[layer].is_visible);
+        let pixels = self
+            .pixels_of(&tiles, tile)
+            .filter(|_| self.layers[layer].is_visible);
         let Some((pixels, region)) = pixels.zip(tiles.region(tile)) else {
-            return Picture::of(tile, tiles.cell_shape(), |_| [0; 4], polygons);
+            return TilePicture::of(tile, tiles.cell_shape(), |_| [0; 4], polygons);
         };
         let origin = to_cell(data.get_texture_origin());
-        let [flips_x, flips_y, is_transposed] = [data.get_flip_h(), data.get_flip_v(), data.get_transpose()];
+        let [flips_x, flips_y, is_transposed] =
+            [data.get_flip_h(), data.get_flip_v(), data.get_transpose()];
         let tint = data.get_modulate();
-        let tint = [tint.r, tint.g, tint.b, tint.a].map(|factor| (factor.clamp(0.0, 1.0) * 255.0) as u16);
-        let visible = region.intersect(Rect2i::new(Vector2i::ZERO, pixels.size)).unwrap_or_default();
+        let tint =
+            [tint.r, tint.g, tint.b, tint.a].map(|factor| (factor.clamp(0.0, 1.0) * 255.0) as u16);
+        let visible = region
+            .intersect(Rect2i::new(Vector2i::ZERO, pixels.size))
+            .unwrap_or_default();
         let bytes = pixels.bytes.as_slice();
         let pixel = |offset: Cell| {
             let Cell { x, y } = offset + origin;
@@ -98,14 +119,20 @@ impl SceneTiles {
             let y = if flips_y { -1 - y } else { y };
             let place = region.position
                 + region.size / 2
-                + if is_transposed { Vector2i::new(y, x) } else { Vector2i::new(x, y) };
+                + if is_transposed {
+                    Vector2i::new(y, x)
+                } else {
+                    Vector2i::new(x, y)
+                };
             if !visible.contains_point(place) {
                 return [0; 4];
             }
             let first = 4 * (place.y as usize * pixels.size.x as usize + place.x as usize);
-            std::array::from_fn(|channel| (u16::from(bytes[first + channel]) * tint[channel] / 255) as u8)
+            std::array::from_fn(|channel| {
+                (u16::from(bytes[first + channel]) * tint[channel] / 255) as u8
+            })
         };
-        Picture::of(tile, tiles.cell_shape(), pixel, polygons)
+        TilePicture::of(tile, tiles.cell_shape(), pixel, polygons)
     }
 }
 
@@ -114,17 +141,34 @@ impl TileSets for SceneTiles {
         let tiles = self.reader(layer);
         let Some(data) = tiles.data(tile) else {
             // A scene tile. What its body covers cannot be known.
-            let has_body =
-                tiles.scene(tile.untransformed()).is_some_and(|scene| count_in(&scene, "StaticBody2D") > 0);
-            let collision = if has_body { Collision::Partial } else { Collision::None };
+            let has_body = tiles
+                .scene(tile.untransformed())
+                .is_some_and(|scene| count_in(&scene, "StaticBody2D") > 0);
+            let collision = if has_body {
+                Collision::Partial
+            } else {
+                Collision::None
+            };
             let data_hash = 1 + (u64::from(tile.source) << 16 | u64::from(tile.alternative));
-            return TileFacts { collision, data_hash, ..TileFacts::default() };
+            return TileFacts {
+                collision,
+                data_hash,
+                ..TileFacts::default()
+            };
         };
         let has_collision = self.layers[layer].has_collision;
-        let polygons = if has_collision { tiles.polygons_in_units(&data) } else { Vec::new() };
+        let polygons = if has_collision {
+            tiles.polygons_in_units(&data)
+        } else {
+            Vec::new()
+        };
         let mut facts = TileFacts {
             picture: self.picture((layer, tile), &data, &polygons),
-            collision: if has_collision { tiles.collision(tile) } else { Collision::None },
+            collision: if has_collision {
+                tiles.collision(tile)
+            } else {
+                Collision::None
+            },
             is_called_wall: tiles
                 .terrain_name_of(&data)
                 .is_some_and(|name| purpose_of(&name) == Purpose::Wall),
@@ -150,7 +194,12 @@ impl TileSets for SceneTiles {
 
     fn have_one_frame(&self, layer: usize, [first, second]: [Tile; 2]) -> bool {
         let tiles = self.reader(layer);
-        let frame = |tile: Tile| Some((tiles.region(tile)?.size, tiles.data(tile)?.get_texture_origin()));
+        let frame = |tile: Tile| {
+            Some((
+                tiles.region(tile)?.size,
+                tiles.data(tile)?.get_texture_origin(),
+            ))
+        };
         frame(first) == frame(second)
     }
 }

@@ -7,8 +7,8 @@ use godot::classes::{
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::{
-    CellShape, Collision, Footprint, TerrainMode, TerrainSet, TerrainTile, Tile, TileGrid, TileLayout,
-    UNITS_PER_PIXEL,
+    CellShape, Collision, Footprint, TerrainMode, TerrainSet, TerrainTile, Tile, TileGrid,
+    TileLayout, UNITS_PER_PIXEL,
 };
 use mapgen_core::{Error, Ratio, Result};
 
@@ -44,14 +44,27 @@ const ISOMETRIC_RING: [CellNeighbor; 8] = [
 pub(crate) fn tile_grid_of(tile_set: &Gd<TileSet>) -> Result<TileGrid> {
     let layout = TileLayout::ALL[tile_set.get_tile_layout().ord() as usize % TileLayout::ALL.len()];
     let upright = tile_set.get_tile_offset_axis() == TileOffsetAxis::VERTICAL;
-    let refuse =
-        |name, value: &str, demand| Err(Error::setting(format!("The TileSet's {name}"), value, demand));
+    let refuse = |name, value: &str, demand| {
+        Err(Error::setting(
+            format!("The TileSet's {name}"),
+            value,
+            demand,
+        ))
+    };
     match tile_set.get_tile_shape() {
         TileShape::SQUARE => Ok(TileGrid::Square),
         TileShape::ISOMETRIC => Ok(TileGrid::Isometric { layout, upright }),
         TileShape::HEXAGON if layout == TileLayout::Stacked => Ok(TileGrid::Hexagon { upright }),
-        TileShape::HEXAGON => refuse("tile_layout", &format!("{layout:?}"), "hexagons must be Stacked"),
-        _ => refuse("tile_shape", "Half-Offset Square", "must be Square, Isometric or Hexagon"),
+        TileShape::HEXAGON => refuse(
+            "tile_layout",
+            &format!("{layout:?}"),
+            "hexagons must be Stacked",
+        ),
+        _ => refuse(
+            "tile_shape",
+            "Half-Offset Square",
+            "must be Square, Isometric or Hexagon",
+        ),
     }
 }
 
@@ -87,13 +100,17 @@ impl TileSetReader {
     pub(crate) fn scenes(&self, id: i32) -> Option<Vec<Tile>> {
         let source = self.source::<TileSetScenesCollectionSource>(id)?;
         let ids = (0..source.get_scene_tiles_count()).map(|index| source.get_scene_tile_id(index));
-        Some(ids.map(|scene| to_tile(id, Vector2i::ZERO, scene)).collect())
+        Some(
+            ids.map(|scene| to_tile(id, Vector2i::ZERO, scene))
+                .collect(),
+        )
     }
 
     /// Every atlas tile and alternative, by source and then in reading order.
     pub(crate) fn all(&self) -> impl Iterator<Item = AtlasTile> {
         let ids = (0..self.0.get_source_count()).map(|index| self.0.get_source_id(index));
-        ids.filter_map(|id| self.atlas(id)).flat_map(Atlas::into_tiles)
+        ids.filter_map(|id| self.atlas(id))
+            .flat_map(Atlas::into_tiles)
     }
 
     /// The area of the tile's collision polygons, in pixels. `None` if it has none.
@@ -109,9 +126,15 @@ impl TileSetReader {
     /// The same tiles as [`TileSetReader::all`], without reading their data.
     pub(super) fn all_ids(&self) -> Vec<Tile> {
         let ids = (0..self.0.get_source_count()).map(|index| self.0.get_source_id(index));
-        let tiles_of =
-            |atlas: Atlas| atlas.places().into_iter().map(move |(coords, id)| to_tile(atlas.id, coords, id));
-        ids.filter_map(|id| self.atlas(id)).flat_map(tiles_of).collect()
+        let tiles_of = |atlas: Atlas| {
+            atlas
+                .places()
+                .into_iter()
+                .map(move |(coords, id)| to_tile(atlas.id, coords, id))
+        };
+        ids.filter_map(|id| self.atlas(id))
+            .flat_map(tiles_of)
+            .collect()
     }
 
     /// A hexagon counts as the diamond inside it.
@@ -123,7 +146,9 @@ impl TileSetReader {
     }
 
     pub(crate) fn collision(&self, tile: Tile) -> Collision {
-        let Some(data) = self.data(tile) else { return Collision::None };
+        let Some(data) = self.data(tile) else {
+            return Collision::None;
+        };
         let has_one_way = |layer: i32| {
             (0..data.get_collision_polygons_count(layer))
                 .any(|index| data.is_collision_polygon_one_way(layer, index))
@@ -138,7 +163,9 @@ impl TileSetReader {
 
     /// The TileSet's physics layers on which the tile has a polygon.
     pub(crate) fn physics_layers_of(&self, tile: Tile) -> Vec<i32> {
-        let Some(data) = self.data(tile) else { return Vec::new() };
+        let Some(data) = self.data(tile) else {
+            return Vec::new();
+        };
         (0..self.0.get_physics_layers_count())
             .filter(|&layer| data.get_collision_polygons_count(layer) > 0)
             .collect()
@@ -147,10 +174,15 @@ impl TileSetReader {
     pub(super) fn polygons_in_units(&self, data: &Gd<TileData>) -> Vec<Vec<Cell>> {
         let in_units = |point: Vector2| {
             to_cell(
-                (point.clamp(-FARTHEST_POINT, FARTHEST_POINT) * UNITS_PER_PIXEL as f32).round().to_vector2i(),
+                (point.clamp(-FARTHEST_POINT, FARTHEST_POINT) * UNITS_PER_PIXEL as f32)
+                    .round()
+                    .to_vector2i(),
             )
         };
-        self.polygons(data).into_iter().map(|polygon| polygon.into_iter().map(in_units).collect()).collect()
+        self.polygons(data)
+            .into_iter()
+            .map(|polygon| polygon.into_iter().map(in_units).collect())
+            .collect()
     }
 
     pub(super) fn data(&self, tile: Tile) -> Option<Gd<TileData>> {
@@ -165,7 +197,9 @@ impl TileSetReader {
     pub(super) fn region(&self, tile: Tile) -> Option<Rect2i> {
         let source = self.atlas(tile.source.into())?.source;
         let coords = atlas_coords(tile);
-        source.has_tile(coords).then(|| source.get_tile_texture_region(coords))
+        source
+            .has_tile(coords)
+            .then(|| source.get_tile_texture_region(coords))
     }
 
     pub(super) fn terrain_name_of(&self, data: &Gd<TileData>) -> Option<String> {
@@ -174,21 +208,25 @@ impl TileSetReader {
     }
 
     pub(crate) fn is_solid(&self, tile: &AtlasTile) -> bool {
-        (0..self.0.get_physics_layers_count()).any(|layer| tile.data.get_collision_polygons_count(layer) > 0)
+        (0..self.0.get_physics_layers_count())
+            .any(|layer| tile.data.get_collision_polygons_count(layer) > 0)
     }
 
     /// How many light occluders the engine makes for the tile.
     pub(crate) fn occluders(&self, tile: Tile) -> usize {
         let layers = 0..self.0.get_occlusion_layers_count();
-        self.find(tile)
-            .map_or(0, |tile| layers.map(|layer| tile.data.get_occluder_polygons_count(layer) as usize).sum())
+        self.find(tile).map_or(0, |tile| {
+            layers
+                .map(|layer| tile.data.get_occluder_polygons_count(layer) as usize)
+                .sum()
+        })
     }
 
     /// Godot 4.4 draws a transposed cell upside down if its tile has one flip of its own, and collides rightly. Such
     /// a cell is turned round, unless that would move its collision.
     pub(crate) fn drawn_rightly(&self, tile: Tile) -> Tile {
-        let is_affected =
-            GdextBuild::godot_runtime_version_triple() < (4, 5, 0) && tile.alternative & Tile::TRANSPOSE != 0;
+        let is_affected = GdextBuild::godot_runtime_version_triple() < (4, 5, 0)
+            && tile.alternative & Tile::TRANSPOSE != 0;
         let Some(AtlasTile { data, .. }) = is_affected.then(|| self.find(tile)).flatten() else {
             return tile;
         };
@@ -209,37 +247,55 @@ impl TileSetReader {
     }
 
     pub(crate) fn footprint(&self, tile: Tile) -> Footprint {
-        let (Some(AtlasTile { data, .. }), Some(picture)) = (self.find(tile), self.picture_size(tile)) else {
+        let (Some(AtlasTile { data, .. }), Some(picture)) =
+            (self.find(tile), self.picture_size(tile))
+        else {
             return Footprint {
-                is_solid: self.scene(tile).is_some_and(|scene| count_in(&scene, "PhysicsBody2D") > 0),
+                is_solid: self
+                    .scene(tile)
+                    .is_some_and(|scene| count_in(&scene, "PhysicsBody2D") > 0),
                 ..Footprint::FLAT
             };
         };
         let size = self.0.get_tile_size().to_vector2();
         // An outline on the very edge of a cell, or a picture that just overhangs it, claims no neighbour.
-        let mut points: Vec<Vector2> =
-            self.polygons(&data).concat().iter().map(|&point| point / size * 0.98).collect();
+        let mut points: Vec<Vector2> = self
+            .polygons(&data)
+            .concat()
+            .iter()
+            .map(|&point| point / size * 0.98)
+            .collect();
         let is_solid = !points.is_empty();
         if self.0.get_tile_shape() == TileShape::ISOMETRIC {
-            points.iter_mut().for_each(|point| *point = Vector2::new(point.y + point.x, point.y - point.x));
+            points
+                .iter_mut()
+                .for_each(|point| *point = Vector2::new(point.y + point.x, point.y - point.x));
         } else {
             let middle = -data.get_texture_origin().to_vector2() / size;
             let reach = picture.to_vector2() / size / 2.0 - Vector2::splat(0.25);
             points.extend([middle - reach, middle + reach]);
         }
         let cells = points.iter().map(|point| {
-            Cell::from([point.x, point.y].map(|value| value.round().clamp(-MAX_REACH, MAX_REACH) as i32))
+            Cell::from(
+                [point.x, point.y].map(|value| value.round().clamp(-MAX_REACH, MAX_REACH) as i32),
+            )
         });
-        Footprint { area: cells.map(Rect::of_cell).fold(Footprint::FLAT.area, Rect::union), is_solid }
+        Footprint {
+            area: cells
+                .map(Rect::of_cell)
+                .fold(Footprint::FLAT.area, Rect::union),
+            is_solid,
+        }
     }
 
     /// The tiles of one of the TileSet's patterns, by their cells. `None` if there is no such pattern.
     pub(crate) fn pattern(&self, index: i64) -> Option<Vec<(Cell, Tile)>> {
         let index = (0..self.0.get_patterns_count()).find(|&own| i64::from(own) == index)?;
-        let (pattern, tile_grid) =
-            (self.0.get_pattern_ex().index(index).done()?, tile_grid_of(&self.0).ok()?);
+        let pattern = self.0.get_pattern_ex().index(index).done()?;
+        let tile_grid = tile_grid_of(&self.0).ok()?;
         let read = |coords: Vector2i| {
-            let (source, atlas) = (pattern.get_cell_source_id(coords), pattern.get_cell_atlas_coords(coords));
+            let source = pattern.get_cell_source_id(coords);
+            let atlas = pattern.get_cell_atlas_coords(coords);
             let tile = to_tile(source, atlas, pattern.get_cell_alternative_tile(coords));
             (tile_grid.to_cell(to_cell(coords)), tile)
         };
@@ -248,7 +304,9 @@ impl TileSetReader {
 
     /// `None` if there is no such terrain set.
     pub(crate) fn terrain_count(&self, set: i32) -> Option<i32> {
-        (0..self.0.get_terrain_sets_count()).contains(&set).then(|| self.0.get_terrains_count(set))
+        (0..self.0.get_terrain_sets_count())
+            .contains(&set)
+            .then(|| self.0.get_terrains_count(set))
     }
 
     /// The set and index of every terrain.
@@ -258,7 +316,9 @@ impl TileSetReader {
     }
 
     pub(super) fn terrain_sets(&self) -> Result<Vec<TerrainSet>> {
-        (0..self.0.get_terrain_sets_count()).map(|set| self.terrain_set(set)).collect()
+        (0..self.0.get_terrain_sets_count())
+            .map(|set| self.terrain_set(set))
+            .collect()
     }
 
     pub(crate) fn terrain_name(&self, set: i32, terrain: i32) -> String {
@@ -270,22 +330,49 @@ impl TileSetReader {
             TileGrid::Square => SQUARE_RING,
             TileGrid::Isometric { .. } => ISOMETRIC_RING,
             TileGrid::Hexagon { .. } => {
-                let demand = "terrains need Square or Isometric tiles. Give the theme MODE_TILES brushes";
-                return Err(Error::setting("The TileSet's tile_shape", "Hexagon", demand));
+                let demand =
+                    "terrains need Square or Isometric tiles. Give the theme MODE_TILES brushes";
+                return Err(Error::setting(
+                    "The TileSet's tile_shape",
+                    "Hexagon",
+                    demand,
+                ));
             }
         };
-        let mode = TerrainMode::ALL[self.0.get_terrain_set_mode(set).ord() as usize % TerrainMode::ALL.len()];
-        let tiles = self.all().filter(|tile| tile.data.get_terrain_set() == set).map(|tile| {
-            let bit = |to| if mode.uses(to) { tile.data.get_terrain_peering_bit(ring[to]) } else { -1 };
-            let (terrain, bits) = (tile.data.get_terrain(), std::array::from_fn(bit));
-            let (probability, is_solid) = (tile.probability(), self.is_solid(&tile));
-            TerrainTile { tile: tile.tile, probability, is_solid, terrain, bits }
-        });
-        Ok(TerrainSet { mode, tiles: tiles.collect() })
+        let mode = TerrainMode::ALL
+            [self.0.get_terrain_set_mode(set).ord() as usize % TerrainMode::ALL.len()];
+        let tiles = self
+            .all()
+            .filter(|tile| tile.data.get_terrain_set() == set)
+            .map(|tile| {
+                let bit = |to| {
+                    if mode.uses(to) {
+                        tile.data.get_terrain_peering_bit(ring[to])
+                    } else {
+                        -1
+                    }
+                };
+                let terrain = tile.data.get_terrain();
+                let bits = std::array::from_fn(bit);
+                let probability = tile.probability();
+                let is_solid = self.is_solid(&tile);
+                TerrainTile {
+                    tile: tile.tile,
+                    probability,
+                    is_solid,
+                    terrain,
+                    bits,
+                }
+            });
+        Ok(TerrainSet {
+            mode,
+            tiles: tiles.collect(),
+        })
     }
 
     fn find(&self, tile: Tile) -> Option<AtlasTile> {
-        self.atlas(tile.source.into())?.tile(atlas_coords(tile), tile.untransformed().alternative.into())
+        self.atlas(tile.source.into())?
+            .tile(atlas_coords(tile), tile.untransformed().alternative.into())
     }
 
     fn picture_size(&self, tile: Tile) -> Option<Vector2i> {
@@ -297,13 +384,18 @@ impl TileSetReader {
             (0..data.get_collision_polygons_count(layer))
                 .map(move |index| data.get_collision_polygon_points(layer, index).to_vec())
         };
-        (0..self.0.get_physics_layers_count()).flat_map(on_layer).collect()
+        (0..self.0.get_physics_layers_count())
+            .flat_map(on_layer)
+            .collect()
     }
 
     pub(crate) fn scene(&self, tile: Tile) -> Option<Gd<PackedScene>> {
-        let (source, id) =
-            (self.source::<TileSetScenesCollectionSource>(tile.source.into())?, tile.alternative.into());
-        source.clone().has_scene_tile_id(id).then(|| source.get_scene_tile_scene(id))?
+        let source = self.source::<TileSetScenesCollectionSource>(tile.source.into())?;
+        let id = tile.alternative.into();
+        source
+            .clone()
+            .has_scene_tile_id(id)
+            .then(|| source.get_scene_tile_scene(id))?
     }
 
     /// A layer stores a source's id in 16 bits.
@@ -315,20 +407,28 @@ impl TileSetReader {
 
 impl Atlas {
     pub(crate) fn tile(&self, coords: Vector2i, alternative: i32) -> Option<AtlasTile> {
-        let exists = self.source.has_tile(coords) && self.source.has_alternative_tile(coords, alternative);
+        let exists =
+            self.source.has_tile(coords) && self.source.has_alternative_tile(coords, alternative);
         let data = exists.then(|| self.source.get_tile_data(coords, alternative))??;
-        Some(AtlasTile { tile: to_tile(self.id, coords, alternative), data })
+        Some(AtlasTile {
+            tile: to_tile(self.id, coords, alternative),
+            data,
+        })
     }
 
     fn into_tiles(self) -> Vec<AtlasTile> {
-        self.places().into_iter().filter_map(|(coords, id)| self.tile(coords, id)).collect()
+        self.places()
+            .into_iter()
+            .filter_map(|(coords, id)| self.tile(coords, id))
+            .collect()
     }
 
     /// The coordinates and the alternative of each tile, in reading order.
     fn places(&self) -> Vec<(Vector2i, i32)> {
         let source = &self.source;
-        let mut places: Vec<_> =
-            (0..source.get_tiles_count()).map(|index| source.get_tile_id(index)).collect();
+        let mut places: Vec<_> = (0..source.get_tiles_count())
+            .map(|index| source.get_tile_id(index))
+            .collect();
         places.sort_by_key(|coords| (coords.y, coords.x));
         let alternatives = |coords| {
             let count = source.get_alternative_tiles_count(coords);

@@ -48,7 +48,9 @@ pub(crate) struct MapGenZone {
 impl IResource for MapGenZone {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let setting = Setting::named(&property.property_name.to_string());
-        if let Some((setting, &algorithm)) = setting.zip(Algorithm::ALL.get(self.algorithm as usize)) {
+        if let Some((setting, &algorithm)) =
+            setting.zip(Algorithm::ALL.get(self.algorithm as usize))
+        {
             hide_unless(setting.applies_to(&[algorithm], false), property);
         }
     }
@@ -79,7 +81,10 @@ impl Named for MapGenZone {
 
 impl NamedEntry<MapGenZone> {
     pub(crate) fn read(self) -> Result<Zone> {
-        let (zone, read) = (self.resource.bind(), PropertyReader::named("zone", &self.name));
+        let (zone, read) = (
+            self.resource.bind(),
+            PropertyReader::named("zone", &self.name),
+        );
         Ok(Zone {
             name: self.name,
             slot: self.slot as u32,

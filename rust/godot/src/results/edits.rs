@@ -27,7 +27,9 @@ impl GeneratedMap {
     /// been generated with that feature in [member MapGenerator.map_features].
     #[func(gd_self)]
     fn set_feature(this: Gd<Self>, cell: Vector2i, name: StringName) -> Code {
-        Self::edit(this, |map| map.set_feature(to_cell(cell), &name.to_string()))
+        Self::edit(this, |map| {
+            map.set_feature(to_cell(cell), &name.to_string())
+        })
     }
 
     /// Turns a secret door into a closed door, through the wall's whole thickness. Any other cell is refused.
@@ -52,7 +54,9 @@ impl GeneratedMap {
     /// Whether [method set_room_sealed] has shut the room.
     #[func]
     fn is_room_sealed(&self, room_id: i64) -> bool {
-        self.map.room_id(room_id).is_some_and(|room| self.map.sealed_rooms().contains(&room))
+        self.map
+            .room_id(room_id)
+            .is_some_and(|room| self.map.sealed_rooms().contains(&room))
     }
 
     /// Frees a spawn's instance and drops it from [method get_spawns], so that it stays gone in a save.
@@ -70,14 +74,18 @@ impl GeneratedMap {
     /// Records that the player has seen these cells. [MapGenFog] does this by itself.
     #[func(gd_self)]
     fn mark_explored(this: Gd<Self>, cells: AnyArray) -> Code {
-        Self::edit(this, |map| to_cells(&cells, "cells").map(|cells| map.mark_explored(cells)))
+        Self::edit(this, |map| {
+            to_cells(&cells, "cells").map(|cells| map.mark_explored(cells))
+        })
     }
 
     /// The map's settings and its changes, as JSON for [method MapGenerator.load_state]. It needs no generator, so a
     /// map from [method MapGenerator.build] can be saved. Returns "" for a chunk, or if the text would be too large.
     #[func]
     fn save_state(&self, #[opt(default = true)] with_explored: bool) -> String {
-        self.last_error.report(self.to_save(with_explored)).unwrap_or_default()
+        self.last_error
+            .report(self.to_save(with_explored))
+            .unwrap_or_default()
     }
 
     /// Whether the cell is a door that is open.
@@ -115,7 +123,12 @@ impl GeneratedMap {
             )
         })?;
         let save = Save::of(&self.map);
-        if with_explored { save } else { save.without_explored() }.to_text()
+        if with_explored {
+            save
+        } else {
+            save.without_explored()
+        }
+        .to_text()
     }
 
     pub(crate) fn edit(mut this: Gd<Self>, change: impl FnOnce(&mut Map) -> Result<()>) -> Code {
@@ -123,7 +136,13 @@ impl GeneratedMap {
         let before = own.map.history().edits.revision();
         let result = change(&mut own.map);
         let result = own.last_error.report(result);
-        let changes = own.map.history().edits.since(before).unwrap_or_default().to_vec();
+        let changes = own
+            .map
+            .history()
+            .edits
+            .since(before)
+            .unwrap_or_default()
+            .to_vec();
         let listener = own.listener.clone();
         drop(own);
         listener.inspect(|listener| listener(&changes));

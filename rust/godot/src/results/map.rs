@@ -8,7 +8,7 @@ use mapgen_core::Map;
 use mapgen_core::map::{CellKind, Change};
 
 use super::lock::GeneratedLock;
-use super::picture::Picture;
+use super::picture::MapPicture;
 use super::room::GeneratedRoom;
 use super::spawn::GeneratedSpawn;
 use crate::engine::{LastError, to_cell, to_rect, to_text, to_vector, to_vectors};
@@ -32,12 +32,20 @@ pub(crate) struct GeneratedMap {
 
 impl GeneratedMap {
     pub(crate) fn of(map: Map) -> Gd<Self> {
-        Gd::from_object(Self { map, listener: None, last_error: LastError::default() })
+        Gd::from_object(Self {
+            map,
+            listener: None,
+            last_error: LastError::default(),
+        })
     }
 
     /// A zone's index in the node's array, or -1.
     pub(super) fn slot_of_zone(&self, zone: usize) -> i64 {
-        self.map.recipe().zones_in_use().get(zone).map_or(-1, |zone| zone.slot.into())
+        self.map
+            .recipe()
+            .zones_in_use()
+            .get(zone)
+            .map_or(-1, |zone| zone.slot.into())
     }
 }
 
@@ -78,7 +86,13 @@ impl GeneratedMap {
     /// The kind of every cell, at the index `y * width + x`.
     #[func]
     fn get_cells(&self) -> PackedByteArray {
-        self.map.cells().values().iter().map(|state| state.kind() as u8).collect::<Vec<_>>().into()
+        self.map
+            .cells()
+            .values()
+            .iter()
+            .map(|state| state.kind() as u8)
+            .collect::<Vec<_>>()
+            .into()
     }
 
     /// The [member MapGenFeature.feature_name] of what lies on the cell, or `&""`.
@@ -119,7 +133,9 @@ impl GeneratedMap {
     /// The cell where the player begins. A chunk of an endless world has none, and gives (-1, -1).
     #[func]
     fn get_start(&self) -> Vector2i {
-        self.map.ends().map_or(NOWHERE, |ends| to_vector(ends.start))
+        self.map
+            .ends()
+            .map_or(NOWHERE, |ends| to_vector(ends.start))
     }
 
     /// The cell where the level ends. A chunk of an endless world has none, and gives (-1, -1).
@@ -146,13 +162,21 @@ impl GeneratedMap {
     #[func]
     fn get_doors(&self) -> Array<Vector2i> {
         let cells = self.map.bounds().cells().zip(self.map.cells().values());
-        to_vectors(cells.filter(|(_, state)| state.kind() == CellKind::Door).map(|(cell, _)| cell))
+        to_vectors(
+            cells
+                .filter(|(_, state)| state.kind() == CellKind::Door)
+                .map(|(cell, _)| cell),
+        )
     }
 
     /// Each straight run of door cells once, row by row. A doorway two cells wide is one rectangle.
     #[func]
     fn get_doorways(&self) -> Array<Rect2i> {
-        self.map.doorways().into_iter().map(|doorway| to_rect(doorway.rect)).collect()
+        self.map
+            .doorways()
+            .into_iter()
+            .map(|doorway| to_rect(doorway.rect))
+            .collect()
     }
 
     /// All locks, in the order that a player opens them, which is also that of their ids. A flow's
@@ -166,13 +190,18 @@ impl GeneratedMap {
     /// The spawns that have not been removed, in the order of their rules.
     #[func]
     fn get_spawns(&self) -> Array<Gd<GeneratedSpawn>> {
-        self.map.spawns().map(|spawn| GeneratedSpawn::of(&self.map, spawn)).collect()
+        self.map
+            .spawns()
+            .map(|spawn| GeneratedSpawn::of(&self.map, spawn))
+            .collect()
     }
 
     /// The index in [member MapGenerator.zones] of the cell's zone, or -1 if there are no zones.
     #[func]
     fn get_zone_at(&self, cell: Vector2i) -> i64 {
-        self.map.zone_at(to_cell(cell)).map_or(-1, |zone| self.slot_of_zone(zone))
+        self.map
+            .zone_at(to_cell(cell))
+            .map_or(-1, |zone| self.slot_of_zone(zone))
     }
 
     /// The seed that the map was made from.
@@ -196,7 +225,11 @@ impl GeneratedMap {
     /// The wishes that could not be fully met, such as more rooms than fit, with their numbers.
     #[func]
     fn get_warnings(&self) -> PackedStringArray {
-        self.map.warnings().iter().map(|warning| GString::from(&warning.to_string())).collect()
+        self.map
+            .warnings()
+            .iter()
+            .map(|warning| GString::from(&warning.to_string()))
+            .collect()
     }
 
     /// The map as text: `#` wall, `.` floor, `+` door, `'` open door, `L` locked door, `S` secret door, `k` key,
@@ -209,6 +242,6 @@ impl GeneratedMap {
     /// The map at one pixel a cell, with a green start and a red exit. Empty cells are transparent.
     #[func]
     fn to_image(&self) -> Option<Gd<Image>> {
-        Picture::of(&self.map).to_image()
+        MapPicture::of(&self.map).to_image()
     }
 }

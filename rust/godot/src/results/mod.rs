@@ -9,6 +9,6 @@ mod search;
 mod spawn;
 
 pub(crate) use map::GeneratedMap;
-pub(crate) use picture::{Picture, color_at, color_of, distinct_color};
+pub(crate) use picture::{MapPicture, color_at, color_of, distinct_color};
 pub(crate) use room::GeneratedRoom;
 pub(crate) use spawn::spawn_meta;

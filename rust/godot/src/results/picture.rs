@@ -10,12 +10,12 @@ use mapgen_core::map::CellState;
 const START: u32 = 0x4cd964ff;
 const EXIT: u32 = 0xf04a4aff;
 
-pub(crate) struct Picture {
+pub(crate) struct MapPicture {
     size: Cell,
     pixels: Vec<u8>,
 }
 
-impl Picture {
+impl MapPicture {
     /// One pixel a cell, with the start and the exit marked.
     pub(crate) fn of(map: &Map) -> Self {
         Self::shrunk(map, 1, 0)
@@ -25,7 +25,11 @@ impl Picture {
     pub(crate) fn shrunk(map: &Map, stride: i32, mark_radius: i32) -> Self {
         let area = map.bounds().blocks(stride);
         let mut picture = Self::of_cells(area, |pixel| color_at(map, pixel * stride));
-        for (cell, color) in map.ends().iter().flat_map(|ends| [(ends.start, START), (ends.exit, EXIT)]) {
+        for (cell, color) in map
+            .ends()
+            .iter()
+            .flat_map(|ends| [(ends.start, START), (ends.exit, EXIT)])
+        {
             let mark = Rect::of_cell(cell.divided(Cell::splat(stride))).grown(mark_radius);
             for pixel in mark.intersection(area).cells() {
                 let index = (pixel.y * area.width() + pixel.x) as usize;
@@ -38,13 +42,26 @@ impl Picture {
     /// `color` gives RGBA.
     pub(crate) fn of_cells(area: Rect, color: impl Fn(Cell) -> u32) -> Self {
         let mut pixels = Vec::with_capacity(area.area() as usize * 4);
-        area.cells().for_each(|cell| pixels.extend(color(cell).to_be_bytes()));
-        Self { size: area.size(), pixels }
+        area.cells()
+            .for_each(|cell| pixels.extend(color(cell).to_be_bytes()));
+        Self {
+            size: area.size(),
+            pixels,
+        }
     }
 
     pub(crate) fn to_image(&self) -> Option<Gd<Image>> {
-        let Cell { x: width, y: height } = self.size;
-        Image::create_from_data(width, height, false, Format::RGBA8, &self.pixels.as_slice().into())
+        let Cell {
+            x: width,
+            y: height,
+        } = self.size;
+        Image::create_from_data(
+            width,
+            height,
+            false,
+            Format::RGBA8,
+            &self.pixels.as_slice().into(),
+        )
     }
 
     pub(crate) fn to_texture(&self) -> Option<Gd<ImageTexture>> {
@@ -54,9 +71,13 @@ impl Picture {
 
 /// As RGBA. A feature's colour lies over that of the floor.
 pub(crate) fn color_at(map: &Map, cell: Cell) -> u32 {
-    let (ground, order) = (color_of(map.state(cell)), ColorChannelOrder::RGBA);
-    let over =
-        |color| Color::from_u32_rgba(ground, order).blend(Color::from_u32_rgba(color, order)).to_u32(order);
+    let ground = color_of(map.state(cell));
+    let order = ColorChannelOrder::RGBA;
+    let over = |color| {
+        Color::from_u32_rgba(ground, order)
+            .blend(Color::from_u32_rgba(color, order))
+            .to_u32(order)
+    };
     map.feature(cell)
         .filter(|_| map.state(cell) == CellState::Floor)
         .map_or(ground, |feature| over(feature.color))

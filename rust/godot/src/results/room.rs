@@ -96,7 +96,9 @@ impl GeneratedRoom {
     /// Returns [member door_sides].
     #[func]
     fn get_door_sides(&self) -> i64 {
-        self.ways_out().iter().fold(0, |sides, (_, side)| sides | i64::from(side.flag()))
+        self.ways_out()
+            .iter()
+            .fold(0, |sides, (_, side)| sides | i64::from(side.flag()))
     }
 }
 
@@ -107,9 +109,13 @@ impl GeneratedRoom {
 
     pub(crate) fn of(source: &Gd<GeneratedMap>, id: RoomId) -> Gd<Self> {
         let generated = source.bind();
-        let (map, rooms) = (&generated.map, generated.map.rooms());
+        let map = &generated.map;
+        let rooms = generated.map.rooms();
         let room = &rooms[id];
-        let holds = |end: fn(Ends) -> Cell| map.ends().is_some_and(|ends| rooms.id_at(end(ends)) == Some(id));
+        let holds = |end: fn(Ends) -> Cell| {
+            map.ends()
+                .is_some_and(|ends| rooms.id_at(end(ends)) == Some(id))
+        };
         Gd::from_object(Self {
             id: id.0.into(),
             rect: to_rect(room.rect),
@@ -118,7 +124,9 @@ impl GeneratedRoom {
             is_exit: holds(|ends| ends.exit),
             room_name: to_text(room.label.as_ref().map_or("", |label| &label.name)),
             prefab_name: to_text(
-                room.prefab.as_ref().map_or("", |placed| &map.recipe().prefabs[placed.index].name),
+                room.prefab
+                    .as_ref()
+                    .map_or("", |placed| &map.recipe().prefabs[placed.index].name),
             ),
             role: map.role_of(room).into(),
             steps_from_start: room.steps_from_start.into(),

@@ -20,7 +20,9 @@ impl GeneratedMap {
         #[opt(default = false)] diagonal: bool,
         #[opt(default = OptionalArray::empty())] avoid: OptionalArray,
     ) -> Array<Vector2i> {
-        let (from, to, avoid) = (to_cell(from), to_cell(to), cells_or_error(&avoid.0, "avoid"));
+        let from = to_cell(from);
+        let to = to_cell(to);
+        let avoid = cells_or_error(&avoid.0, "avoid");
         to_vectors(match self.map.has_features() {
             true => search::find_path(&self.map, from, to, diagonal, &avoid),
             false => search::find_path(self.map.cells(), from, to, diagonal, &avoid),
@@ -61,5 +63,7 @@ impl GeneratedMap {
 }
 
 fn cells_or_error(array: &AnyArray, argument: &str) -> Vec<Cell> {
-    to_cells(array, argument).inspect_err(|error| godot_error!("{error}")).unwrap_or_default()
+    to_cells(array, argument)
+        .inspect_err(|error| godot_error!("{error}"))
+        .unwrap_or_default()
 }

@@ -8,7 +8,9 @@ use mapgen_core::{Error, Recipe, Result, Warning};
 use super::ResolvedThemes;
 use super::engine_limits::TileCosts;
 use crate::engine::root_is;
-use crate::resources::{FeatureList, MapGenPrefab, MapGenSpawnRule, Named, NamedEntry, PaintedRoom};
+use crate::resources::{
+    FeatureList, MapGenPrefab, MapGenSpawnRule, Named, NamedEntry, PaintedRoom,
+};
 
 pub(crate) struct MapAssets {
     pub themes: ResolvedThemes,
@@ -31,9 +33,13 @@ impl MapAssets {
         has_3d_parent: bool,
     ) -> Result<Self> {
         themes.add_features(recipe, features)?;
-        let entries = recipe.spawn_rules.iter().map(|rule| named(rules, &rule.name));
-        let scenes: Vec<_> =
-            entries.map(|entry| entry.map_or(Ok(None), NamedEntry::scene)).collect::<Result<_>>()?;
+        let entries = recipe
+            .spawn_rules
+            .iter()
+            .map(|rule| named(rules, &rule.name));
+        let scenes: Vec<_> = entries
+            .map(|entry| entry.map_or(Ok(None), NamedEntry::scene))
+            .collect::<Result<_>>()?;
         for (rule, scene) in recipe.spawn_rules.iter().zip(&scenes) {
             if !has_3d_parent && scene.as_ref().is_some_and(|scene| root_is(scene, "Node3D")) {
                 themes.warnings.push(Warning::SceneIs3d(rule.name.clone()));
@@ -43,16 +49,20 @@ impl MapAssets {
         let mut rooms = Vec::new();
         for prefab in &recipe.prefabs {
             rooms.push(
-                match named(prefabs, &prefab.name)
-                    .map_or(Ok(None), |entry| entry.painted_room(features, recipe.revision))?
-                {
+                match named(prefabs, &prefab.name).map_or(Ok(None), |entry| {
+                    entry.painted_room(features, recipe.revision)
+                })? {
                     Some(room) if room.tile_grid != themes.tiler.tile_grid => {
-                        let (own, floor) = (room.tile_grid, themes.tiler.tile_grid);
-                        let problem = format!("its tiles are {own}, but the floor layer's are {floor}");
+                        let own = room.tile_grid;
+                        let floor = themes.tiler.tile_grid;
+                        let problem =
+                            format!("its tiles are {own}, but the floor layer's are {floor}");
                         return Err(Error::prefab(&prefab.name, problem));
                     }
                     Some(room) if room.text != prefab.cells => {
-                        themes.warnings.push(Warning::PaintedRoomChanged(prefab.name.clone()));
+                        themes
+                            .warnings
+                            .push(Warning::PaintedRoomChanged(prefab.name.clone()));
                         None
                     }
                     room => room,
@@ -62,9 +72,17 @@ impl MapAssets {
         let waits = recipe
             .spawn_rules
             .iter()
-            .map(|rule| named(rules, &rule.name).is_some_and(|entry| entry.resource.bind().waits_for_entry))
+            .map(|rule| {
+                named(rules, &rule.name).is_some_and(|entry| entry.resource.bind().waits_for_entry)
+            })
             .collect();
-        Ok(Self { themes, scenes, waits, rooms, costs: Rc::default() })
+        Ok(Self {
+            themes,
+            scenes,
+            waits,
+            rooms,
+            costs: Rc::default(),
+        })
     }
 }
 

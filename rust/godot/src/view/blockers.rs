@@ -11,7 +11,11 @@ use super::ResolvedThemes;
 use super::layer_spec::{ExtraLayer, LayerSpec};
 use crate::resources::{TileSetReader, grid_like};
 
-const BLOCKER: Tile = Tile { source: 0, atlas: [0, 0], alternative: 0 };
+const BLOCKER: Tile = Tile {
+    source: 0,
+    atlas: [0, 0],
+    alternative: 0,
+};
 
 /// What a theme's walls are painted with.
 pub(super) struct Walls {
@@ -26,22 +30,34 @@ pub(super) struct Walls {
 
 impl ResolvedThemes {
     /// `None` if neither walls nor locks need one. It is a child of `host`.
-    pub(super) fn blocker(&mut self, mut walls: Walls, doors: &Doors, host: &LayerSpec) -> Option<Blocker> {
+    pub(super) fn blocker(
+        &mut self,
+        mut walls: Walls,
+        doors: &Doors,
+        host: &LayerSpec,
+    ) -> Option<Blocker> {
         let mut locks_may_leak = true;
         for part in &doors.locked {
             let spec = &self.specs[part.layer];
-            let DoorTiles::Brush(brush) = &part.tiles else { continue };
-            let is_solid =
-                |tile: &Tile| TileSetReader(spec.tile_set.clone()).collision(*tile) >= Collision::Whole;
+            let DoorTiles::Brush(brush) = &part.tiles else {
+                continue;
+            };
+            let is_solid = |tile: &Tile| {
+                TileSetReader(spec.tile_set.clone()).collision(*tile) >= Collision::Whole
+            };
             if spec.may_collide() && brush.tiles().iter().all(is_solid) {
-                walls.solid_tiles.extend(brush.tiles().into_iter().map(|tile| (part.layer, tile)));
+                walls
+                    .solid_tiles
+                    .extend(brush.tiles().into_iter().map(|tile| (part.layer, tile)));
                 locks_may_leak = false;
             }
         }
         if !walls.may_leak && !locks_may_leak && !walls.is_wanted_anyway {
             return None;
         }
-        let extra = ExtraLayer::named("WallCollision").with("visible", false).with("y_sort_enabled", false);
+        let extra = ExtraLayer::named("WallCollision")
+            .with("visible", false)
+            .with("y_sort_enabled", false);
         let spec = host.child(&self.blocker_tile_set(&walls.tiles, &host.tile_set), extra);
         Some(Blocker {
             layer: self.index_of(spec),
@@ -99,12 +115,26 @@ impl ResolvedThemes {
 fn outline_of_cell(grid: &Gd<TileSet>) -> PackedVector2Array {
     let corners: &[[f32; 2]] = match grid.get_tile_shape() {
         TileShape::ISOMETRIC => &[[0.0, -0.5], [0.5, 0.0], [0.0, 0.5], [-0.5, 0.0]],
-        TileShape::HEXAGON => {
-            &[[0.0, -0.5], [0.5, -0.25], [0.5, 0.25], [0.0, 0.5], [-0.5, 0.25], [-0.5, -0.25]]
-        }
+        TileShape::HEXAGON => &[
+            [0.0, -0.5],
+            [0.5, -0.25],
+            [0.5, 0.25],
+            [0.0, 0.5],
+            [-0.5, 0.25],
+            [-0.5, -0.25],
+        ],
         _ => &[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]],
     };
     let is_upright = grid.get_tile_offset_axis() == TileOffsetAxis::VERTICAL;
-    let point = |&[x, y]: &[f32; 2]| if is_upright { Vector2::new(y, x) } else { Vector2::new(x, y) };
-    corners.iter().map(|corner| point(corner) * grid.get_tile_size().to_vector2()).collect()
+    let point = |&[x, y]: &[f32; 2]| {
+        if is_upright {
+            Vector2::new(y, x)
+        } else {
+            Vector2::new(x, y)
+        }
+    };
+    corners
+        .iter()
+        .map(|corner| point(corner) * grid.get_tile_size().to_vector2())
+        .collect()
 }

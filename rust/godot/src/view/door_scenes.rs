@@ -3,7 +3,9 @@
 use godot::classes::{TileMapLayer, TileSet, TileSetScenesCollectionSource};
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::tiles::{Door, DoorLook, LayerTile, Tile, TileGrid, WIDEST_DOORWAY, WallDirection};
+use mapgen_core::tiles::{
+    Door, DoorLook, LayerTile, Tile, TileGrid, WIDEST_DOORWAY, WallDirection,
+};
 
 use super::tile_writer::put_tile;
 use crate::engine::{instantiate_without_scripts, pack_without_scripts, to_tile, to_vector};
@@ -21,7 +23,9 @@ pub(super) fn door_for(look: &DoorLook, direction: WallDirection) -> Option<(&Do
         WallDirection::LeftToRight => (&look.front, &look.side),
         WallDirection::TopToBottom => (&look.side, &look.front),
     };
-    own.as_ref().map(|door| (door, false)).or(other.as_ref().map(|door| (door, true)))
+    own.as_ref()
+        .map(|door| (door, false))
+        .or(other.as_ref().map(|door| (door, true)))
 }
 
 /// The tile of [`tile_set`] for each width of a doorway.
@@ -32,15 +36,26 @@ pub(super) fn tiles_for(direction: WallDirection) -> [Tile; WIDEST_DOORWAY] {
 pub(super) fn tile_set(scene: &ExampleScene, look: &DoorLook) -> Gd<TileSet> {
     let mut tile_set = grid_like(&scene.grid);
     for direction in [WallDirection::LeftToRight, WallDirection::TopToBottom] {
-        let Some((door, is_turned)) = door_for(look, direction) else { continue };
-        let Some(drawing) = Drawing::of(scene, door) else { continue };
+        let Some((door, is_turned)) = door_for(look, direction) else {
+            continue;
+        };
+        let Some(drawing) = Drawing::of(scene, door) else {
+            continue;
+        };
         let mut source = TileSetScenesCollectionSource::new_gd();
         for width in 1..=WIDEST_DOORWAY as i32 {
-            let packed = pack_without_scripts(drawing.fitted(scene, direction, is_turned, width).upcast());
-            source.create_scene_tile_ex(&packed).id_override(width).done();
+            let packed =
+                pack_without_scripts(drawing.fitted(scene, direction, is_turned, width).upcast());
+            source
+                .create_scene_tile_ex(&packed)
+                .id_override(width)
+                .done();
         }
         drawing.node.free();
-        tile_set.add_source_ex(&source).atlas_source_id_override(direction as i32).done();
+        tile_set
+            .add_source_ex(&source)
+            .atlas_source_id_override(direction as i32)
+            .done();
     }
     tile_set
 }
@@ -54,12 +69,20 @@ impl Drawing {
                 let root = instantiate_without_scripts(&scene.packed)?;
                 let mut holder = Node2D::new_alloc();
                 if let Some(mut node) = root.get_node_or_null(&found.path) {
-                    let own = node.get("transform").try_to().unwrap_or(Transform2D::IDENTITY);
+                    let own = node
+                        .get("transform")
+                        .try_to()
+                        .unwrap_or(Transform2D::IDENTITY);
                     holder.set_transform(found.transform * own.affine_inverse());
-                    node.reparent_ex(&holder).keep_global_transform(false).done();
+                    node.reparent_ex(&holder)
+                        .keep_global_transform(false)
+                        .done();
                 }
                 root.free();
-                Some(Self { node: holder, area: found.area })
+                Some(Self {
+                    node: holder,
+                    area: found.area,
+                })
             }
         }
     }
@@ -88,9 +111,14 @@ impl Drawing {
             }
             holder.add_child(&layer);
         }
-        let area =
-            middles.into_iter().map(|middle| Rect2::new(middle - size / 2.0, size)).reduce(Rect2::merge);
-        Self { node: holder, area: area.unwrap_or_default() }
+        let area = middles
+            .into_iter()
+            .map(|middle| Rect2::new(middle - size / 2.0, size))
+            .reduce(Rect2::merge);
+        Self {
+            node: holder,
+            area: area.unwrap_or_default(),
+        }
     }
 
     /// As many copies as fill a doorway of `width` cells, whose first cell has its middle at the origin.
@@ -116,23 +144,37 @@ impl Drawing {
             (false, false) => cell / 2.0,
             (false, true) => Vector2::new(-cell.x, cell.y) / 2.0,
         };
-        let cells = if is_square && is_upright { area.size.y / cell.y } else { area.size.x / cell.x };
+        let cells = if is_square && is_upright {
+            area.size.y / cell.y
+        } else {
+            area.size.x / cell.x
+        };
         let own_width = cells.round().max(1.0);
         let copies = (width as f32 / own_width).round().max(1.0);
         let span = width as f32 / copies;
         let mut scale = Vector2::splat((span / own_width).min(1.0));
         if is_square {
-            scale[if is_upright { Vector2Axis::Y } else { Vector2Axis::X }] = span / own_width;
+            scale[if is_upright {
+                Vector2Axis::Y
+            } else {
+                Vector2Axis::X
+            }] = span / own_width;
         }
         // A door that is taller than its cell stands on it.
-        let lift =
-            if is_square && is_upright { 0.0 } else { (area.size.y * scale.y - cell.y).max(0.0) / 2.0 };
+        let lift = if is_square && is_upright {
+            0.0
+        } else {
+            (area.size.y * scale.y - cell.y).max(0.0) / 2.0
+        };
 
         let mut root = Node2D::new_alloc();
         root.set_name("Door");
         for index in 0..copies as i32 {
             let middle = step * (span * (index as f32 + 0.5) - 0.5) + Vector2::UP * lift;
-            let fit = Transform2D::IDENTITY.translated(-area.center()).scaled(scale).translated(middle);
+            let fit = Transform2D::IDENTITY
+                .translated(-area.center())
+                .scaled(scale)
+                .translated(middle);
             let mut copy = self.node.duplicate_node();
             copy.set_name("Picture");
             copy.set_transform(fit * turn * self.node.get_transform());

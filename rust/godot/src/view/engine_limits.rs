@@ -51,7 +51,11 @@ impl Kind {
             Self::Bodies => ("collision shapes", "its tiles do not collide"),
             Self::CanvasItems => ("canvas items", "some of its scenes are left out"),
         };
-        Warning::EngineLimit { what, limit: LIMIT, outcome }
+        Warning::EngineLimit {
+            what,
+            limit: LIMIT,
+            outcome,
+        }
     }
 }
 
@@ -68,20 +72,24 @@ pub(super) struct TileCost {
 /// In generated maps it is 0.6 to 0.9 for each outer corner.
 pub(super) fn merged_shapes(cells: &[MapCell], block_height: i32) -> usize {
     let mut rows = [0_u32; BLOCK as usize + 2];
-    cells
-        .iter()
-        .for_each(|cell| rows[cell.y.rem_euclid(block_height) as usize + 1] |= 2 << cell.x.rem_euclid(BLOCK));
+    cells.iter().for_each(|cell| {
+        rows[cell.y.rem_euclid(block_height) as usize + 1] |= 2 << cell.x.rem_euclid(BLOCK)
+    });
     if block_height == 1 {
         return (rows[1] & !(rows[1] << 1)).count_ones() as usize;
     }
     // A flat block merges with those above and below it. The corners between its own rows stand for those in its seams.
-    let (height, is_flat) = (block_height as usize, block_height < BLOCK);
+    let height = block_height as usize;
+    let is_flat = block_height < BLOCK;
     if is_flat {
         (rows[0], rows[height + 1]) = (rows[1], rows[height]);
     }
     let corners = |&[above, row, below]: &[u32; 3]| -> u32 {
         let ends = [row & !(row << 1), row & !(row >> 1)];
-        ends.into_iter().flat_map(|end| [end & !above, end & !below]).map(u32::count_ones).sum()
+        ends.into_iter()
+            .flat_map(|end| [end & !above, end & !below])
+            .map(u32::count_ones)
+            .sum()
     };
     (rows[..height + 2].array_windows().map(corners).sum::<u32>() as usize * 9 * height)
         .div_ceil(10 * (height - usize::from(is_flat)))
@@ -96,27 +104,45 @@ pub(crate) struct TileCosts {
 
 impl TileCosts {
     pub(super) fn of(&self, specs: &[LayerSpec], layer: usize, tile: Tile) -> TileCost {
-        *self.known.borrow_mut().entry((layer, tile)).or_insert_with(|| {
-            let tiles = TileSetReader(specs[layer].tile_set.clone());
-            let has = |kind: Kind| {
-                specs[layer].host.get().zip(kind.switch()).is_some_and(|(host, switch)| {
-                    host.get(switch).booleanize() || turned_off(&host).contains(switch)
-                })
-            };
-            // From Godot 4.5 on, a layer merges the collision of tiles that touch.
-            let area = tiles.collision_area(tile).filter(|_| has(Kind::Bodies));
-            let size = tiles.0.get_tile_size();
-            let cell_area =
-                size.x * size.y / if tiles.0.get_tile_shape() == TileShape::SQUARE { 1 } else { 2 };
-            let merges = GdextBuild::godot_runtime_version_triple() >= (4, 5, 0)
-                && area.is_some_and(|area| area as i32 >= cell_area);
-            let amounts = [
-                if has(Kind::Occluders) { tiles.occluders(tile) } else { 0 },
-                usize::from(area.is_some() && !merges),
-                tiles.scene(tile.untransformed()).map_or(0, |scene| count_in(&scene, "CanvasItem")),
-            ];
-            TileCost { amounts, merges }
-        })
+        *self
+            .known
+            .borrow_mut()
+            .entry((layer, tile))
+            .or_insert_with(|| {
+                let tiles = TileSetReader(specs[layer].tile_set.clone());
+                let has = |kind: Kind| {
+                    specs[layer]
+                        .host
+                        .get()
+                        .zip(kind.switch())
+                        .is_some_and(|(host, switch)| {
+                            host.get(switch).booleanize() || turned_off(&host).contains(switch)
+                        })
+                };
+                // From Godot 4.5 on, a layer merges the collision of tiles that touch.
+                let area = tiles.collision_area(tile).filter(|_| has(Kind::Bodies));
+                let size = tiles.0.get_tile_size();
+                let cell_area = size.x * size.y
+                    / if tiles.0.get_tile_shape() == TileShape::SQUARE {
+                        1
+                    } else {
+                        2
+                    };
+                let merges = GdextBuild::godot_runtime_version_triple() >= (4, 5, 0)
+                    && area.is_some_and(|area| area as i32 >= cell_area);
+                let amounts = [
+                    if has(Kind::Occluders) {
+                        tiles.occluders(tile)
+                    } else {
+                        0
+                    },
+                    usize::from(area.is_some() && !merges),
+                    tiles
+                        .scene(tile.untransformed())
+                        .map_or(0, |scene| count_in(&scene, "CanvasItem")),
+                ];
+                TileCost { amounts, merges }
+            })
     }
 }
 
@@ -173,5 +199,9 @@ pub(super) fn turn_back_on(layer: &mut Gd<TileMapLayer>) {
 }
 
 fn turned_off(layer: &Gd<TileMapLayer>) -> PackedStringArray {
-    layer.has_meta(TURNED_OFF).then(|| layer.get_meta(TURNED_OFF).try_to().ok()).flatten().unwrap_or_default()
+    layer
+        .has_meta(TURNED_OFF)
+        .then(|| layer.get_meta(TURNED_OFF).try_to().ok())
+        .flatten()
+        .unwrap_or_default()
 }

@@ -14,7 +14,10 @@ pub(super) fn copies(scene: &ExampleScene, example: &Example, floor: &LayerSpec)
         if example.passable_layers.contains(&index) {
             extra = extra.with("collision_enabled", false);
         }
-        floor.child(&layer.tiles.tile_set, ordered(extra, layer.z_index, layer.is_y_sorted))
+        floor.child(
+            &layer.tiles.tile_set,
+            ordered(extra, layer.z_index, layer.is_y_sorted),
+        )
     };
     scene.layers.iter().enumerate().map(copy).collect()
 }
@@ -35,13 +38,33 @@ pub(super) fn on_top(
     last: &LayerSpec,
     tile_set: &Gd<TileSet>,
 ) -> LayerSpec {
-    let highest = scene.layers.iter().map(|layer| layer.z_index).max().unwrap_or(0);
-    let below = scene.layers.last().filter(|_| !last.is_extra()).map_or(0, |host| host.z_index);
-    let is_y_sorted = scene.layers.iter().any(|layer| layer.is_y_sorted && layer.z_index == highest);
-    last.child(tile_set, ordered(ExtraLayer::named(name), highest - below, is_y_sorted))
+    let highest = scene
+        .layers
+        .iter()
+        .map(|layer| layer.z_index)
+        .max()
+        .unwrap_or(0);
+    let below = scene
+        .layers
+        .last()
+        .filter(|_| !last.is_extra())
+        .map_or(0, |host| host.z_index);
+    let is_y_sorted = scene
+        .layers
+        .iter()
+        .any(|layer| layer.is_y_sorted && layer.z_index == highest);
+    last.child(
+        tile_set,
+        ordered(ExtraLayer::named(name), highest - below, is_y_sorted),
+    )
 }
 
 fn ordered(layer: ExtraLayer, z_index: i32, is_y_sorted: bool) -> ExtraLayer {
-    let z_index = z_index.clamp(RenderingServer::CANVAS_ITEM_Z_MIN, RenderingServer::CANVAS_ITEM_Z_MAX);
-    layer.with("z_index", z_index).with("y_sort_enabled", is_y_sorted)
+    let z_index = z_index.clamp(
+        RenderingServer::CANVAS_ITEM_Z_MIN,
+        RenderingServer::CANVAS_ITEM_Z_MAX,
+    );
+    layer
+        .with("z_index", z_index)
+        .with("y_sort_enabled", is_y_sorted)
 }

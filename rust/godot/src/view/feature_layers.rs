@@ -20,31 +20,44 @@ const LAYERS: [&str; 3] = ["Shores", "UnderBridges", "Features"];
 
 impl ResolvedThemes {
     pub(super) fn add_features(&mut self, recipe: &Recipe, resources: &FeatureList) -> Result<()> {
-        let (all, mut brushes) = (&recipe.map_features, Vec::new());
+        let all = &recipe.map_features;
+        let mut brushes = Vec::new();
         for feature in all {
             let own = resources.named(&feature.name).map(Gd::bind);
-            let brush =
-                own.as_ref().and_then(|own| own.brush.clone()).filter(|brush| !brush.bind().is_empty());
+            let brush = own
+                .as_ref()
+                .and_then(|own| own.brush.clone())
+                .filter(|brush| !brush.bind().is_empty());
             let Some(brush) = brush else {
-                let warning =
-                    if own.is_some() { Warning::FeatureWithoutBrush } else { Warning::FeatureNotOnGenerator };
-                if self.examples.iter().all(|(example, _)| example.layers_of_feature(&feature.name).is_none())
+                let warning = if own.is_some() {
+                    Warning::FeatureWithoutBrush
+                } else {
+                    Warning::FeatureNotOnGenerator
+                };
+                if self
+                    .examples
+                    .iter()
+                    .all(|(example, _)| example.layers_of_feature(&feature.name).is_none())
                 {
                     self.warnings.push(warning(feature.name.clone()));
                 }
                 brushes.push(None);
                 continue;
             };
-            let tile_set =
-                own.and_then(|own| own.tile_set.clone()).unwrap_or_else(|| self.specs[0].tile_set.clone());
+            let tile_set = own
+                .and_then(|own| own.tile_set.clone())
+                .unwrap_or_else(|| self.specs[0].tile_set.clone());
             if tile_grid_of(&tile_set)? != TileGrid::Square {
                 require_grid(&tile_set, self.tiler.tile_grid)?;
             }
-            let (read, tiles) = (
-                &PropertyReader::named("feature", &feature.name),
-                [(); 3].map(|()| TileSetReader(tile_set.clone())),
-            );
-            let mut reader = BrushReader { theme: None, tiles, read, warnings: &mut self.warnings };
+            let read = &PropertyReader::named("feature", &feature.name);
+            let tiles = [(); 3].map(|()| TileSetReader(tile_set.clone()));
+            let mut reader = BrushReader {
+                theme: None,
+                tiles,
+                read,
+                warnings: &mut self.warnings,
+            };
             brushes.push(Some((
                 reader.feature(&brush, all.iter().any(|other| other.bridge == feature.name))?,
                 tile_set,
@@ -58,20 +71,25 @@ impl ResolvedThemes {
         let mut layers = vec![[0; LAYERS.len()]; all.len()];
         for level in 0..LAYERS.len() {
             for ((feature, brush), layers) in all.iter().zip(&brushes).zip(&mut layers) {
-                let is_used = [is_shore(feature), !feature.bridge.is_empty(), !is_shore(feature)][level];
+                let is_used = [
+                    is_shore(feature),
+                    !feature.bridge.is_empty(),
+                    !is_shore(feature),
+                ][level];
                 if let Some((_, tile_set)) = brush.as_ref().filter(|_| is_used) {
                     layers[level] = self.index_of(self.feature_layer(level, tile_set)?);
                 }
             }
         }
-        let finished =
-            all.iter().zip(brushes).zip(layers).map(|((feature, brush), [shore, bridged_layer, top])| {
+        let finished = all.iter().zip(brushes).zip(layers).map(
+            |((feature, brush), [shore, bridged_layer, top])| {
                 Some(FeatureBrush {
                     brush: brush?.0,
                     layer: if is_shore(feature) { shore } else { top },
                     bridged_layer,
                 })
-            });
+            },
+        );
         self.tiler.features = FeatureTiles::new(recipe, finished.collect());
         Ok(())
     }
@@ -79,18 +97,29 @@ impl ResolvedThemes {
     /// A feature that is marked in an example is painted as it is there, on layers like the example's.
     fn add_features_of_examples(&mut self, all: &[Feature]) {
         for zone in 0..self.tiler.palettes.len() {
-            let Structure::Example(example, _) = &self.tiler.palettes[zone].structure else { continue };
-            let Some((example, scene)) =
-                self.examples.iter().find(|(known, _)| Rc::ptr_eq(known, example)).cloned()
+            let Structure::Example(example, _) = &self.tiler.palettes[zone].structure else {
+                continue;
+            };
+            let Some((example, scene)) = self
+                .examples
+                .iter()
+                .find(|(known, _)| Rc::ptr_eq(known, example))
+                .cloned()
             else {
                 continue;
             };
             for (id, feature) in (1..).zip(all) {
-                let mut owners = all.iter().filter(|other| other.shore == feature.name).peekable();
+                let mut owners = all
+                    .iter()
+                    .filter(|other| other.shore == feature.name)
+                    .peekable();
                 let look = if let Some(sources) = example.layers_of_feature(&feature.name) {
                     let layers = self.layers_like(&scene, &sources, !feature.walkable);
                     let bridged_layers = self.layers_like(&scene, &sources, false);
-                    FeatureInExample::Shown { layers, bridged_layers }
+                    FeatureInExample::Shown {
+                        layers,
+                        bridged_layers,
+                    }
                 } else if owners.peek().is_some()
                     && owners.all(|owner| example.layers_of_feature(&owner.name).is_some())
                 {
@@ -116,11 +145,19 @@ impl ResolvedThemes {
         for index in in_order {
             let source = &scene.layers[index];
             let mut extra = example_layers::like(source, &format!("{}Features", source.name));
-            extra.properties.extend(self.over_floor.extra.iter().flat_map(|over| over.properties.clone()));
+            extra.properties.extend(
+                self.over_floor
+                    .extra
+                    .iter()
+                    .flat_map(|over| over.properties.clone()),
+            );
             if !collides {
                 extra = extra.with("collision_enabled", false);
             }
-            layers.insert(index, self.index_of(self.over_floor.child(&source.tiles.tile_set, extra)));
+            layers.insert(
+                index,
+                self.index_of(self.over_floor.child(&source.tiles.tile_set, extra)),
+            );
         }
         layers
     }

@@ -19,7 +19,11 @@ pub(crate) struct Geometry {
 impl Geometry {
     /// `None` if the spec's layer was freed.
     pub(crate) fn of(floor: &LayerSpec, tile_grid: TileGrid) -> Option<Self> {
-        Some(Self { layer: floor.host.get()?, tile_set: floor.tile_set.clone(), tile_grid })
+        Some(Self {
+            layer: floor.host.get()?,
+            tile_set: floor.tile_set.clone(),
+            tile_grid,
+        })
     }
 
     /// From the floor layer's own space to the canvas.
@@ -36,12 +40,18 @@ impl Geometry {
     /// of hexagons.
     pub(crate) fn plane(&self) -> Transform2D {
         let middle = |x, y| self.cell_to_local(Cell::new(x, y));
-        let (right, down) = ((middle(2, 0) - middle(0, 0)) / 2.0, (middle(0, 2) - middle(0, 0)) / 2.0);
-        Transform2D::from_cols(right, down, (middle(0, 0) + middle(1, 1)) / 2.0 - right - down)
+        let right = (middle(2, 0) - middle(0, 0)) / 2.0;
+        let down = (middle(0, 2) - middle(0, 0)) / 2.0;
+        Transform2D::from_cols(
+            right,
+            down,
+            (middle(0, 0) + middle(1, 1)) / 2.0 - right - down,
+        )
     }
 
     pub(crate) fn local_to_cell(&self, position: Vector2) -> Cell {
-        self.tile_grid.to_cell(to_cell(self.measure(|layer| layer.local_to_map(position))))
+        self.tile_grid
+            .to_cell(to_cell(self.measure(|layer| layer.local_to_map(position))))
     }
 
     pub(crate) fn cell_to_global(&self, cell: Cell) -> Vector2 {
@@ -55,7 +65,11 @@ impl Geometry {
     /// The cell that a node stands on. One that has fallen off the world is at its end.
     pub(crate) fn cell_of(&self, node: NodeRef<Node2D>) -> Option<Cell> {
         let cell = self.global_to_cell(global_transform(&node.get()?.upcast()).origin);
-        Some([cell.x, cell.y].map(|value| value.clamp(-REACH, REACH)).into())
+        Some(
+            [cell.x, cell.y]
+                .map(|value| value.clamp(-REACH, REACH))
+                .into(),
+        )
     }
 
     /// Only a layer can measure a TileSet, and the floor layer may not have been given its own yet.

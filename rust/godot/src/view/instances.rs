@@ -24,7 +24,11 @@ impl Names {
         let count = self.counts.entry(base.into()).or_default();
         loop {
             *count += 1;
-            let number = if *count == 1 { String::new() } else { format!("_{count}") };
+            let number = if *count == 1 {
+                String::new()
+            } else {
+                format!("_{count}")
+            };
             let name = format!("{base}{}{number}", self.suffix);
             if self.taken.insert(name.clone()) {
                 return name;
@@ -58,14 +62,23 @@ pub(crate) fn free_copies_under(parent: &Gd<Node>) -> Vec<Gd<Node>> {
             .then(|| child.get_meta(MADE_AS).try_to::<PackedInt64Array>().ok())
             .flatten();
         made_as.is_some_and(|ids| {
-            ids.as_slice().iter().zip(ids_of(child, parent).as_slice()).all(|(old, new)| old != new)
+            ids.as_slice()
+                .iter()
+                .zip(ids_of(child, parent).as_slice())
+                .all(|(old, new)| old != new)
         })
     };
-    let mut copies: Vec<_> = parent.get_children().iter_shared().filter(is_copy).collect();
+    let mut copies: Vec<_> = parent
+        .get_children()
+        .iter_shared()
+        .filter(is_copy)
+        .collect();
     copies.iter_mut().for_each(|copy| copy.queue_free());
     copies
 }
 
 fn ids_of(instance: &Gd<Node>, parent: &Gd<Node>) -> PackedInt64Array {
-    [instance, parent].map(|node| node.instance_id().to_i64()).into()
+    [instance, parent]
+        .map(|node| node.instance_id().to_i64())
+        .into()
 }

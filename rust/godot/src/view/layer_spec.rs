@@ -38,7 +38,10 @@ pub(crate) struct ExtraLayer {
 
 impl ExtraLayer {
     pub(super) fn named(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
     }
 
     pub(super) fn with(mut self, property: &str, value: impl ToGodot) -> Self {
@@ -65,12 +68,19 @@ impl ExtraLayer {
         layer.set_scale(grid_size / size_of(tile_set));
         layer.set_position(self.offset * grid_size);
         if let Some((tile_grid, own)) = self.square_on.zip(host.get_tile_set()) {
-            let plane = Geometry { layer: host.clone(), tile_set: own, tile_grid }.plane();
+            let plane = Geometry {
+                layer: host.clone(),
+                tile_set: own,
+                tile_grid,
+            }
+            .plane();
             layer.set_transform(plane.scaled_local(Vector2::ONE / size_of(tile_set)));
         }
 
         layer.set_meta(EXTRA, &true.to_variant());
-        self.properties.iter().for_each(|(property, value)| layer.set(property, value));
+        self.properties
+            .iter()
+            .for_each(|(property, value)| layer.set(property, value));
         layer.set_tile_set(tile_set);
         layer
     }
@@ -78,12 +88,20 @@ impl ExtraLayer {
 
 impl LayerSpec {
     pub(super) fn on(layer: &Gd<TileMapLayer>, tile_set: Gd<TileSet>) -> Self {
-        Self { host: NodeRef::to(layer), tile_set, extra: None, sorts_extras: false }
+        Self {
+            host: NodeRef::to(layer),
+            tile_set,
+            extra: None,
+            sorts_extras: false,
+        }
     }
 
     pub(super) fn is_y_sorted(&self) -> bool {
-        let own =
-            self.extra.iter().flat_map(|extra| &extra.properties).find(|(name, _)| *name == "y_sort_enabled");
+        let own = self
+            .extra
+            .iter()
+            .flat_map(|extra| &extra.properties)
+            .find(|(name, _)| *name == "y_sort_enabled");
         own.map_or_else(
             || self.host.get().is_some_and(|host| host.is_y_sort_enabled()),
             |(_, value)| value.booleanize(),
@@ -102,12 +120,20 @@ impl LayerSpec {
 
     /// This layer's own coordinates for those of its host.
     pub(super) fn own_coords(&self, coords: Cell) -> Cell {
-        self.extra.as_ref().and_then(|extra| extra.square_on).map_or(coords, |grid| grid.to_cell(coords))
+        self.extra
+            .as_ref()
+            .and_then(|extra| extra.square_on)
+            .map_or(coords, |grid| grid.to_cell(coords))
     }
 
     /// An extra layer on the same host.
     pub(super) fn child(&self, tile_set: &Gd<TileSet>, extra: ExtraLayer) -> Self {
-        Self { host: self.host, tile_set: tile_set.clone(), extra: Some(extra), sorts_extras: false }
+        Self {
+            host: self.host,
+            tile_set: tile_set.clone(),
+            extra: Some(extra),
+            sorts_extras: false,
+        }
     }
 }
 

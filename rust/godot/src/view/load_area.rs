@@ -25,7 +25,11 @@ impl LoadArea {
         let most = Self::largest_radius(chunk_size);
         let demand = format!("must be from 0 to {most} where chunk_size is {chunk_size}");
         let is_allowed = (0..=most.into()).contains(&radius);
-        if is_allowed { Ok(()) } else { Err(Error::setting("load_radius", radius, demand)) }
+        if is_allowed {
+            Ok(())
+        } else {
+            Err(Error::setting("load_radius", radius, demand))
+        }
     }
 
     pub(crate) fn wanted(self) -> Rect {

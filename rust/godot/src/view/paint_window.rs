@@ -17,9 +17,14 @@ pub(crate) struct ShownChunks(Rc<RefCell<BTreeSet<Cell>>>);
 impl ShownChunks {
     /// The cells of each one that has a part in `area`.
     pub(crate) fn within(&self, area: Rect) -> Vec<Rect> {
-        let (chunks, shown) = (area.blocks(BLOCK), self.0.borrow());
-        let near = shown.range(chunks.min..).take_while(|chunk| chunk.y < chunks.end.y);
-        near.filter(|&&chunk| chunks.contains(chunk)).map(|&chunk| cells_of(chunk)).collect()
+        let chunks = area.blocks(BLOCK);
+        let shown = self.0.borrow();
+        let near = shown
+            .range(chunks.min..)
+            .take_while(|chunk| chunk.y < chunks.end.y);
+        near.filter(|&&chunk| chunks.contains(chunk))
+            .map(|&chunk| cells_of(chunk))
+            .collect()
     }
 
     /// The chunks that `area` has a part in, shown or not.
@@ -50,7 +55,10 @@ pub(super) struct PaintWindow {
 
 impl PaintWindow {
     pub(super) fn new(radius: i32, start: Cell, bounds: Rect, grid: TileGrid) -> Self {
-        let area = LoadArea { center: chunk_at(start), radius: (radius + BLOCK - 1) / BLOCK };
+        let area = LoadArea {
+            center: chunk_at(start),
+            radius: (radius + BLOCK - 1) / BLOCK,
+        };
         Self {
             chunks: ShownChunks::default(),
             blocks: BTreeSet::new(),
@@ -72,14 +80,20 @@ impl PaintWindow {
         self.area.center = center;
         let mut chunks = self.chunks.0.borrow_mut();
         chunks.retain(|&chunk| self.area.tolerated().contains(chunk));
-        let wanted = kept.iter().map(|room| room.blocks(BLOCK)).chain([self.area.wanted()]);
+        let wanted = kept
+            .iter()
+            .map(|room| room.blocks(BLOCK))
+            .chain([self.area.wanted()]);
         chunks.extend(wanted.flat_map(|area| area.intersection(self.bounds.blocks(BLOCK)).cells()));
-        let blocks: BTreeSet<Cell> =
-            chunks.iter().flat_map(|&chunk| self.blocks_of(cells_of(chunk)).cells()).collect();
+        let blocks: BTreeSet<Cell> = chunks
+            .iter()
+            .flat_map(|&chunk| self.blocks_of(cells_of(chunk)).cells())
+            .collect();
         let new: Vec<Cell> = blocks.difference(&self.blocks).copied().collect();
         self.to_erase.extend(self.blocks.difference(&blocks));
         self.to_erase.retain(|block| !blocks.contains(block));
-        (self.blocks, self.kept) = (blocks, Some(kept));
+        self.blocks = blocks;
+        self.kept = Some(kept);
         Some(new)
     }
 

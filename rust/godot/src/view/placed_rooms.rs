@@ -47,14 +47,24 @@ impl PlacedRooms {
             by_block: BTreeMap::new(),
             unpainted: RefCell::default(),
         };
-        for (id, placement) in map.rooms().iter().filter_map(|(id, room)| Some((id, room.prefab.as_ref()?))) {
-            let Some(painted) = assets.rooms[placement.index].clone() else { continue };
-            let corners =
-                [Cell::default(), painted.size - Cell::splat(1)].map(|place| placement.locate(place));
+        for (id, placement) in map
+            .rooms()
+            .iter()
+            .filter_map(|(id, room)| Some((id, room.prefab.as_ref()?)))
+        {
+            let Some(painted) = assets.rooms[placement.index].clone() else {
+                continue;
+            };
+            let corners = [Cell::default(), painted.size - Cell::splat(1)]
+                .map(|place| placement.locate(place));
             let area = Rect::around(corners).unwrap_or_default();
-            area.blocks(BLOCK)
-                .cells()
-                .for_each(|block| rooms.by_block.entry(block).or_default().push(rooms.list.len()));
+            area.blocks(BLOCK).cells().for_each(|block| {
+                rooms
+                    .by_block
+                    .entry(block)
+                    .or_default()
+                    .push(rooms.list.len())
+            });
             rooms.list.push(PlacedRoom {
                 id,
                 area,
@@ -72,7 +82,9 @@ impl PlacedRooms {
     }
 
     pub(super) fn covers(&self, map: &Map, cell: Cell) -> bool {
-        let Some((room, place)) = self.painted_at(cell) else { return false };
+        let Some((room, place)) = self.painted_at(cell) else {
+            return false;
+        };
         let painted = &room.painted.cells[&place];
         is_as_painted(map, cell, painted) && !self.gives_way_to_a_corridor(map, cell, room, painted)
     }
@@ -125,15 +137,25 @@ impl PlacedRooms {
         let root = room.painted.instantiate()?;
         let mut layers = layers_in(&root);
         // The room's `_init` may have freed the floor layer.
-        if let Some(first) = layers.first().cloned().filter(|_| floor.layer.is_instance_valid()) {
+        if let Some(first) = layers
+            .first()
+            .cloned()
+            .filter(|_| floor.layer.is_instance_valid())
+        {
             room.painted.align_layers(&layers);
             room.move_contents(&root, &root, &first);
             room.align(&root, &first, floor);
         }
         layers.iter_mut().for_each(|layer| layer.clear());
         room.instance.set(NodeRef::to(&root));
-        let squares = room.area.blocks(BLOCK).cells().map(|block| Rect::square(block * BLOCK, BLOCK));
-        self.unpainted.borrow_mut().extend(squares.map(|square| (index, square.intersection(room.area))));
+        let squares = room
+            .area
+            .blocks(BLOCK)
+            .cells()
+            .map(|block| Rect::square(block * BLOCK, BLOCK));
+        self.unpainted
+            .borrow_mut()
+            .extend(squares.map(|square| (index, square.intersection(room.area))));
         Some(root)
     }
 
@@ -142,13 +164,23 @@ impl PlacedRooms {
     }
 
     /// Paints about `allowance` cells of the newest instances. Returns how many, and the layers that need an update.
-    pub(super) fn paint_some(&self, map: &Map, allowance: usize) -> (usize, Vec<NodeRef<TileMapLayer>>) {
-        let (mut painted, mut stale) = (0, Vec::new());
+    pub(super) fn paint_some(
+        &self,
+        map: &Map,
+        allowance: usize,
+    ) -> (usize, Vec<NodeRef<TileMapLayer>>) {
+        let mut painted = 0;
+        let mut stale = Vec::new();
         while painted < allowance
             && let Some((index, square)) = self.unpainted.borrow_mut().pop()
         {
             let room = &self.list[index];
-            let mut layers = room.instance.get().get().map(|root| layers_in(&root)).unwrap_or_default();
+            let mut layers = room
+                .instance
+                .get()
+                .get()
+                .map(|root| layers_in(&root))
+                .unwrap_or_default();
             for cell in square.cells().filter(|&cell| self.covers(map, cell)) {
                 let own = Some(room.placement.place_of(cell))
                     .filter(|place| room.painted.cells.contains_key(place));
@@ -156,7 +188,11 @@ impl PlacedRooms {
             }
             painted += square.area() as usize;
             stale.extend(
-                layers.iter().map(NodeRef::to).filter(|layer| !stale.contains(layer)).collect::<Vec<_>>(),
+                layers
+                    .iter()
+                    .map(NodeRef::to)
+                    .filter(|layer| !stale.contains(layer))
+                    .collect::<Vec<_>>(),
             );
         }
         (painted, stale)
@@ -196,20 +232,30 @@ impl PlacedRoom {
     /// The floor layer's coordinates of the instance's own (0, 0).
     fn anchor(&self) -> Cell {
         let tile_grid = self.painted.tile_grid;
-        let coords = tile_grid.to_layer(self.placement.locate(Cell::default() - self.painted.corner));
+        let coords =
+            tile_grid.to_layer(self.placement.locate(Cell::default() - self.painted.corner));
         // Where rows or columns are staggered, only a shift by whole pairs keeps a shape.
-        if tile_grid == TileGrid::Square { coords } else { Cell::new(coords.x & !1, coords.y & !1) }
+        if tile_grid == TileGrid::Square {
+            coords
+        } else {
+            Cell::new(coords.x & !1, coords.y & !1)
+        }
     }
 
     fn coords_of(&self, place: Cell) -> Cell {
-        self.painted.tile_grid.to_layer(self.placement.locate(place)) - self.anchor()
+        self.painted
+            .tile_grid
+            .to_layer(self.placement.locate(place))
+            - self.anchor()
     }
 
     fn paint(&self, layers: &mut [Gd<TileMapLayer>], place: Cell, is_shown: bool) {
         for &(layer, tile) in &self.painted.cells[&place].tiles {
-            let Some(layer) = layers.get_mut(layer) else { continue };
-            let (tiles, mut orientation) =
-                (TileSetReader(layer.get_tile_set().unwrap_or_default()), self.placement.orientation);
+            let Some(layer) = layers.get_mut(layer) else {
+                continue;
+            };
+            let tiles = TileSetReader(layer.get_tile_set().unwrap_or_default());
+            let mut orientation = self.placement.orientation;
             if orientation.quarter_turns % 2 == 1 && !tiles.can_turn(tile) {
                 orientation.quarter_turns = 0;
             }
@@ -230,17 +276,30 @@ impl PlacedRoom {
 
     /// Lays the instance's grid on the floor layer's.
     fn align(&self, root: &Gd<Node>, first: &Gd<TileMapLayer>, floor: &Geometry) {
-        let size_of = |layer: &Gd<TileMapLayer>| layer.get_tile_set().unwrap_or_default().get_tile_size();
+        let size_of =
+            |layer: &Gd<TileMapLayer>| layer.get_tile_set().unwrap_or_default().get_tile_size();
         let scale = floor.tile_set.get_tile_size().to_vector2() / size_of(first).to_vector2();
         let origin = floor.cell_to_local(floor.tile_grid.to_cell(self.anchor()))
             - floor.cell_to_local(Cell::default());
         let grid = Transform2D::from_angle_scale_skew_origin(0.0, scale, 0.0, origin);
         // A root with no transform cannot carry its children along.
-        let movers = if root.is_class("Node2D") { array![root] } else { root.get_children() };
+        let movers = if root.is_class("Node2D") {
+            array![root]
+        } else {
+            root.get_children()
+        };
         let shift = grid * transform_within(&first.clone().upcast(), Some(root)).affine_inverse();
-        for mut node in movers.iter_shared().filter_map(|node| node.try_cast::<Node2D>().ok()) {
-            let (is_root, own) = (node.clone().upcast() == *root, node.get_transform());
-            node.set_transform(if is_root { shift } else { floor.transform() * shift * own });
+        for mut node in movers
+            .iter_shared()
+            .filter_map(|node| node.try_cast::<Node2D>().ok())
+        {
+            let is_root = node.clone().upcast() == *root;
+            let own = node.get_transform();
+            node.set_transform(if is_root {
+                shift
+            } else {
+                floor.transform() * shift * own
+            });
         }
     }
 
@@ -264,7 +323,8 @@ impl PlacedRoom {
     }
 
     fn moved(&self, position: Vector2, reference: &Gd<TileMapLayer>) -> Vector2 {
-        let (coords, orientation) = (reference.local_to_map(position), self.placement.orientation);
+        let coords = reference.local_to_map(position);
+        let orientation = self.placement.orientation;
         let mut within = position - reference.map_to_local(coords);
         if self.painted.tile_grid == TileGrid::Square {
             let axis = |x, y| to_vector(orientation.apply(Cell::new(x, y))).to_vector2();

@@ -22,7 +22,10 @@ impl Quadrant {
     /// The layer's property, and the metadata that holds the size that we gave it.
     fn names(self) -> (&'static str, &'static str) {
         match self {
-            Self::Rendering => ("rendering_quadrant_size", "_map_generator_rendering_quadrant"),
+            Self::Rendering => (
+                "rendering_quadrant_size",
+                "_map_generator_rendering_quadrant",
+            ),
             Self::Physics => ("physics_quadrant_size", "_map_generator_physics_quadrant"),
         }
     }

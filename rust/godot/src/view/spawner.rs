@@ -79,17 +79,26 @@ impl Spawner {
         origin: Cell,
         focus: Cell,
     ) -> Self {
-        let describe = |(scene, rule): (&Option<Gd<PackedScene>>, &mapgen_core::recipe::SpawnRule)| {
-            scene.as_ref().map(|scene| (base_name(scene, &rule.name), count_in(scene, "CanvasItem")))
-        };
-        let scenes: Vec<_> = assets.scenes.iter().zip(&map.recipe().spawn_rules).map(describe).collect();
+        let describe =
+            |(scene, rule): (&Option<Gd<PackedScene>>, &mapgen_core::recipe::SpawnRule)| {
+                scene
+                    .as_ref()
+                    .map(|scene| (base_name(scene, &rule.name), count_in(scene, "CanvasItem")))
+            };
+        let scenes: Vec<_> = assets
+            .scenes
+            .iter()
+            .zip(&map.recipe().spawn_rules)
+            .map(describe)
+            .collect();
         let mut names = Names::default();
         if map.ends().is_none() {
             let chunk = origin.divided(map.bounds().size());
             names.suffix = format!("_{}_{}", chunk.x, chunk.y);
         }
-        let (mut slots, mut by_spawn_id, mut enemies) =
-            (Vec::new(), BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut slots = Vec::new();
+        let mut by_spawn_id = BTreeMap::new();
+        let mut enemies = BTreeMap::<_, Vec<_>>::new();
         for (index, room) in rooms.list.iter().enumerate() {
             let name = names.next(&base_name(room.scene(), "Room"));
             slots.push(Slot {
@@ -106,7 +115,9 @@ impl Spawner {
         spawns.sort_by_key(|(_, spawn)| (spawn.rule, spawn.cell.distance_squared(focus)));
         let may_wait = map.ends().is_some() && !Engine::singleton().is_editor_hint();
         for (index, spawn) in spawns {
-            let Some((base, size)) = &scenes[spawn.rule] else { continue };
+            let Some((base, size)) = &scenes[spawn.rule] else {
+                continue;
+            };
             let waits = may_wait && assets.waits[spawn.rule];
             if waits {
                 enemies.entry(spawn.room).or_default().push(spawn.id);
@@ -118,7 +129,9 @@ impl Spawner {
             } else {
                 State::Absent
             };
-            let area = spawn.doorway.map_or(Rect::of_cell(spawn.cell), |doorway| doorway.rect);
+            let area = spawn
+                .doorway
+                .map_or(Rect::of_cell(spawn.cell), |doorway| doorway.rect);
             by_spawn_id.insert(spawn.id, slots.len());
             slots.push(Slot {
                 source: Source::Spawn(index),
@@ -172,8 +185,13 @@ impl Spawner {
             }
             by_chunk
         });
-        let near: BTreeSet<usize> =
-            chunks.all().iter().flat_map(|at| by_chunk.get(at)).flatten().copied().collect();
+        let near: BTreeSet<usize> = chunks
+            .all()
+            .iter()
+            .flat_map(|at| by_chunk.get(at))
+            .flatten()
+            .copied()
+            .collect();
         self.present.borrow_mut().extend(&near);
         self.queue_absent(near.into_iter());
     }
@@ -188,44 +206,58 @@ impl Spawner {
     /// Frees the instances that are not wanted where they stand now, and forgets those that are queued for such cells.
     /// What the game has taken elsewhere is left alone.
     pub(super) fn hide(&self, floor: &Geometry, chunks: &ShownChunks) {
-        let (is_wanted, mut present) = (|area| chunks.touches(area), self.present.borrow_mut());
+        let is_wanted = |area| chunks.touches(area);
+        let mut present = self.present.borrow_mut();
         for slot in present.iter().map(|&index| &self.slots[index]) {
             match slot.state.get() {
                 State::Queued if !is_wanted(slot.area) => slot.state.set(State::Absent),
-                State::Made { node, parent } => match if_ours(node, parent)
-                    .filter(|node| !node.is_queued_for_deletion())
-                {
-                    Some(mut node) => {
-                        let mover =
-                            node.clone().try_cast().ok().filter(|_| matches!(slot.source, Source::Spawn(_)));
-                        let place = mover
-                            .and_then(|node| floor.cell_of(NodeRef::to(&node)))
-                            .map_or(slot.area, Rect::of_cell);
-                        if !is_wanted(place) {
-                            node.queue_free();
+                State::Made { node, parent } => {
+                    match if_ours(node, parent).filter(|node| !node.is_queued_for_deletion()) {
+                        Some(mut node) => {
+                            let mover = node
+                                .clone()
+                                .try_cast()
+                                .ok()
+                                .filter(|_| matches!(slot.source, Source::Spawn(_)));
+                            let place = mover
+                                .and_then(|node| floor.cell_of(NodeRef::to(&node)))
+                                .map_or(slot.area, Rect::of_cell);
+                            if !is_wanted(place) {
+                                node.queue_free();
+                                slot.state.set(State::Absent);
+                                self.quota.give_back_some(Kind::CanvasItems, slot.size);
+                            }
+                        }
+                        // As in an endless world, what the game has freed comes back unless it was removed from the map.
+                        None if node.get().is_none() && !slot.is_enemy && !is_wanted(slot.area) => {
                             slot.state.set(State::Absent);
                             self.quota.give_back_some(Kind::CanvasItems, slot.size);
                         }
+                        None => {}
                     }
-                    // As in an endless world, what the game has freed comes back unless it was removed from the map.
-                    None if node.get().is_none() && !slot.is_enemy && !is_wanted(slot.area) => {
-                        slot.state.set(State::Absent);
-                        self.quota.give_back_some(Kind::CanvasItems, slot.size);
-                    }
-                    None => {}
-                },
+                }
                 _ => {}
             }
         }
-        present.retain(|&index| matches!(self.slots[index].state.get(), State::Queued | State::Made { .. }));
-        self.queue.borrow_mut().retain(|&index| self.slots[index].state.get() == State::Queued);
-        self.made.borrow_mut().retain(|(node, _)| node.get().is_some());
+        present.retain(|&index| {
+            matches!(
+                self.slots[index].state.get(),
+                State::Queued | State::Made { .. }
+            )
+        });
+        self.queue
+            .borrow_mut()
+            .retain(|&index| self.slots[index].state.get() == State::Queued);
+        self.made
+            .borrow_mut()
+            .retain(|(node, _)| node.get().is_some());
     }
 
     /// Puts the queued rooms that touch `area` first, and returns how many there are.
     pub(super) fn hurry_rooms(&self, area: Rect) -> usize {
         let is_due = |index: &usize| {
-            matches!(self.slots[*index].source, Source::Room(_)) && self.slots[*index].area.intersects(area)
+            matches!(self.slots[*index].source, Source::Room(_))
+                && self.slots[*index].area.intersects(area)
         };
         let mut queue = self.queue.borrow_mut();
         let count = queue.iter().copied().filter(is_due).count();
@@ -248,18 +280,23 @@ impl Spawner {
     }
 
     pub(super) fn has_enemies_in(&self, room: RoomId) -> bool {
-        self.enemy_slots(room).any(|(_, index)| self.slots[index].is_enemy)
+        self.enemy_slots(room)
+            .any(|(_, index)| self.slots[index].is_enemy)
     }
 
     /// The ids of the room's enemies that the game has freed, and the number that are left.
     pub(super) fn enemies_in(&self, room: RoomId) -> (Vec<i64>, usize) {
-        let is_going = |node: NodeRef<Node>| node.get().is_none_or(|node| node.is_queued_for_deletion());
-        let (mut killed, mut alive) = (Vec::new(), 0);
+        let is_going =
+            |node: NodeRef<Node>| node.get().is_none_or(|node| node.is_queued_for_deletion());
+        let mut killed = Vec::new();
+        let mut alive = 0;
         for (id, index) in self.enemy_slots(room) {
             match self.slots[index].state.get() {
                 State::Removed => {}
                 // An enemy that goes together with its parent was not killed.
-                State::Made { node, parent } if is_going(node) && !is_going(parent) => killed.push(id),
+                State::Made { node, parent } if is_going(node) && !is_going(parent) => {
+                    killed.push(id)
+                }
                 _ => alive += usize::from(self.slots[index].is_enemy),
             }
         }
@@ -267,7 +304,10 @@ impl Spawner {
     }
 
     pub(super) fn killed_enemies(&self) -> Vec<i64> {
-        self.enemies.keys().flat_map(|&room| self.enemies_in(room).0).collect()
+        self.enemies
+            .keys()
+            .flat_map(|&room| self.enemies_in(room).0)
+            .collect()
     }
 
     /// Adds the next instance, which `make` gives together with its parent. Returns false if it added none.
@@ -276,23 +316,34 @@ impl Spawner {
         assets: &MapAssets,
         make: impl FnOnce(Source, Rect) -> Option<(Gd<Node>, NodeRef<Node>)>,
     ) -> bool {
-        let Some(index) = self.queue.borrow_mut().pop_front() else { return false };
+        let Some(index) = self.queue.borrow_mut().pop_front() else {
+            return false;
+        };
         let slot = &self.slots[index];
         self.was_refused.set(false);
-        let is_due =
-            slot.state.get() == State::Queued && self.quota.take(Kind::CanvasItems, slot.size, &assets.costs);
+        let is_due = slot.state.get() == State::Queued
+            && self.quota.take(Kind::CanvasItems, slot.size, &assets.costs);
         // A fight must not wait for an enemy that cannot be made.
         let give_up = || {
-            slot.state.update(|state| if state == State::Queued { State::Removed } else { state });
-            self.quota.give_back_some(Kind::CanvasItems, if is_due { slot.size } else { 0 });
+            slot.state.update(|state| {
+                if state == State::Queued {
+                    State::Removed
+                } else {
+                    state
+                }
+            });
+            self.quota
+                .give_back_some(Kind::CanvasItems, if is_due { slot.size } else { 0 });
             true
         };
-        let Some((mut node, parent)) = is_due.then(|| make(slot.source, slot.area)).flatten() else {
+        let Some((mut node, parent)) = is_due.then(|| make(slot.source, slot.area)).flatten()
+        else {
             return give_up();
         };
         // The instance's own `_init` may have ended this map, or removed this spawn.
-        let Some(mut parent_node) =
-            parent.get().filter(|_| !self.is_halted.get() && slot.state.get() == State::Queued)
+        let Some(mut parent_node) = parent
+            .get()
+            .filter(|_| !self.is_halted.get() && slot.state.get() == State::Queued)
         else {
             node.free();
             return give_up();
@@ -303,9 +354,15 @@ impl Spawner {
         let made = NodeRef::to(&node);
         slot.state.set(State::Made { node: made, parent });
         self.made.borrow_mut().push((made, parent));
-        parent_node.add_child_ex(&node).force_readable_name(true).done();
+        parent_node
+            .add_child_ex(&node)
+            .force_readable_name(true)
+            .done();
         // The engine has no way to ask beforehand.
-        if made.get().is_some_and(|node| node.get_parent().is_none() && !node.is_node_ready()) {
+        if made
+            .get()
+            .is_some_and(|node| node.get_parent().is_none() && !node.is_node_ready())
+        {
             node.free();
             slot.state.set(State::Queued);
             self.queue.borrow_mut().push_front(index);
@@ -329,16 +386,26 @@ impl Spawner {
 
     /// Frees the spawn's instance, wherever the game has put it.
     pub(super) fn remove(&self, spawn_id: i64) {
-        let Some(slot) = self.by_spawn_id.get(&spawn_id).map(|&index| &self.slots[index]) else { return };
+        let Some(slot) = self
+            .by_spawn_id
+            .get(&spawn_id)
+            .map(|&index| &self.slots[index])
+        else {
+            return;
+        };
         if let State::Made { node, .. } = slot.state.replace(State::Removed) {
             self.quota.give_back_some(Kind::CanvasItems, slot.size);
-            node.get().into_iter().for_each(|mut node| node.queue_free());
+            node.get()
+                .into_iter()
+                .for_each(|mut node| node.queue_free());
         }
     }
 
     /// Frees the newest instance, and with `detach` takes it out of the tree at once. Returns false if there was none.
     pub(super) fn remove_next(&self, detach: bool) -> bool {
-        let Some((node, parent)) = self.made.borrow_mut().pop() else { return false };
+        let Some((node, parent)) = self.made.borrow_mut().pop() else {
+            return false;
+        };
         if let Some((mut node, mut parent)) = if_ours(node, parent).zip(parent.get()) {
             node.queue_free();
             if detach {
@@ -349,7 +416,11 @@ impl Spawner {
     }
 
     fn enemy_slots(&self, room: RoomId) -> impl Iterator<Item = (i64, usize)> {
-        self.enemies.get(&room).into_iter().flatten().map(|&id| (id, self.by_spawn_id[&id]))
+        self.enemies
+            .get(&room)
+            .into_iter()
+            .flatten()
+            .map(|&id| (id, self.by_spawn_id[&id]))
     }
 }
 
@@ -373,8 +444,8 @@ pub(super) fn instantiate_spawn(
     if node.is_class("Node2D") || node.is_class("Control") {
         node.set("position", &position.to_variant());
     } else if let Ok(mut spatial) = node.clone().try_cast::<Node3D>() {
-        let (middle, height) =
-            (to_vector(min + end + origin * 2).to_vector2() / 2.0, spatial.get_position().y);
+        let middle = to_vector(min + end + origin * 2).to_vector2() / 2.0;
+        let height = spatial.get_position().y;
         spatial.set_position(Vector3::new(middle.x, height, middle.y));
     }
     Some(node)

@@ -22,16 +22,23 @@ pub(crate) enum Subject {
 
 impl Subject {
     pub(crate) fn map(&self) -> Option<Gd<GeneratedMap>> {
-        if let Self::Map(map) = self { Some(map.clone()) } else { None }
+        if let Self::Map(map) = self {
+            Some(map.clone())
+        } else {
+            None
+        }
     }
 
     /// `work` must not run the game's code.
     pub(super) fn with_map<T>(&self, work: impl FnOnce(&Map) -> T) -> T {
         match self {
             Self::Map(map) => work(&map.bind().map),
-            Self::Chunk(world, coords) => {
-                work(world.borrow_mut().chunk(*coords).expect("it is inside the world"))
-            }
+            Self::Chunk(world, coords) => work(
+                world
+                    .borrow_mut()
+                    .chunk(*coords)
+                    .expect("it is inside the world"),
+            ),
         }
     }
 
@@ -44,14 +51,28 @@ impl Subject {
         };
         let area = world.area_of(coords);
         let Rect { min, end } = area.grown(margin);
-        let (row, column) = (Cell::new(end.x - min.x, margin), Cell::new(margin, end.y - min.y));
-        let strips = [(min, row), (end - row, row), (min, column), (end - column, column)];
+        let row = Cell::new(end.x - min.x, margin);
+        let column = Cell::new(margin, end.y - min.y);
+        let strips = [
+            (min, row),
+            (end - row, row),
+            (min, column),
+            (end - column, column),
+        ];
         let read = |map: &Map, cell| (map.state(cell), map.feature_id(cell));
-        let rim =
-            strips.map(|(corner, size)| (corner - area.min, world.sample(Rect::new(corner, size), read)));
-        let beyond =
-            |cell: Cell| rim.iter().find_map(|(at, strip)| strip.get(cell - *at)).unwrap_or_default();
-        let (state, feature) = (|cell| beyond(cell).0, |cell| beyond(cell).1);
+        let rim = strips.map(|(corner, size)| {
+            (
+                corner - area.min,
+                world.sample(Rect::new(corner, size), read),
+            )
+        });
+        let beyond = |cell: Cell| {
+            rim.iter()
+                .find_map(|(at, strip)| strip.get(cell - *at))
+                .unwrap_or_default()
+        };
+        let state = |cell| beyond(cell).0;
+        let feature = |cell| beyond(cell).1;
         let chunk = world.chunk(coords).expect("it is inside the world");
         work(&MapCells::of_chunk(chunk, area.min, &state).with_features(&feature))
     }

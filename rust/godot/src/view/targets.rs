@@ -31,20 +31,36 @@ impl TargetLayers {
         [floor, wall, decor]: [Option<Gd<TileMapLayer>>; 3],
         sketch: Option<Gd<TileMapLayer>>,
     ) -> Self {
-        let mut nodes: Array<_> =
-            generator.get_children().iter_shared().filter(|child| !child.has_meta(SKETCH_LAYER)).collect();
-        sketch.inspect(|sketch| nodes.erase(&sketch.clone().upcast::<Node>()));
-        let children = nodes
+        let mut nodes: Array<_> = generator
+            .get_children()
             .iter_shared()
-            .flat_map(|child| if is_legacy(&child) { all_children(&child).collect() } else { vec![child] });
+            .filter(|child| !child.has_meta(SKETCH_LAYER))
+            .collect();
+        sketch.inspect(|sketch| nodes.erase(&sketch.clone().upcast::<Node>()));
+        let children = nodes.iter_shared().flat_map(|child| {
+            if is_legacy(&child) {
+                all_children(&child).collect()
+            } else {
+                vec![child]
+            }
+        });
         let children = children.filter_map(|child| child.try_cast().ok()).collect();
-        Self { floor: floor.unwrap_or_else(|| Self::default_floor(generator, &nodes)), wall, decor, children }
+        Self {
+            floor: floor.unwrap_or_else(|| Self::default_floor(generator, &nodes)),
+            wall,
+            decor,
+            children,
+        }
     }
 
     /// Each layer that gets painted, once, the floor's first.
     pub(crate) fn all(&self, example: Option<&ExampleScene>) -> Vec<Gd<TileMapLayer>> {
         distinct(
-            self.named().chain(example.and_then(|example| self.layers_like(example)).unwrap_or_default()),
+            self.named().chain(
+                example
+                    .and_then(|example| self.layers_like(example))
+                    .unwrap_or_default(),
+            ),
         )
     }
 
@@ -75,7 +91,13 @@ impl TargetLayers {
     }
 
     fn named(&self) -> impl Iterator<Item = Gd<TileMapLayer>> {
-        [Some(self.floor.clone()), self.wall.clone(), self.decor.clone()].into_iter().flatten()
+        [
+            Some(self.floor.clone()),
+            self.wall.clone(),
+            self.decor.clone(),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// The layer to paint when `floor_layer` is not set.
@@ -84,7 +106,10 @@ impl TargetLayers {
             true => all_children(&child).find_map(|inner| inner.try_cast().ok()),
             false => child.try_cast().ok(),
         };
-        let found = children.iter_shared().filter(|child| !child.is_queued_for_deletion()).find_map(layer_of);
+        let found = children
+            .iter_shared()
+            .filter(|child| !child.is_queued_for_deletion())
+            .find_map(layer_of);
         found.unwrap_or_else(|| internal_layer(generator))
     }
 }
@@ -92,34 +117,49 @@ impl TargetLayers {
 /// Finds or adds the generator's internal layer, which is drawn below its children.
 pub(crate) fn internal_layer(generator: &Gd<Node>) -> Gd<TileMapLayer> {
     let marked = all_children(generator).find(|child| child.has_meta(INTERNAL));
-    marked.and_then(|child| child.try_cast().ok()).unwrap_or_else(|| {
-        let mut layer = TileMapLayer::new_alloc();
-        layer.set_name("Tiles");
-        layer.set_meta(INTERNAL, &true.to_variant());
-        layer.set_use_parent_material(true);
-        generator.clone().add_child_ex(&layer).force_readable_name(true).internal(InternalMode::FRONT).done();
-        layer
-    })
+    marked
+        .and_then(|child| child.try_cast().ok())
+        .unwrap_or_else(|| {
+            let mut layer = TileMapLayer::new_alloc();
+            layer.set_name("Tiles");
+            layer.set_meta(INTERNAL, &true.to_variant());
+            layer.set_use_parent_material(true);
+            generator
+                .clone()
+                .add_child_ex(&layer)
+                .force_readable_name(true)
+                .internal(InternalMode::FRONT)
+                .done();
+            layer
+        })
 }
 
 /// The layer's TileSet, unless that was only lent to it.
 pub(super) fn own_tile_set(layer: &Gd<TileMapLayer>) -> Option<Gd<TileSet>> {
     let lent = layer.has_meta(LENT).then(|| layer.get_meta(LENT));
-    layer.get_tile_set().filter(|tile_set| lent != Some(tile_set.instance_id().to_variant()))
+    layer
+        .get_tile_set()
+        .filter(|tile_set| lent != Some(tile_set.instance_id().to_variant()))
 }
 
 pub(super) fn lend_tile_set(layer: &mut Gd<TileMapLayer>, tile_set: &Gd<TileSet>) {
     if layer.get_tile_set().as_ref() != Some(tile_set) {
         layer.set_meta(LENT, &tile_set.instance_id().to_variant());
         // A legacy TileMap hands its own TileSet to its layers.
-        let legacy = layer.get_parent().filter(|parent| is_legacy(parent) && !is_listed(parent, layer));
-        legacy.unwrap_or_else(|| layer.clone().upcast()).set("tile_set", &tile_set.to_variant());
+        let legacy = layer
+            .get_parent()
+            .filter(|parent| is_legacy(parent) && !is_listed(parent, layer));
+        legacy
+            .unwrap_or_else(|| layer.clone().upcast())
+            .set("tile_set", &tile_set.to_variant());
     }
 }
 
 fn distinct(layers: impl Iterator<Item = Gd<TileMapLayer>>) -> Vec<Gd<TileMapLayer>> {
     let mut seen = HashSet::new();
-    layers.filter(|layer| seen.insert(layer.instance_id())).collect()
+    layers
+        .filter(|layer| seen.insert(layer.instance_id()))
+        .collect()
 }
 
 fn is_legacy(node: &Gd<Node>) -> bool {

@@ -17,7 +17,9 @@ use super::example_layers;
 use super::layer_spec::{ExtraLayer, LayerSpec};
 use super::targets::own_tile_set;
 use super::{Geometry, TargetLayers};
-use crate::resources::{ExampleLook, ExampleScene, MapGenTheme, PropertyReader, TileSetReader, tile_grid_of};
+use crate::resources::{
+    ExampleLook, ExampleScene, MapGenTheme, PropertyReader, TileSetReader, tile_grid_of,
+};
 
 /// The themes as plain tables, and the layers that they are meant for.
 pub(crate) struct ResolvedThemes {
@@ -50,7 +52,13 @@ pub(crate) struct ThemeInputs<'a> {
 
 impl ResolvedThemes {
     pub(crate) fn read(targets: &TargetLayers, inputs: ThemeInputs) -> Result<Self> {
-        let ThemeInputs { theme, zones, fill_solid, has_door_spawns, has_painted_rooms } = inputs;
+        let ThemeInputs {
+            theme,
+            zones,
+            fill_solid,
+            has_door_spawns,
+            has_painted_rooms,
+        } = inputs;
         let floor = floor_geometry(&targets.floor, theme)?;
         let mut themes = Self {
             tiler: Tiler {
@@ -69,11 +77,22 @@ impl ResolvedThemes {
             _built_in: built_in_theme_for(&floor.tile_set).unwrap_or_default(),
         };
         let specs = theme_layers(targets, theme)?;
-        let main = themes.palette(theme, &PropertyReader::titled("theme"), targets, &specs, false)?;
+        let main = themes.palette(
+            theme,
+            &PropertyReader::titled("theme"),
+            targets,
+            &specs,
+            false,
+        )?;
         let wall_layer = themes.wall_layer;
         for (index, (name, theme)) in zones.iter().enumerate() {
             let read = PropertyReader::titled(&format!("theme of zone \"{name}\""));
-            let palette = match (theme, zones[..index].iter().position(|earlier| earlier.1 == *theme)) {
+            let palette = match (
+                theme,
+                zones[..index]
+                    .iter()
+                    .position(|earlier| earlier.1 == *theme),
+            ) {
                 (None, _) => main.clone(),
                 (_, Some(earlier)) => themes.tiler.palettes[earlier].clone(),
                 (Some(theme), None) => themes.palette(Some(theme), &read, targets, &specs, true)?,
@@ -99,21 +118,42 @@ impl ResolvedThemes {
         specs: &[LayerSpec; 3],
         is_zone: bool,
     ) -> Result<Palette> {
-        self.warnings.extend(theme.into_iter().flat_map(|theme| warnings_of_empty_brushes(theme, read)));
+        self.warnings.extend(
+            theme
+                .into_iter()
+                .flat_map(|theme| warnings_of_empty_brushes(theme, read)),
+        );
         if let Some(theme) = theme {
             let look = theme.bind().example_look(read)?;
             if let Some(look) = look {
-                return self.example_palette(theme, &look, read, Some(targets).filter(|_| !is_zone));
+                return self.example_palette(
+                    theme,
+                    &look,
+                    read,
+                    Some(targets).filter(|_| !is_zone),
+                );
             }
         }
-        let brought = theme.filter(|_| is_zone).and_then(|theme| theme.bind().tile_set.clone());
+        let brought = theme
+            .filter(|_| is_zone)
+            .and_then(|theme| theme.bind().tile_set.clone());
         let in_zone = |spec: &LayerSpec, name| match &brought {
-            Some(tile_set) if *tile_set != spec.tile_set => spec.child(tile_set, ExtraLayer::named(name)),
+            Some(tile_set) if *tile_set != spec.tile_set => {
+                spec.child(tile_set, ExtraLayer::named(name))
+            }
             _ => spec.clone(),
         };
-        let decor_name = if specs[2].is_extra() { "ZoneDecor" } else { "ZoneTiles" };
+        let decor_name = if specs[2].is_extra() {
+            "ZoneDecor"
+        } else {
+            "ZoneTiles"
+        };
         let names = ["ZoneTiles", "ZoneTiles", decor_name];
-        self.brush_palette(theme, read, std::array::from_fn(|index| in_zone(&specs[index], names[index])))
+        self.brush_palette(
+            theme,
+            read,
+            std::array::from_fn(|index| in_zone(&specs[index], names[index])),
+        )
     }
 
     fn brush_palette(
@@ -122,19 +162,33 @@ impl ResolvedThemes {
         read: &PropertyReader,
         specs: [LayerSpec; 3],
     ) -> Result<Palette> {
-        let tiles = specs.each_ref().map(|spec| TileSetReader(spec.tile_set.clone()));
-        tiles.iter().try_for_each(|tiles| require_grid(&tiles.0, self.tiler.tile_grid))?;
-        let mut brushes = BrushReader { theme, tiles, read, warnings: &mut self.warnings };
+        let tiles = specs
+            .each_ref()
+            .map(|spec| TileSetReader(spec.tile_set.clone()));
+        tiles
+            .iter()
+            .try_for_each(|tiles| require_grid(&tiles.0, self.tiler.tile_grid))?;
+        let mut brushes = BrushReader {
+            theme,
+            tiles,
+            read,
+            warnings: &mut self.warnings,
+        };
         let [floor, wall] = brushes.floor_and_wall()?;
         let door_brushes = brushes.doors()?;
         let decor = brushes.decor()?;
 
         let [floor_spec, wall_spec, decor_spec] = specs;
         let floor_layer = self.surface_layer(&floor, floor_spec, "FloorCorners", true);
-        let wall_layer =
-            self.surface_layer(&wall, wall_spec.clone(), "WallCorners", matches!(floor, SurfaceBrush::None));
-        let (under_walls, style) =
-            theme.map_or((false, 0), |theme| (theme.bind().floor_under_walls, theme.bind().wall_style));
+        let wall_layer = self.surface_layer(
+            &wall,
+            wall_spec.clone(),
+            "WallCorners",
+            matches!(floor, SurfaceBrush::None),
+        );
+        let (under_walls, style) = theme.map_or((false, 0), |theme| {
+            (theme.bind().floor_under_walls, theme.bind().wall_style)
+        });
         if under_walls && floor_layer == wall_layer {
             self.warnings.push(Warning::FloorSharesWallLayer);
         }
@@ -142,18 +196,39 @@ impl ResolvedThemes {
         let floor_under_walls =
             floor_layer != wall_layer && (under_walls || matches!(wall, SurfaceBrush::DualGrid(_)));
         let wall_style = read.choice("wall_style", style, "WALL_", &WallStyle::ALL)?;
-        let surface = Surface { floor, wall, floor_layer, wall_layer, floor_under_walls, wall_style };
+        let surface = Surface {
+            floor,
+            wall,
+            floor_layer,
+            wall_layer,
+            floor_under_walls,
+            wall_style,
+        };
         self.wall_layer = self.index_of(wall_spec.clone());
-        let decor_layer =
-            if decor.is_some() || !decor_spec.is_extra() { self.index_of(decor_spec) } else { 0 };
+        let decor_layer = if decor.is_some() || !decor_spec.is_extra() {
+            self.index_of(decor_spec)
+        } else {
+            0
+        };
         let mut doors = doors_of(door_brushes, self.wall_layer);
         self.complete_doors(&mut doors, None, &wall_spec)?;
         let blocker = self.blocker_for_brushes(&surface, &doors, &wall_spec);
-        Ok(Palette { doors, blocker, decor, decor_layer, ..Palette::of(Structure::Brushes(surface.into())) })
+        Ok(Palette {
+            doors,
+            blocker,
+            decor,
+            decor_layer,
+            ..Palette::of(Structure::Brushes(surface.into()))
+        })
     }
 
     /// Brushes whose walls do not collide at all are left so, as the game does not use their physics.
-    fn blocker_for_brushes(&mut self, surface: &Surface, doors: &Doors, host: &LayerSpec) -> Option<Blocker> {
+    fn blocker_for_brushes(
+        &mut self,
+        surface: &Surface,
+        doors: &Doors,
+        host: &LayerSpec,
+    ) -> Option<Blocker> {
         let (layer, brush) = match &surface.wall {
             SurfaceBrush::None => (surface.floor_layer, &surface.floor),
             wall => (surface.wall_layer, wall),
@@ -169,15 +244,24 @@ impl ResolvedThemes {
         for &tile in &tiles {
             match tile_set.collision(tile) {
                 Collision::None if !tile_set.footprint(tile).is_solid => continue,
-                Collision::Whole | Collision::Overhanging => _ = walls.solid_tiles.insert((layer, tile)),
+                Collision::Whole | Collision::Overhanging => {
+                    _ = walls.solid_tiles.insert((layer, tile))
+                }
                 Collision::None | Collision::Partial => {}
             }
             walls.tiles.push((layer, tile));
         }
         // A dual grid's tiles join up by themselves, and a scene's body is the game's own business.
-        let is_on_cells = matches!(brush, SurfaceBrush::Cells(Brush::Tiles { .. } | Brush::Terrain(_)));
+        let is_on_cells = matches!(
+            brush,
+            SurfaceBrush::Cells(Brush::Tiles { .. } | Brush::Terrain(_))
+        );
         walls.may_leak = is_on_cells && walls.solid_tiles.len() < tiles.len();
-        if walls.tiles.is_empty() { None } else { self.blocker(walls, doors, host) }
+        if walls.tiles.is_empty() {
+            None
+        } else {
+            self.blocker(walls, doors, host)
+        }
     }
 
     /// A dual grid needs a layer of its own, half a cell off. One that draws the floor lies under the doors.
@@ -188,12 +272,25 @@ impl ResolvedThemes {
         name: &str,
         draws_floor: bool,
     ) -> usize {
-        let SurfaceBrush::DualGrid(_) = brush else { return self.index_of(spec) };
+        let SurfaceBrush::DualGrid(_) = brush else {
+            return self.index_of(spec);
+        };
         if !spec.is_extra() {
             self.index_of(spec.clone());
         }
-        let offset = Vector2::new(if self.tiler.tile_grid == TileGrid::Square { -0.5 } else { 0.0 }, -0.5);
-        let extra = ExtraLayer { offset, ..ExtraLayer::named(name) }.with("show_behind_parent", draws_floor);
+        let offset = Vector2::new(
+            if self.tiler.tile_grid == TileGrid::Square {
+                -0.5
+            } else {
+                0.0
+            },
+            -0.5,
+        );
+        let extra = ExtraLayer {
+            offset,
+            ..ExtraLayer::named(name)
+        }
+        .with("show_behind_parent", draws_floor);
         self.index_of(spec.child(&spec.tile_set, extra))
     }
 
@@ -213,42 +310,79 @@ impl ResolvedThemes {
         require_grid(&tile_set, self.tiler.tile_grid)?;
         let floor = self.specs[0].clone();
         // The generator owns the layers that it was given, and so clears them even if the example has no use for them.
-        for layer in targets.into_iter().flat_map(|targets| targets.all(Some(scene))).skip(1) {
-            self.index_of(LayerSpec::on(&layer, own_tile_set(&layer).unwrap_or(tile_set.clone())));
+        for layer in targets
+            .into_iter()
+            .flat_map(|targets| targets.all(Some(scene)))
+            .skip(1)
+        {
+            self.index_of(LayerSpec::on(
+                &layer,
+                own_tile_set(&layer).unwrap_or(tile_set.clone()),
+            ));
         }
         let index_of_own = |layer: &Gd<TileMapLayer>| {
-            self.specs.iter().position(|spec| spec.host.get().as_ref() == Some(layer))
+            self.specs
+                .iter()
+                .position(|spec| spec.host.get().as_ref() == Some(layer))
         };
         // The collision of the game's own layers is not ours to turn off.
         let usable = targets.filter(|_| example.passable_layers.is_empty());
-        let own = usable.and_then(|targets| targets.layers_like(scene)?.iter().map(index_of_own).collect());
+        let own = usable.and_then(|targets| {
+            targets
+                .layers_like(scene)?
+                .iter()
+                .map(index_of_own)
+                .collect()
+        });
         let own_decor = targets.and_then(|targets| index_of_own(targets.decor.as_ref()?));
-        self.specs[0].sorts_extras |= own.is_none() && scene.layers.iter().any(|layer| layer.is_y_sorted);
+        self.specs[0].sorts_extras |=
+            own.is_none() && scene.layers.iter().any(|layer| layer.is_y_sorted);
         let layers: Vec<usize> = own.unwrap_or_else(|| {
-            example_layers::copies(scene, &example, &floor).into_iter().map(|spec| self.push(spec)).collect()
+            example_layers::copies(scene, &example, &floor)
+                .into_iter()
+                .map(|spec| self.push(spec))
+                .collect()
         });
         let last = self.specs[layers[layers.len() - 1]].clone();
         if targets.is_some() {
             self.over_floor = example_layers::on_top("", scene, &last, &tile_set);
         }
-        let own_decor =
-            own_decor.filter(|index| !layers.contains(index) && self.specs[*index].tile_set == tile_set);
+        let own_decor = own_decor
+            .filter(|index| !layers.contains(index) && self.specs[*index].tile_set == tile_set);
 
         let tiles = [(); 3].map(|()| TileSetReader(tile_set.clone()));
-        let mut brushes = BrushReader { theme: Some(theme), tiles, read, warnings: &mut self.warnings };
+        let mut brushes = BrushReader {
+            theme: Some(theme),
+            tiles,
+            read,
+            warnings: &mut self.warnings,
+        };
         let door_brushes = brushes.doors()?;
         let decor = brushes.decor()?;
         let mut on_top = |name, is_used: bool| {
-            if is_used { self.push(example_layers::on_top(name, scene, &last, &tile_set)) } else { 0 }
+            if is_used {
+                self.push(example_layers::on_top(name, scene, &last, &tile_set))
+            } else {
+                0
+            }
         };
         let decor_layer = own_decor.unwrap_or_else(|| on_top("Decor", decor.is_some()));
         self.wall_layer = on_top("Doors", door_brushes.iter().any(Option::is_some));
         let mut doors = doors_of(door_brushes, self.wall_layer);
-        self.complete_doors(&mut doors, Some(look), &example_layers::on_top("", scene, &last, &tile_set))?;
+        self.complete_doors(
+            &mut doors,
+            Some(look),
+            &example_layers::on_top("", scene, &last, &tile_set),
+        )?;
 
         let on_own_layer = |(layer, tile): (usize, _)| (layers[layer], tile);
         let walls = Walls {
-            tiles: example.wall_tiles.iter().copied().map(on_own_layer).collect(),
+            tiles: example
+                .wall_tiles
+                .iter()
+                .copied()
+                .map(on_own_layer)
+                .collect(),
             solid_tiles: example
                 .solid_tiles()
                 .map(on_own_layer)
@@ -259,7 +393,13 @@ impl ResolvedThemes {
         };
         let blocker = self.blocker(walls, &doors, &floor);
         self.examples.push((example.clone(), look.scene.clone()));
-        Ok(Palette { doors, blocker, decor, decor_layer, ..Palette::of(Structure::Example(example, layers)) })
+        Ok(Palette {
+            doors,
+            blocker,
+            decor,
+            decor_layer,
+            ..Palette::of(Structure::Example(example, layers))
+        })
     }
 
     fn note_doubts(&mut self, scene: &ExampleScene, example: &Example, read: &PropertyReader) {
@@ -281,7 +421,10 @@ impl ResolvedThemes {
         let is_same = |known: &LayerSpec| {
             (known.host, &known.tile_set, &known.extra) == (spec.host, &spec.tile_set, &spec.extra)
         };
-        self.specs.iter().position(is_same).unwrap_or_else(|| self.push(spec))
+        self.specs
+            .iter()
+            .position(is_same)
+            .unwrap_or_else(|| self.push(spec))
     }
 
     fn push(&mut self, spec: LayerSpec) -> usize {
@@ -294,7 +437,11 @@ impl ResolvedThemes {
 fn doors_of(brushes: [Option<DoorBrush>; 3], layer: usize) -> Doors {
     let [closed, open, locked] =
         brushes.map(|brush| Vec::from_iter(brush.map(|brush| DoorPart::brush(layer, brush))));
-    Doors { closed, open, locked }
+    Doors {
+        closed,
+        open,
+        locked,
+    }
 }
 
 /// Where the brushes of the generator's own theme paint floor, walls and decor.
@@ -302,7 +449,10 @@ pub(crate) fn theme_layers(
     targets: &TargetLayers,
     theme: Option<&Gd<MapGenTheme>>,
 ) -> Result<[LayerSpec; 3]> {
-    let floor = LayerSpec::on(&targets.floor, floor_geometry(&targets.floor, theme)?.tile_set);
+    let floor = LayerSpec::on(
+        &targets.floor,
+        floor_geometry(&targets.floor, theme)?.tile_set,
+    );
     if let Some((theme, scene)) = theme.zip(example_of(theme)?) {
         // Only a zone's plain theme paints on these, and none of the example's layers may be taken.
         let tile_set = theme.bind().brush_tile_set(&scene);
@@ -311,37 +461,71 @@ pub(crate) fn theme_layers(
     }
     let sheet_on = |layer: &Gd<TileMapLayer>| {
         // A theme's brushes were most likely picked from the floor's TileSet.
-        let offered = theme.map(|theme| theme.bind().tile_set.clone().unwrap_or(floor.tile_set.clone()));
-        Ok(LayerSpec::on(layer, own_tile_set(layer).or(offered).map_or_else(built_in_tile_set, Ok)?))
+        let offered = theme.map(|theme| {
+            theme
+                .bind()
+                .tile_set
+                .clone()
+                .unwrap_or(floor.tile_set.clone())
+        });
+        Ok(LayerSpec::on(
+            layer,
+            own_tile_set(layer)
+                .or(offered)
+                .map_or_else(built_in_tile_set, Ok)?,
+        ))
     };
     let wall = targets.wall.as_ref().map_or(Ok(floor.clone()), sheet_on)?;
     let over_floor = floor.child(&floor.tile_set, ExtraLayer::named("Decor"));
-    Ok([floor.clone(), wall, targets.decor.as_ref().map_or(Ok(over_floor), sheet_on)?])
+    Ok([
+        floor.clone(),
+        wall,
+        targets.decor.as_ref().map_or(Ok(over_floor), sheet_on)?,
+    ])
 }
 
 /// The grid that a map would be painted on.
-pub(crate) fn floor_geometry(layer: &Gd<TileMapLayer>, theme: Option<&Gd<MapGenTheme>>) -> Result<Geometry> {
+pub(crate) fn floor_geometry(
+    layer: &Gd<TileMapLayer>,
+    theme: Option<&Gd<MapGenTheme>>,
+) -> Result<Geometry> {
     let tile_set = match own_tile_set(layer) {
         Some(own) => own,
         None => {
-            let offered =
-                example_of(theme)?.map(|scene| scene.grid.clone()).or_else(|| theme?.bind().tile_set.clone());
+            let offered = example_of(theme)?
+                .map(|scene| scene.grid.clone())
+                .or_else(|| theme?.bind().tile_set.clone());
             offered.map_or_else(built_in_tile_set, Ok)?
         }
     };
-    Ok(Geometry { layer: layer.clone(), tile_grid: tile_grid_of(&tile_set)?, tile_set })
+    Ok(Geometry {
+        layer: layer.clone(),
+        tile_grid: tile_grid_of(&tile_set)?,
+        tile_set,
+    })
 }
 
 fn example_of(theme: Option<&Gd<MapGenTheme>>) -> Result<Option<Rc<ExampleScene>>> {
-    theme.map_or(Ok(None), |theme| theme.bind().example_scene(&PropertyReader::titled("theme")))
+    theme.map_or(Ok(None), |theme| {
+        theme.bind().example_scene(&PropertyReader::titled("theme"))
+    })
 }
 
 fn built_in_tile_set() -> Result<Gd<TileSet>> {
-    Ok(built_in_theme()?.bind().tile_set.clone().unwrap_or_default())
+    Ok(built_in_theme()?
+        .bind()
+        .tile_set
+        .clone()
+        .unwrap_or_default())
 }
 
 pub(super) fn require_grid(tile_set: &Gd<TileSet>, floor: TileGrid) -> Result<()> {
-    let (own, property) = (tile_grid_of(tile_set)?, "A TileSet's tile_shape and tile_layout");
+    let own = tile_grid_of(tile_set)?;
+    let property = "A TileSet's tile_shape and tile_layout";
     let demand = || format!("must be as on the floor layer: {floor}");
-    if own == floor { Ok(()) } else { Err(Error::setting(property, own, demand())) }
+    if own == floor {
+        Ok(())
+    } else {
+        Err(Error::setting(property, own, demand()))
+    }
 }

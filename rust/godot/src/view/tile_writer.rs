@@ -54,7 +54,19 @@ pub(super) struct TileWriter {
 impl TileWriter {
     pub(super) fn new(specs: Vec<LayerSpec>, blocks: Blocks, costs: Option<Rc<TileCosts>>) -> Self {
         let (layers, tally, stale, looks, former, quota, spent, is_turned_off) = Default::default();
-        Self { specs, blocks, spent, layers, tally, stale, looks, former, costs, quota, is_turned_off }
+        Self {
+            specs,
+            blocks,
+            spent,
+            layers,
+            tally,
+            stale,
+            looks,
+            former,
+            costs,
+            quota,
+            is_turned_off,
+        }
     }
 
     /// Empties the layers, and gives them their TileSets.
@@ -62,12 +74,18 @@ impl TileWriter {
         let claim = |spec: &LayerSpec| {
             let mut host = spec.host.get()?;
             if let Some(extra) = &spec.extra {
-                return Some(NodeRef::to(&extra.create(&host, &self.look_of(&host), &spec.tile_set)));
+                return Some(NodeRef::to(&extra.create(
+                    &host,
+                    &self.look_of(&host),
+                    &spec.tile_set,
+                )));
             }
             self.note_children(&host);
             free_copies_under(&host.clone().upcast());
             // A duplicated node comes with copies of its extra layers.
-            all_children(&host.clone().upcast()).filter(|child| child.has_meta(EXTRA)).for_each(discard);
+            all_children(&host.clone().upcast())
+                .filter(|child| child.has_meta(EXTRA))
+                .for_each(discard);
             host.clear();
             turn_back_on(&mut host);
             restore_quadrants(&mut host);
@@ -75,7 +93,11 @@ impl TileWriter {
             lend_tile_set(&mut host, &spec.tile_set);
             Some(spec.host)
         };
-        let layers = self.specs.iter().map(|spec| claim(spec).unwrap_or_default()).collect();
+        let layers = self
+            .specs
+            .iter()
+            .map(|spec| claim(spec).unwrap_or_default())
+            .collect();
         self.layers.replace(layers);
         if is_large {
             self.live_layers()
@@ -90,7 +112,10 @@ impl TileWriter {
     pub(super) fn fit_physics_to_blocks(&self, cells: i64) {
         let size = self.blocks.height.max(2);
         if size < BLOCK && cells / i64::from(size * size) <= MOST_PHYSICS_QUADRANTS {
-            self.live_layers().iter_mut().flatten().for_each(|layer| Quadrant::Physics.resize(layer, size));
+            self.live_layers()
+                .iter_mut()
+                .flatten()
+                .for_each(|layer| Quadrant::Physics.resize(layer, size));
         }
     }
 
@@ -101,15 +126,37 @@ impl TileWriter {
         for mut tiles in blocks {
             self.keep_within_limits(&mut tiles);
             self.count(&tiles);
-            for PlacedTile { layer, coords, tile } in tiles {
-                let Tile { source, atlas: [column, row], alternative } = tile;
+            for PlacedTile {
+                layer,
+                coords,
+                tile,
+            } in tiles
+            {
+                let Tile {
+                    source,
+                    atlas: [column, row],
+                    alternative,
+                } = tile;
                 let coords = self.specs[layer].own_coords(coords);
-                let record = [coords.x as u16, coords.y as u16, source, column, row, alternative];
+                let record = [
+                    coords.x as u16,
+                    coords.y as u16,
+                    source,
+                    column,
+                    row,
+                    alternative,
+                ];
                 data[layer].extend_from_slice(record.map(u16::to_le_bytes).as_flattened());
             }
         }
-        let live = self.live_layers().into_iter().zip(data).filter_map(|(layer, data)| Some((layer?, data)));
-        live.for_each(|(mut layer, data)| layer.set_tile_map_data_from_array(&data.as_slice().into()));
+        let live = self
+            .live_layers()
+            .into_iter()
+            .zip(data)
+            .filter_map(|(layer, data)| Some((layer?, data)));
+        live.for_each(|(mut layer, data)| {
+            layer.set_tile_map_data_from_array(&data.as_slice().into())
+        });
     }
 
     /// Writes tiles that lie in one block.
@@ -119,7 +166,11 @@ impl TileWriter {
         let mut layers = self.live_layers();
         for placed in tiles {
             if let Some(Some(layer)) = layers.get_mut(placed.layer) {
-                put_tile(layer, self.specs[placed.layer].own_coords(placed.coords), placed.tile);
+                put_tile(
+                    layer,
+                    self.specs[placed.layer].own_coords(placed.coords),
+                    placed.tile,
+                );
             }
         }
     }
@@ -140,8 +191,12 @@ impl TileWriter {
 
     /// Erases about `allowance` tiles from one layer, in whole blocks. Returns how many that was.
     pub(super) fn erase_some(&self, allowance: usize) -> usize {
-        let (mut layers, mut tally, mut erased) = (self.live_layers(), self.tally.borrow_mut(), 0);
-        let Some(&(index, ..)) = tally.keys().next_back() else { return 0 };
+        let mut layers = self.live_layers();
+        let mut tally = self.tally.borrow_mut();
+        let mut erased = 0;
+        let Some(&(index, ..)) = tally.keys().next_back() else {
+            return 0;
+        };
         self.stale.borrow_mut().insert(index);
         while erased < allowance
             && let Some(entry) = tally.last_entry().filter(|entry| entry.key().0 == index)
@@ -160,7 +215,10 @@ impl TileWriter {
         self.refund(block);
         let mut erased = LEAST_BLOCK_COST;
         for (index, layer) in self.live_layers().into_iter().enumerate() {
-            let count = self.tally.borrow_mut().remove(&(index, self.blocks.group_of(block), block));
+            let count =
+                self.tally
+                    .borrow_mut()
+                    .remove(&(index, self.blocks.group_of(block), block));
             if let Some((count, mut layer)) = count.zip(layer) {
                 self.erase_from(&mut layer, index, block);
                 self.stale.borrow_mut().insert(index);
@@ -173,7 +231,10 @@ impl TileWriter {
     /// Stops counting the block against the engine's limits, as it is about to be erased or written again.
     pub(super) fn refund(&self, block: Cell) {
         let spent = self.spent.borrow_mut().remove(&block).unwrap_or_default();
-        Kind::ALL.into_iter().zip(spent).for_each(|(kind, amount)| self.quota.give_back_some(kind, amount));
+        Kind::ALL
+            .into_iter()
+            .zip(spent)
+            .for_each(|(kind, amount)| self.quota.give_back_some(kind, amount));
     }
 
     pub(super) fn blocks_painted(&self) -> usize {
@@ -204,23 +265,33 @@ impl TileWriter {
     pub(super) fn update(&self) {
         let layers = self.layers.borrow().clone();
         for index in self.stale.take() {
-            let (spec, layer) = (&self.specs[index], layers.get(index).copied().unwrap_or_default());
+            let spec = &self.specs[index];
+            let layer = layers.get(index).copied().unwrap_or_default();
             // Extra layers wait until now, since their host may not have been able to take a child before.
             if let (Some(mut host), Some(layer)) = (spec.host.get(), layer.get())
                 && spec.is_extra()
                 && layer.get_parent().is_none()
             {
                 vacate_name(&host, &layer);
-                host.add_child_ex(&layer).force_readable_name(true).internal(InternalMode::FRONT).done();
+                host.add_child_ex(&layer)
+                    .force_readable_name(true)
+                    .internal(InternalMode::FRONT)
+                    .done();
             }
-            layer.get().into_iter().for_each(|mut layer| layer.update_internals());
+            layer
+                .get()
+                .into_iter()
+                .for_each(|mut layer| layer.update_internals());
         }
         self.detach_former();
     }
 
     /// Does now what the engine would do at the end of the frame, for layers that were wiped.
     pub(super) fn update_hosts(&self) {
-        self.specs.iter().filter_map(|spec| spec.host.get()).for_each(|mut host| host.update_internals());
+        self.specs
+            .iter()
+            .filter_map(|spec| spec.host.get())
+            .for_each(|mut host| host.update_internals());
         self.detach_former();
     }
 
@@ -229,23 +300,34 @@ impl TileWriter {
         for look in self.looks.borrow().clone() {
             for (name, value) in look.changes() {
                 let follows = |spec: &LayerSpec| {
-                    spec.host == look.host && spec.extra.as_ref().is_some_and(|it| !it.overrides(&name))
+                    spec.host == look.host
+                        && spec.extra.as_ref().is_some_and(|it| !it.overrides(&name))
                 };
-                let layers = self.specs.iter().zip(self.live_layers()).filter(|(spec, _)| follows(spec));
-                layers.filter_map(|(_, layer)| layer).for_each(|mut layer| layer.set(&name, &value));
+                let layers = self
+                    .specs
+                    .iter()
+                    .zip(self.live_layers())
+                    .filter(|(spec, _)| follows(spec));
+                layers
+                    .filter_map(|(_, layer)| layer)
+                    .for_each(|mut layer| layer.set(&name, &value));
             }
         }
     }
 
     /// These nodes leave the tree at the next update, if they are queued to be freed by then.
     pub(super) fn note_former(&self, nodes: impl IntoIterator<Item = Gd<Node>>) {
-        self.former.borrow_mut().extend(nodes.into_iter().map(|node| NodeRef::to(&node)));
+        self.former
+            .borrow_mut()
+            .extend(nodes.into_iter().map(|node| NodeRef::to(&node)));
     }
 
     /// Removes every tile, and lets go of the layers.
     pub(super) fn wipe(&self) {
         self.tally.take();
-        Kind::ALL.into_iter().for_each(|kind| self.quota.give_back(kind));
+        Kind::ALL
+            .into_iter()
+            .for_each(|kind| self.quota.give_back(kind));
         self.specs
             .iter()
             .zip(self.live_layers())
@@ -272,7 +354,12 @@ impl TileWriter {
     }
 
     fn look_of(&self, host: &Gd<TileMapLayer>) -> Rc<LayerLook> {
-        let known = self.looks.borrow().iter().find(|look| look.host == NodeRef::to(host)).cloned();
+        let known = self
+            .looks
+            .borrow()
+            .iter()
+            .find(|look| look.host == NodeRef::to(host))
+            .cloned();
         known.unwrap_or_else(|| {
             let look = Rc::new(LayerLook::of(host));
             self.looks.borrow_mut().push(look.clone());
@@ -288,7 +375,13 @@ impl TileWriter {
 
     /// The engine only queues an erased scene tile to be freed, which leaves its body there until the frame ends.
     fn detach_former(&self) {
-        for node in self.former.take().into_iter().rev().filter_map(NodeRef::get) {
+        for node in self
+            .former
+            .take()
+            .into_iter()
+            .rev()
+            .filter_map(NodeRef::get)
+        {
             if let Some(mut parent) = node.get_parent().filter(|_| node.is_queued_for_deletion()) {
                 parent.remove_child(&node);
             }
@@ -297,31 +390,44 @@ impl TileWriter {
 
     /// Turns off on the layers what the engine has no room for, and drops the scene tiles that it has none for.
     fn keep_within_limits(&self, tiles: &mut Vec<PlacedTile>) {
-        let (Some(costs), Some(block)) = (&self.costs, tiles.first().map(|it| self.blocks.at(it.coords)))
-        else {
+        let (Some(costs), Some(block)) = (
+            &self.costs,
+            tiles.first().map(|it| self.blocks.at(it.coords)),
+        ) else {
             return;
         };
         let cost_of = |placed: &PlacedTile| costs.of(&self.specs, placed.layer, placed.tile);
-        let (mut totals, mut merging) = ([0; 3], vec![Vec::new(); self.specs.len()]);
+        let mut totals = [0; 3];
+        let mut merging = vec![Vec::new(); self.specs.len()];
         // Most tiles repeat the last one of their layer, which is quicker to see than to look up.
         let mut last = vec![None; self.specs.len()];
         for placed in tiles.iter() {
             last[placed.layer].take_if(|(tile, _)| *tile != placed.tile);
-            let (_, cost) = *last[placed.layer].get_or_insert_with(|| (placed.tile, cost_of(placed)));
+            let (_, cost) =
+                *last[placed.layer].get_or_insert_with(|| (placed.tile, cost_of(placed)));
             totals = std::array::from_fn(|kind| totals[kind] + cost.amounts[kind]);
             merging[placed.layer].extend(cost.merges.then_some(placed.coords));
         }
-        totals[Kind::Bodies as usize] +=
-            merging.into_iter().map(|cells| merged_shapes(&cells, self.blocks.height)).sum::<usize>();
-        for kind in Kind::ALL.into_iter().filter(|&kind| !self.is_turned_off[kind as usize].get()) {
+        totals[Kind::Bodies as usize] += merging
+            .into_iter()
+            .map(|cells| merged_shapes(&cells, self.blocks.height))
+            .sum::<usize>();
+        for kind in Kind::ALL
+            .into_iter()
+            .filter(|&kind| !self.is_turned_off[kind as usize].get())
+        {
             match kind.switch() {
                 _ if self.quota.take(kind, totals[kind as usize], costs) => {
-                    self.spent.borrow_mut().entry(block).or_default()[kind as usize] += totals[kind as usize];
+                    self.spent.borrow_mut().entry(block).or_default()[kind as usize] +=
+                        totals[kind as usize];
                 }
                 Some(switch) => {
                     self.is_turned_off[kind as usize].set(true);
                     self.quota.give_back(kind);
-                    self.live_layers().iter_mut().flatten().for_each(|layer| turn_off(layer, switch));
+                    self.live_layers()
+                        .iter_mut()
+                        .flatten()
+                        .for_each(|layer| turn_off(layer, switch));
                 }
                 None => tiles.retain(|placed| cost_of(placed).amounts[kind as usize] == 0),
             }
@@ -329,15 +435,28 @@ impl TileWriter {
     }
 
     fn live_layers(&self) -> Vec<Option<Gd<TileMapLayer>>> {
-        self.layers.borrow().iter().map(|layer| layer.get()).collect()
+        self.layers
+            .borrow()
+            .iter()
+            .map(|layer| layer.get())
+            .collect()
     }
 
     fn count(&self, tiles: &[PlacedTile]) {
-        let Some(block) = tiles.first().map(|it| self.blocks.at(it.coords)) else { return };
-        for (layer, count) in self.per_layer(tiles).into_iter().enumerate().filter(|&(_, count)| count > 0) {
+        let Some(block) = tiles.first().map(|it| self.blocks.at(it.coords)) else {
+            return;
+        };
+        for (layer, count) in self
+            .per_layer(tiles)
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, count)| count > 0)
+        {
             self.stale.borrow_mut().insert(layer);
             let mut tally = self.tally.borrow_mut();
-            let total = tally.entry((layer, self.blocks.group_of(block), block)).or_default();
+            let total = tally
+                .entry((layer, self.blocks.group_of(block), block))
+                .or_default();
             *total = (*total + count).min((BLOCK * self.blocks.height) as usize);
         }
     }
@@ -346,12 +465,23 @@ impl TileWriter {
 impl Drop for TileWriter {
     /// Nothing else would free an extra layer that never reached its host.
     fn drop(&mut self) {
-        let layers = self.specs.iter().zip(self.live_layers()).filter(|(spec, _)| spec.is_extra());
-        layers.filter_map(|(_, layer)| layer).filter(|layer| layer.get_parent().is_none()).for_each(Gd::free);
+        let layers = self
+            .specs
+            .iter()
+            .zip(self.live_layers())
+            .filter(|(spec, _)| spec.is_extra());
+        layers
+            .filter_map(|(_, layer)| layer)
+            .filter(|layer| layer.get_parent().is_none())
+            .for_each(Gd::free);
     }
 }
 
 pub(super) fn put_tile(layer: &mut Gd<TileMapLayer>, coords: Cell, tile: Tile) {
-    let call = layer.set_cell_ex(to_vector(coords)).source_id(tile.source.into());
-    call.atlas_coords(atlas_coords(tile)).alternative_tile(tile.alternative.into()).done();
+    let call = layer
+        .set_cell_ex(to_vector(coords))
+        .source_id(tile.source.into());
+    call.atlas_coords(atlas_coords(tile))
+        .alternative_tile(tile.alternative.into())
+        .done();
 }

@@ -11,7 +11,9 @@ pub(super) fn trim(manifest: &str, holds: impl Fn(&str) -> bool) -> Result<Strin
         let path = line.split('"').nth(1).filter(|value| value.contains('/'));
         match path.filter(|path| !holds(path)) {
             Some(missing) => ensure!(
-                Platform::ALL.iter().any(|platform| platform.library_path() == missing),
+                Platform::ALL
+                    .iter()
+                    .any(|platform| platform.library_path() == missing),
                 "the manifest names {missing}, which is not in the addon"
             ),
             None => trimmed.push_str(line),
@@ -35,8 +37,11 @@ mod tests {
         let source = workspace::path(addon::FOLDER);
         let manifest = std::fs::read_to_string(source.join(addon::MANIFEST))?;
         let icons = files::list(&source.join("icons"))?;
-        let icons = icons.iter().map(|icon| format!("\"icons/{}\"", icon.display()));
-        let libraries = Platform::ALL.map(|each| format!("{} = \"{}\"", each.name(), each.library_path()));
+        let icons = icons
+            .iter()
+            .map(|icon| format!("\"icons/{}\"", icon.display()));
+        let libraries =
+            Platform::ALL.map(|each| format!("{} = \"{}\"", each.name(), each.library_path()));
         for entry in icons.chain(libraries) {
             assert!(manifest.contains(&entry), "the manifest lacks {entry}");
         }

@@ -23,8 +23,10 @@ pub(crate) const MANIFEST: &str = "map_generator.gdextension";
 const ICON_IMPORT: &str = "[remap]\n\nimporter=\"texture\"\n\n[params]\n\n\
 editor/scale_with_editor_scale=true\neditor/convert_colors_with_editor_theme=true\n";
 /// The Asset Library strips a zip's top folder if all else is inside it, which would strip `addons`.
-const BESIDE_ADDONS: (&str, &str) =
-    ("map_generator.txt", "Map Generator is in addons/map_generator. You can delete this file.\n");
+const BESIDE_ADDONS: (&str, &str) = (
+    "map_generator.txt",
+    "Map Generator is in addons/map_generator. You can delete this file.\n",
+);
 
 /// The complete addon.
 pub(crate) struct Addon {
@@ -38,22 +40,33 @@ impl Addon {
         Self::with_libraries([(Platform::host()?, files::read(&library::build()?)?)])
     }
 
-    pub(crate) fn with_libraries(libraries: impl IntoIterator<Item = (Platform, Vec<u8>)>) -> Result<Self> {
+    pub(crate) fn with_libraries(
+        libraries: impl IntoIterator<Item = (Platform, Vec<u8>)>,
+    ) -> Result<Self> {
         let folder = workspace::path(FOLDER);
         let mut files = BTreeMap::new();
-        for file in files::list(&folder)?.into_iter().filter(|file| !file.starts_with("bin")) {
+        for file in files::list(&folder)?
+            .into_iter()
+            .filter(|file| !file.starts_with("bin"))
+        {
             files.insert(file.clone(), files::read(&folder.join(file))?);
         }
-        let icons = files
-            .keys()
-            .filter(|file| file.starts_with("icons") && file.extension().is_some_and(|it| it == "svg"));
-        let imports: Vec<_> =
-            icons.map(|icon| (icon.with_extension("svg.import"), ICON_IMPORT.into())).collect();
+        let icons = files.keys().filter(|file| {
+            file.starts_with("icons") && file.extension().is_some_and(|it| it == "svg")
+        });
+        let imports: Vec<_> = icons
+            .map(|icon| (icon.with_extension("svg.import"), ICON_IMPORT.into()))
+            .collect();
         files.extend(imports);
         files.insert("LICENSE".into(), files::read(&workspace::path("LICENSE"))?);
-        files.insert("THIRD_PARTY_NOTICES.md".into(), notices::write()?.into_bytes());
+        files.insert(
+            "THIRD_PARTY_NOTICES.md".into(),
+            notices::write()?.into_bytes(),
+        );
         files.extend(
-            libraries.into_iter().map(|(platform, library)| (platform.library_path().into(), library)),
+            libraries
+                .into_iter()
+                .map(|(platform, library)| (platform.library_path().into(), library)),
         );
         Ok(Self { files })
     }
@@ -68,15 +81,21 @@ impl Addon {
             .files
             .iter()
             .filter(|(file, content)| **content != ICON_IMPORT.as_bytes() || !is_imported(file));
-        due.into_iter().try_for_each(|(file, content)| files::update(&folder.join(file), content))
+        due.into_iter()
+            .try_for_each(|(file, content)| files::update(&folder.join(file), content))
     }
 
     /// Deletes from `folder` what is no longer part of the addon. Never use it on a user's project.
     pub(crate) fn prune(&self, folder: &Path) -> Result<()> {
         for file in files::list(folder)? {
-            let is_sidecar =
-                file.extension().is_some_and(|extension| extension == "import" || extension == "uid");
-            let owner = if is_sidecar { file.with_extension("") } else { file.clone() };
+            let is_sidecar = file
+                .extension()
+                .is_some_and(|extension| extension == "import" || extension == "uid");
+            let owner = if is_sidecar {
+                file.with_extension("")
+            } else {
+                file.clone()
+            };
             if !self.files.contains_key(&owner) {
                 fs::remove_file(folder.join(file))?;
             }
@@ -115,14 +134,19 @@ mod tests {
         for file in ["a.png", "a.png.import", "mine.gd", "mine.gd.uid"] {
             shell.write_file(folder.join(file), "old")?;
         }
-        let addon = Addon { files: [("a.png".into(), "new".into())].into() };
+        let addon = Addon {
+            files: [("a.png".into(), "new".into())].into(),
+        };
 
         addon.copy_to(&folder)?;
         assert_eq!(shell.read_file(folder.join("a.png"))?, "new");
         assert_eq!(files::list(&folder)?.len(), 4);
 
         addon.prune(&folder)?;
-        assert_eq!(files::list(&folder)?, ["a.png", "a.png.import"].map(PathBuf::from));
+        assert_eq!(
+            files::list(&folder)?,
+            ["a.png", "a.png.import"].map(PathBuf::from)
+        );
         Ok(())
     }
 
@@ -134,18 +158,31 @@ mod tests {
             zip.file_names().any(|name| !name.starts_with("addons/")),
             "the Asset Library would strip addons/"
         );
-        let mut text = |file: &str| anyhow::Ok(read_to_string(zip.by_name(&format!("{FOLDER}/{file}"))?)?);
+        let mut text =
+            |file: &str| anyhow::Ok(read_to_string(zip.by_name(&format!("{FOLDER}/{file}"))?)?);
 
         let manifest = text(MANIFEST)?;
-        let libraries: Vec<_> = manifest.lines().filter(|line| line.contains("bin/")).collect();
-        assert_eq!(libraries, [r#"windows.x86_64 = "bin/windows-x86_64/map_generator.dll""#]);
+        let libraries: Vec<_> = manifest
+            .lines()
+            .filter(|line| line.contains("bin/"))
+            .collect();
+        assert_eq!(
+            libraries,
+            [r#"windows.x86_64 = "bin/windows-x86_64/map_generator.dll""#]
+        );
         assert_eq!(text("bin/windows-x86_64/map_generator.dll")?, "library");
-        assert!(text("icons/map_generator.svg.import")?.contains("editor/scale_with_editor_scale=true"));
+        assert!(
+            text("icons/map_generator.svg.import")?.contains("editor/scale_with_editor_scale=true")
+        );
         assert!(text("LICENSE")?.contains("MIT"));
         assert!(text("README.md")?.contains("MapGenerator"));
 
         let notices = text("THIRD_PARTY_NOTICES.md")?;
-        for expected in ["| godot-core | ", "Mozilla Public License Version 2.0", "| serde_json | "] {
+        for expected in [
+            "| godot-core | ",
+            "Mozilla Public License Version 2.0",
+            "| serde_json | ",
+        ] {
             assert!(notices.contains(expected), "the notices lack {expected}");
         }
         assert!(!notices.contains("| clap | ") && !notices.contains("| mapgen-core | "));

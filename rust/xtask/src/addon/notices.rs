@@ -37,22 +37,45 @@ pub(super) fn write() -> Result<String> {
     let mut notices = PREFACE.to_owned();
     let mut users_of_text: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for package in linked_packages()? {
-        let field = |key| package[key].as_str().with_context(|| format!("{} has no {key}", package["id"]));
-        let (name, licence) = (field("name")?, field("license")?);
-        writeln!(notices, "| {name} | {} | {licence} | {} |", field("version")?, field("repository")?)?;
+        let field = |key| {
+            package[key]
+                .as_str()
+                .with_context(|| format!("{} has no {key}", package["id"]))
+        };
+        let name = field("name")?;
+        let licence = field("license")?;
+        writeln!(
+            notices,
+            "| {name} | {} | {licence} | {} |",
+            field("version")?,
+            field("repository")?
+        )?;
 
         let mut texts = licence_texts(&Path::new(field("manifest_path")?).with_file_name(""))?;
         texts.extend((licence == "MPL-2.0").then(|| MPL.to_owned()));
-        ensure!(!texts.is_empty(), "the crate {name} carries no licence text");
+        ensure!(
+            !texts.is_empty(),
+            "the crate {name} carries no licence text"
+        );
         for text in texts {
-            users_of_text.entry(text.trim_end().replace('\r', "")).or_default().push(name.to_owned());
+            users_of_text
+                .entry(text.trim_end().replace('\r', ""))
+                .or_default()
+                .push(name.to_owned());
         }
     }
-    let mut sections: Vec<_> = users_of_text.into_iter().map(|(text, users)| (users, text)).collect();
+    let mut sections: Vec<_> = users_of_text
+        .into_iter()
+        .map(|(text, users)| (users, text))
+        .collect();
     sections.sort();
     for (mut users, text) in sections {
         users.dedup();
-        write!(notices, "\n## {}\n\n```text\n{text}\n```\n", users.join(", "))?;
+        write!(
+            notices,
+            "\n## {}\n\n```text\n{text}\n```\n",
+            users.join(", ")
+        )?;
     }
     Ok(notices)
 }
@@ -60,11 +83,18 @@ pub(super) fn write() -> Result<String> {
 /// The metadata of others' crates that end up in the library, on any platform.
 fn linked_packages() -> Result<Vec<Value>> {
     let tree = workspace::cargo(&Shell::new()?, "tree")
-        .args(["--package=mapgen-godot", "--edges=normal,no-proc-macro", "--target=all", "--prefix=none"])
+        .args([
+            "--package=mapgen-godot",
+            "--edges=normal,no-proc-macro",
+            "--target=all",
+            "--prefix=none",
+        ])
         .read()?;
-    let mut packages: Vec<Value> = serde_json::from_value(workspace::metadata()?["packages"].take())?;
+    let mut packages: Vec<Value> =
+        serde_json::from_value(workspace::metadata()?["packages"].take())?;
     packages.retain(|package| {
-        let [name, version] = ["name", "version"].map(|key| package[key].as_str().unwrap_or_default());
+        let [name, version] =
+            ["name", "version"].map(|key| package[key].as_str().unwrap_or_default());
         let entry = format!("{name} v{version}");
         !package["source"].is_null() && tree.lines().any(|line| line == entry)
     });
@@ -76,7 +106,10 @@ fn licence_texts(folder: &Path) -> Result<Vec<String>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().to_uppercase();
-        if ["LICEN", "COPY", "NOTICE"].iter().any(|start| name.starts_with(start)) {
+        if ["LICEN", "COPY", "NOTICE"]
+            .iter()
+            .any(|start| name.starts_with(start))
+        {
             texts.push(fs::read_to_string(entry.path())?);
         }
     }

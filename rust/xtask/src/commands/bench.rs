@@ -17,10 +17,15 @@ pub(crate) fn run(filter: Option<&str>) -> Result<ExitCode> {
     let godot = Godot::locate()?;
     let project = Project::prepare("tests", &godot)?;
     let mut command = godot.headless(project.dir());
-    command.args(["--script", "res://bench/run.gd", "--"]).args(filter);
+    command
+        .args(["--script", "res://bench/run.gd", "--"])
+        .args(filter);
     engine::run_without_errors(command, TIME_LIMIT)?;
 
     let shell = Shell::new()?;
-    workspace::cargo(&shell, "bench").args(["--package", "mapgen-core", "--"]).args(filter).run()?;
+    workspace::cargo(&shell, "bench")
+        .args(["--package", "mapgen-core", "--"])
+        .args(filter)
+        .run()?;
     Ok(ExitCode::SUCCESS)
 }

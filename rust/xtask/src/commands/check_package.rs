@@ -34,23 +34,38 @@ pub(crate) fn run(zip: &Path) -> Result<ExitCode> {
     project.register_extension()?;
     run_cleanly(godot.headless(&dir), &["--import"]).context("the import failed")?;
     let icon = fs::read_to_string(dir.join(FOLDER).join("icons/map_generator.svg.import"))?;
-    ensure!(icon.contains("has_editor_variant"), "the icons were not imported to scale with the editor");
+    ensure!(
+        icon.contains("has_editor_variant"),
+        "the icons were not imported to scale with the editor"
+    );
     let expected = play(godot.headless(&dir)).context("the project failed")?;
     println!("The project prints:       {expected}");
 
     if let Some(architecture) = Platform::host()?.name().strip_prefix("linux.") {
         let game = temporary.path().join("game").with_extension(architecture);
         let export = |filter: &str, include: &str| {
-            fs::write(dir.join("export_presets.cfg"), linux_preset(&godot, architecture, filter, include))?;
-            run_cleanly(godot.headless(&dir), &["--export-release", "Linux", &game.to_string_lossy()])
+            fs::write(
+                dir.join("export_presets.cfg"),
+                linux_preset(&godot, architecture, filter, include),
+            )?;
+            run_cleanly(
+                godot.headless(&dir),
+                &["--export-release", "Linux", &game.to_string_lossy()],
+            )
         };
-        let advice = export("scenes", "").err().map(|error| format!("{error:#}")).unwrap_or_default();
+        let advice = export("scenes", "")
+            .err()
+            .map(|error| format!("{error:#}"))
+            .unwrap_or_default();
         ensure!(
             advice.contains(INCLUDE),
             "an export of selected scenes did not say what it lacks:\n{advice}"
         );
         export("scenes", INCLUDE).context("the export of selected scenes failed")?;
-        ensure!(play_exported(&game)? == expected, "the game of selected scenes made another map");
+        ensure!(
+            play_exported(&game)? == expected,
+            "the game of selected scenes made another map"
+        );
         export("all_resources", "").context("the export failed")?;
         // The game must need nothing that the export left behind.
         fs::remove_dir_all(&dir)?;
@@ -70,7 +85,10 @@ fn play_exported(game: &Path) -> Result<String> {
 
 fn play(command: Command) -> Result<String> {
     let lines = run_cleanly(command, &[])?;
-    lines.into_iter().find(|line| line.starts_with(REPORT)).context("it printed no fingerprint")
+    lines
+        .into_iter()
+        .find(|line| line.starts_with(REPORT))
+        .context("it printed no fingerprint")
 }
 
 fn run_cleanly(mut command: Command, args: &[&str]) -> Result<Vec<String>> {

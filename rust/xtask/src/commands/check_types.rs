@@ -32,7 +32,9 @@ pub(crate) fn run() -> Result<ExitCode> {
     fs::write(project.dir().join("override.cfg"), STRICT_SETTINGS)?;
 
     let mut command = godot.headless(project.dir());
-    command.arg("--script").arg(workspace::path("tools/load_scripts.gd"));
+    command
+        .arg("--script")
+        .arg(workspace::path("tools/load_scripts.gd"));
     engine::run_without_errors(command, TIME_LIMIT)?;
     require_untyped_script_to_fail(&godot, &project)?;
     println!("Every declaration is typed.");
@@ -47,7 +49,9 @@ fn require_untyped_script_to_fail(godot: &Godot, project: &Project) -> Result<()
     command.args(["--check-only", "--script"]).arg(script);
     let (_, lines) = engine::capture(command, TIME_LIMIT)?;
     ensure!(
-        lines.iter().any(|line| line.starts_with("SCRIPT ERROR") && line.contains("\"canary\"")),
+        lines
+            .iter()
+            .any(|line| line.starts_with("SCRIPT ERROR") && line.contains("\"canary\"")),
         "Godot {} accepted an untyped script, so the check's settings need updating",
         godot.version()
     );

@@ -15,27 +15,48 @@ use crate::{files, golden, library, workspace};
 
 pub(crate) fn run(templates: &[PathBuf]) -> Result<ExitCode> {
     // Whatever can be missing is found before the long builds.
-    let templates: Vec<_> = templates.iter().map(|path| Template::open(path)).collect::<Result<_>>()?;
+    let templates: Vec<_> = templates
+        .iter()
+        .map(|path| Template::open(path))
+        .collect::<Result<_>>()?;
     let without_threads = Toolchain::find(Platform::WebNoThreads)?;
     let godot = Godot::locate()?;
     let folder = workspace::target_dir()?.join("check-web");
     let browser = Browser::install(&folder.join("browser"))?;
 
     let mut libraries = vec![(Platform::host()?, files::read(&library::build()?)?)];
-    for platform in Platform::ALL.into_iter().filter(|each| templates.iter().any(|it| it.platform == *each)) {
+    for platform in Platform::ALL
+        .into_iter()
+        .filter(|each| templates.iter().any(|it| it.platform == *each))
+    {
         libraries.push((platform, Toolchain::find(platform)?.build_library()?));
     }
-    let sample = Sample::install(&folder.join("sample"), &Addon::with_libraries(libraries)?, &godot)?;
+    let sample = Sample::install(
+        &folder.join("sample"),
+        &Addon::with_libraries(libraries)?,
+        &godot,
+    )?;
     let expected = Fingerprints::read(&sample.run_here()?)?;
 
     for template in &templates {
         let name = template.name();
         eprintln!("Playing the sample with {name}");
-        let (site, screenshot) = (folder.join(&name), folder.join(format!("{name}.png")));
-        sample.export(template, &site).with_context(|| format!("the export with {name} failed"))?;
-        let console = browser.play(&site, template.has_threads(), &screenshot).context(name.clone())?;
-        Fingerprints::read(&console)?.require_same_as(&expected).context(name)?;
-        println!("The sample plays, and its {} maps match. See {}", expected.len(), screenshot.display());
+        let site = folder.join(&name);
+        let screenshot = folder.join(format!("{name}.png"));
+        sample
+            .export(template, &site)
+            .with_context(|| format!("the export with {name} failed"))?;
+        let console = browser
+            .play(&site, template.has_threads(), &screenshot)
+            .context(name.clone())?;
+        Fingerprints::read(&console)?
+            .require_same_as(&expected)
+            .context(name)?;
+        println!(
+            "The sample plays, and its {} maps match. See {}",
+            expected.len(),
+            screenshot.display()
+        );
     }
 
     golden::run(&Shell::new()?, &without_threads, "node")?;

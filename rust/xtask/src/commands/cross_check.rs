@@ -12,7 +12,11 @@ use crate::{golden, workspace};
 
 /// Each platform, the command that runs its programs here, and the Debian packages for that.
 const EMULATORS: [(Platform, &str, &str); 2] = [
-    (Platform::LinuxArm64, "qemu-aarch64 -L /usr/aarch64-linux-gnu", "qemu-user libc6-arm64-cross"),
+    (
+        Platform::LinuxArm64,
+        "qemu-aarch64 -L /usr/aarch64-linux-gnu",
+        "qemu-user libc6-arm64-cross",
+    ),
     (Platform::Windows, "wine", "wine wine64"),
 ];
 
@@ -21,7 +25,9 @@ pub(crate) fn run() -> Result<ExitCode> {
     for (platform, runner, packages) in EMULATORS {
         let name = platform.name();
         let program = runner.split(' ').next().unwrap_or(runner);
-        which::which(program).ok().with_context(|| format!("{name}: needs `apt install {packages}`"))?;
+        which::which(program)
+            .ok()
+            .with_context(|| format!("{name}: needs `apt install {packages}`"))?;
         runs.push((name, runner, Toolchain::find(platform).context(name)?));
     }
 
@@ -41,9 +47,13 @@ pub(crate) fn run() -> Result<ExitCode> {
 /// Returns a folder for Wine, with the one DLL of Windows that Debian 12's Wine lacks.
 fn prepare_wine(shell: &Shell) -> Result<PathBuf> {
     let folder = shell.create_dir(workspace::target_dir()?.join("wine"))?;
-    let (source, dll) = (workspace::path("tools/bcryptprimitives.c"), folder.join("bcryptprimitives.dll"));
-    cmd!(shell, "cargo-zigbuild zig cc -- -target x86_64-windows-gnu -shared {source} -o {dll}")
-        .quiet()
-        .run()?;
+    let source = workspace::path("tools/bcryptprimitives.c");
+    let dll = folder.join("bcryptprimitives.dll");
+    cmd!(
+        shell,
+        "cargo-zigbuild zig cc -- -target x86_64-windows-gnu -shared {source} -o {dll}"
+    )
+    .quiet()
+    .run()?;
     Ok(folder)
 }

@@ -37,34 +37,52 @@ impl Options {
 pub(crate) fn run(options: &Options) -> Result<ExitCode> {
     let mut libraries = Vec::new();
     for zip in &options.reuse {
-        libraries.extend(libraries_in(zip).with_context(|| format!("cannot reuse {}", zip.display()))?);
+        libraries
+            .extend(libraries_in(zip).with_context(|| format!("cannot reuse {}", zip.display()))?);
     }
 
     let mut toolchains = Vec::new();
     let mut skipped = Vec::new();
     let is_reused = |platform| libraries.iter().any(|(reused, _)| *reused == platform);
-    for platform in Platform::ALL.into_iter().filter(|each| options.asks_for(*each) && !is_reused(*each)) {
+    for platform in Platform::ALL
+        .into_iter()
+        .filter(|each| options.asks_for(*each) && !is_reused(*each))
+    {
         match Toolchain::find(platform) {
             Ok(toolchain) => toolchains.push((platform, toolchain)),
             Err(error) => skipped.push(format!("{}: {error:#}", platform.name())),
         }
     }
     let may_skip = !options.all && options.only.is_empty();
-    ensure!(may_skip || skipped.is_empty(), "a toolchain is missing\n{}", skipped.join("\n"));
+    ensure!(
+        may_skip || skipped.is_empty(),
+        "a toolchain is missing\n{}",
+        skipped.join("\n")
+    );
     for (platform, toolchain) in toolchains {
         libraries.push((platform, toolchain.build_library()?));
     }
 
     let (addon, label, contents) = if libraries.is_empty() {
-        (Addon::build()?, "local", "this machine's own build, unchecked and not for release".to_owned())
+        (
+            Addon::build()?,
+            "local",
+            "this machine's own build, unchecked and not for release".to_owned(),
+        )
     } else {
         let names: Vec<_> = libraries.iter().map(describe).collect();
-        (Addon::with_libraries(libraries)?, env!("CARGO_PKG_VERSION"), names.join(", "))
+        (
+            Addon::with_libraries(libraries)?,
+            env!("CARGO_PKG_VERSION"),
+            names.join(", "),
+        )
     };
     let zip = workspace::path(&format!("dist/map_generator-{label}.zip"));
     files::update(&zip, &addon.into_zip()?)?;
 
-    skipped.iter().for_each(|reason| println!("Skipped {reason}"));
+    skipped
+        .iter()
+        .for_each(|reason| println!("Skipped {reason}"));
     println!("Wrote {} with {contents}", zip.display());
     Ok(ExitCode::SUCCESS)
 }
@@ -74,7 +92,9 @@ fn libraries_in(zip: &Path) -> Result<Vec<(Platform, Vec<u8>)>> {
     let mut archive = ZipArchive::new(Cursor::new(files::read(zip)?))?;
     let mut libraries = Vec::new();
     for platform in Platform::ALL {
-        if let Some(index) = archive.index_for_name(&format!("{FOLDER}/{}", platform.library_path())) {
+        if let Some(index) =
+            archive.index_for_name(&format!("{FOLDER}/{}", platform.library_path()))
+        {
             let mut library = Vec::new();
             archive.by_index(index)?.read_to_end(&mut library)?;
             portability::check(platform, &library).context(platform.name())?;

@@ -36,7 +36,10 @@ pub(crate) fn run(options: &Options) -> Result<ExitCode> {
         let shell = Shell::new()?;
         // The binding is tested in the engine. Leaving it out here saves a debug build of gdext.
         let args = ["--workspace", "--exclude", "mapgen-godot", "--"];
-        workspace::cargo(&shell, "test").args(args).args(&options.filter).run()?;
+        workspace::cargo(&shell, "test")
+            .args(args)
+            .args(&options.filter)
+            .run()?;
     }
 
     let project = Project::prepare("tests", &godot)?;
@@ -44,29 +47,42 @@ pub(crate) fn run(options: &Options) -> Result<ExitCode> {
     if selects(&project.dir().join("cases/test_sample.gd"), filter) {
         Project::prepare("godot-project", &godot)?;
     }
-    let mut tally = Tally { show_output: options.show_output, ..Tally::default() };
+    let mut tally = Tally {
+        show_output: options.show_output,
+        ..Tally::default()
+    };
 
     let mut game = godot.headless(project.dir());
-    game.args(["--script", "res://run.gd", "--"]).args(&options.filter);
+    game.args(["--script", "res://run.gd", "--"])
+        .args(&options.filter);
     run_suite(game, "the engine, outside any test", &mut tally)?;
 
     let has_tests_in = |folder: &str| {
-        let mut files = fs::read_dir(project.dir().join(folder)).into_iter().flatten().flatten();
+        let mut files = fs::read_dir(project.dir().join(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
         files.any(|file| selects(&file.path(), filter))
     };
     if has_tests_in("rendered") && which::which("xvfb-run").is_err() {
         println!("Leaving out tests/rendered, which needs Linux with xvfb-run and Mesa.");
     } else if has_tests_in("rendered") {
         let mut game = godot.rendering(project.dir());
-        game.args(["--script", "res://run.gd", "--"]).args(&options.filter);
+        game.args(["--script", "res://run.gd", "--"])
+            .args(&options.filter);
         run_suite(game, "the drawing engine, outside any test", &mut tally)?;
     }
     if has_tests_in("editor") && godot.number < (4, 5) {
-        println!("Leaving out tests/editor, which closes scenes. Godot {} cannot do that.", godot.version());
+        println!(
+            "Leaving out tests/editor, which closes scenes. Godot {} cannot do that.",
+            godot.version()
+        );
     } else if has_tests_in("editor") {
         forget_open_scenes(&project)?;
         let mut editor = godot.headless(project.dir());
-        editor.args(["--editor", "--", "--run-tests"]).args(&options.filter);
+        editor
+            .args(["--editor", "--", "--run-tests"])
+            .args(&options.filter);
         run_suite(editor, "the editor, outside any test", &mut tally)?;
     }
     Ok(tally.close())
@@ -81,7 +97,10 @@ fn run_suite(command: Command, name: &str, tally: &mut Tally) -> Result<()> {
             process.restart_clock();
         }
     }
-    judge.finish(process.finish()?).into_iter().for_each(|verdict| tally.record(verdict));
+    judge
+        .finish(process.finish()?)
+        .into_iter()
+        .for_each(|verdict| tally.record(verdict));
     Ok(())
 }
 
@@ -89,8 +108,12 @@ fn run_suite(command: Command, name: &str, tally: &mut Tally) -> Result<()> {
 fn selects(file: &Path, filter: Option<&str>) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let source = fs::read_to_string(file).unwrap_or_default();
-    let methods = source.lines().filter_map(|line| line.strip_prefix("func ")?.split('(').next());
-    let mut names = methods.chain([""]).map(|method| format!("{name}::{method}"));
+    let methods = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("func ")?.split('(').next());
+    let mut names = methods
+        .chain([""])
+        .map(|method| format!("{name}::{method}"));
     name.starts_with("test_")
         && name.ends_with(".gd")
         && names.any(|name| name.contains(filter.unwrap_or("")))
@@ -110,7 +133,11 @@ struct Tally {
 
 impl Tally {
     fn record(&mut self, verdict: Verdict) {
-        println!("{} {}", if verdict.passed() { "ok    " } else { "FAILED" }, verdict.name);
+        println!(
+            "{} {}",
+            if verdict.passed() { "ok    " } else { "FAILED" },
+            verdict.name
+        );
         print_lines("", &verdict.problems, MOST_LINES_SHOWN);
         if self.show_output {
             print_lines("| ", &verdict.output, usize::MAX);
@@ -129,14 +156,23 @@ impl Tally {
         if self.passed == 0 && self.failed.is_empty() {
             println!("error: no in-engine test was found");
         }
-        self.failed.iter().for_each(|name| println!("failed: {name}"));
+        self.failed
+            .iter()
+            .for_each(|name| println!("failed: {name}"));
         println!("{} passed, {} failed", self.passed, self.failed.len());
-        if self.passed > 0 && self.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        if self.passed > 0 && self.failed.is_empty() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }
     }
 }
 
 fn print_lines(prefix: &str, lines: &[String], most: usize) {
-    lines.iter().take(most).for_each(|line| println!("         {prefix}{line}"));
+    lines
+        .iter()
+        .take(most)
+        .for_each(|line| println!("         {prefix}{line}"));
     if lines.len() > most {
         println!("         ... and {} more", lines.len() - most);
     }

@@ -14,8 +14,7 @@ pub(super) const OLDEST_IOS: &str = "12.0";
 const OLDEST_ANDROID: u32 = 21;
 
 /// Godot's templates have no exceptions, so a panic cannot unwind. The engine brings the C library.
-const SIDE_MODULE: &str =
-    "-Cpanic=abort -Zdefault-visibility=hidden -Zlink-native-libraries=no -Clink-arg=-sSIDE_MODULE=2";
+const SIDE_MODULE: &str = "-Cpanic=abort -Zdefault-visibility=hidden -Zlink-native-libraries=no -Clink-arg=-sSIDE_MODULE=2";
 
 #[derive(PartialEq, Eq)]
 pub(super) enum Linker {
@@ -32,18 +31,25 @@ impl Linker {
         match platform {
             Platform::LinuxX86_64 | Platform::LinuxArm64 | Platform::Windows | Platform::Macos => {
                 let found = which::which("cargo-zigbuild").ok();
-                found.map(|_| Self::Zig).context("needs `pip install cargo-zigbuild \"ziglang<0.16\"`")
+                found
+                    .map(|_| Self::Zig)
+                    .context("needs `pip install cargo-zigbuild \"ziglang<0.16\"`")
             }
-            Platform::WebNoThreads | Platform::WebThreads => {
-                which::which("emcc").ok().map(|_| Self::Emscripten).context("needs Emscripten's emcc on PATH")
-            }
-            Platform::AndroidArm64 | Platform::AndroidX86_64 => {
-                ndk_clang(platform).map(Self::Ndk).context("needs the Android NDK, at ANDROID_NDK_HOME")
-            }
+            Platform::WebNoThreads | Platform::WebThreads => which::which("emcc")
+                .ok()
+                .map(|_| Self::Emscripten)
+                .context("needs Emscripten's emcc on PATH"),
+            Platform::AndroidArm64 | Platform::AndroidX86_64 => ndk_clang(platform)
+                .map(Self::Ndk)
+                .context("needs the Android NDK, at ANDROID_NDK_HOME"),
             Platform::Ios => {
                 let shell = Shell::new()?;
-                let sdk = cmd!(shell, "xcrun --sdk iphoneos --show-sdk-path").ignore_stderr().read().ok();
-                sdk.map(|_| Self::Xcode).context("needs macOS, with Xcode and its iOS SDK")
+                let sdk = cmd!(shell, "xcrun --sdk iphoneos --show-sdk-path")
+                    .ignore_stderr()
+                    .read()
+                    .ok();
+                sdk.map(|_| Self::Xcode)
+                    .context("needs macOS, with Xcode and its iOS SDK")
             }
         }
     }
@@ -62,7 +68,9 @@ impl Linker {
 pub(super) fn library_flags(platform: Platform) -> String {
     match platform {
         Platform::WebNoThreads => SIDE_MODULE.to_owned(),
-        Platform::WebThreads => format!("{SIDE_MODULE} -Ctarget-feature=+atomics -Clink-arg=-pthread"),
+        Platform::WebThreads => {
+            format!("{SIDE_MODULE} -Ctarget-feature=+atomics -Clink-arg=-pthread")
+        }
         Platform::AndroidArm64 | Platform::AndroidX86_64 => {
             format!("-Clink-arg=-Wl,-z,max-page-size={ANDROID_PAGE_SIZE}")
         }
@@ -78,5 +86,9 @@ fn ndk_clang(platform: Platform) -> Option<PathBuf> {
     let hosts = Path::new(&env::var_os("ANDROID_NDK_HOME")?).join("toolchains/llvm/prebuilt");
     // The NDK has one folder here, named after the system that it runs on.
     let name = format!("{}{OLDEST_ANDROID}-clang", rust_targets(platform)[0]);
-    hosts.read_dir().ok()?.flatten().find_map(|host| which::which(host.path().join("bin").join(&name)).ok())
+    hosts
+        .read_dir()
+        .ok()?
+        .flatten()
+        .find_map(|host| which::which(host.path().join("bin").join(&name)).ok())
 }

@@ -47,22 +47,41 @@ impl Toolchain {
             (false, String::new())
         } else {
             // Some distributions of Rust lack a target's standard library, but have its source.
-            ensure!(has_source, "needs `rustup target add {}`", triples.join(" "));
+            ensure!(
+                has_source,
+                "needs `rustup target add {}`",
+                triples.join(" ")
+            );
             // Switching `RUSTC_BOOTSTRAP` in one folder would compile gdext again for every platform.
             (true, "build-std".to_owned())
         };
-        Ok(Self { platform, linker, builds_std, target_dir: workspace::target_dir()?.join(folder) })
+        Ok(Self {
+            platform,
+            linker,
+            builds_std,
+            target_dir: workspace::target_dir()?.join(folder),
+        })
     }
 
     /// Builds the addon's library and returns its content, if it is fit to ship.
     pub(crate) fn build_library(&self) -> Result<Vec<u8>> {
         eprintln!("Building for {}", self.platform.name());
         let shell = Shell::new()?;
-        let subcommand = if self.linker == Linker::Zig { "zigbuild" } else { "build" };
+        let subcommand = if self.linker == Linker::Zig {
+            "zigbuild"
+        } else {
+            "build"
+        };
         let flags = linker::library_flags(self.platform);
-        self.cargo(&shell, subcommand, &flags).args(["--package", "mapgen-godot"]).run()?;
+        self.cargo(&shell, subcommand, &flags)
+            .args(["--package", "mapgen-godot"])
+            .run()?;
 
-        let path = self.target_dir.join(self.target()).join(PROFILE).join(self.platform.library_name());
+        let path = self
+            .target_dir
+            .join(self.target())
+            .join(PROFILE)
+            .join(self.platform.library_name());
         let library = files::read(&path)?;
         portability::check(self.platform, &library)
             .with_context(|| format!("cannot ship {}", path.display()))?;
@@ -71,7 +90,8 @@ impl Toolchain {
 
     /// `cargo test`, with each test program started by `runner`.
     pub(crate) fn test<'a>(&self, shell: &'a Shell, runner: &str) -> Cmd<'a> {
-        self.cargo(shell, "test", self.linker.test_flags()).env(self.setting("RUNNER"), runner)
+        self.cargo(shell, "test", self.linker.test_flags())
+            .env(self.setting("RUNNER"), runner)
     }
 
     fn cargo<'a>(&self, shell: &'a Shell, subcommand: &str, rust_flags: &str) -> Cmd<'a> {
@@ -81,19 +101,27 @@ impl Toolchain {
             }
             _ => self.target().to_owned(),
         };
-        let program = if self.linker == Linker::Zig { "cargo-zigbuild" } else { "cargo" };
-        let mut command =
-            cmd!(shell, "{program} {subcommand} --profile {PROFILE} --locked --target {target}")
-                .arg("--manifest-path")
-                .arg(workspace::path("Cargo.toml"))
-                .arg("--target-dir")
-                .arg(&self.target_dir)
-                .quiet();
+        let program = if self.linker == Linker::Zig {
+            "cargo-zigbuild"
+        } else {
+            "cargo"
+        };
+        let mut command = cmd!(
+            shell,
+            "{program} {subcommand} --profile {PROFILE} --locked --target {target}"
+        )
+        .arg("--manifest-path")
+        .arg(workspace::path("Cargo.toml"))
+        .arg("--target-dir")
+        .arg(&self.target_dir)
+        .quiet();
         if !rust_flags.is_empty() {
             command = command.env("RUSTFLAGS", rust_flags);
         }
         if self.builds_std {
-            command = command.env("RUSTC_BOOTSTRAP", "1").arg("-Zbuild-std=std,panic_abort");
+            command = command
+                .env("RUSTC_BOOTSTRAP", "1")
+                .arg("-Zbuild-std=std,panic_abort");
         }
         if self.platform == Platform::WebThreads {
             command = command.args(WEB_THREADS_PROFILE);
@@ -115,7 +143,10 @@ impl Toolchain {
 
     /// The environment variable for one of Cargo's settings of the target.
     fn setting(&self, name: &str) -> String {
-        format!("CARGO_TARGET_{}_{name}", self.target().to_uppercase().replace('-', "_"))
+        format!(
+            "CARGO_TARGET_{}_{name}",
+            self.target().to_uppercase().replace('-', "_")
+        )
     }
 }
 

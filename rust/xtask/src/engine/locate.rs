@@ -18,7 +18,10 @@ impl Godot {
             let binary = which::which(&name).unwrap_or_else(|_| name.into());
             return Self::at(&binary).context("GODOT4_BIN does not name a usable Godot");
         }
-        for binary in ["godot4", "godot"].into_iter().filter_map(|name| which::which(name).ok()) {
+        for binary in ["godot4", "godot"]
+            .into_iter()
+            .filter_map(|name| which::which(name).ok())
+        {
             match Self::at(&binary) {
                 Ok(godot) => return Ok(godot),
                 Err(error) => eprintln!("Passing over a Godot on PATH: {error:#}"),
@@ -38,7 +41,10 @@ impl Godot {
         let binary = path::absolute(binary)?;
         let shell = Shell::new()?;
         // Godot 3 prints its version and then exits with a failure.
-        let output = cmd!(shell, "{binary} --headless --version").ignore_status().ignore_stderr().read()?;
+        let output = cmd!(shell, "{binary} --headless --version")
+            .ignore_status()
+            .ignore_stderr()
+            .read()?;
         let (version, number) = output
             .lines()
             .find_map(|line| Some((line.trim().to_owned(), major_and_minor(line)?)))
@@ -48,7 +54,11 @@ impl Godot {
             "{} is Godot {version}, but the addon needs 4.4 or later",
             binary.display()
         );
-        Ok(Self { binary, version, number })
+        Ok(Self {
+            binary,
+            version,
+            number,
+        })
     }
 }
 
@@ -78,8 +88,12 @@ fn install_line(system: &str) -> &'static str {
 }
 
 fn unpack_from_debian() -> Result<PathBuf> {
-    let cache = env::var_os("XDG_CACHE_HOME").filter(|cache| !cache.is_empty()).map(PathBuf::from);
-    let cache = cache.or_else(|| Some(env::home_dir()?.join(".cache"))).context("HOME is not set")?;
+    let cache = env::var_os("XDG_CACHE_HOME")
+        .filter(|cache| !cache.is_empty())
+        .map(PathBuf::from);
+    let cache = cache
+        .or_else(|| Some(env::home_dir()?.join(".cache")))
+        .context("HOME is not set")?;
     let prefix = cache.join("godot4-debian");
     if !prefix.join(".complete").exists() {
         eprintln!(
@@ -91,7 +105,9 @@ fn unpack_from_debian() -> Result<PathBuf> {
     let shell = Shell::new()?;
     let script = workspace::path("tools/get-godot");
     let binary = cmd!(shell, "bash {script} {prefix}").read();
-    Ok(binary.context("cannot unpack Godot; install 4.4 or later yourself and set GODOT4_BIN")?.into())
+    Ok(binary
+        .context("cannot unpack Godot; install 4.4 or later yourself and set GODOT4_BIN")?
+        .into())
 }
 
 #[cfg(test)]
@@ -101,7 +117,15 @@ mod tests {
     #[test]
     fn versions_compare_as_numbers() {
         let is_usable = |version| major_and_minor(version) >= Some(OLDEST);
-        assert!(["4.4.stable.official", "4.10.1.stable", "5.0.dev"].into_iter().all(is_usable));
-        assert!(!["4.3.stable", "3.6.1.stable", "Usage: godot", ""].into_iter().any(is_usable));
+        assert!(
+            ["4.4.stable.official", "4.10.1.stable", "5.0.dev"]
+                .into_iter()
+                .all(is_usable)
+        );
+        assert!(
+            !["4.3.stable", "3.6.1.stable", "Usage: godot", ""]
+                .into_iter()
+                .any(is_usable)
+        );
     }
 }

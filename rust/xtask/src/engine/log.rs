@@ -47,7 +47,10 @@ mod tests {
 
     #[test]
     fn coloured_error_is_recognised() {
-        assert_eq!(Severity::of(&without_colours("\x1b[1;31mERROR:\x1b[0;91m no")), Some(Severity::Error));
+        assert_eq!(
+            Severity::of(&without_colours("\x1b[1;31mERROR:\x1b[0;91m no")),
+            Some(Severity::Error)
+        );
     }
 
     #[test]

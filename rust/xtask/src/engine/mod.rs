@@ -25,7 +25,8 @@ impl Godot {
 
     /// Debian keeps it beside the editor. Any other Godot finds its own.
     pub(crate) fn release_template(&self) -> Option<PathBuf> {
-        Some(self.binary.with_file_name("godot-template-release")).filter(|template| template.is_file())
+        Some(self.binary.with_file_name("godot-template-release"))
+            .filter(|template| template.is_file())
     }
 
     pub(crate) fn windowed(&self, project: &Path) -> Command {
@@ -37,7 +38,11 @@ impl Godot {
     /// A run that draws, on a virtual screen of its own. It needs Linux, with Xvfb and Mesa.
     pub(crate) fn rendering(&self, project: &Path) -> Command {
         let mut command = command(Path::new("xvfb-run"));
-        command.arg("--auto-servernum").arg(&self.binary).arg("--path").arg(project);
+        command
+            .arg("--auto-servernum")
+            .arg(&self.binary)
+            .arg("--path")
+            .arg(project);
         command.args(["--rendering-driver", "opengl3", "--audio-driver", "Dummy"]);
         command
     }

@@ -26,7 +26,10 @@ impl Ending {
         match self {
             Self::Exited(status) if status.success() => Ok(()),
             Self::Exited(status) => bail!("Godot ended with {status}"),
-            Self::TimedOut(limit) => bail!("Godot timed out after {} s and was stopped", limit.as_secs()),
+            Self::TimedOut(limit) => bail!(
+                "Godot timed out after {} s and was stopped",
+                limit.as_secs()
+            ),
         }
     }
 }
@@ -43,16 +46,26 @@ impl Process {
     pub(crate) fn start(mut command: Command, limit: Duration) -> Result<Self> {
         // One pipe for both streams keeps each error in order with the lines printed around it.
         let (reader, writer) = io::pipe()?;
-        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        command
+            .stdin(Stdio::null())
+            .stdout(writer.try_clone()?)
+            .stderr(writer);
         let child = command.spawn().context("cannot start Godot")?;
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
             let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
             lines.try_for_each(|line| {
-                sender.send(log::without_colours(String::from_utf8_lossy(&line).trim_end_matches('\r')))
+                sender.send(log::without_colours(
+                    String::from_utf8_lossy(&line).trim_end_matches('\r'),
+                ))
             })
         });
-        Ok(Self { child, lines, limit, started: Instant::now() })
+        Ok(Self {
+            child,
+            lines,
+            limit,
+            started: Instant::now(),
+        })
     }
 
     /// Grants the whole time limit anew.
@@ -105,7 +118,11 @@ pub(crate) fn capture(command: Command, limit: Duration) -> Result<(Ending, Vec<
 pub(crate) fn capture_clean(command: Command, limit: Duration) -> Result<Vec<String>> {
     let (ending, lines) = capture(command, limit)?;
     ending.require_success().with_context(|| lines.join("\n"))?;
-    ensure!(lines.iter().all(|line| Severity::of(line).is_none()), "Godot logged:\n{}", lines.join("\n"));
+    ensure!(
+        lines.iter().all(|line| Severity::of(line).is_none()),
+        "Godot logged:\n{}",
+        lines.join("\n")
+    );
     Ok(lines)
 }
 

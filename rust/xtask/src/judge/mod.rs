@@ -31,7 +31,11 @@ pub(crate) struct Judge {
 impl Judge {
     /// `name` is what trouble outside any test is reported under.
     pub(crate) fn new(name: &str) -> Self {
-        Self { test: None, outside: Section::new(name), is_done: false }
+        Self {
+            test: None,
+            outside: Section::new(name),
+            is_done: false,
+        }
     }
 
     /// Takes the next line, and returns a verdict if that line ends a test.
@@ -45,7 +49,8 @@ impl Judge {
         match marker.split_once(' ').unwrap_or((marker, "")) {
             ("begin", name) => {
                 let unfinished = self.test.replace(Section::new(name));
-                return unfinished.map(|test| test.cut_short("the next test began before this one ended"));
+                return unfinished
+                    .map(|test| test.cut_short("the next test began before this one ended"));
             }
             ("end", _) => return self.test.take().map(Section::verdict),
             ("fail", text) => section.fail(text),

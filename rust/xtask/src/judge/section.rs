@@ -37,14 +37,26 @@ pub(super) struct Section {
 
 impl Section {
     pub(super) fn new(name: &str) -> Self {
-        let verdict = Verdict { name: name.to_owned(), problems: Vec::new(), output: Vec::new() };
-        Self { verdict, entries: Vec::new(), expectations: Vec::new() }
+        let verdict = Verdict {
+            name: name.to_owned(),
+            problems: Vec::new(),
+            output: Vec::new(),
+        };
+        Self {
+            verdict,
+            entries: Vec::new(),
+            expectations: Vec::new(),
+        }
     }
 
     pub(super) fn read(&mut self, line: &str) {
         self.verdict.output.push(line.to_owned());
         if let Some(severity) = Severity::of(line) {
-            self.entries.push(Entry { severity, message: line.to_owned(), is_complete: false });
+            self.entries.push(Entry {
+                severity,
+                message: line.to_owned(),
+                is_complete: false,
+            });
         } else if let Some(entry) = self.entries.last_mut().filter(|entry| !entry.is_complete) {
             entry.is_complete = line.trim_start().starts_with("at:");
             if !entry.is_complete {
@@ -67,11 +79,23 @@ impl Section {
     }
 
     pub(super) fn verdict(self) -> Verdict {
-        let Self { mut verdict, entries, expectations } = self;
-        let unexpected = entries.iter().filter(|entry| !expectations.iter().any(|text| entry.meets(text)));
-        let missing = expectations.iter().filter(|text| !entries.iter().any(|entry| entry.meets(text)));
-        verdict.problems.extend(unexpected.map(|entry| format!("logged {}", entry.message)));
-        verdict.problems.extend(missing.map(|text| format!("logged no error or warning with \"{text}\"")));
+        let Self {
+            mut verdict,
+            entries,
+            expectations,
+        } = self;
+        let unexpected = entries
+            .iter()
+            .filter(|entry| !expectations.iter().any(|text| entry.meets(text)));
+        let missing = expectations
+            .iter()
+            .filter(|text| !entries.iter().any(|entry| entry.meets(text)));
+        verdict
+            .problems
+            .extend(unexpected.map(|entry| format!("logged {}", entry.message)));
+        verdict
+            .problems
+            .extend(missing.map(|text| format!("logged no error or warning with \"{text}\"")));
         verdict
     }
 }

@@ -28,15 +28,29 @@ pub(crate) fn check(platform: Platform, library: &[u8]) -> Result<()> {
 fn check_web(library: &[u8], platform: Platform) -> Result<()> {
     let module = Module::parse(library)?;
     ensure!(module.is_linkable, "it is not a side module");
-    ensure!(module.platform() == platform, "it is for {}", module.platform().name());
-    ensure!(module.exports.contains(&ENTRY_SYMBOL), "it does not export {ENTRY_SYMBOL}");
+    ensure!(
+        module.platform() == platform,
+        "it is for {}",
+        module.platform().name()
+    );
+    ensure!(
+        module.exports.contains(&ENTRY_SYMBOL),
+        "it does not export {ENTRY_SYMBOL}"
+    );
     // Godot's templates are built without exceptions, and refuse to load a library that needs them.
-    ensure!(!module.imports_exceptions, "it needs WebAssembly exceptions");
+    ensure!(
+        !module.imports_exceptions,
+        "it needs WebAssembly exceptions"
+    );
     check_size(library)
 }
 
 fn check_size(image: &[u8]) -> Result<()> {
-    ensure!(image.len() <= MOST_BYTES, "it has {} bytes, and the limit is {MOST_BYTES}", image.len());
+    ensure!(
+        image.len() <= MOST_BYTES,
+        "it has {} bytes, and the limit is {MOST_BYTES}",
+        image.len()
+    );
     Ok(())
 }
 
@@ -59,7 +73,11 @@ mod tests {
     #[test]
     fn ordinary_program_passes_for_no_platform() -> Result<()> {
         let program = std::fs::read(std::env::current_exe()?)?;
-        assert!(Platform::ALL.into_iter().all(|platform| check(platform, &program).is_err()));
+        assert!(
+            Platform::ALL
+                .into_iter()
+                .all(|platform| check(platform, &program).is_err())
+        );
         Ok(())
     }
 

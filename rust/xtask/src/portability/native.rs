@@ -2,21 +2,39 @@
 
 use anyhow::{Context, Result, ensure};
 use object::read::macho::{FatArch, MachOFatFile32, MachOFile64};
-use object::{Architecture, Endianness, File, ImportFlags, NameOrOrdinal, Object, ObjectSegment, macho};
+use object::{
+    Architecture, Endianness, File, ImportFlags, NameOrOrdinal, Object, ObjectSegment, macho,
+};
 
 use super::{ENTRY_SYMBOL, check_size};
 use crate::platform::{ANDROID_PAGE_SIZE, GLIBC};
 
 /// How the names of the libraries that every such system has begin.
-const PART_OF_GLIBC: &[&str] = &["libc.so.", "libdl.so.", "libm.so.", "libpthread.so.", "ld-linux-"];
-const PART_OF_WINDOWS: &[&str] =
-    &["api-ms-win-", "bcryptprimitives.dll", "kernel32.dll", "ntdll.dll", "userenv.dll", "ws2_32.dll"];
+const PART_OF_GLIBC: &[&str] = &[
+    "libc.so.",
+    "libdl.so.",
+    "libm.so.",
+    "libpthread.so.",
+    "ld-linux-",
+];
+const PART_OF_WINDOWS: &[&str] = &[
+    "api-ms-win-",
+    "bcryptprimitives.dll",
+    "kernel32.dll",
+    "ntdll.dll",
+    "userenv.dll",
+    "ws2_32.dll",
+];
 const PART_OF_APPLE: &[&str] = &["/usr/lib/"];
 const PART_OF_ANDROID: &[&str] = &["libc.so", "libdl.so", "liblog.so", "libm.so"];
 
 pub(super) fn check_linux(library: &[u8], architecture: Architecture) -> Result<()> {
     for import in File::parse(library)?.imports()? {
-        if let ImportFlags::Elf { version: Some(version), .. } = import?.flags() {
+        if let ImportFlags::Elf {
+            version: Some(version),
+            ..
+        } = import?.flags()
+        {
             check_symbol_version(&String::from_utf8_lossy(version))?;
         }
     }
@@ -29,19 +47,28 @@ pub(super) fn check_windows(library: &[u8]) -> Result<()> {
 
 pub(super) fn check_macos(library: &[u8]) -> Result<()> {
     let universal = MachOFatFile32::parse(library).context("it is not a universal binary")?;
-    [Architecture::Aarch64, Architecture::X86_64].into_iter().try_for_each(|architecture| {
-        let slice = universal.arches().iter().find(|slice| slice.architecture() == architecture);
-        let slice = slice.with_context(|| format!("it has no code for {architecture:?}"))?;
-        check_image(slice.data(library)?, architecture, PART_OF_APPLE)
-    })
+    [Architecture::Aarch64, Architecture::X86_64]
+        .into_iter()
+        .try_for_each(|architecture| {
+            let slice = universal
+                .arches()
+                .iter()
+                .find(|slice| slice.architecture() == architecture);
+            let slice = slice.with_context(|| format!("it has no code for {architecture:?}"))?;
+            check_image(slice.data(library)?, architecture, PART_OF_APPLE)
+        })
 }
 
 pub(super) fn check_android(library: &[u8], architecture: Architecture) -> Result<()> {
     let file = File::parse(library)?;
     // The NDK's start-up code brings this note, so a library that was linked against stubs lacks it.
-    ensure!(file.section_by_name(".note.android.ident").is_some(), "it was not linked with the Android NDK");
     ensure!(
-        file.segments().all(|segment| segment.align() >= ANDROID_PAGE_SIZE),
+        file.section_by_name(".note.android.ident").is_some(),
+        "it was not linked with the Android NDK"
+    );
+    ensure!(
+        file.segments()
+            .all(|segment| segment.align() >= ANDROID_PAGE_SIZE),
         "it is not aligned to pages of {ANDROID_PAGE_SIZE} bytes"
     );
     check_image(library, architecture, PART_OF_ANDROID)
@@ -49,34 +76,56 @@ pub(super) fn check_android(library: &[u8], architecture: Architecture) -> Resul
 
 pub(super) fn check_ios(library: &[u8]) -> Result<()> {
     let file = MachOFile64::<Endianness>::parse(library)?;
-    let system = file.build_version()?.map(|(version, _)| version.platform.get(file.endian()));
-    ensure!(system == Some(macho::PLATFORM_IOS), "it was not linked for an iOS device");
+    let system = file
+        .build_version()?
+        .map(|(version, _)| version.platform.get(file.endian()));
+    ensure!(
+        system == Some(macho::PLATFORM_IOS),
+        "it was not linked for an iOS device"
+    );
     check_image(library, Architecture::Aarch64, PART_OF_APPLE)
 }
 
 fn check_image(image: &[u8], architecture: Architecture, system_libraries: &[&str]) -> Result<()> {
     let file = File::parse(image)?;
-    ensure!(file.architecture() == architecture, "it is for {:?}, not {architecture:?}", file.architecture());
+    ensure!(
+        file.architecture() == architecture,
+        "it is for {:?}, not {architecture:?}",
+        file.architecture()
+    );
     for import in file.imports()? {
-        check_dependency(&String::from_utf8_lossy(import?.library()), system_libraries)?;
+        check_dependency(
+            &String::from_utf8_lossy(import?.library()),
+            system_libraries,
+        )?;
     }
     // Mach-O puts an underscore in front.
-    let is_entry =
-        |name| matches!(name, NameOrOrdinal::Name::<&[u8]>(name) if name.ends_with(ENTRY_SYMBOL.as_bytes()));
+    let is_entry = |name| matches!(name, NameOrOrdinal::Name::<&[u8]>(name) if name.ends_with(ENTRY_SYMBOL.as_bytes()));
     let exports: Vec<_> = file.exports()?.collect::<Result<_, _>>()?;
-    ensure!(exports.iter().any(|export| is_entry(export.name())), "it does not export {ENTRY_SYMBOL}");
+    ensure!(
+        exports.iter().any(|export| is_entry(export.name())),
+        "it does not export {ENTRY_SYMBOL}"
+    );
     check_size(image)
 }
 
 /// An ELF symbol without a version names no library.
 fn check_dependency(library: &str, system_libraries: &[&str]) -> Result<()> {
-    let is_present = system_libraries.iter().any(|start| library.to_lowercase().starts_with(start));
-    ensure!(library.is_empty() || is_present, "it needs {library}, which players may not have");
+    let is_present = system_libraries
+        .iter()
+        .any(|start| library.to_lowercase().starts_with(start));
+    ensure!(
+        library.is_empty() || is_present,
+        "it needs {library}, which players may not have"
+    );
     Ok(())
 }
 
 fn check_symbol_version(version: &str) -> Result<()> {
-    let mut numbers = version.trim_start_matches("GLIBC_").split('.').map(|number| number.parse().ok());
+    let mut numbers = version
+        .trim_start_matches("GLIBC_")
+        .split('.')
+        .map(|number| number.parse().ok());
     let needed = numbers.next().flatten().zip(numbers.next().flatten());
     ensure!(
         needed.is_some_and(|needed| needed <= GLIBC),
@@ -94,16 +143,34 @@ mod tests {
     #[test]
     fn glibc_versions_compare_as_numbers() {
         let is_accepted = |version| check_symbol_version(version).is_ok();
-        assert!(["GLIBC_2.2.5", "GLIBC_2.3", "GLIBC_2.28"].into_iter().all(is_accepted));
-        assert!(!["GLIBC_2.29", "GLIBC_2.100", "GLIBC_PRIVATE"].into_iter().any(is_accepted));
+        assert!(
+            ["GLIBC_2.2.5", "GLIBC_2.3", "GLIBC_2.28"]
+                .into_iter()
+                .all(is_accepted)
+        );
+        assert!(
+            !["GLIBC_2.29", "GLIBC_2.100", "GLIBC_PRIVATE"]
+                .into_iter()
+                .any(is_accepted)
+        );
     }
 
     #[test]
     fn compiler_runtimes_are_not_part_of_windows() {
         let is_accepted = |library| check_dependency(library, PART_OF_WINDOWS).is_ok();
-        assert!(["KERNEL32.dll", "api-ms-win-crt-heap-l1-1-0.dll"].into_iter().all(is_accepted));
         assert!(
-            !["VCRUNTIME140.dll", "libgcc_s_seh-1.dll", "libwinpthread-1.dll"].into_iter().any(is_accepted)
+            ["KERNEL32.dll", "api-ms-win-crt-heap-l1-1-0.dll"]
+                .into_iter()
+                .all(is_accepted)
+        );
+        assert!(
+            ![
+                "VCRUNTIME140.dll",
+                "libgcc_s_seh-1.dll",
+                "libwinpthread-1.dll"
+            ]
+            .into_iter()
+            .any(is_accepted)
         );
     }
 }

@@ -25,9 +25,14 @@ pub(super) fn refresh(project: &Project, godot: &Godot) -> Result<()> {
     command.arg("--import");
     let (ending, lines) = engine::capture(command, TIME_LIMIT)?;
     // A project's own faults are worth showing, but they are no reason to refuse the install.
-    let errors: Vec<_> = lines.iter().filter(|line| Severity::is_error(line)).collect();
+    let errors: Vec<_> = lines
+        .iter()
+        .filter(|line| Severity::is_error(line))
+        .collect();
     errors.iter().for_each(|line| eprintln!("{line}"));
-    ending.require_success().with_context(|| format!("the import failed:\n{}", lines.join("\n")))?;
+    ending
+        .require_success()
+        .with_context(|| format!("the import failed:\n{}", lines.join("\n")))?;
 
     if errors.is_empty() {
         // Taken afresh, since the import writes files of its own.
@@ -53,7 +58,9 @@ fn stamp(project: &Project, godot: &Godot) -> Result<String> {
                 }
             }
             _ => {
-                let state = fs::metadata(path).ok().map(|data| (data.len(), data.modified().ok()));
+                let state = fs::metadata(path)
+                    .ok()
+                    .map(|data| (data.len(), data.modified().ok()));
                 (file, state).hash(&mut hasher);
             }
         }
@@ -63,6 +70,13 @@ fn stamp(project: &Project, godot: &Godot) -> Result<String> {
 
 /// Scripts are read at run time. An import only records which global classes they declare.
 fn global_class_header(script: &Path) -> Option<String> {
-    let source = fs::read_to_string(script).ok().filter(|source| source.contains("class_name "))?;
-    Some(source.lines().filter(|line| line.contains("class_name ") || line.starts_with("extends ")).collect())
+    let source = fs::read_to_string(script)
+        .ok()
+        .filter(|source| source.contains("class_name "))?;
+    Some(
+        source
+            .lines()
+            .filter(|line| line.contains("class_name ") || line.starts_with("extends "))
+            .collect(),
+    )
 }

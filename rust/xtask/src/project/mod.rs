@@ -49,7 +49,8 @@ impl Project {
     /// Copies the addon in and leaves the project ready for a headless run. It deletes nothing.
     pub(crate) fn install(&self, addon: &Addon, godot: &Godot) -> Result<()> {
         addon.copy_to(&self.addon_dir())?;
-        self.register_extension().context("cannot update extension_list.cfg")?;
+        self.register_extension()
+            .context("cannot update extension_list.cfg")?;
         import::refresh(self, godot)
     }
 
@@ -63,7 +64,11 @@ impl Project {
     /// An import that has to discover the extension by itself aborts at exit (Godot bug 111048).
     pub(crate) fn register_extension(&self) -> Result<()> {
         let path = self.data_dir().join("extension_list.cfg");
-        let list = if path.exists() { fs::read_to_string(&path)? } else { String::new() };
+        let list = if path.exists() {
+            fs::read_to_string(&path)?
+        } else {
+            String::new()
+        };
         let ours = format!("res://{}/{}", addon::FOLDER, addon::MANIFEST);
         let mut entries: Vec<&str> = list.lines().collect();
         if !entries.contains(&ours.as_str()) {
@@ -88,14 +93,17 @@ mod tests {
     fn extension_is_registered_once_beside_others() -> Result<()> {
         let shell = xshell::Shell::new()?;
         let temporary = shell.create_temp_dir()?;
-        let project = Project { dir: temporary.path().into() };
+        let project = Project {
+            dir: temporary.path().into(),
+        };
         let list = project.data_dir().join("extension_list.cfg");
         shell.write_file(&list, "res://other.gdextension")?;
 
         project.register_extension()?;
         project.register_extension()?;
 
-        let expected = "res://other.gdextension\nres://addons/map_generator/map_generator.gdextension\n";
+        let expected =
+            "res://other.gdextension\nres://addons/map_generator/map_generator.gdextension\n";
         assert_eq!(shell.read_file(list)?, expected);
         Ok(())
     }

@@ -23,24 +23,45 @@ impl Browser {
     pub(crate) fn install(dir: &Path) -> Result<Self> {
         let chromium = match env::var_os("CHROME_BIN") {
             Some(name) => which::which(name).ok(),
-            None => ["chromium", "google-chrome"].into_iter().find_map(|name| which::which(name).ok()),
+            None => ["chromium", "google-chrome"]
+                .into_iter()
+                .find_map(|name| which::which(name).ok()),
         };
-        let chromium = chromium.context("needs `apt install chromium`, or a browser at CHROME_BIN")?;
+        let chromium =
+            chromium.context("needs `apt install chromium`, or a browser at CHROME_BIN")?;
         let npm = which::which("npm").ok().context("needs Node.js and npm")?;
 
         files::copy_project(&workspace::path("tools/web_check/browser"), dir)?;
         let shell = Shell::new()?;
         shell.change_dir(dir);
-        cmd!(shell, "{npm} install --loglevel=error --no-audit --no-fund").quiet().ignore_stdout().run()?;
-        Ok(Self { chromium, script: dir.join("play.mjs") })
+        cmd!(shell, "{npm} install --loglevel=error --no-audit --no-fund")
+            .quiet()
+            .ignore_stdout()
+            .run()?;
+        Ok(Self {
+            chromium,
+            script: dir.join("play.mjs"),
+        })
     }
 
     /// Plays an export until it says that it is done, and returns its console. Any warning fails it.
-    pub(crate) fn play(&self, site: &Path, has_threads: bool, screenshot: &Path) -> Result<Vec<String>> {
+    pub(crate) fn play(
+        &self,
+        site: &Path,
+        has_threads: bool,
+        screenshot: &Path,
+    ) -> Result<Vec<String>> {
         Shell::new()?.remove_path(screenshot)?;
         let mut command = Command::new("node");
-        command.arg(&self.script).arg("--browser").arg(&self.chromium);
-        command.arg("--site").arg(site).arg("--screenshot").arg(screenshot);
+        command
+            .arg(&self.script)
+            .arg("--browser")
+            .arg(&self.chromium);
+        command
+            .arg("--site")
+            .arg(site)
+            .arg("--screenshot")
+            .arg(screenshot);
         // Only threads may depend on isolation, since many hosts do not offer it.
         command.args(has_threads.then_some("--isolate"));
         engine::capture_clean(command, TIME_LIMIT)

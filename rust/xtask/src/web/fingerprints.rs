@@ -11,8 +11,9 @@ impl Fingerprints {
     /// Reads the lines of the form `fingerprint HASH CASE`.
     pub(crate) fn read(output: &[String]) -> Result<Self> {
         let mut cases = BTreeMap::new();
-        for (hash, case) in
-            output.iter().filter_map(|line| line.strip_prefix("fingerprint ")?.split_once(' '))
+        for (hash, case) in output
+            .iter()
+            .filter_map(|line| line.strip_prefix("fingerprint ")?.split_once(' '))
         {
             // A case whose settings have no effect would seem to test them.
             if let Some((twin, _)) = cases.iter().find(|(_, other)| *other == hash) {
@@ -20,7 +21,11 @@ impl Fingerprints {
             }
             cases.insert(case.to_owned(), hash.to_owned());
         }
-        ensure!(!cases.is_empty(), "no fingerprint was printed:\n{}", output.join("\n"));
+        ensure!(
+            !cases.is_empty(),
+            "no fingerprint was printed:\n{}",
+            output.join("\n")
+        );
         Ok(Self(cases))
     }
 
@@ -29,9 +34,16 @@ impl Fingerprints {
     }
 
     pub(crate) fn require_same_as(&self, expected: &Self) -> Result<()> {
-        let differing = expected.0.iter().filter(|(case, hash)| self.0.get(*case) != Some(hash));
+        let differing = expected
+            .0
+            .iter()
+            .filter(|(case, hash)| self.0.get(*case) != Some(hash));
         let names: Vec<_> = differing.map(|(case, _)| case.as_str()).collect();
-        ensure!(names.is_empty(), "the browser made another map, or none, for: {}", names.join(", "));
+        ensure!(
+            names.is_empty(),
+            "the browser made another map, or none, for: {}",
+            names.join(", ")
+        );
         Ok(())
     }
 }
@@ -47,13 +59,18 @@ mod tests {
     #[test]
     fn changed_or_missing_map_is_a_difference() -> Result<()> {
         let expected = read("Godot Engine\nfingerprint 1a caves\nfingerprint 2b caves with lakes")?;
-        read("fingerprint 2b caves with lakes\nfingerprint 1a caves")?.require_same_as(&expected)?;
+        read("fingerprint 2b caves with lakes\nfingerprint 1a caves")?
+            .require_same_as(&expected)?;
         assert!(
             read("fingerprint 1a caves\nfingerprint 3c caves with lakes")?
                 .require_same_as(&expected)
                 .is_err()
         );
-        assert!(read("fingerprint 1a caves")?.require_same_as(&expected).is_err());
+        assert!(
+            read("fingerprint 1a caves")?
+                .require_same_as(&expected)
+                .is_err()
+        );
         Ok(())
     }
 

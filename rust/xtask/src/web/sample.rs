@@ -27,7 +27,10 @@ impl<'a> Sample<'a> {
     pub(crate) fn install(dir: &Path, addon: &Addon, godot: &'a Godot) -> Result<Self> {
         Shell::new()?.remove_path(dir)?;
         files::copy_project(&workspace::path("godot-project"), dir)?;
-        files::copy_project(&workspace::path("tools/web_check/game"), &dir.join("web_check"))?;
+        files::copy_project(
+            &workspace::path("tools/web_check/game"),
+            &dir.join("web_check"),
+        )?;
         let settings = dir.join("project.godot");
         fs::write(&settings, fs::read_to_string(&settings)? + MAIN_SCENE)?;
         let project = Project::open(dir)?;
@@ -44,9 +47,14 @@ impl<'a> Sample<'a> {
     pub(crate) fn export(&self, template: &Template, site: &Path) -> Result<()> {
         Shell::new()?.remove_path(site)?;
         fs::create_dir_all(site)?;
-        fs::write(self.project.dir().join("export_presets.cfg"), template.preset())?;
+        fs::write(
+            self.project.dir().join("export_presets.cfg"),
+            template.preset(),
+        )?;
         let mut command = self.godot.headless(self.project.dir());
-        command.args(["--export-release", "Web"]).arg(site.join("index.html"));
+        command
+            .args(["--export-release", "Web"])
+            .arg(site.join("index.html"));
         engine::capture_clean(command, TIME_LIMIT).map(drop)
     }
 }

@@ -27,11 +27,18 @@ impl Template {
             "{} cannot load extensions; take one with dlink in its name",
             path.display()
         );
-        Ok(Self { path: path::absolute(path)?, platform: engine.platform() })
+        Ok(Self {
+            path: path::absolute(path)?,
+            platform: engine.platform(),
+        })
     }
 
     pub(crate) fn name(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        self.path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
     }
 
     pub(crate) fn has_threads(&self) -> bool {
@@ -40,7 +47,8 @@ impl Template {
 
     /// An `export_presets.cfg` whose preset "Web" uses this template.
     pub(super) fn preset(&self) -> String {
-        let (path, has_threads) = (&self.path, self.has_threads());
+        let path = &self.path;
+        let has_threads = self.has_threads();
         format!(
             r#"[preset.0]
 name="Web"
@@ -61,6 +69,8 @@ variant/thread_support={has_threads}
 
 fn engine_in(zip: Vec<u8>) -> Result<Vec<u8>> {
     let mut engine = Vec::new();
-    ZipArchive::new(Cursor::new(zip))?.by_name("godot.wasm")?.read_to_end(&mut engine)?;
+    ZipArchive::new(Cursor::new(zip))?
+        .by_name("godot.wasm")?
+        .read_to_end(&mut engine)?;
     Ok(engine)
 }

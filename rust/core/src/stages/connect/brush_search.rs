@@ -60,16 +60,28 @@ pub(super) struct BrushSearch {
 impl BrushSearch {
     /// `free` has the positions of `window` where the brush fits. `target` holds all goals.
     pub(super) fn new(window: Rect, free: &BitGrid, lanes: &Lanes, target: Rect) -> Self {
-        let (size, corner) =
-            (Cell::new((window.width() + 63) / 64, window.height()), window.min - Cell::new(64, 1));
-        let closed = Word { open: [0; 4], crowded: [0; 4], goals: 0, newest: [NO_ENTRY; 4] };
+        let size = Cell::new((window.width() + 63) / 64, window.height());
+        let corner = window.min - Cell::new(64, 1);
+        let closed = Word {
+            open: [0; 4],
+            crowded: [0; 4],
+            goals: 0,
+            newest: [NO_ENTRY; 4],
+        };
         let mut words = Grid::new(size + Cell::splat(2), closed);
         for word in Rect::new(Cell::splat(1), size).cells() {
             let first = corner + Cell::new(word.x * 64, word.y);
             words[word].open = [free.word_from(first - window.min); 4];
             words[word].crowded = Side::ALL.map(|side| lanes.crowded_steps_into(first, side));
         }
-        Self { words, corner, target, queue: Vec::new(), log: Vec::new(), starts: Vec::new() }
+        Self {
+            words,
+            corner,
+            target,
+            queue: Vec::new(),
+            log: Vec::new(),
+            starts: Vec::new(),
+        }
     }
 
     pub(super) fn start_at(&mut self, (at, heading): BrushState, cost: u32) {
@@ -83,14 +95,24 @@ impl BrushSearch {
         self.starts.iter_mut().for_each(|start| start.1 -= least);
         for ((at, heading), total) in self.starts.clone() {
             let (word, bits) = self.locate(at);
-            self.push(Group { word, heading, bits }, total);
+            self.push(
+                Group {
+                    word,
+                    heading,
+                    bits,
+                },
+                total,
+            );
         }
         for &((at, _), _) in goals {
             let (word, bit) = self.locate(at);
             self.words[word].goals |= bit;
         }
-        let ending = |search: &Self, &(state, cost): &(BrushState, u32)| Some(search.total_of(state)? + cost);
-        let (mut total, mut best) = (0, None);
+        let ending = |search: &Self, &(state, cost): &(BrushState, u32)| {
+            Some(search.total_of(state)? + cost)
+        };
+        let mut total = 0;
+        let mut best = None;
         while (total as usize) < self.queue.len() && best.is_none_or(|best| total <= best) {
             let mut met_a_goal = false;
             while let Some(group) = self.queue[total as usize].pop() {
@@ -104,32 +126,59 @@ impl BrushSearch {
 
         // Frozen: of equal goals, released maps take the one whose last straight run of free steps is the shortest.
         let rank = |&(state, cost): &(BrushState, u32)| {
-            let is_free = |&state: &BrushState| self.before(state).filter(|step| cost == 0 && step.0 == 0);
-            let (at, heading) =
-                successors(Some(state), |state| Some(is_free(state)?.1)).last().unwrap_or(state);
+            let is_free =
+                |&state: &BrushState| self.before(state).filter(|step| cost == 0 && step.0 == 0);
+            let (at, heading) = successors(Some(state), |state| Some(is_free(state)?.1))
+                .last()
+                .unwrap_or(state);
             (self.estimate(at), at, heading)
         };
-        let cheapest =
-            goals.iter().enumerate().filter(|(_, goal)| best.is_some() && ending(&self, goal) == best);
+        let cheapest = goals
+            .iter()
+            .enumerate()
+            .filter(|(_, goal)| best.is_some() && ending(&self, goal) == best);
         let (index, &(last, _)) = cheapest.min_by_key(|(_, goal)| rank(goal))?;
-        let mut trail = Vec::from_iter(successors(Some(last), |&state| Some(self.before(state)?.1)));
+        let mut trail =
+            Vec::from_iter(successors(Some(last), |&state| Some(self.before(state)?.1)));
         trail.reverse();
         Some((index, trail))
     }
 
     /// Logs the states that are new, and queues their next steps. Returns whether a goal is among them.
-    fn reach(&mut self, Group { word, heading, bits }: Group, total: u32) -> bool {
-        let (Word { open, crowded, goals, newest }, own) = (self.words[word], heading as usize);
+    fn reach(
+        &mut self,
+        Group {
+            word,
+            heading,
+            bits,
+        }: Group,
+        total: u32,
+    ) -> bool {
+        let Word {
+            open,
+            crowded,
+            goals,
+            newest,
+        } = self.words[word];
+        let own = heading as usize;
         let mut bits = bits & open[own];
         if bits == 0 {
             return false;
         }
         if heading.is_sideways() {
-            bits = spread(bits, open[own] & !crowded[own] & self.approach(word, heading)[0], heading);
+            bits = spread(
+                bits,
+                open[own] & !crowded[own] & self.approach(word, heading)[0],
+                heading,
+            );
         }
         self.words[word].open[own] &= !bits;
         self.words[word].newest[own] = self.log.len() as u32;
-        self.log.push(LogEntry { bits, total, older: newest[own] });
+        self.log.push(LogEntry {
+            bits,
+            total,
+            older: newest[own],
+        });
 
         for side in [heading, heading.clockwise(), heading.clockwise().opposite()] {
             let total = total + if side == heading { 0 } else { BEND };
@@ -138,8 +187,22 @@ impl BrushSearch {
                 Side::Left => (bits >> 1, bits << 63),
                 Side::Up | Side::Down => (0, bits),
             };
-            self.step(Group { word, heading: side, bits: within }, total);
-            self.step(Group { word: word + side.step(), heading: side, bits: beyond }, total);
+            self.step(
+                Group {
+                    word,
+                    heading: side,
+                    bits: within,
+                },
+                total,
+            );
+            self.step(
+                Group {
+                    word: word + side.step(),
+                    heading: side,
+                    bits: beyond,
+                },
+                total,
+            );
         }
         bits & goals != 0
     }
@@ -148,13 +211,28 @@ impl BrushSearch {
     #[inline(always)]
     fn step(&mut self, group: Group, total: u32) {
         let word = &self.words[group.word];
-        let (bits, crowded) =
-            (group.bits & word.open[group.heading as usize], word.crowded[group.heading as usize]);
+        let bits = group.bits & word.open[group.heading as usize];
+        let crowded = word.crowded[group.heading as usize];
         if bits != 0 {
-            for (class, rise) in self.approach(group.word, group.heading).into_iter().zip([0, STEP, 2 * STEP])
+            for (class, rise) in
+                self.approach(group.word, group.heading)
+                    .into_iter()
+                    .zip([0, STEP, 2 * STEP])
             {
-                self.push(Group { bits: bits & class & !crowded, ..group }, total + rise);
-                self.push(Group { bits: bits & class & crowded, ..group }, total + rise + CROWDING);
+                self.push(
+                    Group {
+                        bits: bits & class & !crowded,
+                        ..group
+                    },
+                    total + rise,
+                );
+                self.push(
+                    Group {
+                        bits: bits & class & crowded,
+                        ..group
+                    },
+                    total + rise + CROWDING,
+                );
             }
         }
     }
@@ -172,7 +250,8 @@ impl BrushSearch {
     /// The bits of the word where a step in goes towards the target, along it, and away from it.
     #[inline(always)]
     fn approach(&self, word: Cell, heading: Side) -> [u64; 3] {
-        let (first, Rect { min, end }) = (self.corner + Cell::new(word.x * 64, word.y), self.target);
+        let first = self.corner + Cell::new(word.x * 64, word.y);
+        let Rect { min, end } = self.target;
         let left_of = |x: i32| !u64::MAX.unbounded_shl((x - first.x).max(0) as u32);
         let above = |y: i32| if first.y < y { u64::MAX } else { 0 };
         let (towards, away) = match heading {
@@ -186,22 +265,41 @@ impl BrushSearch {
 
     /// What the last step added to the total, and the state before it. `None` at a start.
     fn before(&self, state @ (at, heading): BrushState) -> Option<(u32, BrushState)> {
-        let total = self.total_of(state).filter(|&total| !self.starts.contains(&(state, total)))?;
-        let (from, (word, bit)) = (at - heading.step(), self.locate(at));
-        let crowding = if self.words[word].crowded[heading as usize] & bit == 0 { 0 } else { CROWDING };
+        let total = self
+            .total_of(state)
+            .filter(|&total| !self.starts.contains(&(state, total)))?;
+        let from = at - heading.step();
+        let (word, bit) = self.locate(at);
+        let crowding = if self.words[word].crowded[heading as usize] & bit == 0 {
+            0
+        } else {
+            CROWDING
+        };
         let straight = STEP + crowding + self.estimate(at) - self.estimate(from);
-        let steps = Side::ALL.into_iter().filter(|&side| side != heading.opposite());
-        let steps = steps.map(|side| (straight + if side == heading { 0 } else { BEND }, (from, side)));
+        let steps = Side::ALL
+            .into_iter()
+            .filter(|&side| side != heading.opposite());
+        let steps = steps.map(|side| {
+            (
+                straight + if side == heading { 0 } else { BEND },
+                (from, side),
+            )
+        });
         // Frozen: of equal ways, released maps take a free step last, and otherwise the first heading.
         steps
-            .filter(|&(rise, state)| self.total_of(state).is_some_and(|earlier| earlier + rise == total))
+            .filter(|&(rise, state)| {
+                self.total_of(state)
+                    .is_some_and(|earlier| earlier + rise == total)
+            })
             .min_by_key(|&(rise, _)| rise == 0)
     }
 
     fn total_of(&self, (at, heading): BrushState) -> Option<u32> {
         let (word, bit) = self.locate(at);
         let entry = |index: u32| self.log.get(index as usize);
-        let mut entries = successors(entry(self.words[word].newest[heading as usize]), |it| entry(it.older));
+        let mut entries = successors(entry(self.words[word].newest[heading as usize]), |it| {
+            entry(it.older)
+        });
         Some(entries.find(|entry| entry.bits & bit != 0)?.total)
     }
 
@@ -218,7 +316,13 @@ impl BrushSearch {
 /// The bits, and those that they lead to through unbroken stretches of `open`.
 fn spread(mut bits: u64, mut open: u64, heading: Side) -> u64 {
     for distance in [1, 2, 4, 8, 16, 32] {
-        let moved = |word: u64| if heading == Side::Right { word << distance } else { word >> distance };
+        let moved = |word: u64| {
+            if heading == Side::Right {
+                word << distance
+            } else {
+                word >> distance
+            }
+        };
         bits |= open & moved(bits);
         open &= moved(open);
     }

@@ -11,12 +11,18 @@ use crate::recipe::{Gate, MinWidths};
 use crate::stages::Observer;
 use crate::stages::draft::{Draft, DraftRoom, middle_gate};
 
-const TRIES: [Reuse; 5] = [Reuse::Neither, Reuse::From, Reuse::To, Reuse::Neither, Reuse::Neither];
+const TRIES: [Reuse; 5] = [
+    Reuse::Neither,
+    Reuse::From,
+    Reuse::To,
+    Reuse::Neither,
+    Reuse::Neither,
+];
 /// The most rock between two corridors in line that straightening digs through.
 const SMALL_GAP: i32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum LinkKind {
+pub(super) enum LinkPriority {
     /// Dug narrower, or beside another, if it has to be.
     Required,
     Optional,
@@ -40,23 +46,35 @@ impl<'a> Router<'a> {
         observer: &'a mut dyn Observer,
     ) -> Self {
         let lanes = Lanes::new(draft.size(), draft.min.wall);
-        Self { draft, settings, lanes, lines: Vec::new(), rng, observer }
+        Self {
+            draft,
+            settings,
+            lanes,
+            lines: Vec::new(),
+            rng,
+            observer,
+        }
     }
 
     /// Digs the link, and tells whether it could.
-    pub(super) fn dig(&mut self, link: Link, kind: LinkKind) -> bool {
+    pub(super) fn dig(&mut self, link: Link, kind: LinkPriority) -> bool {
         let rooms = self.rooms(link);
         if rooms[0].bounds.intersects(rooms[1].bounds) {
             return self.open_shared_wall(link);
         }
-        let narrowest = if kind == LinkKind::Required { self.draft.min.body } else { self.settings.width };
+        let narrowest = if kind == LinkPriority::Required {
+            self.draft.min.body
+        } else {
+            self.settings.width
+        };
         let route = (narrowest..=self.settings.width).rev().find_map(|width| {
             self.simple_route(link, width).or_else(|| {
                 let found = detour::search(self.draft, &self.lanes, self.rooms(link), width);
                 let is_clean = |route: &Route| {
-                    !self.is_crowded(route) && !self.touches_diagonally(&route.legs(self.rooms(link)))
+                    !self.is_crowded(route)
+                        && !self.touches_diagonally(&route.legs(self.rooms(link)))
                 };
-                found.filter(|route| kind == LinkKind::Required || is_clean(route))
+                found.filter(|route| kind == LinkPriority::Required || is_clean(route))
             })
         });
         route.map(|route| self.commit(link, &route)).is_some()
@@ -68,8 +86,12 @@ impl<'a> Router<'a> {
             let step = Cell::new((to.x - from.x).signum(), (to.y - from.y).signum());
             for (end, step) in [(to, step), (from, step * -1)] {
                 let resumes = |far: &Cell| self.lanes.is_used(*far, *far + step);
-                let far = (0..=width + SMALL_GAP).map(|distance| end + step * distance).find(resumes);
-                let Some(far) = far.filter(|&far| far != end) else { continue };
+                let far = (0..=width + SMALL_GAP)
+                    .map(|distance| end + step * distance)
+                    .find(resumes);
+                let Some(far) = far.filter(|&far| far != end) else {
+                    continue;
+                };
                 let gap = brush(end, width).union(brush(far, width));
                 if self.draft.is_diggable(gap) && !self.lanes.is_crowded(end, far) {
                     self.draft.corridors.fill(gap);
@@ -87,10 +109,15 @@ impl<'a> Router<'a> {
     /// Opens a gate of the first room that leads straight onto the floor of the second.
     fn open_shared_wall(&mut self, link: Link) -> bool {
         let [room, other] = self.rooms(link);
-        let far_end = |gate: Gate| middle_gate(other.interior(), gate.side.opposite(), gate.width());
+        let far_end =
+            |gate: Gate| middle_gate(other.interior(), gate.side.opposite(), gate.width());
         let is_marked = |gate: Gate| {
             other.prefab.is_none()
-                || other.gates.iter().flatten().any(|&own| own == far_end(gate) && other.admits(own))
+                || other
+                    .gates
+                    .iter()
+                    .flatten()
+                    .any(|&own| own == far_end(gate) && other.admits(own))
         };
         let leads_in = |gate: &&Gate| {
             // Released maps are frozen with doors that break through a prefab's wall, so those only get a warning.
@@ -98,14 +125,21 @@ impl<'a> Router<'a> {
                 && room.admits(**gate)
                 && (is_marked(**gate) || self.draft.min == MinWidths::ONE)
         };
-        let Some(&gate) = room.gates.iter().flatten().find(leads_in) else { return false };
-        let (passage, ends) = (gate.passage(room.bounds), [gate, far_end(gate)]);
+        let Some(&gate) = room.gates.iter().flatten().find(leads_in) else {
+            return false;
+        };
+        let passage = gate.passage(room.bounds);
+        let ends = [gate, far_end(gate)];
         if !is_marked(gate) {
-            self.draft.warnings.push(Warning::DoorOffEntrance(gate.span.min));
+            self.draft
+                .warnings
+                .push(Warning::DoorOffEntrance(gate.span.min));
         }
         // The door goes in the lower end, where a tall wall has its face.
         let upper_end = ends.into_iter().min_by_key(|end| end.span);
-        self.draft.doorless_ends.extend(upper_end.filter(|end| end.span != passage));
+        self.draft
+            .doorless_ends
+            .extend(upper_end.filter(|end| end.span != passage));
         self.draft.rooms[link.0].opened.push(gate);
         self.draft.corridors.fill(passage);
         self.observer.dug(&[passage]);
@@ -115,8 +149,14 @@ impl<'a> Router<'a> {
     fn simple_route(&mut self, link: Link, width: i32) -> Option<Route> {
         let rooms = [&self.draft.rooms[link.0], &self.draft.rooms[link.1]];
         for form in forms::of_style(self.settings.style, &mut self.rng) {
-            for reuse in if self.settings.straighten { TRIES } else { TRIES.map(|_| Reuse::Neither) } {
-                let Some(route) = forms::propose(self.draft, rooms, form, width, reuse, &mut self.rng) else {
+            for reuse in if self.settings.straighten {
+                TRIES
+            } else {
+                TRIES.map(|_| Reuse::Neither)
+            } {
+                let Some(route) =
+                    forms::propose(self.draft, rooms, form, width, reuse, &mut self.rng)
+                else {
                     continue;
                 };
                 let legs = route.legs(rooms);
@@ -133,19 +173,25 @@ impl<'a> Router<'a> {
 
     /// Whether the legs would touch another corridor by a corner alone.
     fn touches_diagonally(&self, legs: &[Rect]) -> bool {
-        let is_dug = |cell| self.draft.corridors.has(cell) || legs.iter().any(|leg| leg.contains(cell));
+        let is_dug =
+            |cell| self.draft.corridors.has(cell) || legs.iter().any(|leg| leg.contains(cell));
         legs.iter().any(|&leg| {
-            [(-1, -1), (1, -1), (1, 1), (-1, 1)].into_iter().any(|(x, y)| {
-                let corner = leg.clamp(leg.center() + Cell::new(x * leg.width(), y * leg.height()));
-                self.draft.corridors.has(corner + Cell::new(x, y))
-                    && !is_dug(corner + Cell::new(x, 0))
-                    && !is_dug(corner + Cell::new(0, y))
-            })
+            [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+                .into_iter()
+                .any(|(x, y)| {
+                    let corner =
+                        leg.clamp(leg.center() + Cell::new(x * leg.width(), y * leg.height()));
+                    self.draft.corridors.has(corner + Cell::new(x, y))
+                        && !is_dug(corner + Cell::new(x, 0))
+                        && !is_dug(corner + Cell::new(0, y))
+                })
         })
     }
 
     fn is_crowded(&self, route: &Route) -> bool {
-        route.lines().any(|(from, to)| self.lanes.is_crowded(from, to))
+        route
+            .lines()
+            .any(|(from, to)| self.lanes.is_crowded(from, to))
     }
 
     fn commit(&mut self, link: Link, route: &Route) {

@@ -22,36 +22,72 @@ struct End {
     cost: u32,
 }
 
-pub(super) fn search(draft: &Draft, lanes: &Lanes, [from, to]: [&DraftRoom; 2], width: i32) -> Option<Route> {
-    let window = from.bounds.union(to.bounds).grown(MARGIN + width).intersection(draft.context.inner);
+pub(super) fn search(
+    draft: &Draft,
+    lanes: &Lanes,
+    [from, to]: [&DraftRoom; 2],
+    width: i32,
+) -> Option<Route> {
+    let window = from
+        .bounds
+        .union(to.bounds)
+        .grown(MARGIN + width)
+        .intersection(draft.context.inner);
     if window.area() > MAX_WINDOW {
         return None;
     }
-    let fits = |at: Cell| window.encloses(brush(at, width)) && !draft.keep_out.any_in(brush(at, width));
+    let fits =
+        |at: Cell| window.encloses(brush(at, width)) && !draft.keep_out.any_in(brush(at, width));
     let ends = |room: &DraftRoom| {
-        let gates = Side::ALL.into_iter().flat_map(|side| draft.gates(room, side, width));
+        let gates = Side::ALL
+            .into_iter()
+            .flat_map(|side| draft.gates(room, side, width));
         let end = |gate: Gate| {
             let at = mouth(room, gate, width);
-            let crowding = if lanes.is_crowded(at - gate.side.step(), at) { CROWDING } else { 0 };
-            End { at, gate, cost: gate_cost(room, gate) + crowding }
+            let crowding = if lanes.is_crowded(at - gate.side.step(), at) {
+                CROWDING
+            } else {
+                0
+            };
+            End {
+                at,
+                gate,
+                cost: gate_cost(room, gate) + crowding,
+            }
         };
         let mut ends: Vec<End> = gates.map(end).filter(|end| fits(end.at)).collect();
         ends.sort_by_key(|end| end.at);
         ends
     };
-    let (starts, goals) = (ends(from), ends(to));
+    let starts = ends(from);
+    let goals = ends(to);
     let target = Rect::around(goals.iter().map(|goal| goal.at))?;
 
-    let free = draft.keep_out.cropped(window).map(|cells| !cells.own).square_corners(width);
+    let free = draft
+        .keep_out
+        .cropped(window)
+        .map(|cells| !cells.own)
+        .square_corners(width);
     let mut search = BrushSearch::new(window, &free, lanes, target);
-    starts.iter().for_each(|start| search.start_at((start.at, start.gate.side), start.cost));
-    let exit_cost =
-        |goal: &End, heading| goal.cost + if heading == goal.gate.side.opposite() { 0 } else { BEND };
-    let ways_out =
-        goals.iter().flat_map(|goal| Side::ALL.map(|side| ((goal.at, side), exit_cost(goal, side))));
+    starts
+        .iter()
+        .for_each(|start| search.start_at((start.at, start.gate.side), start.cost));
+    let exit_cost = |goal: &End, heading| {
+        goal.cost
+            + if heading == goal.gate.side.opposite() {
+                0
+            } else {
+                BEND
+            }
+    };
+    let ways_out = goals
+        .iter()
+        .flat_map(|goal| Side::ALL.map(|side| ((goal.at, side), exit_cost(goal, side))));
     let (index, trail) = search.run(&ways_out.collect::<Vec<_>>())?;
 
-    let start = starts.iter().find(|start| Some(&(start.at, start.gate.side)) == trail.first())?;
+    let start = starts
+        .iter()
+        .find(|start| Some(&(start.at, start.gate.side)) == trail.first())?;
     Some(Route {
         gates: [start.gate, goals[index / Side::ALL.len()].gate],
         points: corners(&trail).into(),
@@ -62,11 +98,24 @@ pub(super) fn search(draft: &Draft, lanes: &Lanes, [from, to]: [&DraftRoom; 2], 
 fn gate_cost(room: &DraftRoom, gate: Gate) -> u32 {
     let wall = room.interior().beside(gate.side);
     let in_corner = gate.span.min == wall.min || gate.span.end == wall.end;
-    if room.opened.contains(&gate) { 0 } else { NEW_GATE + if in_corner { CORNER_GATE } else { 0 } }
+    if room.opened.contains(&gate) {
+        0
+    } else {
+        NEW_GATE + if in_corner { CORNER_GATE } else { 0 }
+    }
 }
 
 /// Both ends of the trail, and each bend between them.
 fn corners(trail: &[BrushState]) -> Vec<Cell> {
-    let bends = trail.array_windows().filter(|[before, after]| before.1 != after.1).map(|[before, _]| before);
-    trail.first().into_iter().chain(bends).chain(trail.last()).map(|state| state.0).collect()
+    let bends = trail
+        .array_windows()
+        .filter(|[before, after]| before.1 != after.1)
+        .map(|[before, _]| before);
+    trail
+        .first()
+        .into_iter()
+        .chain(bends)
+        .chain(trail.last())
+        .map(|state| state.0)
+        .collect()
 }

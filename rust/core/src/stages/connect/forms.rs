@@ -34,7 +34,10 @@ pub(super) fn of_style(style: CorridorStyle, rng: &mut Rng) -> impl Iterator<Ite
     let bent = |sideways, jog| Form::Bent { sideways, jog };
     let zigzag = [bent(first, true), bent(!first, true), Form::Jogged];
     let plain = [Form::Straight, bent(first, false), bent(!first, false)];
-    zigzag.into_iter().filter(move |_| style == CorridorStyle::Zigzag).chain(plain)
+    zigzag
+        .into_iter()
+        .filter(move |_| style == CorridorStyle::Zigzag)
+        .chain(plain)
 }
 
 /// A route of the given form through random gates. Other rooms may be in its way.
@@ -49,24 +52,66 @@ pub(super) fn propose(
     let apart = |low: Rect, high: Rect| (high.min.x - low.end.x).max(low.min.x - high.end.x);
     let sideways = match form {
         Form::Bent { sideways, .. } => sideways,
-        _ => apart(from.bounds, to.bounds) > apart(from.bounds.transposed(), to.bounds.transposed()),
+        _ => {
+            apart(from.bounds, to.bounds) > apart(from.bounds.transposed(), to.bounds.transposed())
+        }
     };
     let leave = toward(from.center, to.center, sideways);
-    let enter = toward(to.center, from.center, sideways != matches!(form, Form::Bent { .. }));
+    let enter = toward(
+        to.center,
+        from.center,
+        sideways != matches!(form, Form::Bent { .. }),
+    );
 
     let gates = if let Form::Straight = form {
         // Lead with the room that has less choice.
         let swap = reuse == Reuse::To || to.gates.is_some();
-        let (lead, lead_side, other, other_side) =
-            if swap { (to, enter, from, leave) } else { (from, leave, to, enter) };
-        let shared = lead.interior().intersection(stretched(other.interior(), sideways, lead.bounds));
-        let first = pick_gate(draft, lead, lead_side, shared, width, reuse != Reuse::Neither, rng)?;
+        let (lead, lead_side, other, other_side) = if swap {
+            (to, enter, from, leave)
+        } else {
+            (from, leave, to, enter)
+        };
+        let shared =
+            lead.interior()
+                .intersection(stretched(other.interior(), sideways, lead.bounds));
+        let first = pick_gate(
+            draft,
+            lead,
+            lead_side,
+            shared,
+            width,
+            reuse != Reuse::Neither,
+            rng,
+        )?;
         let lane = stretched(first.span, sideways, other.bounds).intersection(other.interior());
         let second = pick_gate(draft, other, other_side, lane, width, false, rng)?;
-        if swap { [second, first] } else { [first, second] }
+        if swap {
+            [second, first]
+        } else {
+            [first, second]
+        }
     } else {
-        let first = pick_gate(draft, from, leave, from.interior(), width, reuse == Reuse::From, rng)?;
-        [first, pick_gate(draft, to, enter, to.interior(), width, reuse == Reuse::To, rng)?]
+        let first = pick_gate(
+            draft,
+            from,
+            leave,
+            from.interior(),
+            width,
+            reuse == Reuse::From,
+            rng,
+        )?;
+        [
+            first,
+            pick_gate(
+                draft,
+                to,
+                enter,
+                to.interior(),
+                width,
+                reuse == Reuse::To,
+                rng,
+            )?,
+        ]
     };
 
     // From here on the first leg runs along x.
@@ -74,14 +119,15 @@ pub(super) fn propose(
     let [p, q] = [mouth(from, gates[0], width), mouth(to, gates[1], width)].map(turn);
     let ahead = (q - p).dot(turn(leave.step())) >= 0;
     let mut partway = |a: i32, b: i32, margin: i32| {
-        let (low, high) = (a.min(b) + margin, a.max(b) - margin);
+        let low = a.min(b) + margin;
+        let high = a.max(b) - margin;
         (low <= high).then(|| rng.between(low, high))
     };
     let points: SmallVec<[Cell; 6]> = match form {
         Form::Straight => (p.y == q.y).then(|| smallvec![p, q])?,
         Form::Jogged => {
-            let x =
-                partway(p.x, q.x, (p.x - q.x).abs() / 4).filter(|_| ahead && (p.y - q.y).abs() > width)?;
+            let x = partway(p.x, q.x, (p.x - q.x).abs() / 4)
+                .filter(|_| ahead && (p.y - q.y).abs() > width)?;
             smallvec![p, Cell::new(x, p.y), Cell::new(x, q.y), q]
         }
         Form::Bent { .. } if !ahead || (p - q).dot(turn(enter.step())) < 0 => return None,
@@ -91,7 +137,11 @@ pub(super) fn propose(
             smallvec![p, Cell::new(jog.x, p.y), jog, Cell::new(q.x, jog.y), q]
         }
     };
-    Some(Route { gates, points: points.into_iter().map(turn).collect(), width })
+    Some(Route {
+        gates,
+        points: points.into_iter().map(turn).collect(),
+        width,
+    })
 }
 
 fn toward(from: Cell, to: Cell, sideways: bool) -> Side {
@@ -106,7 +156,10 @@ fn toward(from: Cell, to: Cell, sideways: bool) -> Side {
 /// The rows (or, if not `sideways`, the columns) of `rect`, as they pass through `over`.
 fn stretched(rect: Rect, sideways: bool, over: Rect) -> Rect {
     let (xs, ys) = if sideways { (over, rect) } else { (rect, over) };
-    Rect { min: Cell::new(xs.min.x, ys.min.y), end: Cell::new(xs.end.x, ys.end.y) }
+    Rect {
+        min: Cell::new(xs.min.x, ys.min.y),
+        end: Cell::new(xs.end.x, ys.end.y),
+    }
 }
 
 /// A random gate in one side of the room, level with `part` of its interior.
@@ -124,7 +177,10 @@ fn pick_gate(
     }
     let wall = stretched(part, side.is_sideways(), room.bounds);
     let mut among = |gates: &[Gate]| {
-        let mut level = gates.iter().copied().filter(|gate| gate.side == side && wall.intersects(gate.span));
+        let mut level = gates
+            .iter()
+            .copied()
+            .filter(|gate| gate.side == side && wall.intersects(gate.span));
         level.nth(rng.index(level.clone().count()))
     };
     let open = if reuse { among(&room.opened) } else { None };
@@ -136,7 +192,8 @@ fn pick_gate(
             let slack = (along(part.size()) - width).max(0);
             // Doors look best away from the corners.
             let margin = (slack + 2) / 4;
-            let offset = along(part.min - room.interior().min) + rng.between(margin, slack - margin);
+            let offset =
+                along(part.min - room.interior().min) + rng.between(margin, slack - margin);
             gate_at(room.interior(), side, offset, width)
         }
     };

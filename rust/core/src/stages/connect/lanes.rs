@@ -16,7 +16,11 @@ pub(super) struct Lanes {
 impl Lanes {
     pub(super) fn new(size: Cell, wall_thickness: i32) -> Self {
         let pair = || [BitGrid::new(size), BitGrid::new(size)];
-        Self { used: pair(), beside: pair(), near: wall_thickness.max(2) }
+        Self {
+            used: pair(),
+            beside: pair(),
+            near: wall_thickness.max(2),
+        }
     }
 
     pub(super) fn record(&mut self, from: Cell, to: Cell, width: i32) {
@@ -25,13 +29,26 @@ impl Lanes {
             let margin = Cell::new(width - 1, width + self.near);
             self.used[axis].fill(steps);
             // Only the two flanks: straight ahead, a corridor would carry this one on.
-            let band = steps.grown_by(if axis == 0 { margin } else { margin.transposed() });
-            let (before, after) = if axis == 0 {
-                (Cell::new(band.end.x, steps.min.y), Cell::new(band.min.x, steps.end.y))
+            let band = steps.grown_by(if axis == 0 {
+                margin
             } else {
-                (Cell::new(steps.min.x, band.end.y), Cell::new(steps.end.x, band.min.y))
+                margin.transposed()
+            });
+            let (before, after) = if axis == 0 {
+                (
+                    Cell::new(band.end.x, steps.min.y),
+                    Cell::new(band.min.x, steps.end.y),
+                )
+            } else {
+                (
+                    Cell::new(steps.min.x, band.end.y),
+                    Cell::new(steps.end.x, band.min.y),
+                )
             };
-            self.beside[axis].fill(Rect { end: before, ..band });
+            self.beside[axis].fill(Rect {
+                end: before,
+                ..band
+            });
             self.beside[axis].fill(Rect { min: after, ..band });
         }
     }
@@ -45,8 +62,12 @@ impl Lanes {
     /// Whether a new corridor on this straight line would make a double lane.
     pub(super) fn is_crowded(&self, from: Cell, to: Cell) -> bool {
         let (axis, steps) = steps(from, to);
-        let (used, beside) = (&self.used[axis], &self.beside[axis]);
-        beside.any_in(steps) && steps.cells().any(|step| beside.has(step) && !used.has(step))
+        let used = &self.used[axis];
+        let beside = &self.beside[axis];
+        beside.any_in(steps)
+            && steps
+                .cells()
+                .any(|step| beside.has(step) && !used.has(step))
     }
 
     /// The same for one step towards `side`, into each of the 64 positions from `first` rightwards.
@@ -57,10 +78,23 @@ impl Lanes {
 }
 
 fn steps(from: Cell, to: Cell) -> (usize, Rect) {
-    let (min, max) = (from.min(to), from.max(to));
+    let min = from.min(to);
+    let max = from.max(to);
     if from.y == to.y {
-        (0, Rect { min, end: max + Cell::new(0, 1) })
+        (
+            0,
+            Rect {
+                min,
+                end: max + Cell::new(0, 1),
+            },
+        )
     } else {
-        (1, Rect { min, end: max + Cell::new(1, 0) })
+        (
+            1,
+            Rect {
+                min,
+                end: max + Cell::new(1, 0),
+            },
+        )
     }
 }

@@ -21,7 +21,7 @@ use crate::recipe::{CorridorStyle, Recipe};
 use crate::stages::Observer;
 use crate::stages::draft::{Draft, Joining};
 use crate::stages::layout::ZoneLayout;
-use corridors::{LinkKind, Router};
+use corridors::{LinkPriority, Router};
 use links::Link;
 pub(crate) use tunnel_search::tunnels_between;
 
@@ -39,8 +39,18 @@ pub(crate) struct ConnectSettings {
 
 impl ConnectSettings {
     pub(crate) fn of(recipe: &Recipe) -> Self {
-        let Recipe { corridor_style: style, straighten_corridors: straighten, loop_ratio, .. } = *recipe;
-        Self { style, width: recipe.passage_width(), straighten, loop_ratio }
+        let Recipe {
+            corridor_style: style,
+            straighten_corridors: straighten,
+            loop_ratio,
+            ..
+        } = *recipe;
+        Self {
+            style,
+            width: recipe.passage_width(),
+            straighten,
+            loop_ratio,
+        }
     }
 }
 
@@ -53,7 +63,10 @@ pub(crate) fn connect(
 ) {
     // In these cells tunnels look natural, and count as parts of chambers.
     let mut organic_zones = BitGrid::new(draft.size());
-    let areas = zones.iter().zip(&*draft.areas).filter(|(zone, _)| zone.is_organic);
+    let areas = zones
+        .iter()
+        .zip(&*draft.areas)
+        .filter(|(zone, _)| zone.is_organic);
     areas.for_each(|(_, area)| organic_zones.add(area));
 
     prepare_floor(draft, &organic_zones);
@@ -63,7 +76,13 @@ pub(crate) fn connect(
         return;
     } else if !(has_only_rooms && rooms_are_joined) {
         open_onto_caves(draft);
-        tunnels::join_regions(draft, &organic_zones, settings.width, seed.named("tunnels"), observer);
+        tunnels::join_regions(
+            draft,
+            &organic_zones,
+            settings.width,
+            seed.named("tunnels"),
+            observer,
+        );
     }
     add_antechamber(draft);
     open_pinches(draft, &organic_zones);
@@ -74,26 +93,53 @@ pub(crate) fn connect(
 
 /// Drops the organic floor that no body fits on, makes sure that some floor is left, and adds a chunk's crossings.
 fn prepare_floor(draft: &mut Draft, organic_zones: &BitGrid) {
-    let (body, context) = (draft.min.body, &draft.context);
+    let body = draft.min.body;
+    let context = &draft.context;
     if body > 1 {
-        draft.organic = draft.organic.without(&draft.keep_out).square_corners(body).squares(body);
+        draft.organic = draft
+            .organic
+            .without(&draft.keep_out)
+            .square_corners(body)
+            .squares(body);
     }
-    let least = if draft.sketch.as_ref().is_some_and(|sketch| !sketch.floor.is_empty()) { 2 } else { 9 };
+    let least = if draft
+        .sketch
+        .as_ref()
+        .is_some_and(|sketch| !sketch.floor.is_empty())
+    {
+        2
+    } else {
+        9
+    };
     if draft.rooms.is_empty() && draft.organic.count() < least && context.crossings.is_empty() {
-        draft.organic.fill(Rect::of_cell(context.inner.center()).grown(2).intersection(context.inner));
+        draft.organic.fill(
+            Rect::of_cell(context.inner.center())
+                .grown(2)
+                .intersection(context.inner),
+        );
         draft.warnings.push(Warning::NoFloor);
     }
     for &crossing in &context.crossings {
-        if organic_zones.has(crossing.min) { &mut draft.organic } else { &mut draft.corridors }
-            .fill(crossing);
+        if organic_zones.has(crossing.min) {
+            &mut draft.organic
+        } else {
+            &mut draft.corridors
+        }
+        .fill(crossing);
     }
     draft.organic.remove(&draft.keep_out);
 }
 
 /// Digs the spanning tree and its loops. Tells whether that joined all rooms; tunnels can do the rest.
-fn link_rooms(draft: &mut Draft, settings: ConnectSettings, seed: Seed, observer: &mut dyn Observer) -> bool {
+fn link_rooms(
+    draft: &mut Draft,
+    settings: ConnectSettings,
+    seed: Seed,
+    observer: &mut dyn Observer,
+) -> bool {
     let mut plan = links::plan(draft);
-    let (mut parts, mut joined) = (draft.rooms.len(), UnionFind::new(draft.rooms.len()));
+    let mut parts = draft.rooms.len();
+    let mut joined = UnionFind::new(draft.rooms.len());
     if plan.tree.is_empty() {
         return parts == 1;
     }
@@ -102,16 +148,20 @@ fn link_rooms(draft: &mut Draft, settings: ConnectSettings, seed: Seed, observer
     let band = |&(a, _): &Link| plan.centers[a].y / BAND;
     plan.tree.sort_by_key(band);
     for &(a, b) in plan.tree.iter().take_while(|_| !cancelled.is_set()) {
-        parts -= usize::from(router.dig((a, b), LinkKind::Required) && joined.union(a, b));
+        parts -= usize::from(router.dig((a, b), LinkPriority::Required) && joined.union(a, b));
     }
     let wanted = settings.loop_ratio.of(plan.corridor_links as i64) as usize;
-    let mut spare = if wanted == 0 { Vec::new() } else { plan.ranked_loops(wanted) };
+    let mut spare = if wanted == 0 {
+        Vec::new()
+    } else {
+        plan.ranked_loops(wanted)
+    };
     let best = wanted.min(spare.len());
     spare[..best].sort_by_key(band);
     let made = spare
         .into_iter()
         .take_while(|_| !cancelled.is_set())
-        .filter(|&link| router.dig(link, LinkKind::Optional))
+        .filter(|&link| router.dig(link, LinkPriority::Optional))
         .take(wanted)
         .count();
     router.close_gaps();
@@ -127,10 +177,19 @@ fn add_antechamber(draft: &mut Draft) {
     if !room.dead_end || draft.floor().count() > draft.room_floor.count() {
         return;
     }
-    let Some(&gate) = room.gates.iter().flatten().find(|&&gate| draft.can_open(room, gate)) else { return };
-    draft
-        .organic
-        .fill(gate.apron(room.bounds).grown(draft.min.body.max(2)).intersection(draft.context.inner));
+    let Some(&gate) = room
+        .gates
+        .iter()
+        .flatten()
+        .find(|&&gate| draft.can_open(room, gate))
+    else {
+        return;
+    };
+    draft.organic.fill(
+        gate.apron(room.bounds)
+            .grown(draft.min.body.max(2))
+            .intersection(draft.context.inner),
+    );
     draft.organic.remove(&draft.keep_out);
     draft.open(0, gate);
 }
@@ -139,7 +198,12 @@ fn add_antechamber(draft: &mut Draft) {
 fn open_onto_caves(draft: &mut Draft) {
     for index in 0..draft.rooms.len() {
         let room = &draft.rooms[index];
-        for gate in room.gates.clone().filter(|_| room.joining == Joining::Tunnels).unwrap_or_default() {
+        for gate in room
+            .gates
+            .clone()
+            .filter(|_| room.joining == Joining::Tunnels)
+            .unwrap_or_default()
+        {
             let room = &draft.rooms[index];
             if draft.can_open(room, gate) && draft.organic.any_in(gate.apron(room.bounds)) {
                 draft.open(index, gate);
@@ -160,7 +224,12 @@ fn open_pinches(draft: &mut Draft, organic_zones: &BitGrid) {
         for _ in 0..ROUNDS {
             let mut pinches = floor.map(|cells| {
                 let [n, ne, e, se, s, sw, w, nw] = cells.ring;
-                !cells.own & if upside_down { s & (w & !sw | e & !se) } else { n & (e & !ne | w & !nw) }
+                !cells.own
+                    & if upside_down {
+                        s & (w & !sw | e & !se)
+                    } else {
+                        n & (e & !ne | w & !nw)
+                    }
             });
             pinches.remove(&draft.keep_out);
             if pinches.is_empty() {

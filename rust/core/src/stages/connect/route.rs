@@ -19,7 +19,10 @@ impl Route {
     pub(super) fn lines(&self) -> impl Iterator<Item = (Cell, Cell)> {
         let ends = [self.points[0], self.points[self.points.len() - 1]];
         let doorsteps = [0, 1].map(|i| (ends[i] - self.gates[i].side.step(), ends[i]));
-        self.points.windows(2).map(|pair| (pair[0], pair[1])).chain(doorsteps)
+        self.points
+            .windows(2)
+            .map(|pair| (pair[0], pair[1]))
+            .chain(doorsteps)
     }
 
     /// The rectangles that the brush sweeps.
@@ -27,7 +30,11 @@ impl Route {
         let aprons = [0, 1].map(|i| self.gates[i].apron(rooms[i].bounds));
         let between = aprons[0].union(aprons[1]);
         let facing = self.gates[0].side == self.gates[1].side.opposite();
-        let breadth = if self.gates[0].side.is_sideways() { between.height() } else { between.width() };
+        let breadth = if self.gates[0].side.is_sideways() {
+            between.height()
+        } else {
+            between.width()
+        };
         if facing && self.points.len() == 2 && breadth == self.width {
             // Two rooms may be closer than the brush is long.
             return smallvec![between];

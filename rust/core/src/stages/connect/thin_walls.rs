@@ -13,7 +13,10 @@ const ROUNDS: usize = 12;
 /// New floor in `organic_zones` becomes part of the caves there.
 pub(super) fn remove(draft: &mut Draft, organic_zones: &BitGrid) {
     let mut interiors = BitGrid::new(draft.size());
-    let generated_rooms = draft.rooms.iter().filter(|room| room.prefab.is_none() && room.parts.is_empty());
+    let generated_rooms = draft
+        .rooms
+        .iter()
+        .filter(|room| room.prefab.is_none() && room.parts.is_empty());
     generated_rooms.for_each(|room| interiors.fill(room.interior()));
     for round in 1..=ROUNDS {
         let mut thin = draft.floor().gaps_narrower_than(draft.min.wall);

@@ -24,27 +24,47 @@ impl<'a> TunnelCarver<'a> {
             let mut gates = Vec::new();
             for side in Side::ALL {
                 let all = draft.gates(room, side, width);
-                let middle =
-                    all.get(all.len() / 2).filter(|_| room.opened.iter().all(|gate| gate.side != side));
+                let middle = all
+                    .get(all.len() / 2)
+                    .filter(|_| room.opened.iter().all(|gate| gate.side != side));
                 let middle = middle.map_or(&[][..], std::slice::from_ref);
-                gates.extend(if room.gates.is_some() { &all[..] } else { middle });
+                gates.extend(if room.gates.is_some() {
+                    &all[..]
+                } else {
+                    middle
+                });
             }
             if room.dead_end {
-                gates.sort_by_key(|gate: &Gate| gate.span.min.distance_squared(draft.context.inner.center()));
+                gates.sort_by_key(|gate: &Gate| {
+                    gate.span.min.distance_squared(draft.context.inner.center())
+                });
                 gates.truncate(1);
             }
             let body = draft.min.body;
             for (earlier, &gate) in gates.iter().enumerate() {
-                if gates[..earlier].iter().any(|&other| room.are_too_close(other, gate)) {
+                if gates[..earlier]
+                    .iter()
+                    .any(|&other| room.are_too_close(other, gate))
+                {
                     continue;
                 }
                 let lane = gate.narrowed(body).passage(room.bounds);
-                let trail = lane.extended(gate.side, body - 1).extended(gate.side.opposite(), body - 1);
-                let positions = Rect { end: trail.end - Cell::splat(body - 1), ..trail };
+                let trail = lane
+                    .extended(gate.side, body - 1)
+                    .extended(gate.side.opposite(), body - 1);
+                let positions = Rect {
+                    end: trail.end - Cell::splat(body - 1),
+                    ..trail
+                };
                 doorways.extend(positions.cells().map(|cell| (cell, (index, gate))));
             }
         }
-        Self { organic_zones, doorways, width, seed }
+        Self {
+            organic_zones,
+            doorways,
+            width,
+            seed,
+        }
     }
 
     /// The cost of digging at the position, if that is allowed. Uneven rock makes a tunnel wind.
@@ -54,11 +74,18 @@ impl<'a> TunnelCarver<'a> {
             body => draft.is_diggable(Rect::square(cell, body)),
         };
         let is_spared = |cells: &BitGrid| cells.any_in(Rect::square(cell, draft.min.body));
-        if !is_free && !self.doorways.contains_key(&cell) || draft.no_tunnels.as_ref().is_some_and(is_spared)
+        if !is_free && !self.doorways.contains_key(&cell)
+            || draft.no_tunnels.as_ref().is_some_and(is_spared)
         {
             None
         } else if self.organic_zones.has(cell) {
-            Some(1 + self.seed.at(Cell::new(cell.x / 2, cell.y / 2)).below(4).pow(2))
+            Some(
+                1 + self
+                    .seed
+                    .at(Cell::new(cell.x / 2, cell.y / 2))
+                    .below(4)
+                    .pow(2),
+            )
         } else {
             Some(3)
         }
@@ -66,7 +93,8 @@ impl<'a> TunnelCarver<'a> {
 
     /// Digs along the path, and returns what it dug.
     pub(super) fn dig(&self, draft: &mut Draft, path: &[Cell], rng: &mut Rng) -> Vec<Rect> {
-        let (mut parts, body) = (Vec::new(), draft.min.body);
+        let mut parts = Vec::new();
+        let body = draft.min.body;
         for &cell in path {
             if let Some(&(room, gate)) = self.doorways.get(&cell) {
                 draft.open(room, gate);
@@ -76,11 +104,25 @@ impl<'a> TunnelCarver<'a> {
                 let side = self.width + i32::from(is_organic && rng.below(3) > 0);
                 let slack = side - body + 1;
                 let offsets = Rect::of_size(Cell::splat(slack));
-                let back = if is_organic { rng.cell_in(offsets) } else { offsets.center() };
-                let brush = Rect::new(cell - back, Cell::splat(side)).pushed_into(draft.context.inner);
+                let back = if is_organic {
+                    rng.cell_in(offsets)
+                } else {
+                    offsets.center()
+                };
+                let brush =
+                    Rect::new(cell - back, Cell::splat(side)).pushed_into(draft.context.inner);
                 // Beside a room the brush shrinks, since a clipped one could leave crumbs around a corner.
-                let brush = if draft.keep_out.any_in(brush) { self.largest_free(draft, cell) } else { brush };
-                if is_organic { &mut draft.organic } else { &mut draft.corridors }.fill(brush);
+                let brush = if draft.keep_out.any_in(brush) {
+                    self.largest_free(draft, cell)
+                } else {
+                    brush
+                };
+                if is_organic {
+                    &mut draft.organic
+                } else {
+                    &mut draft.corridors
+                }
+                .fill(brush);
                 parts.push(brush);
             }
         }
@@ -95,6 +137,8 @@ impl<'a> TunnelCarver<'a> {
                 .cells()
                 .map(move |back| Rect::square(cell - back, side))
         });
-        squares.find(|&square| draft.is_diggable(square)).unwrap_or(Rect::square(cell, body))
+        squares
+            .find(|&square| draft.is_diggable(square))
+            .unwrap_or(Rect::square(cell, body))
     }
 }

@@ -47,8 +47,16 @@ pub(super) fn tunnels(
         main,
         tunnels: Vec::new(),
     };
-    let sources = || outlying.iter().flat_map(|run| run.rect().cells().map(|cell| (cell, run.label)));
-    sources().for_each(|(cell, region)| search.marks.set(cell, (region + 1) << REGION_SHIFT | SOURCE));
+    let sources = || {
+        outlying
+            .iter()
+            .flat_map(|run| run.rect().cells().map(|cell| (cell, run.label)))
+    };
+    sources().for_each(|(cell, region)| {
+        search
+            .marks
+            .set(cell, (region + 1) << REGION_SHIFT | SOURCE)
+    });
     sources().for_each(|(cell, _)| search.advance(cell, 0));
     let mut cost = 0;
     while search.queues.iter().any(|queue| !queue.is_empty()) {
@@ -67,7 +75,12 @@ pub(crate) fn tunnels_between(
     allowed: impl Fn(Cell) -> bool,
 ) -> Vec<Vec<Cell>> {
     let count = regions.areas.len();
-    tunnels(floor, regions.runs.all(), (count as u32, count + 1), |cell| allowed(cell).then_some(1))
+    tunnels(
+        floor,
+        regions.runs.all(),
+        (count as u32, count + 1),
+        |cell| allowed(cell).then_some(1),
+    )
 }
 
 impl<Hardness: Fn(Cell) -> Option<u32>> TunnelSearch<'_, Hardness> {
@@ -82,7 +95,8 @@ impl<Hardness: Fn(Cell) -> Option<u32>> TunnelSearch<'_, Hardness> {
                 UNREACHED if self.floor.has(next) => self.main,
                 UNREACHED => {
                     if let Some(hardness) = (self.hardness)(next) {
-                        self.marks.set(next, (region + 1) << REGION_SHIFT | side as Mark);
+                        self.marks
+                            .set(next, (region + 1) << REGION_SHIFT | side as Mark);
                         self.queues[(cost + hardness as usize) % QUEUES].push_back(next);
                     }
                     continue;
@@ -90,7 +104,8 @@ impl<Hardness: Fn(Cell) -> Option<u32>> TunnelSearch<'_, Hardness> {
                 mark => region_of(mark),
             };
             if other != region && self.parts.union(region, other) {
-                self.tunnels.push(self.way_back(next).chain(self.way_back(cell)).collect());
+                self.tunnels
+                    .push(self.way_back(next).chain(self.way_back(cell)).collect());
             }
         }
     }

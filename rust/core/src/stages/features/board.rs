@@ -1,6 +1,6 @@
 //! The map while features are put on it, and how a checked proposal is committed.
 
-use super::proposal::Proposal;
+use super::proposal::FeatureProposal;
 use crate::grid::{BitGrid, Cell, Grid, Rect, Regions};
 use crate::map::Rooms;
 use crate::recipe::{Feature, FeatureId, FeatureShape, NO_FEATURE, Recipe, feature_id};
@@ -27,7 +27,7 @@ pub(super) struct Board<'a> {
 }
 
 /// One feature with the cells that its filters allow.
-pub(super) struct Rule<'a> {
+pub(super) struct FeatureRule<'a> {
     pub feature: &'a Feature,
     pub id: FeatureId,
     pub shore: Option<FeatureId>,
@@ -37,7 +37,7 @@ pub(super) struct Rule<'a> {
     pub stays_in_rooms: bool,
 }
 
-impl Rule<'_> {
+impl FeatureRule<'_> {
     pub(super) fn is_lake(&self) -> bool {
         matches!(self.feature.shape, FeatureShape::Lake | FeatureShape::River)
     }
@@ -49,29 +49,45 @@ impl Rule<'_> {
 
 impl<'a> Board<'a> {
     pub(super) fn new(draft: &'a mut Draft, landmarks: &Landmarks, recipe: &Recipe) -> Self {
-        let (size, walkable) = (draft.size(), landmarks.walkable(draft));
+        let size = draft.size();
+        let walkable = landmarks.walkable(draft);
         let prefabs = || draft.rooms.iter().flat_map(|room| &room.prefab);
         let mut bare = landmarks.doorways.clone();
-        let markers = prefabs().flat_map(|placed| &placed.markers).map(|marker| marker.cell);
-        landmarks.locked_doors().chain(markers).for_each(|cell| bare.set(cell, true));
-        let ways = landmarks.places(draft).into_iter().chain(draft.doorless_ends.iter().map(|end| end.span));
+        let markers = prefabs()
+            .flat_map(|placed| &placed.markers)
+            .map(|marker| marker.cell);
+        landmarks
+            .locked_doors()
+            .chain(markers)
+            .for_each(|cell| bare.set(cell, true));
+        let ways = landmarks
+            .places(draft)
+            .into_iter()
+            .chain(draft.doorless_ends.iter().map(|end| end.span));
         ways.for_each(|place| bare.fill(place));
         let mut protected = bare.grown(draft.min.body.max(draft.min.wall));
         // A lake must leave something of each room that a flow asks for.
         let planned = draft.rooms.iter().filter(|_| recipe.uses_flows());
-        planned.for_each(|room| protected.fill(Rect::of_cell(room.center).grown(draft.min.body / 2)));
+        planned
+            .for_each(|room| protected.fill(Rect::of_cell(room.center).grown(draft.min.body / 2)));
         // In a world a lake may reach the edge, where only what cannot be walked on keeps off the crossings.
-        draft.context.crossings.iter().for_each(|&crossing| bare.erase(crossing));
+        draft
+            .context
+            .crossings
+            .iter()
+            .for_each(|&crossing| bare.erase(crossing));
 
         // A lock may have built a wall or a door where a sketch had a feature.
         let is_left = |&&(cell, id): &&(Cell, FeatureId)| {
-            recipe
-                .feature(id)
-                .is_some_and(|it| !it.walkable || walkable.has(cell) && !landmarks.doorways.has(cell))
+            recipe.feature(id).is_some_and(|it| {
+                !it.walkable || walkable.has(cell) && !landmarks.doorways.has(cell)
+            })
         };
-        let (mut features, mut covered) = (Grid::new(size, NO_FEATURE), BitGrid::new(size));
-        for &(cell, id) in
-            prefabs().flat_map(|placed| &placed.features).chain(draft.drawn_features.iter().filter(is_left))
+        let mut features = Grid::new(size, NO_FEATURE);
+        let mut covered = BitGrid::new(size);
+        for &(cell, id) in prefabs()
+            .flat_map(|placed| &placed.features)
+            .chain(draft.drawn_features.iter().filter(is_left))
         {
             features[cell] = id;
             covered.set(cell, true);
@@ -79,43 +95,81 @@ impl<'a> Board<'a> {
                 protected.fill(Rect::of_cell(cell).grown(1));
             }
         }
-        let (levels, mut open) = (LockLevels::of(&walkable, landmarks), draft.floor());
+        let levels = LockLevels::of(&walkable, landmarks);
+        let mut open = draft.floor();
         open.add(&covered);
-        Self { draft, features, covered, walkable, open, levels, bare, protected }
+        Self {
+            draft,
+            features,
+            covered,
+            walkable,
+            open,
+            levels,
+            bare,
+            protected,
+        }
     }
 
-    pub(super) fn rule<'r>(&self, recipe: &'r Recipe, index: usize, rooms: &Rooms) -> Rule<'r> {
-        let (feature, draft) = (&recipe.map_features[index], &*self.draft);
+    pub(super) fn rule<'r>(
+        &self,
+        recipe: &'r Recipe,
+        index: usize,
+        rooms: &Rooms,
+    ) -> FeatureRule<'r> {
+        let feature = &recipe.map_features[index];
+        let draft = &*self.draft;
         // A lake that joined two rooms would change a flow's graph.
         let stays_in_rooms = !feature.room_role.is_empty() || recipe.uses_flows();
-        let mut allowed =
-            BitGrid::filled(draft.size(), if stays_in_rooms { Rect::default() } else { draft.context.inner });
+        let mut allowed = BitGrid::filled(
+            draft.size(),
+            if stays_in_rooms {
+                Rect::default()
+            } else {
+                draft.context.inner
+            },
+        );
         for (id, room) in rooms.ids().zip(&draft.rooms) {
-            let of_prefab = room.prefab.as_ref().map(|placed| &recipe.prefabs[placed.index].role);
+            let of_prefab = room
+                .prefab
+                .as_ref()
+                .map(|placed| &recipe.prefabs[placed.index].role);
             let is_meant = match &feature.room_role[..] {
                 "" => room.prefab.is_none(),
-                role => {
-                    room.label.as_ref().map(|label| &label.role).or(of_prefab).is_some_and(|own| own == role)
-                }
+                role => room
+                    .label
+                    .as_ref()
+                    .map(|label| &label.role)
+                    .or(of_prefab)
+                    .is_some_and(|own| own == role),
             };
             if stays_in_rooms && is_meant {
                 rooms.cells(id).for_each(|cell| {
-                    allowed.set(cell, room.prefab.is_none() || self.features[cell] == NO_FEATURE)
+                    allowed.set(
+                        cell,
+                        room.prefab.is_none() || self.features[cell] == NO_FEATURE,
+                    )
                 });
             } else if !stays_in_rooms && !is_meant {
                 allowed.erase(room.bounds);
             }
         }
-        if let Some(zone) = recipe.zones_in_use().iter().position(|zone| zone.name == feature.zone_name) {
+        if let Some(zone) = recipe
+            .zones_in_use()
+            .iter()
+            .position(|zone| zone.name == feature.zone_name)
+        {
             allowed.keep(&draft.areas[zone]);
         }
         allowed.remove(&self.bare);
         if let Some(sketch) = &draft.sketch {
             allowed.remove(&sketch.solid);
-            draft.drawn_features.iter().for_each(|&(cell, _)| allowed.set(cell, false));
+            draft
+                .drawn_features
+                .iter()
+                .for_each(|&(cell, _)| allowed.set(cell, false));
         }
         let id_of = |name: &str| feature_id(&recipe.map_features, name);
-        Rule {
+        FeatureRule {
             feature,
             id: index as FeatureId + 1,
             shore: id_of(&feature.shore),
@@ -127,34 +181,57 @@ impl<'a> Board<'a> {
 
     /// Returns how many cells got the feature. `outline` is the whole piece in the proposal's window, with the
     /// parts that lie in other chunks.
-    pub(super) fn commit(&mut self, rule: &Rule, proposal: &Proposal, outline: Option<&BitGrid>) -> i64 {
-        let Proposal { window, cells, bridges } = proposal;
-        let (corner, count) = (window.min, cells.count());
+    pub(super) fn commit(
+        &mut self,
+        rule: &FeatureRule,
+        proposal: &FeatureProposal,
+        outline: Option<&BitGrid>,
+    ) -> i64 {
+        let FeatureProposal {
+            window,
+            cells,
+            bridges,
+        } = proposal;
+        let corner = window.min;
+        let count = cells.count();
         self.put(cells, corner, rule.id);
         if rule.feature.walkable {
             self.add_floor(&cells.without(&self.open.cropped(*window)), corner, true);
         } else {
             let draft = &mut *self.draft;
-            for floor in [&mut self.walkable, &mut draft.room_floor, &mut draft.organic, &mut draft.corridors]
-            {
+            for floor in [
+                &mut self.walkable,
+                &mut draft.room_floor,
+                &mut draft.organic,
+                &mut draft.corridors,
+            ] {
                 floor.paste(&cells.without(bridges), corner, false);
             }
-            cells.without(bridges).cells().for_each(|cell| self.levels.set(cell + corner, 0));
+            cells
+                .without(bridges)
+                .cells()
+                .for_each(|cell| self.levels.set(cell + corner, 0));
             self.add_floor(&bridges.without(&self.open.cropped(*window)), corner, false);
             self.put(bridges, corner, rule.bridge.unwrap_or(rule.id));
         }
         self.open.paste(cells, corner, true);
         if let Some(shore) = rule.shore {
-            let mut whole =
-                outline.map_or_else(|| cells.clone(), |outline| outline.without(&self.on_map(*window)));
+            let mut whole = outline.map_or_else(
+                || cells.clone(),
+                |outline| outline.without(&self.on_map(*window)),
+            );
             whole.add(cells);
-            let mut ring = whole.dilated().without(cells).shared_with(&self.walkable.cropped(*window));
+            let mut ring = whole
+                .dilated()
+                .without(cells)
+                .shared_with(&self.walkable.cropped(*window));
             ring.keep(&rule.allowed.cropped(*window));
             self.put(&ring, corner, shore);
         }
         if rule.is_lake() || !rule.feature.walkable {
             self.protected.paste(&cells.grown(LAKE_GAP), corner, true);
-            self.protected.paste(&bridges.grown(self.draft.min.body), corner, true);
+            self.protected
+                .paste(&bridges.grown(self.draft.min.body), corner, true);
         }
         count
     }
@@ -164,21 +241,29 @@ impl<'a> Board<'a> {
     }
 
     fn put(&mut self, cells: &BitGrid, corner: Cell, id: FeatureId) {
-        cells.cells().for_each(|cell| self.features[cell + corner] = id);
+        cells
+            .cells()
+            .for_each(|cell| self.features[cell + corner] = id);
         self.covered.paste(cells, corner, true);
     }
 
     /// Makes rock into floor that can be walked on. Each piece takes the lock level of the floor that it touches.
     fn add_floor(&mut self, cells: &BitGrid, corner: Cell, is_organic: bool) {
         self.walkable.paste(cells, corner, true);
-        if is_organic { &mut self.draft.organic } else { &mut self.draft.corridors }
-            .paste(cells, corner, true);
+        if is_organic {
+            &mut self.draft.organic
+        } else {
+            &mut self.draft.corridors
+        }
+        .paste(cells, corner, true);
         for piece in Regions::with_diagonals(cells).cells() {
             let level = self
                 .levels
                 .shared_by(piece.iter().flat_map(|&cell| (cell + corner).neighbors()))
                 .unwrap_or(0);
-            piece.iter().for_each(|&cell| self.levels.set(cell + corner, level));
+            piece
+                .iter()
+                .for_each(|&cell| self.levels.set(cell + corner, level));
         }
     }
 }

@@ -3,7 +3,7 @@
 use petgraph::unionfind::UnionFind;
 
 use super::board::Board;
-use super::proposal::Proposal;
+use super::proposal::FeatureProposal;
 use crate::foundation::Rng;
 use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
 
@@ -29,19 +29,36 @@ pub(super) struct Crossings {
 }
 
 impl Crossings {
-    pub(super) fn new(board: &Board, proposal: &Proposal, walkable: &BitGrid, rng: &mut Rng) -> Self {
-        let (body, cells, mut all) = (board.draft.min.body, &proposal.cells, Vec::new());
+    pub(super) fn new(
+        board: &Board,
+        proposal: &FeatureProposal,
+        walkable: &BitGrid,
+        rng: &mut Rng,
+    ) -> Self {
+        let body = board.draft.min.body;
+        let cells = &proposal.cells;
+        let mut all = Vec::new();
         let positions = proposal.floor_left(walkable).square_corners(body);
-        let in_reach = board.draft.closed_off.iter().all(|&cell| !proposal.window.contains(cell));
+        let in_reach = board
+            .draft
+            .closed_off
+            .iter()
+            .all(|&cell| !proposal.window.contains(cell));
         for way in [Side::Right, Side::Down].into_iter().filter(|_| in_reach) {
-            for near in positions.shared_with(&cells.cropped(cells.bounds().moved(way.step() * body))).cells()
+            for near in positions
+                .shared_with(&cells.cropped(cells.bounds().moved(way.step() * body)))
+                .cells()
             {
                 let first = Rect::square(near, body).beside(way);
                 let length = (0..=LONGEST)
                     .take_while(|&step| cells.all_in(first.moved(way.step() * step)))
                     .count() as i32;
-                let (span, far) = (first.extended(way, length - 1), near + way.step() * (body + length));
-                let wet_sides = flanks(span, way).into_iter().filter(|&flank| cells.all_in(flank)).count();
+                let span = first.extended(way, length - 1);
+                let far = near + way.step() * (body + length);
+                let wet_sides = flanks(span, way)
+                    .into_iter()
+                    .filter(|&flank| cells.all_in(flank))
+                    .count();
                 let around = span
                     .grown(1)
                     .cells()
@@ -52,20 +69,31 @@ impl Crossings {
                     && wet_sides > 0
                     && board.levels.shared_by(around).is_some()
                 {
-                    all.push(Crossing { span, way, ends: [near, far], wet_sides });
+                    all.push(Crossing {
+                        span,
+                        way,
+                        ends: [near, far],
+                        wet_sides,
+                    });
                 }
             }
         }
         rng.shuffle(&mut all);
-        all.sort_by_key(|crossing| (2 - crossing.wet_sides, crossing.span.area().max(3 * i64::from(body))));
+        all.sort_by_key(|crossing| {
+            (
+                2 - crossing.wet_sides,
+                crossing.span.area().max(3 * i64::from(body)),
+            )
+        });
         Self { all, body }
     }
 
     /// Bridges the gaps between the parts that the proposal has cut apart.
-    pub(super) fn join_parts(&self, proposal: &mut Proposal, walkable: &BitGrid) {
+    pub(super) fn join_parts(&self, proposal: &mut FeatureProposal, walkable: &BitGrid) {
         let [before, after] = [walkable.clone(), proposal.floor_left(walkable)]
             .map(|floor| Regions::of(&floor.square_corners(self.body)));
-        let (mut joined, mut floor) = (UnionFind::new(after.areas.len()), proposal.floor_left(walkable));
+        let mut joined = UnionFind::new(after.areas.len());
+        let mut floor = proposal.floor_left(walkable);
         for crossing in &self.all {
             let [[Some(a), Some(b)], old] =
                 [&after, &before].map(|parts| crossing.ends.map(|end| parts.runs.label_at(end)))
@@ -81,14 +109,19 @@ impl Crossings {
     }
 
     /// Adds up to one bridge for every `size` cells of the piece.
-    pub(super) fn save_detours(&self, proposal: &mut Proposal, walkable: &BitGrid, size: i32) {
+    pub(super) fn save_detours(
+        &self,
+        proposal: &mut FeatureProposal,
+        walkable: &BitGrid,
+        size: i32,
+    ) {
         let wanted = (proposal.cells.count() / i64::from(size.max(40))).max(1) as usize;
-        let (mut floor, mut built) = (proposal.floor_left(walkable), 0);
+        let mut floor = proposal.floor_left(walkable);
+        let mut built = 0;
         let mut positions = floor.clone().square_corners(self.body);
-        let candidates = self
-            .all
-            .iter()
-            .filter(|crossing| crossing.wet_sides == 2 && crossing.span.area() > i64::from(self.body));
+        let candidates = self.all.iter().filter(|crossing| {
+            crossing.wet_sides == 2 && crossing.span.area() > i64::from(self.body)
+        });
         // Neighbouring crossings save the same, so those that are tried are spread out.
         let mut tried = BitGrid::new(walkable.size());
         let fresh = candidates.filter(|crossing| {
@@ -115,13 +148,18 @@ impl Crossings {
 
 impl Crossing {
     /// Whether it lies on the feature, with no floor and no other bridge beside it.
-    fn stands_free(&self, proposal: &Proposal, floor: &BitGrid) -> bool {
+    fn stands_free(&self, proposal: &FeatureProposal, floor: &BitGrid) -> bool {
         proposal.cells.all_in(self.span)
             && !proposal.bridges.any_in(self.span.grown(1))
-            && !flanks(self.span, self.way).into_iter().any(|flank| floor.any_in(flank))
+            && !flanks(self.span, self.way)
+                .into_iter()
+                .any(|flank| floor.any_in(flank))
     }
 }
 
 fn flanks(span: Rect, way: Side) -> [Rect; 2] {
-    [span.beside(way.clockwise()), span.beside(way.clockwise().opposite())]
+    [
+        span.beside(way.clockwise()),
+        span.beside(way.clockwise().opposite()),
+    ]
 }

@@ -29,7 +29,9 @@ pub(crate) async fn place(
     if recipe.map_features.is_empty() {
         return (None, BitGrid::new(draft.size()));
     }
-    let (seed, chunk, floor) = (draft.context.seed.named("features"), draft.context.world, draft.floor());
+    let seed = draft.context.seed.named("features");
+    let chunk = draft.context.world;
+    let floor = draft.floor();
     let mut lakes = BitGrid::new(if chunk.is_some() {
         floor.bounds().grown(world::OVERLAP).size()
     } else {
@@ -43,12 +45,19 @@ pub(crate) async fn place(
         {
             continue;
         } else if let Some(reason) = reason_unused(feature, recipe) {
-            board.draft.warnings.push(Warning::FeatureUnused { name: feature.name.clone(), reason });
+            board.draft.warnings.push(Warning::FeatureUnused {
+                name: feature.name.clone(),
+                reason,
+            });
             continue;
         }
         pause().await;
-        let (rule, rng) = (board.rule(recipe, index, rooms), &mut seed.named(&feature.name).rng());
-        let wanted = feature.coverage.of(rule.allowed.shared_with(&floor).count()).max(1);
+        let rule = board.rule(recipe, index, rooms);
+        let rng = &mut seed.named(&feature.name).rng();
+        let wanted = feature
+            .coverage
+            .of(rule.allowed.shared_with(&floor).count())
+            .max(1);
         match chunk.filter(|_| !rule.stays_in_rooms) {
             Some(chunk) if feature.shape != FeatureShape::Pillars => {
                 world::place(&mut board, &rule, chunk, &mut lakes, rng)
@@ -59,7 +68,11 @@ pub(crate) async fn place(
             }
             _ => {
                 let placed = scatter::place(&mut board, &rule, wanted, rng);
-                let shortfall = Warning::TooFewFeatureCells { name: feature.name.clone(), placed, wanted };
+                let shortfall = Warning::TooFewFeatureCells {
+                    name: feature.name.clone(),
+                    placed,
+                    wanted,
+                };
                 board
                     .draft
                     .warnings
@@ -74,18 +87,27 @@ pub(crate) async fn place(
 fn reason_unused(feature: &Feature, recipe: &Recipe) -> Option<&'static str> {
     let has_role = !feature.room_role.is_empty();
     if !feature.zone_name.is_empty()
-        && recipe.zones_in_use().iter().all(|zone| zone.name != feature.zone_name)
+        && recipe
+            .zones_in_use()
+            .iter()
+            .all(|zone| zone.name != feature.zone_name)
     {
         Some("no zone matches its zone_name")
     } else if has_role
         && !recipe.has_planned_role(&feature.room_role)
-        && recipe.prefabs.iter().all(|prefab| prefab.role != feature.room_role)
+        && recipe
+            .prefabs
+            .iter()
+            .all(|prefab| prefab.role != feature.room_role)
     {
         Some("no prefab matches its room_role")
     } else if feature.shape == FeatureShape::Pillars
         && !has_role
         && recipe.algorithms().all(Algorithm::is_organic)
-        && recipe.sketch.as_ref().is_none_or(|sketch| sketch.rooms.is_empty())
+        && recipe
+            .sketch
+            .as_ref()
+            .is_none_or(|sketch| sketch.rooms.is_empty())
     {
         Some("pillars stand in built rooms, and this algorithm builds none")
     } else {

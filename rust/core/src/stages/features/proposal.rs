@@ -2,7 +2,7 @@
 //!
 //! Whatever was joined within the window stays joined within it, which keeps the whole map in one piece.
 
-use super::board::{Board, Rule};
+use super::board::{Board, FeatureRule};
 use super::bridges::Crossings;
 use crate::foundation::Rng;
 use crate::grid::{BitGrid, Cell, Rect, Regions};
@@ -16,34 +16,53 @@ const POCKET: u32 = 10;
 const ROUNDS: usize = 6;
 
 /// In the coordinates of its window.
-pub(super) struct Proposal {
+pub(super) struct FeatureProposal {
     pub window: Rect,
     pub cells: BitGrid,
     /// Some of those cells.
     pub bridges: BitGrid,
 }
 
-impl Proposal {
+impl FeatureProposal {
     /// `None` if it would cut the map in two, unless `may_ford`: a strip of the old floor then stays dry.
     pub(super) fn fit(
         board: &Board,
-        rule: &Rule,
+        rule: &FeatureRule,
         window: Rect,
         outline: &BitGrid,
         may_ford: bool,
         rng: &mut Rng,
     ) -> Option<Self> {
-        let (open, mut walkable) = (board.open.cropped(window), board.walkable.cropped(window));
+        let open = board.open.cropped(window);
+        let mut walkable = board.walkable.cropped(window);
         let mut free = rule.allowed.cropped(window);
         free.remove(
-            &if rule.is_lake() || !rule.feature.walkable { &board.protected } else { &board.covered }
-                .cropped(window),
+            &if rule.is_lake() || !rule.feature.walkable {
+                &board.protected
+            } else {
+                &board.covered
+            }
+            .cropped(window),
         );
         let on_floor = outline.shared_with(&free).shared_with(&walkable);
-        let dug =
-            rule.digs().then(|| dig(board, rule, window, outline.shared_with(&free), &free, &open)).flatten();
-        let mut proposal =
-            Self { window, cells: dug.unwrap_or(on_floor), bridges: BitGrid::new(window.size()) };
+        let dug = rule
+            .digs()
+            .then(|| {
+                dig(
+                    board,
+                    rule,
+                    window,
+                    outline.shared_with(&free),
+                    &free,
+                    &open,
+                )
+            })
+            .flatten();
+        let mut proposal = Self {
+            window,
+            cells: dug.unwrap_or(on_floor),
+            bridges: BitGrid::new(window.size()),
+        };
         if rule.feature.walkable || proposal.cells.is_empty() {
             return Some(proposal);
         }
@@ -57,10 +76,15 @@ impl Proposal {
         if whole.is_none() {
             proposal.drown_scraps(&walkable, &free, body);
         }
-        let crossings = rule.bridge.map(|_| Crossings::new(board, &proposal, &walkable, rng));
-        crossings.iter().for_each(|crossings| crossings.join_parts(&mut proposal, &walkable));
+        let crossings = rule
+            .bridge
+            .map(|_| Crossings::new(board, &proposal, &walkable, rng));
+        crossings
+            .iter()
+            .for_each(|crossings| crossings.join_parts(&mut proposal, &walkable));
         let sides = [body, 1].into_iter().take(1 + usize::from(body > 1));
-        for (side, floor) in sides.flat_map(|side| whole.iter().chain([&walkable]).map(move |it| (side, it)))
+        for (side, floor) in
+            sides.flat_map(|side| whole.iter().chain([&walkable]).map(move |it| (side, it)))
         {
             let fords = proposal.fords(floor, side);
             if !fords.is_empty() && !may_ford {
@@ -68,9 +92,9 @@ impl Proposal {
             }
             proposal.cells.remove(&fords.without(&proposal.bridges));
         }
-        crossings
-            .iter()
-            .for_each(|crossings| crossings.save_detours(&mut proposal, &walkable, rule.feature.size));
+        crossings.iter().for_each(|crossings| {
+            crossings.save_detours(&mut proposal, &walkable, rule.feature.size)
+        });
         Some(proposal)
     }
 
@@ -86,24 +110,35 @@ impl Proposal {
         if body > 1 {
             let in_reach = |floor: BitGrid| floor.square_corners(body).squares(body);
             self.cells.add(
-                &in_reach(walkable.clone()).without(&in_reach(self.floor_left(walkable))).shared_with(free),
+                &in_reach(walkable.clone())
+                    .without(&in_reach(self.floor_left(walkable)))
+                    .shared_with(free),
             );
         }
-        let (parts, beside) = (Regions::of(&self.floor_left(walkable)), self.cells.with_neighbors());
-        let (mut touches, mut is_free) = (vec![false; parts.areas.len()], vec![true; parts.areas.len()]);
-        for run in parts.runs.all().iter().filter(|run| parts.areas[run.label as usize] < POCKET) {
+        let parts = Regions::of(&self.floor_left(walkable));
+        let beside = self.cells.with_neighbors();
+        let mut touches = vec![false; parts.areas.len()];
+        let mut is_free = vec![true; parts.areas.len()];
+        for run in parts
+            .runs
+            .all()
+            .iter()
+            .filter(|run| parts.areas[run.label as usize] < POCKET)
+        {
             touches[run.label as usize] |= beside.any_in(run.rect());
             is_free[run.label as usize] &= free.all_in(run.rect());
         }
-        self.cells
-            .add(&parts.to_bits(walkable.size(), |part| touches[part as usize] && is_free[part as usize]));
+        self.cells.add(&parts.to_bits(walkable.size(), |part| {
+            touches[part as usize] && is_free[part as usize]
+        }));
     }
 
     /// The least old floor that a square of `side` cells needs, to get wherever it did.
     fn fords(&self, walkable: &BitGrid, side: i32) -> BitGrid {
-        let (before, after) =
-            (walkable.clone().square_corners(side), self.floor_left(walkable).square_corners(side));
-        let (old, new) = (Regions::of(&before), Regions::of(&after));
+        let before = walkable.clone().square_corners(side);
+        let after = self.floor_left(walkable).square_corners(side);
+        let old = Regions::of(&before);
+        let new = Regions::of(&after);
         let mut fords = BitGrid::new(walkable.size());
         let mut heirs = vec![None; old.areas.len()];
         let mut kept = new.runs.all().iter().filter_map(|run| {
@@ -116,7 +151,9 @@ impl Proposal {
         };
         if kept.by_ref().flatten().any(is_cut) {
             let ways = tunnels_between(&after, &new, |cell| before.has(cell));
-            ways.iter().flatten().for_each(|&cell| fords.fill(Rect::square(cell, side)));
+            ways.iter()
+                .flatten()
+                .for_each(|&cell| fords.fill(Rect::square(cell, side)));
         }
         fords.shared_with(&self.cells)
     }
@@ -125,23 +162,23 @@ impl Proposal {
 /// The cells with the rock that they eat, and the thin rock that they would leave. `None` if that cannot be.
 fn dig(
     board: &Board,
-    rule: &Rule,
+    rule: &FeatureRule,
     window: Rect,
     mut outline: BitGrid,
     free: &BitGrid,
     open: &BitGrid,
 ) -> Option<BitGrid> {
     // Rock that is thin at the edge of a chunk would be thin in the world, so the window ends with the map.
-    let beyond =
-        BitGrid::filled(window.size(), board.open.bounds().moved(window.min * -1)).map(|cells| !cells.own);
+    let beyond = BitGrid::filled(window.size(), board.open.bounds().moved(window.min * -1))
+        .map(|cells| !cells.own);
     let flaws = |cells: &BitGrid| {
         let mut floor = open.clone();
         floor.add(cells);
         let mut flaws = floor.pinches();
         // A lone cell of rock would stand in the lake like a post.
-        flaws.add(
-            &floor.map(|cells| !cells.own & cells.ring[0] & cells.ring[2] & cells.ring[4] & cells.ring[6]),
-        );
+        flaws.add(&floor.map(|cells| {
+            !cells.own & cells.ring[0] & cells.ring[2] & cells.ring[4] & cells.ring[6]
+        }));
         flaws.keep(free);
         if board.draft.min.wall > 1 {
             floor.add(&beyond);
@@ -168,10 +205,18 @@ fn dig(
     })?;
     // What can be walked on must be joined to the floor, and must open no way round a lock.
     let walkable = board.walkable.cropped(window);
-    let around =
-        |piece: &[Cell]| piece.iter().flat_map(|&cell| (cell + window.min).ring()).collect::<Vec<_>>();
-    let is_joined =
-        |piece: &Vec<Cell>| piece.iter().flat_map(|cell| cell.neighbors()).any(|cell| walkable.has(cell));
+    let around = |piece: &[Cell]| {
+        piece
+            .iter()
+            .flat_map(|&cell| (cell + window.min).ring())
+            .collect::<Vec<_>>()
+    };
+    let is_joined = |piece: &Vec<Cell>| {
+        piece
+            .iter()
+            .flat_map(|cell| cell.neighbors())
+            .any(|cell| walkable.has(cell))
+    };
     let is_sound = || {
         let dug = cells.without(open);
         Regions::of(&dug).cells().iter().all(is_joined)

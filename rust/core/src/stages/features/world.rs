@@ -2,8 +2,8 @@
 //!
 //! A chunk cannot turn a piece down, as its neighbours would not know. It bridges or fords the piece instead.
 
-use super::board::{Board, LAKE_GAP, Rule};
-use super::proposal::Proposal;
+use super::board::{Board, FeatureRule, LAKE_GAP};
+use super::proposal::FeatureProposal;
 use super::shapes::{Blob, MEANDER, river_width};
 use crate::foundation::{Rng, Seed};
 use crate::grid::{BitGrid, Cell, Rect, Side};
@@ -15,17 +15,25 @@ pub(super) const OVERLAP: i32 = LAKE_GAP + 2;
 /// `lakes` has the outlines of the earlier lakes, in the chunk and its [`OVERLAP`].
 pub(super) fn place(
     board: &mut Board,
-    rule: &Rule,
+    rule: &FeatureRule,
     (world, origin): (Seed, Cell),
     lakes: &mut BitGrid,
     rng: &mut Rng,
 ) {
     let window = board.open.bounds().grown(OVERLAP);
-    let (mut outline, area) = (BitGrid::new(window.size()), window.moved(origin));
-    for piece in pieces(rule.feature, world.named("features").named(&rule.feature.name), area) {
+    let mut outline = BitGrid::new(window.size());
+    let area = window.moved(origin);
+    for piece in pieces(
+        rule.feature,
+        world.named("features").named(&rule.feature.name),
+        area,
+    ) {
         let cells = piece.within(area);
         // A lake that nobody could ever see is left out, where this chunk alone decides.
-        let is_unseen = board.open.bounds().encloses(piece.bounds().moved(origin * -1))
+        let is_unseen = board
+            .open
+            .bounds()
+            .encloses(piece.bounds().moved(origin * -1))
             && !cells.overlaps(&board.walkable.cropped(window));
         if !is_unseen {
             outline.add(&cells);
@@ -38,15 +46,16 @@ pub(super) fn place(
     if rule.digs() {
         keep_off_edges(&mut outline, board.draft.min.wall);
     }
-    if let Some(proposal) = Proposal::fit(board, rule, window, &outline, true, rng) {
+    if let Some(proposal) = FeatureProposal::fit(board, rule, window, &outline, true, rng) {
         board.commit(rule, &proposal, Some(&outline));
     }
 }
 
 /// The pieces that may reach into `area`: one for each square of a lattice, or one river for each band of rows.
 fn pieces(feature: &Feature, seed: Seed, area: Rect) -> Vec<Blob> {
-    let over_coverage =
-        |cells: i32| (i64::from(cells) * 1_000_000 / feature.coverage.millionths()).min(1 << 24) as i32;
+    let over_coverage = |cells: i32| {
+        (i64::from(cells) * 1_000_000 / feature.coverage.millionths()).min(1 << 24) as i32
+    };
     let exists = |seed: &Seed| seed.named("chance").rng().chance(feature.chance);
     if feature.shape == FeatureShape::River {
         let width = river_width(feature.size);
@@ -68,10 +77,18 @@ fn pieces(feature: &Feature, seed: Seed, area: Rect) -> Vec<Blob> {
     let piece = |square: Cell| {
         let seed = Some(seed.at(square)).filter(exists)?;
         let mut blob = Blob::round(seed, feature.size, feature.shape == FeatureShape::Patch);
-        blob.corner = blob.corner + seed.named("place").rng().cell_in(Rect::square(square * pitch, pitch));
+        blob.corner = blob.corner
+            + seed
+                .named("place")
+                .rng()
+                .cell_in(Rect::square(square * pitch, pitch));
         Some(blob)
     };
-    area.grown(feature.size.isqrt() * 3 / 2 + 2).blocks(pitch).cells().filter_map(piece).collect()
+    area.grown(feature.size.isqrt() * 3 / 2 + 2)
+        .blocks(pitch)
+        .cells()
+        .filter_map(piece)
+        .collect()
 }
 
 /// Where a lake stops just short of the chunk's edge, it leaves a whole wall there, so that it needs to eat no thin rock.
@@ -80,7 +97,8 @@ fn keep_off_edges(outline: &mut BitGrid, wall: i32) {
     for side in Side::ALL {
         let edge = chunk.beside(side).moved(side.opposite().step());
         let dry: Vec<Cell> = edge.cells().filter(|&cell| !outline.has(cell)).collect();
-        dry.into_iter()
-            .for_each(|cell| outline.erase(Rect::of_cell(cell).extended(side.opposite(), wall - 1)));
+        dry.into_iter().for_each(|cell| {
+            outline.erase(Rect::of_cell(cell).extended(side.opposite(), wall - 1))
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! Writes a finished layout into the draft, and turns its links into locks and secret doors.
 
-use super::Level;
+use super::LaidOutFlow;
 use super::corridor::Corridor;
 use super::plan::DirectedLink;
 use crate::foundation::Rng;
@@ -13,17 +13,31 @@ use crate::stages::layout::shapes::{center_of, fill_gaps, parts_of};
 use crate::stages::locks::key_cell;
 use crate::stages::prefab_site::PrefabSite;
 
-impl Level<'_> {
+impl LaidOutFlow<'_> {
     /// Room `n` of the plan becomes room `n` of the draft.
     pub(crate) fn build_rooms(&self, draft: &mut Draft, shapes: &[Shape], rng: &mut Rng) {
-        let pins = [self.plan.start, self.plan.exit].into_iter().zip(self.pins.into_iter().flatten());
+        let pins = [self.plan.start, self.plan.exit]
+            .into_iter()
+            .zip(self.pins.into_iter().flatten());
         for (index, room) in self.layout.rooms.iter().flatten().enumerate() {
-            let (template, bounds) = (&self.templates[index], room.bounds.moved(self.offset));
-            let gates: Vec<Gate> = room.doors.iter().map(|(_, door)| door.gate.moved(self.offset)).collect();
-            let pin = pins.clone().find(|&(end, _)| end == index).map(|(_, pin)| pin);
+            let template = &self.templates[index];
+            let bounds = room.bounds.moved(self.offset);
+            let gates: Vec<Gate> = room
+                .doors
+                .iter()
+                .map(|(_, door)| door.gate.moved(self.offset))
+                .collect();
+            let pin = pins
+                .clone()
+                .find(|&(end, _)| end == index)
+                .map(|(_, pin)| pin);
             match template.prefab {
-                Some(parsed) => PrefabSite::at(parsed, template.poses[room.pose].orientation, bounds.min)
-                    .build(draft, 0, Joining::Corridors),
+                Some(parsed) => PrefabSite::at(
+                    parsed,
+                    template.poses[room.pose].orientation,
+                    bounds.min,
+                )
+                .build(draft, 0, Joining::Corridors),
                 None => {
                     let interior = bounds.grown(-draft.min.wall);
                     let shaped = shaped_floor(
@@ -54,9 +68,16 @@ impl Level<'_> {
                     ));
                 }
             }
-            let (built, source) = (&mut draft.rooms[index], &self.flow.rooms[self.plan.rooms[index]]);
-            built.label = Some(Box::new(RoomLabel { name: source.name.clone(), role: source.role.clone() }));
-            built.prefab.iter_mut().for_each(|placed| placed.placement = Placement::Anywhere);
+            let built = &mut draft.rooms[index];
+            let source = &self.flow.rooms[self.plan.rooms[index]];
+            built.label = Some(Box::new(RoomLabel {
+                name: source.name.clone(),
+                role: source.role.clone(),
+            }));
+            built
+                .prefab
+                .iter_mut()
+                .for_each(|placed| placed.placement = Placement::Anywhere);
             built.opened = gates;
         }
         let centers = [self.plan.start, self.plan.exit].map(|room| draft.rooms[room].center);
@@ -65,7 +86,11 @@ impl Level<'_> {
 
     pub(crate) fn dig_corridors(&self, draft: &mut Draft, observer: &mut dyn Observer) {
         for (arc, corridor) in self.layout.corridors.iter().flatten() {
-            let mut parts: Vec<Rect> = corridor.parts.iter().map(|part| part.moved(self.offset)).collect();
+            let mut parts: Vec<Rect> = corridor
+                .parts
+                .iter()
+                .map(|part| part.moved(self.offset))
+                .collect();
             // A corridor that narrows or bends right after a wide doorway, or doubles back, can leave thin rock within itself.
             let is_wide = || {
                 parts.iter().any(|part| part.width().min(part.height()) > 1)
@@ -74,7 +99,9 @@ impl Level<'_> {
             if draft.min.wall > 1 && !parts.is_empty() || corridor.bends > 0 && is_wide() {
                 let bounds = parts.iter().copied().fold(parts[0], Rect::union);
                 let mut floor = BitGrid::new(bounds.size());
-                parts.iter().for_each(|part| floor.fill(part.moved(bounds.min * -1)));
+                parts
+                    .iter()
+                    .for_each(|part| floor.fill(part.moved(bounds.min * -1)));
                 fill_gaps(&mut floor, draft.min.wall);
                 parts = floor
                     .without(&draft.keep_out.cropped(bounds))
@@ -90,48 +117,73 @@ impl Level<'_> {
 
     /// The keyed locks in the order of play, and then the shortcuts.
     pub(crate) fn locks(&self, draft: &Draft, rooms: &Rooms, ends: Ends) -> Vec<Lock> {
-        let (play, rng) = (self.plan.play(true), &mut draft.context.seed.named("keys").rng());
-        let (keyed, shortcuts): (Vec<usize>, _) =
-            play.opened.iter().partition(|&&link| self.plan.links[link].key.is_some());
+        let play = self.plan.play(true);
+        let rng = &mut draft.context.seed.named("keys").rng();
+        let (keyed, shortcuts): (Vec<usize>, _) = play
+            .opened
+            .iter()
+            .partition(|&&link| self.plan.links[link].key.is_some());
         let shortcut = |&link: &usize| {
             let (gate, _) = self.doorway(2 * link);
-            Lock { doors: gate.span.cells().collect(), key: gate.inside(1).center(), is_shortcut: true }
+            Lock {
+                doors: gate.span.cells().collect(),
+                key: gate.inside(1).center(),
+                is_shortcut: true,
+            }
         };
         let shortcuts: Vec<Lock> = shortcuts.iter().map(shortcut).collect();
         if keyed.is_empty() {
             return shortcuts;
         }
-        let (mut free, mut locks) = (draft.floor_in_reach(), Vec::new());
+        let mut free = draft.floor_in_reach();
+        let mut locks = Vec::new();
         [ends.start, ends.exit]
             .into_iter()
             .chain(shortcuts.iter().map(|lock| lock.key))
             .for_each(|cell| free.set(cell, false));
         for link in keyed {
-            let key =
-                key_cell(rooms, RoomId(self.plan.links[link].key.unwrap_or(0) as u32), &free, ends, rng);
+            let key = key_cell(
+                rooms,
+                RoomId(self.plan.links[link].key.unwrap_or(0) as u32),
+                &free,
+                ends,
+                rng,
+            );
             free.set(key, false);
             // The lock is on the room that it guards.
             let (gate, _) = self.doorway(self.arc_of_play(link, &play.turns) ^ 1);
-            locks.push(Lock { doors: gate.span.cells().collect(), key, is_shortcut: false });
+            locks.push(Lock {
+                doors: gate.span.cells().collect(),
+                key,
+                is_shortcut: false,
+            });
         }
         [locks, shortcuts].concat()
     }
 
     /// A straight corridor is hidden whole. Otherwise it is the doorway of the room that a player comes to first.
     pub(crate) fn secret_doors(&self) -> Vec<SecretDoor> {
-        let links = (0..self.plan.links.len()).filter(|&link| self.plan.links[link].kind == LinkKind::Secret);
+        let links = (0..self.plan.links.len())
+            .filter(|&link| self.plan.links[link].kind == LinkKind::Secret);
         let turns = std::cell::LazyCell::new(|| self.plan.play(true).turns);
         let secret = |link: usize| {
             let arc = self.arc_of_play(link, &turns);
             let [(gate, near), (other, far)] = [arc, arc ^ 1].map(|arc| self.doorway(arc));
             let is_within = |corridor: &Corridor| {
-                corridor.parts.iter().all(|part| near.union(far).encloses(part.moved(self.offset)))
+                corridor
+                    .parts
+                    .iter()
+                    .all(|part| near.union(far).encloses(part.moved(self.offset)))
             };
             let is_straight = self.layout.corridors[link]
                 .as_ref()
                 .is_some_and(|(_, corridor)| corridor.bends == 0 && is_within(corridor));
             SecretDoor {
-                passage: if is_straight && gate.width() == other.width() { near.union(far) } else { near },
+                passage: if is_straight && gate.width() == other.width() {
+                    near.union(far)
+                } else {
+                    near
+                },
                 door: gate.span,
             }
         };
@@ -146,7 +198,9 @@ impl Level<'_> {
 
     /// The gate that the arc leaves by, and the way through its wall, in the map's cells.
     fn doorway(&self, arc: DirectedLink) -> (Gate, Rect) {
-        let room = self.layout.rooms[self.plan.tail(arc)].as_ref().expect("the layout is finished");
+        let room = self.layout.rooms[self.plan.tail(arc)]
+            .as_ref()
+            .expect("the layout is finished");
         let gate = room.door(arc).gate.moved(self.offset);
         (gate, gate.passage(room.bounds.moved(self.offset)))
     }
@@ -164,12 +218,18 @@ fn shaped_floor(
     if shape == Shape::Rectangle {
         return None;
     }
-    let (parts, mut floor) = (parts_of(shape, interior, min.body, rng), BitGrid::new(interior.size()));
-    parts.iter().for_each(|part| floor.fill(part.moved(interior.min * -1)));
+    let parts = parts_of(shape, interior, min.body, rng);
+    let mut floor = BitGrid::new(interior.size());
+    parts
+        .iter()
+        .for_each(|part| floor.fill(part.moved(interior.min * -1)));
     let drawn = floor.clone();
     for gate in gates.iter().map(|gate| gate.moved(interior.min * -1)) {
-        let reaches = |&depth: &i32| drawn.all_in(gate.inside(min.body).moved(gate.side.step() * -depth));
-        floor.fill(gate.inside((0..interior.width().max(interior.height())).find(reaches)? + min.body));
+        let reaches =
+            |&depth: &i32| drawn.all_in(gate.inside(min.body).moved(gate.side.step() * -depth));
+        floor.fill(
+            gate.inside((0..interior.width().max(interior.height())).find(reaches)? + min.body),
+        );
     }
     fill_gaps(&mut floor, min.wall);
     Some((floor, center_of(&parts, interior)))

@@ -1,19 +1,19 @@
 //! The rooms and corridors that have a place so far, and whether one more would touch them.
 
-use super::corridor::{Corridor, Door, RouteGrid};
+use super::corridor::{Corridor, FlowDoor, RouteGrid};
 use super::plan::{DirectedLink, Plan};
 use crate::grid::{BitGrid, Cell, Rect};
 
 #[derive(Clone)]
-pub(super) struct PlacedRoom {
+pub(super) struct PositionedRoom {
     /// An index into its template's poses.
     pub pose: usize,
     pub bounds: Rect,
-    pub doors: Vec<(DirectedLink, Door)>,
+    pub doors: Vec<(DirectedLink, FlowDoor)>,
 }
 
 pub(super) struct FlowLayout {
-    pub rooms: Vec<Option<PlacedRoom>>,
+    pub rooms: Vec<Option<PositionedRoom>>,
     /// For each link, its corridor and the arc that it was laid along.
     pub corridors: Vec<Option<(DirectedLink, Corridor)>>,
 }
@@ -28,19 +28,26 @@ pub(super) struct Obstacles {
     pub wanted: Vec<(Rect, usize)>,
 }
 
-impl PlacedRoom {
-    pub(super) fn door(&self, arc: DirectedLink) -> Door {
-        self.doors.iter().find(|(own, _)| *own == arc).expect("a room has a door for each of its links").1
+impl PositionedRoom {
+    pub(super) fn door(&self, arc: DirectedLink) -> FlowDoor {
+        self.doors
+            .iter()
+            .find(|(own, _)| *own == arc)
+            .expect("a room has a door for each of its links")
+            .1
     }
 }
 
 impl FlowLayout {
     pub(super) fn new(plan: &Plan) -> Self {
-        Self { rooms: vec![None; plan.rooms.len()], corridors: vec![None; plan.links.len()] }
+        Self {
+            rooms: vec![None; plan.rooms.len()],
+            corridors: vec![None; plan.links.len()],
+        }
     }
 
     /// The door that the arc leaves by, if its room is placed.
-    pub(super) fn door(&self, plan: &Plan, arc: DirectedLink) -> Option<Door> {
+    pub(super) fn door(&self, plan: &Plan, arc: DirectedLink) -> Option<FlowDoor> {
         Some(self.rooms[plan.tail(arc)].as_ref()?.door(arc))
     }
 
@@ -48,10 +55,16 @@ impl FlowLayout {
     pub(super) fn turns_around(&self, plan: &Plan, face: &[DirectedLink]) -> i32 {
         let turns = |(index, &arc): (usize, &DirectedLink)| {
             let corridor = self.corridors[arc / 2].as_ref();
-            let doors = self.door(plan, arc ^ 1).zip(self.door(plan, face[(index + 1) % face.len()]));
-            corridor
-                .map_or(0, |(along, corridor)| if *along == arc { corridor.turns } else { -corridor.turns })
-                + doors.map_or(0, |(entry, exit)| entry.turns_to(exit))
+            let doors = self
+                .door(plan, arc ^ 1)
+                .zip(self.door(plan, face[(index + 1) % face.len()]));
+            corridor.map_or(0, |(along, corridor)| {
+                if *along == arc {
+                    corridor.turns
+                } else {
+                    -corridor.turns
+                }
+            }) + doors.map_or(0, |(entry, exit)| entry.turns_to(exit))
         };
         face.iter().enumerate().map(turns).sum()
     }
@@ -59,19 +72,28 @@ impl FlowLayout {
     pub(super) fn obstacles(
         &self,
         window: Rect,
-        space_before: impl Fn(DirectedLink, Door) -> Rect,
+        space_before: impl Fn(DirectedLink, FlowDoor) -> Rect,
     ) -> Obstacles {
         let mut near = Obstacles::default();
         for room in self.rooms.iter().flatten() {
-            near.rooms.extend(Some(room.bounds).filter(|bounds| bounds.intersects(window)));
-            for &(arc, door) in room.doors.iter().filter(|(arc, _)| self.corridors[arc / 2].is_none()) {
+            near.rooms
+                .extend(Some(room.bounds).filter(|bounds| bounds.intersects(window)));
+            for &(arc, door) in room
+                .doors
+                .iter()
+                .filter(|(arc, _)| self.corridors[arc / 2].is_none())
+            {
                 near.ways.push((door.mouth, arc / 2));
                 near.wanted.push((space_before(arc, door), arc / 2));
             }
         }
         for (arc, corridor) in self.corridors.iter().flatten() {
             near.ways.extend(
-                corridor.parts.iter().filter(|part| part.intersects(window)).map(|&part| (part, arc / 2)),
+                corridor
+                    .parts
+                    .iter()
+                    .filter(|part| part.intersects(window))
+                    .map(|&part| (part, arc / 2)),
             );
         }
         near.ways.retain(|(way, _)| way.intersects(window));
@@ -82,33 +104,66 @@ impl FlowLayout {
 
 impl Obstacles {
     pub(super) fn admit_room(&self, bounds: Rect) -> bool {
-        !self.rooms.iter().chain(self.ways.iter().map(|(way, _)| way)).any(|other| other.intersects(bounds))
+        !self
+            .rooms
+            .iter()
+            .chain(self.ways.iter().map(|(way, _)| way))
+            .any(|other| other.intersects(bounds))
     }
 
     /// A room has walls of its own, and a corridor needs one between itself and those of other links.
     pub(super) fn admit_way(&self, way: Rect, link: usize, wall: i32) -> bool {
         !self.rooms.iter().any(|room| room.intersects(way))
-            && !self.ways.iter().any(|&(other, owner)| owner != link && other.intersects(way.grown(wall)))
+            && !self
+                .ways
+                .iter()
+                .any(|&(other, owner)| owner != link && other.intersects(way.grown(wall)))
     }
 
     /// How many cells of `area` the doors of other links would like for themselves.
     pub(super) fn wanted_in(&self, area: Rect, links: &[usize]) -> i64 {
         let others = self.wanted.iter().filter(|(_, link)| !links.contains(link));
-        others.map(|(space, _)| space.intersection(area).area()).sum()
+        others
+            .map(|(space, _)| space.intersection(area).area())
+            .sum()
     }
 
     pub(super) fn taken_in(&self, area: Rect) -> i64 {
         let ways = self.ways.iter().map(|(way, _)| way.grown(1));
-        self.rooms.iter().copied().chain(ways).map(|taken| taken.intersection(area).area()).sum()
+        self.rooms
+            .iter()
+            .copied()
+            .chain(ways)
+            .map(|taken| taken.intersection(area).area())
+            .sum()
     }
 
     pub(super) fn ground(&self, window: Rect, link: usize, width: i32, wall: i32) -> RouteGrid {
-        let (mut blocked, mut wanted_by_others) = (BitGrid::new(window.size()), BitGrid::new(window.size()));
-        let squares = |rect: Rect| rect.overlapping_squares(width).moved(Cell::default() - window.min);
+        let mut blocked = BitGrid::new(window.size());
+        let mut wanted_by_others = BitGrid::new(window.size());
+        let squares = |rect: Rect| {
+            rect.overlapping_squares(width)
+                .moved(Cell::default() - window.min)
+        };
         let of_others = |&(rect, owner): &(Rect, usize)| (owner != link).then_some(rect);
-        let ways = self.ways.iter().filter_map(of_others).map(|way| way.grown(wall));
-        self.rooms.iter().copied().chain(ways).for_each(|taken| blocked.fill(squares(taken)));
-        self.wanted.iter().filter_map(of_others).for_each(|space| wanted_by_others.fill(squares(space)));
-        RouteGrid { window, blocked, wanted_by_others }
+        let ways = self
+            .ways
+            .iter()
+            .filter_map(of_others)
+            .map(|way| way.grown(wall));
+        self.rooms
+            .iter()
+            .copied()
+            .chain(ways)
+            .for_each(|taken| blocked.fill(squares(taken)));
+        self.wanted
+            .iter()
+            .filter_map(of_others)
+            .for_each(|space| wanted_by_others.fill(squares(space)));
+        RouteGrid {
+            window,
+            blocked,
+            wanted_by_others,
+        }
     }
 }

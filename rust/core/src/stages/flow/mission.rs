@@ -3,7 +3,15 @@
 use crate::foundation::{Ratio, Rng, Warning};
 use crate::recipe::{Flow, FlowLink, FlowRoom, LinkKind, MAX_FLOW_ROOMS, Recipe};
 
-pub(super) const ROLES: [&str; 7] = ["entrance", "combat", "treasure", "shop", "key", "antechamber", "boss"];
+pub(super) const ROLES: [&str; 7] = [
+    "entrance",
+    "combat",
+    "treasure",
+    "shop",
+    "key",
+    "antechamber",
+    "boss",
+];
 /// So that rooms with one door a side will do.
 const MOST_LINKS: usize = 4;
 const ROOMS_PER_TREASURE: usize = 8;
@@ -20,34 +28,60 @@ pub(super) struct MissionTargets {
 
 impl MissionTargets {
     pub(super) fn of(recipe: &Recipe) -> Self {
-        let (locks, secrets) = (recipe.lock_count as usize, recipe.secret_doors as usize);
-        Self { rooms: recipe.room_count() as usize, locks, loop_ratio: recipe.loop_ratio, secrets }
+        let locks = recipe.lock_count as usize;
+        let secrets = recipe.secret_doors as usize;
+        Self {
+            rooms: recipe.room_count() as usize,
+            locks,
+            loop_ratio: recipe.loop_ratio,
+            secrets,
+        }
     }
 
     fn loops(self, rooms: usize) -> usize {
-        (self.loop_ratio.of(rooms as i64 - 1) as usize).max(usize::from(self.loop_ratio > Ratio::ZERO))
+        (self.loop_ratio.of(rooms as i64 - 1) as usize)
+            .max(usize::from(self.loop_ratio > Ratio::ZERO))
     }
 
     /// Where the mission falls short of them.
     pub(super) fn warnings(self, mission: &Flow) -> Vec<Warning> {
-        let count = |kind| mission.links.iter().filter(|link| link.kind == kind).count();
-        let (placed, locks, secrets) =
-            (mission.rooms.len(), count(LinkKind::Locked), count(LinkKind::Secret));
-        let (loops, wanted_loops) =
-            (mission.links.len() + 1 - placed, self.loop_ratio.of(placed as i64 - 1) as usize);
+        let count = |kind| {
+            mission
+                .links
+                .iter()
+                .filter(|link| link.kind == kind)
+                .count()
+        };
+        let placed = mission.rooms.len();
+        let locks = count(LinkKind::Locked);
+        let secrets = count(LinkKind::Secret);
+        let loops = mission.links.len() + 1 - placed;
+        let wanted_loops = self.loop_ratio.of(placed as i64 - 1) as usize;
         let warnings = [
-            (placed < self.rooms).then_some(Warning::TooFewRooms { placed, wanted: self.rooms, zone: None }),
-            (locks < self.locks).then_some(Warning::TooFewLocks { made: locks, wanted: self.locks }),
-            (secrets < self.secrets)
-                .then_some(Warning::TooFewSecrets { made: secrets, wanted: self.secrets }),
-            (loops < wanted_loops).then_some(Warning::TooFewLoops { made: loops, wanted: wanted_loops }),
+            (placed < self.rooms).then_some(Warning::TooFewRooms {
+                placed,
+                wanted: self.rooms,
+                zone: None,
+            }),
+            (locks < self.locks).then_some(Warning::TooFewLocks {
+                made: locks,
+                wanted: self.locks,
+            }),
+            (secrets < self.secrets).then_some(Warning::TooFewSecrets {
+                made: secrets,
+                wanted: self.secrets,
+            }),
+            (loops < wanted_loops).then_some(Warning::TooFewLoops {
+                made: loops,
+                wanted: wanted_loops,
+            }),
         ];
         warnings.into_iter().flatten().collect()
     }
 }
 
 #[derive(Clone, Copy)]
-struct Link {
+struct MissionLink {
     ends: [usize; 2],
     kind: LinkKind,
     key: Option<usize>,
@@ -58,7 +92,7 @@ struct Link {
 
 struct Mission<'a> {
     roles: Vec<&'static str>,
-    links: Vec<Link>,
+    links: Vec<MissionLink>,
     /// The rooms that are not promised to any part yet.
     spare: usize,
     loops_left: usize,
@@ -90,9 +124,18 @@ fn invent_one(targets: MissionTargets, rng: &mut Rng) -> Flow {
     // The entrance and the boss come first. A lock then takes a room before it and one for its key.
     let locks = targets.locks.min(rooms.saturating_sub(2) / 2);
     let spare = rooms.saturating_sub(2 + 2 * locks);
-    let mut mission =
-        Mission { roles: vec!["entrance"], links: Vec::new(), spare, loops_left: targets.loops(rooms), rng };
-    let boss = if rooms < 2 { 0 } else { mission.add_main_way(locks) };
+    let mut mission = Mission {
+        roles: vec!["entrance"],
+        links: Vec::new(),
+        spare,
+        loops_left: targets.loops(rooms),
+        rng,
+    };
+    let boss = if rooms < 2 {
+        0
+    } else {
+        mission.add_main_way(locks)
+    };
 
     let secrets = targets.secrets.min(mission.spare);
     let routes = mission.loops_left.min((mission.spare - secrets) / 2);
@@ -112,7 +155,8 @@ fn invent_one(targets: MissionTargets, rng: &mut Rng) -> Flow {
 impl Mission<'_> {
     /// Returns the boss's room.
     fn add_main_way(&mut self, mut locks: usize) -> usize {
-        let (mut at, mut gate) = (0, (LinkKind::Open, None));
+        let mut at = 0;
+        let mut gate = (LinkKind::Open, None);
         if locks == 0 && self.spend(1) {
             at = self.add_room("antechamber", at, gate, MAIN_WAY);
         }
@@ -121,7 +165,12 @@ impl Mission<'_> {
             let is_hub = locks >= 2 && self.rng.below(3) == 0;
             locks -= 1 + usize::from(is_hub);
             self.spare += usize::from(is_hub);
-            at = self.add_room(if locks == 0 { "antechamber" } else { "combat" }, at, gate, MAIN_WAY);
+            at = self.add_room(
+                if locks == 0 { "antechamber" } else { "combat" },
+                at,
+                gate,
+                MAIN_WAY,
+            );
             let mut key = match !is_hub && self.loops_left > 0 && self.spend(1) {
                 true => self.add_loop_with_shortcut(at, "key"),
                 false => self.add_room("key", at, (LinkKind::Open, None), BRANCH),
@@ -132,7 +181,10 @@ impl Mission<'_> {
             gate = (LinkKind::Locked, Some(key));
         }
         let boss = self.add_room("boss", at, gate, if at == 0 { MAIN_WAY } else { 0 });
-        let has_shortcut = self.links.iter().any(|link| link.kind == LinkKind::Shortcut);
+        let has_shortcut = self
+            .links
+            .iter()
+            .any(|link| link.kind == LinkKind::Shortcut);
         if !has_shortcut && at > 0 && self.loops_left > 0 && self.spend(3) {
             let fork = self.split(0);
             self.add_loop_with_shortcut(fork, "treasure");
@@ -146,7 +198,9 @@ impl Mission<'_> {
         let fight = self.add_room("combat", from, (LinkKind::Open, None), BRANCH);
         let prize = self.add_room(role, fight, (LinkKind::Open, None), BRANCH);
         self.link([prize, from], (LinkKind::Shortcut, None), 0);
-        self.links[first..].iter_mut().for_each(|link| link.is_on_loop = true);
+        self.links[first..]
+            .iter_mut()
+            .for_each(|link| link.is_on_loop = true);
         self.loops_left -= 1;
         prize
     }
@@ -161,7 +215,11 @@ impl Mission<'_> {
         }
         let link = self.link_for_loop().filter(|_| self.spend(2))?;
         let [from, to] = self.links[link].ends;
-        self.links[link] = Link { is_on_loop: true, stretch: LOOP, ..self.links[link] };
+        self.links[link] = MissionLink {
+            is_on_loop: true,
+            stretch: LOOP,
+            ..self.links[link]
+        };
         self.split(link);
         self.link([from, to], (LinkKind::Open, None), LOOP);
         self.links.last_mut()?.is_on_loop = true;
@@ -174,7 +232,11 @@ impl Mission<'_> {
         let is_bypass = self.rng.coin();
         match self.link_for_loop().filter(|_| is_bypass && self.spend(1)) {
             Some(link) => {
-                self.links[link] = Link { is_on_loop: true, stretch: LOOP, ..self.links[link] };
+                self.links[link] = MissionLink {
+                    is_on_loop: true,
+                    stretch: LOOP,
+                    ..self.links[link]
+                };
                 self.link(self.links[link].ends, (LinkKind::Secret, None), 0);
                 self.split(link);
             }
@@ -184,24 +246,31 @@ impl Mission<'_> {
 
     fn add_side_room(&mut self, role: &'static str, kind: LinkKind) -> Option<usize> {
         let can_host = |&room: &usize| {
-            !["boss", "treasure", "shop"].contains(&self.roles[room]) && self.links_at(room) < MOST_LINKS
+            !["boss", "treasure", "shop"].contains(&self.roles[room])
+                && self.links_at(room) < MOST_LINKS
         };
         let mut hosts: Vec<usize> = (0..self.roles.len()).filter(can_host).collect();
         self.rng.shuffle(&mut hosts);
-        let host =
-            hosts.into_iter().min_by_key(|&room| (self.roles[room] != "combat", self.links_at(room)))?;
-        self.spend(1).then(|| self.add_room(role, host, (kind, None), 0))
+        let host = hosts
+            .into_iter()
+            .min_by_key(|&room| (self.roles[room] != "combat", self.links_at(room)))?;
+        self.spend(1)
+            .then(|| self.add_room(role, host, (kind, None), 0))
     }
 
     fn lengthen(&mut self) {
         let odds: Vec<i64> = self.links.iter().map(|link| link.stretch).collect();
-        self.rng.weighted(&odds).filter(|_| self.spend(1)).map(|link| self.split(link));
+        self.rng
+            .weighted(&odds)
+            .filter(|_| self.spend(1))
+            .map(|link| self.split(link));
     }
 
     /// An open link on no loop, whose rooms can both take one more.
     fn link_for_loop(&mut self) -> Option<usize> {
-        let is_free = |&room: &usize| self.links_at(room) < MOST_LINKS && self.roles[room] != "boss";
-        let odds = |link: &Link| {
+        let is_free =
+            |&room: &usize| self.links_at(room) < MOST_LINKS && self.roles[room] != "boss";
+        let odds = |link: &MissionLink| {
             if link.kind == LinkKind::Open && !link.is_on_loop && link.ends.iter().all(is_free) {
                 link.stretch
             } else {
@@ -214,10 +283,16 @@ impl Mission<'_> {
 
     /// Puts a fight into the link, behind its lock if it has one. Returns that room.
     fn split(&mut self, index: usize) -> usize {
-        let (link, room) = (self.links[index], self.roles.len());
+        let link = self.links[index];
+        let room = self.roles.len();
         self.roles.push("combat");
         self.links[index].ends[1] = room;
-        self.links.push(Link { ends: [room, link.ends[1]], kind: LinkKind::Open, key: None, ..link });
+        self.links.push(MissionLink {
+            ends: [room, link.ends[1]],
+            kind: LinkKind::Open,
+            key: None,
+            ..link
+        });
         room
     }
 
@@ -234,36 +309,54 @@ impl Mission<'_> {
     }
 
     fn link(&mut self, ends: [usize; 2], (kind, key): (LinkKind, Option<usize>), stretch: i64) {
-        self.links.push(Link { ends, kind, key, is_on_loop: false, stretch });
+        self.links.push(MissionLink {
+            ends,
+            kind,
+            key,
+            is_on_loop: false,
+            stretch,
+        });
     }
 
     fn links_at(&self, room: usize) -> usize {
-        self.links.iter().filter(|link| link.ends.contains(&room)).count()
+        self.links
+            .iter()
+            .filter(|link| link.ends.contains(&room))
+            .count()
     }
 
     fn spend(&mut self, rooms: usize) -> bool {
-        self.spare.checked_sub(rooms).map(|left| self.spare = left).is_some()
+        self.spare
+            .checked_sub(rooms)
+            .map(|left| self.spare = left)
+            .is_some()
     }
 
     /// The rooms are listed and numbered from the entrance on, as in "combat" and "combat 2".
     fn into_flow(self, boss: usize) -> Flow {
         let mut order = vec![0];
         for turn in 0..self.roles.len() {
-            let onward =
-                self.links.iter().filter(|link| link.ends[0] == order[turn]).map(|link| link.ends[1]);
+            let onward = self
+                .links
+                .iter()
+                .filter(|link| link.ends[0] == order[turn])
+                .map(|link| link.ends[1]);
             let new: Vec<usize> = onward.filter(|room| !order.contains(room)).collect();
             order.extend(new);
         }
         order.sort_by_key(|&room| room == boss);
         let mut names = vec![String::new(); order.len()];
         for (turn, &room) in order.iter().enumerate() {
-            names[room] =
-                match order[..turn].iter().filter(|&&other| self.roles[other] == self.roles[room]).count() {
-                    0 => self.roles[room].into(),
-                    earlier => format!("{} {}", self.roles[room], earlier + 1),
-                };
+            names[room] = match order[..turn]
+                .iter()
+                .filter(|&&other| self.roles[other] == self.roles[room])
+                .count()
+            {
+                0 => self.roles[room].into(),
+                earlier => format!("{} {}", self.roles[room], earlier + 1),
+            };
         }
-        let link = |link: &Link| {
+        let link = |link: &MissionLink| {
             let [from, to] = link.ends.map(|end| names[end].clone());
             FlowLink {
                 from,
@@ -272,7 +365,14 @@ impl Mission<'_> {
                 key_room: link.key.map(|key| names[key].clone()).unwrap_or_default(),
             }
         };
-        let rooms = order.iter().map(|&room| FlowRoom::new(&names[room], self.roles[room])).collect();
-        Flow { rooms, links: self.links.iter().map(link).collect(), ..Flow::default() }
+        let rooms = order
+            .iter()
+            .map(|&room| FlowRoom::new(&names[room], self.roles[room]))
+            .collect();
+        Flow {
+            rooms,
+            links: self.links.iter().map(link).collect(),
+            ..Flow::default()
+        }
     }
 }

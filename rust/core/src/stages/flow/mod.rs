@@ -25,7 +25,7 @@ use layout::FlowLayout;
 use mission::{MissionTargets, ROLES};
 use plan::Plan;
 use schedule::Schedule;
-use search::Search;
+use search::LayoutSearch;
 use templates::{RoomPool, Template};
 
 /// For each attempt in turn: the percentage of the ranges of room sizes and counts that it uses, and its spread.
@@ -67,7 +67,7 @@ pub(crate) struct Flows<'a> {
 }
 
 /// A flow that is laid out.
-pub(crate) struct Level<'a> {
+pub(crate) struct LaidOutFlow<'a> {
     /// An invented one is owned.
     flow: Cow<'a, Flow>,
     plan: Plan,
@@ -80,7 +80,11 @@ pub(crate) struct Level<'a> {
 
 impl<'a> Flows<'a> {
     pub(crate) fn of(recipe: &'a Recipe, prefabs: &'a [ParsedPrefab<'a>]) -> Result<Self> {
-        let mut flows = Self { recipe, pool: RoomPool::new(prefabs, recipe), candidates: Vec::new() };
+        let mut flows = Self {
+            recipe,
+            pool: RoomPool::new(prefabs, recipe),
+            candidates: Vec::new(),
+        };
         for flow in &recipe.flows {
             let plan = check::check_graph(flow)?;
             if flow.appears_at(recipe.depth) && flow.weight.millionths() > 0 {
@@ -92,12 +96,15 @@ impl<'a> Flows<'a> {
     }
 
     fn require_fallbacks(&self) -> Result<()> {
-        let (unseeded, last) = (Some(Recipe { seed: 0, ..self.recipe.clone() }), || {
-            LAST_ACCEPTED.lock().unwrap_or_else(PoisonError::into_inner)
+        let unseeded = Some(Recipe {
+            seed: 0,
+            ..self.recipe.clone()
         });
+        let last = || LAST_ACCEPTED.lock().unwrap_or_else(PoisonError::into_inner);
         if !self.candidates.is_empty() && *last() != unseeded {
             for (flow, plan) in &self.candidates {
-                self.fallback(flow, plan).ok_or_else(|| too_small(flow, self.recipe))?;
+                self.fallback(flow, plan)
+                    .ok_or_else(|| too_small(flow, self.recipe))?;
             }
             *last() = unseeded;
         }
@@ -105,27 +112,47 @@ impl<'a> Flows<'a> {
     }
 
     /// A layout that does not depend on the seed, with the fewest and smallest rooms.
-    fn fallback(&self, flow: &'a Flow, plan: &Plan) -> Option<Level<'a>> {
+    fn fallback(&self, flow: &'a Flow, plan: &Plan) -> Option<LaidOutFlow<'a>> {
         let rng = &mut Seed::new(0).rng();
         ATTEMPTS
             .repeat(FIXED_ROUNDS)
             .iter()
-            .find_map(|&(_, spread)| self.attempt(Cow::Borrowed(flow), plan, (0, spread), None, rng))
+            .find_map(|&(_, spread)| {
+                self.attempt(Cow::Borrowed(flow), plan, (0, spread), None, rng)
+            })
     }
 
-    pub(crate) fn lay_out(&self, ends: Option<Ends>, seed: Seed, warnings: &mut Vec<Warning>) -> Level<'a> {
-        let (rng, pins) = (&mut seed.rng(), ends.map(|ends| [ends.start, ends.exit]));
+    pub(crate) fn lay_out(
+        &self,
+        ends: Option<Ends>,
+        seed: Seed,
+        warnings: &mut Vec<Warning>,
+    ) -> LaidOutFlow<'a> {
+        let rng = &mut seed.rng();
+        let pins = ends.map(|ends| [ends.start, ends.exit]);
         warnings.extend(self.unused_prefabs());
-        let Recipe { zones, sketch, min_main_path, .. } = self.recipe;
+        let Recipe {
+            zones,
+            sketch,
+            min_main_path,
+            ..
+        } = self.recipe;
         let ignored = [
             ("zones", !zones.is_empty()),
             ("the sketch", sketch.is_some()),
             ("min_main_path", *min_main_path > 0),
         ];
         warnings.extend(
-            ignored.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| Warning::FlowIgnores(name)),
+            ignored
+                .into_iter()
+                .filter(|(_, is_set)| *is_set)
+                .map(|(name, _)| Warning::FlowIgnores(name)),
         );
-        let weights: Vec<i64> = self.candidates.iter().map(|(flow, _)| flow.weight.millionths()).collect();
+        let weights: Vec<i64> = self
+            .candidates
+            .iter()
+            .map(|(flow, _)| flow.weight.millionths())
+            .collect();
         let Some((flow, plan)) = rng.weighted(&weights).map(|index| &self.candidates[index]) else {
             let level = self.lay_out_mission(pins, rng);
             warnings.extend(MissionTargets::of(self.recipe).warnings(&level.flow));
@@ -133,31 +160,52 @@ impl<'a> Flows<'a> {
         };
         self.search(flow, plan, pins, rng).unwrap_or_else(|| {
             warnings.push(Warning::FlowIsCramped(flow.slot));
-            self.fallback(flow, plan).expect("the same search has succeeded before")
+            self.fallback(flow, plan)
+                .expect("the same search has succeeded before")
         })
     }
 
     /// It always ends, since one generated room of the least size fits on any map that is accepted.
-    fn lay_out_mission(&self, pins: Option<[Cell; 2]>, rng: &mut Rng) -> Level<'a> {
+    fn lay_out_mission(&self, pins: Option<[Cell; 2]>, rng: &mut Rng) -> LaidOutFlow<'a> {
         let mut targets = MissionTargets::of(self.recipe);
-        targets.rooms = targets.rooms.min(self.pool.most_rooms_in(self.recipe.size()));
+        targets.rooms = targets
+            .rooms
+            .min(self.pool.most_rooms_in(self.recipe.size()));
         // A mission gives up some rooms before it gives up aligned stairs.
-        for round in 1..=if pins.is_some() { ALIGNED_MISSIONS } else { usize::MAX } {
+        for round in 1..=if pins.is_some() {
+            ALIGNED_MISSIONS
+        } else {
+            usize::MAX
+        } {
             let flow = Cow::<Flow>::Owned(mission::invent(targets, rng));
             let plan = Plan::of(&flow).expect("a mission names its own rooms");
             let pins = pins.filter(|_| plan.start != plan.exit);
             let attempt = |attempt| self.attempt(flow.clone(), &plan, attempt, pins, rng);
-            match ATTEMPTS.into_iter().take(ATTEMPTS_PER_MISSION).find_map(attempt) {
+            match ATTEMPTS
+                .into_iter()
+                .take(ATTEMPTS_PER_MISSION)
+                .find_map(attempt)
+            {
                 Some(level) => return level,
                 None if flow.rooms.len() == 1 => break,
-                None => targets.rooms = if round < 2 { targets.rooms } else { flow.rooms.len() * 3 / 4 },
+                None => {
+                    targets.rooms = if round < 2 {
+                        targets.rooms
+                    } else {
+                        flow.rooms.len() * 3 / 4
+                    }
+                }
             }
         }
         if pins.is_some() {
             return self.lay_out_mission(None, rng);
         }
-        Self { recipe: self.recipe, pool: RoomPool::new(&[], self.recipe), candidates: Vec::new() }
-            .lay_out_mission(None, rng)
+        Self {
+            recipe: self.recipe,
+            pool: RoomPool::new(&[], self.recipe),
+            candidates: Vec::new(),
+        }
+        .lay_out_mission(None, rng)
     }
 
     /// Stairs that cannot be aligned are given up before the flow is.
@@ -167,12 +215,17 @@ impl<'a> Flows<'a> {
         plan: &Plan,
         pins: Option<[Cell; 2]>,
         rng: &mut Rng,
-    ) -> Option<Level<'a>> {
+    ) -> Option<LaidOutFlow<'a>> {
         let attempts = &ATTEMPTS.repeat(2);
         let pinned = pins
             .filter(|_| plan.start != plan.exit)
             .into_iter()
-            .flat_map(|pins| attempts.iter().chain(attempts).map(move |&it| (it, Some(pins))));
+            .flat_map(|pins| {
+                attempts
+                    .iter()
+                    .chain(attempts)
+                    .map(move |&it| (it, Some(pins)))
+            });
         let mut all = pinned.chain(attempts.iter().map(|&attempt| (attempt, None)));
         all.find_map(|(attempt, pins)| self.attempt(Cow::Borrowed(flow), plan, attempt, pins, rng))
     }
@@ -184,19 +237,19 @@ impl<'a> Flows<'a> {
         (percent, spread): (i32, i32),
         pins: Option<[Cell; 2]>,
         rng: &mut Rng,
-    ) -> Option<Level<'a>> {
-        let counts = flow
-            .rooms
-            .iter()
-            .map(|room| room.min_count + rng.between(0, (room.max_count - room.min_count) * percent / 100));
+    ) -> Option<LaidOutFlow<'a>> {
+        let counts = flow.rooms.iter().map(|room| {
+            room.min_count + rng.between(0, (room.max_count - room.min_count) * percent / 100)
+        });
         let plan = plan.with_copies(&Vec::from_iter(counts.map(|count| count as usize)));
 
         let blocks = faces::blocks(&plan).ok()?;
         let templates = self.pool.draw(&flow, &plan, percent, rng);
         let schedule = Schedule::new(&plan, &blocks, pins.map(|_| plan.start), rng);
-        let (space, width, wall) =
-            (Rect::of_size(self.recipe.size()), self.recipe.passage_width(), self.recipe.wall_thickness);
-        let search = Search {
+        let space = Rect::of_size(self.recipe.size());
+        let width = self.recipe.passage_width();
+        let wall = self.recipe.wall_thickness;
+        let search = LayoutSearch {
             plan: &plan,
             schedule: &schedule,
             templates: &templates,
@@ -208,27 +261,50 @@ impl<'a> Flows<'a> {
         };
         let (layout, extent) = search.run(rng)?;
         let margin = space.size() - extent.size();
-        let offset =
-            if pins.is_some() { Cell::default() } else { Cell::new(margin.x / 2, margin.y / 2) - extent.min };
-        Some(Level { flow, plan, templates, layout, offset, pins })
+        let offset = if pins.is_some() {
+            Cell::default()
+        } else {
+            Cell::new(margin.x / 2, margin.y / 2) - extent.min
+        };
+        Some(LaidOutFlow {
+            flow,
+            plan,
+            templates,
+            layout,
+            offset,
+            pins,
+        })
     }
 
     fn unused_prefabs(&self) -> impl Iterator<Item = Warning> {
-        let unused = self.recipe.prefabs.iter().filter(|prefab| !self.recipe.has_planned_role(&prefab.role));
-        unused.map(|prefab| Warning::PrefabNotInFlow { name: prefab.name.clone(), role: prefab.role.clone() })
+        let unused = self
+            .recipe
+            .prefabs
+            .iter()
+            .filter(|prefab| !self.recipe.has_planned_role(&prefab.role));
+        unused.map(|prefab| Warning::PrefabNotInFlow {
+            name: prefab.name.clone(),
+            role: prefab.role.clone(),
+        })
     }
 }
 
-impl Level<'_> {
+impl LaidOutFlow<'_> {
     pub(crate) fn into_mission(self) -> Option<Flow> {
-        if let Cow::Owned(mission) = self.flow { Some(mission) } else { None }
+        if let Cow::Owned(mission) = self.flow {
+            Some(mission)
+        } else {
+            None
+        }
     }
 }
 
 impl Flow {
     /// The checks that need no other settings, for a flow that is edited on its own.
     pub fn validate(&self) -> Result<()> {
-        self.check().and_then(|()| check::check_graph(self)).map(drop)
+        self.check()
+            .and_then(|()| check::check_graph(self))
+            .map(drop)
     }
 }
 
@@ -236,16 +312,25 @@ impl Recipe {
     /// Whether a flow, a mission at some depth or the sketch can have a room with this role.
     pub(crate) fn has_planned_role(&self, role: &str) -> bool {
         if !self.uses_flows() {
-            return self.sketch.iter().flat_map(|sketch| &sketch.rooms).any(|room| room.role == role);
+            return self
+                .sketch
+                .iter()
+                .flat_map(|sketch| &sketch.rooms)
+                .any(|room| room.role == role);
         }
         let may_invent = !self.flows.iter().any(Flow::serves_every_depth);
         may_invent && ROLES.contains(&role)
-            || self.flows.iter().flat_map(|flow| &flow.rooms).any(|room| room.role == role)
+            || self
+                .flows
+                .iter()
+                .flat_map(|flow| &flow.rooms)
+                .any(|room| room.role == role)
     }
 }
 
 fn too_small(flow: &Flow, recipe: &Recipe) -> Error {
-    let (rooms, Cell { x, y }) = (flow.rooms.iter().map(|room| room.min_count).sum::<i32>(), recipe.size());
+    let rooms = flow.rooms.iter().map(|room| room.min_count).sum::<i32>();
+    let Cell { x, y } = recipe.size();
     let problem = format!(
         "the map is too small, as no layout of its {rooms} rooms was found within {x} by {y} cells. Raise map_width and map_height, or give its prefabs more entrances or allow_rotation"
     );

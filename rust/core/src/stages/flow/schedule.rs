@@ -13,7 +13,7 @@ const LATTICE_FACES: usize = 4;
 
 pub(super) struct Schedule {
     pub root: usize,
-    pub steps: Vec<Step>,
+    pub steps: Vec<ScheduleStep>,
     /// For each room, the arcs that leave it, counterclockwise.
     pub around: Vec<Vec<DirectedLink>>,
     /// For each arc, the steps that depend on it.
@@ -23,7 +23,7 @@ pub(super) struct Schedule {
 }
 
 /// Lays one link. It places the room at the arc's head, unless it is the last of a chain.
-pub(super) struct Step {
+pub(super) struct ScheduleStep {
     pub arc: DirectedLink,
     pub chain: Option<Chain>,
 }
@@ -59,10 +59,19 @@ struct Scheduler<'a> {
 
 impl Schedule {
     /// With no `root`, it begins in the middle.
-    pub(super) fn new(plan: &Plan, blocks: &[Vec<Face>], root: Option<usize>, rng: &mut Rng) -> Self {
-        let (count, mut blocks_at) = (plan.rooms.len(), vec![Vec::new(); plan.rooms.len()]);
+    pub(super) fn new(
+        plan: &Plan,
+        blocks: &[Vec<Face>],
+        root: Option<usize>,
+        rng: &mut Rng,
+    ) -> Self {
+        let count = plan.rooms.len();
+        let mut blocks_at = vec![Vec::new(); plan.rooms.len()];
         for (block, faces) in blocks.iter().enumerate() {
-            faces.iter().flatten().for_each(|&arc| blocks_at[plan.tail(arc)].push(block));
+            faces
+                .iter()
+                .flatten()
+                .for_each(|&arc| blocks_at[plan.tail(arc)].push(block));
         }
         let root = root.unwrap_or_else(|| middle_room(plan, blocks));
         blocks_at.iter_mut().for_each(Vec::dedup);
@@ -73,29 +82,45 @@ impl Schedule {
             weights: vec![0; 2 * plan.links.len()],
             is_on_small_loop: vec![false; 2 * plan.links.len()],
         };
-        let (is_placed, is_laid) = (vec![false; count], vec![false; plan.links.len()]);
-        let mut scheduler =
-            Scheduler { plan, blocks: blocks.to_vec(), blocks_at, is_placed, is_laid, schedule, rng };
+        let is_placed = vec![false; count];
+        let is_laid = vec![false; plan.links.len()];
+        let mut scheduler = Scheduler {
+            plan,
+            blocks: blocks.to_vec(),
+            blocks_at,
+            is_placed,
+            is_laid,
+            schedule,
+            rng,
+        };
         scheduler.is_placed[root] = true;
         let steps = in_order(scheduler.branches_at(root));
-        Self { steps, ..scheduler.schedule }
+        Self {
+            steps,
+            ..scheduler.schedule
+        }
     }
 }
 
 impl Scheduler<'_> {
     /// The steps of each block that hangs from the room, with all that hangs from it in turn. It recurses at most
     /// once for each room of a flow.
-    fn branches_at(&mut self, room: usize) -> Vec<Vec<Step>> {
+    fn branches_at(&mut self, room: usize) -> Vec<Vec<ScheduleStep>> {
         let mut own = std::mem::take(&mut self.blocks_at[room]);
         self.rng.shuffle(&mut own);
 
         // A block that is taken here cannot be begun again from another of its rooms.
-        let own: Vec<Vec<Face>> =
-            own.into_iter().map(|block| std::mem::take(&mut self.blocks[block])).collect();
-        own.into_iter().filter(|faces| !faces.is_empty()).map(|faces| self.branch(faces, room)).collect()
+        let own: Vec<Vec<Face>> = own
+            .into_iter()
+            .map(|block| std::mem::take(&mut self.blocks[block]))
+            .collect();
+        own.into_iter()
+            .filter(|faces| !faces.is_empty())
+            .map(|faces| self.branch(faces, room))
+            .collect()
     }
 
-    fn branch(&mut self, mut faces: Vec<Face>, entry: usize) -> Vec<Step> {
+    fn branch(&mut self, mut faces: Vec<Face>, entry: usize) -> Vec<ScheduleStep> {
         let plan = self.plan;
         self.rng.shuffle(&mut faces);
         // What is laid already must lie in this block's outer face, which comes last.
@@ -110,15 +135,17 @@ impl Scheduler<'_> {
         if faces.is_empty() {
             let arc = outer[usize::from(plan.tail(outer[0]) != entry)];
             self.is_placed[plan.head(arc)] = true;
-            let mut steps = vec![Step { arc, chain: None }];
+            let mut steps = vec![ScheduleStep { arc, chain: None }];
             steps.extend(in_order(self.branches_at(plan.head(arc))));
             self.schedule.weights[arc] = steps.len() as i32;
             return steps;
         }
-        let (mut steps, is_regular) = (Vec::new(), faces.len() >= LATTICE_FACES);
+        let mut steps = Vec::new();
+        let is_regular = faces.len() >= LATTICE_FACES;
         while let Some((length, first, index)) = (0..faces.len())
             .filter_map(|index| {
-                self.chain_of(&faces[index], !steps.is_empty()).map(|(length, first)| (length, first, index))
+                self.chain_of(&faces[index], !steps.is_empty())
+                    .map(|(length, first)| (length, first, index))
             })
             .min()
         {
@@ -126,8 +153,15 @@ impl Scheduler<'_> {
             face.rotate_left(first);
             let face: Rc<[DirectedLink]> = face.into();
             for (index, &arc) in face[..length].iter().enumerate() {
-                steps
-                    .push(Step { arc, chain: Some(Chain { face: face.clone(), length, index, is_regular }) });
+                steps.push(ScheduleStep {
+                    arc,
+                    chain: Some(Chain {
+                        face: face.clone(),
+                        length,
+                        index,
+                        is_regular,
+                    }),
+                });
                 self.is_laid[arc / 2] = true;
                 let room = plan.head(arc);
                 if !std::mem::replace(&mut self.is_placed[room], true) {
@@ -139,26 +173,33 @@ impl Scheduler<'_> {
             }
             self.schedule.weights[face[0]] = length as i32;
         }
-        let rim = outer.iter().map(|&arc| plan.tail(arc)).filter(|&room| room != entry);
-        steps.extend(in_order(rim.flat_map(|room| self.branches_at(room)).collect()));
+        let rim = outer
+            .iter()
+            .map(|&arc| plan.tail(arc))
+            .filter(|&room| room != entry);
+        steps.extend(in_order(
+            rim.flat_map(|room| self.branches_at(room)).collect(),
+        ));
         steps
     }
 
     /// The length and the first index of the face's missing arcs, if they are one chain through new rooms.
     fn chain_of(&self, face: &Face, is_begun: bool) -> Option<(usize, usize)> {
-        let (is_missing, is_placed) = (
-            |arc: DirectedLink| !self.is_laid[arc / 2],
-            |arc: DirectedLink| self.is_placed[self.plan.tail(arc)],
-        );
-        let mut starts = (0..face.len()).filter(|&index| is_missing(face[index]) && is_placed(face[index]));
-        let (first, length) = (starts.next()?, face.iter().filter(|&&arc| is_missing(arc)).count());
+        let is_missing = |arc: DirectedLink| !self.is_laid[arc / 2];
+        let is_placed = |arc: DirectedLink| self.is_placed[self.plan.tail(arc)];
+        let mut starts =
+            (0..face.len()).filter(|&index| is_missing(face[index]) && is_placed(face[index]));
+        let first = starts.next()?;
+        let length = face.iter().filter(|&&arc| is_missing(arc)).count();
         (starts.next().is_none() && (length < face.len() || !is_begun)).then_some((length, first))
     }
 
     /// Adds the block's arcs at each room so that the last gap, where other blocks go, is in its latest face.
     fn order_doors(&mut self, faces: &[Face]) {
         let turns = |face: &Face| {
-            Vec::from_iter((0..face.len()).map(|index| (face[index] ^ 1, face[(index + 1) % face.len()])))
+            Vec::from_iter(
+                (0..face.len()).map(|index| (face[index] ^ 1, face[(index + 1) % face.len()])),
+            )
         };
         let next: Vec<(DirectedLink, DirectedLink)> = faces.iter().rev().flat_map(turns).collect();
         let mut done = Vec::new();
@@ -167,7 +208,10 @@ impl Scheduler<'_> {
             if !done.contains(&room) {
                 done.push(room);
                 let after = |&arc: &DirectedLink| {
-                    next.iter().find(|pair| pair.0 == arc).map(|pair| pair.1).filter(|&arc| arc != first)
+                    next.iter()
+                        .find(|pair| pair.0 == arc)
+                        .map(|pair| pair.1)
+                        .filter(|&arc| arc != first)
                 };
                 self.schedule.around[room].extend(std::iter::successors(Some(first), after));
             }
@@ -176,7 +220,7 @@ impl Scheduler<'_> {
 }
 
 /// Small branches go first. They cannot wall in the door of a large one, and a step that fails has its cause nearby.
-fn in_order(mut branches: Vec<Vec<Step>>) -> Vec<Step> {
+fn in_order(mut branches: Vec<Vec<ScheduleStep>>) -> Vec<ScheduleStep> {
     branches.sort_by_key(Vec::len);
     branches.into_iter().flatten().collect()
 }
@@ -184,14 +228,26 @@ fn in_order(mut branches: Vec<Vec<Step>>) -> Vec<Step> {
 /// A room on the rim of the block with the most loops, if it has several. Otherwise the centroid of a spanning tree, from which
 /// no branch has more than half of the rooms.
 fn middle_room(plan: &Plan, blocks: &[Vec<Face>]) -> usize {
-    if let Some(faces) = blocks.iter().filter(|faces| faces.len() > 3).max_by_key(|faces| faces.len()) {
-        return faces.iter().max_by_key(|face| face.len()).map_or(0, |outer| plan.tail(outer[0]));
+    if let Some(faces) = blocks
+        .iter()
+        .filter(|faces| faces.len() > 3)
+        .max_by_key(|faces| faces.len())
+    {
+        return faces
+            .iter()
+            .max_by_key(|face| face.len())
+            .map_or(0, |outer| plan.tail(outer[0]));
     }
     let arcs = plan.arcs();
-    let (mut parents, mut order) = (vec![None; arcs.len()], vec![0]);
+    let mut parents = vec![None; arcs.len()];
+    let mut order = vec![0];
     for turn in 0..arcs.len() {
         let room = order[turn];
-        for next in arcs[room].iter().map(|&arc| plan.head(arc)).filter(|&next| next != 0) {
+        for next in arcs[room]
+            .iter()
+            .map(|&arc| plan.head(arc))
+            .filter(|&next| next != 0)
+        {
             if parents[next].is_none() {
                 parents[next] = Some(room);
                 order.push(next);

@@ -37,14 +37,22 @@ impl Layout for Bsp {
 }
 
 fn partition(draft: &mut Draft, area: &ZoneArea, rooms: usize, style: &RoomStyle, rng: &mut Rng) {
-    let nodes = split(area.bounds.intersection(draft.context.room_area), rooms, style, rng);
+    let nodes = split(
+        area.bounds.intersection(draft.context.room_area),
+        rooms,
+        style,
+        rng,
+    );
     // Children come after their parents, so going backwards finds both ready.
     let mut centers: Vec<Vec<Cell>> = vec![Vec::new(); nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {
         centers[index] = match node.children {
-            None => place_room(draft, area, node.space, style, rng).into_iter().collect(),
+            None => place_room(draft, area, node.space, style, rng)
+                .into_iter()
+                .collect(),
             Some(child) => {
-                let [mut first, second] = [child, child + 1].map(|child| std::mem::take(&mut centers[child]));
+                let [mut first, second] =
+                    [child, child + 1].map(|child| std::mem::take(&mut centers[child]));
                 draft.links.extend(facing_pair(&first, &second, rng));
                 first.extend(second);
                 first
@@ -57,30 +65,52 @@ fn partition(draft: &mut Draft, area: &ZoneArea, rooms: usize, style: &RoomStyle
 }
 
 fn split(space: Rect, leaves: usize, style: &RoomStyle, rng: &mut Rng) -> Vec<Partition> {
-    let mut nodes = vec![Partition { space, children: None }];
+    let mut nodes = vec![Partition {
+        space,
+        children: None,
+    }];
     let mut largest = BinaryHeap::from([(space.area(), Reverse(0))]);
     while nodes.len() < 2 * leaves - 1 {
-        let Some((_, Reverse(index))) = largest.pop() else { break };
-        let Some(halves) = halve(nodes[index].space, style, rng) else { continue };
+        let Some((_, Reverse(index))) = largest.pop() else {
+            break;
+        };
+        let Some(halves) = halve(nodes[index].space, style, rng) else {
+            continue;
+        };
         nodes[index].children = Some(nodes.len());
         for space in halves {
             largest.push((space.area(), Reverse(nodes.len())));
-            nodes.push(Partition { space, children: None });
+            nodes.push(Partition {
+                space,
+                children: None,
+            });
         }
     }
     nodes
 }
 
 fn halve(space: Rect, style: &RoomStyle, rng: &mut Rng) -> Option<[Rect; 2]> {
-    let turn = |rect: Rect| if space.width() >= space.height() { rect } else { rect.transposed() };
+    let turn = |rect: Rect| {
+        if space.width() >= space.height() {
+            rect
+        } else {
+            rect.transposed()
+        }
+    };
     let wide = turn(space);
     let usable = wide.width() - style.wide_gap;
     // Cuts near an end would leave slivers, and a tree as deep as it has leaves.
     let least = style.min_side.max(usable / 4);
     (usable >= 2 * least).then(|| {
         let cut = wide.min.x + rng.between(least, usable - least);
-        let first = Rect { end: Cell::new(cut, wide.end.y), ..wide };
-        let second = Rect { min: Cell::new(cut + style.wide_gap, wide.min.y), ..wide };
+        let first = Rect {
+            end: Cell::new(cut, wide.end.y),
+            ..wide
+        };
+        let second = Rect {
+            min: Cell::new(cut + style.wide_gap, wide.min.y),
+            ..wide
+        };
         [first, second].map(turn)
     })
 }
@@ -99,7 +129,12 @@ fn place_room(
 
 /// A room from each side that lie near each other, at a random place along the cut.
 fn facing_pair(first: &[Cell], second: &[Cell], rng: &mut Rng) -> Option<(Cell, Cell)> {
-    let nearest = |centers: &[Cell], to: Cell| centers.iter().copied().min_by_key(|c| c.distance_squared(to));
+    let nearest = |centers: &[Cell], to: Cell| {
+        centers
+            .iter()
+            .copied()
+            .min_by_key(|c| c.distance_squared(to))
+    };
     let across = nearest(second, rng.pick(first)?)?;
     let back = nearest(first, across)?;
     Some((back, nearest(second, back)?))

@@ -18,7 +18,11 @@ pub(super) struct Caves {
 
 impl Caves {
     pub(super) fn of(zone: &Zone, recipe: &Recipe) -> Self {
-        Self { fill: recipe.cave_fill, rounds: recipe.cave_smoothing, density: zone.density }
+        Self {
+            fill: recipe.cave_fill,
+            rounds: recipe.cave_smoothing,
+            density: zone.density,
+        }
     }
 }
 
@@ -56,7 +60,11 @@ fn cave(draft: &Draft, area: &ZoneArea, rock_odds: u32, rounds: i32) -> BitGrid 
         floor.keep(&allowed);
     }
     let shift = Cell::splat(growth / 2);
-    floor.square_corners(growth + 1).cropped(area.cells.bounds().moved(Cell::default() - window.min - shift))
+    floor.square_corners(growth + 1).cropped(
+        area.cells
+            .bounds()
+            .moved(Cell::default() - window.min - shift),
+    )
 }
 
 /// The floor in `window`. A cell's fate depends only on the seed and its position.
@@ -68,7 +76,11 @@ fn noise(seed: Seed, window: Rect, rock_odds: u32) -> BitGrid {
         // Compares 64 random numbers with the odds at once, from their lowest bit to their highest.
         let below_odds = (0..ODDS_BITS).fold(0, |below: u64, bit| {
             let zeros = word.numbered(bit.into()).bits();
-            if rock_odds >> bit & 1 == 1 { below | zeros } else { below & zeros }
+            if rock_odds >> bit & 1 == 1 {
+                below | zeros
+            } else {
+                below & zeros
+            }
         });
         if rock_odds == CERTAIN { 0 } else { !below_odds }
     });
@@ -81,7 +93,9 @@ fn smoothed(floor: &BitGrid) -> BitGrid {
     let add = |a: u64, b: u64, c: u64| (a ^ b ^ c, a & b | c & (a ^ b));
     floor.map(|cells| {
         let [n, ne, e, se, s, sw, w, nw] = cells.ring;
-        let (above, beside, below) = (add(nw, n, ne), add(w, cells.own, e), add(sw, s, se));
+        let above = add(nw, n, ne);
+        let beside = add(w, cells.own, e);
+        let below = add(sw, s, se);
         let (one, two) = add(above.0, beside.0, below.0);
         let (other_two, four) = add(above.1, beside.1, below.1);
         four & (one | two | other_two) | one & two & other_two
@@ -95,10 +109,19 @@ mod tests {
     #[test]
     fn smoothing_equals_the_naive_rule() {
         for (seed, width) in [5, 63, 64, 65, 130].into_iter().enumerate() {
-            let floor = noise(Seed::new(seed as i64), Rect::of_size(Cell::new(width, 40)), 1843);
+            let floor = noise(
+                Seed::new(seed as i64),
+                Rect::of_size(Cell::new(width, 40)),
+                1843,
+            );
             let fast = smoothed(&floor);
             for cell in floor.bounds().cells() {
-                let expected = match cell.ring().iter().filter(|&&other| !floor.has(other)).count() {
+                let expected = match cell
+                    .ring()
+                    .iter()
+                    .filter(|&&other| !floor.has(other))
+                    .count()
+                {
                     5.. => false,
                     4 => floor.has(cell),
                     _ => true,
@@ -114,7 +137,10 @@ mod tests {
         for percent in [0, 10, 45, 80, 100] {
             let odds = Ratio::percent(percent).of(CERTAIN.into()) as u32;
             let rock = window.area() - noise(Seed::new(1), window, odds).count();
-            assert!((rock - 900 * percent).abs() < 500, "{rock} rock cells at {percent}%");
+            assert!(
+                (rock - 900 * percent).abs() < 500,
+                "{rock} rock cells at {percent}%"
+            );
         }
     }
 }

@@ -18,19 +18,38 @@ pub(super) struct Drunkard {
 
 impl Layout for Drunkard {
     fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
-        draft.organic.add(&walk(area, area.floor_cells(self.coverage) as usize, draft.min.body, rng));
+        draft.organic.add(&walk(
+            area,
+            area.floor_cells(self.coverage) as usize,
+            draft.min.body,
+            rng,
+        ));
         None
     }
 }
 
 fn walk(area: &ZoneArea, goal: usize, brush: i32, rng: &mut Rng) -> BitGrid {
     let floor = BitGrid::new(area.cells.size());
-    let mut walkers = Walkers { area, floor, dug: Vec::new(), goal, brush };
+    let mut walkers = Walkers {
+        area,
+        floor,
+        dug: Vec::new(),
+        goal,
+        brush,
+    };
     let trips = plan_trips(area, rng);
-    for (done, &(from, to)) in trips.iter().enumerate().take_while(|_| !area.cancelled.is_set()) {
+    for (done, &(from, to)) in trips
+        .iter()
+        .enumerate()
+        .take_while(|_| !area.cancelled.is_set())
+    {
         let fair_share = (walkers.goal - walkers.dug.len()) / (trips.len() - done);
         let share = fair_share * rng.between(40, 160) as usize / 100;
-        let quota = if done + 1 == trips.len() { walkers.goal } else { walkers.dug.len() + share };
+        let quota = if done + 1 == trips.len() {
+            walkers.goal
+        } else {
+            walkers.dug.len() + share
+        };
         let arrival = walkers.travel(from, to, rng);
         walkers.spread(vec![arrival], quota, rng);
     }
@@ -44,8 +63,9 @@ fn walk(area: &ZoneArea, goal: usize, brush: i32, rng: &mut Rng) -> BitGrid {
 fn plan_trips(area: &ZoneArea, rng: &mut Rng) -> Vec<(Cell, Cell)> {
     let size = area.bounds.size();
     let blocks = Cell::new((size.x / BLOCK).max(1), (size.y / BLOCK).max(1));
-    let corner =
-        |block: Cell| area.bounds.min + Cell::new(block.x * size.x / blocks.x, block.y * size.y / blocks.y);
+    let corner = |block: Cell| {
+        area.bounds.min + Cell::new(block.x * size.x / blocks.x, block.y * size.y / blocks.y)
+    };
     let mut reached = Grid::new(blocks, false);
     let start = area.center();
     let offset = start - area.bounds.min;
@@ -60,7 +80,10 @@ fn plan_trips(area: &ZoneArea, rng: &mut Rng) -> Vec<(Cell, Cell)> {
         if reached.get(block) != Some(false) {
             continue;
         }
-        let rect = Rect { min: corner(block), end: corner(block + Cell::splat(1)) };
+        let rect = Rect {
+            min: corner(block),
+            end: corner(block + Cell::splat(1)),
+        };
         let waypoint = rng.cell_in(rect.grown(-rect.width().min(rect.height()) / 5));
         if area.cells.has(waypoint) {
             reached[block] = true;
@@ -98,7 +121,12 @@ impl Walkers<'_> {
             self.dug.push(cell);
             // Lone specks of rock would only snag the player. Such a cell has no rock beside it to recurse to.
             for speck in cell.neighbors() {
-                if !self.floor.has(speck) && speck.neighbors().iter().all(|&around| self.floor.has(around)) {
+                if !self.floor.has(speck)
+                    && speck
+                        .neighbors()
+                        .iter()
+                        .all(|&around| self.floor.has(around))
+                {
                     self.dig(speck);
                 }
             }
@@ -107,7 +135,9 @@ impl Walkers<'_> {
     }
 
     fn step(&self, from: Cell, side: Side) -> Cell {
-        Some(from + side.step()).filter(|&cell| self.area.cells.has(cell)).unwrap_or(from)
+        Some(from + side.step())
+            .filter(|&cell| self.area.cells.has(cell))
+            .unwrap_or(from)
     }
 
     /// Walks towards `to`, with most steps at random. Returns where the walker got to.
@@ -116,8 +146,10 @@ impl Walkers<'_> {
         self.dig_around(walker);
         for _ in 0..from.manhattan(to) * 8 {
             let gap = to - walker;
-            let side = match (rng.below(5) < 3, rng.below(walker.manhattan(to) as u32) < gap.x.unsigned_abs())
-            {
+            let side = match (
+                rng.below(5) < 3,
+                rng.below(walker.manhattan(to) as u32) < gap.x.unsigned_abs(),
+            ) {
                 _ if walker == to => break,
                 (true, _) => Side::ALL[rng.index(4)],
                 (false, true) => [Side::Left, Side::Right][usize::from(gap.x > 0)],
@@ -134,7 +166,10 @@ impl Walkers<'_> {
         let quota = quota.min(self.goal);
         while self.dug.len() < quota && !patch.is_empty() {
             let index = rng.index(patch.len());
-            let Some(mut walker) = patch[index].neighbors().into_iter().find(|&cell| self.is_rock(cell))
+            let Some(mut walker) = patch[index]
+                .neighbors()
+                .into_iter()
+                .find(|&cell| self.is_rock(cell))
             else {
                 patch.swap_remove(index);
                 continue;
@@ -145,7 +180,11 @@ impl Walkers<'_> {
                 let before = self.dug.len();
                 if self.dig_around(walker) {
                     // Under a wide brush the walker's own cell is never on the rim.
-                    let end = if self.brush > 1 { self.dug.len() } else { before + 1 };
+                    let end = if self.brush > 1 {
+                        self.dug.len()
+                    } else {
+                        before + 1
+                    };
                     patch.extend(&self.dug[before..end]);
                     idle = 0;
                 }

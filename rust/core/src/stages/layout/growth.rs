@@ -22,19 +22,35 @@ pub(super) struct Growth {
 
 impl Growth {
     pub(super) fn of(zone: &Zone, recipe: &Recipe) -> Self {
-        Self { coverage: recipe.coverage.times(zone.density), chance: recipe.growth_chance }
+        Self {
+            coverage: recipe.coverage.times(zone.density),
+            chance: recipe.growth_chance,
+        }
     }
 }
 
 impl Layout for Growth {
     fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
-        let (center, empty) = (area.center(), BitGrid::new(draft.size()));
-        let (left, width) = (area.floor_cells(self.coverage), draft.min.body.max(2));
+        let center = area.center();
+        let empty = BitGrid::new(draft.size());
+        let left = area.floor_cells(self.coverage);
+        let width = draft.min.body.max(2);
         let spread = width - 2 + draft.min.wall - 1;
-        let mut branches = Branches { area, skeleton: empty.clone(), floor: empty, left, width, spread };
+        let mut branches = Branches {
+            area,
+            skeleton: empty.clone(),
+            floor: empty,
+            left,
+            width,
+            spread,
+        };
         branches.skeleton.set(center, true);
         branches.add_floor(Rect::of_cell(center).grown(1));
-        branches.branch_out(Side::ALL.map(|side| (center, side)).into(), self.chance, rng);
+        branches.branch_out(
+            Side::ALL.map(|side| (center, side)).into(),
+            self.chance,
+            rng,
+        );
         branches.thicken(rng);
         draft.organic.add(&branches.floor);
         Some(center)
@@ -71,25 +87,36 @@ impl Branches<'_> {
     fn has_room(&self, (from, side): Tip) -> bool {
         let across = side.clockwise().step() * (SIDE_CLEARANCE + self.spread);
         let near = Rect::of_cell(from + side.step() + side.clockwise().step());
-        let close = near.union(Rect::of_cell(from + side.step() * 2 - side.clockwise().step()));
-        let far = Rect::of_cell(from + side.step() * 3 + across)
-            .union(Rect::of_cell(from + side.step() * (FRONT_CLEARANCE + self.spread) - across));
-        self.area.cells.has(from + side.step()) && !self.skeleton.any_in(close) && !self.skeleton.any_in(far)
+        let close = near.union(Rect::of_cell(
+            from + side.step() * 2 - side.clockwise().step(),
+        ));
+        let far = Rect::of_cell(from + side.step() * 3 + across).union(Rect::of_cell(
+            from + side.step() * (FRONT_CLEARANCE + self.spread) - across,
+        ));
+        self.area.cells.has(from + side.step())
+            && !self.skeleton.any_in(close)
+            && !self.skeleton.any_in(far)
     }
 
     /// Grows the branches. Whenever all have died, a tip that was passed over grows.
     fn branch_out(&mut self, mut dormant: Vec<Tip>, chance: Ratio, rng: &mut Rng) {
         let mut growing = VecDeque::new();
         while self.left > 0 && !self.area.cancelled.is_set() {
-            let waking = || (!dormant.is_empty()).then(|| dormant.swap_remove(rng.index(dormant.len())));
-            let Some((from, heading)) = growing.pop_front().or_else(waking) else { return };
+            let waking =
+                || (!dormant.is_empty()).then(|| dormant.swap_remove(rng.index(dormant.len())));
+            let Some((from, heading)) = growing.pop_front().or_else(waking) else {
+                return;
+            };
             if !self.has_room((from, heading)) {
                 continue;
             }
             let cell = from + heading.step();
             self.skeleton.set(cell, true);
             self.add(cell);
-            self.add_floor(Rect::square(cell - Cell::splat((self.width - 1) / 2), self.width));
+            self.add_floor(Rect::square(
+                cell - Cell::splat((self.width - 1) / 2),
+                self.width,
+            ));
             for side in [heading, heading.clockwise(), heading.clockwise().opposite()] {
                 if rng.chance(chance) {
                     growing.push_back((cell, side));
@@ -102,10 +129,17 @@ impl Branches<'_> {
 
     /// Widens the branches, layer by layer, when there is no room for more of them.
     fn thicken(&mut self, rng: &mut Rng) {
-        let mut layer: Vec<Cell> = if self.left > 0 { self.floor.cells().collect() } else { Vec::new() };
+        let mut layer: Vec<Cell> = if self.left > 0 {
+            self.floor.cells().collect()
+        } else {
+            Vec::new()
+        };
         while !layer.is_empty() && !self.area.cancelled.is_set() {
             rng.shuffle(&mut layer);
-            for cell in std::mem::take(&mut layer).into_iter().flat_map(Cell::neighbors) {
+            for cell in std::mem::take(&mut layer)
+                .into_iter()
+                .flat_map(Cell::neighbors)
+            {
                 if self.add(cell) {
                     layer.push(cell);
                 }

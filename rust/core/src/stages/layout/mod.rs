@@ -48,10 +48,14 @@ pub(crate) trait Layout {
 fn layout_of(zone: &Zone, recipe: &Recipe) -> Box<dyn Layout> {
     match zone.algorithm {
         // The flow stage has no zones to fill. It only shares the checks of the room sizes.
-        Algorithm::Rooms | Algorithm::Flow => Box::new(rooms::Scattered(RoomStyle::of(zone, recipe))),
+        Algorithm::Rooms | Algorithm::Flow => {
+            Box::new(rooms::Scattered(RoomStyle::of(zone, recipe)))
+        }
         Algorithm::Bsp => Box::new(bsp::Bsp(RoomStyle::of(zone, recipe))),
         Algorithm::Caves => Box::new(caves::Caves::of(zone, recipe)),
-        Algorithm::Drunkard => Box::new(drunkard::Drunkard { coverage: recipe.coverage.times(zone.density) }),
+        Algorithm::Drunkard => Box::new(drunkard::Drunkard {
+            coverage: recipe.coverage.times(zone.density),
+        }),
         Algorithm::Growth => Box::new(growth::Growth::of(zone, recipe)),
         Algorithm::Accretion => Box::new(accretion::Accretion::of(zone, recipe)),
         Algorithm::RoomGrid => Box::new(room_grid::RoomGrid::of(recipe)),
@@ -73,13 +77,22 @@ impl ZoneLayout {
     pub(crate) fn all_of(recipe: &Recipe) -> Vec<Self> {
         let zones = recipe.zones_or_whole();
         // Rounding the running total keeps the shares' sum exact.
-        let weight = |zones: &[Zone]| zones.iter().map(|zone| zone.weight.millionths()).sum::<i64>();
-        let up_to = |end: usize| (2 * recipe.room_count() * weight(&zones[..end]) / weight(&zones) + 1) / 2;
+        let weight = |zones: &[Zone]| {
+            zones
+                .iter()
+                .map(|zone| zone.weight.millionths())
+                .sum::<i64>()
+        };
+        let up_to =
+            |end: usize| (2 * recipe.room_count() * weight(&zones[..end]) / weight(&zones) + 1) / 2;
         let read = |(index, zone): (usize, &Zone)| Self {
             layout: layout_of(zone, recipe),
             weight: zone.weight,
             is_organic: zone.algorithm.is_organic(),
-            name: recipe.zones_in_use().get(index).map(|zone| zone.name.clone()),
+            name: recipe
+                .zones_in_use()
+                .get(index)
+                .map(|zone| zone.name.clone()),
             rooms: zone.density.of(up_to(index + 1) - up_to(index)) as usize,
         };
         zones.iter().enumerate().map(read).collect()
@@ -95,9 +108,16 @@ pub(crate) struct RoomLimit {
 impl RoomLimit {
     /// Blames the `value` of `property` if a room of `size` cannot fit.
     fn require(&self, size: Cell, property: &str, value: impl Display) -> Result<()> {
-        let (x, y, limit) = (self.size.x.max(0), self.size.y.max(0), self.property);
-        let demand = || format!("a room can be at most {x} by {y} here. Lower it, or raise {limit}");
-        if size.x <= x && size.y <= y { Ok(()) } else { Err(Error::setting(property, value, demand())) }
+        let x = self.size.x.max(0);
+        let y = self.size.y.max(0);
+        let limit = self.property;
+        let demand =
+            || format!("a room can be at most {x} by {y} here. Lower it, or raise {limit}");
+        if size.x <= x && size.y <= y {
+            Ok(())
+        } else {
+            Err(Error::setting(property, value, demand()))
+        }
     }
 }
 
@@ -123,19 +143,34 @@ impl ZoneArea<'_> {
     fn has_space(&self, draft: &Draft, rect: Rect, gap: i32) -> bool {
         !draft.keep_out.any_in(rect.grown(gap - draft.min.wall))
             && draft.context.room_area.encloses(rect)
-            && if draft.areas.len() == 1 { self.bounds.encloses(rect) } else { self.cells.all_in(rect) }
+            && if draft.areas.len() == 1 {
+                self.bounds.encloses(rect)
+            } else {
+                self.cells.all_in(rect)
+            }
     }
 
     /// The area's cell that is nearest to the middle of its bounds.
     fn center(&self) -> Cell {
         let middle = self.bounds.center();
-        let nearest = || self.cells.cells().min_by_key(|cell| cell.distance_squared(middle));
-        if self.cells.has(middle) { middle } else { nearest().unwrap_or(middle) }
+        let nearest = || {
+            self.cells
+                .cells()
+                .min_by_key(|cell| cell.distance_squared(middle))
+        };
+        if self.cells.has(middle) {
+            middle
+        } else {
+            nearest().unwrap_or(middle)
+        }
     }
 
     /// How many cells an organic layout digs. Even a coverage of 0 leaves space for a start and an exit.
     fn floor_cells(&self, coverage: Ratio) -> i64 {
-        coverage.of(self.cells.count()).max(9).min(self.cells.count())
+        coverage
+            .of(self.cells.count())
+            .max(9)
+            .min(self.cells.count())
     }
 }
 
@@ -151,12 +186,28 @@ pub(crate) fn fill(
     for (index, zone) in zones.iter().enumerate() {
         let mut cells = BitGrid::filled(draft.size(), draft.context.inner);
         cells.keep(&draft.areas[index]);
-        draft.sketch.iter().for_each(|sketch| cells.remove(&sketch.fixed));
-        let Some(bounds) = cells.extent() else { continue };
-        let prefabs: Vec<_> = copies.iter().copied().filter(|copy| copy.zone == index).collect();
-        let attached = if zone.layout.attaches_prefabs() { prefabs.len() } else { 0 };
+        draft
+            .sketch
+            .iter()
+            .for_each(|sketch| cells.remove(&sketch.fixed));
+        let Some(bounds) = cells.extent() else {
+            continue;
+        };
+        let prefabs: Vec<_> = copies
+            .iter()
+            .copied()
+            .filter(|copy| copy.zone == index)
+            .collect();
+        let attached = if zone.layout.attaches_prefabs() {
+            prefabs.len()
+        } else {
+            0
+        };
         let built = draft.rooms.iter().filter(|room| room.zone == index).count();
-        let rooms = zone.rooms.saturating_sub(attached + built).max(zone.rooms.min(1));
+        let rooms = zone
+            .rooms
+            .saturating_sub(attached + built)
+            .max(zone.rooms.min(1));
         let seed = seed.named(zone.name.as_deref().unwrap_or_default());
         let ends = draft
             .fixed_ends
@@ -182,15 +233,29 @@ pub(crate) fn fill(
 
 /// To be called once the floor is final, since joining it can still drop a room.
 pub(crate) fn warn_of_room_counts(draft: &mut Draft, zones: &[ZoneLayout]) {
-    let (mut all_placed, mut all_wanted) = (0, 0);
-    for (index, zone) in zones.iter().enumerate().filter(|(_, zone)| !zone.is_organic) {
-        let (placed, wanted) = (draft.rooms.iter().filter(|room| room.zone == index).count(), zone.rooms);
+    let mut all_placed = 0;
+    let mut all_wanted = 0;
+    for (index, zone) in zones
+        .iter()
+        .enumerate()
+        .filter(|(_, zone)| !zone.is_organic)
+    {
+        let placed = draft.rooms.iter().filter(|room| room.zone == index).count();
+        let wanted = zone.rooms;
         if placed < wanted && !zone.layout.fills_the_area() {
-            draft.warnings.push(Warning::TooFewRooms { placed, wanted, zone: zone.name.clone() });
+            draft.warnings.push(Warning::TooFewRooms {
+                placed,
+                wanted,
+                zone: zone.name.clone(),
+            });
         }
-        (all_placed, all_wanted) = (all_placed + placed, all_wanted + wanted);
+        all_placed += placed;
+        all_wanted += wanted;
     }
     if all_placed > all_wanted {
-        draft.warnings.push(Warning::TooManyRooms { placed: all_placed, wanted: all_wanted });
+        draft.warnings.push(Warning::TooManyRooms {
+            placed: all_placed,
+            wanted: all_wanted,
+        });
     }
 }

@@ -25,7 +25,13 @@ impl Layout for Scattered {
 }
 
 /// Adds up to `rooms` rooms, and then sorts all of the zone's.
-pub(super) fn scatter(draft: &mut Draft, area: &ZoneArea, rooms: usize, style: &RoomStyle, rng: &mut Rng) {
+pub(super) fn scatter(
+    draft: &mut Draft,
+    area: &ZoneArea,
+    rooms: usize,
+    style: &RoomStyle,
+    rng: &mut Rng,
+) {
     let space = area.bounds.intersection(draft.context.room_area);
     let goal = draft.rooms.len() + rooms;
     // Rooms move closer than a wide corridor would like only when they would not fit otherwise.
@@ -36,7 +42,10 @@ pub(super) fn scatter(draft: &mut Draft, area: &ZoneArea, rooms: usize, style: &
                 break;
             }
             misses += 1;
-            if let Some(rect) = style.propose(space, rng).filter(|&rect| area.has_space(draft, rect, gap)) {
+            if let Some(rect) = style
+                .propose(space, rng)
+                .filter(|&rect| area.has_space(draft, rect, gap))
+            {
                 style.build(draft, area, rect, rng);
                 misses = 0;
             }

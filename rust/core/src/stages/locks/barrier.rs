@@ -48,8 +48,17 @@ impl BarrierBuilder {
     pub(super) fn new(draft: &Draft, ends: Ends, door_width: i32) -> Self {
         let empty = BitGrid::new(draft.size());
         let mut settled = empty.clone();
-        [ends.start, ends.exit].into_iter().for_each(|cell| settled.set(cell, true));
-        Self { ends, door_width, doorways: draft.doorways(), passed: empty.clone(), settled, dug: empty }
+        [ends.start, ends.exit]
+            .into_iter()
+            .for_each(|cell| settled.set(cell, true));
+        Self {
+            ends,
+            door_width,
+            doorways: draft.doorways(),
+            passed: empty.clone(),
+            settled,
+            dug: empty,
+        }
     }
 
     /// A barrier in front of the cells `behind`, if one can be built without harm.
@@ -60,7 +69,11 @@ impl BarrierBuilder {
         for end in &draft.doorless_ends {
             // Up to its door, a doorway takes the side of the room at its other end.
             let way = end.span.extended(end.side, draft.min.wall - 2);
-            if behind.has(end.inside(1).min) { behind.fill(way) } else { behind.erase(way) }
+            if behind.has(end.inside(1).min) {
+                behind.fill(way)
+            } else {
+                behind.erase(way)
+            }
         }
         self.take_sides(&mut behind, &floor);
         let mut front = floor.without(&behind);
@@ -77,7 +90,13 @@ impl BarrierBuilder {
         }
         // A thick wall at a fork easily blocks a branch, so it moves on until it finds a plain stretch.
         (0..THICK_WALL_PLACES).find_map(|_| {
-            let barrier = check(thick_wall::cut(draft, &front, &behind, &self.settled, self.door_width));
+            let barrier = check(thick_wall::cut(
+                draft,
+                &front,
+                &behind,
+                &self.settled,
+                self.door_width,
+            ));
             for _ in 0..THICK_WALL_STEP {
                 front.add(&front.dilated().shared_with(&behind));
                 behind.remove(&front);
@@ -105,7 +124,9 @@ impl BarrierBuilder {
         let dug = self.dug.shared_with(floor).without(&self.settled);
         if !dug.is_empty() {
             let front = floor.without(behind).without(&dug).dilated();
-            behind.add(&groups_where(&dug, |cells| cells.iter().all(|&cell| !front.has(cell))));
+            behind.add(&groups_where(&dug, |cells| {
+                cells.iter().all(|&cell| !front.has(cell))
+            }));
         }
     }
 
@@ -113,16 +134,26 @@ impl BarrierBuilder {
     fn doorways_between(&self, front: &BitGrid, behind: &BitGrid) -> BitGrid {
         let mut seam = front.dilated();
         seam.keep(&behind.dilated());
-        groups_where(&self.doorways, |cells| cells.iter().any(|&cell| seam.has(cell)))
+        groups_where(&self.doorways, |cells| {
+            cells.iter().any(|&cell| seam.has(cell))
+        })
     }
 
     fn check(&self, draft: &Draft, mut floor: BitGrid, cut: Cut) -> Option<Barrier> {
-        let (Cut { mut walls, dug, doors }, size) = (cut, draft.size());
+        let Cut {
+            mut walls,
+            dug,
+            doors,
+        } = cut;
+        let size = draft.size();
         floor.add(&dug);
         floor.remove(&walls);
         let regions = Regions::of(&floor);
         let main = regions.runs.label_at(self.ends.start)?;
-        if (0..).zip(&regions.areas).any(|(region, &area)| region != main && area > NOOK) {
+        if (0..)
+            .zip(&regions.areas)
+            .any(|(region, &area)| region != main && area > NOOK)
+        {
             return None;
         }
         walls.add(&regions.to_bits(size, |region| region != main));
@@ -131,9 +162,15 @@ impl BarrierBuilder {
         let open = floor.without(&doors);
         let front = Regions::of(&open).around(self.ends.start, size);
         let beyond = open.without(&front);
-        let touches =
-            |cells: &[Cell], side: &BitGrid| cells.iter().flat_map(|c| c.neighbors()).any(|c| side.has(c));
-        let needed = groups_where(&doors, |cells| touches(cells, &front) && touches(cells, &beyond));
+        let touches = |cells: &[Cell], side: &BitGrid| {
+            cells
+                .iter()
+                .flat_map(|c| c.neighbors())
+                .any(|c| side.has(c))
+        };
+        let needed = groups_where(&doors, |cells| {
+            touches(cells, &front) && touches(cells, &beyond)
+        });
 
         let mut section = front.without(&self.passed);
         section.remove(&self.doorways);
@@ -145,31 +182,57 @@ impl BarrierBuilder {
         let sound = !front.dilated().overlaps(&beyond)
             && beyond.has(self.ends.exit)
             && holds_a_room(draft, &key_floor, self.ends.start)
-            && Regions::of(&needed).cells().iter().all(|span| is_gap_in_a_wall(span, &floor))
+            && Regions::of(&needed)
+                .cells()
+                .iter()
+                .all(|span| is_gap_in_a_wall(span, &floor))
             && !doors.overlaps(&self.settled)
             && !walls.overlaps(&self.settled)
             && !walls.overlaps(&draft.keep_out)
             && suits_the_sketch(draft, &floor, &needed, &self.passed)
             && !walls.overlaps(&self.doorways.dilated())
             && !needed.without(&self.doorways).overlaps(&draft.keep_out)
-            && !needed.without(&self.doorways).overlaps(&self.doorways.dilated())
+            && !needed
+                .without(&self.doorways)
+                .overlaps(&self.doorways.dilated())
             && !doors.without(&needed).overlaps(&front.dilated());
-        sound.then_some(Barrier { doors: needed, key_floor, section, walls, dug })
+        sound.then_some(Barrier {
+            doors: needed,
+            key_floor,
+            section,
+            walls,
+            dug,
+        })
     }
 
     /// The floor that a body gets to while `doors` are shut. `None` if it is cut off from much even when they open.
     fn reached_by_body(&self, draft: &Draft, floor: &BitGrid, doors: &BitGrid) -> Option<BitGrid> {
-        let (size, body) = (draft.size(), draft.min.body);
+        let size = draft.size();
+        let body = draft.min.body;
         let regions = Regions::of(&draft.body_positions(floor.clone()));
         let positions = regions.largest(size);
         let around = |cell: Cell| Rect::of_cell(cell).overlapping_squares(body);
-        let mut goals = draft.rooms.iter().map(|room| room.center).chain([self.ends.start, self.ends.exit]);
+        let mut goals = draft
+            .rooms
+            .iter()
+            .map(|room| room.center)
+            .chain([self.ends.start, self.ends.exit]);
         let is_whole = regions.areas.iter().filter(|&&area| area > NOOK).count() <= 1
             && goals.all(|goal| positions.any_in(around(goal)));
 
-        let parts = Regions::of(&draft.body_positions(floor.without(doors)).shared_with(&positions));
-        let first = around(self.ends.start).cells().find_map(|cell| parts.runs.label_at(cell));
-        is_whole.then(|| parts.to_bits(size, |part| Some(part) == first).squares(body))
+        let parts = Regions::of(
+            &draft
+                .body_positions(floor.without(doors))
+                .shared_with(&positions),
+        );
+        let first = around(self.ends.start)
+            .cells()
+            .find_map(|cell| parts.runs.label_at(cell));
+        is_whole.then(|| {
+            parts
+                .to_bits(size, |part| Some(part) == first)
+                .squares(body)
+        })
     }
 }
 
@@ -177,10 +240,19 @@ impl BarrierBuilder {
 fn holds_a_room(draft: &Draft, section: &BitGrid, start: Cell) -> bool {
     let has_chamber = || {
         let organic = section.shared_with(&draft.organic);
-        organic.rows().any(|run| run.area() >= MIN_CHAMBER_AREA.into())
-            || Regions::of(&organic).areas.iter().any(|&area| area >= MIN_CHAMBER_AREA)
+        organic
+            .rows()
+            .any(|run| run.area() >= MIN_CHAMBER_AREA.into())
+            || Regions::of(&organic)
+                .areas
+                .iter()
+                .any(|&area| area >= MIN_CHAMBER_AREA)
     };
-    section.shared_with(&draft.room_floor).cells().any(|cell| cell != start) || has_chamber()
+    section
+        .shared_with(&draft.room_floor)
+        .cells()
+        .any(|cell| cell != start)
+        || has_chamber()
 }
 
 /// A sketch's lakes and rooms need no walls, so a barrier beside them could leave thin rock, or have a door in
@@ -192,19 +264,27 @@ fn suits_the_sketch(draft: &Draft, new_floor: &BitGrid, doors: &BitGrid, passed:
             open.gaps_narrower_than(draft.min.wall)
         });
         new.without(&old).is_empty()
-            && [lakes, passed].iter().all(|cells| !doors.dilated().overlaps(cells))
+            && [lakes, passed]
+                .iter()
+                .all(|cells| !doors.dilated().overlaps(cells))
             && !new_floor.overlaps(lakes)
     })
 }
 
 /// Whether the cells lie in one line, with rock at both ends and floor on both sides.
 fn is_gap_in_a_wall(span: &[Cell], floor: &BitGrid) -> bool {
-    let Some(rect) = Rect::around(span.iter().copied()) else { return false };
+    let Some(rect) = Rect::around(span.iter().copied()) else {
+        return false;
+    };
     [Side::Up, Side::Right].into_iter().any(|way| {
         let flank = way.clockwise();
         rect.beside(flank).area() == 1
-            && [way, way.opposite()].into_iter().all(|side| floor.all_in(rect.beside(side)))
-            && [flank, flank.opposite()].into_iter().all(|side| !floor.any_in(rect.beside(side)))
+            && [way, way.opposite()]
+                .into_iter()
+                .all(|side| floor.all_in(rect.beside(side)))
+            && [flank, flank.opposite()]
+                .into_iter()
+                .all(|side| !floor.any_in(rect.beside(side)))
     })
 }
 

@@ -13,7 +13,7 @@ use crate::stages::draft::Draft;
 /// How much rock may be dug on each side of a doorway, to get to the floor there.
 const REACH: i32 = 4;
 
-struct Opening {
+struct ThickDoorway {
     door: Rect,
     /// The wall's whole thickness at the door, with the squares on both sides.
     frame: Rect,
@@ -42,24 +42,46 @@ pub(super) fn cut(
     settled: &BitGrid,
     door_width: i32,
 ) -> Cut {
-    let MinWidths { wall: thickness, body } = draft.min;
-    let (seam, old_floor) = (front.dilated().shared_with(behind), draft.floor());
-    let line = seam.cropped(seam.bounds().moved(Cell::splat((thickness - 1) / 2))).squares(thickness);
-    let (floor, doors) = (old_floor.without(&line), BitGrid::new(draft.size()));
+    let MinWidths {
+        wall: thickness,
+        body,
+    } = draft.min;
+    let seam = front.dilated().shared_with(behind);
+    let old_floor = draft.floor();
+    let line = seam
+        .cropped(seam.bounds().moved(Cell::splat((thickness - 1) / 2)))
+        .squares(thickness);
+    let floor = old_floor.without(&line);
+    let doors = BitGrid::new(draft.size());
     let parts = Regions::of(&draft.body_positions(floor.clone()));
     let mut joined = UnionFind::new(parts.areas.len());
     let sides = [front, behind].map(|side| side.without(&line));
-    let mut wall = ThickWall { draft, sides, floor, doors, fixed: settled.dilated() };
+    let mut wall = ThickWall {
+        draft,
+        sides,
+        floor,
+        doors,
+        fixed: settled.dilated(),
+    };
 
     for mut stretch in Regions::with_diagonals(&seam).cells() {
-        let middle = Rect::around(stretch.iter().copied()).unwrap_or_default().center();
+        let middle = Rect::around(stretch.iter().copied())
+            .unwrap_or_default()
+            .center();
         stretch.sort_by_key(|cell| cell.distance_squared(middle));
         // Each stretch gets one doorway, and at a fork as many more as it takes to join every branch.
         let mut has_doorway = false;
         for width in (body..=door_width).rev() {
-            for (&cell, side) in stretch.iter().flat_map(|cell| [(cell, Side::Down), (cell, Side::Right)]) {
-                let Some(doorway) = wall.propose(cell, side, width) else { continue };
-                let [Some(a), Some(b)] = doorway.ends.map(|end| parts.runs.label_at(end)) else { continue };
+            for (&cell, side) in stretch
+                .iter()
+                .flat_map(|cell| [(cell, Side::Down), (cell, Side::Right)])
+            {
+                let Some(doorway) = wall.propose(cell, side, width) else {
+                    continue;
+                };
+                let [Some(a), Some(b)] = doorway.ends.map(|end| parts.runs.label_at(end)) else {
+                    continue;
+                };
                 if !(has_doorway && joined.equiv(a, b)) && wall.dig(&doorway) {
                     joined.union(a, b);
                     has_doorway = true;
@@ -67,29 +89,48 @@ pub(super) fn cut(
             }
         }
     }
-    Cut { walls: old_floor.without(&wall.floor), dug: wall.floor.without(&old_floor), doors: wall.doors }
+    Cut {
+        walls: old_floor.without(&wall.floor),
+        dug: wall.floor.without(&old_floor),
+        doors: wall.doors,
+    }
 }
 
 impl ThickWall<'_> {
     /// A doorway through `cell` that leads towards `way`, if there is room for a body at both ends.
-    fn propose(&self, cell: Cell, way: Side, width: i32) -> Option<Opening> {
+    fn propose(&self, cell: Cell, way: Side, width: i32) -> Option<ThickDoorway> {
         let MinWidths { wall, body } = self.draft.min;
-        let turn = |cell: Cell| if way.is_sideways() { cell.transposed() } else { cell };
-        let gap = Rect::new(cell - turn(Cell::new(width / 2, (wall - 1) / 2)), turn(Cell::new(width, wall)));
+        let turn = |cell: Cell| {
+            if way.is_sideways() {
+                cell.transposed()
+            } else {
+                cell
+            }
+        };
+        let gap = Rect::new(
+            cell - turn(Cell::new(width / 2, (wall - 1) / 2)),
+            turn(Cell::new(width, wall)),
+        );
         let approach = |side: Side| {
             let landing = gap.beside(side).extended(side, body - 1);
-            let area = landing.extended(side, REACH).grown_by(turn(Cell::new(REACH, 0)));
-            let squares = Rect { end: area.end - Cell::splat(body - 1), ..area }
-                .cells()
-                .map(|at| Rect::square(at, body));
-            let on_floor =
-                squares.filter_map(|end| Some((end, self.sides.iter().position(|floor| floor.all_in(end))?)));
+            let area = landing
+                .extended(side, REACH)
+                .grown_by(turn(Cell::new(REACH, 0)));
+            let squares = Rect {
+                end: area.end - Cell::splat(body - 1),
+                ..area
+            }
+            .cells()
+            .map(|at| Rect::square(at, body));
+            let on_floor = squares.filter_map(|end| {
+                Some((end, self.sides.iter().position(|floor| floor.all_in(end))?))
+            });
             let (end, side) = on_floor.min_by_key(|(end, _)| end.union(landing).area())?;
             Some((end.union(landing), end.min, side))
         };
-        let ((near, near_end, near_side), (far, far_end, far_side)) =
-            (approach(way.opposite())?, approach(way)?);
-        (near_side != far_side).then(|| Opening {
+        let (near, near_end, near_side) = approach(way.opposite())?;
+        let (far, far_end, far_side) = approach(way)?;
+        (near_side != far_side).then(|| ThickDoorway {
             door: gap.beside(way).moved(way.opposite().step()),
             frame: gap.grown_by(turn(Cell::new(wall, 0))),
             passage: [near, gap, far],
@@ -98,25 +139,40 @@ impl ThickWall<'_> {
     }
 
     /// Builds the doorway, unless that would leave another way through the wall. Tells whether it did.
-    fn dig(&mut self, doorway: &Opening) -> bool {
+    fn dig(&mut self, doorway: &ThickDoorway) -> bool {
         let thickness = self.draft.min.wall;
         // Only rock this near to the passage can become thin. The window holds all that decides whether it has.
-        let affected = doorway.passage.into_iter().fold(doorway.frame, Rect::union).grown(thickness);
+        let affected = doorway
+            .passage
+            .into_iter()
+            .fold(doorway.frame, Rect::union)
+            .grown(thickness);
         let window = affected.grown(thickness);
         let local = |rect: Rect| rect.moved(Cell::default() - window.min);
-        if !doorway.passage.iter().all(|&part| self.draft.is_diggable(part))
+        if !doorway
+            .passage
+            .iter()
+            .all(|&part| self.draft.is_diggable(part))
             || self.fixed.any_in(doorway.frame)
         {
             return false;
         }
-        let (old, keep_out) = (self.floor.cropped(window), self.draft.keep_out.cropped(window));
+        let old = self.floor.cropped(window);
+        let keep_out = self.draft.keep_out.cropped(window);
         let mut floor = old.clone();
         floor.erase(local(doorway.frame));
-        doorway.passage.iter().for_each(|&part| floor.fill(local(part)));
+        doorway
+            .passage
+            .iter()
+            .for_each(|&part| floor.fill(local(part)));
         let mut thin = floor.gaps_narrower_than(thickness).without(&keep_out);
-        thin.keep(&BitGrid::filled(window.size(), local(affected.intersection(self.draft.context.inner))));
+        thin.keep(&BitGrid::filled(
+            window.size(),
+            local(affected.intersection(self.draft.context.inner)),
+        ));
         floor.add(&thin);
-        let (dug, filled) = (floor.without(&old), old.without(&floor));
+        let dug = floor.without(&old);
+        let filled = old.without(&floor);
         if dug.overlaps(&self.fixed.cropped(window)) || filled.overlaps(&keep_out) {
             return false;
         }
@@ -140,7 +196,10 @@ impl ThickWall<'_> {
             pairs.for_each(|(side, new)| side.set(cell, new.has(cell - window.min)));
         }
         self.doors.fill(doorway.door);
-        doorway.passage.iter().for_each(|part| self.fixed.fill(part.grown(1)));
+        doorway
+            .passage
+            .iter()
+            .for_each(|part| self.fixed.fill(part.grown(1)));
         true
     }
 }

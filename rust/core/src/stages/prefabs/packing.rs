@@ -17,15 +17,25 @@ pub(super) fn pack(
     let space = inner.grown(-lane);
     let mut sites = Vec::new();
     for (index, parsed) in prefabs.iter().enumerate() {
-        let ways = parsed.shape.orientations.iter().map(|&way| PrefabSite::at(parsed, way, space.min));
-        let flattest = ways.min_by_key(|site| (!space.encloses(site.bounds()), site.bounds().height()));
+        let ways = parsed
+            .shape
+            .orientations
+            .iter()
+            .map(|&way| PrefabSite::at(parsed, way, space.min));
+        let flattest =
+            ways.min_by_key(|site| (!space.encloses(site.bounds()), site.bounds().height()));
         sites.extend(
-            flattest.map(|site| (index, site)).into_iter().cycle().take(parsed.prefab.min_count as usize),
+            flattest
+                .map(|site| (index, site))
+                .into_iter()
+                .cycle()
+                .take(parsed.prefab.min_count as usize),
         );
     }
     sites.sort_by_key(|(_, site)| -site.bounds().height());
 
-    let (mut cursor, mut next_row) = (Cell::default(), 0);
+    let mut cursor = Cell::default();
+    let mut next_row = 0;
     for (packed, (_, site)) in sites.iter_mut().enumerate() {
         let size = site.bounds().size();
         if cursor.x + size.x > space.width() {
@@ -33,8 +43,11 @@ pub(super) fn pack(
         }
         *site = site.moved(cursor);
         if !space.encloses(site.bounds()) {
-            let others =
-                if packed == 0 { String::new() } else { format!(" beside {packed} other required rooms") };
+            let others = if packed == 0 {
+                String::new()
+            } else {
+                format!(" beside {packed} other required rooms")
+            };
             let problem = format!(
                 "its {} by {} cells, and a corridor around them, do not fit the map{others}. \
                  Enlarge the map, or lower min_count",
@@ -45,5 +58,8 @@ pub(super) fn pack(
         next_row = next_row.max(cursor.y + size.y + lane);
         cursor.x += size.x + lane;
     }
-    Ok(sites.into_iter().map(|(index, site)| (index, site.orientation, site.bounds().min)).collect())
+    Ok(sites
+        .into_iter()
+        .map(|(index, site)| (index, site.orientation, site.bounds().min))
+        .collect())
 }

@@ -34,23 +34,55 @@ pub(super) struct Occupancy<'a> {
 impl<'a> Occupancy<'a> {
     pub(super) fn new(map: &'a Map, start_distance: i32) -> Self {
         let empty = BitGrid::new(map.bounds().size());
-        let (mut landmarks, mut floor) = (empty.clone(), empty.clone());
-        let ends = map.ends().into_iter().flat_map(|ends| [ends.start, ends.exit]);
-        ends.chain(map.locks().iter().map(|lock| lock.key)).for_each(|cell| landmarks.set(cell, true));
+        let mut landmarks = empty.clone();
+        let mut floor = empty.clone();
+        let ends = map
+            .ends()
+            .into_iter()
+            .flat_map(|ends| [ends.start, ends.exit]);
+        ends.chain(map.locks().iter().map(|lock| lock.key))
+            .for_each(|cell| landmarks.set(cell, true));
         let mut special = landmarks.clone();
         for room in &map.rooms().list {
-            let markers = room.prefab.iter().flat_map(|placed| &placed.markers).map(|marker| marker.cell);
-            markers.chain([room.center]).for_each(|cell| special.set(cell, true));
+            let markers = room
+                .prefab
+                .iter()
+                .flat_map(|placed| &placed.markers)
+                .map(|marker| marker.cell);
+            markers
+                .chain([room.center])
+                .for_each(|cell| special.set(cell, true));
         }
-        map.rooms().places.all().iter().for_each(|run| floor.fill_run(*run));
-        let from_start = map.ends().filter(|_| start_distance > 0).map(|Ends { start, .. }| {
-            let near =
-                Rect::of_cell(start).grown(start_distance.min(i16::MAX.into())).intersection(map.bounds());
-            let cost = |cell| floor.has(cell + near.min).into();
-            (flood_distances(Rect::of_size(near.size()), &[start - near.min], &[], 1, cost), near.min)
-        });
-        map.secret_doors().iter().for_each(|secret| floor.erase(secret.passage));
-        let (occupied, kept_clear, blocked) = (empty.clone(), empty.clone(), empty);
+        map.rooms()
+            .places
+            .all()
+            .iter()
+            .for_each(|run| floor.fill_run(*run));
+        let from_start = map
+            .ends()
+            .filter(|_| start_distance > 0)
+            .map(|Ends { start, .. }| {
+                let near = Rect::of_cell(start)
+                    .grown(start_distance.min(i16::MAX.into()))
+                    .intersection(map.bounds());
+                let cost = |cell| floor.has(cell + near.min).into();
+                (
+                    flood_distances(
+                        Rect::of_size(near.size()),
+                        &[start - near.min],
+                        &[],
+                        1,
+                        cost,
+                    ),
+                    near.min,
+                )
+            });
+        map.secret_doors()
+            .iter()
+            .for_each(|secret| floor.erase(secret.passage));
+        let occupied = empty.clone();
+        let kept_clear = empty.clone();
+        let blocked = empty;
         Self {
             map,
             from_start,
@@ -67,7 +99,8 @@ impl<'a> Occupancy<'a> {
 
     /// The cells of one room where the rule may put a spawn, before any other spawn is considered.
     pub(super) fn candidates(&self, rule: &SpawnRule, id: RoomId) -> Vec<Cell> {
-        let (map, room) = (self.map, &self.map.rooms()[id]);
+        let map = self.map;
+        let room = &self.map.rooms()[id];
         if !self.suits_room(rule, room) {
             return Vec::new();
         }
@@ -90,26 +123,55 @@ impl<'a> Occupancy<'a> {
         let mut cells: Vec<Cell> = match rule.placement {
             Placement::Anywhere | Placement::DeadEnd | Placement::ByWall => {
                 let outside = (!rule.on_feature.is_empty()).then(|| self.outskirts(id));
-                map.rooms().cells(id).chain(outside.into_iter().flatten().copied()).collect()
+                map.rooms()
+                    .cells(id)
+                    .chain(outside.into_iter().flatten().copied())
+                    .collect()
             }
             Placement::Corridor => {
-                let is_narrow =
-                    |&cell: &Cell| room.is_chamber && is_sole_passage(cell, |other| self.floor.has(other));
-                let corridors = self.outskirts(id).iter().copied().filter(|&cell| self.floor.has(cell));
-                corridors.chain(map.rooms().cells(id).filter(is_narrow)).collect()
+                let is_narrow = |&cell: &Cell| {
+                    room.is_chamber && is_sole_passage(cell, |other| self.floor.has(other))
+                };
+                let corridors = self
+                    .outskirts(id)
+                    .iter()
+                    .copied()
+                    .filter(|&cell| self.floor.has(cell));
+                corridors
+                    .chain(map.rooms().cells(id).filter(is_narrow))
+                    .collect()
             }
-            Placement::Start => map.ends().map(|ends| ends.start).into_iter().filter(own).collect(),
-            Placement::Exit => map.ends().map(|ends| ends.exit).into_iter().filter(own).collect(),
+            Placement::Start => map
+                .ends()
+                .map(|ends| ends.start)
+                .into_iter()
+                .filter(own)
+                .collect(),
+            Placement::Exit => map
+                .ends()
+                .map(|ends| ends.exit)
+                .into_iter()
+                .filter(own)
+                .collect(),
             Placement::RoomCenter => vec![room.center],
             Placement::Marker => {
                 let markers = room.prefab.iter().flat_map(|placed| &placed.markers);
-                markers.filter(|marker| rule.matches_marker(&marker.name)).map(|marker| marker.cell).collect()
+                markers
+                    .filter(|marker| rule.matches_marker(&marker.name))
+                    .map(|marker| marker.cell)
+                    .collect()
             }
-            Placement::Key => {
-                map.locks().iter().filter(|lock| !lock.is_shortcut).map(|lock| lock.key).filter(own).collect()
-            }
+            Placement::Key => map
+                .locks()
+                .iter()
+                .filter(|lock| !lock.is_shortcut)
+                .map(|lock| lock.key)
+                .filter(own)
+                .collect(),
             Placement::Door => doors().collect(),
-            Placement::Doorway => doors().map(|door| map.doorway_at(door).rect.center()).collect(),
+            Placement::Doorway => doors()
+                .map(|door| map.doorway_at(door).rect.center())
+                .collect(),
         };
         if rule.placement == Placement::Doorway {
             // A wide doorway is no likelier to be drawn than a narrow one.
@@ -127,7 +189,11 @@ impl<'a> Occupancy<'a> {
     ) -> Candidates {
         let mut list = Vec::new();
         for id in rooms {
-            list.extend(self.candidates(rule, id).into_iter().map(|cell| (cell.x as u16, cell.y as u16, id)));
+            list.extend(
+                self.candidates(rule, id)
+                    .into_iter()
+                    .map(|cell| (cell.x as u16, cell.y as u16, id)),
+            );
         }
         list
     }
@@ -153,9 +219,14 @@ impl<'a> Occupancy<'a> {
             on_feature,
             ..SpawnRule::default()
         };
-        let known = self.last_candidates.take().filter(|(last, _)| *last == filters);
-        let list = known
-            .map_or_else(|| Rc::new(self.list_candidates(rule, self.map.rooms().ids())), |(_, list)| list);
+        let known = self
+            .last_candidates
+            .take()
+            .filter(|(last, _)| *last == filters);
+        let list = known.map_or_else(
+            || Rc::new(self.list_candidates(rule, self.map.rooms().ids())),
+            |(_, list)| list,
+        );
         self.last_candidates.insert((filters, list)).1.clone()
     }
 
@@ -171,17 +242,21 @@ impl<'a> Occupancy<'a> {
     /// The room that has `cell` among its candidates, for a rule that scatters its spawns.
     pub(super) fn room_offering(&self, rule: &SpawnRule, cell: Cell) -> Option<RoomId> {
         let rooms = self.map.rooms();
-        rooms.id_at(cell).filter(|&id| self.suits_room(rule, &rooms[id]) && self.suits_cell(rule, cell))
+        rooms
+            .id_at(cell)
+            .filter(|&id| self.suits_room(rule, &rooms[id]) && self.suits_cell(rule, cell))
     }
 
     fn suits_room(&self, rule: &SpawnRule, room: &Room) -> bool {
         (rule.room_role.is_empty() || rule.room_role == self.map.role_of(room))
-            && (rule.placement != Placement::DeadEnd || room.is_dead_end() && room.steps_from_start != 0)
+            && (rule.placement != Placement::DeadEnd
+                || room.is_dead_end() && room.steps_from_start != 0)
     }
 
     /// Whether every cell of a room with these bounds suits the rule, but for the special ones.
     fn takes_any_cell(&self, rule: &SpawnRule, room: Rect) -> bool {
-        let is_far = |ends: Ends| ends.start.manhattan(room.clamp(ends.start)) >= rule.min_start_distance;
+        let is_far =
+            |ends: Ends| ends.start.manhattan(room.clamp(ends.start)) >= rule.min_start_distance;
         matches!(rule.placement, Placement::Anywhere | Placement::DeadEnd)
             && rule.on_feature.is_empty()
             && rule.zone_name.is_empty()
@@ -190,14 +265,22 @@ impl<'a> Occupancy<'a> {
 
     fn suits_cell(&self, rule: &SpawnRule, cell: Cell) -> bool {
         let map = self.map;
-        let zone_name = || map.zone_at(cell).map_or("", |zone| &map.recipe().zones[zone].name);
+        let zone_name = || {
+            map.zone_at(cell)
+                .map_or("", |zone| &map.recipe().zones[zone].name)
+        };
         let is_by_wall = || {
-            cell.neighbors().iter().any(|&other| map.state(other) == CellState::Wall)
+            cell.neighbors()
+                .iter()
+                .any(|&other| map.state(other) == CellState::Wall)
                 && !map.rooms().is_threshold(cell)
         };
-        !((rule.placement.scatters() || rule.placement == Placement::Corridor) && self.special.has(cell))
+        !((rule.placement.scatters() || rule.placement == Placement::Corridor)
+            && self.special.has(cell))
             && (rule.on_feature.is_empty()
-                || map.feature(cell).is_some_and(|feature| feature.name == rule.on_feature))
+                || map
+                    .feature(cell)
+                    .is_some_and(|feature| feature.name == rule.on_feature))
             && (rule.placement != Placement::ByWall || is_by_wall())
             && (rule.zone_name.is_empty() || rule.zone_name == zone_name())
             && self.is_far_from_start(cell, rule.min_start_distance)
@@ -232,18 +315,26 @@ impl<'a> Occupancy<'a> {
 
     /// Whether all floor, and every blocking spawn, can still be walked up to with `cell` blocked.
     fn can_block(&self, cell: Cell) -> bool {
-        let is_free = |other: Cell| other != cell && self.floor.has(other) && !self.blocked.has(other);
+        let is_free =
+            |other: Cell| other != cell && self.floor.has(other) && !self.blocked.has(other);
         let is_reachable = |spawn: Cell| spawn.neighbors().into_iter().any(is_free);
         let body = self.map.recipe().body_size;
         self.map.bounds().grown(-body).contains(cell)
             && !self.map.is_reserved(cell)
-            && cell.neighbors().into_iter().all(|other| self.map.state(other) != CellState::LockedDoor)
+            && cell
+                .neighbors()
+                .into_iter()
+                .all(|other| self.map.state(other) != CellState::LockedDoor)
             && !is_sole_passage(cell, |other| {
                 is_free(other) && self.map.state(other) != CellState::LockedDoor
             })
             && (body == 1 || self.map.lets_body_pass(Rect::of_cell(cell), body, is_free))
             && is_reachable(cell)
-            && cell.neighbors().into_iter().filter(|&other| self.blocked.has(other)).all(is_reachable)
+            && cell
+                .neighbors()
+                .into_iter()
+                .filter(|&other| self.blocked.has(other))
+                .all(is_reachable)
     }
 
     pub(super) fn take(&mut self, rule: &SpawnRule, cell: Cell) {
@@ -254,7 +345,8 @@ impl<'a> Occupancy<'a> {
             self.blocked.set(cell, true);
         }
         if rule.clearance > 0 {
-            self.kept_clear.fill(Rect::of_cell(cell).grown(rule.clearance));
+            self.kept_clear
+                .fill(Rect::of_cell(cell).grown(rule.clearance));
         }
     }
 }
@@ -263,7 +355,9 @@ impl<'a> Occupancy<'a> {
 fn find_outskirts(map: &Map) -> Vec<Vec<Cell>> {
     let rooms = map.rooms();
     let mut free = BitGrid::from_cells(map.bounds().size(), |cell| map.state(cell).is_walled_in());
-    map.secret_doors().iter().for_each(|secret| free.fill(secret.passage));
+    map.secret_doors()
+        .iter()
+        .for_each(|secret| free.fill(secret.passage));
     rooms
         .places
         .all()
@@ -271,7 +365,10 @@ fn find_outskirts(map: &Map) -> Vec<Vec<Cell>> {
         .filter(|run| rooms.room_of(run.label as usize).is_some())
         .for_each(|run| free.erase(run.rect()));
     let rim = free.with_neighbors().without(&free);
-    let mut queue: VecDeque<_> = rim.cells().filter_map(|cell| Some((cell, rooms.id_at(cell)?))).collect();
+    let mut queue: VecDeque<_> = rim
+        .cells()
+        .filter_map(|cell| Some((cell, rooms.id_at(cell)?)))
+        .collect();
     let mut outskirts = vec![Vec::new(); rooms.list.len()];
     while let Some((cell, id)) = queue.pop_front() {
         for next in cell.neighbors() {

@@ -31,15 +31,28 @@ pub(super) struct RuleRun<'a, 'map> {
 }
 
 impl<'a, 'map> RuleRun<'a, 'map> {
-    pub(super) fn new(occupancy: &'a mut Occupancy<'map>, rule: &'a SpawnRule, allowance: usize) -> Self {
-        let (per_room, too_close) =
-            (vec![0; occupancy.map.rooms().list.len()], BitGrid::new(occupancy.map.bounds().size()));
-        Self { occupancy, rule, placed: Vec::new(), per_room, too_close, allowance, capped: false }
+    pub(super) fn new(
+        occupancy: &'a mut Occupancy<'map>,
+        rule: &'a SpawnRule,
+        allowance: usize,
+    ) -> Self {
+        let per_room = vec![0; occupancy.map.rooms().list.len()];
+        let too_close = BitGrid::new(occupancy.map.bounds().size());
+        Self {
+            occupancy,
+            rule,
+            placed: Vec::new(),
+            per_room,
+            too_close,
+            allowance,
+            capped: false,
+        }
     }
 
     /// Places each room's share of `density`, then `count` anywhere. A shortfall is (placed, wanted).
     pub(super) fn fill(&mut self, rng: &mut Rng) -> Option<(i64, i64)> {
-        let (rule, map) = (self.rule, self.occupancy.map);
+        let rule = self.rule;
+        let map = self.occupancy.map;
         let growth = (Ratio::ONE.millionths()
             + rule.growth_per_depth.millionths() * i64::from(map.recipe().depth))
         .max(0);
@@ -59,24 +72,35 @@ impl<'a, 'map> RuleRun<'a, 'map> {
             let share = grown(rule.density.millionths() * area, rng);
             self.draw(Some(id), share, rng);
         }
-        let (is_every_candidate, count) = (rule.count < 0, Ratio::whole(rule.count.into()));
-        let wanted = if is_every_candidate { i64::MAX } else { grown(count.millionths(), rng) };
-        let mut placed = if rule.placement.scatters() && is_plain { self.guess(wanted, rng) } else { 0 };
+        let is_every_candidate = rule.count < 0;
+        let count = Ratio::whole(rule.count.into());
+        let wanted = if is_every_candidate {
+            i64::MAX
+        } else {
+            grown(count.millionths(), rng)
+        };
+        let mut placed = if rule.placement.scatters() && is_plain {
+            self.guess(wanted, rng)
+        } else {
+            0
+        };
         placed += self.draw(None, wanted - placed, rng);
         (placed < wanted && !is_every_candidate).then_some((placed, wanted))
     }
 
     /// Tries random cells of the map, which mostly spares listing all candidates. Returns how many it placed.
     fn guess(&mut self, wanted: i64, rng: &mut Rng) -> i64 {
-        let (bounds, mut placed) = (self.occupancy.map.bounds(), 0);
+        let bounds = self.occupancy.map.bounds();
+        let mut placed = 0;
         for _ in 0..bounds.area() / CELLS_PER_GUESS {
             if placed == wanted || self.capped {
                 break;
             }
             let cell = rng.cell_in(bounds);
             // Finding a cell's room is the slow part, and a large spacing rules out most cells without it.
-            let room =
-                (!self.too_close.has(cell)).then(|| self.occupancy.room_offering(self.rule, cell)).flatten();
+            let room = (!self.too_close.has(cell))
+                .then(|| self.occupancy.room_offering(self.rule, cell))
+                .flatten();
             placed += i64::from(room.is_some_and(|room| self.try_put(cell, room)));
         }
         placed
@@ -91,14 +115,17 @@ impl<'a, 'map> RuleRun<'a, 'map> {
             Some(id) => Rc::new(self.occupancy.list_candidates(self.rule, [id])),
             None => self.occupancy.all_candidates(self.rule),
         };
-        let (mut order, mut placed, mut misses) = (DrawOrder::of(all.len()), 0, 0_u32);
+        let mut order = DrawOrder::of(all.len());
+        let mut placed = 0;
+        let mut misses = 0_u32;
         while placed < wanted
             && !self.capped
             && let Some(index) = order.next(rng)
         {
             let (x, y, id) = all[index];
             let is_placed = self.try_put(Cell::new(x.into(), y.into()), id);
-            (placed, misses) = (placed + i64::from(is_placed), if is_placed { 0 } else { misses + 1 });
+            placed += i64::from(is_placed);
+            misses = if is_placed { 0 } else { misses + 1 };
             // The draw over all rooms is the rule's last, so ending it early changes no later one.
             if room.is_none()
                 && misses == MISSES_BEFORE_A_LOOK
@@ -111,7 +138,8 @@ impl<'a, 'map> RuleRun<'a, 'map> {
     }
 
     fn try_put(&mut self, cell: Cell, room: RoomId) -> bool {
-        let is_full = self.rule.max_per_room > 0 && self.per_room[room.index()] >= self.rule.max_per_room;
+        let is_full =
+            self.rule.max_per_room > 0 && self.per_room[room.index()] >= self.rule.max_per_room;
         if self.too_close.has(cell) || is_full || !self.occupancy.allows(self.rule, cell) {
             return false;
         }
@@ -129,7 +157,8 @@ impl<'a, 'map> RuleRun<'a, 'map> {
         let spacing = self.rule.spacing.max(1);
         for dy in 1 - spacing..spacing {
             let reach = (spacing * spacing - dy * dy - 1).isqrt();
-            self.too_close.fill(Rect::of_cell(cell + Cell::new(0, dy)).grown_by(Cell::new(reach, 0)));
+            self.too_close
+                .fill(Rect::of_cell(cell + Cell::new(0, dy)).grown_by(Cell::new(reach, 0)));
         }
     }
 }
@@ -143,7 +172,11 @@ struct DrawOrder {
 
 impl DrawOrder {
     fn of(len: usize) -> Self {
-        Self { left: len, moved: BTreeMap::new(), list: Vec::new() }
+        Self {
+            left: len,
+            moved: BTreeMap::new(),
+            list: Vec::new(),
+        }
     }
 
     fn next(&mut self, rng: &mut Rng) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::level::Level;
+use super::level::ExampleLevel;
 use super::reading::Reading;
 use crate::foundation::Seed;
 use crate::tiles::{LayerTile, Terrain, TerrainMode, TerrainSet, Tile};
@@ -23,15 +23,26 @@ pub(super) struct Autotile {
 }
 
 /// The terrains whose tiles suit their neighbours in at least four of five cells near the floor.
-pub(super) fn followed_by(level: &Level, reading: &Reading) -> Vec<Autotile> {
+pub(super) fn followed_by(level: &ExampleLevel, reading: &Reading) -> Vec<Autotile> {
     let mut autotiles = Vec::new();
     for (layer, facts) in level.layers.iter().enumerate() {
         for set in &facts.terrains {
-            let is_used =
-                |tile: Tile| level.painting.stacks.iter().any(|stack| stack.contains(&(layer, tile)));
-            let used = set.tiles.iter().filter(|tile| tile.terrain >= 0 && is_used(tile.tile));
+            let is_used = |tile: Tile| {
+                level
+                    .painting
+                    .stacks
+                    .iter()
+                    .any(|stack| stack.contains(&(layer, tile)))
+            };
+            let used = set
+                .tiles
+                .iter()
+                .filter(|tile| tile.terrain >= 0 && is_used(tile.tile));
             let ids: BTreeSet<i32> = used.map(|tile| tile.terrain).collect();
-            autotiles.extend(ids.into_iter().filter_map(|id| Autotile::new(layer, set, id)));
+            autotiles.extend(
+                ids.into_iter()
+                    .filter_map(|id| Autotile::new(layer, set, id)),
+            );
         }
     }
     autotiles.retain(|autotile| autotile.is_followed(level, reading));
@@ -40,14 +51,22 @@ pub(super) fn followed_by(level: &Level, reading: &Reading) -> Vec<Autotile> {
 
 impl Autotile {
     fn new(layer: usize, set: &TerrainSet, id: i32) -> Option<Self> {
-        let pattern =
-            |bits: [i32; 8]| bits.iter().rev().fold(0, |mask, &bit| mask << 1 | u8::from(bit == id));
+        let pattern = |bits: [i32; 8]| {
+            bits.iter()
+                .rev()
+                .fold(0, |mask, &bit| mask << 1 | u8::from(bit == id))
+        };
         let own = set.tiles.iter().filter(|tile| tile.terrain == id);
         let patterns = own.map(|tile| (tile.tile, pattern(tile.bits))).collect();
-        Some(Self { layer, mode: set.mode, terrain: set.alone(id)?, patterns })
+        Some(Self {
+            layer,
+            mode: set.mode,
+            terrain: set.alone(id)?,
+            patterns,
+        })
     }
 
-    fn is_followed(&self, level: &Level, reading: &Reading) -> bool {
+    fn is_followed(&self, level: &ExampleLevel, reading: &Reading) -> bool {
         let painting = &level.painting;
         let own_tile = |stack: &[LayerTile]| stack.iter().copied().find(|&tile| self.owns(tile));
         let covered = painting.cells_where(|stack| own_tile(&painting.stacks[stack]).is_some());
@@ -55,7 +74,9 @@ impl Autotile {
         let mut right = Vec::new();
         for cell in near.cells() {
             let pattern = own_tile(painting.stack(cell)).map(|(_, tile)| self.patterns[&tile]);
-            right.extend(pattern.filter(|&pattern| pattern == self.mode.pattern(covered.ring_of(cell))));
+            right.extend(
+                pattern.filter(|&pattern| pattern == self.mode.pattern(covered.ring_of(cell))),
+            );
         }
         right.len() >= LEAST_CELLS
             && 5 * right.len() >= 4 * near.count() as usize
@@ -72,7 +93,9 @@ impl Autotile {
 
     pub(super) fn can_be_thin(&self) -> bool {
         self.mode != TerrainMode::Corners
-            && THIN_WALLS.into_iter().all(|pattern| !self.terrain.lacks(pattern))
+            && THIN_WALLS
+                .into_iter()
+                .all(|pattern| !self.terrain.lacks(pattern))
     }
 
     /// A better tile than this one of its own, if the terrain has one. `alike` is the neighbours with the terrain.

@@ -44,7 +44,10 @@ impl Example {
         if self.table.ornaments.is_empty() {
             near
         } else {
-            Rect { min: blocks.min * BLOCK, end: blocks.end * BLOCK }
+            Rect {
+                min: blocks.min * BLOCK,
+                end: blocks.end * BLOCK,
+            }
         }
     }
 
@@ -58,32 +61,67 @@ impl Example {
         self.wall_depth() + i32::from(!self.autotiles.is_empty())
     }
 
-    pub(in crate::tiles) fn tiles_at(&self, input: &BlockInput, cell: Cell, put: impl FnMut(LayerTile)) {
+    pub(in crate::tiles) fn tiles_at(
+        &self,
+        input: &BlockInput,
+        cell: Cell,
+        put: impl FnMut(LayerTile),
+    ) {
         let mut cache = input.cells.example_blocks.0.borrow_mut();
-        let known = cache.iter().position(|block| block.area.contains(cell) && block.zone == input.zone);
+        let known = cache
+            .iter()
+            .position(|block| block.area.contains(cell) && block.zone == input.zone);
         let block = known.unwrap_or_else(|| {
-            let corner = (cell + input.cells.origin).divided(Cell::splat(BLOCK)) * BLOCK - input.cells.origin;
+            let corner = (cell + input.cells.origin).divided(Cell::splat(BLOCK)) * BLOCK
+                - input.cells.origin;
             cache.truncate(CACHED_BLOCKS - 1);
             cache.push_front(self.paint(input, Rect::square(corner, BLOCK)));
             0
         });
-        let Block { area, tiles, starts, .. } = &cache[block];
+        let Block {
+            area,
+            tiles,
+            starts,
+            ..
+        } = &cache[block];
         let index = ((cell.y - area.min.y) * BLOCK + cell.x - area.min.x) as usize;
-        tiles[starts[index]..starts[index + 1]].iter().copied().for_each(put);
+        tiles[starts[index]..starts[index + 1]]
+            .iter()
+            .copied()
+            .for_each(put);
     }
 
     /// The tiles of a cell of a feature that the example shows. `alike` is the neighbours that have it too.
-    pub(in crate::tiles) fn feature_tiles(&self, name: &str, cell: Cell, alike: u8, seed: Seed) -> Stack {
-        let Some(table) = self.feature(name) else { return Stack::new() };
+    pub(in crate::tiles) fn feature_tiles(
+        &self,
+        name: &str,
+        cell: Cell,
+        alike: u8,
+        seed: Seed,
+    ) -> Stack {
+        let Some(table) = self.feature(name) else {
+            return Stack::new();
+        };
         let borders = Borders::of_ring(!alike);
-        let band = if borders == Borders::NONE { Band::Rock } else { Band::Ring(1) };
+        let band = if borders == Borders::NONE {
+            Band::Rock
+        } else {
+            Band::Ring(1)
+        };
         let stack = table.rule(Situation { band, borders }).pick(cell, || seed);
-        stack.iter().map(|&tile| self.autotiled(tile, |_| alike, seed).unwrap_or(tile)).collect()
+        stack
+            .iter()
+            .map(|&tile| self.autotiled(tile, |_| alike, seed).unwrap_or(tile))
+            .collect()
     }
 
     /// How a tile of the example collides where it is painted as floor or wall.
     pub(in crate::tiles) fn collision(&self, tile: LayerTile) -> Collision {
-        if self.passable_layers.contains(&tile.0) { Collision::None } else { self.own_collision(tile) }
+        if self.passable_layers.contains(&tile.0) {
+            Collision::None
+        } else {
+            self.own_collision(tile)
+        }
     }
 
     pub(in crate::tiles) fn own_collision(&self, tile: LayerTile) -> Collision {
@@ -99,7 +137,8 @@ impl Example {
         let plan = Some(floor)
             .filter(|floor| !floor.is_empty())
             .map(|floor| FloorPlan::new(floor, self.table.bands));
-        let is_rock_bare = !input.fill_solid && self.table.rule(Situation::ROCK).stacks().all(Vec::is_empty);
+        let is_rock_bare =
+            !input.fill_solid && self.table.rule(Situation::ROCK).stacks().all(Vec::is_empty);
         if plan.is_none() && is_rock_bare {
             return Block {
                 zone: input.zone,
@@ -111,9 +150,12 @@ impl Example {
         let mut rules = Grid::new(known.size(), 0);
         let mut stacks = Grid::new(known.size(), &self.filling);
         for cell in known.cells() {
-            let situation = plan.as_ref().map_or(Situation::ROCK, |plan| plan.situation(cell - window.min));
+            let situation = plan
+                .as_ref()
+                .map_or(Situation::ROCK, |plan| plan.situation(cell - window.min));
             let rule = self.table.rule_id(situation);
-            let stack = self.table.rules[rule].pick(cell + input.cells.origin, || input.cells.seed_at(cell));
+            let stack = self.table.rules[rule]
+                .pick(cell + input.cells.origin, || input.cells.seed_at(cell));
             rules[cell - known.min] = rule;
             if !(input.fill_solid && stack.is_empty() && situation.band != Band::Floor) {
                 stacks[cell - known.min] = stack;
@@ -121,8 +163,12 @@ impl Example {
         }
         let ornaments = self.place_ornaments(input, area, |cell| rules[cell - known.min]);
 
-        let mut block =
-            Block { zone: input.zone, area, tiles: Vec::with_capacity(128), starts: Vec::with_capacity(65) };
+        let mut block = Block {
+            zone: input.zone,
+            area,
+            tiles: Vec::with_capacity(128),
+            starts: Vec::with_capacity(65),
+        };
         block.starts.push(0);
         for cell in area.cells() {
             let stack = stacks[cell - known.min];
@@ -131,14 +177,16 @@ impl Example {
             } else if self.autotiles.is_empty() {
                 block.tiles.extend(stack);
             } else {
-                let is_floor = plan.as_ref().is_some_and(|plan| plan.floor().has(cell - window.min));
+                let is_floor = plan
+                    .as_ref()
+                    .is_some_and(|plan| plan.floor().has(cell - window.min));
                 let alike = |owns: &dyn Fn(LayerTile) -> bool| {
                     cell.ring_mask(|other| stacks[other - known.min].iter().any(|&tile| owns(tile)))
                 };
                 for &tile in stack {
                     let fitted = self.autotiled(tile, alike, input.cells.seed_at(cell));
-                    let fitted =
-                        fitted.filter(|&fitted| !is_floor || self.collision(fitted) == Collision::None);
+                    let fitted = fitted
+                        .filter(|&fitted| !is_floor || self.collision(fitted) == Collision::None);
                     block.tiles.push(fitted.unwrap_or(tile));
                 }
             }
@@ -156,15 +204,28 @@ impl Example {
     ) -> Vec<(Cell, &Stack)> {
         let mut placed: Vec<(Cell, &Stack)> = Vec::new();
         for (index, ornament) in (3..).zip(&self.table.ornaments) {
-            for corner in (Rect { end: area.end - ornament.size + Cell::splat(1), ..area }).cells() {
+            for corner in (Rect {
+                end: area.end - ornament.size + Cell::splat(1),
+                ..area
+            })
+            .cells()
+            {
                 let is_free = |cell: Cell| {
                     (input.is_in_zone)(cell) && placed.iter().all(|part| part.0.manhattan(cell) > 1)
                 };
-                if ornament.parts.iter().all(|&(offset, rule, _)| rule_at(corner + offset) == rule)
+                if ornament
+                    .parts
+                    .iter()
+                    .all(|&(offset, rule, _)| rule_at(corner + offset) == rule)
                     && input.cells.seed_at(corner).numbered(index).below(CERTAIN) < ornament.odds
                     && ornament.parts.iter().all(|part| is_free(corner + part.0))
                 {
-                    placed.extend(ornament.parts.iter().map(|(offset, _, stack)| (corner + *offset, stack)));
+                    placed.extend(
+                        ornament
+                            .parts
+                            .iter()
+                            .map(|(offset, _, stack)| (corner + *offset, stack)),
+                    );
                 }
             }
         }
@@ -180,6 +241,9 @@ impl Example {
         seed: Seed,
     ) -> Option<LayerTile> {
         let autotile = self.autotiles.iter().find(|autotile| autotile.owns(tile))?;
-        Some((tile.0, autotile.correction(tile.1, alike(&|other| autotile.owns(other)), seed)?))
+        Some((
+            tile.0,
+            autotile.correction(tile.1, alike(&|other| autotile.owns(other)), seed)?,
+        ))
     }
 }

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::picture::Colors;
-use super::{Label, Picture};
+use super::{Label, TilePicture};
 use crate::grid::{Cell, Side};
 use crate::tiles::{Collision, LayerTile, Painting, TerrainSet, Tile};
 
 /// The tiles of one cell, in the order of drawing.
 pub(super) type Stack = Vec<LayerTile>;
 
-pub struct Level<'a> {
+pub struct ExampleLevel<'a> {
     pub painting: Painting,
     pub layers: Vec<LayerFacts>,
     pub nodes: Vec<NodeFacts>,
@@ -24,7 +24,7 @@ pub struct Level<'a> {
     pub is_isometric: bool,
 }
 
-impl<'a> Level<'a> {
+impl<'a> ExampleLevel<'a> {
     /// A square level about which nothing is known but its tiles.
     pub fn new(painting: Painting, art: Art<'a>) -> Self {
         Self {
@@ -68,7 +68,7 @@ pub struct NodeFacts {
 
 #[derive(Clone, Default)]
 pub struct TileFacts {
-    pub picture: Picture,
+    pub picture: TilePicture,
     pub collision: Collision,
     /// Whether its custom data or the name of its terrain calls it a wall.
     pub is_called_wall: bool,
@@ -89,7 +89,7 @@ pub trait TileSets {
 pub struct Art<'a> {
     pub(super) tile_sets: &'a dyn TileSets,
     facts: RefCell<HashMap<LayerTile, Rc<TileFacts>>>,
-    pictures: RefCell<HashMap<Stack, Rc<Picture>>>,
+    pictures: RefCell<HashMap<Stack, Rc<TilePicture>>>,
 }
 
 /// Variants of one tile are nearer than this, dot by dot, in their average colours and along each edge.
@@ -103,28 +103,40 @@ pub(super) const NEAR_IN_ATLAS: i32 = 6;
 
 impl<'a> Art<'a> {
     pub fn new(tile_sets: &'a dyn TileSets) -> Self {
-        Self { tile_sets, facts: RefCell::default(), pictures: RefCell::default() }
+        Self {
+            tile_sets,
+            facts: RefCell::default(),
+            pictures: RefCell::default(),
+        }
     }
 
     pub(super) fn facts(&self, tile: LayerTile) -> Rc<TileFacts> {
-        self.facts.borrow_mut().entry(tile).or_insert_with(|| self.tile_sets.facts(tile).into()).clone()
+        self.facts
+            .borrow_mut()
+            .entry(tile)
+            .or_insert_with(|| self.tile_sets.facts(tile).into())
+            .clone()
     }
 
-    pub(super) fn picture(&self, stack: &[LayerTile]) -> Rc<Picture> {
+    pub(super) fn picture(&self, stack: &[LayerTile]) -> Rc<TilePicture> {
         if let Some(known) = self.pictures.borrow().get(stack) {
             return known.clone();
         }
-        let mut picture = Picture::default();
+        let mut picture = TilePicture::default();
         for &tile in stack {
             picture.draw_over(&self.facts(tile).picture);
         }
         let picture = Rc::new(picture);
-        self.pictures.borrow_mut().insert(stack.to_vec(), picture.clone());
+        self.pictures
+            .borrow_mut()
+            .insert(stack.to_vec(), picture.clone());
         picture
     }
 
     pub fn collides(&self, stack: &[LayerTile]) -> bool {
-        stack.iter().any(|&tile| self.facts(tile).collision != Collision::None)
+        stack
+            .iter()
+            .any(|&tile| self.facts(tile).collision != Collision::None)
     }
 
     /// Whether one could take the other's place without a seam.
@@ -138,7 +150,9 @@ impl<'a> Art<'a> {
         (have_one_top_tile || first.can_be_compared_with(&second))
             && first.distance(&second) <= VARIANT_DISTANCE
             && first.coarse_distance(&second) <= VARIANT_COARSE_DISTANCE
-            && Side::ALL.into_iter().all(|side| first.edge_distance(&second, side) <= VARIANT_EDGE_DISTANCE)
+            && Side::ALL
+                .into_iter()
+                .all(|side| first.edge_distance(&second, side) <= VARIANT_EDGE_DISTANCE)
     }
 
     /// Whether the stack is `floor` with a crack, an edge or a shadow, and so does not cover it.
@@ -153,7 +167,8 @@ impl<'a> Art<'a> {
 
     /// How far the colours of the stack's top tile are from those of the other's.
     pub(super) fn material_distance(&self, stack: &[LayerTile], other: &[LayerTile]) -> u32 {
-        self.picture(top_of(stack)).palette_distance(&Colors::of([self.picture(top_of(other))]))
+        self.picture(top_of(stack))
+            .palette_distance(&Colors::of([self.picture(top_of(other))]))
     }
 }
 

@@ -15,8 +15,8 @@ mod table;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) use block::{BlockCache, BlockInput};
-pub use level::{Art, LayerFacts, Level, NodeFacts, Purpose, TileFacts, TileSets};
-pub use picture::Picture;
+pub use level::{Art, ExampleLevel, LayerFacts, NodeFacts, Purpose, TileFacts, TileSets};
+pub use picture::TilePicture;
 pub use reading::{Door, DoorLook, Doubt, Label, Reading, faces_without_collision};
 
 use super::{Collision, LayerTile};
@@ -51,7 +51,7 @@ pub struct Example {
 
 impl Example {
     /// `None` if the reading has no floor.
-    pub fn learn(level: &Level, reading: &Reading) -> Option<Self> {
+    pub fn learn(level: &ExampleLevel, reading: &Reading) -> Option<Self> {
         if reading.floor.is_empty() {
             return None;
         }
@@ -60,16 +60,32 @@ impl Example {
         let features = reading
             .features
             .iter()
-            .map(|(name, cells)| (name.clone(), learning::feature(level, reading, &autotiles, cells)))
+            .map(|(name, cells)| {
+                (
+                    name.clone(),
+                    learning::feature(level, reading, &autotiles, cells),
+                )
+            })
             .collect();
         let table = lesson.table;
         let walls = Side::ALL.map(|side| {
-            &table.rule(Situation { band: Band::Ring(1), borders: Borders::side(side) }).usual[0]
+            &table
+                .rule(Situation {
+                    band: Band::Ring(1),
+                    borders: Borders::side(side),
+                })
+                .usual[0]
         });
         let has_thin_walls = walls.iter().all(|stack| {
-            autotiles.iter().any(|it| it.can_be_thin() && stack.iter().any(|&tile| it.owns(tile)))
+            autotiles
+                .iter()
+                .any(|it| it.can_be_thin() && stack.iter().any(|&tile| it.owns(tile)))
         });
-        let thickness = if has_thin_walls { table.bands.face_height + 1 } else { lesson.thickness };
+        let thickness = if has_thin_walls {
+            table.bands.face_height + 1
+        } else {
+            lesson.thickness
+        };
         let doubt = match reading.doubt {
             Some(Doubt::OnlyAnOutline) if lesson.explained >= WELL_EXPLAINED => None,
             None if lesson.explained < BADLY_EXPLAINED => Some(Doubt::UnevenWalls),
@@ -78,9 +94,13 @@ impl Example {
         let wall_tiles = walls.into_iter().flatten().copied().collect();
 
         let mut example = Self {
-            filling: table.rule(Situation { band: Band::Ring(1), borders: Borders::side(Side::Left) }).usual
-                [0]
-            .clone(),
+            filling: table
+                .rule(Situation {
+                    band: Band::Ring(1),
+                    borders: Borders::side(Side::Left),
+                })
+                .usual[0]
+                .clone(),
             wall_tiles,
             features,
             table,
@@ -94,9 +114,14 @@ impl Example {
         Some(example)
     }
 
-    fn note_collisions(&mut self, level: &Level) {
-        let of_tables =
-            self.features.values().chain([&self.table]).flat_map(Table::stacks).flatten().copied();
+    fn note_collisions(&mut self, level: &ExampleLevel) {
+        let of_tables = self
+            .features
+            .values()
+            .chain([&self.table])
+            .flat_map(Table::stacks)
+            .flatten()
+            .copied();
         for tile in of_tables.chain(self.autotiles.iter().flat_map(Autotile::tiles)) {
             let collision = level.art.facts(tile).collision;
             if collision != Collision::None {
@@ -104,14 +129,20 @@ impl Example {
             }
         }
         let floor_rules = self.table.rule_ids[0].iter().collect::<BTreeSet<_>>();
-        let on_floor = floor_rules.into_iter().flat_map(|&rule| self.table.rules[rule].stacks()).flatten();
+        let on_floor = floor_rules
+            .into_iter()
+            .flat_map(|&rule| self.table.rules[rule].stacks())
+            .flatten();
         let in_the_way = on_floor.filter(|tile| self.collisions.contains_key(tile));
         let overhanging = self
             .table
             .stacks()
             .flatten()
             .filter(|tile| self.collisions.get(tile) == Some(&Collision::Overhanging));
-        self.passable_layers = in_the_way.chain(overhanging).map(|&(layer, _)| layer).collect();
+        self.passable_layers = in_the_way
+            .chain(overhanging)
+            .map(|&(layer, _)| layer)
+            .collect();
     }
 
     /// How far from the floor the walls reach.
@@ -125,18 +156,31 @@ impl Example {
 
     /// The tiles of floor and walls whose collision fills their cell.
     pub fn solid_tiles(&self) -> impl Iterator<Item = LayerTile> {
-        self.collisions.keys().copied().filter(|&tile| self.collision(tile) == Collision::Whole)
+        self.collisions
+            .keys()
+            .copied()
+            .filter(|&tile| self.collision(tile) == Collision::Whole)
     }
 
     /// Marks are typed by hand, so their case does not matter.
     fn feature(&self, name: &str) -> Option<&Table> {
-        let alike =
-            || self.features.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, table)| table);
+        let alike = || {
+            self.features
+                .iter()
+                .find(|(own, _)| own.eq_ignore_ascii_case(name))
+                .map(|(_, table)| table)
+        };
         self.features.get(name).or_else(alike)
     }
 
     /// The layers that a feature of this name is painted on. `None` if the example does not show it.
     pub fn layers_of_feature(&self, name: &str) -> Option<BTreeSet<usize>> {
-        Some(self.feature(name)?.stacks().flatten().map(|&(layer, _)| layer).collect())
+        Some(
+            self.feature(name)?
+                .stacks()
+                .flatten()
+                .map(|&(layer, _)| layer)
+                .collect(),
+        )
     }
 }

@@ -28,20 +28,25 @@ pub(super) struct Dot {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {
+pub struct TilePicture {
     channels: [Plane; 4],
     collision: Plane,
 }
 
-impl Default for Picture {
+impl Default for TilePicture {
     fn default() -> Self {
         Self::plain([0; 4])
     }
 }
 
-impl Picture {
+impl TilePicture {
     /// `pixel` gives red, green, blue and alpha at an offset from the cell's middle, before the tile's own flips.
-    pub fn of(tile: Tile, shape: CellShape, pixel: impl Fn(Cell) -> [u8; 4], polygons: &[Vec<Cell>]) -> Self {
+    pub fn of(
+        tile: Tile,
+        shape: CellShape,
+        pixel: impl Fn(Cell) -> [u8; 4],
+        polygons: &[Vec<Cell>],
+    ) -> Self {
         Self::from_dots(|place| {
             let mut sums = [0; 4];
             for quarter in [[0, 0], [1, 0], [0, 1], [1, 1]] {
@@ -63,7 +68,10 @@ impl Picture {
     }
 
     fn plain(color: [u8; 4]) -> Self {
-        Self { channels: color.map(|value| [value; DOTS]), collision: [0; DOTS] }
+        Self {
+            channels: color.map(|value| [value; DOTS]),
+            collision: [0; DOTS],
+        }
     }
 
     pub(super) fn from_dots(dot_at: impl Fn(Cell) -> Dot) -> Self {
@@ -76,7 +84,10 @@ impl Picture {
 
     pub(super) fn dot(&self, place: Cell) -> Dot {
         let index = index_of(place);
-        Dot { channels: self.color(index), collision: self.collision[index] }
+        Dot {
+            channels: self.color(index),
+            collision: self.collision[index],
+        }
     }
 
     fn color(&self, index: usize) -> [u8; 4] {
@@ -87,7 +98,7 @@ impl Picture {
         &self.channels[ALPHA]
     }
 
-    pub(super) fn draw_over(&mut self, top: &Picture) {
+    pub(super) fn draw_over(&mut self, top: &TilePicture) {
         for (own, above) in self.channels.iter_mut().zip(&top.channels) {
             for ((own, above), alpha) in own.iter_mut().zip(above).zip(top.alpha()) {
                 *own = above.saturating_add((u16::from(*own) * u16::from(255 - alpha) / 255) as u8);
@@ -105,7 +116,7 @@ impl Picture {
     }
 
     /// For each dot, the greatest difference in any channel.
-    fn distances(&self, other: &Picture) -> Plane {
+    fn distances(&self, other: &TilePicture) -> Plane {
         let mut distances = [0; DOTS];
         for (own, other) in self.channels.iter().zip(&other.channels) {
             for index in 0..DOTS {
@@ -116,7 +127,7 @@ impl Picture {
     }
 
     /// Two pictures of one and the same flat colour are most likely placeholders, and say nothing about their tiles.
-    pub(super) fn can_be_compared_with(&self, other: &Picture) -> bool {
+    pub(super) fn can_be_compared_with(&self, other: &TilePicture) -> bool {
         !self.is_flat() || self.channels != other.channels
     }
 
@@ -124,7 +135,10 @@ impl Picture {
         let first = self.color(0);
         first[ALPHA] > OPAQUE
             && first[..ALPHA].iter().all(|&channel| channel < 110)
-            && self.distances(&Self::plain(first)).iter().all(|&distance| distance <= 4)
+            && self
+                .distances(&Self::plain(first))
+                .iter()
+                .all(|&distance| distance <= 4)
     }
 
     /// One plain colour, as in a game's first sketches. It has no edges to match.
@@ -143,8 +157,12 @@ impl Picture {
 
     /// Whether it seems to be a part of a larger picture with a clear background.
     pub(super) fn is_cut_out(&self) -> bool {
-        let is_cut =
-            |side: Side| edge(side).filter(|&place| self.alpha()[index_of(place)] > OPAQUE).count() >= 3;
+        let is_cut = |side: Side| {
+            edge(side)
+                .filter(|&place| self.alpha()[index_of(place)] > OPAQUE)
+                .count()
+                >= 3
+        };
         !self.is_opaque() && Side::ALL.into_iter().any(is_cut)
     }
 
@@ -153,12 +171,12 @@ impl Picture {
     }
 
     /// The mean distance between the dots at the same places.
-    pub(super) fn distance(&self, other: &Picture) -> u32 {
+    pub(super) fn distance(&self, other: &TilePicture) -> u32 {
         sum(&self.distances(other)) / DOTS as u32
     }
 
     /// The mean distance between the average colours of the quarters, which no fine texture changes.
-    pub(super) fn coarse_distance(&self, other: &Picture) -> u32 {
+    pub(super) fn coarse_distance(&self, other: &TilePicture) -> u32 {
         let mut greatest = [0; 4];
         for (own, other) in self.channels.iter().zip(&other.channels) {
             let mut differences = [0_i32; 4];
@@ -167,19 +185,24 @@ impl Picture {
                 differences[(2 * quarter.y + quarter.x) as usize] +=
                     i32::from(own[index]) - i32::from(other[index]);
             }
-            greatest = array::from_fn(|quarter| differences[quarter].unsigned_abs().max(greatest[quarter]));
+            greatest = array::from_fn(|quarter| {
+                differences[quarter].unsigned_abs().max(greatest[quarter])
+            });
         }
         greatest.iter().sum::<u32>() / DOTS as u32
     }
 
-    /// The same as [`Picture::distance`], along one edge.
-    pub(super) fn edge_distance(&self, other: &Picture, side: Side) -> u32 {
+    /// The same as [`TilePicture::distance`], along one edge.
+    pub(super) fn edge_distance(&self, other: &TilePicture, side: Side) -> u32 {
         let distances = self.distances(other);
-        edge(side).map(|place| u32::from(distances[index_of(place)])).sum::<u32>() / SIDE as u32
+        edge(side)
+            .map(|place| u32::from(distances[index_of(place)]))
+            .sum::<u32>()
+            / SIDE as u32
     }
 
     /// The same between its edge on this side and the edge of `other` that would touch it.
-    pub(super) fn seam_with(&self, other: &Picture, side: Side) -> u32 {
+    pub(super) fn seam_with(&self, other: &TilePicture, side: Side) -> u32 {
         self.edge_distance(&other.rolled(side, 1), side)
     }
 
@@ -192,7 +215,10 @@ impl Picture {
     fn rolled(&self, side: Side, dots: i32) -> Self {
         Self::from_dots(|place| {
             let other = place + side.step() * dots;
-            self.dot(Cell::new(other.x.rem_euclid(SIDE), other.y.rem_euclid(SIDE)))
+            self.dot(Cell::new(
+                other.x.rem_euclid(SIDE),
+                other.y.rem_euclid(SIDE),
+            ))
         })
     }
 
@@ -203,7 +229,13 @@ impl Picture {
             let distances = self.distances(&Self::plain(color));
             nearest = array::from_fn(|index| nearest[index].min(distances[index]));
         }
-        array::from_fn(|index| if self.alpha()[index] > OPAQUE { nearest[index] } else { 0 })
+        array::from_fn(|index| {
+            if self.alpha()[index] > OPAQUE {
+                nearest[index]
+            } else {
+                0
+            }
+        })
     }
 
     /// How far its colours are from those of the palette, wherever they are. The pieces of one material are near.
@@ -214,31 +246,37 @@ impl Picture {
 
     /// The same for the one colour that is most foreign to the palette.
     pub(super) fn strangest_color(&self, palette: &Colors) -> u32 {
-        self.color_distances(palette).into_iter().fold(0, u8::max).into()
+        self.color_distances(palette)
+            .into_iter()
+            .fold(0, u8::max)
+            .into()
     }
 
     /// The percentage of dots that show `floor`, in light or in shadow.
-    pub(super) fn share_showing(&self, floor: &Picture) -> usize {
+    pub(super) fn share_showing(&self, floor: &TilePicture) -> usize {
         let showing = |light: u16| {
-            self.distances(&floor.darkened(light)).iter().filter(|&&distance| distance <= 10).count()
+            self.distances(&floor.darkened(light))
+                .iter()
+                .filter(|&&distance| distance <= 10)
+                .count()
         };
         let most = (65..=100).step_by(5).map(showing).max().unwrap_or(0);
         most * 100 / DOTS
     }
 
     /// How badly it would stand in for `wanted`. Large differences count for much more than small ones.
-    pub(super) fn mismatch(&self, wanted: &Picture, weights: &Weights) -> u32 {
+    pub(super) fn mismatch(&self, wanted: &TilePicture, weights: &Weights) -> u32 {
         weights.mean_square(&self.distances(wanted))
             + weights.mean_square(&differences(&self.collision, &wanted.collision)) / 8
     }
 
     /// The same by shape alone. In dark art, a hole in a wall has nearly the wall's colour.
-    pub(super) fn shape_mismatch(&self, wanted: &Picture, weights: &Weights) -> u32 {
+    pub(super) fn shape_mismatch(&self, wanted: &TilePicture, weights: &Weights) -> u32 {
         weights.mean_square(&differences(self.alpha(), wanted.alpha()))
     }
 
     /// The same by collision alone.
-    pub(super) fn collision_mismatch(&self, wanted: &Picture) -> u32 {
+    pub(super) fn collision_mismatch(&self, wanted: &TilePicture) -> u32 {
         sum(&differences(&self.collision, &wanted.collision))
     }
 }
@@ -247,7 +285,7 @@ impl Picture {
 pub(super) struct Colors(Vec<[u8; 4]>);
 
 impl Colors {
-    pub(super) fn of(pictures: impl IntoIterator<Item = Rc<Picture>>) -> Self {
+    pub(super) fn of(pictures: impl IntoIterator<Item = Rc<TilePicture>>) -> Self {
         let mut colors = Vec::new();
         for picture in pictures {
             colors.extend((0..DOTS).map(|index| picture.color(index)));
@@ -281,7 +319,10 @@ fn differences(first: &Plane, second: &Plane) -> Plane {
 }
 
 fn edge(side: Side) -> impl Iterator<Item = Cell> {
-    Rect::of_size(Cell::splat(SIDE)).beside(side).moved(side.opposite().step()).cells()
+    Rect::of_size(Cell::splat(SIDE))
+        .beside(side)
+        .moved(side.opposite().step())
+        .cells()
 }
 
 /// How many dots lie between this one and a side of the picture.

@@ -56,7 +56,10 @@ impl Borders {
 
     /// All 47, the simplest first.
     pub(super) fn all() -> Vec<Self> {
-        let mut all: Vec<Self> = (0..=u8::MAX).map(Self).filter(|&it| Self::of_ring(it.0) == it).collect();
+        let mut all: Vec<Self> = (0..=u8::MAX)
+            .map(Self)
+            .filter(|&it| Self::of_ring(it.0) == it)
+            .collect();
         all.sort_by_key(|borders| borders.0.count_ones());
         all
     }
@@ -76,8 +79,14 @@ pub(super) struct Situation {
 }
 
 impl Situation {
-    pub(super) const OPEN_FLOOR: Self = Self { band: Band::Floor, borders: Borders::NONE };
-    pub(super) const ROCK: Self = Self { band: Band::Rock, borders: Borders::NONE };
+    pub(super) const OPEN_FLOOR: Self = Self {
+        band: Band::Floor,
+        borders: Borders::NONE,
+    };
+    pub(super) const ROCK: Self = Self {
+        band: Band::Rock,
+        borders: Borders::NONE,
+    };
 }
 
 /// How many bands a look has.
@@ -95,7 +104,9 @@ impl Bands {
 
     /// From the floor outwards.
     pub(super) fn all(self) -> impl Iterator<Item = Band> {
-        let walls = (1..=self.face_height).map(Band::Face).chain((1..=self.rings).map(Band::Ring));
+        let walls = (1..=self.face_height)
+            .map(Band::Face)
+            .chain((1..=self.rings).map(Band::Ring));
         [Band::Floor].into_iter().chain(walls).chain([Band::Rock])
     }
 
@@ -123,7 +134,11 @@ impl FloorPlan {
         for index in 0..bands.depth() {
             let inner = &within[index as usize];
             let is_face = index < bands.face_height;
-            within.push(if is_face { inner.map(|cells| cells.own | cells.ring[4]) } else { inner.dilated() });
+            within.push(if is_face {
+                inner.map(|cells| cells.own | cells.ring[4])
+            } else {
+                inner.dilated()
+            });
         }
         Self { bands, within }
     }
@@ -138,12 +153,21 @@ impl FloorPlan {
         };
         let steps = index as i32;
         if steps == 0 {
-            Situation { band: Band::Floor, borders: Borders::of_ring(!self.floor().ring_of(cell)) }
+            Situation {
+                band: Band::Floor,
+                borders: Borders::of_ring(!self.floor().ring_of(cell)),
+            }
         } else if steps <= self.bands.face_height {
-            Situation { band: Band::Face(steps), borders: self.ends_of_face(cell + Cell::new(0, steps - 1)) }
+            Situation {
+                band: Band::Face(steps),
+                borders: self.ends_of_face(cell + Cell::new(0, steps - 1)),
+            }
         } else {
             let borders = Borders::of_ring(self.within[index - 1].ring_of(cell));
-            Situation { band: Band::Ring(steps - self.bands.face_height), borders }
+            Situation {
+                band: Band::Ring(steps - self.bands.face_height),
+                borders,
+            }
         }
     }
 

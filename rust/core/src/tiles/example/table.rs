@@ -13,7 +13,7 @@ pub(super) type RuleId = usize;
 
 /// What one or more situations get.
 #[derive(Clone)]
-pub(super) struct Rule {
+pub(super) struct PieceRule {
     /// The usual stacks repeat every so many cells. It is one cell unless the owner laid a pattern.
     pub period: Cell,
     pub usual: Vec<Stack>,
@@ -21,9 +21,13 @@ pub(super) struct Rule {
     pub variants: Vec<(Stack, u32)>,
 }
 
-impl Rule {
+impl PieceRule {
     pub(super) fn plain(stack: Stack) -> Self {
-        Self { period: Cell::splat(1), usual: vec![stack], variants: Vec::new() }
+        Self {
+            period: Cell::splat(1),
+            usual: vec![stack],
+            variants: Vec::new(),
+        }
     }
 
     pub(super) fn pick(&self, cell: Cell, seed: impl FnOnce() -> Seed) -> &Stack {
@@ -33,11 +37,17 @@ impl Rule {
                 return stack;
             }
         }
-        if let [only] = &self.usual[..] { only } else { &self.usual[phase(cell, self.period)] }
+        if let [only] = &self.usual[..] {
+            only
+        } else {
+            &self.usual[phase(cell, self.period)]
+        }
     }
 
     pub(super) fn stacks(&self) -> impl Iterator<Item = &Stack> {
-        self.usual.iter().chain(self.variants.iter().map(|(stack, _)| stack))
+        self.usual
+            .iter()
+            .chain(self.variants.iter().map(|(stack, _)| stack))
     }
 }
 
@@ -57,7 +67,7 @@ pub(super) struct Ornament {
 
 pub(super) struct Table {
     pub bands: Bands,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<PieceRule>,
     /// By band, and then by borders.
     pub rule_ids: Vec<[RuleId; 256]>,
     pub ornaments: Vec<Ornament>,
@@ -68,14 +78,20 @@ impl Table {
         self.rule_ids[self.bands.index_of(situation.band)][usize::from(situation.borders.0)]
     }
 
-    pub(super) fn rule(&self, situation: Situation) -> &Rule {
+    pub(super) fn rule(&self, situation: Situation) -> &PieceRule {
         &self.rules[self.rule_id(situation)]
     }
 
     /// Every stack that it may paint.
     pub(super) fn stacks(&self) -> impl Iterator<Item = &Stack> {
-        let of_ornaments =
-            self.ornaments.iter().flat_map(|ornament| &ornament.parts).map(|(.., stack)| stack);
-        self.rules.iter().flat_map(Rule::stacks).chain(of_ornaments)
+        let of_ornaments = self
+            .ornaments
+            .iter()
+            .flat_map(|ornament| &ornament.parts)
+            .map(|(.., stack)| stack);
+        self.rules
+            .iter()
+            .flat_map(PieceRule::stacks)
+            .chain(of_ornaments)
     }
 }

@@ -21,14 +21,19 @@ impl Painting {
         let walls_in_sight = walls_in_sight(&open, &solid);
         let is_inside = |cell: Cell| walls_in_sight[cell] >= 3;
         let mut balance = vec![0; self.stacks.len()];
-        open.cells().for_each(|cell| balance[self.cells[cell]] += if is_inside(cell) { 1 } else { -1 });
+        open.cells()
+            .for_each(|cell| balance[self.cells[cell]] += if is_inside(cell) { 1 } else { -1 });
         // The plainest floor may be the backdrop's tile as well.
-        let (plainest, _) =
-            commonest(open.cells().filter(|&cell| is_inside(cell)).map(|cell| self.cells[cell]))?;
+        let (plainest, _) = commonest(
+            open.cells()
+                .filter(|&cell| is_inside(cell))
+                .map(|cell| self.cells[cell]),
+        )?;
         let is_floor =
             |cell| balance[self.cells[cell]] > 0 || self.cells[cell] == plainest && is_inside(cell);
-        let floor =
-            self.rooms_in(&BitGrid::from_cells(open.size(), |cell| open.has(cell) && is_floor(cell)))?;
+        let floor = self.rooms_in(&BitGrid::from_cells(open.size(), |cell| {
+            open.has(cell) && is_floor(cell)
+        }))?;
 
         let rim = floor.dilated().without(&floor);
         (2 * rim.shared_with(&solid).count() > rim.count()).then_some(floor)
@@ -37,7 +42,8 @@ impl Painting {
     /// The largest region, and the other rooms that are paved like it.
     fn rooms_in(&self, cells: &BitGrid) -> Option<BitGrid> {
         let regions = Regions::of(cells);
-        let (all, main) = (regions.cells(), regions.largest(cells.size()));
+        let all = regions.cells();
+        let main = regions.largest(cells.size());
         let paving = tally(main.cells().map(|cell| self.cells[cell]));
         let is_room = |region: u32| {
             let usual = commonest(all[region as usize].iter().map(|&cell| self.cells[cell]));
@@ -45,13 +51,14 @@ impl Painting {
                 && usual.is_some_and(|(stack, _)| paving.contains_key(&stack))
         };
         let rooms: Vec<bool> = (0..all.len() as u32).map(is_room).collect();
-        Some(regions.to_bits(cells.size(), |region| rooms[region as usize])).filter(|floor| !floor.is_empty())
+        Some(regions.to_bits(cells.size(), |region| rooms[region as usize]))
+            .filter(|floor| !floor.is_empty())
     }
 
     /// The stack that covers most of the land around the walls, if one does.
     pub(in crate::tiles) fn backdrop(&self, floor: &BitGrid) -> Option<StackId> {
-        let [near, far] =
-            [BACKDROP_DISTANCES.start, BACKDROP_DISTANCES.end].map(|distance| floor.grown(distance - 1));
+        let [near, far] = [BACKDROP_DISTANCES.start, BACKDROP_DISTANCES.end]
+            .map(|distance| floor.grown(distance - 1));
         let around = far.without(&near);
         let (stack, count) = commonest(around.cells().map(|cell| self.cells[cell]))?;
         (stack != BLANK && 2 * count as i64 > around.count()).then_some(stack)
@@ -59,9 +66,14 @@ impl Painting {
 }
 
 /// The cells that are `distance` steps straight out from the floor through `side`, and no nearer to other floor.
-pub(in crate::tiles) fn line_at(floor: &BitGrid, side: Side, distance: i32) -> impl Iterator<Item = Cell> {
-    let line =
-        floor.cropped(floor.bounds().moved(side.step() * -distance)).without(&floor.grown(distance - 1));
+pub(in crate::tiles) fn line_at(
+    floor: &BitGrid,
+    side: Side,
+    distance: i32,
+) -> impl Iterator<Item = Cell> {
+    let line = floor
+        .cropped(floor.bounds().moved(side.step() * -distance))
+        .without(&floor.grown(distance - 1));
     line.cells().collect::<Vec<_>>().into_iter()
 }
 
@@ -71,7 +83,8 @@ fn walls_in_sight(open: &BitGrid, solid: &BitGrid) -> Grid<u8> {
     for side in Side::ALL {
         for wall in solid.cells() {
             let ray = (1..).map(|distance| wall + side.step() * distance);
-            ray.take_while(|&cell| open.has(cell)).for_each(|cell| counts[cell] += 1);
+            ray.take_while(|&cell| open.has(cell))
+                .for_each(|cell| counts[cell] += 1);
         }
     }
     counts

@@ -39,13 +39,17 @@ impl Painting {
     pub const MAX_SIDE: i32 = 1024;
 
     /// `None` if the tiles span more than [`Painting::MAX_SIDE`].
-    pub fn new(cells: &BTreeMap<Cell, Vec<LayerTile>>, collides: impl Fn(LayerTile) -> bool) -> Option<Self> {
+    pub fn new(
+        cells: &BTreeMap<Cell, Vec<LayerTile>>,
+        collides: impl Fn(LayerTile) -> bool,
+    ) -> Option<Self> {
         let bounds = Rect::around(cells.keys().copied()).unwrap_or_default();
         if bounds.width().max(bounds.height()) > Self::MAX_SIDE {
             return None;
         }
         let bounds = bounds.grown(MARGIN);
-        let (mut grid, mut stacks) = (Grid::new(bounds.size(), BLANK), vec![Vec::new()]);
+        let mut grid = Grid::new(bounds.size(), BLANK);
+        let mut stacks = vec![Vec::new()];
         let mut ids = BTreeMap::new();
         for (&cell, stack) in cells {
             grid[cell - bounds.min] = *ids.entry(stack).or_insert_with(|| {
@@ -55,7 +59,12 @@ impl Painting {
         }
         let tiles: BTreeSet<LayerTile> = stacks.iter().flatten().copied().collect();
         let solid = tiles.into_iter().filter(|&tile| collides(tile)).collect();
-        Some(Self { cells: grid, stacks, corner: bounds.min, solid })
+        Some(Self {
+            cells: grid,
+            stacks,
+            corner: bounds.min,
+            solid,
+        })
     }
 
     /// The smallest rectangle that holds every tile.
@@ -66,7 +75,10 @@ impl Painting {
     /// How many cells have each stack.
     pub(super) fn stack_counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.stacks.len()];
-        self.cells.values().iter().for_each(|&stack| counts[stack] += 1);
+        self.cells
+            .values()
+            .iter()
+            .for_each(|&stack| counts[stack] += 1);
         counts
     }
 
@@ -79,7 +91,9 @@ impl Painting {
     }
 
     pub(super) fn is_solid(&self, stack: StackId) -> bool {
-        self.stacks[stack].iter().any(|tile| self.solid.contains(tile))
+        self.stacks[stack]
+            .iter()
+            .any(|tile| self.solid.contains(tile))
     }
 
     /// The cells whose stack passes the test.
@@ -92,7 +106,9 @@ impl Painting {
 /// How often each item comes up.
 pub(super) fn tally<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, usize> {
     let mut counts = BTreeMap::new();
-    items.into_iter().for_each(|item| *counts.entry(item).or_default() += 1);
+    items
+        .into_iter()
+        .for_each(|item| *counts.entry(item).or_default() += 1);
     counts
 }
 

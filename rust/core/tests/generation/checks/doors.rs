@@ -11,9 +11,14 @@ pub(super) fn check(map: &Map) {
     let mut doorways: Cells = built.flat_map(|id| beside_room(map, id)).collect();
     // A doorway through a thick wall that two rooms share has one door, at its lower or right end.
     let thickness = map.recipe().wall_thickness;
-    let is_built = |cell| map.rooms().id_at(cell).is_some_and(|id| !map.rooms()[id].is_chamber);
+    let is_built = |cell| {
+        map.rooms()
+            .id_at(cell)
+            .is_some_and(|id| !map.rooms()[id].is_chamber)
+    };
     let leads_to_a_door = |cell: Cell, way: Cell| {
-        let is_passage = |depth| map.state(cell + way * depth).is_passable() && !is_built(cell + way * depth);
+        let is_passage =
+            |depth| map.state(cell + way * depth).is_passable() && !is_built(cell + way * depth);
         is_built(cell - way) && (0..thickness).all(is_passage) && is_built(cell + way * thickness)
     };
     let ways = [Cell::new(1, 0), Cell::new(0, 1)];
@@ -23,7 +28,11 @@ pub(super) fn check(map: &Map) {
         return;
     } else if has_sketch {
         // Only the plain gaps in a drawn room's wall are doorways.
-        let is_drawn = |cell: Cell| map.rooms().id_at(cell).is_some_and(|id| map.rooms()[id].label.is_some());
+        let is_drawn = |cell: Cell| {
+            map.rooms()
+                .id_at(cell)
+                .is_some_and(|id| map.rooms()[id].label.is_some())
+        };
         doorways.retain(|&cell| !cell.neighbors().into_iter().any(is_drawn));
         doorways.extend(
             cells_where(map, |state| state == CellState::Door)
@@ -34,44 +43,83 @@ pub(super) fn check(map: &Map) {
         doorways.retain(|&cell| !is_secret(map, cell));
     } else if is_reshaped(map) {
         // A lake opens rooms to each other, so an entrance need not be a doorway. The doors are those of the plain map.
-        if map.recipe().prefabs.iter().any(|prefab| prefab.cells.contains('~'))
+        if map
+            .recipe()
+            .prefabs
+            .iter()
+            .any(|prefab| prefab.cells.contains('~'))
             || map.recipe().min_main_path > 0
         {
             return;
         }
-        let plain = build(&Recipe { map_features: Vec::new(), secret_doors: 0, ..map.recipe().clone() });
+        let plain = build(&Recipe {
+            map_features: Vec::new(),
+            secret_doors: 0,
+            ..map.recipe().clone()
+        });
         let doors_of = |own: &Map| -> Cells {
             cells_where(own, |state| state.kind() == CellKind::Door)
                 .into_iter()
                 .filter(|&cell| !is_secret(map, cell))
                 .collect()
         };
-        ensure!(map, doors_of(map) == doors_of(&plain), "the doors have changed");
+        ensure!(
+            map,
+            doors_of(map) == doors_of(&plain),
+            "the doors have changed"
+        );
         ensure!(map, map.ends() == plain.ends(), "the ends have moved");
         return;
     }
     let locked = cells_where(map, |state| state == CellState::LockedDoor);
-    let expected = if map.recipe().place_doors { &doorways | &locked } else { locked.clone() };
+    let expected = if map.recipe().place_doors {
+        &doorways | &locked
+    } else {
+        locked.clone()
+    };
     let doors = cells_where(map, |state| state.kind() == CellKind::Door);
-    let is_by_chance =
-        map.recipe().door_chance != Ratio::ONE && locked.is_subset(&doors) && doors.is_subset(&expected);
-    ensure!(map, doors == expected || is_by_chance, "doors and entrances differ at {:?}", &doors ^ &expected);
+    let is_by_chance = map.recipe().door_chance != Ratio::ONE
+        && locked.is_subset(&doors)
+        && doors.is_subset(&expected);
+    ensure!(
+        map,
+        doors == expected || is_by_chance,
+        "doors and entrances differ at {:?}",
+        &doors ^ &expected
+    );
 
-    let runs: BTreeSet<Cells> = map.doorways().iter().map(|doorway| doorway.rect.cells().collect()).collect();
-    ensure!(map, runs == parts(doors).into_iter().collect(), "the doorways are {:?}", map.doorways());
+    let runs: BTreeSet<Cells> = map
+        .doorways()
+        .iter()
+        .map(|doorway| doorway.rect.cells().collect())
+        .collect();
+    ensure!(
+        map,
+        runs == parts(doors).into_iter().collect(),
+        "the doorways are {:?}",
+        map.doorways()
+    );
 
     // A corridor that ran along a room's wall would show up here as an entrance that is no doorway.
     for span in parts(&doorways | &locked) {
-        let rect = span.iter().copied().map(Rect::of_cell).reduce(Rect::union).unwrap();
+        let rect = span
+            .iter()
+            .copied()
+            .map(Rect::of_cell)
+            .reduce(Rect::union)
+            .unwrap();
         let spans_a_gap = |along: Cell, across: Cell| {
-            let (first, last) = (rect.min, rect.min + along * (span.len() as i32 - 1));
-            let is_passable =
-                |cell: Cell| map.state(cell - across).is_passable() && map.state(cell + across).is_passable();
+            let first = rect.min;
+            let last = rect.min + along * (span.len() as i32 - 1);
+            let is_passable = |cell: Cell| {
+                map.state(cell - across).is_passable() && map.state(cell + across).is_passable()
+            };
             last == rect.end - Cell::splat(1)
                 && [first - along, last + along].map(|cell| map.state(cell)) == [CellState::Wall; 2]
                 && span.iter().copied().all(is_passable)
         };
-        let (x, y) = (Cell::new(1, 0), Cell::new(0, 1));
+        let x = Cell::new(1, 0);
+        let y = Cell::new(0, 1);
         ensure!(
             map,
             spans_a_gap(x, y) || spans_a_gap(y, x),
@@ -79,8 +127,23 @@ pub(super) fn check(map: &Map) {
             rect.min
         );
         let is_wide_enough = span.len() as i32 >= map.recipe().body_size;
-        ensure!(map, is_wide_enough, "the doorway at {} is narrower than a body", rect.min);
-        ensure!(map, span.len() <= 5, "the doorway at {} is torn open", rect.min);
-        ensure!(map, span.is_subset(&locked) || span.is_disjoint(&locked), "{} is half locked", rect.min);
+        ensure!(
+            map,
+            is_wide_enough,
+            "the doorway at {} is narrower than a body",
+            rect.min
+        );
+        ensure!(
+            map,
+            span.len() <= 5,
+            "the doorway at {} is torn open",
+            rect.min
+        );
+        ensure!(
+            map,
+            span.is_subset(&locked) || span.is_disjoint(&locked),
+            "{} is half locked",
+            rect.min
+        );
     }
 }

@@ -12,11 +12,19 @@ use crate::support::{
 };
 
 pub(crate) fn check(map: &Map) {
-    let flows =
-        map.mission().into_iter().chain(map.recipe().flows.iter().filter(|_| map.mission().is_none()));
+    let flows = map.mission().into_iter().chain(
+        map.recipe()
+            .flows
+            .iter()
+            .filter(|_| map.mission().is_none()),
+    );
     let mut faults: Vec<_> = flows.map(|flow| difference(map, flow)).collect();
     faults.sort();
-    ensure!(map, faults[0].is_none(), "the map is not its flow: {faults:?}");
+    ensure!(
+        map,
+        faults[0].is_none(),
+        "the map is not its flow: {faults:?}"
+    );
     check_winnable(map);
     map.mission().inspect(|mission| check_mission(map, mission));
 }
@@ -26,19 +34,33 @@ fn name(map: &Map, id: RoomId) -> &str {
 }
 
 fn rooms_beside(map: &Map, cells: &Cells) -> Vec<RoomId> {
-    let ids = cells.iter().flat_map(|cell| cell.ring()).filter_map(|cell| map.rooms().id_at(cell));
+    let ids = cells
+        .iter()
+        .flat_map(|cell| cell.ring())
+        .filter_map(|cell| map.rooms().id_at(cell));
     BTreeSet::from_iter(ids).into_iter().collect()
 }
 
 /// What the cells say and the flow does not, or the reverse.
 fn difference(map: &Map, flow: &Flow) -> Option<String> {
-    let copies = |wanted: &str| map.rooms().ids().filter(|&id| name(map, id) == wanted).collect::<Vec<_>>();
+    let copies = |wanted: &str| {
+        map.rooms()
+            .ids()
+            .filter(|&id| name(map, id) == wanted)
+            .collect::<Vec<_>>()
+    };
     let has_its_copies = flow.rooms.iter().all(|room| {
         let own = copies(&room.name);
         (room.min_count..=room.max_count).contains(&(own.len() as i32))
-            && own.iter().all(|&id| map.role_of(&map.rooms()[id]) == room.role)
+            && own
+                .iter()
+                .all(|&id| map.role_of(&map.rooms()[id]) == room.role)
     });
-    if !has_its_copies || map.rooms().ids().any(|id| flow.rooms.iter().all(|room| room.name != name(map, id)))
+    if !has_its_copies
+        || map
+            .rooms()
+            .ids()
+            .any(|id| flow.rooms.iter().all(|room| room.name != name(map, id)))
     {
         return Some("it has other rooms".into());
     }
@@ -46,15 +68,26 @@ fn difference(map: &Map, flow: &Flow) -> Option<String> {
         ends.sort_unstable();
         format!("{ends:?} {kind:?} {detail}")
     };
-    let mut links: Vec<_> =
-        flow.links.iter().map(|link| ([&*link.from, &*link.to], link.kind, &*link.key_room)).collect();
+    let mut links: Vec<_> = flow
+        .links
+        .iter()
+        .map(|link| ([&*link.from, &*link.to], link.kind, &*link.key_room))
+        .collect();
     for room in &flow.rooms {
         let count = copies(&room.name).len();
-        let own: Vec<_> = links.extract_if(.., |link| count == 0 && link.0.contains(&&*room.name)).collect();
-        let others: Vec<&str> = own.iter().flat_map(|link| link.0).filter(|&end| end != room.name).collect();
+        let own: Vec<_> = links
+            .extract_if(.., |link| count == 0 && link.0.contains(&&*room.name))
+            .collect();
+        let others: Vec<&str> = own
+            .iter()
+            .flat_map(|link| link.0)
+            .filter(|&end| end != room.name)
+            .collect();
         if let [a, b] = others[..]
             && a != b
-            && !links.iter().any(|link| link.1 == LinkKind::Open && [[a, b], [b, a]].contains(&link.0))
+            && !links
+                .iter()
+                .any(|link| link.1 == LinkKind::Open && [[a, b], [b, a]].contains(&link.0))
         {
             links.push(([a, b], LinkKind::Open, ""));
         }
@@ -67,7 +100,8 @@ fn difference(map: &Map, flow: &Flow) -> Option<String> {
     };
     let mut expected: Vec<String> = links.iter().map(detail).collect();
 
-    let (mut actual, outside) = (Vec::new(), outside_rooms(map));
+    let mut actual = Vec::new();
+    let outside = outside_rooms(map);
     for corridor in parts(outside.clone()) {
         let [a, b] = rooms_beside(map, &corridor)[..] else {
             return Some(format!("the corridor at {:?} forks", corridor.first()));
@@ -85,24 +119,47 @@ fn difference(map: &Map, flow: &Flow) -> Option<String> {
             .flat_map(|cell| cell.ring())
             .any(|cell| outside.contains(&cell) && !corridor.contains(&cell))
         {
-            return Some(format!("the corridor at {:?} touches another", corridor.first()));
+            return Some(format!(
+                "the corridor at {:?} touches another",
+                corridor.first()
+            ));
         }
         let ends = [a, b].map(|id| name(map, id));
-        actual.push(match map.locks().iter().find(|lock| corridor.contains(&lock.doors[0])) {
-            Some(lock) => describe(
-                ends,
-                if lock.is_shortcut { LinkKind::Shortcut } else { LinkKind::Locked },
-                name(map, map.rooms().id_at(lock.key)?),
-            ),
-            None if corridor.iter().any(|&cell| is_secret(map, cell)) => describe(ends, LinkKind::Secret, ""),
-            None => describe(ends, LinkKind::Open, ""),
-        });
+        actual.push(
+            match map
+                .locks()
+                .iter()
+                .find(|lock| corridor.contains(&lock.doors[0]))
+            {
+                Some(lock) => describe(
+                    ends,
+                    if lock.is_shortcut {
+                        LinkKind::Shortcut
+                    } else {
+                        LinkKind::Locked
+                    },
+                    name(map, map.rooms().id_at(lock.key)?),
+                ),
+                None if corridor.iter().any(|&cell| is_secret(map, cell)) => {
+                    describe(ends, LinkKind::Secret, "")
+                }
+                None => describe(ends, LinkKind::Open, ""),
+            },
+        );
     }
-    let ends = [map.ends()?.start, map.ends()?.exit].map(|cell| name(map, map.rooms().id_at(cell).unwrap()));
-    let wanted = [(&flow.start_room, 0), (&flow.exit_room, flow.rooms.len() - 1)];
+    let ends = [map.ends()?.start, map.ends()?.exit]
+        .map(|cell| name(map, map.rooms().id_at(cell).unwrap()));
+    let wanted = [
+        (&flow.start_room, 0),
+        (&flow.exit_room, flow.rooms.len() - 1),
+    ];
     expected.push(format!(
         "{:?}",
-        wanted.map(|(name, default)| if name.is_empty() { &flow.rooms[default].name } else { name })
+        wanted.map(|(name, default)| if name.is_empty() {
+            &flow.rooms[default].name
+        } else {
+            name
+        })
     ));
     actual.push(format!("{ends:?}"));
     expected.sort();
@@ -124,12 +181,15 @@ fn play(map: &Map, spared: Option<usize>, finds_secrets: bool) -> Cells {
                 && (finds_secrets || !is_secret(map, cell))
                 && (map.state(cell) != CellState::LockedDoor || opens(cell))
         };
-        let now: Cells =
-            steps(map.ends().unwrap().start, |cell| cell.neighbors().into_iter().filter(is_free))
-                .into_keys()
-                .collect();
-        let has_new_key =
-            map.locks().iter().any(|lock| now.contains(&lock.key) && !reached.contains(&lock.key));
+        let now: Cells = steps(map.ends().unwrap().start, |cell| {
+            cell.neighbors().into_iter().filter(is_free)
+        })
+        .into_keys()
+        .collect();
+        let has_new_key = map
+            .locks()
+            .iter()
+            .any(|lock| now.contains(&lock.key) && !reached.contains(&lock.key));
         reached = now;
         if !has_new_key {
             return reached;
@@ -138,16 +198,34 @@ fn play(map: &Map, spared: Option<usize>, finds_secrets: bool) -> Cells {
 }
 
 fn check_winnable(map: &Map) {
-    let (locks, ends) = (map.locks(), map.ends().unwrap());
-    let doors: Cells = locks.iter().flat_map(|lock| lock.doors.iter().copied()).collect();
-    ensure!(map, doors == cells_where(map, |state| state == CellState::LockedDoor), "stray locked doors");
-    ensure!(map, locks.is_sorted_by_key(|lock| lock.is_shortcut), "a shortcut comes before a keyed lock");
+    let locks = map.locks();
+    let ends = map.ends().unwrap();
+    let doors: Cells = locks
+        .iter()
+        .flat_map(|lock| lock.doors.iter().copied())
+        .collect();
     ensure!(
         map,
-        locks.iter().all(|lock| parts(lock.doors.iter().copied().collect()).len() == 1),
+        doors == cells_where(map, |state| state == CellState::LockedDoor),
+        "stray locked doors"
+    );
+    ensure!(
+        map,
+        locks.is_sorted_by_key(|lock| lock.is_shortcut),
+        "a shortcut comes before a keyed lock"
+    );
+    ensure!(
+        map,
+        locks
+            .iter()
+            .all(|lock| parts(lock.doors.iter().copied().collect()).len() == 1),
         "a lock has two doorways"
     );
-    let keys: Vec<Cell> = locks.iter().filter(|lock| !lock.is_shortcut).map(|lock| lock.key).collect();
+    let keys: Vec<Cell> = locks
+        .iter()
+        .filter(|lock| !lock.is_shortcut)
+        .map(|lock| lock.key)
+        .collect();
     ensure!(
         map,
         Cells::from_iter(keys.iter().copied().chain([ends.start])).len() == keys.len() + 1,
@@ -156,23 +234,44 @@ fn check_winnable(map: &Map) {
     for shortcut in locks.iter().filter(|lock| lock.is_shortcut) {
         ensure!(
             map,
-            shortcut.key.neighbors().iter().any(|cell| shortcut.doors.contains(cell)),
+            shortcut
+                .key
+                .neighbors()
+                .iter()
+                .any(|cell| shortcut.doors.contains(cell)),
             "a shortcut opens from afar"
         );
     }
     let in_sight = play(map, None, false);
-    ensure!(map, keys.iter().chain([&ends.exit]).all(|cell| in_sight.contains(cell)), "it cannot be won");
-    ensure!(map, play(map, None, true) == open_cells(map), "a part never opens");
+    ensure!(
+        map,
+        keys.iter()
+            .chain([&ends.exit])
+            .all(|cell| in_sight.contains(cell)),
+        "it cannot be won"
+    );
+    ensure!(
+        map,
+        play(map, None, true) == open_cells(map),
+        "a part never opens"
+    );
 }
 
 fn check_mission(map: &Map, mission: &Flow) {
-    let (recipe, exit) = (map.recipe(), map.ends().unwrap().exit);
-    let keyed: Vec<_> = map.locks().iter().filter(|lock| !lock.is_shortcut).collect();
-    for (made, wanted, what) in
-        [(keyed.len(), recipe.lock_count, "locks"), (map.secret_doors().len(), recipe.secret_doors, "secret")]
-    {
-        let warned =
-            warnings(map).iter().any(|text| text.contains(&format!("Only {made} of {wanted} {what}")));
+    let recipe = map.recipe();
+    let exit = map.ends().unwrap().exit;
+    let keyed: Vec<_> = map
+        .locks()
+        .iter()
+        .filter(|lock| !lock.is_shortcut)
+        .collect();
+    for (made, wanted, what) in [
+        (keyed.len(), recipe.lock_count, "locks"),
+        (map.secret_doors().len(), recipe.secret_doors, "secret"),
+    ] {
+        let warned = warnings(map)
+            .iter()
+            .any(|text| text.contains(&format!("Only {made} of {wanted} {what}")));
         ensure!(
             map,
             made as i32 <= wanted && warned == ((made as i32) < wanted),
@@ -185,11 +284,18 @@ fn check_mission(map: &Map, mission: &Flow) {
         ensure!(map, !reached.contains(&exit), "lock {id} is not needed");
         ensure!(
             map,
-            keyed[id + 1..].iter().all(|later| !reached.contains(&later.key)),
+            keyed[id + 1..]
+                .iter()
+                .all(|later| !reached.contains(&later.key)),
             "lock {id} is out of order"
         );
-        let beside =
-            rooms_beside(map, corridors.iter().find(|corridor| corridor.contains(&lock.doors[0])).unwrap());
+        let beside = rooms_beside(
+            map,
+            corridors
+                .iter()
+                .find(|corridor| corridor.contains(&lock.doors[0]))
+                .unwrap(),
+        );
         ensure!(
             map,
             !beside.contains(&map.rooms().id_at(lock.key).unwrap()),
@@ -197,9 +303,16 @@ fn check_mission(map: &Map, mission: &Flow) {
         );
     }
     let is_on_exit = |lock: &&mapgen_core::map::Lock| {
-        lock.doors[0].neighbors().iter().any(|&cell| map.rooms().id_at(cell) == map.rooms().id_at(exit))
+        lock.doors[0]
+            .neighbors()
+            .iter()
+            .any(|&cell| map.rooms().id_at(cell) == map.rooms().id_at(exit))
     };
-    ensure!(map, keyed.last().is_none_or(is_on_exit), "the last lock is not on the exit room");
+    ensure!(
+        map,
+        keyed.last().is_none_or(is_on_exit),
+        "the last lock is not on the exit room"
+    );
     ensure!(
         map,
         mission.rooms.len() as i32 <= recipe.max_rooms + recipe.rooms_per_depth * recipe.depth,

@@ -38,14 +38,25 @@ fn connected_and_closed(map: &Map) {
     ensure!(map, regions == 1, "the floor is in {regions} regions");
     closed(map);
     let ends = map.ends().filter(|ends| ends.start != ends.exit);
-    let on_floor =
-        ends.is_some_and(|e| [e.start, e.exit].map(|cell| map.state(cell)) == [CellState::Floor; 2]);
-    ensure!(map, on_floor, "start and exit are not two floor cells: {:?}", map.ends());
+    let on_floor = ends
+        .is_some_and(|e| [e.start, e.exit].map(|cell| map.state(cell)) == [CellState::Floor; 2]);
+    ensure!(
+        map,
+        on_floor,
+        "start and exit are not two floor cells: {:?}",
+        map.ends()
+    );
 }
 
 /// Outside the map counts as empty, so this keeps floor off the border too.
 pub(crate) fn closed(map: &Map) {
     for cell in cells_where(map, CellState::is_walled_in) {
-        ensure!(map, cell.ring().iter().all(|&other| map.state(other) != CellState::Empty), "{cell} is open");
+        ensure!(
+            map,
+            cell.ring()
+                .iter()
+                .all(|&other| map.state(other) != CellState::Empty),
+            "{cell} is open"
+        );
     }
 }

@@ -8,10 +8,14 @@ use crate::support::{Cells, beside_room, is_open, parts, warnings};
 pub(super) fn check(map: &Map) {
     let rooms = &map.rooms().list;
     for (index, prefab) in map.recipe().prefabs.iter().enumerate() {
-        let copies =
-            rooms.iter().flat_map(|room| &room.prefab).filter(|placed| placed.index == index).count();
+        let copies = rooms
+            .iter()
+            .flat_map(|room| &room.prefab)
+            .filter(|placed| placed.index == index)
+            .count();
         let depth = map.recipe().depth;
-        let appears = depth >= prefab.min_depth && (prefab.max_depth < 0 || depth <= prefab.max_depth);
+        let appears =
+            depth >= prefab.min_depth && (prefab.max_depth < 0 || depth <= prefab.max_depth);
         let allowed = if appears && map.recipe().uses_flows() {
             0..=i32::MAX
         } else if appears {
@@ -19,15 +23,25 @@ pub(super) fn check(map: &Map) {
         } else {
             0..=0
         };
-        ensure!(map, allowed.contains(&(copies as i32)), "{copies} copies of prefab {}", prefab.name);
+        ensure!(
+            map,
+            allowed.contains(&(copies as i32)),
+            "{copies} copies of prefab {}",
+            prefab.name
+        );
     }
     // A fault of released maps, which must stay as they are. Maps with newer settings are free of it.
     let is_released = (map.recipe().wall_thickness, map.recipe().body_size) == (1, 1);
-    let is_reported =
-        |cell: &Cell| warnings(map).iter().any(|text| text.contains(&format!("enters a prefab at {cell}")));
+    let is_reported = |cell: &Cell| {
+        warnings(map)
+            .iter()
+            .any(|text| text.contains(&format!("enters a prefab at {cell}")))
+    };
     for (id, room) in map.rooms().iter() {
         if !(is_released && room.rect.grown(1).cells().any(|cell| is_reported(&cell))) {
-            room.prefab.iter().for_each(|placed| check_copy(map, id, placed));
+            room.prefab
+                .iter()
+                .for_each(|placed| check_copy(map, id, placed));
         }
     }
 }
@@ -36,25 +50,55 @@ fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
     let prefab = &map.recipe().prefabs[placed.index];
     let drawn = |wanted: &dyn Fn(char) -> bool| -> Cells {
         let lines = (0..).zip(prefab.cells.lines());
-        let symbols =
-            lines.flat_map(|(y, line)| (0..).zip(line.chars()).map(move |(x, c)| (Cell::new(x, y), c)));
-        symbols.filter(|&(_, symbol)| wanted(symbol)).map(|(cell, _)| placed.locate(cell)).collect()
+        let symbols = lines.flat_map(|(y, line)| {
+            (0..)
+                .zip(line.chars())
+                .map(move |(x, c)| (Cell::new(x, y), c))
+        });
+        symbols
+            .filter(|&(_, symbol)| wanted(symbol))
+            .map(|(cell, _)| placed.locate(cell))
+            .collect()
     };
     let name = format!("prefab {} at {}", prefab.name, map.rooms()[id].center);
     let floor = drawn(&|symbol| symbol == '.' || symbol.is_alphabetic());
-    let is_pit = |&cell: &Cell| map.feature(cell).is_some_and(|feature| feature.name == "pit");
-    ensure!(map, drawn(&|symbol| symbol == '~').iter().all(is_pit), "{name} has lost its pit");
+    let is_pit = |&cell: &Cell| {
+        map.feature(cell)
+            .is_some_and(|feature| feature.name == "pit")
+    };
+    ensure!(
+        map,
+        drawn(&|symbol| symbol == '~').iter().all(is_pit),
+        "{name} has lost its pit"
+    );
     let is_meant = |&cell: &Cell| {
-        map.feature(cell).is_none_or(|it| it.room_role == prefab.role || it.shape == FeatureShape::None)
+        map.feature(cell)
+            .is_none_or(|it| it.room_role == prefab.role || it.shape == FeatureShape::None)
     };
     ensure!(map, floor.iter().all(is_meant), "a feature covers {name}");
-    let floor: Cells = floor.into_iter().filter(|&cell| is_open(map, cell)).collect();
-    ensure!(map, floor == map.rooms().cells(id).collect(), "{name} has other floor than was drawn");
+    let floor: Cells = floor
+        .into_iter()
+        .filter(|&cell| is_open(map, cell))
+        .collect();
+    ensure!(
+        map,
+        floor == map.rooms().cells(id).collect(),
+        "{name} has other floor than was drawn"
+    );
     let is_wall = |&cell: &Cell| map.state(cell) == CellState::Wall;
-    ensure!(map, drawn(&|symbol| symbol == '#').iter().all(is_wall), "{name} is cut");
+    ensure!(
+        map,
+        drawn(&|symbol| symbol == '#').iter().all(is_wall),
+        "{name} is cut"
+    );
 
-    let (used, marked) = (beside_room(map, id), drawn(&|symbol| symbol == '+'));
-    ensure!(map, used.is_subset(&marked), "{name} is entered where no entrance is marked");
+    let used = beside_room(map, id);
+    let marked = drawn(&|symbol| symbol == '+');
+    ensure!(
+        map,
+        used.is_subset(&marked),
+        "{name} is entered where no entrance is marked"
+    );
     for entrance in parts(marked) {
         let is_used = entrance.iter().all(|&cell| is_open(map, cell));
         ensure!(
@@ -63,9 +107,18 @@ fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
             "{name} has a half-open entrance"
         );
     }
-    for marker in placed.markers.iter().filter(|marker| marker.name.chars().count() == 1) {
+    for marker in placed
+        .markers
+        .iter()
+        .filter(|marker| marker.name.chars().count() == 1)
+    {
         let is_drawn = drawn(&|symbol| marker.name.starts_with(symbol)).contains(&marker.cell);
-        ensure!(map, is_drawn, "{name} has its marker {} elsewhere", marker.name);
+        ensure!(
+            map,
+            is_drawn,
+            "{name} has its marker {} elsewhere",
+            marker.name
+        );
     }
 
     let way = placed.orientation;
@@ -80,5 +133,9 @@ fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
         _ => true,
     };
     ensure!(map, in_place, "{name} is not at {:?}", prefab.placement);
-    ensure!(map, map.role_of(&map.rooms()[id]) == prefab.role, "{name} lost its role");
+    ensure!(
+        map,
+        map.role_of(&map.rooms()[id]) == prefab.role,
+        "{name} lost its role"
+    );
 }

@@ -12,55 +12,109 @@ pub(super) fn check(map: &Map) {
     if spawns.is_empty() {
         return;
     }
-    let ids: BTreeSet<i64> =
-        spawns.iter().map(|spawn| spawn.id).filter(|id| (0..1 << 53).contains(id)).collect();
-    ensure!(map, ids.len() == spawns.len(), "spawn ids repeat, or are too large");
+    let ids: BTreeSet<i64> = spawns
+        .iter()
+        .map(|spawn| spawn.id)
+        .filter(|id| (0..1 << 53).contains(id))
+        .collect();
+    ensure!(
+        map,
+        ids.len() == spawns.len(),
+        "spawn ids repeat, or are too large"
+    );
 
     let rule_of = |spawn: &Spawn| &map.recipe().spawn_rules[spawn.rule];
     let mut occupied = Cells::new();
     for spawn in spawns.iter().filter(|spawn| rule_of(spawn).occupies_cell) {
-        ensure!(map, occupied.insert(spawn.cell), "two spawns occupy {}", spawn.cell);
+        ensure!(
+            map,
+            occupied.insert(spawn.cell),
+            "two spawns occupy {}",
+            spawn.cell
+        );
     }
 
     let from_start = walk(map.ends().unwrap().start, &open_cells(map));
-    let (mut per_room, mut taken) = (BTreeMap::new(), BTreeSet::new());
+    let mut per_room = BTreeMap::new();
+    let mut taken = BTreeSet::new();
     for spawn in &spawns {
-        let (rule, cell) = (rule_of(spawn), spawn.cell);
+        let rule = rule_of(spawn);
+        let cell = spawn.cell;
         let name = format!("the spawn of rule {} at {cell}", rule.name);
-        ensure!(map, is_in_place(map, spawn, rule), "{name} is not at {:?}", rule.placement);
-        ensure!(map, passes_filters(map, spawn, rule), "{name} ignores a filter");
         ensure!(
             map,
-            from_start.get(&cell).is_none_or(|&steps| steps >= rule.min_start_distance),
+            is_in_place(map, spawn, rule),
+            "{name} is not at {:?}",
+            rule.placement
+        );
+        ensure!(
+            map,
+            passes_filters(map, spawn, rule),
+            "{name} ignores a filter"
+        );
+        ensure!(
+            map,
+            from_start
+                .get(&cell)
+                .is_none_or(|&steps| steps >= rule.min_start_distance),
             "{name} is too near the start"
         );
 
         let is_free = |other| other == cell || map.is_passable(other) && !occupied.contains(&other);
         ensure!(
             map,
-            Rect::of_cell(cell).grown(rule.clearance).cells().all(is_free),
+            Rect::of_cell(cell)
+                .grown(rule.clearance)
+                .cells()
+                .all(is_free),
             "{name} lacks clearance"
         );
-        let is_near = |other: &Cell| other.distance_squared(cell) < i64::from(rule.spacing.max(1)).pow(2);
-        let mut near = Rect::of_cell(cell).grown(rule.spacing).cells().filter(is_near);
-        ensure!(map, near.all(|other| !taken.contains(&(spawn.rule, other))), "{name} lacks spacing");
+        let is_near =
+            |other: &Cell| other.distance_squared(cell) < i64::from(rule.spacing.max(1)).pow(2);
+        let mut near = Rect::of_cell(cell)
+            .grown(rule.spacing)
+            .cells()
+            .filter(is_near);
+        ensure!(
+            map,
+            near.all(|other| !taken.contains(&(spawn.rule, other))),
+            "{name} lacks spacing"
+        );
         taken.insert((spawn.rule, cell));
 
-        let in_room = per_room.entry((spawn.rule, spawn.room)).and_modify(|count| *count += 1).or_insert(1);
-        ensure!(map, rule.max_per_room == 0 || *in_room <= rule.max_per_room, "{name} is one too many");
+        let in_room = per_room
+            .entry((spawn.rule, spawn.room))
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
+        ensure!(
+            map,
+            rule.max_per_room == 0 || *in_room <= rule.max_per_room,
+            "{name} is one too many"
+        );
     }
     let blocking = spawns.iter().filter(|spawn| rule_of(spawn).blocks_movement);
-    check_blocking(map, &blocking.map(|spawn| spawn.cell).filter(|&cell| is_open(map, cell)).collect());
+    check_blocking(
+        map,
+        &blocking
+            .map(|spawn| spawn.cell)
+            .filter(|&cell| is_open(map, cell))
+            .collect(),
+    );
 }
 
 fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
-    let (cell, room, ends) = (spawn.cell, &map.rooms()[spawn.room], map.ends().unwrap());
+    let cell = spawn.cell;
+    let room = &map.rooms()[spawn.room];
+    let ends = map.ends().unwrap();
     let in_room = |cell| map.rooms().id_at(cell) == Some(spawn.room);
     let is_outside = map.rooms().id_at(cell).is_none();
-    let on_floor =
-        map.state(cell) == CellState::Floor && (in_room(cell) || is_outside && !rule.on_feature.is_empty());
-    let mut markers =
-        room.prefab.iter().flat_map(|placed| &placed.markers).filter(|marker| marker.cell == cell);
+    let on_floor = map.state(cell) == CellState::Floor
+        && (in_room(cell) || is_outside && !rule.on_feature.is_empty());
+    let mut markers = room
+        .prefab
+        .iter()
+        .flat_map(|placed| &placed.markers)
+        .filter(|marker| marker.cell == cell);
     match rule.placement {
         Placement::Anywhere => on_floor,
         Placement::DeadEnd => on_floor && room.is_dead_end(),
@@ -68,7 +122,11 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
         Placement::Exit => on_floor && cell == ends.exit,
         Placement::RoomCenter => on_floor && cell == room.center,
         Placement::ByWall => {
-            on_floor && cell.neighbors().map(|other| map.state(other)).contains(&CellState::Wall)
+            on_floor
+                && cell
+                    .neighbors()
+                    .map(|other| map.state(other))
+                    .contains(&CellState::Wall)
         }
         Placement::Marker => {
             on_floor && markers.any(|marker| rule.marker.is_empty() || rule.marker == marker.name)
@@ -84,13 +142,17 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
         }
         Placement::Doorway => spawn.doorway.is_some_and(|doorway| {
             let mut beside = doorway.rect.cells().flat_map(Cell::neighbors);
-            map.doorways().contains(&doorway) && cell == doorway.rect.center() && beside.any(in_room)
+            map.doorways().contains(&doorway)
+                && cell == doorway.rect.center()
+                && beside.any(in_room)
         }),
     }
 }
 
 fn passes_filters(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
-    let zone = map.zone_at(spawn.cell).map_or("", |zone| &map.recipe().zones[zone].name);
+    let zone = map
+        .zone_at(spawn.cell)
+        .map_or("", |zone| &map.recipe().zones[zone].name);
     ["", zone].contains(&&*rule.zone_name)
         && match &*rule.on_feature {
             "" => map.is_passable(spawn.cell),
@@ -101,17 +163,45 @@ fn passes_filters(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
 
 fn check_blocking(map: &Map, blocked: &Cells) {
     // With every lock open, and with every lock shut.
-    for floor in [open_cells(map), map.bounds().cells().filter(|&cell| map.is_walkable(cell)).collect()] {
+    for floor in [
+        open_cells(map),
+        map.bounds()
+            .cells()
+            .filter(|&cell| map.is_walkable(cell))
+            .collect(),
+    ] {
         let free = &floor - blocked;
         let is_reachable = |cell: &Cell| cell.neighbors().iter().any(|other| free.contains(other));
-        ensure!(map, blocked.iter().all(is_reachable), "a blocking spawn is walled in: {blocked:?}");
-        ensure!(map, parts(free).len() == parts(floor).len(), "floor is cut off by {blocked:?}");
+        ensure!(
+            map,
+            blocked.iter().all(is_reachable),
+            "a blocking spawn is walled in: {blocked:?}"
+        );
+        ensure!(
+            map,
+            parts(free).len() == parts(floor).len(),
+            "floor is cut off by {blocked:?}"
+        );
     }
     let ends = map.ends().unwrap();
-    let is_entrance = |&cell: &Cell| cell.neighbors().iter().any(|&other| is_elsewhere(map, cell, other));
-    let entrances = open_cells(map).into_iter().filter(|&cell| map.is_passable(cell)).filter(is_entrance);
-    for cell in entrances.chain([ends.start, ends.exit]).chain(map.locks().iter().map(|lock| lock.key)) {
-        ensure!(map, !blocked.contains(&cell) && map.is_reserved(cell), "{cell} is not kept free");
+    let is_entrance = |&cell: &Cell| {
+        cell.neighbors()
+            .iter()
+            .any(|&other| is_elsewhere(map, cell, other))
+    };
+    let entrances = open_cells(map)
+        .into_iter()
+        .filter(|&cell| map.is_passable(cell))
+        .filter(is_entrance);
+    for cell in entrances
+        .chain([ends.start, ends.exit])
+        .chain(map.locks().iter().map(|lock| lock.key))
+    {
+        ensure!(
+            map,
+            !blocked.contains(&cell) && map.is_reserved(cell),
+            "{cell} is not kept free"
+        );
     }
 }
 

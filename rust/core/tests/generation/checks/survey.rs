@@ -8,36 +8,71 @@ use mapgen_core::recipe::Placement;
 use crate::support::{Cells, beside_room, is_reshaped, is_secret, outside_rooms, parts, steps};
 
 pub(super) fn check(map: &Map) {
-    let (rooms, ends) = (map.rooms(), map.ends().unwrap());
+    let rooms = map.rooms();
+    let ends = map.ends().unwrap();
     let corridors = parts(outside_rooms(map));
     let rooms_beside = |cells: &Cells| -> BTreeSet<RoomId> {
-        cells.iter().flat_map(|cell| cell.neighbors()).filter_map(|cell| rooms.id_at(cell)).collect()
+        cells
+            .iter()
+            .flat_map(|cell| cell.neighbors())
+            .filter_map(|cell| rooms.id_at(cell))
+            .collect()
     };
     let along_corridors: Vec<_> = corridors.iter().map(rooms_beside).collect();
-    let (mut graph, mut entrance_counts) = (Vec::new(), Vec::new());
+    let mut graph = Vec::new();
+    let mut entrance_counts = Vec::new();
     for (id, room) in rooms.iter() {
         let cells: Cells = rooms.cells(id).collect();
         check_room(map, id, &cells);
-        let nets: Vec<_> = along_corridors.iter().filter(|net| net.contains(&id)).collect();
+        let nets: Vec<_> = along_corridors
+            .iter()
+            .filter(|net| net.contains(&id))
+            .collect();
         let mut neighbors = rooms_beside(&cells);
         neighbors.remove(&id);
-        let count =
-            if room.is_chamber { neighbors.len() + nets.len() } else { parts(beside_room(map, id)).len() };
-        ensure!(map, room.entrance_count == count, "{id:?} has {count} entrances: {room:?}");
+        let count = if room.is_chamber {
+            neighbors.len() + nets.len()
+        } else {
+            parts(beside_room(map, id)).len()
+        };
+        ensure!(
+            map,
+            room.entrance_count == count,
+            "{id:?} has {count} entrances: {room:?}"
+        );
         neighbors.extend(nets.into_iter().flatten().filter(|&&other| other != id));
-        ensure!(map, neighbors.iter().eq(&rooms.neighbors(id)), "{id:?} is beside {neighbors:?}");
+        ensure!(
+            map,
+            neighbors.iter().eq(&rooms.neighbors(id)),
+            "{id:?} is beside {neighbors:?}"
+        );
         graph.push(neighbors);
         entrance_counts.push(count);
     }
 
-    let (start, exit) = (rooms.id_at(ends.start), rooms.id_at(ends.exit));
-    ensure!(map, start.is_some() && exit.is_some(), "the start or the exit is in no room");
-    let (start, exit) = (start.unwrap(), exit.unwrap());
+    let start = rooms.id_at(ends.start);
+    let exit = rooms.id_at(ends.exit);
+    ensure!(
+        map,
+        start.is_some() && exit.is_some(),
+        "the start or the exit is in no room"
+    );
+    let start = start.unwrap();
+    let exit = exit.unwrap();
     let is_fixed = map.recipe().align_stairs && rooms[start].prefab.is_some();
-    ensure!(map, ends.start == rooms[start].center || is_fixed, "the start is no centre");
+    ensure!(
+        map,
+        ends.start == rooms[start].center || is_fixed,
+        "the start is no centre"
+    );
     let mut from_start = steps(start, |id| graph[id.index()].iter().copied());
     // Steps and the main path take no secret door, unless there is no other way.
-    let in_sight = parts(outside_rooms(map).into_iter().filter(|&cell| !is_secret(map, cell)).collect());
+    let in_sight = parts(
+        outside_rooms(map)
+            .into_iter()
+            .filter(|&cell| !is_secret(map, cell))
+            .collect(),
+    );
     let nets: Vec<_> = in_sight.iter().map(rooms_beside).collect();
     for id in rooms.ids().filter(|_| !map.secret_doors().is_empty()) {
         graph[id.index()] = rooms_beside(&rooms.cells(id).collect());
@@ -46,12 +81,22 @@ pub(super) fn check(map: &Map) {
     from_start.extend(steps(start, |id| graph[id.index()].iter().copied()));
     let path = &rooms.main_path;
     for (id, room) in rooms.iter() {
-        ensure!(map, from_start.get(&id) == Some(&room.steps_from_start), "wrong steps for {room:?}");
-        ensure!(map, room.on_main_path == path.contains(&id), "wrong on_main_path for {room:?}");
+        ensure!(
+            map,
+            from_start.get(&id) == Some(&room.steps_from_start),
+            "wrong steps for {room:?}"
+        );
+        ensure!(
+            map,
+            room.on_main_path == path.contains(&id),
+            "wrong on_main_path for {room:?}"
+        );
     }
     let is_shortest_route = (path.first(), path.last()) == (Some(&start), Some(&exit))
         && path.len() as i32 == from_start[&exit] + 1
-        && path.windows(2).all(|pair| graph[pair[0].index()].contains(&pair[1]));
+        && path
+            .windows(2)
+            .all(|pair| graph[pair[0].index()].contains(&pair[1]));
     ensure!(map, is_shortest_route, "the main path is {path:?}");
     ensure!(
         map,
@@ -65,9 +110,15 @@ pub(super) fn check(map: &Map) {
     );
 
     // A prefab may be the exit by request, and locks may reshape chambers after the exit is chosen.
-    let exit_prefab = rooms[exit].prefab.as_ref().map(|placed| &map.recipe().prefabs[placed.index]);
-    let reshaped =
-        !map.locks().is_empty() && map.recipe().algorithms().any(|algorithm| algorithm.is_organic());
+    let exit_prefab = rooms[exit]
+        .prefab
+        .as_ref()
+        .map(|placed| &map.recipe().prefabs[placed.index]);
+    let reshaped = !map.locks().is_empty()
+        && map
+            .recipe()
+            .algorithms()
+            .any(|algorithm| algorithm.is_organic());
     if exit_prefab.is_none_or(|prefab| prefab.placement != Placement::Exit)
         && !reshaped
         && !map.recipe().uses_flows()
@@ -76,10 +127,19 @@ pub(super) fn check(map: &Map) {
         && !map.recipe().align_stairs
     {
         let most = *from_start.values().max().unwrap();
-        let is_far_dead_end =
-            |id: RoomId| id != start && entrance_counts[id.index()] == 1 && from_start[&id] >= most - 1;
+        let is_far_dead_end = |id: RoomId| {
+            id != start && entrance_counts[id.index()] == 1 && from_start[&id] >= most - 1
+        };
         let has_one = rooms.ids().any(is_far_dead_end);
-        ensure!(map, if has_one { is_far_dead_end(exit) } else { from_start[&exit] == most }, "wrong exit");
+        ensure!(
+            map,
+            if has_one {
+                is_far_dead_end(exit)
+            } else {
+                from_start[&exit] == most
+            },
+            "wrong exit"
+        );
     }
 }
 
@@ -87,13 +147,34 @@ fn check_room(map: &Map, id: RoomId, cells: &Cells) {
     let room = &map.rooms()[id];
     let is_own_floor =
         |&cell: &Cell| map.state(cell) == CellState::Floor && map.rooms().id_at(cell) == Some(id);
-    ensure!(map, cells.contains(&room.center) && cells.iter().all(is_own_floor), "{room:?} is not on floor");
+    ensure!(
+        map,
+        cells.contains(&room.center) && cells.iter().all(is_own_floor),
+        "{room:?} is not on floor"
+    );
     let bounds = cells.iter().copied().map(Rect::of_cell).reduce(Rect::union);
-    ensure!(map, (Some(room.rect), room.area as usize) == (bounds, cells.len()), "{room:?} is mismeasured");
-    ensure!(map, parts(cells.clone()).len() == 1, "{room:?} is in pieces");
+    ensure!(
+        map,
+        (Some(room.rect), room.area as usize) == (bounds, cells.len()),
+        "{room:?} is mismeasured"
+    );
+    ensure!(
+        map,
+        parts(cells.clone()).len() == 1,
+        "{room:?} is in pieces"
+    );
     if !room.is_chamber {
-        let entrances: Cells = map.rooms().entrances(id).into_iter().map(|(cell, _)| cell).collect();
-        ensure!(map, entrances == beside_room(map, id), "{room:?} has other entrances");
+        let entrances: Cells = map
+            .rooms()
+            .entrances(id)
+            .into_iter()
+            .map(|(cell, _)| cell)
+            .collect();
+        ensure!(
+            map,
+            entrances == beside_room(map, id),
+            "{room:?} has other entrances"
+        );
         let mut around = cells.iter().flat_map(|cell| cell.ring());
         ensure!(
             map,

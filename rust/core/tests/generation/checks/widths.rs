@@ -12,7 +12,10 @@ pub(super) fn check(map: &Map) {
     if map.recipe().body_size > 1 {
         check_body(
             map,
-            &map.spawns().filter(|spawn| is_blocking(spawn.rule)).map(|spawn| spawn.cell).collect(),
+            &map.spawns()
+                .filter(|spawn| is_blocking(spawn.rule))
+                .map(|spawn| spawn.cell)
+                .collect(),
         );
     }
 }
@@ -20,11 +23,20 @@ pub(super) fn check(map: &Map) {
 fn check_thickness(map: &Map) {
     let thickness = map.recipe().wall_thickness;
     let solid = super::sketch::drawn(map, 3);
-    let drawings: Vec<Rect> = map.rooms().ids().filter_map(|id| drawing(map, id)).collect();
+    let drawings: Vec<Rect> = map
+        .rooms()
+        .ids()
+        .filter_map(|id| drawing(map, id))
+        .collect();
     for cell in cells_where(map, CellState::is_walled_in) {
-        ensure!(map, map.bounds().grown(-thickness).contains(cell), "{cell} is near the edge");
+        ensure!(
+            map,
+            map.bounds().grown(-thickness).contains(cell),
+            "{cell} is near the edge"
+        );
         for way in [Cell::new(1, 0), Cell::new(0, 1)] {
-            let next_floor = (1..=thickness).find(|&distance| map.state(cell + way * distance).is_passable());
+            let next_floor =
+                (1..=thickness).find(|&distance| map.state(cell + way * distance).is_passable());
             let is_drawn = drawings.iter().any(|drawing| drawing.contains(cell + way))
                 || (1..thickness).any(|distance| solid.contains(&(cell + way * distance)));
             ensure!(
@@ -44,15 +56,23 @@ fn drawing(map: &Map, id: RoomId) -> Option<Rect> {
 
 /// Plays the map with a square body, opening each lock once the body has touched its key.
 pub(crate) fn check_body(map: &Map, blocked: &Cells) {
-    let (body, ends) = (map.recipe().body_size, map.ends().unwrap());
+    let body = map.recipe().body_size;
+    let ends = map.ends().unwrap();
     let reach = |opened: usize| -> Cells {
-        let locked: Cells =
-            map.locks()[opened..].iter().flat_map(|lock| lock.doors.iter().copied()).collect();
-        let is_free = |cell| is_open(map, cell) && !locked.contains(&cell) && !blocked.contains(&cell);
+        let locked: Cells = map.locks()[opened..]
+            .iter()
+            .flat_map(|lock| lock.doors.iter().copied())
+            .collect();
+        let is_free =
+            |cell| is_open(map, cell) && !locked.contains(&cell) && !blocked.contains(&cell);
         let fits = |&corner: &Cell| Rect::square(corner, body).cells().all(is_free);
         let positions: Cells = map.bounds().cells().filter(fits).collect();
-        let at_start = Rect::square(ends.start - Cell::splat(body - 1), body).cells().filter(fits);
-        let farthest = at_start.map(|corner| walk(corner, &positions)).max_by_key(|reached| reached.len());
+        let at_start = Rect::square(ends.start - Cell::splat(body - 1), body)
+            .cells()
+            .filter(fits);
+        let farthest = at_start
+            .map(|corner| walk(corner, &positions))
+            .max_by_key(|reached| reached.len());
         farthest
             .unwrap_or_default()
             .into_keys()
@@ -61,13 +81,30 @@ pub(crate) fn check_body(map: &Map, blocked: &Cells) {
     };
     for (id, lock) in map.locks().iter().enumerate() {
         // A flow may need a shortcut on the way to a key, and has its own check of the order.
-        let opened = if map.recipe().uses_flows() { map.locks().len() } else { id };
-        ensure!(map, reach(opened).contains(&lock.key), "a body cannot get to key {id}, past {blocked:?}");
+        let opened = if map.recipe().uses_flows() {
+            map.locks().len()
+        } else {
+            id
+        };
+        ensure!(
+            map,
+            reach(opened).contains(&lock.key),
+            "a body cannot get to key {id}, past {blocked:?}"
+        );
     }
     let reached = reach(map.locks().len());
-    ensure!(map, reached.contains(&ends.exit), "a body cannot get to the exit, past {blocked:?}");
+    ensure!(
+        map,
+        reached.contains(&ends.exit),
+        "a body cannot get to the exit, past {blocked:?}"
+    );
     for (id, room) in map.rooms().iter() {
         let is_entered = map.rooms().cells(id).any(|cell| reached.contains(&cell));
-        ensure!(map, is_entered, "a body cannot get to the room at {}, past {blocked:?}", room.center);
+        ensure!(
+            map,
+            is_entered,
+            "a body cannot get to the room at {}, past {blocked:?}",
+            room.center
+        );
     }
 }

@@ -40,7 +40,8 @@ impl CellTexture {
         let mut material = ShaderMaterial::new_gd();
         material.set_shader(&shader);
 
-        let (item, mut server) = (ChildCanvasItem::new(parent, z_index), RenderingServer::singleton());
+        let item = ChildCanvasItem::new(parent, z_index);
+        let mut server = RenderingServer::singleton();
         server.canvas_item_set_material(item.0, material.get_rid());
         server.canvas_item_set_draw_behind_parent(item.0, true);
         Self {
@@ -65,16 +66,23 @@ impl CellTexture {
     /// Brings the texels up to date, and makes them cover the cells in `view`.
     pub(crate) fn follow(&mut self, source: &Source, changes: &CellChanges, view: Rect) {
         let wanted = in_steps(view).intersection(source.extent);
-        let wanted = if wanted.is_empty() { Rect::of_cell(view.min) } else { wanted };
+        let wanted = if wanted.is_empty() {
+            Rect::of_cell(view.min)
+        } else {
+            wanted
+        };
         if changes.is_reset || wanted != self.area {
-            (self.area, self.texels, self.needs_upload) = (wanted, source.cells.sample(wanted, texel), true);
+            self.area = wanted;
+            self.texels = source.cells.sample(wanted, texel);
+            self.needs_upload = true;
             return;
         }
         for changed in changes.changed.iter().chain(&changes.explored) {
             let part = changed.intersection(self.area);
             if !part.is_empty() {
                 let texels = source.cells.sample(part, texel);
-                part.cells().for_each(|cell| self.texels[cell - self.area.min] = texels[cell - part.min]);
+                part.cells()
+                    .for_each(|cell| self.texels[cell - self.area.min] = texels[cell - part.min]);
                 self.needs_upload = true;
             }
         }
@@ -104,7 +112,11 @@ impl CellTexture {
 
     fn upload(&mut self) {
         let mut texels = self.texels.clone();
-        for &cell in self.in_sight.iter().filter(|&&cell| self.area.contains(cell)) {
+        for &cell in self
+            .in_sight
+            .iter()
+            .filter(|&&cell| self.area.contains(cell))
+        {
             texels[cell - self.area.min][0] |= EXPLORED | IN_SIGHT;
         }
         let size = texels.size();
@@ -119,7 +131,8 @@ impl CellTexture {
             self.texture.update(image.as_ref());
         } else {
             self.texture.set_image(image.as_ref());
-            self.material.set_shader_parameter("cells", &self.texture.to_variant());
+            self.material
+                .set_shader_parameter("cells", &self.texture.to_variant());
         }
     }
 }
@@ -132,7 +145,9 @@ pub(crate) fn cells_under(rect: Rect2, plane: Transform2D) -> Rect {
 
 /// The cell that holds a point of the plane of cells. Far points give a cell at the end of the world.
 pub(crate) fn cell_at(point: Vector2) -> Cell {
-    [point.x, point.y].map(|value| (value.floor() as i32).clamp(-REACH, REACH)).into()
+    [point.x, point.y]
+        .map(|value| (value.floor() as i32).clamp(-REACH, REACH))
+        .into()
 }
 
 pub(crate) fn corner_of(cell: Cell) -> Vector2 {
@@ -141,9 +156,15 @@ pub(crate) fn corner_of(cell: Cell) -> Vector2 {
 
 fn in_steps(area: Rect) -> Rect {
     let steps = area.blocks(STEP);
-    Rect { min: steps.min * STEP, end: steps.end * STEP }
+    Rect {
+        min: steps.min * STEP,
+        end: steps.end * STEP,
+    }
 }
 
 fn texel(map: &Map, cell: Cell) -> [u8; 2] {
-    [map.state(cell) as u8 | if map.is_explored(cell) { EXPLORED } else { 0 }, map.feature_id(cell)]
+    [
+        map.state(cell) as u8 | if map.is_explored(cell) { EXPLORED } else { 0 },
+        map.feature_id(cell),
+    ]
 }

@@ -21,21 +21,34 @@ pub(crate) enum FollowedCells {
 
 impl FollowedCells {
     /// What `read` says of each cell of `area`, whose corner becomes (0, 0). Outside the map and the loaded chunks, the default.
-    pub(crate) fn sample<T: Copy + Default>(&self, area: Rect, read: impl Fn(&Map, Cell) -> T) -> Grid<T> {
+    pub(crate) fn sample<T: Copy + Default>(
+        &self,
+        area: Rect,
+        read: impl Fn(&Map, Cell) -> T,
+    ) -> Grid<T> {
         let mut values = Grid::new(area.size(), T::default());
         let mut copy = |map: &Map, corner: Cell, part: Rect| {
-            let part = map.bounds().moved(corner).intersection(area).intersection(part);
-            part.cells().for_each(|cell| values[cell - area.min] = read(map, cell - corner));
+            let part = map
+                .bounds()
+                .moved(corner)
+                .intersection(area)
+                .intersection(part);
+            part.cells()
+                .for_each(|cell| values[cell - area.min] = read(map, cell - corner));
         };
         match self {
             Self::Map(map, None) => copy(&map.bind().map, Cell::default(), area),
-            Self::Map(map, Some(shown)) => {
-                shown.within(area).into_iter().for_each(|part| copy(&map.bind().map, Cell::default(), part))
-            }
+            Self::Map(map, Some(shown)) => shown
+                .within(area)
+                .into_iter()
+                .for_each(|part| copy(&map.bind().map, Cell::default(), part)),
             Self::World(world) => {
                 let mut world = world.borrow_mut();
                 let chunks = area.blocks(world.chunk_size());
-                let near = world.loaded.range(chunks.min..=chunks.end).filter(|&&at| chunks.contains(at));
+                let near = world
+                    .loaded
+                    .range(chunks.min..=chunks.end)
+                    .filter(|&&at| chunks.contains(at));
                 for coords in near.copied().collect::<Vec<_>>() {
                     let corner = world.area_of(coords).min;
                     world.chunk(coords).inspect(|map| copy(map, corner, area));
@@ -74,10 +87,16 @@ impl FollowedCells {
     fn parts(&self) -> BTreeSet<Rect> {
         match self {
             Self::Map(map, None) => [map.bind().map.bounds()].into(),
-            Self::Map(map, Some(shown)) => shown.within(map.bind().map.bounds()).into_iter().collect(),
+            Self::Map(map, Some(shown)) => {
+                shown.within(map.bind().map.bounds()).into_iter().collect()
+            }
             Self::World(world) => {
                 let world = world.borrow();
-                world.loaded.iter().map(|&coords| world.area_of(coords)).collect()
+                world
+                    .loaded
+                    .iter()
+                    .map(|&coords| world.area_of(coords))
+                    .collect()
             }
         }
     }
@@ -119,23 +138,42 @@ pub(crate) struct ChangeTracker {
 
 impl ChangeTracker {
     pub(crate) fn catch_up(&mut self, cells: &FollowedCells) -> CellChanges {
-        let revisions = cells.with_history(|history| (history.edits.revision(), history.explored.revision()));
-        let before =
-            std::mem::replace(self, Self { cells: Some(cells.clone()), revisions, parts: cells.parts() });
+        let revisions =
+            cells.with_history(|history| (history.edits.revision(), history.explored.revision()));
+        let before = std::mem::replace(
+            self,
+            Self {
+                cells: Some(cells.clone()),
+                revisions,
+                parts: cells.parts(),
+            },
+        );
         let everything = || self.parts.iter().copied().collect::<Vec<_>>();
         if before.cells.is_none_or(|old| !old.is(cells)) {
-            return CellChanges { is_reset: true, changed: everything(), explored: Vec::new() };
+            return CellChanges {
+                is_reset: true,
+                changed: everything(),
+                explored: Vec::new(),
+            };
         }
         cells.with_history(|History { edits, explored }| {
-            let edited =
-                |log: &[Change]| log.iter().filter_map(Change::edited_cell).map(Rect::of_cell).collect();
+            let edited = |log: &[Change]| {
+                log.iter()
+                    .filter_map(Change::edited_cell)
+                    .map(Rect::of_cell)
+                    .collect()
+            };
             let seen = |log: &[Cell]| log.iter().copied().map(Rect::of_cell).collect();
-            let mut changed = edits.since(before.revisions.0).map_or_else(everything, edited);
+            let mut changed = edits
+                .since(before.revisions.0)
+                .map_or_else(everything, edited);
             changed.extend(self.parts.symmetric_difference(&before.parts));
             CellChanges {
                 is_reset: false,
                 changed,
-                explored: explored.since(before.revisions.1).map_or_else(everything, seen),
+                explored: explored
+                    .since(before.revisions.1)
+                    .map_or_else(everything, seen),
             }
         })
     }

@@ -12,9 +12,12 @@ pub(crate) trait Companion: EachFrame {
     /// Makes a map or a world that is due, and only then binds the node for `work`. The game's code runs in the
     /// first part, and may call or free the node.
     fn update<T: Default>(this: &Gd<Self>, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (node, followed) = (NodeRef::to(this), this.bind().followed());
+        let node = NodeRef::to(this);
+        let followed = this.bind().followed();
         Source::start_if_due(&this.clone().upcast(), followed);
-        node.get().map(|mut node| work(&mut node.bind_mut())).unwrap_or_default()
+        node.get()
+            .map(|mut node| work(&mut node.bind_mut()))
+            .unwrap_or_default()
     }
 
     fn source(&self) -> Option<Source> {

@@ -32,7 +32,9 @@ pub(crate) struct Source {
 impl Source {
     /// `None` while there is no map, or the companion is outside the tree.
     pub(super) fn find(companion: &Node, setting: NodeRef<Node>) -> Option<Self> {
-        companion.is_inside_tree().then(|| Self::find_anywhere(companion, setting))?
+        companion
+            .is_inside_tree()
+            .then(|| Self::find_anywhere(companion, setting))?
     }
 
     /// For questions that need no viewport and no world, and so have an answer outside the tree too.
@@ -53,12 +55,22 @@ impl Source {
 
     fn of_map(generator: &Gd<MapGenerator>) -> Option<Self> {
         let view = generator.bind().shown_view()?;
-        let (map, geometry) = (view.subject.map()?, view.geometry()?);
+        let map = view.subject.map()?;
+        let geometry = view.geometry()?;
         let extent = map.bind().map.bounds();
         let is_busy = generator.bind().is_generating() || view.follows_a_viewer();
         let allowance = is_busy.then_some(BESIDE_PAINTING);
-        let (cells, plane) = (FollowedCells::Map(map, None), plane_of(&geometry)?);
-        Some(Self { cells, extent, plane, allowance, geometry, shown: view.shown_chunks(), _timer: None })
+        let cells = FollowedCells::Map(map, None);
+        let plane = plane_of(&geometry)?;
+        Some(Self {
+            cells,
+            extent,
+            plane,
+            allowance,
+            geometry,
+            shown: view.shown_chunks(),
+            _timer: None,
+        })
     }
 
     fn of_world(streamer: &Gd<MapGenStreamer>) -> Option<Self> {
@@ -90,11 +102,20 @@ impl Source {
 
 pub(crate) fn streamer_of(companion: &Node, setting: NodeRef<Node>) -> Option<Gd<MapGenStreamer>> {
     let followed = setting.or_parent_of(companion)?.try_cast().ok();
-    followed.or_else(|| generator_of(companion, setting)?.bind().streamer()?.try_cast().ok())
+    followed.or_else(|| {
+        generator_of(companion, setting)?
+            .bind()
+            .streamer()?
+            .try_cast()
+            .ok()
+    })
 }
 
 pub(crate) fn generator_of(companion: &Node, setting: NodeRef<Node>) -> Option<Gd<MapGenerator>> {
-    match setting.or_parent_of(companion)?.try_cast::<MapGenStreamer>() {
+    match setting
+        .or_parent_of(companion)?
+        .try_cast::<MapGenStreamer>()
+    {
         Ok(streamer) => streamer.bind().find_generator(),
         Err(other) => other.try_cast().ok(),
     }
@@ -110,15 +131,22 @@ pub(crate) fn plane_of(geometry: &Geometry) -> Option<Transform2D> {
 pub(crate) fn warnings(companion: &Node, setting: NodeRef<Node>) -> PackedStringArray {
     let text = "There is nothing to follow. Make this node a child of a MapGenerator or a MapGenStreamer, or \
                 set generator to one.";
-    generator_of(companion, setting).is_none().then(|| text.into()).into_iter().collect()
+    generator_of(companion, setting)
+        .is_none()
+        .then(|| text.into())
+        .into_iter()
+        .collect()
 }
 
 /// Those of a companion that must line up with the tiles.
 pub(crate) fn warnings_on_tiles(companion: &Node, setting: NodeRef<Node>) -> PackedStringArray {
     let mut warnings = warnings(companion, setting);
-    let geometry = generator_of(companion, setting).and_then(|node| MapGenerator::geometry(&node).ok());
+    let geometry =
+        generator_of(companion, setting).and_then(|node| MapGenerator::geometry(&node).ok());
     if geometry.is_some_and(|geometry| matches!(geometry.tile_grid, TileGrid::Hexagon { .. })) {
-        warnings.push("This node fits square and isometric tiles. On hexagons it is off by a quarter tile.");
+        warnings.push(
+            "This node fits square and isometric tiles. On hexagons it is off by a quarter tile.",
+        );
     }
     warnings
 }

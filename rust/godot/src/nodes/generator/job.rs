@@ -15,7 +15,7 @@ use godot::prelude::Gd;
 const BUILDING_SHARE: f64 = 0.1;
 const LATER_SHARES: [f64; 3] = [0.25, 0.55, 0.09];
 
-pub(super) enum Step {
+pub(super) enum JobStep {
     /// With the share that is done.
     NextFrame(f64),
     EndOfFrame,
@@ -33,7 +33,12 @@ pub(super) struct Job {
 
 impl Job {
     pub(super) fn new(request: Result<Request>, timing: Timing) -> Self {
-        Self { timing, request, has_begun: false.into(), committed: OnceCell::new() }
+        Self {
+            timing,
+            request,
+            has_begun: false.into(),
+            committed: OnceCell::new(),
+        }
     }
 
     /// Whether its map has become the current one.
@@ -48,12 +53,18 @@ impl Job {
         &self,
         maps: &ShownMaps,
         commit: impl FnOnce(Gd<GeneratedMap>, &Request) -> Rc<MapView>,
-    ) -> Result<Step> {
+    ) -> Result<JobStep> {
         if !self.has_begun.replace(true) && self.request.is_err() {
-            return Ok(Step::EndOfFrame);
+            return Ok(JobStep::EndOfFrame);
         }
         let request = self.request.as_ref().map_err(Error::clone)?;
-        if request.assets.themes.specs.iter().any(|spec| spec.host.get().is_none()) {
+        if request
+            .assets
+            .themes
+            .specs
+            .iter()
+            .any(|spec| spec.host.get().is_none())
+        {
             let demand = "it must last until the map is complete";
             return Err(Error::setting("A layer to paint", "freed", demand));
         }
@@ -62,10 +73,11 @@ impl Job {
             Some(committed) => committed,
             None => {
                 let Some(built) = request.map.take() else {
-                    return Ok(Step::NextFrame(BUILDING_SHARE * request.map.progress()));
+                    return Ok(JobStep::NextFrame(BUILDING_SHARE * request.map.progress()));
                 };
                 let view = commit(built?, request);
-                self.committed.get_or_init(|| (view.clone(), work_left(maps, &view)))
+                self.committed
+                    .get_or_init(|| (view.clone(), work_left(maps, &view)))
             }
         };
 
@@ -74,14 +86,14 @@ impl Job {
                 maps.old().iter().for_each(|old| old.wipe_tiles());
                 view.paint_all();
                 if self.timing == Timing::OnReady || !view.can_change_tree() {
-                    return Ok(Step::EndOfFrame);
+                    return Ok(JobStep::EndOfFrame);
                 }
             }
             maps.remove_old(Limit::None);
             view.advance(Limit::None);
         } else if is_new {
             // Committing was this frame's work.
-            return Ok(Step::NextFrame(BUILDING_SHARE));
+            return Ok(JobStep::NextFrame(BUILDING_SHARE));
         } else if maps.old().is_empty() {
             view.advance(request.limit);
         } else {
@@ -92,10 +104,10 @@ impl Job {
         for ((share, left), &all) in LATER_SHARES.iter().zip(work_left(maps, view)).zip(workload) {
             progress += share * (1.0 - left as f64 / all.max(left).max(1) as f64);
             if left > 0 {
-                return Ok(Step::NextFrame(progress));
+                return Ok(JobStep::NextFrame(progress));
             }
         }
-        Ok(Step::Done)
+        Ok(JobStep::Done)
     }
 }
 

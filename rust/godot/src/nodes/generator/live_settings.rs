@@ -48,11 +48,15 @@ impl MapGenerator {
     pub(super) fn follow_settings(&mut self, what: CanvasItemNotification) {
         match what {
             CanvasItemNotification::ENTER_TREE if Engine::singleton().is_editor_hint() => {
-                NEW_PREVIEW.get().inspect(|new| _ = self.live.preview.get_or_init(new));
+                NEW_PREVIEW
+                    .get()
+                    .inspect(|new| _ = self.live.preview.get_or_init(new));
                 self.poll_if_needed();
             }
             // A deleted node lives on in the undo history, and its layers may stay in the scene.
-            CanvasItemNotification::EXIT_TREE => _ = self.editor_preview().inspect(|preview| preview.stop()),
+            CanvasItemNotification::EXIT_TREE => {
+                _ = self.editor_preview().inspect(|preview| preview.stop())
+            }
             CanvasItemNotification::INTERNAL_PROCESS => {
                 let this = NodeRef::to(&self.to_gd());
                 at_end_of_frame(move || _ = this.get().map(Self::poll));
@@ -64,23 +68,31 @@ impl MapGenerator {
     pub(super) fn poll_if_needed(&mut self) {
         let is_needed = self.regenerate_on_change
             || self.editor_preview().is_some()
-            || self.scheduler.maps.current().is_some_and(|view| view.follows_a_viewer());
+            || self
+                .scheduler
+                .maps
+                .current()
+                .is_some_and(|view| view.follows_a_viewer());
         self.base_mut().set_process_internal(is_needed);
     }
 
     /// The settings as they are now need no new map.
     pub(super) fn mark_up_to_date(&mut self) {
         let is_watched = self.regenerate_on_change && self.base().is_inside_tree();
-        let (live, this) = (self.live.clone(), self.base_mut());
-        live.requested.set(is_watched.then(|| live.hasher.borrow_mut().hash_of(&this.clone().upcast())));
+        let live = self.live.clone();
+        let this = self.base_mut();
+        live.requested
+            .set(is_watched.then(|| live.hasher.borrow_mut().hash_of(&this.clone().upcast())));
     }
 
     fn poll(mut this: Gd<Self>) {
         if !this.is_inside_tree() || this.is_queued_for_deletion() {
             return;
         }
-        let (live, node) = (this.bind().live.clone(), NodeRef::to(&this));
-        let (viewer, budget) = (this.bind().paint_viewer, this.bind().frame_budget().unwrap_or_default());
+        let live = this.bind().live.clone();
+        let node = NodeRef::to(&this);
+        let viewer = this.bind().paint_viewer;
+        let budget = this.bind().frame_budget().unwrap_or_default();
         Self::scheduler(&this).follow_viewer(viewer, budget);
         if node.get().is_none() {
             return;
@@ -93,7 +105,11 @@ impl MapGenerator {
             preview.advance(&this);
         } else if this.bind().regenerate_on_change {
             let now = live.hasher.borrow_mut().hash_of(&this.clone().upcast());
-            if live.requested.replace(Some(now)).is_some_and(|before| before != now) {
+            if live
+                .requested
+                .replace(Some(now))
+                .is_some_and(|before| before != now)
+            {
                 Self::generate(this);
             }
         }
@@ -102,8 +118,12 @@ impl MapGenerator {
     /// The algorithms of the zones in use, whether there are prefabs, and whether a drawn flow serves every depth.
     pub(super) fn inspector_inputs(&self) -> (Vec<i64>, bool, bool) {
         let is_flow = self.algorithm == Self::ALGORITHM_FLOW;
-        let zones = entries(&self.zones).filter(|_| !is_flow).map(|zone| zone.resource.bind().algorithm);
-        let has_flows = self.read_flows().is_ok_and(|flows| flows.iter().any(Flow::serves_every_depth));
+        let zones = entries(&self.zones)
+            .filter(|_| !is_flow)
+            .map(|zone| zone.resource.bind().algorithm);
+        let has_flows = self
+            .read_flows()
+            .is_ok_and(|flows| flows.iter().any(Flow::serves_every_depth));
         (zones.collect(), !self.prefabs.0.is_empty(), has_flows)
     }
 }

@@ -29,7 +29,8 @@ impl MapGenerator {
     /// Under a [MapGenStreamer], it starts a new world there. In the scene tree, it needs the main thread.
     #[func(gd_self)]
     pub(crate) fn generate(this: Gd<Self>) -> Code {
-        Self::refusal_of_thread(&this, "generate()").unwrap_or_else(|| Self::request_new(&this, Timing::Now))
+        Self::refusal_of_thread(&this, "generate()")
+            .unwrap_or_else(|| Self::request_new(&this, Timing::Now))
     }
 
     /// Gives the same result as [method generate] over several frames, within [member frame_budget_ms] each.
@@ -52,7 +53,11 @@ impl MapGenerator {
             return;
         }
         let scheduler = Self::scheduler(&this);
-        if scheduler.awaits_world() { Self::clear(this) } else { scheduler.cancel() }
+        if scheduler.awaits_world() {
+            Self::clear(this)
+        } else {
+            scheduler.cancel()
+        }
     }
 
     /// Whether a request is running or queued.
@@ -65,9 +70,10 @@ impl MapGenerator {
     /// tree. It may be called from any thread. Returns null on an error.
     #[func(gd_self)]
     fn build(this: Gd<Self>) -> Option<Gd<GeneratedMap>> {
-        let (node, verbose) = (NodeRef::to(&this), this.bind().verbose);
-        let built =
-            Self::recipe(&this).and_then(|recipe| steps::finish(build(&recipe, &CancelToken::default())));
+        let node = NodeRef::to(&this);
+        let verbose = this.bind().verbose;
+        let built = Self::recipe(&this)
+            .and_then(|recipe| steps::finish(build(&recipe, &CancelToken::default())));
         let built = node.get()?.bind().last_error.report(built).ok()?;
         Some(built.into_result(verbose))
     }
@@ -117,7 +123,8 @@ impl MapGenerator {
         if Self::refusal_of_thread(&this, "clear()").is_some() {
             return;
         }
-        let (scheduler, link) = (Self::scheduler(&this), this.bind().streamer_link());
+        let scheduler = Self::scheduler(&this);
+        let link = this.bind().streamer_link();
         scheduler.clear();
         link.inspect(|link| link.clear());
         scheduler.signals.flush();
@@ -144,13 +151,17 @@ impl MapGenerator {
     /// A cell's coordinates on the [TileMapLayer], which differ on most isometric layouts.
     #[func(gd_self)]
     fn cell_to_layer(this: Gd<Self>, cell: Vector2i) -> Vector2i {
-        Self::measure(&this, |grid| to_vector(grid.tile_grid.to_layer(to_cell(cell))))
+        Self::measure(&this, |grid| {
+            to_vector(grid.tile_grid.to_layer(to_cell(cell)))
+        })
     }
 
     /// The cell at a [TileMapLayer]'s own coordinates.
     #[func(gd_self)]
     fn layer_to_cell(this: Gd<Self>, coords: Vector2i) -> Vector2i {
-        Self::measure(&this, |grid| to_vector(grid.tile_grid.to_cell(to_cell(coords))))
+        Self::measure(&this, |grid| {
+            to_vector(grid.tile_grid.to_cell(to_cell(coords)))
+        })
     }
 
     /// The current map's settings and the changes made in play, as JSON. Returns "" if there is no map, or if the
@@ -159,7 +170,10 @@ impl MapGenerator {
     fn save_state(this: Gd<Self>, #[opt(default = true)] with_explored: bool) -> String {
         let text = Self::require_map(&this, "save_state()").and_then(|map| {
             // A tracker records kills only at the end of the frame.
-            let killed = Self::scheduler(&this).maps.current().map(|view| view.killed_enemies());
+            let killed = Self::scheduler(&this)
+                .maps
+                .current()
+                .map(|view| view.killed_enemies());
             killed
                 .into_iter()
                 .flatten()
@@ -200,11 +214,18 @@ impl MapGenerator {
     fn require_map(this: &Gd<Self>, call: &str) -> Result<Gd<GeneratedMap>> {
         this.bind().require_no_streamer()?;
         Self::get_map(this.clone()).ok_or_else(|| {
-            Error::setting("get_map()", "null", format!("{call} needs a map. Generate one first"))
+            Error::setting(
+                "get_map()",
+                "null",
+                format!("{call} needs a map. Generate one first"),
+            )
         })
     }
 
     fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
-        Self::geometry(this).inspect_err(|error| godot_error!("{error}")).map(ask).unwrap_or_default()
+        Self::geometry(this)
+            .inspect_err(|error| godot_error!("{error}"))
+            .map(ask)
+            .unwrap_or_default()
     }
 }

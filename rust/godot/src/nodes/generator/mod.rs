@@ -25,8 +25,8 @@ use mapgen_core::recipe::{Algorithm, CorridorStyle, Setting, Shape};
 
 use crate::engine::{LastError, List, NodeRef, WarnOnce};
 use crate::resources::{
-    MapGenFeature, MapGenFlow, MapGenPrefab, MapGenSketch, MapGenSpawnRule, MapGenTheme, MapGenZone,
-    hide_unless,
+    MapGenFeature, MapGenFlow, MapGenPrefab, MapGenSketch, MapGenSpawnRule, MapGenTheme,
+    MapGenZone, hide_unless,
 };
 use crate::view::{SKETCH_LAYER, internal_layer};
 use live_settings::LiveSettings;
@@ -278,19 +278,31 @@ impl INode2D for MapGenerator {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.editor_preview().map(|preview| preview.configuration_warnings()).unwrap_or_default()
+        self.editor_preview()
+            .map(|preview| preview.configuration_warnings())
+            .unwrap_or_default()
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let name = property.property_name.to_string();
         hide_unless(name != "paint_viewer" || self.paint_radius > 0, property);
-        let Some(setting) = Setting::named(if name == "sketch_layer" { "sketch" } else { &name }) else {
+        let Some(setting) = Setting::named(if name == "sketch_layer" {
+            "sketch"
+        } else {
+            &name
+        }) else {
             return;
         };
         let (of_zones, has_prefabs, has_flows) = self.inspector_inputs();
-        let ids = if of_zones.is_empty() { &[self.algorithm][..] } else { &of_zones };
-        let algorithms: Vec<_> =
-            ids.iter().filter_map(|&id| Algorithm::ALL.get(id as usize).copied()).collect();
+        let ids = if of_zones.is_empty() {
+            &[self.algorithm][..]
+        } else {
+            &of_zones
+        };
+        let algorithms: Vec<_> = ids
+            .iter()
+            .filter_map(|&id| Algorithm::ALL.get(id as usize).copied())
+            .collect();
         // With an unknown algorithm nothing is hidden, so that it can be put right.
         let applies = algorithms.is_empty() || setting.applies_to(&algorithms, has_prefabs);
         hide_unless(

@@ -12,8 +12,16 @@ use crate::resources::{PropertyReader, draw_sketch, entries};
 impl MapGenerator {
     /// It takes the node unbound, since a sketch's `_draw` and a painted room's `_init` run in here.
     pub(crate) fn recipe(this: &Gd<Self>) -> Result<Recipe> {
-        let check = |recipe: &Recipe| mapgen_core::validate(&Recipe { sketch: None, ..recipe.clone() });
-        Self::with_sketch(this, Self::with_thick_walls(this, Self::undrawn_recipe(this)?, false, check))
+        let check = |recipe: &Recipe| {
+            mapgen_core::validate(&Recipe {
+                sketch: None,
+                ..recipe.clone()
+            })
+        };
+        Self::with_sketch(
+            this,
+            Self::with_thick_walls(this, Self::undrawn_recipe(this)?, false, check),
+        )
     }
 
     /// Draws the sketch for the recipe's seed and depth, unless the recipe would ignore it.
@@ -24,42 +32,73 @@ impl MapGenerator {
         let script = this.bind().sketch.clone();
         let layer = this.bind().painted_sketch()?;
         let sketch = Some(draw_sketch(script, layer, &recipe)?);
-        if this.is_instance_valid() { Ok(Recipe { sketch, ..recipe }) } else { Err(Error::Cancelled) }
+        if this.is_instance_valid() {
+            Ok(Recipe { sketch, ..recipe })
+        } else {
+            Err(Error::Cancelled)
+        }
     }
 
     /// A sketch is left empty, and the themes have not yet thickened the walls.
     pub(crate) fn undrawn_recipe(this: &Gd<Self>) -> Result<Recipe> {
-        let (recipe, prefabs) =
-            (this.bind().recipe_without_prefabs()?, Vec::from_iter(entries(&this.bind().prefabs)));
+        let recipe = this.bind().recipe_without_prefabs()?;
+        let prefabs = Vec::from_iter(entries(&this.bind().prefabs));
         let features = this.bind().features();
-        let prefabs = prefabs.into_iter().map(|prefab| prefab.read(&features)).collect::<Result<_>>()?;
-        if this.is_instance_valid() { Ok(Recipe { prefabs, ..recipe }) } else { Err(Error::Cancelled) }
+        let prefabs = prefabs
+            .into_iter()
+            .map(|prefab| prefab.read(&features))
+            .collect::<Result<_>>()?;
+        if this.is_instance_valid() {
+            Ok(Recipe { prefabs, ..recipe })
+        } else {
+            Err(Error::Cancelled)
+        }
     }
 
     /// A layer that was deleted in the editor lives on in the undo history, and is no sketch until it is back.
     fn painted_sketch(&self) -> Result<NodeRef<TileMapLayer>> {
-        let Some(layer) = self.sketch_layer.get() else { return Ok(NodeRef::default()) };
+        let Some(layer) = self.sketch_layer.get() else {
+            return Ok(NodeRef::default());
+        };
         let targets = [
             ("floor_layer", self.floor_layer),
             ("wall_layer", self.wall_layer),
             ("decor_layer", self.decor_layer),
         ];
-        if let Some((name, _)) = targets.into_iter().find(|(_, target)| *target == self.sketch_layer) {
-            return Err(Error::Sketch(format!("sketch_layer is also {name}, whose cells a map erases")));
+        if let Some((name, _)) = targets
+            .into_iter()
+            .find(|(_, target)| *target == self.sketch_layer)
+        {
+            return Err(Error::Sketch(format!(
+                "sketch_layer is also {name}, whose cells a map erases"
+            )));
         }
-        let is_deleted =
-            Engine::singleton().is_editor_hint() && self.base().is_inside_tree() && !layer.is_inside_tree();
-        Ok(if is_deleted { NodeRef::default() } else { self.sketch_layer })
+        let is_deleted = Engine::singleton().is_editor_hint()
+            && self.base().is_inside_tree()
+            && !layer.is_inside_tree();
+        Ok(if is_deleted {
+            NodeRef::default()
+        } else {
+            self.sketch_layer
+        })
     }
 
     /// Other algorithms leave them out, so that they are neither checked nor saved.
     pub(super) fn read_flows(&self) -> Result<Vec<Flow>> {
-        let flows = self.flows.0.iter_shared().enumerate().filter(|_| self.algorithm == Self::ALGORITHM_FLOW);
-        flows.filter_map(|(slot, flow)| Some(flow?.bind().read(slot))).collect()
+        let flows = self
+            .flows
+            .0
+            .iter_shared()
+            .enumerate()
+            .filter(|_| self.algorithm == Self::ALGORITHM_FLOW);
+        flows
+            .filter_map(|(slot, flow)| Some(flow?.bind().read(slot)))
+            .collect()
     }
 
     fn recipe_without_prefabs(&self) -> Result<Recipe> {
-        let (read, style) = (PropertyReader::default(), self.corridor_style);
+        let read = PropertyReader::default();
+        let style = self.corridor_style;
         Ok(Recipe {
             revision: Revision::NEWEST,
             seed: self.seed,
@@ -76,7 +115,12 @@ impl MapGenerator {
             room_shapes: read.int("room_shapes", self.room_shapes)?,
             grid_room_size: to_cell(self.grid_room_size),
             grid_branching: read.ratio("grid_branching", self.grid_branching)?,
-            corridor_style: read.choice("corridor_style", style, "CORRIDOR_", &CorridorStyle::ALL)?,
+            corridor_style: read.choice(
+                "corridor_style",
+                style,
+                "CORRIDOR_",
+                &CorridorStyle::ALL,
+            )?,
             corridor_width: read.int("corridor_width", self.corridor_width)?,
             straighten_corridors: self.straighten_corridors,
             loop_ratio: read.ratio("loop_ratio", self.loop_ratio)?,
@@ -88,13 +132,18 @@ impl MapGenerator {
             cave_smoothing: read.int("cave_smoothing", self.cave_smoothing)?,
             coverage: read.ratio("coverage", self.coverage)?,
             growth_chance: read.ratio("growth_chance", self.growth_chance)?,
-            zones: entries(&self.zones).map(|zone| zone.read()).collect::<Result<_>>()?,
+            zones: entries(&self.zones)
+                .map(|zone| zone.read())
+                .collect::<Result<_>>()?,
             prefabs: Vec::new(),
             flows: self.read_flows()?,
-            sketch: (self.sketch.is_some() || self.painted_sketch()?.get().is_some()).then(Sketch::default),
+            sketch: (self.sketch.is_some() || self.painted_sketch()?.get().is_some())
+                .then(Sketch::default),
             min_main_path: read.int("min_main_path", self.min_main_path)?,
             map_features: self.features().read()?,
-            spawn_rules: entries(&self.spawn_rules).map(|rule| rule.read()).collect::<Result<_>>()?,
+            spawn_rules: entries(&self.spawn_rules)
+                .map(|rule| rule.read())
+                .collect::<Result<_>>()?,
             lock_count: read.int("lock_count", self.lock_count)?,
         })
     }

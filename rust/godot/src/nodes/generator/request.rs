@@ -6,7 +6,9 @@ use std::time::Duration;
 use godot::classes::RandomNumberGenerator;
 use godot::prelude::*;
 use mapgen_core::grid::Rect;
-use mapgen_core::{EXACT_IN_JSON, Error, Recipe, Result, Save, as_save_error, check_save_length, steps};
+use mapgen_core::{
+    EXACT_IN_JSON, Error, Recipe, Result, Save, as_save_error, check_save_length, steps,
+};
 
 use super::MapGenerator;
 use super::timed_map::{TimedMap, build};
@@ -38,7 +40,11 @@ pub(super) struct Request {
 
 pub(super) enum PendingMap {
     Ready(Gd<GeneratedMap>),
-    Coming { task: Task<TimedMap>, budget: Duration, verbose: bool },
+    Coming {
+        task: Task<TimedMap>,
+        budget: Duration,
+        verbose: bool,
+    },
 }
 
 impl PendingMap {
@@ -46,9 +52,14 @@ impl PendingMap {
         match self {
             Self::Ready(map) => Some(Ok(map.clone())),
             // The step that is running when the time is up must still fit.
-            Self::Coming { task, budget, verbose } => {
-                Some(task.take(*budget / 4)?.map(|built| built.into_result(*verbose)))
-            }
+            Self::Coming {
+                task,
+                budget,
+                verbose,
+            } => Some(
+                task.take(*budget / 4)?
+                    .map(|built| built.into_result(*verbose)),
+            ),
         }
     }
 
@@ -69,33 +80,53 @@ impl Request {
             node.clone().bind_mut().mark_up_to_date();
         }
         let recipe = recipe?;
-        let (assets, verbose) = (MapGenerator::checked_assets(node, &recipe)?, node.bind().verbose);
+        let assets = MapGenerator::checked_assets(node, &recipe)?;
+        let verbose = node.bind().verbose;
         if timing == Timing::Sliced {
-            let (budget, scheduler) = (node.bind().frame_budget()?, MapGenerator::scheduler(node));
-            let task = Task::start(has_threads().then_some(&scheduler.workers), async move |token| {
-                build(&recipe, token).await
-            });
+            let budget = node.bind().frame_budget()?;
+            let scheduler = MapGenerator::scheduler(node);
+            let task = Task::start(
+                has_threads().then_some(&scheduler.workers),
+                async move |token| build(&recipe, token).await,
+            );
             return Self::new(
                 node,
-                PendingMap::Coming { task, budget, verbose },
+                PendingMap::Coming {
+                    task,
+                    budget,
+                    verbose,
+                },
                 assets,
                 Limit::Frame(budget),
             );
         }
         let built = steps::finish(build(&recipe, &CancelToken::default()))?;
-        Self::new(node, PendingMap::Ready(built.into_result(verbose)), assets, Limit::None)
+        Self::new(
+            node,
+            PendingMap::Ready(built.into_result(verbose)),
+            assets,
+            Limit::None,
+        )
     }
 
     pub(super) fn from_save(node: &Gd<MapGenerator>, text: &GString) -> Result<Self> {
         node.bind().require_no_streamer()?;
         check_save_length(text.len())?;
-        let (mut save, features) = (Save::parse(&text.to_string())?, node.bind().features());
-        save.recipe.map_features.iter_mut().for_each(|feature| features.color(feature));
+        let mut save = Save::parse(&text.to_string())?;
+        let features = node.bind().features();
+        save.recipe
+            .map_features
+            .iter_mut()
+            .for_each(|feature| features.color(feature));
         mapgen_core::validate(&save.recipe)
             .and_then(|()| node.bind().check_paintable(&save.recipe))
             .map_err(as_save_error)?;
         let assets = MapGenerator::assets(node, &save.recipe)?;
-        let built = TimedMap { map: save.restore()?, times: Vec::new() }.into_result(node.bind().verbose);
+        let built = TimedMap {
+            map: save.restore()?,
+            times: Vec::new(),
+        }
+        .into_result(node.bind().verbose);
         node.clone().bind_mut().adopt_seed(&save.recipe);
         Self::new(node, PendingMap::Ready(built), assets, Limit::None)
     }
@@ -114,16 +145,34 @@ impl Request {
         let assets = MapGenerator::assets(node, &recipe)?;
         node.clone().bind_mut().adopt_seed(&recipe);
         // A map repaints one generator, so another one's is copied.
-        let own = MapGenerator::scheduler(node).maps.current().and_then(|view| view.subject.map());
+        let own = MapGenerator::scheduler(node)
+            .maps
+            .current()
+            .and_then(|view| view.subject.map());
         let is_taken = map.bind().listener.is_some() && own.as_ref() != Some(&map);
-        let map = if is_taken { GeneratedMap::of(map.bind().map.clone()) } else { map };
+        let map = if is_taken {
+            GeneratedMap::of(map.bind().map.clone())
+        } else {
+            map
+        };
         Self::new(node, PendingMap::Ready(map), assets, Limit::None)
     }
 
-    fn new(node: &Gd<MapGenerator>, map: PendingMap, assets: MapAssets, limit: Limit) -> Result<Self> {
-        let (spawn_parent, paint_radius) =
-            (node.bind().parent_for_spawns(), node.bind().checked_paint_radius()?);
-        Ok(Self { map, assets: assets.into(), spawn_parent, paint_radius, limit })
+    fn new(
+        node: &Gd<MapGenerator>,
+        map: PendingMap,
+        assets: MapAssets,
+        limit: Limit,
+    ) -> Result<Self> {
+        let spawn_parent = node.bind().parent_for_spawns();
+        let paint_radius = node.bind().checked_paint_radius()?;
+        Ok(Self {
+            map,
+            assets: assets.into(),
+            spawn_parent,
+            paint_radius,
+            limit,
+        })
     }
 }
 
@@ -137,7 +186,8 @@ impl MapGenerator {
 
     /// Shows on the node which map or world was loaded.
     pub(crate) fn adopt_seed(&mut self, recipe: &Recipe) {
-        (self.seed, self.depth) = (recipe.seed, recipe.depth.into());
+        self.seed = recipe.seed;
+        self.depth = recipe.depth.into();
         self.mark_up_to_date();
     }
 
@@ -155,16 +205,22 @@ impl MapGenerator {
     }
 
     fn check_paintable(&self, recipe: &Recipe) -> Result<()> {
-        self.checked_paint_radius()?.map_or_else(|| check_paintable_whole(recipe), |_| Ok(()))
+        self.checked_paint_radius()?
+            .map_or_else(|| check_paintable_whole(recipe), |_| Ok(()))
     }
 }
 
 pub(crate) fn check_paintable_whole(recipe: &Recipe) -> Result<()> {
-    let (property, cells) = ("map_width times map_height", Rect::of_size(recipe.size()).area());
+    let property = "map_width times map_height";
+    let cells = Rect::of_size(recipe.size()).area();
     let demand = format!(
         "at most {MAX_PAINTED_CELLS} cells can be painted at once. Set paint_radius, or use a MapGenStreamer"
     );
-    if cells <= MAX_PAINTED_CELLS { Ok(()) } else { Err(Error::setting(property, cells, demand)) }
+    if cells <= MAX_PAINTED_CELLS {
+        Ok(())
+    } else {
+        Err(Error::setting(property, cells, demand))
+    }
 }
 
 /// From a generator of our own, so that the game's `randi()` sequence is left alone.

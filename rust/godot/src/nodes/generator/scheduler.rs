@@ -10,13 +10,15 @@ use godot::global::Error as Code;
 use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
 
-use super::job::{Job, Step};
+use super::job::{Job, JobStep};
 use super::request::{Request, Timing};
 use super::shown_maps::ShownMaps;
 use super::signal_queue::{Origin, SignalQueue};
 
 use super::{MapGenerator, StreamerLink};
-use crate::engine::{Deferred, NodeRef, StateMachine, Wakeup, WarnOnce, Workers, at_end_of_frame, code_of};
+use crate::engine::{
+    Deferred, NodeRef, StateMachine, Wakeup, WarnOnce, Workers, at_end_of_frame, code_of,
+};
 use crate::results::GeneratedMap;
 use crate::view::{Limit, MapView, Subject};
 use godot::prelude::{Gd, Node2D};
@@ -46,8 +48,10 @@ pub(super) struct RequestScheduler {
 
 impl RequestScheduler {
     pub(super) fn of(node: NodeRef<MapGenerator>) -> Rc<Self> {
-        let (state, signals) = (StateMachine::idle(), SignalQueue::of(node));
-        let (workers, maps, streamer, requests_begun, wakeup, layer_check, warnings) = Default::default();
+        let state = StateMachine::idle();
+        let signals = SignalQueue::of(node);
+        let (workers, maps, streamer, requests_begun, wakeup, layer_check, warnings) =
+            Default::default();
         Rc::new_cyclic(|this| Self {
             state,
             maps,
@@ -79,14 +83,19 @@ impl RequestScheduler {
             && let Some(node) = self.node.get().filter(|node| node.bind().generate_on_ready)
             && node.bind().streamer_link().is_none()
         {
-            self.start(Request::from_settings(&node, Timing::OnReady), Timing::OnReady);
+            self.start(
+                Request::from_settings(&node, Timing::OnReady),
+                Timing::OnReady,
+            );
         }
     }
 
     /// A request that is refused leaves a running one alone.
     pub(super) fn request(&self, request: Result<Request>, timing: Timing) -> Code {
         self.signals.flush();
-        let Err(error) = request else { return self.start(request, timing) };
+        let Err(error) = request else {
+            return self.start(request, timing);
+        };
         let code = self.report(&error);
         match timing {
             Timing::Sliced => self.signals.end_next_frame(error),
@@ -118,7 +127,9 @@ impl RequestScheduler {
     }
 
     fn start(&self, request: Result<Request>, timing: Timing) -> Code {
-        self.node.get().inspect(|node| node.bind().last_error.set(request.as_ref().err()));
+        self.node
+            .get()
+            .inspect(|node| node.bind().last_error.set(request.as_ref().err()));
         let job = Rc::new(Job::new(request, timing));
         self.begin(Work::Map(job.clone()));
         if timing == Timing::Sliced || self.signals.must_queue() {
@@ -132,21 +143,23 @@ impl RequestScheduler {
         if !self.is_running(job) {
             return Code::ERR_SKIP;
         }
-        let step = self.state.step(|| job.advance(&self.maps, |built, request| self.commit(built, request)));
+        let step = self
+            .state
+            .step(|| job.advance(&self.maps, |built, request| self.commit(built, request)));
         // A request that is made from inside another's step waits for the next frame.
-        let step = step.unwrap_or(Ok(Step::NextFrame(0.0)));
+        let step = step.unwrap_or(Ok(JobStep::NextFrame(0.0)));
         self.remove_old_if_idle();
         if job.timing == Timing::Sliced && self.is_running(job) {
             match step {
-                Ok(Step::NextFrame(ratio)) => self.signals.progressed(ratio),
-                Ok(Step::Done) => self.signals.progressed(1.0),
+                Ok(JobStep::NextFrame(ratio)) => self.signals.progressed(ratio),
+                Ok(JobStep::Done) => self.signals.progressed(1.0),
                 _ => {}
             }
         }
         match step {
             _ if !self.is_running(job) => return Code::ERR_SKIP,
-            Ok(Step::NextFrame(_)) => self.wake_next_frame(),
-            Ok(Step::EndOfFrame) => {
+            Ok(JobStep::NextFrame(_)) => self.wake_next_frame(),
+            Ok(JobStep::EndOfFrame) => {
                 let number = self.requests_begun.get();
                 at_end_of_frame(self.later(move |this| {
                     this.job()
@@ -154,7 +167,7 @@ impl RequestScheduler {
                         .inspect(|job| _ = this.run(job));
                 }));
             }
-            Ok(Step::Done) => {
+            Ok(JobStep::Done) => {
                 self.state.replace(None);
                 self.signals.completed();
             }
@@ -170,14 +183,28 @@ impl RequestScheduler {
     }
 
     fn commit(&self, mut map: Gd<GeneratedMap>, request: &Request) -> Rc<MapView> {
-        self.warnings.warn(map.bind().map.warnings().iter().chain(&request.assets.themes.warnings));
-        let (assets, specs) = (request.assets.clone(), request.assets.themes.specs.clone());
+        self.warnings.warn(
+            map.bind()
+                .map
+                .warnings()
+                .iter()
+                .chain(&request.assets.themes.warnings),
+        );
+        let assets = request.assets.clone();
+        let specs = request.assets.themes.specs.clone();
         let subject = Subject::Map(map.clone());
-        let view = Rc::new(MapView::new(subject, assets, specs, request.spawn_parent, request.paint_radius));
+        let view = Rc::new(MapView::new(
+            subject,
+            assets,
+            specs,
+            request.spawn_parent,
+            request.paint_radius,
+        ));
         self.show(Some(view.clone()));
         let this = self.this.clone();
-        map.bind_mut().listener =
-            Some(Rc::new(move |edits| _ = this.upgrade().map(|this| this.follow(edits, Origin::Own))));
+        map.bind_mut().listener = Some(Rc::new(move |edits| {
+            _ = this.upgrade().map(|this| this.follow(edits, Origin::Own))
+        }));
         if let Some(mut node) = self.node.get() {
             view.look_at(node.bind().paint_viewer);
             node.bind_mut().poll_if_needed();
@@ -188,8 +215,10 @@ impl RequestScheduler {
 
     /// Moves the painted part of the map along with the viewer.
     pub(super) fn follow_viewer(&self, viewer: NodeRef<Node2D>, budget: Duration) {
-        if let Some(view) =
-            self.maps.current().filter(|view| view.follows_a_viewer() && view.can_change_tree())
+        if let Some(view) = self
+            .maps
+            .current()
+            .filter(|view| view.follows_a_viewer() && view.can_change_tree())
         {
             let is_finished = !self.is_showing_a_new_map();
             self.state.step(|| {
@@ -204,9 +233,16 @@ impl RequestScheduler {
     /// stops outside the tree, where another thread may be using the generator.
     pub(super) fn follow_layers(&self) {
         let node = self.node;
-        let in_tree =
-            move || node.get().filter(|node| node.is_inside_tree() && !node.is_queued_for_deletion());
-        if in_tree().is_some() && self.maps.current().is_some_and(|view| view.has_extra_layers()) {
+        let in_tree = move || {
+            node.get()
+                .filter(|node| node.is_inside_tree() && !node.is_queued_for_deletion())
+        };
+        if in_tree().is_some()
+            && self
+                .maps
+                .current()
+                .is_some_and(|view| view.has_extra_layers())
+        {
             self.layer_check.request(move || {
                 if let Some(this) = in_tree().map(|node| MapGenerator::scheduler(&node)) {
                     this.maps.current().inspect(|view| view.follow_layers());
@@ -243,18 +279,26 @@ impl RequestScheduler {
 
     fn announce_skipped(&self, stopped: Option<Work>) {
         // Nobody asked for the request on ready, so nobody is waiting for it to end.
-        if stopped.is_some_and(|work| !matches!(work, Work::Map(job) if job.timing == Timing::OnReady)) {
+        if stopped
+            .is_some_and(|work| !matches!(work, Work::Map(job) if job.timing == Timing::OnReady))
+        {
             self.signals.end(Err(Error::Cancelled));
         }
     }
 
     fn report(&self, error: &Error) -> Code {
-        self.node.get().map(|node| node.bind().last_error.report::<()>(Err(error.clone())));
+        self.node
+            .get()
+            .map(|node| node.bind().last_error.report::<()>(Err(error.clone())));
         code_of(error)
     }
 
     fn job(&self) -> Option<Rc<Job>> {
-        if let Some(Work::Map(job)) = self.state.work() { Some(job) } else { None }
+        if let Some(Work::Map(job)) = self.state.work() {
+            Some(job)
+        } else {
+            None
+        }
     }
 
     fn is_running(&self, job: &Rc<Job>) -> bool {
@@ -273,7 +317,8 @@ impl RequestScheduler {
     fn wake_next_frame(&self) {
         self.wakeup.request(self.later(|this| {
             let job = this.job();
-            this.signals.announce_delta(this.maps.current().and_then(|view| view.subject.map()));
+            this.signals
+                .announce_delta(this.maps.current().and_then(|view| view.subject.map()));
             this.signals.announce_changes();
             job.inspect(|job| _ = this.run(job));
         }));
@@ -284,7 +329,8 @@ impl RequestScheduler {
         let node = self.node;
         move || {
             let node = node.get().filter(|node| !node.is_queued_for_deletion());
-            node.map(|node| MapGenerator::scheduler(&node)).inspect(|this| work(this));
+            node.map(|node| MapGenerator::scheduler(&node))
+                .inspect(|this| work(this));
         }
     }
 }
@@ -295,6 +341,8 @@ impl Drop for RequestScheduler {
         self.replace_work(None);
         self.maps.old().iter().for_each(|old| old.abandon());
         let finished = self.maps.current().and_then(|view| view.subject.map());
-        finished.into_iter().for_each(|mut map| map.bind_mut().listener = None);
+        finished
+            .into_iter()
+            .for_each(|mut map| map.bind_mut().listener = None);
     }
 }

@@ -56,9 +56,14 @@ impl SettingsHasher {
 
     /// Reads the properties that the object's own class declares, and those of the addon's resources in them.
     pub(crate) fn read(&mut self, object: &Gd<Object>, digest: &mut SettingsHash) {
-        let names =
-            self.names.entry(object.get_class().to_string()).or_insert_with_key(|class| stored(class));
-        names.clone().iter().for_each(|name| self.read_value(&object.get(name), digest));
+        let names = self
+            .names
+            .entry(object.get_class().to_string())
+            .or_insert_with_key(|class| stored(class));
+        names
+            .clone()
+            .iter()
+            .for_each(|name| self.read_value(&object.get(name), digest));
         if object.is_class("MapGenerator") {
             self.read_sketch(object, digest);
         }
@@ -67,10 +72,18 @@ impl SettingsHasher {
     /// Reads all that a sketch depends on besides the seed: its script with its properties, and the painted cells.
     pub(crate) fn read_sketch(&mut self, generator: &Gd<Object>, digest: &mut SettingsHash) {
         if let Ok(layer) = generator.get("sketch_layer").try_to::<Gd<TileMapLayer>>() {
-            (layer.is_inside_tree(), layer.get_tile_map_data_as_array().as_slice()).hash(&mut digest.hasher);
+            (
+                layer.is_inside_tree(),
+                layer.get_tile_map_data_as_array().as_slice(),
+            )
+                .hash(&mut digest.hasher);
         }
         let sketch = generator.get("sketch").try_to::<Gd<Resource>>().ok();
-        if let Some((script, sketch)) = sketch.as_ref().and_then(|sketch| sketch.get_script()).zip(sketch) {
+        if let Some((script, sketch)) = sketch
+            .as_ref()
+            .and_then(|sketch| sketch.get_script())
+            .zip(sketch)
+        {
             (script.get_source_code(), FILE_CHANGES.load(Relaxed)).hash(&mut digest.hasher);
             self.read_stored(&sketch, digest);
         }
@@ -89,13 +102,17 @@ impl SettingsHasher {
     fn read_stored_value(&mut self, value: &Variant, digest: &mut SettingsHash) {
         // Pixels are too many to read in each frame, and an ImageTexture gives a new Image each time.
         let inner = value.try_to::<Gd<Resource>>().ok().filter(|inner| {
-            !["Script", "Image", "ImageTexture"].into_iter().any(|class| inner.is_class(class))
+            !["Script", "Image", "ImageTexture"]
+                .into_iter()
+                .any(|class| inner.is_class(class))
         });
         if let Some(inner) = inner.filter(|inner| digest.seen.insert(inner.instance_id())) {
             self.read_stored(&inner, digest)
         } else if let Ok(items) = value.try_to::<AnyArray>() {
             items.len().hash(&mut digest.hasher);
-            items.iter_shared().for_each(|item| self.read_stored_value(&item, digest))
+            items
+                .iter_shared()
+                .for_each(|item| self.read_stored_value(&item, digest))
         } else {
             self.read_value(value, digest)
         }
@@ -106,7 +123,9 @@ impl SettingsHasher {
             VariantType::ARRAY => {
                 let items = value.to::<AnyArray>();
                 items.len().hash(&mut digest.hasher);
-                items.iter_shared().for_each(|item| self.read_value(&item, digest));
+                items
+                    .iter_shared()
+                    .for_each(|item| self.read_value(&item, digest));
             }
             VariantType::OBJECT => match value.try_to() {
                 Ok(object) => self.read_object(object, digest),
@@ -124,7 +143,10 @@ impl SettingsHasher {
             }
         } else if let Ok(scene) = object.clone().try_cast::<PackedScene>() {
             // Saving or reloading a scene gives it a new state.
-            scene.get_state().map(|state| state.instance_id()).hash(&mut digest.hasher);
+            scene
+                .get_state()
+                .map(|state| state.instance_id())
+                .hash(&mut digest.hasher);
         } else {
             digest.tile_sets.extend(object.try_cast().ok());
         }
@@ -133,5 +155,8 @@ impl SettingsHasher {
 
 fn stored(class: &str) -> Rc<[StringName]> {
     let names = stored_properties(class).into_iter();
-    names.filter(|name| !IGNORED.contains(&name.as_str())).map(|name| StringName::from(&name)).collect()
+    names
+        .filter(|name| !IGNORED.contains(&name.as_str()))
+        .map(|name| StringName::from(&name))
+        .collect()
 }

@@ -20,7 +20,10 @@ impl ShownMaps {
     pub(super) fn replace(&self, next: Option<Rc<MapView>>) {
         if let Some(old) = self.current.replace(next) {
             old.halt();
-            old.subject.map().into_iter().for_each(|mut map| map.bind_mut().listener = None);
+            old.subject
+                .map()
+                .into_iter()
+                .for_each(|mut map| map.bind_mut().listener = None);
             self.leaving.borrow_mut().push(old);
         }
     }
@@ -31,9 +34,15 @@ impl ShownMaps {
 
     /// Under a limit, it works on one old map only.
     pub(super) fn remove_old(&self, limit: Limit) {
-        for old in self.old().iter().take(if limit == Limit::None { usize::MAX } else { 1 }) {
+        for old in self
+            .old()
+            .iter()
+            .take(if limit == Limit::None { usize::MAX } else { 1 })
+        {
             if old.remove(limit) {
-                self.leaving.borrow_mut().retain(|other| !Rc::ptr_eq(other, old));
+                self.leaving
+                    .borrow_mut()
+                    .retain(|other| !Rc::ptr_eq(other, old));
             }
         }
     }

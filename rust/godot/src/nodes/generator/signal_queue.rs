@@ -45,8 +45,18 @@ pub(super) struct SignalQueue {
 
 impl SignalQueue {
     pub(super) fn of(node: NodeRef<MapGenerator>) -> Self {
-        let (nesting, is_completing, endings, endings_sent, progress, changed, unsent) = Default::default();
-        Self { node, nesting, is_completing, endings, endings_sent, progress, changed, unsent }
+        let (nesting, is_completing, endings, endings_sent, progress, changed, unsent) =
+            Default::default();
+        Self {
+            node,
+            nesting,
+            is_completing,
+            endings,
+            endings_sent,
+            progress,
+            changed,
+            unsent,
+        }
     }
 
     /// Whether a request from the running handler must wait for the next frame.
@@ -67,7 +77,8 @@ impl SignalQueue {
 
     pub(super) fn completed(&self) {
         self.note_ending(Ok(()));
-        let (due, was_completing) = (self.endings_due(), self.is_completing.replace(true));
+        let due = self.endings_due();
+        let was_completing = self.is_completing.replace(true);
         self.emit("map_generation_completed", &[]);
         self.is_completing.set(was_completing);
         self.send_endings(due);
@@ -89,7 +100,8 @@ impl SignalQueue {
     }
 
     fn flush_next_frame(&self) {
-        let (node, due) = (self.node, self.endings_due());
+        let node = self.node;
+        let due = self.endings_due();
         next_frame(move || {
             let scheduler = node.get().map(|node| node.bind().scheduler.clone());
             scheduler.inspect(|scheduler| scheduler.signals.send_endings(due));
@@ -97,7 +109,8 @@ impl SignalQueue {
     }
 
     fn note_ending(&self, result: Result<()>) {
-        let (error, mut endings) = (result.as_ref().err(), self.endings.borrow_mut());
+        let error = result.as_ref().err();
+        let mut endings = self.endings.borrow_mut();
         let failure = error.filter(|&error| *error != Error::Cancelled);
         endings.extend(failure.map(|error| Ending::Failed(error.to_string())));
         endings.push_back(Ending::Closed(error.map_or(Code::OK, code_of)));
@@ -116,7 +129,9 @@ impl SignalQueue {
             let ending = self.endings.borrow_mut().pop_front();
             self.endings_sent.update(|sent| sent + 1);
             match ending {
-                Some(Ending::Failed(message)) => self.emit("map_generation_failed", vslice![message]),
+                Some(Ending::Failed(message)) => {
+                    self.emit("map_generation_failed", vslice![message])
+                }
                 Some(Ending::Closed(code)) => self.emit("request_ended", vslice![code]),
                 None => {}
             }
@@ -124,8 +139,12 @@ impl SignalQueue {
     }
 
     pub(super) fn note_changes(&self, changes: &[Change], origin: Origin) {
-        self.changed.borrow_mut().extend(changes.iter().filter_map(Change::edited_cell));
-        self.unsent.borrow_mut().extend(changes.iter().filter(|_| origin == Origin::Own));
+        self.changed
+            .borrow_mut()
+            .extend(changes.iter().filter_map(Change::edited_cell));
+        self.unsent
+            .borrow_mut()
+            .extend(changes.iter().filter(|_| origin == Origin::Own));
     }
 
     pub(super) fn forget_changes(&self) {
@@ -136,11 +155,16 @@ impl SignalQueue {
     /// A game that does not listen makes no deltas, so that its saves need no delta's number.
     pub(super) fn announce_delta(&self, map: Option<Gd<GeneratedMap>>) {
         let changes = self.unsent.take();
-        let node = self.node.get().filter(|node| !changes.is_empty() && node.has_connections("delta_ready"));
+        let node = self
+            .node
+            .get()
+            .filter(|node| !changes.is_empty() && node.has_connections("delta_ready"));
         if let Some((node, mut map)) = node.zip(map) {
             let delta = map.bind_mut().map.write_delta(&changes);
             let delta = delta.or_else(|error| node.bind().last_error.report(Err(error)));
-            delta.inspect(|delta| self.emit("delta_ready", vslice![delta.as_str()])).ok();
+            delta
+                .inspect(|delta| self.emit("delta_ready", vslice![delta.as_str()]))
+                .ok();
         }
     }
 

@@ -28,7 +28,8 @@ impl MapGenerator {
     }
 
     pub(crate) fn streamer(&self) -> Option<Gd<Node>> {
-        self.streamer_link()?.node_if_attached(NodeRef::to(&self.to_gd()))
+        self.streamer_link()?
+            .node_if_attached(NodeRef::to(&self.to_gd()))
     }
 
     pub(crate) fn remove_own_map(this: &Gd<Self>) {
@@ -59,7 +60,9 @@ impl MapGenerator {
 
     /// Makes a new map or, under a streamer, a new world.
     pub(super) fn request_new(this: &Gd<Self>, timing: Timing) -> Code {
-        let (scheduler, link, node) = (Self::scheduler(this), this.bind().streamer_link(), NodeRef::to(this));
+        let scheduler = Self::scheduler(this);
+        let link = this.bind().streamer_link();
+        let node = NodeRef::to(this);
         match link.map(|link| link.generate(timing == Timing::Now)) {
             None => scheduler.request(Request::from_settings(this, timing), timing),
             Some(Err(error)) => scheduler.request(Err(error), timing),
@@ -73,9 +76,13 @@ impl MapGenerator {
     }
 
     pub(super) fn require_no_streamer(&self) -> Result<()> {
-        let demand =
-            "it has no map of its own. Call the streamer's save_state(), load_state() and apply_delta()";
-        self.streamer_link()
-            .map_or(Ok(()), |_| Err(Error::setting("The generator", "used by a MapGenStreamer", demand)))
+        let demand = "it has no map of its own. Call the streamer's save_state(), load_state() and apply_delta()";
+        self.streamer_link().map_or(Ok(()), |_| {
+            Err(Error::setting(
+                "The generator",
+                "used by a MapGenStreamer",
+                demand,
+            ))
+        })
     }
 }

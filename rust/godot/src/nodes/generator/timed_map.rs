@@ -24,21 +24,40 @@ impl TimedMap {
     }
 
     fn print(&self) {
-        let (Recipe { seed, depth, .. }, Metrics { rooms, links, .. }) =
-            (self.map.recipe(), self.map.metrics());
+        let Recipe { seed, depth, .. } = self.map.recipe();
+        let Metrics { rooms, links, .. } = self.map.metrics();
         godot_print!("MapGenerator: seed {seed}, depth {depth}, {rooms} rooms, {links} links");
         for (stage, time) in &self.times {
-            godot_print!("  {:<8} {:8.3} ms", format!("{stage:?}"), time.as_secs_f64() * 1000.0);
+            godot_print!(
+                "  {:<8} {:8.3} ms",
+                format!("{stage:?}"),
+                time.as_secs_f64() * 1000.0
+            );
         }
     }
 }
 
 pub(super) async fn build(recipe: &Recipe, token: &CancelToken) -> Result<TimedMap> {
-    let mut stopwatch = Stopwatch { token, starts: Vec::new() };
+    let mut stopwatch = Stopwatch {
+        token,
+        starts: Vec::new(),
+    };
     let map = mapgen_core::generate_in_steps(recipe, &mut stopwatch).await?;
-    let ends = stopwatch.starts.iter().skip(1).map(|&(_, start)| start).chain([Instant::now()]);
-    let times = stopwatch.starts.iter().zip(ends).map(|(&(stage, start), end)| (stage, end - start));
-    Ok(TimedMap { map, times: times.collect() })
+    let ends = stopwatch
+        .starts
+        .iter()
+        .skip(1)
+        .map(|&(_, start)| start)
+        .chain([Instant::now()]);
+    let times = stopwatch
+        .starts
+        .iter()
+        .zip(ends)
+        .map(|(&(stage, start), end)| (stage, end - start));
+    Ok(TimedMap {
+        map,
+        times: times.collect(),
+    })
 }
 
 struct Stopwatch<'a> {

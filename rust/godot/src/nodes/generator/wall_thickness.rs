@@ -30,11 +30,17 @@ impl MapGenerator {
         }
         let mut refusal = None;
         for wall_thickness in (recipe.wall_thickness..=wanted).rev() {
-            let thicker = Recipe { wall_thickness, ..recipe.clone() };
+            let thicker = Recipe {
+                wall_thickness,
+                ..recipe.clone()
+            };
             match check(&thicker) {
                 Ok(()) => {
-                    let warning =
-                        refusal.map(|cause| Warning::NoRoomForWalls { wanted, has: wall_thickness, cause });
+                    let warning = refusal.map(|cause| Warning::NoRoomForWalls {
+                        wanted,
+                        has: wall_thickness,
+                        cause,
+                    });
                     this.bind().thickness_warnings.warn(warning);
                     return thicker;
                 }

@@ -21,7 +21,8 @@ pub(super) struct Icon {
 
 impl MapGenMinimap {
     pub(super) fn icons_on(&self, cells: &FollowedCells) -> Vec<Icon> {
-        let (plane, radius) = (self.plane(), (self.pitch() * self.fill() * 0.5).max(LEAST_ICON_RADIUS));
+        let plane = self.plane();
+        let radius = (self.pitch() * self.fill() * 0.5).max(LEAST_ICON_RADIUS);
         let icon = |cell, corners, is_turned, scale: real, color| Icon {
             corners,
             is_turned,
@@ -30,11 +31,18 @@ impl MapGenMinimap {
             color,
         };
         let ends = cells.ends().into_iter();
-        let ends =
-            ends.flat_map(|it| [(it.start, false, self.start_color), (it.exit, true, self.exit_color)]);
+        let ends = ends.flat_map(|it| {
+            [
+                (it.start, false, self.start_color),
+                (it.exit, true, self.exit_color),
+            ]
+        });
         ends.filter(|&(cell, ..)| self.shows(cells, cell))
             .map(|(cell, is_turned, color)| icon(cell, 4, is_turned, real_consts::SQRT_2, color))
-            .chain(self.viewer_cell.map(|cell| icon(cell, 16, false, 1.0, self.viewer_color)))
+            .chain(
+                self.viewer_cell
+                    .map(|cell| icon(cell, 16, false, 1.0, self.viewer_color)),
+            )
             .collect()
     }
 
@@ -51,12 +59,18 @@ impl MapGenMinimap {
         for icon in self.icons.clone() {
             let outline = |radius: real| -> PackedVector2Array {
                 let step = real_consts::TAU / real::from(icon.corners);
-                let angle = |corner| (real::from(corner) + if icon.is_turned { 0.0 } else { 0.5 }) * step;
-                (0..icon.corners).map(|corner| Vector2::from_angle(angle(corner)) * radius).collect()
+                let angle =
+                    |corner| (real::from(corner) + if icon.is_turned { 0.0 } else { 0.5 }) * step;
+                (0..icon.corners)
+                    .map(|corner| Vector2::from_angle(angle(corner)) * radius)
+                    .collect()
             };
             let mut base = self.base_mut();
             base.draw_set_transform(icon.position);
-            base.draw_colored_polygon(&outline(icon.radius + 1.5), Color::BLACK.with_alpha(icon.color.a));
+            base.draw_colored_polygon(
+                &outline(icon.radius + 1.5),
+                Color::BLACK.with_alpha(icon.color.a),
+            );
             base.draw_colored_polygon(&outline(icon.radius), icon.color);
             base.draw_set_transform(Vector2::ZERO);
         }

@@ -1,7 +1,8 @@
 //! Panning, zooming and clicking on the minimap.
 
 use godot::classes::{
-    InputEvent, InputEventMagnifyGesture, InputEventMouseButton, InputEventMouseMotion, InputEventPanGesture,
+    InputEvent, InputEventMagnifyGesture, InputEventMouseButton, InputEventMouseMotion,
+    InputEventPanGesture,
 };
 use godot::global::MouseButton;
 use godot::prelude::*;
@@ -62,7 +63,8 @@ impl MapGenMinimap {
 
     /// Keeps the point under the pointer where it is.
     fn zoom_at(&mut self, position: Vector2, factor: f64) {
-        let (offset, before) = (position - self.base().get_size() / 2.0, self.pitch());
+        let offset = position - self.base().get_size() / 2.0;
+        let before = self.pitch();
         self.zoom = within(self.zoom * factor, LEAST_ZOOM, MOST_ZOOM);
         self.center += offset / before - offset / self.pitch();
     }

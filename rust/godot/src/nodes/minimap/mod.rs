@@ -124,13 +124,17 @@ impl MapGenMinimap {
     /// Pans so that the cell is in the middle, until the viewer enters another cell.
     #[func(gd_self)]
     fn center_on(this: Gd<Self>, cell: Vector2i) {
-        Self::refreshed(&this, |minimap| minimap.center = minimap.middle_of(to_cell(cell)));
+        Self::refreshed(&this, |minimap| {
+            minimap.center = minimap.middle_of(to_cell(cell))
+        });
     }
 
     /// The middle of the cell, in this Control's own pixels. Use it for markers of your own.
     #[func(gd_self)]
     fn cell_to_local(this: Gd<Self>, cell: Vector2i) -> Vector2 {
-        Self::refreshed(&this, |minimap| minimap.plane() * minimap.middle_of(to_cell(cell)))
+        Self::refreshed(&this, |minimap| {
+            minimap.plane() * minimap.middle_of(to_cell(cell))
+        })
     }
 
     /// The cell at a position in this Control's own pixels.
@@ -182,7 +186,9 @@ impl MapGenMinimap {
         }
         self.viewer_cell = viewer_cell;
 
-        let (parent, plane, fill) = (self.base().get_canvas_item(), self.plane(), self.fill());
+        let parent = self.base().get_canvas_item();
+        let plane = self.plane();
+        let fill = self.fill();
         let view = cells_under(Rect2::new(Vector2::ZERO, self.base().get_size()), plane);
         let tint = self.base().get_self_modulate();
         let new_texture = || CellTexture::new(parent, 0, include_str!("minimap.gdshaderinc"));
@@ -190,8 +196,9 @@ impl MapGenMinimap {
         texture.follow(&source, &changes, view);
         if changes.is_reset {
             let features = cells.recipe().map_features;
-            let colors =
-                features.iter().map(|feature| Color::from_u32_rgba(feature.color, ColorChannelOrder::RGBA));
+            let colors = features
+                .iter()
+                .map(|feature| Color::from_u32_rgba(feature.color, ColorChannelOrder::RGBA));
             texture.set_uniform("feature_colors", colors.collect::<PackedColorArray>());
         }
         texture.set_uniform("background_color", self.background_color);
@@ -207,8 +214,11 @@ impl MapGenMinimap {
     }
 
     fn shows(&self, cells: &FollowedCells, cell: Cell) -> bool {
-        cells.sample(Rect::of_cell(cell), |map, cell| !self.explored_only || map.is_explored(cell)).values()
-            [0]
+        cells
+            .sample(Rect::of_cell(cell), |map, cell| {
+                !self.explored_only || map.is_explored(cell)
+            })
+            .values()[0]
     }
 
     fn cell_under(&self, position: Vector2) -> Cell {
@@ -222,7 +232,9 @@ impl MapGenMinimap {
     /// Takes cells to the Control's pixels. Cells begin on whole pixels, so that gaps are even.
     fn plane(&self) -> Transform2D {
         let origin = (self.base().get_size() / 2.0 - self.center * self.pitch()).round();
-        Transform2D::IDENTITY.scaled(Vector2::splat(self.pitch())).translated(origin)
+        Transform2D::IDENTITY
+            .scaled(Vector2::splat(self.pitch()))
+            .translated(origin)
     }
 
     /// Pixels from one cell to the next.
@@ -238,7 +250,10 @@ impl MapGenMinimap {
     }
 
     fn size_and_gap(&self) -> [f64; 2] {
-        [within(self.cell_size, 1.0, MOST_PIXELS), within(self.cell_gap, 0.0, MOST_PIXELS)]
+        [
+            within(self.cell_size, 1.0, MOST_PIXELS),
+            within(self.cell_gap, 0.0, MOST_PIXELS),
+        ]
     }
 }
 

@@ -123,23 +123,29 @@ impl MapGenNavigation {
     /// Nodes are added and freed after `work`, since the tree's signals run the game's code.
     fn update_regions(this: &Gd<Self>, work: impl FnOnce(&mut Self) -> bool) -> bool {
         let parent = NodeRef::to(&this.clone().upcast());
-        let (result, changes) =
-            Self::update(this, |navigation| (work(navigation), navigation.regions.take_node_changes()));
+        let (result, changes) = Self::update(this, |navigation| {
+            (work(navigation), navigation.regions.take_node_changes())
+        });
         changes.apply(parent);
         result
     }
 
     /// Marks what has to be built again.
     fn notice_changes(&mut self) -> Option<Source> {
-        let Some(source) =
-            self.source().map(Source::only_shown).filter(|_| !Engine::singleton().is_editor_hint())
+        let Some(source) = self
+            .source()
+            .map(Source::only_shown)
+            .filter(|_| !Engine::singleton().is_editor_hint())
         else {
             (self.tracker, self.mesh, self.sync, self.is_announced) = Default::default();
             self.regions.clear();
             return None;
         };
         let insets = self.insets(source.plane);
-        if self.mesh.as_ref().is_some_and(|(built_for, _)| *built_for != insets)
+        if self
+            .mesh
+            .as_ref()
+            .is_some_and(|(built_for, _)| *built_for != insets)
             || !self.regions.has_shape_of(source.plane)
         {
             self.tracker = ChangeTracker::default();
@@ -152,23 +158,32 @@ impl MapGenNavigation {
         if changes.is_reset {
             self.regions.clear();
             self.mesh = Some((insets, Mesh::new(insets)));
-            self.warnings.warn(self.radius_warning(&source.cells.recipe(), source.plane));
+            self.warnings
+                .warn(self.radius_warning(&source.cells.recipe(), source.plane));
         }
         let (_, mesh) = self.mesh.as_mut()?;
-        changes.changed.into_iter().for_each(|area| mesh.invalidate(area));
+        changes
+            .changed
+            .into_iter()
+            .for_each(|area| mesh.invalidate(area));
         self.is_announced &= !mesh.is_stale();
         Some(source)
     }
 
     /// Builds this frame's share of the mesh. Returns whether `navigation_ready` is due.
     fn advance(&mut self) -> bool {
-        let Some(source) = self.notice_changes() else { return false };
+        let Some(source) = self.notice_changes() else {
+            return false;
+        };
         let raster = raster_size(&self.base());
-        let (Some((_, mesh)), regions) = (&mut self.mesh, &mut self.regions) else { return false };
+        let (Some((_, mesh)), regions) = (&mut self.mesh, &mut self.regions) else {
+            return false;
+        };
         let deadline = source.allowance.map(|time| Instant::now() + time);
         let most = deadline.map_or(usize::MAX, |_| BLOCKS_PER_STEP);
         let walkable = |area| source.cells.sample(area, Map::is_walkable);
-        let (mut has_changed, mut has_time) = (false, true);
+        let mut has_changed = false;
+        let mut has_time = true;
         while has_time && mesh.is_stale() {
             for block in mesh.rebuild(most, walkable) {
                 regions.put(block, &mesh.patch(block), raster);
@@ -185,7 +200,8 @@ impl MapGenNavigation {
     }
 
     fn await_server(&mut self) {
-        (self.sync, self.is_announced) = (Some(ServerSync::start(navigation_map(&self.base()))), false);
+        self.sync = Some(ServerSync::start(navigation_map(&self.base())));
+        self.is_announced = false;
     }
 
     fn insets(&self, plane: Transform2D) -> [Inset; 2] {
@@ -197,7 +213,11 @@ impl MapGenNavigation {
         let (cells, passages, remedy) = if recipe.algorithms().any(Algorithm::is_organic) {
             (1, "the narrowest passages of a cave", "")
         } else {
-            (recipe.corridor_width, "the corridors", ", or raise corridor_width")
+            (
+                recipe.corridor_width,
+                "the corridors",
+                ", or raise corridor_width",
+            )
         };
         if self.insets(plane).iter().all(|inset| inset.fits(cells)) {
             return None;

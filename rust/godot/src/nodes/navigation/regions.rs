@@ -31,10 +31,17 @@ pub(super) struct NodeChanges {
 impl NodeChanges {
     pub(super) fn apply(self, parent: NodeRef<Node>) {
         // The engine removes a last child fastest.
-        self.removed.into_iter().rev().filter_map(NodeRef::get).for_each(Gd::free);
+        self.removed
+            .into_iter()
+            .rev()
+            .filter_map(NodeRef::get)
+            .for_each(Gd::free);
         for region in self.added.into_iter().filter_map(NodeRef::get) {
             match parent.get() {
-                Some(mut parent) => parent.add_child_ex(&region).internal(InternalMode::BACK).done(),
+                Some(mut parent) => parent
+                    .add_child_ex(&region)
+                    .internal(InternalMode::BACK)
+                    .done(),
                 None => region.free(),
             }
         }
@@ -58,7 +65,8 @@ impl RegionNodes {
         } else if (placement, layers) == (self.placement, self.layers) {
             return false;
         }
-        (self.placement, self.layers) = (placement, layers);
+        self.placement = placement;
+        self.layers = layers;
         for mut region in self.by_block.values().filter_map(|region| region.get()) {
             region.set_navigation_layers(layers);
             region.set_transform(placement);
@@ -73,16 +81,26 @@ impl RegionNodes {
             return self.changes.removed.extend(self.by_block.remove(&block));
         }
         let mut polygon = NavigationPolygon::new_gd();
-        let vertices = patch.vertices.iter().map(|&[x, y]| self.shape * Vector2::new(x as real, y as real));
+        let vertices = patch
+            .vertices
+            .iter()
+            .map(|&[x, y]| self.shape * Vector2::new(x as real, y as real));
         polygon.set_vertices(&vertices.collect());
         polygon.set_cell_size(raster_size);
-        patch.polygons.iter().for_each(|indices| polygon.add_polygon(&indices.as_slice().into()));
+        patch
+            .polygons
+            .iter()
+            .for_each(|indices| polygon.add_polygon(&indices.as_slice().into()));
         let known = self.by_block.get(&block).and_then(|region| region.get());
-        known.unwrap_or_else(|| self.new_region(block)).set_navigation_polygon(&polygon);
+        known
+            .unwrap_or_else(|| self.new_region(block))
+            .set_navigation_polygon(&polygon);
     }
 
     pub(super) fn clear(&mut self) {
-        self.changes.removed.extend(std::mem::take(&mut self.by_block).into_values());
+        self.changes
+            .removed
+            .extend(std::mem::take(&mut self.by_block).into_values());
     }
 
     pub(super) fn take_node_changes(&mut self) -> NodeChanges {
@@ -98,7 +116,8 @@ impl RegionNodes {
         // Blocks share whole edges. The search for merely close ones is quadratic, and could bridge a wall.
         region.set_use_edge_connections(false);
         // From Godot 4.5 each region is built on a thread of its own, and neighbours would arrive apart.
-        let (mut server, method) = (NavigationServer2D::singleton(), "region_set_use_async_iterations");
+        let mut server = NavigationServer2D::singleton();
+        let method = "region_set_use_async_iterations";
         if server.has_method(method) {
             server.call(method, vslice![region.get_rid(), false]);
         }
@@ -112,11 +131,15 @@ impl RegionNodes {
 fn split(plane: Transform2D) -> (Transform2D, Transform2D) {
     let placement = Transform2D::from_angle_origin(plane.a.angle(), plane.origin);
     let upright = |axis: Vector2| axis.rotated(-plane.a.angle());
-    (placement, Transform2D::from_cols(upright(plane.a), upright(plane.b), Vector2::ZERO))
+    (
+        placement,
+        Transform2D::from_cols(upright(plane.a), upright(plane.b), Vector2::ZERO),
+    )
 }
 
 pub(super) fn navigation_map(node: &Node2D) -> Rid {
-    node.get_world_2d().map_or(Rid::Invalid, |world| world.get_navigation_map())
+    node.get_world_2d()
+        .map_or(Rid::Invalid, |world| world.get_navigation_map())
 }
 
 /// The distance in pixels below which the engine may take two vertices for one.

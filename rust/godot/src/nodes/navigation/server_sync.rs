@@ -17,7 +17,11 @@ impl ServerSync {
         let mut server = NavigationServer2D::singleton();
         let region = server.region_create();
         server.region_set_map(region, map);
-        Self { map, iteration: server.map_get_iteration_id(map), region: Some(region) }
+        Self {
+            map,
+            iteration: server.map_get_iteration_id(map),
+            region: Some(region),
+        }
     }
 
     pub(super) fn is_done(&mut self) -> bool {

@@ -114,7 +114,9 @@ impl MapGenOverlay {
     #[func(gd_self)]
     fn get_step_image(this: Gd<Self>, step: i64) -> Option<Gd<Image>> {
         Self::update(&this, |overlay| {
-            overlay.replay().and_then(|replay| replay.picture(replay.clamp(step)).to_image())
+            overlay
+                .replay()
+                .and_then(|replay| replay.picture(replay.clamp(step)).to_image())
         })
     }
 
@@ -123,14 +125,16 @@ impl MapGenOverlay {
     fn play(this: Gd<Self>) {
         Self::update(&this, |overlay| {
             overlay.follow();
-            (overlay.step, overlay.playhead) = (0, Some(0.0));
+            overlay.step = 0;
+            overlay.playhead = Some(0.0);
         });
     }
 
     /// Sets [member step].
     #[func]
     fn set_step(&mut self, step: i64) {
-        (self.step, self.playhead) = (step.max(-1), None);
+        self.step = step.max(-1);
+        self.playhead = None;
     }
 }
 
@@ -142,10 +146,17 @@ impl Companion for MapGenOverlay {
 
 impl EachFrame for MapGenOverlay {
     fn current_warnings(this: &Gd<Self>) -> PackedStringArray {
-        let generator =
-            this.bind().generator.or_parent_of(this).and_then(|it| it.try_cast::<MapGenerator>().ok());
+        let generator = this
+            .bind()
+            .generator
+            .or_parent_of(this)
+            .and_then(|it| it.try_cast::<MapGenerator>().ok());
         let advice = "Make this a child of a MapGenerator, or set generator to one.";
-        generator.is_none().then(|| GString::from(advice)).into_iter().collect()
+        generator
+            .is_none()
+            .then(|| GString::from(advice))
+            .into_iter()
+            .collect()
     }
 
     fn frame_loop(&self) -> &FrameLoop {
@@ -153,7 +164,11 @@ impl EachFrame for MapGenOverlay {
     }
 
     fn end_frame(this: Gd<Self>) {
-        let seconds = if this.can_process() { this.get_process_delta_time() } else { 0.0 };
+        let seconds = if this.can_process() {
+            this.get_process_delta_time()
+        } else {
+            0.0
+        };
         Self::update(&this, |overlay| {
             overlay.advance(seconds);
             overlay.refresh();
@@ -170,7 +185,10 @@ impl MapGenOverlay {
             _ => None,
         };
         if map != self.map {
-            (self.map, self.replay, self.item, self.drawn) = (map, None, None, None);
+            self.map = map;
+            self.replay = None;
+            self.item = None;
+            self.drawn = None;
         }
         source
     }
@@ -189,14 +207,22 @@ impl MapGenOverlay {
 
     fn advance(&mut self, seconds: f64) {
         let Some(played) = self.playhead else { return };
-        self.playhead = Some(played + seconds / self.replay_duration.max(0.0)).filter(|&share| share < 1.0);
+        self.playhead =
+            Some(played + seconds / self.replay_duration.max(0.0)).filter(|&share| share < 1.0);
         let steps = self.step_count() + 1;
-        self.step = self.playhead.map_or(-1, |share| (share * steps as f64) as i64);
+        self.step = self
+            .playhead
+            .map_or(-1, |share| (share * steps as f64) as i64);
     }
 
     fn refresh(&mut self) {
-        let shown = self.follow().filter(|_| self.base().is_visible_in_tree()).zip(self.map.clone());
-        let Some((Source { geometry, .. }, map)) = shown else { return };
+        let shown = self
+            .follow()
+            .filter(|_| self.base().is_visible_in_tree())
+            .zip(self.map.clone());
+        let Some((Source { geometry, .. }, map)) = shown else {
+            return;
+        };
         let to_own = self.base().get_global_transform().affine_inverse() * geometry.transform();
         let wanted = Drawn {
             layers: self.layers(),
@@ -208,15 +234,21 @@ impl MapGenOverlay {
                 self.replay();
             }
             let mut item = DrawingItem::under(self.base().get_canvas_item());
-            let diagram = Diagram { pen: Pen::new(&mut item, &geometry), layers: wanted.layers };
+            let diagram = Diagram {
+                pen: Pen::new(&mut item, &geometry),
+                layers: wanted.layers,
+            };
             match self.replay.as_ref().filter(|_| self.step >= 0) {
                 Some(replay) => diagram.draw_step(replay, replay.clamp(self.step)),
                 None => diagram.draw(&map.bind().map),
             }
-            (self.item, self.drawn) = (Some(item), Some(wanted));
+            self.item = Some(item);
+            self.drawn = Some(wanted);
         }
         let tint = self.base().get_self_modulate();
-        self.item.iter_mut().for_each(|item| item.place(to_own, tint));
+        self.item
+            .iter_mut()
+            .for_each(|item| item.place(to_own, tint));
     }
 
     fn layers(&self) -> ShownParts {

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use mapgen_core::grid::Cell;
 
 use crate::engine::ChildCanvasItem;
-use crate::results::Picture;
+use crate::results::MapPicture;
 use crate::view::Geometry;
 
 /// Above the spawns, which are added to the scene after the overlay.
@@ -27,7 +27,11 @@ impl DrawingItem {
         let canvas = ChildCanvasItem::new(parent, Z_INDEX);
         RenderingServer::singleton()
             .canvas_item_set_default_texture_filter(canvas.0, CanvasItemTextureFilter::NEAREST);
-        Self { canvas, textures: Vec::new(), placement: (Transform2D::IDENTITY, Color::WHITE) }
+        Self {
+            canvas,
+            textures: Vec::new(),
+            placement: (Transform2D::IDENTITY, Color::WHITE),
+        }
     }
 
     pub(super) fn place(&mut self, transform: Transform2D, tint: Color) {
@@ -51,35 +55,57 @@ pub(super) struct Pen<'a> {
 
 impl<'a> Pen<'a> {
     pub(super) fn new(item: &'a mut DrawingItem, geometry: &'a Geometry) -> Self {
-        let (plane, server) = (geometry.plane(), RenderingServer::singleton());
-        Self { rid: item.canvas.0, item, geometry, plane, tile: plane.determinant().abs().sqrt(), server }
+        let plane = geometry.plane();
+        let server = RenderingServer::singleton();
+        Self {
+            rid: item.canvas.0,
+            item,
+            geometry,
+            plane,
+            tile: plane.determinant().abs().sqrt(),
+            server,
+        }
     }
 
-    pub(super) fn picture(&mut self, picture: &Picture) {
-        let Some(texture) = picture.to_texture() else { return };
+    pub(super) fn picture(&mut self, picture: &MapPicture) {
+        let Some(texture) = picture.to_texture() else {
+            return;
+        };
         let area = Rect2::new(Vector2::ZERO, texture.get_size());
-        self.server.canvas_item_add_set_transform(self.rid, self.plane);
-        self.server.canvas_item_add_texture_rect(self.rid, area, texture.get_rid());
-        self.server.canvas_item_add_set_transform(self.rid, Transform2D::IDENTITY);
+        self.server
+            .canvas_item_add_set_transform(self.rid, self.plane);
+        self.server
+            .canvas_item_add_texture_rect(self.rid, area, texture.get_rid());
+        self.server
+            .canvas_item_add_set_transform(self.rid, Transform2D::IDENTITY);
         self.item.textures.push(texture);
     }
 
     /// Lines between the top left corners of cells.
     pub(super) fn edges(&mut self, ends: &[[Cell; 2]], color: Color, width: real) {
         let corner = |cell: &Cell| self.plane * Vector2::new(cell.x as real, cell.y as real);
-        self.segments(ends.as_flattened().iter().map(corner).collect(), color, width);
+        self.segments(
+            ends.as_flattened().iter().map(corner).collect(),
+            color,
+            width,
+        );
     }
 
     /// Lines between the middles of cells.
     pub(super) fn lines(&mut self, ends: &[[Cell; 2]], color: Color, width: real) {
         let middle = |&cell: &Cell| self.geometry.cell_to_local(cell);
-        self.segments(ends.as_flattened().iter().map(middle).collect(), color, width);
+        self.segments(
+            ends.as_flattened().iter().map(middle).collect(),
+            color,
+            width,
+        );
     }
 
     pub(super) fn disc(&mut self, cell: Cell, color: Color, radius: real) {
         let middle = self.geometry.cell_to_local(cell);
         for (color, radius) in [(SHADE, radius + 0.12), (color, radius)] {
-            self.server.canvas_item_add_circle(self.rid, middle, radius * self.tile, color);
+            self.server
+                .canvas_item_add_circle(self.rid, middle, radius * self.tile, color);
         }
     }
 
@@ -88,28 +114,46 @@ impl<'a> Pen<'a> {
         for (color, radius) in [(SHADE, radius + 0.16), (color, radius)] {
             let tips = [Vector2::UP, Vector2::RIGHT, Vector2::DOWN, Vector2::LEFT];
             let tips = tips.map(|tip| middle + tip * radius * self.tile);
-            self.server.canvas_item_add_polygon(self.rid, &tips.into(), &[color].into());
+            self.server
+                .canvas_item_add_polygon(self.rid, &tips.into(), &[color].into());
         }
     }
 
     /// Centred `lift` tiles above the cell.
     pub(super) fn text(&mut self, cell: Cell, lift: real, text: &str, color: Color, height: real) {
-        let Some(font) = ThemeDb::singleton().get_fallback_font() else { return };
-        let (rid, scale) = (self.rid, Vector2::splat(height * self.tile / FONT_SIZE as real));
+        let Some(font) = ThemeDb::singleton().get_fallback_font() else {
+            return;
+        };
+        let rid = self.rid;
+        let scale = Vector2::splat(height * self.tile / FONT_SIZE as real);
         let middle = self.geometry.cell_to_local(cell) + Vector2::UP * lift * self.tile;
         let width = font.get_string_size_ex(text).font_size(FONT_SIZE).done().x;
         let start = Vector2::new(-width / 2.0, FONT_SIZE as real * 0.36);
+        self.server.canvas_item_add_set_transform(
+            rid,
+            Transform2D::IDENTITY.scaled(scale).translated(middle),
+        );
+        font.draw_string_outline_ex(rid, start, text)
+            .font_size(FONT_SIZE)
+            .size(14)
+            .modulate(SHADE)
+            .done();
+        font.draw_string_ex(rid, start, text)
+            .font_size(FONT_SIZE)
+            .modulate(color)
+            .done();
         self.server
-            .canvas_item_add_set_transform(rid, Transform2D::IDENTITY.scaled(scale).translated(middle));
-        font.draw_string_outline_ex(rid, start, text).font_size(FONT_SIZE).size(14).modulate(SHADE).done();
-        font.draw_string_ex(rid, start, text).font_size(FONT_SIZE).modulate(color).done();
-        self.server.canvas_item_add_set_transform(rid, Transform2D::IDENTITY);
+            .canvas_item_add_set_transform(rid, Transform2D::IDENTITY);
     }
 
     fn segments(&mut self, ends: PackedVector2Array, color: Color, width: real) {
         if !ends.is_empty() {
-            let (colors, width) = ([color].into(), width * self.tile);
-            self.server.canvas_item_add_multiline_ex(self.rid, &ends, &colors).width(width).done();
+            let colors = [color].into();
+            let width = width * self.tile;
+            self.server
+                .canvas_item_add_multiline_ex(self.rid, &ends, &colors)
+                .width(width)
+                .done();
         }
     }
 }

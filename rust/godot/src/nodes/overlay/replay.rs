@@ -4,7 +4,7 @@ use mapgen_core::grid::{Grid, Rect};
 use mapgen_core::map::CellState;
 use mapgen_core::{Map, Observer, Recipe, Result, Stage};
 
-use crate::results::{Picture, color_at, color_of};
+use crate::results::{MapPicture, color_at, color_of};
 
 const ROCK: u32 = 0x14121cff;
 /// What the latest step dug.
@@ -25,13 +25,15 @@ impl Replay {
     pub(super) fn record(recipe: &Recipe) -> Result<Self> {
         let mut recorder = Recorder::default();
         let map = mapgen_core::generate(recipe, &mut recorder)?;
-        let (rooms, mut arrivals) = (map.rooms(), Grid::new(map.bounds().size(), 0));
+        let rooms = map.rooms();
+        let mut arrivals = Grid::new(map.bounds().size(), 0);
         // A tunnel ends up as part of a chamber, but was not there from the first.
         let mut last_dig = rooms.list.len() as u32;
         for parts in &recorder.digs {
             let cells = parts.iter().flat_map(|part| part.cells());
-            let fresh: Vec<_> =
-                cells.filter(|&cell| map.state(cell).is_walled_in() && arrivals[cell] == 0).collect();
+            let fresh: Vec<_> = cells
+                .filter(|&cell| map.state(cell).is_walled_in() && arrivals[cell] == 0)
+                .collect();
             last_dig += u32::from(!fresh.is_empty());
             fresh.into_iter().for_each(|cell| arrivals[cell] = last_dig);
         }
@@ -49,7 +51,11 @@ impl Replay {
                 _ => {}
             }
         }
-        Ok(Self { map, arrivals, last_dig })
+        Ok(Self {
+            map,
+            arrivals,
+            last_dig,
+        })
     }
 
     pub(super) fn step_count(&self) -> u32 {
@@ -58,19 +64,25 @@ impl Replay {
 
     /// A negative step means the last.
     pub(super) fn clamp(&self, step: i64) -> u32 {
-        u32::try_from(step).unwrap_or(u32::MAX).min(self.step_count())
+        u32::try_from(step)
+            .unwrap_or(u32::MAX)
+            .min(self.step_count())
     }
 
     pub(super) fn has_doors(&self, step: u32) -> bool {
         step >= self.last_dig + 2
     }
 
-    pub(super) fn picture(&self, step: u32) -> Picture {
-        Picture::of_cells(self.map.bounds(), |cell| match (self.arrivals[cell], self.map.state(cell)) {
-            (arrival, _) if arrival == 0 || arrival > step => ROCK,
-            (arrival, state) if arrival == step && state.is_walled_in() => FRESH,
-            (_, state) if state.is_walled_in() && !self.has_doors(step) => color_of(CellState::Floor),
-            _ => color_at(&self.map, cell),
+    pub(super) fn picture(&self, step: u32) -> MapPicture {
+        MapPicture::of_cells(self.map.bounds(), |cell| {
+            match (self.arrivals[cell], self.map.state(cell)) {
+                (arrival, _) if arrival == 0 || arrival > step => ROCK,
+                (arrival, state) if arrival == step && state.is_walled_in() => FRESH,
+                (_, state) if state.is_walled_in() && !self.has_doors(step) => {
+                    color_of(CellState::Floor)
+                }
+                _ => color_at(&self.map, cell),
+            }
         })
     }
 }

@@ -22,8 +22,13 @@ pub(crate) struct FrameBudget {
 
 impl FrameBudget {
     /// Gives `work` its deadline, out of the frame's time. Companions can take half of that at most.
-    pub(super) fn take_turn<T>(&self, frame_time: Duration, work: impl FnOnce(Option<Instant>) -> T) -> T {
-        let (owed, frame) = (self.owed.take(), Some(Engine::singleton().get_process_frames()));
+    pub(super) fn take_turn<T>(
+        &self,
+        frame_time: Duration,
+        work: impl FnOnce(Option<Instant>) -> T,
+    ) -> T {
+        let owed = self.owed.take();
+        let frame = Some(Engine::singleton().get_process_frames());
         let aim = (!self.is_lifted.take()).then(|| frame_time.mul_f64(AIM));
         let deadline = aim.map(|aim| Instant::now() + aim - owed.min(aim / 2));
         if deadline.is_none() {
@@ -31,7 +36,8 @@ impl FrameBudget {
         }
         let result = work(deadline);
         let deadline = deadline.filter(|_| self.rushed_in.get() != frame);
-        self.spare.set(deadline.map(|end| end.saturating_duration_since(Instant::now())));
+        self.spare
+            .set(deadline.map(|end| end.saturating_duration_since(Instant::now())));
         result
     }
 
@@ -46,7 +52,10 @@ impl FrameBudget {
     }
 
     pub(crate) fn start_timer(self: &Rc<Self>) -> BudgetTimer {
-        BudgetTimer { budget: self.clone(), began: Instant::now() }
+        BudgetTimer {
+            budget: self.clone(),
+            began: Instant::now(),
+        }
     }
 }
 

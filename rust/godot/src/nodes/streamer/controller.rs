@@ -15,7 +15,9 @@ use mapgen_core::{Error, Result, Warning, check_save_length};
 use super::MapGenStreamer;
 
 use super::stream::Stream;
-use crate::engine::{LastError, NodeRef, StateMachine, WarnOnce, at_end_of_frame, require_tree_access};
+use crate::engine::{
+    LastError, NodeRef, StateMachine, WarnOnce, at_end_of_frame, require_tree_access,
+};
 use crate::nodes::generator::{MapGenerator, StreamerLink};
 use crate::view::{LoadArea, MapAssets, SharedWorld};
 
@@ -30,15 +32,26 @@ pub(super) struct StreamController {
 
 impl StreamController {
     pub(super) fn of(node: NodeRef<MapGenStreamer>) -> Rc<Self> {
-        let (state, (last_error, generator, warnings)) = (StateMachine::idle(), Default::default());
-        Rc::new_cyclic(|this| Self { state, last_error, node, this: this.clone(), generator, warnings })
+        let state = StateMachine::idle();
+        let (last_error, generator, warnings) = Default::default();
+        Rc::new_cyclic(|this| Self {
+            state,
+            last_error,
+            node,
+            this: this.clone(),
+            generator,
+            warnings,
+        })
     }
 
     /// Takes over the generator that the node points to now, and lets go of any other.
     pub(super) fn attach_to(&self, generator: Option<&Gd<MapGenerator>>) {
         let wanted = generator.map(NodeRef::to).unwrap_or_default();
         if !Engine::singleton().is_editor_hint() && self.generator.get() != wanted {
-            self.generator.replace(wanted).get().inspect(|former| former.bind().world_lost());
+            self.generator
+                .replace(wanted)
+                .get()
+                .inspect(|former| former.bind().world_lost());
             self.state.make_due();
             generator.inspect(|generator| generator.bind().attach_streamer(self.this.clone()));
         }
@@ -49,14 +62,22 @@ impl StreamController {
         self.attach_to(None);
         // The instances last until the end of the frame, so there is still time to store their state.
         let node = self.node;
-        if self.state.work().inspect(|stream| stream.abandon()).is_some() {
+        if self
+            .state
+            .work()
+            .inspect(|stream| stream.abandon())
+            .is_some()
+        {
             at_end_of_frame(move || _ = node.get().map(|node| MapGenStreamer::stream(&node)));
         }
     }
 
     /// The world. It starts on first use, so that a `_ready` may still change the settings.
     pub(super) fn stream(&self) -> Option<Rc<Stream>> {
-        let may_start = self.node.get().is_some_and(|node| require_tree_access(&node, "").is_ok());
+        let may_start = self
+            .node
+            .get()
+            .is_some_and(|node| require_tree_access(&node, "").is_ok());
         let generator = may_start.then(|| self.find_generator().ok()).flatten();
         if may_start && self.state.take_due() {
             match (generator, self.state.work()) {
@@ -79,17 +100,25 @@ impl StreamController {
 
     /// Loads and unloads for one frame or, with `rush`, until all is done.
     pub(super) fn advance(&self, rush: bool) {
-        let Some(stream) = self.stream().filter(|stream| stream.is_running()) else { return };
+        let Some(stream) = self.stream().filter(|stream| stream.is_running()) else {
+            return;
+        };
         if rush {
             stream.budget.lift_next_turn();
         }
         if stream.can_change_tree() {
             let take_turn = |budget| stream.budget.take_turn(budget, |end| stream.advance(end));
-            if let Some(Err(error)) = self.state.step(|| self.follow_viewer(&stream).map(take_turn)).flatten()
+            if let Some(Err(error)) = self
+                .state
+                .step(|| self.follow_viewer(&stream).map(take_turn))
+                .flatten()
             {
                 _ = self.last_error.report::<()>(Err(error));
                 stream.end();
-                self.generator.get().get().inspect(|generator| generator.bind().world_lost());
+                self.generator
+                    .get()
+                    .get()
+                    .inspect(|generator| generator.bind().world_lost());
             }
         }
         match self.generator.get().get().filter(|_| stream.is_running()) {
@@ -103,10 +132,17 @@ impl StreamController {
 
     /// Tells the game of this frame's changes, and of saved ones that proved not to fit their chunk.
     pub(super) fn announce_changes(&self) {
-        let Some((stream, node)) = self.state.work().zip(self.node.get()) else { return };
-        self.warnings.warn(std::mem::take(&mut stream.world.borrow_mut().warnings));
+        let Some((stream, node)) = self.state.work().zip(self.node.get()) else {
+            return;
+        };
+        self.warnings
+            .warn(std::mem::take(&mut stream.world.borrow_mut().warnings));
         match stream.take_delta(node.has_connections("delta_ready")) {
-            Some(Ok(delta)) => _ = node.upcast::<Object>().emit_signal("delta_ready", vslice![delta]),
+            Some(Ok(delta)) => {
+                _ = node
+                    .upcast::<Object>()
+                    .emit_signal("delta_ready", vslice![delta])
+            }
             Some(Err(error)) => _ = self.last_error.report::<()>(Err(error)),
             None => {}
         }
@@ -119,27 +155,42 @@ impl StreamController {
         let world = World::load_with(&text.to_string(), |feature| features.color(feature))?;
         let assets = self.check(&generator, &world)?;
         generator.bind_mut().adopt_seed(world.recipe());
-        self.node.get().inspect(|node| node.clone().bind_mut().chunk_size = world.chunk_size().into());
+        self.node
+            .get()
+            .inspect(|node| node.clone().bind_mut().chunk_size = world.chunk_size().into());
         self.begin(&generator, Rc::new(world.into()), assets, true);
         Ok(())
     }
 
     pub(super) fn find_generator(&self) -> Result<Gd<MapGenerator>> {
-        let generator = self.node.get().and_then(|node| node.bind().find_generator());
+        let generator = self
+            .node
+            .get()
+            .and_then(|node| node.bind().find_generator());
         self.attach_to(generator.as_ref());
         let demand = "a MapGenStreamer needs a MapGenerator there, or as its parent";
         generator.ok_or_else(|| Error::setting("generator", "empty", demand))
     }
 
     fn start(&self, generator: &Gd<MapGenerator>, at_once: bool) -> Result<()> {
-        let Some(node) = self.node.get() else { return Ok(()) };
+        let Some(node) = self.node.get() else {
+            return Ok(());
+        };
         generator.clone().bind_mut().draw_seed();
         let (recipe, world) = MapGenStreamer::new_world(&node, generator)?;
         let assets = self.check(generator, &world)?;
+        self.warnings.warn(
+            ignored_settings(&recipe, world.chunk_size())
+                .iter()
+                .chain(&assets.themes.warnings),
+        );
+        let waiting = recipe
+            .spawn_rules
+            .iter()
+            .zip(&assets.waits)
+            .filter(|(_, waits)| **waits);
         self.warnings
-            .warn(ignored_settings(&recipe, world.chunk_size()).iter().chain(&assets.themes.warnings));
-        let waiting = recipe.spawn_rules.iter().zip(&assets.waits).filter(|(_, waits)| **waits);
-        self.warnings.warn(waiting.map(|(rule, _)| Warning::WorldIgnoresWaiting(rule.name.clone())));
+            .warn(waiting.map(|(rule, _)| Warning::WorldIgnoresWaiting(rule.name.clone())));
         self.begin(generator, Rc::new(world.into()), assets, at_once);
         Ok(())
     }
@@ -147,14 +198,22 @@ impl StreamController {
     /// Shows a world again whose streamer was away.
     fn resume(&self, generator: &Gd<MapGenerator>, old: &Stream) -> Result<()> {
         let recipe = old.world.borrow().recipe().clone();
-        self.begin(generator, old.world.clone(), MapGenerator::assets(generator, &recipe)?, true);
+        self.begin(
+            generator,
+            old.world.clone(),
+            MapGenerator::assets(generator, &recipe)?,
+            true,
+        );
         Ok(())
     }
 
     /// Every check that comes before the old world ends.
     pub(super) fn check(&self, generator: &Gd<MapGenerator>, world: &World) -> Result<MapAssets> {
         let size = world.chunk_size();
-        LoadArea::check_radius(self.node.get().map_or(0, |node| node.bind().load_radius), size)?;
+        LoadArea::check_radius(
+            self.node.get().map_or(0, |node| node.bind().load_radius),
+            size,
+        )?;
         generator.bind().frame_budget()?;
         let assets = MapGenerator::assets(generator, world.recipe())?;
         if matches!(assets.themes.tiler.tile_grid, TileGrid::Hexagon { .. }) && size % 2 != 0 {
@@ -164,8 +223,15 @@ impl StreamController {
         Ok(assets)
     }
 
-    fn begin(&self, generator: &Gd<MapGenerator>, world: SharedWorld, assets: MapAssets, at_once: bool) {
-        let (spawn_parent, generator) = (generator.bind().parent_for_spawns(), NodeRef::to(generator));
+    fn begin(
+        &self,
+        generator: &Gd<MapGenerator>,
+        world: SharedWorld,
+        assets: MapAssets,
+        at_once: bool,
+    ) {
+        let spawn_parent = generator.bind().parent_for_spawns();
+        let generator = NodeRef::to(generator);
         self.state.take_due();
         self.show(None);
         if let Some(generator) = generator.get() {
@@ -180,15 +246,22 @@ impl StreamController {
     }
 
     fn show(&self, next: Option<Stream>) {
-        self.generator.get().get().inspect(|generator| generator.bind().world_lost());
+        self.generator
+            .get()
+            .get()
+            .inspect(|generator| generator.bind().world_lost());
         self.state.work().inspect(|old| old.end());
-        self.state.replace(next.map(Rc::new)).inspect(|old| old.abandon());
+        self.state
+            .replace(next.map(Rc::new))
+            .inspect(|old| old.abandon());
     }
 
     /// Points the stream at the viewer. Returns the frame's budget.
     fn follow_viewer(&self, stream: &Stream) -> Option<Duration> {
-        let (node, generator) = (self.node.get()?, self.generator.get().get()?);
-        let (viewer, radius) = (node.bind().viewer, node.bind().load_radius);
+        let node = self.node.get()?;
+        let generator = self.generator.get().get()?;
+        let viewer = node.bind().viewer;
+        let radius = node.bind().load_radius;
         let world = &stream.world.borrow();
         // Without a viewer, as when the player has died, the world stays as it is.
         let cell = stream.geometry()?.cell_of(viewer);
@@ -202,13 +275,19 @@ impl StreamController {
 
 impl Drop for StreamController {
     fn drop(&mut self) {
-        self.generator.get().get().inspect(|generator| generator.bind().world_lost());
+        self.generator
+            .get()
+            .get()
+            .inspect(|generator| generator.bind().world_lost());
     }
 }
 
 impl StreamerLink for StreamController {
     fn node_if_attached(&self, generator: NodeRef<MapGenerator>) -> Option<Gd<Node>> {
-        self.node.get().filter(|_| self.generator.get() == generator).map(Gd::upcast)
+        self.node
+            .get()
+            .filter(|_| self.generator.get() == generator)
+            .map(Gd::upcast)
     }
 
     fn generate(&self, at_once: bool) -> Result<()> {

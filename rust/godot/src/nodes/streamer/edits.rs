@@ -21,15 +21,19 @@ impl MapGenStreamer {
     /// The [member MapGenFeature.feature_name] of what lies on the world cell, or `&""`.
     #[func(gd_self)]
     fn get_feature(this: Gd<Self>, cell: Vector2i) -> StringName {
-        let name_at =
-            |map: &Map, local| map.feature(local).map(|feature| StringName::from(&to_text(&feature.name)));
+        let name_at = |map: &Map, local| {
+            map.feature(local)
+                .map(|feature| StringName::from(&to_text(&feature.name)))
+        };
         Self::ask(&this, |world| world.ask(to_cell(cell), name_at)).unwrap_or_default()
     }
 
     /// Lays the feature of this name on a floor cell, or with `&""` takes the cell's feature away.
     #[func(gd_self)]
     fn set_feature(this: Gd<Self>, cell: Vector2i, name: StringName) -> Code {
-        Self::edit(&this, |world| world.set_feature(to_cell(cell), &name.to_string()))
+        Self::edit(&this, |world| {
+            world.set_feature(to_cell(cell), &name.to_string())
+        })
     }
 
     /// Turns a secret door into a closed door. Any other cell is refused.
@@ -61,7 +65,12 @@ impl MapGenStreamer {
     /// [GeneratedMap] and a streamer.
     #[func(gd_self)]
     fn unlock(this: Gd<Self>, lock_id: i64) -> Code {
-        Self::edit(&this, |_| Err(Error::UnknownId { what: "lock", id: lock_id }))
+        Self::edit(&this, |_| {
+            Err(Error::UnknownId {
+                what: "lock",
+                id: lock_id,
+            })
+        })
     }
 
     /// Frees a spawn's instance, which then stays gone when its chunk loads again. The chunk must be loaded, or
@@ -80,13 +89,17 @@ impl MapGenStreamer {
     /// Records that the player has seen these world cells. [MapGenFog] does this by itself.
     #[func(gd_self)]
     fn mark_explored(this: Gd<Self>, cells: AnyArray) -> Code {
-        Self::edit(&this, |world| to_cells(&cells, "cells").map(|cells| world.mark_explored(cells)))
+        Self::edit(&this, |world| {
+            to_cells(&cells, "cells").map(|cells| world.mark_explored(cells))
+        })
     }
 
     /// Whether the world cell is a door that is open.
     #[func(gd_self)]
     fn is_door_open(this: Gd<Self>, cell: Vector2i) -> bool {
-        Self::ask(&this, |world| world.state(to_cell(cell)) == CellState::OpenDoor)
+        Self::ask(&this, |world| {
+            world.state(to_cell(cell)) == CellState::OpenDoor
+        })
     }
 
     /// What [method set_spawn_state] was given for this spawn, or "".
@@ -105,7 +118,10 @@ impl MapGenStreamer {
 impl MapGenStreamer {
     fn edit(this: &Gd<Self>, change: impl FnOnce(&mut World) -> Result<()>) -> Code {
         let controller = Self::controller(this);
-        let result = controller.stream().ok_or_else(no_world).and_then(|stream| stream.edit(change));
+        let result = controller
+            .stream()
+            .ok_or_else(no_world)
+            .and_then(|stream| stream.edit(change));
         to_code(controller.last_error.report(result))
     }
 }

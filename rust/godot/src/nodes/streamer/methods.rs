@@ -23,7 +23,9 @@ impl MapGenStreamer {
         if this.is_inside_tree() {
             controller.stream();
         }
-        let world = controller.find_generator().and_then(|generator| Self::new_world(&this, &generator));
+        let world = controller
+            .find_generator()
+            .and_then(|generator| Self::new_world(&this, &generator));
         let (_, mut world) = controller.last_error.report(world).ok()?;
         copy_of_chunk(&mut world, coords)
     }
@@ -38,7 +40,8 @@ impl MapGenStreamer {
     /// Whether [signal chunk_loaded] is the last that was heard of this chunk.
     #[func(gd_self)]
     fn is_chunk_loaded(this: Gd<Self>, coords: Vector2i) -> bool {
-        Self::stream(&this).is_some_and(|stream| stream.world.borrow().loaded.contains(&to_cell(coords)))
+        Self::stream(&this)
+            .is_some_and(|stream| stream.world.borrow().loaded.contains(&to_cell(coords)))
     }
 
     /// Loads all chunks around the viewer at once, whatever the frame budget. Call it after a teleport. From a
@@ -56,7 +59,8 @@ impl MapGenStreamer {
     #[func(gd_self)]
     fn cell_to_chunk(this: Gd<Self>, cell: Vector2i) -> Vector2i {
         let of_world = Self::ask(&this, |world| Some(world.chunk_size()));
-        let size = of_world.unwrap_or_else(|| this.bind().chunk_size.clamp(1, i32::MAX.into()) as i32);
+        let size =
+            of_world.unwrap_or_else(|| this.bind().chunk_size.clamp(1, i32::MAX.into()) as i32);
         to_vector(to_cell(cell).divided(Cell::splat(size)))
     }
 
@@ -90,11 +94,9 @@ impl MapGenStreamer {
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, text: GString) -> Code {
         let controller = Self::controller(&this);
-        to_code(
-            controller
-                .last_error
-                .report(require_tree_access(&this, "load_state()").and_then(|()| controller.load(&text))),
-        )
+        to_code(controller.last_error.report(
+            require_tree_access(&this, "load_state()").and_then(|()| controller.load(&text)),
+        ))
     }
 
     /// Makes the changes that another machine's [signal delta_ready] has sent, and does not send them on. An old
@@ -102,11 +104,13 @@ impl MapGenStreamer {
     #[func(gd_self)]
     fn apply_delta(this: Gd<Self>, delta: GString) -> Code {
         let controller = Self::controller(&this);
-        let allowed =
-            require_tree_access(&this, "apply_delta()").and_then(|()| check_delta_length(delta.len()));
+        let allowed = require_tree_access(&this, "apply_delta()")
+            .and_then(|()| check_delta_length(delta.len()));
         let stream = allowed.and_then(|()| controller.stream().ok_or_else(no_world));
         to_code(
-            controller.last_error.report(stream.and_then(|stream| stream.apply_delta(&delta.to_string()))),
+            controller
+                .last_error
+                .report(stream.and_then(|stream| stream.apply_delta(&delta.to_string()))),
         )
     }
 
@@ -120,15 +124,23 @@ impl MapGenStreamer {
 impl MapGenStreamer {
     /// Without a world, the answer is empty.
     pub(super) fn ask<T: Default>(this: &Gd<Self>, question: impl FnOnce(&mut World) -> T) -> T {
-        Self::stream(this).map(|stream| question(&mut stream.world.borrow_mut())).unwrap_or_default()
+        Self::stream(this)
+            .map(|stream| question(&mut stream.world.borrow_mut()))
+            .unwrap_or_default()
     }
 
     fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
         let controller = Self::controller(this);
         let of_next_world = || MapGenerator::geometry(&controller.find_generator()?);
-        let geometry =
-            controller.state.work().and_then(|stream| stream.geometry()).map_or_else(of_next_world, Ok);
-        geometry.inspect_err(|error| godot_error!("{error}")).map(ask).unwrap_or_default()
+        let geometry = controller
+            .state
+            .work()
+            .and_then(|stream| stream.geometry())
+            .map_or_else(of_next_world, Ok);
+        geometry
+            .inspect_err(|error| godot_error!("{error}"))
+            .map(ask)
+            .unwrap_or_default()
     }
 }
 

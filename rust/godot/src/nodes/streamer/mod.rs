@@ -93,11 +93,15 @@ impl EachFrame for MapGenStreamer {
             Some(generator) => {
                 Self::warnings_on(this, &generator).unwrap_or_else(|error| vec![error.to_string()])
             }
-            None => vec!["Make this node a child of a MapGenerator, or set generator to one.".into()],
+            None => {
+                vec!["Make this node a child of a MapGenerator, or set generator to one.".into()]
+            }
         };
         if this.bind().viewer.get().is_none() {
-            warnings
-                .push("Without a viewer, chunks load only around (0, 0). Set viewer to the player.".into());
+            warnings.push(
+                "Without a viewer, chunks load only around (0, 0). Set viewer to the player."
+                    .into(),
+            );
         }
         warnings.iter().map(GString::from).collect()
     }
@@ -124,7 +128,10 @@ impl MapGenStreamer {
 
     /// The world in the scene. Unlike `stream`, this never starts one, and so runs none of the game's code.
     pub(crate) fn running_stream(&self) -> Option<Rc<Stream>> {
-        self.controller.state.work().filter(|stream| stream.is_running())
+        self.controller
+            .state
+            .work()
+            .filter(|stream| stream.is_running())
     }
 
     fn controller(this: &Gd<Self>) -> Rc<StreamController> {
@@ -135,8 +142,12 @@ impl MapGenStreamer {
     fn new_world(this: &Gd<Self>, generator: &Gd<MapGenerator>) -> Result<(Recipe, World)> {
         let chunk_size = PropertyReader::default().int("chunk_size", this.bind().chunk_size)?;
         let check = |recipe: &Recipe| World::new(recipe, chunk_size).map(drop);
-        let recipe =
-            MapGenerator::with_thick_walls(generator, MapGenerator::undrawn_recipe(generator)?, true, check);
+        let recipe = MapGenerator::with_thick_walls(
+            generator,
+            MapGenerator::undrawn_recipe(generator)?,
+            true,
+            check,
+        );
         let world = World::new(&recipe, chunk_size)?;
         Ok((recipe, world))
     }
@@ -144,6 +155,9 @@ impl MapGenStreamer {
     fn warnings_on(this: &Gd<Self>, generator: &Gd<MapGenerator>) -> Result<Vec<String>> {
         let (recipe, world) = Self::new_world(this, generator)?;
         Self::controller(this).check(generator, &world)?;
-        Ok(ignored_settings(&recipe, world.chunk_size()).iter().map(ToString::to_string).collect())
+        Ok(ignored_settings(&recipe, world.chunk_size())
+            .iter()
+            .map(ToString::to_string)
+            .collect())
     }
 }

@@ -21,8 +21,8 @@ use super::worker::{Worker, lacking};
 use crate::engine::{NodeRef, to_vector};
 use crate::nodes::generator::MapGenerator;
 use crate::view::{
-    Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, SharedWorld, Subject,
-    can_change_tree,
+    Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, SharedWorld,
+    Subject, can_change_tree,
 };
 
 struct Chunk {
@@ -59,7 +59,8 @@ impl Stream {
     ) -> Self {
         let (area, chunks, worker, has_ended, budget, unsent) = Default::default();
         let templates = LayerTemplates::claim(&assets.themes.specs);
-        let (assets, spawn_parent) = (assets.into(), parent);
+        let assets = assets.into();
+        let spawn_parent = parent;
         Self {
             world,
             budget,
@@ -78,13 +79,20 @@ impl Stream {
 
     /// The world cells of the chunks that may stay loaded.
     pub(crate) fn extent(&self) -> Rect {
-        let (chunks, size) = (self.area.get().tolerated(), self.world.borrow().chunk_size());
-        Rect { min: chunks.min * size, end: chunks.end * size }
+        let chunks = self.area.get().tolerated();
+        let size = self.world.borrow().chunk_size();
+        Rect {
+            min: chunks.min * size,
+            end: chunks.end * size,
+        }
     }
 
     /// The grid that the world started with. `None` if the floor layer was freed.
     pub(crate) fn geometry(&self) -> Option<Geometry> {
-        Geometry::of(&self.assets.themes.specs[0], self.assets.themes.tiler.tile_grid)
+        Geometry::of(
+            &self.assets.themes.specs[0],
+            self.assets.themes.tiler.tile_grid,
+        )
     }
 
     /// Whether the engine would let nodes be added and removed right now.
@@ -106,32 +114,46 @@ impl Stream {
         self.follow_layers();
         let area = self.area.get();
         self.world.borrow_mut().keep(area.remembered());
-        let (wanted, unwanted) = (self.wanted(area), self.unwanted(area));
+        let wanted = self.wanted(area);
+        let unwanted = self.unwanted(area);
         if let Some(end) = deadline {
             let time = end.saturating_duration_since(Instant::now()) / 3;
-            self.worker.borrow_mut().serve(&mut self.world.borrow_mut(), &wanted, time)?;
+            self.worker
+                .borrow_mut()
+                .serve(&mut self.world.borrow_mut(), &wanted, time)?;
         }
 
         // Ground to stand on comes first, unless the viewer is so fast that nothing would ever be unloaded.
-        let is_crowded = self.chunks.borrow().len() as i64 > area.tolerated().area() + area.urgent().area();
+        let is_crowded =
+            self.chunks.borrow().len() as i64 > area.tolerated().area() + area.urgent().area();
         let (first, last): (Vec<Cell>, Vec<Cell>) = wanted.into_iter().partition(|&coords| {
             !is_crowded && area.urgent().contains(coords) && !unwanted.contains(&coords)
         });
-        let (may_go_on, longest_step) = (StdCell::new(true), StdCell::new(Duration::ZERO));
+        let may_go_on = StdCell::new(true);
+        let longest_step = StdCell::new(Duration::ZERO);
         let repeat = |step: &dyn Fn() -> bool| {
             let mut is_done = false;
             while may_go_on.get() && !is_done {
                 let began = Instant::now();
                 is_done = step();
                 longest_step.update(|longest| longest.max(began.elapsed()));
-                let another_fits = deadline.is_none_or(|end| Instant::now() + longest_step.get() < end);
+                let another_fits =
+                    deadline.is_none_or(|end| Instant::now() + longest_step.get() < end);
                 may_go_on.set(another_fits && !self.has_ended.get());
             }
         };
-        let can_load = |&coords: &Cell| may_go_on.get() && (deadline.is_none() || self.is_built(coords));
-        first.into_iter().filter(can_load).for_each(|coords| repeat(&|| self.load_step(coords)));
-        unwanted.into_iter().for_each(|coords| repeat(&|| self.unload_step(coords)));
-        last.into_iter().filter(can_load).for_each(|coords| repeat(&|| self.load_step(coords)));
+        let can_load =
+            |&coords: &Cell| may_go_on.get() && (deadline.is_none() || self.is_built(coords));
+        first
+            .into_iter()
+            .filter(can_load)
+            .for_each(|coords| repeat(&|| self.load_step(coords)));
+        unwanted
+            .into_iter()
+            .for_each(|coords| repeat(&|| self.unload_step(coords)));
+        last.into_iter()
+            .filter(can_load)
+            .for_each(|coords| repeat(&|| self.load_step(coords)));
         Ok(())
     }
 
@@ -139,7 +161,14 @@ impl Stream {
     pub(super) fn edit(&self, change: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
         let before = self.world.borrow().history().edits.revision();
         let result = change(&mut self.world.borrow_mut());
-        let changes = self.world.borrow().history().edits.since(before).unwrap_or_default().to_vec();
+        let changes = self
+            .world
+            .borrow()
+            .history()
+            .edits
+            .since(before)
+            .unwrap_or_default()
+            .to_vec();
         self.show_changes(&changes);
         self.unsent.borrow_mut().extend(changes);
         result
@@ -158,30 +187,48 @@ impl Stream {
     }
 
     fn show_changes(&self, changes: &[Change]) {
-        self.chunks.borrow().values().for_each(|chunk| chunk.view.apply(changes));
+        self.chunks
+            .borrow()
+            .values()
+            .for_each(|chunk| chunk.view.apply(changes));
     }
 
     /// Tells the game of each loaded chunk's end, while it can still read and change this world, and removes them.
     pub(super) fn end(&self) {
         self.has_ended.set(true);
         let loaded = self.world.borrow().loaded.clone();
-        loaded.into_iter().for_each(|coords| self.announce_unloaded(coords));
+        loaded
+            .into_iter()
+            .for_each(|coords| self.announce_unloaded(coords));
         // The next world's first signal must not find this one's bodies.
-        let chunks = if self.can_change_tree() { self.chunks.borrow().clone() } else { BTreeMap::new() };
-        chunks.values().for_each(|chunk| _ = chunk.view.remove(Limit::None));
+        let chunks = if self.can_change_tree() {
+            self.chunks.borrow().clone()
+        } else {
+            BTreeMap::new()
+        };
+        chunks
+            .values()
+            .for_each(|chunk| _ = chunk.view.remove(Limit::None));
         self.abandon();
     }
 
     /// Removes all chunks at once, running none of the game's code. Their spawns stay known to the world.
     pub(super) fn abandon(&self) {
         self.has_ended.set(true);
-        self.chunks.take().values().for_each(|chunk| chunk.view.abandon());
+        self.chunks
+            .take()
+            .values()
+            .for_each(|chunk| chunk.view.abandon());
     }
 
     /// Passes on to the chunks' layers what the game has changed on its own.
     fn follow_layers(&self) {
         let changes = self.templates.changes();
-        let chunks = if changes.is_empty() { BTreeMap::new() } else { self.chunks.borrow().clone() };
+        let chunks = if changes.is_empty() {
+            BTreeMap::new()
+        } else {
+            self.chunks.borrow().clone()
+        };
         for chunk in chunks.values() {
             chunk.layers.apply(&changes);
             chunk.view.follow_layers();
@@ -192,7 +239,9 @@ impl Stream {
     fn wanted(&self, area: LoadArea) -> Vec<Cell> {
         let world = self.world.borrow();
         let in_reach = area.wanted().intersection(world.chunks()).cells();
-        let mut wanted: Vec<Cell> = in_reach.filter(|coords| !world.loaded.contains(coords)).collect();
+        let mut wanted: Vec<Cell> = in_reach
+            .filter(|coords| !world.loaded.contains(coords))
+            .collect();
         wanted.sort_by_key(|coords| coords.distance_squared(area.center));
         wanted
     }
@@ -201,14 +250,25 @@ impl Stream {
     fn unwanted(&self, area: LoadArea) -> Vec<Cell> {
         let world = self.world.borrow();
         let must_go = |&(coords, chunk): &(&Cell, &Rc<Chunk>)| {
-            let kept = if world.loaded.contains(coords) { area.tolerated() } else { area.wanted() };
+            let kept = if world.loaded.contains(coords) {
+                area.tolerated()
+            } else {
+                area.wanted()
+            };
             !kept.contains(*coords) || chunk.view.is_leaving()
         };
-        self.chunks.borrow().iter().filter(must_go).map(|(&coords, _)| coords).collect()
+        self.chunks
+            .borrow()
+            .iter()
+            .filter(must_go)
+            .map(|(&coords, _)| coords)
+            .collect()
     }
 
     fn is_built(&self, coords: Cell) -> bool {
-        lacking(&mut self.world.borrow_mut(), coords).next().is_none()
+        lacking(&mut self.world.borrow_mut(), coords)
+            .next()
+            .is_none()
     }
 
     /// Returns whether there is nothing more to do for the chunk in this turn.
@@ -225,16 +285,24 @@ impl Stream {
     }
 
     fn add_chunk(&self, coords: Cell) -> Rc<Chunk> {
-        let (corner, tile_grid) =
-            (self.world.borrow().area_of(coords).min, self.assets.themes.tiler.tile_grid);
+        let corner = self.world.borrow().area_of(coords).min;
+        let tile_grid = self.assets.themes.tiler.tile_grid;
         self.world.borrow_mut().set_pinned(coords, true);
-        let layers =
-            self.templates.copies(&format!("Chunk_{}_{}", coords.x, coords.y), |layer: &Gd<TileMapLayer>| {
+        let layers = self.templates.copies(
+            &format!("Chunk_{}_{}", coords.x, coords.y),
+            |layer: &Gd<TileMapLayer>| {
                 let place = |cell| layer.map_to_local(to_vector(tile_grid.to_layer(cell)));
                 place(corner) - place(Cell::default())
-            });
+            },
+        );
         let subject = Subject::Chunk(self.world.clone(), coords);
-        let view = MapView::new(subject, self.assets.clone(), layers.specs.clone(), self.spawn_parent, None);
+        let view = MapView::new(
+            subject,
+            self.assets.clone(),
+            layers.specs.clone(),
+            self.spawn_parent,
+            None,
+        );
         let chunk = Rc::new(Chunk { view, layers });
         match self.has_ended.get() {
             // A copied layer's script has ended the world.
@@ -246,7 +314,9 @@ impl Stream {
 
     /// Returns whether the chunk is gone.
     fn unload_step(&self, coords: Cell) -> bool {
-        let Some(chunk) = self.chunks.borrow().get(&coords).cloned() else { return true };
+        let Some(chunk) = self.chunks.borrow().get(&coords).cloned() else {
+            return true;
+        };
         if !chunk.view.is_leaving() {
             chunk.view.halt();
             self.announce_unloaded(coords);
@@ -268,7 +338,11 @@ impl Stream {
 
     fn emit(&self, signal: &str, coords: Cell) {
         match self.node.get() {
-            Some(node) => _ = node.upcast::<Object>().emit_signal(signal, vslice![to_vector(coords)]),
+            Some(node) => {
+                _ = node
+                    .upcast::<Object>()
+                    .emit_signal(signal, vslice![to_vector(coords)])
+            }
             None => self.has_ended.set(true),
         }
     }

@@ -21,10 +21,19 @@ pub(super) struct Worker {
 impl Worker {
     /// Hands over what is built, and starts on what the `wanted` chunks still lack, in their order. Where there
     /// are no threads, it builds for about `time`.
-    pub(super) fn serve(&mut self, world: &mut World, wanted: &[Cell], time: Duration) -> Result<()> {
+    pub(super) fn serve(
+        &mut self,
+        world: &mut World,
+        wanted: &[Cell],
+        time: Duration,
+    ) -> Result<()> {
         if let Some(batch) = &self.batch {
-            let Some(chunks) = batch.take(time) else { return Ok(()) };
-            chunks?.into_iter().for_each(|chunk| world.insert_chunk(chunk));
+            let Some(chunks) = batch.take(time) else {
+                return Ok(());
+            };
+            chunks?
+                .into_iter()
+                .for_each(|chunk| world.insert_chunk(chunk));
         }
         let mut lacked = BTreeSet::new();
         for &coords in wanted {
@@ -48,5 +57,8 @@ impl Worker {
 
 /// What must be built before the chunk can be painted, which reads its finished neighbours.
 pub(super) fn lacking(world: &mut World, coords: Cell) -> impl Iterator<Item = Cell> {
-    Rect::of_cell(coords).grown(1).cells().flat_map(|other| world.missing(other))
+    Rect::of_cell(coords)
+        .grown(1)
+        .cells()
+        .flat_map(|other| world.missing(other))
 }

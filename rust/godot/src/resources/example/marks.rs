@@ -18,14 +18,19 @@ use crate::resources::entries::clean;
 const MAX_MARKS: usize = 10_000;
 
 #[derive(Default)]
-pub(crate) struct Marks(pub Dictionary<Vector2i, StringName>);
+pub(crate) struct MarkDictionary(pub Dictionary<Vector2i, StringName>);
 
-impl Marks {
+impl MarkDictionary {
     /// By the map's cells. A mark with no name is left out.
-    pub(super) fn read(&self, tile_grid: TileGrid, read: &PropertyReader) -> Result<BTreeMap<Cell, Label>> {
+    pub(super) fn read(
+        &self,
+        tile_grid: TileGrid,
+        read: &PropertyReader,
+    ) -> Result<BTreeMap<Cell, Label>> {
         if self.0.len() > MAX_MARKS {
-            let demand =
-                format!("must be at most {MAX_MARKS}. One mark serves all cells with the same tiles");
+            let demand = format!(
+                "must be at most {MAX_MARKS}. One mark serves all cells with the same tiles"
+            );
             return Err(read.error("The size of example_marks", self.0.len(), demand));
         }
         let mut marks = BTreeMap::new();
@@ -35,14 +40,20 @@ impl Marks {
                 marks.insert(tile_grid.to_cell(to_cell(coords)), Label::named(&name));
             }
         }
-        let features: BTreeSet<&Label> =
-            marks.values().filter(|label| matches!(label, Label::Feature(_))).collect();
-        read.range("The number of features in example_marks", features.len(), 0..=MAX_FEATURES)?;
+        let features: BTreeSet<&Label> = marks
+            .values()
+            .filter(|label| matches!(label, Label::Feature(_)))
+            .collect();
+        read.range(
+            "The number of features in example_marks",
+            features.len(),
+            0..=MAX_FEATURES,
+        )?;
         Ok(marks)
     }
 }
 
-impl GodotConvert for Marks {
+impl GodotConvert for MarkDictionary {
     type Via = AnyDictionary;
 
     fn godot_shape() -> GodotShape {
@@ -50,7 +61,7 @@ impl GodotConvert for Marks {
     }
 }
 
-impl Var for Marks {
+impl Var for MarkDictionary {
     type PubType = AnyDictionary;
 
     fn var_get(field: &Self) -> AnyDictionary {
@@ -62,7 +73,10 @@ impl Var for Marks {
             (Ok(coords), Ok(name)) => Ok((coords, name)),
             _ => Err(format!("{key}: {name}")),
         };
-        match value.try_cast_dictionary().or_else(|untyped| untyped.iter_shared().map(entry).collect()) {
+        match value
+            .try_cast_dictionary()
+            .or_else(|untyped| untyped.iter_shared().map(entry).collect())
+        {
             Ok(marks) => field.0 = marks,
             Err(stray) => {
                 godot_error!(
@@ -81,4 +95,4 @@ impl Var for Marks {
     }
 }
 
-impl Export for Marks {}
+impl Export for MarkDictionary {}

@@ -17,7 +17,7 @@ use mapgen_core::Result;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::{Example, Label, LayerTile, Reading};
 
-pub(crate) use marks::Marks;
+pub(crate) use marks::MarkDictionary;
 pub(crate) use scene::{ExampleLayer, ExampleScene};
 
 use super::{MapGenTheme, PropertyReader, TileSetReader};
@@ -56,20 +56,27 @@ impl ExampleLook {
     pub(crate) fn example(&self, read: &PropertyReader) -> Result<Rc<Example>> {
         let demand = "nothing shows which cells are floor and which are walls. Open the theme in the inspector, and \
                       mark one cell of the example as floor and one as wall";
-        self.example.clone().ok_or_else(|| read.error("example", "not understood", demand))
+        self.example
+            .clone()
+            .ok_or_else(|| read.error("example", "not understood", demand))
     }
 }
 
 impl MapGenTheme {
     /// `None` if the theme has no example.
     pub(crate) fn example_scene(&self, read: &PropertyReader) -> Result<Option<Rc<ExampleScene>>> {
-        let Some(packed) = &self.example else { return Ok(None) };
+        let Some(packed) = &self.example else {
+            return Ok(None);
+        };
         let key = key_of(packed);
         if !is_main_thread() {
             return Ok(Some(ExampleScene::read(packed, key, read)?.into()));
         }
-        let cached =
-            self.cache.scene.take().filter(|scene| scene.key == key && !scene.has_edited_tile_sets());
+        let cached = self
+            .cache
+            .scene
+            .take()
+            .filter(|scene| scene.key == key && !scene.has_edited_tile_sets());
         let scene = match cached {
             Some(scene) => scene,
             None => ExampleScene::read(packed, key, read)?.into(),
@@ -80,7 +87,9 @@ impl MapGenTheme {
 
     /// `None` if the theme has no example.
     pub(crate) fn example_look(&self, read: &PropertyReader) -> Result<Option<Rc<ExampleLook>>> {
-        let Some(scene) = self.example_scene(read)? else { return Ok(None) };
+        let Some(scene) = self.example_scene(read)? else {
+            return Ok(None);
+        };
         let hints = Hints {
             marks: self.example_marks.read(scene.tile_grid, read)?,
             floor_tiles: self.floor_tiles(&scene, read)?,
@@ -91,32 +100,47 @@ impl MapGenTheme {
         let mut hasher = DefaultHasher::new();
         (&hints.marks, &hints.floor_tiles).hash(&mut hasher);
         let key = hasher.finish();
-        let cached =
-            self.cache.look.take().filter(|(known, look)| *known == key && Rc::ptr_eq(&look.scene, &scene));
+        let cached = self
+            .cache
+            .look
+            .take()
+            .filter(|(known, look)| *known == key && Rc::ptr_eq(&look.scene, &scene));
         let look = match cached {
             Some((_, look)) => look,
             None => learn(scene, hints, read)?,
         };
         self.cache.look.replace(Some((key, look.clone())));
-        self.cache.wall_thickness.set(self.thickness_key(look.scene.key), thickness_of(&look));
+        self.cache
+            .wall_thickness
+            .set(self.thickness_key(look.scene.key), thickness_of(&look));
         Ok(Some(look))
     }
 
     /// The least `wall_thickness` that the theme's walls need. An example that cannot be used needs none, and is
     /// refused when a map is to be painted with it.
     pub(crate) fn wall_thickness(&self) -> i32 {
-        let Some(packed) = &self.example else { return 1 };
+        let Some(packed) = &self.example else {
+            return 1;
+        };
         if !is_main_thread()
-            && let Some(known) = self.cache.wall_thickness.get(self.thickness_key(key_of(packed)))
+            && let Some(known) = self
+                .cache
+                .wall_thickness
+                .get(self.thickness_key(key_of(packed)))
         {
             return known;
         }
-        self.example_look(&PropertyReader::default()).ok().flatten().map_or(1, |look| thickness_of(&look))
+        self.example_look(&PropertyReader::default())
+            .ok()
+            .flatten()
+            .map_or(1, |look| thickness_of(&look))
     }
 
     /// The TileSet that the brushes pick from.
     pub(crate) fn brush_tile_set(&self, scene: &ExampleScene) -> Gd<TileSet> {
-        self.tile_set.clone().unwrap_or_else(|| scene.layers[0].tiles.tile_set.clone())
+        self.tile_set
+            .clone()
+            .unwrap_or_else(|| scene.layers[0].tiles.tile_set.clone())
     }
 
     fn thickness_key(&self, scene_key: u64) -> u64 {
@@ -124,15 +148,24 @@ impl MapGenTheme {
     }
 
     /// The tiles of the floor brush, on each layer that could have them.
-    fn floor_tiles(&self, scene: &ExampleScene, read: &PropertyReader) -> Result<BTreeSet<LayerTile>> {
+    fn floor_tiles(
+        &self,
+        scene: &ExampleScene,
+        read: &PropertyReader,
+    ) -> Result<BTreeSet<LayerTile>> {
         let Some(brush) = self.floor.as_ref().filter(|brush| !brush.bind().is_empty()) else {
             return Ok(BTreeSet::new());
         };
         let tile_set = TileSetReader(self.brush_tile_set(scene));
-        let tiles = brush.bind().read(&tile_set, read, "floor")?.tiles(&tile_set);
-        let layers =
-            (0..scene.layers.len()).filter(|&layer| scene.layers[layer].tiles.tile_set == tile_set.0);
-        Ok(layers.flat_map(|layer| tiles.iter().map(move |&tile| (layer, tile))).collect())
+        let tiles = brush
+            .bind()
+            .read(&tile_set, read, "floor")?
+            .tiles(&tile_set);
+        let layers = (0..scene.layers.len())
+            .filter(|&layer| scene.layers[layer].tiles.tile_set == tile_set.0);
+        Ok(layers
+            .flat_map(|layer| tiles.iter().map(move |&tile| (layer, tile)))
+            .collect())
     }
 }
 
@@ -153,7 +186,9 @@ fn learn(scene: Rc<ExampleScene>, hints: Hints, read: &PropertyReader) -> Result
 }
 
 fn thickness_of(look: &ExampleLook) -> i32 {
-    look.example.as_ref().map_or(1, |example| example.wall_thickness)
+    look.example
+        .as_ref()
+        .map_or(1, |example| example.wall_thickness)
 }
 
 /// A hash of all that is in the scene.

@@ -23,9 +23,17 @@ pub(crate) struct ExampleNode {
 }
 
 /// `root` has no scripts. `grid` is the layer whose cells the example is read in.
-pub(super) fn find(root: &Gd<Node>, grid: &Gd<TileMapLayer>, tile_grid: TileGrid) -> Vec<ExampleNode> {
+pub(super) fn find(
+    root: &Gd<Node>,
+    grid: &Gd<TileMapLayer>,
+    tile_grid: TileGrid,
+) -> Vec<ExampleNode> {
     let to_grid = transform_within(&grid.clone().upcast(), None).affine_inverse();
-    let cell_size = grid.get_tile_set().unwrap_or_default().get_tile_size().to_vector2();
+    let cell_size = grid
+        .get_tile_set()
+        .unwrap_or_default()
+        .get_tile_size()
+        .to_vector2();
     let mut found = Vec::new();
     let mut unseen: Vec<Gd<Node>> = root.get_children().iter_shared().collect();
     while let Some(node) = unseen.pop() {
@@ -38,7 +46,9 @@ pub(super) fn find(root: &Gd<Node>, grid: &Gd<TileMapLayer>, tile_grid: TileGrid
             .filter_map(|part| Some(to_grid * transform_within(part, None) * picture_of(part)?))
             .reduce(Rect2::merge);
         let Some(area) = area else { continue };
-        let is_group = parts.iter().any(|part| part.is_class("TileMapLayer") || moves(part))
+        let is_group = parts
+            .iter()
+            .any(|part| part.is_class("TileMapLayer") || moves(part))
             || (area.size / cell_size).x.max((area.size / cell_size).y) > LARGEST_DOOR
             || is_folder(&node);
         if is_group {
@@ -46,7 +56,10 @@ pub(super) fn find(root: &Gd<Node>, grid: &Gd<TileMapLayer>, tile_grid: TileGrid
             continue;
         }
         // A door stands on its lowest cell.
-        let foot = Vector2::new(area.center().x, area.center().y.max(area.end().y - cell_size.y / 2.0));
+        let foot = Vector2::new(
+            area.center().x,
+            area.center().y.max(area.end().y - cell_size.y / 2.0),
+        );
         let facts = NodeFacts {
             cell: tile_grid.to_cell(to_cell(grid.local_to_map(foot))),
             purpose: purpose_in(&node, root),
@@ -54,7 +67,9 @@ pub(super) fn find(root: &Gd<Node>, grid: &Gd<TileMapLayer>, tile_grid: TileGrid
         };
         // An area with nothing solid is a pickup or a trap, unless its name says otherwise.
         let is_pickup = original_class(&node) == "Area2D"
-            && !parts.iter().any(|part| original_class(part).ends_with("Body2D"));
+            && !parts
+                .iter()
+                .any(|part| original_class(part).ends_with("Body2D"));
         if facts.purpose == Purpose::Door || !is_pickup {
             found.push(ExampleNode {
                 path: root.get_path_to(&node),
@@ -73,8 +88,8 @@ pub(super) fn purpose_in(node: &Gd<Node>, root: &Gd<Node>) -> Purpose {
         Purpose::Unknown => purpose_of(&original_scene_name(node)),
         purpose => purpose,
     };
-    let mut above =
-        std::iter::successors(Some(node.clone()), |node| node.get_parent()).take_while(|node| node != root);
+    let mut above = std::iter::successors(Some(node.clone()), |node| node.get_parent())
+        .take_while(|node| node != root);
     match own(node) {
         // The root is named for the whole level.
         _ if node == root => Purpose::Unknown,
@@ -84,7 +99,9 @@ pub(super) fn purpose_in(node: &Gd<Node>, root: &Gd<Node>) -> Purpose {
 }
 
 fn is_hidden(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<CanvasItem>().is_ok_and(|item| !item.is_visible())
+    node.clone()
+        .try_cast::<CanvasItem>()
+        .is_ok_and(|item| !item.is_visible())
 }
 
 fn moves(node: &Gd<Node>) -> bool {
@@ -96,7 +113,10 @@ fn is_folder(node: &Gd<Node>) -> bool {
     let is_scene = |node: &Gd<Node>| !original_scene_name(node).is_empty();
     ["Node", "Node2D"].contains(&original_class(node).as_str())
         && !is_scene(node)
-        && node.get_children().iter_shared().any(|child| is_scene(&child))
+        && node
+            .get_children()
+            .iter_shared()
+            .any(|child| is_scene(&child))
 }
 
 /// What the node itself draws, in its own space.
@@ -120,15 +140,25 @@ fn look_hash(parts: &[Gd<Node>]) -> u64 {
     let mut hasher = DefaultHasher::new();
     for part in parts.iter().filter(|part| picture_of(part).is_some()) {
         let properties = ["texture", "region_rect", "frame", "sprite_frames", "color"];
-        properties.map(|name| part.get(name).hash_u32()).hash(&mut hasher);
+        properties
+            .map(|name| part.get(name).hash_u32())
+            .hash(&mut hasher);
     }
     hasher.finish()
 }
 
 fn frame_of(sprite: &Gd<AnimatedSprite2D>) -> Option<Rect2> {
     let animation = sprite.get_animation();
-    let frames = sprite.get_sprite_frames().filter(|frames| frames.has_animation(&animation))?;
-    let size = frames.get_frame_texture(&animation, sprite.get_frame())?.get_size();
-    let corner = if sprite.is_centered() { size / -2.0 } else { Vector2::ZERO };
+    let frames = sprite
+        .get_sprite_frames()
+        .filter(|frames| frames.has_animation(&animation))?;
+    let size = frames
+        .get_frame_texture(&animation, sprite.get_frame())?
+        .get_size();
+    let corner = if sprite.is_centered() {
+        size / -2.0
+    } else {
+        Vector2::ZERO
+    };
     Some(Rect2::new(corner + sprite.get_offset(), size))
 }

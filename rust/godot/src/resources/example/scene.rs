@@ -10,11 +10,15 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use mapgen_core::Result;
 use mapgen_core::grid::Cell;
-use mapgen_core::tiles::{Art, LayerFacts, Level, Painting, Purpose, Tile, TileGrid};
+use mapgen_core::tiles::{Art, ExampleLevel, LayerFacts, Painting, Purpose, Tile, TileGrid};
 
 use super::nodes::{self, ExampleNode, purpose_in};
-use crate::engine::{ChangeCounter, instantiate_without_scripts, stored_properties, transform_within};
-use crate::resources::painted_layers::{AlignedTiles, Stacks, layers_in, tiles_aligned_to, tiles_on};
+use crate::engine::{
+    ChangeCounter, instantiate_without_scripts, stored_properties, transform_within,
+};
+use crate::resources::painted_layers::{
+    AlignedTiles, Stacks, layers_in, tiles_aligned_to, tiles_on,
+};
 use crate::resources::tile_facts::{LayerTiles, SceneTiles};
 use crate::resources::{PropertyReader, TileSetReader, tile_grid_of};
 
@@ -63,23 +67,39 @@ impl ExampleScene {
     }
 
     pub(super) fn tiles(&self) -> SceneTiles {
-        SceneTiles::new(self.layers.iter().map(|layer| layer.tiles.clone()).collect())
+        SceneTiles::new(
+            self.layers
+                .iter()
+                .map(|layer| layer.tiles.clone())
+                .collect(),
+        )
     }
 
     /// What the core reads. It has no marks yet.
-    pub(super) fn level<'a>(&self, tiles: &'a SceneTiles, read: &PropertyReader) -> Result<Level<'a>> {
+    pub(super) fn level<'a>(
+        &self,
+        tiles: &'a SceneTiles,
+        read: &PropertyReader,
+    ) -> Result<ExampleLevel<'a>> {
         let art = Art::new(tiles);
         let limit = format!("it can be at most {} cells a side", Painting::MAX_SIDE);
         let painting = Painting::new(&self.stacks, |tile| art.collides(&[tile]));
-        let mut level = Level::new(painting.ok_or_else(|| read.error("example", "too large", limit))?, art);
+        let mut level = ExampleLevel::new(
+            painting.ok_or_else(|| read.error("example", "too large", limit))?,
+            art,
+        );
         for (index, layer) in self.layers.iter().enumerate() {
-            let twin =
-                self.layers[..index].iter().position(|other| other.tiles.tile_set == layer.tiles.tile_set);
+            let twin = self.layers[..index]
+                .iter()
+                .position(|other| other.tiles.tile_set == layer.tiles.tile_set);
             let terrains = match twin {
                 Some(twin) => level.layers[twin].terrains.clone(),
                 None => TileSetReader(layer.tiles.tile_set.clone()).terrain_sets()?,
             };
-            level.layers.push(LayerFacts { purpose: layer.purpose, terrains });
+            level.layers.push(LayerFacts {
+                purpose: layer.purpose,
+                terrains,
+            });
         }
         level.nodes = self.nodes.iter().map(|node| node.facts).collect();
         level.is_isometric = self.tile_grid != TileGrid::Square;
@@ -92,13 +112,23 @@ impl ExampleScene {
         key: u64,
         read: &PropertyReader,
     ) -> Result<Self> {
-        let enabled = layers_in(root).into_iter().filter(|layer| layer.is_enabled());
-        let painted: Vec<_> =
-            enabled.map(|layer| (tiles_on(&layer), layer)).filter(|(tiles, _)| !tiles.is_empty()).collect();
+        let enabled = layers_in(root)
+            .into_iter()
+            .filter(|layer| layer.is_enabled());
+        let painted: Vec<_> = enabled
+            .map(|layer| (tiles_on(&layer), layer))
+            .filter(|(tiles, _)| !tiles.is_empty())
+            .collect();
         // A backdrop or a few props may lie differently. The walls have the most kinds of tiles.
-        let kinds =
-            |tiles: &[(Cell, Tile)]| tiles.iter().map(|(_, tile)| tile).collect::<BTreeSet<_>>().len();
-        let Some((_, reference)) = painted.iter().rev().max_by_key(|(tiles, _)| kinds(tiles)) else {
+        let kinds = |tiles: &[(Cell, Tile)]| {
+            tiles
+                .iter()
+                .map(|(_, tile)| tile)
+                .collect::<BTreeSet<_>>()
+                .len()
+        };
+        let Some((_, reference)) = painted.iter().rev().max_by_key(|(tiles, _)| kinds(tiles))
+        else {
             let demand = "it needs a painted TileMapLayer. Paint a room, and save the scene";
             return Err(read.error("example", "a scene with no tiles", demand));
         };
@@ -127,12 +157,21 @@ impl ExampleScene {
             }
         }
         // What cannot be seen goes to the bottom, so that a stack's last tile is the one that shows.
-        let order: Vec<_> =
-            example.layers.iter().map(|layer| (layer.tiles.is_visible, layer.z_index)).collect();
-        example.stacks.values_mut().for_each(|stack| stack.sort_by_key(|&(layer, _)| order[layer]));
+        let order: Vec<_> = example
+            .layers
+            .iter()
+            .map(|layer| (layer.tiles.is_visible, layer.z_index))
+            .collect();
+        example
+            .stacks
+            .values_mut()
+            .for_each(|stack| stack.sort_by_key(|&(layer, _)| order[layer]));
         if is_main_thread() {
-            let tile_sets: Vec<_> =
-                example.layers.iter().map(|layer| layer.tiles.tile_set.clone().upcast()).collect();
+            let tile_sets: Vec<_> = example
+                .layers
+                .iter()
+                .map(|layer| layer.tiles.tile_set.clone().upcast())
+                .collect();
             example.tile_set_edits.watch(tile_sets);
         }
         Ok(example)
@@ -145,12 +184,21 @@ impl ExampleScene {
         reference: &Gd<TileMapLayer>,
         root: &Gd<Node>,
     ) -> Option<()> {
-        let AlignedTiles { tiles, offset, is_in_place } = tiles_aligned_to(layer, reference)?;
+        let AlignedTiles {
+            tiles,
+            offset,
+            is_in_place,
+        } = tiles_aligned_to(layer, reference)?;
         for (coords, tile) in tiles {
-            self.stacks.entry(self.tile_grid.to_cell(coords)).or_default().push((self.layers.len(), tile));
+            self.stacks
+                .entry(self.tile_grid.to_cell(coords))
+                .or_default()
+                .push((self.layers.len(), tile));
         }
         let (z_index, properties) = appearance(layer);
-        let is_visible = properties.iter().all(|(name, value)| *name != "visible" || value.booleanize());
+        let is_visible = properties
+            .iter()
+            .all(|(name, value)| *name != "visible" || value.booleanize());
         let purpose = match purpose_in(&layer.clone().upcast(), root) {
             Purpose::Unknown if !is_visible => Purpose::Marker,
             purpose => purpose,
@@ -173,16 +221,36 @@ impl ExampleScene {
 fn appearance(layer: &Gd<TileMapLayer>) -> (i32, Vec<(StringName, Variant)>) {
     let parent = |item: &Gd<CanvasItem>| item.get_parent()?.try_cast().ok();
     let chain: Vec<Gd<CanvasItem>> = successors(Some(layer.clone().upcast()), parent).collect();
-    let relative = chain.iter().position(|item| !item.is_z_relative()).map_or(chain.len(), |last| last + 1);
-    let z_index = chain[..relative].iter().map(|item| item.get_z_index()).sum();
+    let relative = chain
+        .iter()
+        .position(|item| !item.is_z_relative())
+        .map_or(chain.len(), |last| last + 1);
+    let z_index = chain[..relative]
+        .iter()
+        .map(|item| item.get_z_index())
+        .sum();
     let mut filters = chain.iter().map(|item| item.get_texture_filter());
     let filter = filters.find(|&filter| filter != TextureFilter::PARENT_NODE);
-    let material =
-        chain.iter().find(|item| !item.get_use_parent_material()).and_then(|item| item.get_material());
+    let material = chain
+        .iter()
+        .find(|item| !item.get_use_parent_material())
+        .and_then(|item| item.get_material());
     let inherited = [
-        ("visible", chain.iter().all(|item| item.is_visible()).to_variant()),
-        ("modulate", chain.iter().fold(Color::WHITE, |tint, item| tint * item.get_modulate()).to_variant()),
-        ("texture_filter", filter.unwrap_or(TextureFilter::PARENT_NODE).to_variant()),
+        (
+            "visible",
+            chain.iter().all(|item| item.is_visible()).to_variant(),
+        ),
+        (
+            "modulate",
+            chain
+                .iter()
+                .fold(Color::WHITE, |tint, item| tint * item.get_modulate())
+                .to_variant(),
+        ),
+        (
+            "texture_filter",
+            filter.unwrap_or(TextureFilter::PARENT_NODE).to_variant(),
+        ),
         ("use_parent_material", material.is_none().to_variant()),
         ("material", material.to_variant()),
     ];
@@ -193,7 +261,13 @@ fn appearance(layer: &Gd<TileMapLayer>) -> (i32, Vec<(StringName, Variant)>) {
     let differs = |(name, value): &(&str, Variant)| {
         *value != ClassDb::singleton().class_get_property_default_value("TileMapLayer", *name)
     };
-    (z_index, own.filter(differs).chain(inherited).map(|(name, value)| (name.into(), value)).collect())
+    (
+        z_index,
+        own.filter(differs)
+            .chain(inherited)
+            .map(|(name, value)| (name.into(), value))
+            .collect(),
+    )
 }
 
 /// Packing or saving a scene changes it in place, and tells no one.
@@ -202,7 +276,11 @@ pub(super) fn hash_contents(scene: &Gd<PackedScene>, hasher: &mut DefaultHasher)
     (scene.instance_id(), contents.hash_u32()).hash(hasher);
     let bundle = contents.try_to::<VarDictionary>().ok();
     let values = bundle.and_then(|bundle| bundle.get("variants")?.try_to::<AnyArray>().ok());
-    for inner in values.iter().flat_map(AnyArray::iter_shared).filter_map(|value| value.try_to().ok()) {
+    for inner in values
+        .iter()
+        .flat_map(AnyArray::iter_shared)
+        .filter_map(|value| value.try_to().ok())
+    {
         hash_contents(&inner, hasher);
     }
 }

@@ -24,7 +24,11 @@ impl MapView {
 
     /// Decides what is to be shown. With no viewer, that stays where it is. It runs none of the game's code.
     pub(crate) fn look_at(&self, viewer: NodeRef<Node2D>) {
-        let Some((window, floor)) = self.window.as_ref().zip(self.geometry()).filter(|_| !self.is_leaving())
+        let Some((window, floor)) = self
+            .window
+            .as_ref()
+            .zip(self.geometry())
+            .filter(|_| !self.is_leaving())
         else {
             return;
         };
@@ -35,32 +39,49 @@ impl MapView {
                 .map(|&id| map.rooms()[id].rect.grown(map.recipe().wall_thickness))
                 .collect()
         });
-        let Some(new) = window.borrow_mut().move_to(self.viewer.get(), sealed) else { return };
-        let (window, blocks, mut unpainted) =
-            (window.borrow(), self.writer.blocks, self.unpainted.borrow_mut());
+        let Some(new) = window.borrow_mut().move_to(self.viewer.get(), sealed) else {
+            return;
+        };
+        let window = window.borrow();
+        let blocks = self.writer.blocks;
+        let mut unpainted = self.unpainted.borrow_mut();
         unpainted.take(|block| !window.blocks.contains(&block));
         new.iter().for_each(|&block| self.writer.refund(block));
-        unpainted.add(new, blocks, blocks.at(floor.tile_grid.to_layer(self.viewer.get())));
+        unpainted.add(
+            new,
+            blocks,
+            blocks.at(floor.tile_grid.to_layer(self.viewer.get())),
+        );
         self.spawner.hide(&floor, &window.chunks);
         self.spawner.show(&window.chunks);
     }
 
     /// Does one frame's painting or erasing, and first of all gives the viewer ground to stand on.
     pub(crate) fn keep_up(&self, budget: Duration) {
-        let Some(window) = self.window.as_ref().filter(|_| !self.is_leaving()) else { return };
-        let (near, limit) = (Rect::of_cell(self.viewer.get()).grown(URGENT_RADIUS), Limit::Frame(budget));
-        let (urgent, backlog) = (window.borrow().blocks_of(near), window.borrow().to_erase.len());
-        let missing = self.unpainted.borrow_mut().take(|block| urgent.contains(block));
+        let Some(window) = self.window.as_ref().filter(|_| !self.is_leaving()) else {
+            return;
+        };
+        let near = Rect::of_cell(self.viewer.get()).grown(URGENT_RADIUS);
+        let limit = Limit::Frame(budget);
+        let urgent = window.borrow().blocks_of(near);
+        let backlog = window.borrow().to_erase.len();
+        let missing = self
+            .unpainted
+            .borrow_mut()
+            .take(|block| urgent.contains(block));
         (0..self.spawner.hurry_rooms(near)).for_each(|_| _ = self.add_instance(false));
         if !missing.is_empty() && !self.is_leaving() {
             missing.iter().for_each(|&block| self.writer.refund(block));
             self.read(|cells| {
-                missing.into_iter().for_each(|block| self.writer.draw(self.block_tiles(cells, block)))
+                missing
+                    .into_iter()
+                    .for_each(|block| self.writer.draw(self.block_tiles(cells, block)))
             });
             self.writer.update();
         } else if backlog > self.blocks_to_paint() + self.instances_to_add().min(1) {
             self.do_slice(limit, || {
-                let (allowance, mut erased) = (self.allowance(Slice::Erase, limit), 0);
+                let allowance = self.allowance(Slice::Erase, limit);
+                let mut erased = 0;
                 while erased < allowance
                     && let Some(block) = window.borrow_mut().to_erase.pop_first()
                 {
@@ -77,6 +98,7 @@ impl MapView {
     pub(super) fn shows(&self, coords: Cell) -> bool {
         let block = self.writer.blocks.at(coords);
         let window = self.window.as_ref().map(|window| window.borrow());
-        window.is_none_or(|window| window.blocks.contains(&block) || window.to_erase.contains(&block))
+        window
+            .is_none_or(|window| window.blocks.contains(&block) || window.to_erase.contains(&block))
     }
 }

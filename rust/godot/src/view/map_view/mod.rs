@@ -83,24 +83,37 @@ impl MapView {
         paint_radius: Option<i32>,
     ) -> Self {
         let grid = assets.themes.tiler.tile_grid;
-        let (area, origin, focus, rooms, spawner) = subject.read(0, |&MapCells { map, origin, .. }| {
-            let (focus, rooms) =
-                (map.ends().map_or(map.bounds().center(), |ends| ends.start), PlacedRooms::of(map, &assets));
-            let spawner = Spawner::new(map, &assets, &rooms, parent, origin, focus);
-            (assets.themes.tiler.area(map), origin, focus, rooms, spawner)
-        });
-        let (bounds, mut unpainted) = (grid.layer_bounds(area), PaintSchedule::new(specs.len()));
-        let sorts_rows =
-            paint_radius.is_none() && grid == TileGrid::Square && specs.iter().any(LayerSpec::is_y_sorted);
-        let blocks = if sorts_rows { Blocks::for_y_sort(bounds.width()) } else { Blocks::SQUARE };
+        let (area, origin, focus, rooms, spawner) =
+            subject.read(0, |&MapCells { map, origin, .. }| {
+                let focus = map.ends().map_or(map.bounds().center(), |ends| ends.start);
+                let rooms = PlacedRooms::of(map, &assets);
+                let spawner = Spawner::new(map, &assets, &rooms, parent, origin, focus);
+                (assets.themes.tiler.area(map), origin, focus, rooms, spawner)
+            });
+        let bounds = grid.layer_bounds(area);
+        let mut unpainted = PaintSchedule::new(specs.len());
+        let sorts_rows = paint_radius.is_none()
+            && grid == TileGrid::Square
+            && specs.iter().any(LayerSpec::is_y_sorted);
+        let blocks = if sorts_rows {
+            Blocks::for_y_sort(bounds.width())
+        } else {
+            Blocks::SQUARE
+        };
         if paint_radius.is_none() {
-            unpainted.add(blocks.covering(bounds).cells(), blocks, blocks.at(grid.to_layer(focus)));
+            unpainted.add(
+                blocks.covering(bounds).cells(),
+                blocks,
+                blocks.at(grid.to_layer(focus)),
+            );
             spawner.show_all();
         }
         let is_small = subject.map().is_some() && area.area() <= MOST_CELLS_UNCOUNTED;
         let writer = TileWriter::new(specs, blocks, (!is_small).then(|| assets.costs.clone()));
         let window = paint_radius.map(|radius| PaintWindow::new(radius, focus, area, grid).into());
-        let (phase, paces, viewer) = (Phase::Unclaimed.into(), RefCell::default(), focus.into());
+        let phase = Phase::Unclaimed.into();
+        let paces = RefCell::default();
+        let viewer = focus.into();
         Self {
             subject,
             assets,
@@ -135,7 +148,10 @@ impl MapView {
             });
         } else if self.rooms.squares_to_paint() > 0 {
             return self.do_slice(limit, || {
-                (Slice::PaintRooms, self.paint_rooms(self.allowance(Slice::PaintRooms, limit)))
+                (
+                    Slice::PaintRooms,
+                    self.paint_rooms(self.allowance(Slice::PaintRooms, limit)),
+                )
             });
         }
         self.writer.update();
@@ -148,7 +164,11 @@ impl MapView {
             let mut blocks = self.unpainted.borrow_mut().take_ahead();
             blocks.sort_unstable();
             self.read(|cells| {
-                self.writer.fill(blocks.into_iter().map(|block| self.block_tiles(cells, block)))
+                self.writer.fill(
+                    blocks
+                        .into_iter()
+                        .map(|block| self.block_tiles(cells, block)),
+                )
             });
         }
     }
@@ -167,7 +187,10 @@ impl MapView {
             return false;
         } else if self.blocks_to_erase() > BLOCKS_CLEARED_AT_ONCE {
             self.do_slice(limit, || {
-                (Slice::Erase, self.writer.erase_some(self.allowance(Slice::Erase, limit)))
+                (
+                    Slice::Erase,
+                    self.writer.erase_some(self.allowance(Slice::Erase, limit)),
+                )
             });
             return false;
         } else {
@@ -199,21 +222,31 @@ impl MapView {
 
     /// Brings the scene up to date with edits, which are in world cells and may lie outside a chunk.
     pub(crate) fn apply(&self, changes: &[Change]) {
-        let (tiler, mut edited) = (&self.assets.themes.tiler, Vec::new());
+        let tiler = &self.assets.themes.tiler;
+        let mut edited = Vec::new();
         let near = self.area.moved(self.origin).grown(tiler.margin());
         for &change in changes {
             match change {
-                Change::Cell(cell) if near.contains(cell) && !self.is_leaving() => edited.push(cell),
+                Change::Cell(cell) if near.contains(cell) && !self.is_leaving() => {
+                    edited.push(cell)
+                }
                 Change::SpawnRemoved(id) => self.spawner.remove(id),
                 _ => {}
             }
         }
-        let affected = |&cell: &Cell| tiler.affected_by(cell).moved(self.origin * -1).intersection(self.area);
+        let affected = |&cell: &Cell| {
+            tiler
+                .affected_by(cell)
+                .moved(self.origin * -1)
+                .intersection(self.area)
+        };
         let areas: BTreeSet<Rect> = edited.iter().map(affected).collect();
         let stale: BTreeSet<Cell> = areas.into_iter().flat_map(Rect::cells).collect();
         if !stale.is_empty() {
             self.read(|cells| {
-                stale.iter().for_each(|&cell| self.rooms.follow(cells.map, cell));
+                stale
+                    .iter()
+                    .for_each(|&cell| self.rooms.follow(cells.map, cell));
                 for coords in stale
                     .into_iter()
                     .map(|cell| tiler.tile_grid.to_layer(cell))
@@ -318,39 +351,56 @@ impl MapView {
         let is_due = self.phase.get() == Phase::Unclaimed;
         if is_due {
             self.phase.set(Phase::Showing);
-            self.writer
-                .claim(self.writer.blocks == Blocks::SQUARE && self.blocks_to_paint() > MOST_SMALL_QUADRANTS);
+            self.writer.claim(
+                self.writer.blocks == Blocks::SQUARE
+                    && self.blocks_to_paint() > MOST_SMALL_QUADRANTS,
+            );
             // A world's generator has done this once for all chunks.
             let parent = self.subject.map().and(self.spawner.parent.get());
-            self.writer.note_former(parent.iter().flat_map(free_copies_under));
+            self.writer
+                .note_former(parent.iter().flat_map(free_copies_under));
         }
         is_due
     }
 
     /// `work` returns what it did, and to how many tiles. The layers' update is timed with it.
     fn do_slice(&self, limit: Limit, work: impl FnOnce() -> (Slice, usize)) {
-        let (began, (slice, done)) = (Instant::now(), work());
+        let began = Instant::now();
+        let (slice, done) = work();
         self.writer.update();
         if let Limit::Frame(budget) = limit {
-            let pace = self.pace(slice).after(done, began.elapsed().div_duration_f64(budget));
+            let pace = self
+                .pace(slice)
+                .after(done, began.elapsed().div_duration_f64(budget));
             self.paces.borrow_mut().insert(slice, pace);
         }
     }
 
     fn pace(&self, slice: Slice) -> Pace {
-        self.paces.borrow().get(&slice).copied().unwrap_or(Pace::FIRST)
+        self.paces
+            .borrow()
+            .get(&slice)
+            .copied()
+            .unwrap_or(Pace::FIRST)
     }
 
     /// How many tiles the next such slice may have.
     fn allowance(&self, slice: Slice, limit: Limit) -> usize {
-        self.writer.worthwhile(if limit == Limit::OneStep { 1 } else { self.pace(slice).allowance })
+        self.writer.worthwhile(if limit == Limit::OneStep {
+            1
+        } else {
+            self.pace(slice).allowance
+        })
     }
 
     fn paint_some(&self, allowance: impl Fn(usize) -> usize) -> (Slice, usize) {
         self.read(|cells| {
             let count = |block| self.writer.per_layer(&self.block_tiles(cells, block));
             let (layer, blocks, painted) = self.unpainted.borrow_mut().next_slice(allowance, count);
-            for mut tiles in blocks.into_iter().map(|block| self.block_tiles(cells, block)) {
+            for mut tiles in blocks
+                .into_iter()
+                .map(|block| self.block_tiles(cells, block))
+            {
                 tiles.retain(|placed| placed.layer == layer);
                 self.writer.draw(tiles);
             }
@@ -366,36 +416,53 @@ impl MapView {
 
     /// Gives the instances of painted rooms about so many cells' tiles, which collide when it returns.
     fn paint_rooms(&self, allowance: usize) -> usize {
-        let (painted, stale) = self.subject.with_map(|map| self.rooms.paint_some(map, allowance));
-        stale.into_iter().filter_map(NodeRef::get).for_each(|mut layer| layer.update_internals());
+        let (painted, stale) = self
+            .subject
+            .with_map(|map| self.rooms.paint_some(map, allowance));
+        stale
+            .into_iter()
+            .filter_map(NodeRef::get)
+            .for_each(|mut layer| layer.update_internals());
         painted
     }
 
     /// Returns false if it added none. With `in_slices`, a large painted room gets its tiles only later.
     fn add_instance(&self, in_slices: bool) -> bool {
-        let (Some(floor), mut stale) = (self.geometry(), Vec::new()) else { return false };
-        let has_added = self.spawner.add_next(&self.assets, |source, area| match source {
-            Source::Room(index) => {
-                let grid = self.walls_sorted_apart(&floor).unwrap_or(floor);
-                let (parent, root) =
-                    (NodeRef::to(&grid.layer.clone().upcast()), self.rooms.instantiate(index, &grid)?);
-                if !(in_slices && self.rooms.list[index].is_large()) {
-                    stale = self.subject.with_map(|map| self.rooms.paint_some(map, usize::MAX)).1;
+        let (Some(floor), mut stale) = (self.geometry(), Vec::new()) else {
+            return false;
+        };
+        let has_added = self
+            .spawner
+            .add_next(&self.assets, |source, area| match source {
+                Source::Room(index) => {
+                    let grid = self.walls_sorted_apart(&floor).unwrap_or(floor);
+                    let parent = NodeRef::to(&grid.layer.clone().upcast());
+                    let root = self.rooms.instantiate(index, &grid)?;
+                    if !(in_slices && self.rooms.list[index].is_large()) {
+                        stale = self
+                            .subject
+                            .with_map(|map| self.rooms.paint_some(map, usize::MAX))
+                            .1;
+                    }
+                    Some((root, parent))
                 }
-                Some((root, parent))
-            }
-            Source::Spawn(index) => {
-                let (rule, meta) = self.subject.with_map(|map| {
-                    let spawn = &map.generated_spawns()[index];
-                    (spawn.rule, spawn_meta(map, spawn, self.origin))
-                });
-                let (scene, parent) = (self.assets.scenes[rule].as_ref()?, self.spawner.parent);
-                let mut node = instantiate_spawn(scene, &parent.get()?, &floor, area, self.origin)?;
-                node.set_meta("spawn", &meta.to_variant());
-                Some((node, parent))
-            }
-        });
-        stale.into_iter().filter_map(NodeRef::get).for_each(|mut layer| layer.update_internals());
+                Source::Spawn(index) => {
+                    let (rule, meta) = self.subject.with_map(|map| {
+                        let spawn = &map.generated_spawns()[index];
+                        (spawn.rule, spawn_meta(map, spawn, self.origin))
+                    });
+                    let scene = self.assets.scenes[rule].as_ref()?;
+                    let parent = self.spawner.parent;
+                    let mut node =
+                        instantiate_spawn(scene, &parent.get()?, &floor, area, self.origin)?;
+                    node.set_meta("spawn", &meta.to_variant());
+                    Some((node, parent))
+                }
+            });
+        stale
+            .into_iter()
+            .filter_map(NodeRef::get)
+            .for_each(|mut layer| layer.update_internals());
         has_added
     }
 
@@ -406,8 +473,11 @@ impl MapView {
 
     /// The walls' grid, if they are y-sorted and the floor is not. A room's own walls must then sort with them.
     fn walls_sorted_apart(&self, floor: &Geometry) -> Option<Geometry> {
-        let (tiler, specs) = (&self.assets.themes.tiler, &self.writer.specs);
-        let walls = specs.iter().find(|spec| spec.host == specs[self.assets.themes.wall_layer].host)?;
+        let tiler = &self.assets.themes.tiler;
+        let specs = &self.writer.specs;
+        let walls = specs
+            .iter()
+            .find(|spec| spec.host == specs[self.assets.themes.wall_layer].host)?;
         Geometry::of(walls, tiler.tile_grid)
             .filter(|walls| walls.layer.is_y_sort_enabled() && !floor.layer.is_y_sort_enabled())
     }
@@ -420,17 +490,32 @@ impl MapView {
         self.tiles_at(cells, self.writer.blocks.area(block).cells())
     }
 
-    fn tiles_at(&self, cells: &MapCells, places: impl IntoIterator<Item = Cell>) -> Vec<PlacedTile> {
-        let (tiler, mut tiles) = (&self.assets.themes.tiler, Vec::new());
+    fn tiles_at(
+        &self,
+        cells: &MapCells,
+        places: impl IntoIterator<Item = Cell>,
+    ) -> Vec<PlacedTile> {
+        let tiler = &self.assets.themes.tiler;
+        let mut tiles = Vec::new();
         for coords in places {
             let cell = tiler.tile_grid.to_cell(coords);
             if self.area.contains(cell) {
-                let put = |layer, tile| tiles.push(PlacedTile { layer, coords, tile });
+                let put = |layer, tile| {
+                    tiles.push(PlacedTile {
+                        layer,
+                        coords,
+                        tile,
+                    })
+                };
                 tiler.tiles_at(cells, cell, self.rooms.covers(cells.map, cell), put);
                 if let Some(blocker) = &tiler.palettes[0].blocker
                     && self.rooms.shows_leaky_wall(cells.map, cell)
                 {
-                    tiles.push(PlacedTile { layer: blocker.layer, coords, tile: blocker.tile });
+                    tiles.push(PlacedTile {
+                        layer: blocker.layer,
+                        coords,
+                        tile: blocker.tile,
+                    });
                 }
             }
         }
@@ -440,8 +525,14 @@ impl MapView {
 
 /// Whether the engine would let nodes be added to the layers and to the spawns' parent right now.
 pub(crate) fn can_change_tree(specs: &[LayerSpec], spawn_parent: NodeRef<Node>) -> bool {
-    let hosts = specs.iter().filter_map(|spec| spec.host.get()).map(Gd::upcast);
-    !is_in_physics_callback() && hosts.chain(spawn_parent.get()).all(|node| can_take_children(&node))
+    let hosts = specs
+        .iter()
+        .filter_map(|spec| spec.host.get())
+        .map(Gd::upcast);
+    !is_in_physics_callback()
+        && hosts
+            .chain(spawn_parent.get())
+            .all(|node| can_take_children(&node))
 }
 
 /// Adds or removes one node after another, until `step` returns false or the time is up.

@@ -1,19 +1,19 @@
 //! How good a proposed place is. The weights were tuned on trees, loops and lattices, and are frozen with the maps.
 
 use super::Progress;
-use super::proposals::Proposal;
+use super::proposals::RoomProposal;
 use crate::grid::Rect;
-use crate::stages::flow::corridor::Door;
+use crate::stages::flow::corridor::FlowDoor;
 use crate::stages::flow::layout::Obstacles;
 use crate::stages::flow::plan::DirectedLink;
-use crate::stages::flow::schedule::{Chain, Step};
+use crate::stages::flow::schedule::{Chain, ScheduleStep};
 
 impl Progress<'_> {
     /// Lower is better: a short corridor, a small layout, and space in front of every door that still needs a room.
     pub(super) fn cost(
         &self,
-        step: &Step,
-        Proposal { room, corridor }: &Proposal,
+        step: &ScheduleStep,
+        RoomProposal { room, corridor }: &RoomProposal,
         obstacles: &Obstacles,
     ) -> i64 {
         let closing = step
@@ -23,13 +23,21 @@ impl Progress<'_> {
             .map(|chain| chain.face[chain.length - 1]);
         let own = [step.arc / 2, closing.unwrap_or(step.arc) / 2];
         let mut crowding = 2 * obstacles.wanted_in(room.bounds, &own);
-        for &(arc, door) in room.doors.iter().filter(|(arc, _)| !own.contains(&(arc / 2))) {
+        for &(arc, door) in room
+            .doors
+            .iter()
+            .filter(|(arc, _)| !own.contains(&(arc / 2)))
+        {
             let space = self.space_before(arc, door);
             let off_map = space.area() - space.intersection(self.reach()).area();
-            crowding += 2 * (obstacles.taken_in(space) + off_map) + obstacles.wanted_in(space, &own);
+            crowding +=
+                2 * (obstacles.taken_in(space) + off_map) + obstacles.wanted_in(space, &own);
         }
-        let [before, after] = [self.extent_with(None, &[]), self.extent_with(Some(room), &[])]
-            .map(|extent| extent.width().max(extent.height()));
+        let [before, after] = [
+            self.extent_with(None, &[]),
+            self.extent_with(Some(room), &[]),
+        ]
+        .map(|extent| extent.width().max(extent.height()));
         let middle = self.extent_with(None, &[]).center();
         let pull = self
             .search
@@ -52,18 +60,27 @@ impl Progress<'_> {
     pub(super) fn chain_cost(
         &self,
         chain: &Chain,
-        Proposal { room, corridor }: &Proposal,
+        RoomProposal { room, corridor }: &RoomProposal,
         turns_so_far: i32,
     ) -> i64 {
-        let Some(goal) = self.layout.door(self.search.plan, chain.face[chain.length - 1] ^ 1) else {
+        let Some(goal) = self
+            .layout
+            .door(self.search.plan, chain.face[chain.length - 1] ^ 1)
+        else {
             return 0;
         };
-        let (entry, exit) = (room.door(chain.face[chain.index] ^ 1), room.door(chain.face[chain.index + 1]));
-        let (left, turns) = (chain.rooms_left().unwrap_or(0) as i32, corridor.turns + entry.turns_to(exit));
-        let (due, gap) = (4 - turns_so_far, goal.anchor - exit.anchor);
+        let entry = room.door(chain.face[chain.index] ^ 1);
+        let exit = room.door(chain.face[chain.index + 1]);
+        let left = chain.rooms_left().unwrap_or(0) as i32;
+        let turns = corridor.turns + entry.turns_to(exit);
+        let due = 4 - turns_so_far;
+        let gap = goal.anchor - exit.anchor;
         let distance = exit.anchor.manhattan(goal.anchor);
         i64::from(if left == 0 {
-            let behind = [-gap.dot(exit.gate.side.step()), gap.dot(goal.gate.side.step())];
+            let behind = [
+                -gap.dot(exit.gate.side.step()),
+                gap.dot(goal.gate.side.step()),
+            ];
             4 * distance
                 + 8 * behind.iter().map(|&cells| cells.max(0) as i32).sum::<i32>()
                 + 2 * self.pitch * ((due - turns).abs() - 1).max(0)
@@ -76,9 +93,9 @@ impl Progress<'_> {
     }
 
     /// What a door would like to be free: a room's worth, and more where many rooms hang from it.
-    pub(super) fn space_before(&self, arc: DirectedLink, door: Door) -> Rect {
-        let (side, depth) =
-            (door.gate.side, self.pitch * (2 + self.search.schedule.weights[arc].max(1).isqrt().min(6)) / 3);
+    pub(super) fn space_before(&self, arc: DirectedLink, door: FlowDoor) -> Rect {
+        let side = door.gate.side;
+        let depth = self.pitch * (2 + self.search.schedule.weights[arc].max(1).isqrt().min(6)) / 3;
         let across = self.pitch * (2 + self.search.schedule.weights[arc].min(30) / 10) / 5;
         door.mouth
             .extended(side, depth)

@@ -48,7 +48,11 @@ impl Cluster<'_> {
     /// Whether the site's passage can be dug so far, with a whole wall on both sides.
     pub(super) fn can_dig(&self, site: &Site, length: i32) -> bool {
         let room = &self.draft.rooms[site.room];
-        let own_wall = if room.prefab.is_some() { site.depth - self.draft.min.wall } else { 0 };
+        let own_wall = if room.prefab.is_some() {
+            site.depth - self.draft.min.wall
+        } else {
+            0
+        };
         let outer = site
             .gate
             .span
@@ -57,23 +61,36 @@ impl Cluster<'_> {
         let walled = self.with_walls(outer, site.gate.side);
         !self.floor.any_in(walled)
             && self.draft.context.inner.encloses(outer)
-            && (room.prefab.is_none() || room.admits(site.gate) && !room.opened.contains(&site.gate))
+            && (room.prefab.is_none()
+                || room.admits(site.gate) && !room.opened.contains(&site.gate))
     }
 
     /// Attaches the room at the site, through a passage of `length`, if one of a few doorways lets it fit.
-    pub(super) fn attach_room(&mut self, outline: &Outline, site: &Site, length: i32, rng: &mut Rng) -> bool {
-        let (side, MinWidths { body, .. }, width) =
-            (site.gate.side.opposite(), self.draft.min, site.gate.width());
+    pub(super) fn attach_room(
+        &mut self,
+        outline: &Outline,
+        site: &Site,
+        length: i32,
+        rng: &mut Rng,
+    ) -> bool {
+        let side = site.gate.side.opposite();
+        let MinWidths { body, .. } = self.draft.min;
+        let width = site.gate.width();
         let last = outline.floor.bounds().beside(side).area() as i32 - width;
         // Doors look best away from the corners.
         let margin = i32::from(last >= 2);
         let passage = site.passage(length);
         for _ in 0..(last + 1).min(3) {
-            let Some(gate) = outline.gate(side, rng.between(margin, last - margin), width, body) else {
+            let Some(gate) = outline.gate(side, rng.between(margin, last - margin), width, body)
+            else {
                 continue;
             };
             let offset = passage.beside(site.gate.side).min - gate.inside(1).min;
-            let is_clear = |part: &Rect| !self.with_walls(passage, side).intersects(part.moved(offset));
+            let is_clear = |part: &Rect| {
+                !self
+                    .with_walls(passage, side)
+                    .intersects(part.moved(offset))
+            };
             if self.has_room_for(&outline.parts, offset) && outline.parts.iter().all(is_clear) {
                 let room = self.add_room(outline, offset);
                 self.dig(site, length, room);
@@ -85,12 +102,17 @@ impl Cluster<'_> {
 
     /// The same for a prefab, by one of its entrances.
     pub(super) fn attach_prefab(&mut self, prefab: PrefabSite, site: &Site) -> bool {
-        let (wall, way) = (self.draft.min.wall, site.gate.side);
+        let wall = self.draft.min.wall;
+        let way = site.gate.side;
         for gate in prefab.gates().filter(|gate| gate.side == way.opposite()) {
             let own = gate.passage(prefab.bounds()).area() as i32 / gate.width();
             let length = site.depth + own - wall;
             // Two doors need a cell between them, and a single one goes through a wall of the usual thickness.
-            let length = if length == wall { length } else { length.max(wall + 2) };
+            let length = if length == wall {
+                length
+            } else {
+                length.max(wall + 2)
+            };
             let moved = prefab.moved(site.passage(length).beside(way).min - gate.inside(1).min);
             let fits = gate.width() == site.gate.width()
                 && self.has_room_for(&[moved.bounds().grown(-wall)], Cell::default())
@@ -98,7 +120,9 @@ impl Cluster<'_> {
             if fits {
                 moved.build(self.draft, self.zone, Joining::Tunnels);
                 let room = self.draft.rooms.len() - 1;
-                let opened = moved.gates().find(|own| own.span.intersects(site.passage(length)));
+                let opened = moved
+                    .gates()
+                    .find(|own| own.span.intersects(site.passage(length)));
                 self.draft.rooms[room].opened.extend(opened);
                 self.adopt_prefab(room);
                 self.dig(site, length, room);
@@ -121,52 +145,92 @@ impl Cluster<'_> {
     }
 
     pub(super) fn add_room(&mut self, outline: &Outline, offset: Cell) -> usize {
-        let (room, MinWidths { wall, body }) = (self.draft.rooms.len(), self.draft.min);
-        let parts: Vec<Rect> = outline.parts.iter().map(|part| part.moved(offset)).collect();
+        let room = self.draft.rooms.len();
+        let MinWidths { wall, body } = self.draft.min;
+        let parts: Vec<Rect> = outline
+            .parts
+            .iter()
+            .map(|part| part.moved(offset))
+            .collect();
         for row in outline.floor.rows().map(|row| row.moved(offset)) {
             self.floor.fill(row);
             self.draft.room_floor.fill(row);
-            row.cells().for_each(|cell| self.owners.set(cell, room as u32 + 1));
+            row.cells()
+                .for_each(|cell| self.owners.set(cell, room as u32 + 1));
         }
-        let (bounds, mut outer_gates) = (outline.floor.bounds(), Vec::new());
+        let bounds = outline.floor.bounds();
+        let mut outer_gates = Vec::new();
         for side in Side::ALL {
             let wide = outline.gates(side, self.door_width, body);
-            let gates = if wide.is_empty() { outline.gates(side, body, body) } else { wide };
-            self.sites.extend(gates.iter().map(|gate| Site { room, gate: gate.moved(offset), depth: wall }));
+            let gates = if wide.is_empty() {
+                outline.gates(side, body, body)
+            } else {
+                wide
+            };
+            self.sites.extend(gates.iter().map(|gate| Site {
+                room,
+                gate: gate.moved(offset),
+                depth: wall,
+            }));
             // Tunnels from other zones, prefabs and chunks enter where the room touches its bounds.
             let length = bounds.beside(side).area() as i32;
             let mut offsets: Vec<i32> = (0..=length - body).collect();
             offsets.sort_by_key(|offset| (2 * offset + body - length).abs());
-            let mut narrow = offsets.into_iter().filter_map(|offset| outline.gate(side, offset, body, body));
-            outer_gates
-                .extend(narrow.find(|gate| !bounds.intersects(gate.span)).map(|gate| gate.moved(offset)));
+            let mut narrow = offsets
+                .into_iter()
+                .filter_map(|offset| outline.gate(side, offset, body, body));
+            outer_gates.extend(
+                narrow
+                    .find(|gate| !bounds.intersects(gate.span))
+                    .map(|gate| gate.moved(offset)),
+            );
         }
-        let plain =
-            DraftRoom::new(bounds.moved(offset), wall, outline.center + offset, self.zone, Joining::Tunnels);
-        self.draft.add_room(DraftRoom { parts, gates: Some(outer_gates), ..plain });
+        let plain = DraftRoom::new(
+            bounds.moved(offset),
+            wall,
+            outline.center + offset,
+            self.zone,
+            Joining::Tunnels,
+        );
+        self.draft.add_room(DraftRoom {
+            parts,
+            gates: Some(outer_gates),
+            ..plain
+        });
         room
     }
 
     /// Digs the passage from the site to the floor of `room`.
     pub(super) fn dig(&mut self, site: &Site, length: i32, room: usize) {
-        let (passage, way) = (site.passage(length), site.gate.side);
-        let far_end = Gate { span: passage.beside(way).moved(way.opposite().step()), side: way.opposite() };
+        let passage = site.passage(length);
+        let way = site.gate.side;
+        let far_end = Gate {
+            span: passage.beside(way).moved(way.opposite().step()),
+            side: way.opposite(),
+        };
         self.floor.fill(passage);
         self.draft.corridors.fill(passage);
         self.draft.keep_out.fill(passage.grown(self.draft.min.wall));
         if length == self.draft.min.wall && length > 1 {
             // The door goes in the lower end, where a tall wall has its face.
-            self.draft.doorless_ends.extend([site.gate, far_end].into_iter().min_by_key(|end| end.span));
+            self.draft
+                .doorless_ends
+                .extend([site.gate, far_end].into_iter().min_by_key(|end| end.span));
         }
         if self.draft.rooms[site.room].prefab.is_some() {
             self.draft.rooms[site.room].opened.push(site.gate);
         }
-        self.draft.passages.push((passage, [site.room, room].map(|index| self.draft.rooms[index].center)));
+        self.draft.passages.push((
+            passage,
+            [site.room, room].map(|index| self.draft.rooms[index].center),
+        ));
         self.links.push((site.room, room));
     }
 
     fn with_walls(&self, passage: Rect, way: Side) -> Rect {
         let wall = self.draft.min.wall;
-        passage.extended(way.clockwise(), wall).extended(way.clockwise().opposite(), wall)
+        passage
+            .extended(way.clockwise(), wall)
+            .extended(way.clockwise().opposite(), wall)
     }
 }

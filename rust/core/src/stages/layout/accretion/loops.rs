@@ -11,17 +11,23 @@ const EXTRA_LENGTH: i32 = 5;
 const DETOURS: [usize; 4] = [7, 5, 4, 3];
 
 /// A passage that could be dug, its length, and the room that it would lead to.
-type Opening = (Site, i32, usize);
+type LoopOpening = (Site, i32, usize);
 
 /// Joins the parts that have grown apart, and then adds `ratio` times as many loops as there are links.
 pub(super) fn open(cluster: &mut Cluster, ratio: Ratio, rng: &mut Rng) {
-    let mut openings: Vec<Opening> =
-        cluster.sites.iter().filter_map(|site| opening_at(cluster, site)).collect();
+    let mut openings: Vec<LoopOpening> = cluster
+        .sites
+        .iter()
+        .filter_map(|site| opening_at(cluster, site))
+        .collect();
     rng.shuffle(&mut openings);
     // A door in a shared wall looks better than a hall.
     openings.sort_by_key(|&(site, length, _)| length > site.depth);
     let mut joined = UnionFind::new(cluster.draft.rooms.len());
-    cluster.links.iter().for_each(|&(a, b)| _ = joined.union(a, b));
+    cluster
+        .links
+        .iter()
+        .for_each(|&(a, b)| _ = joined.union(a, b));
     for &(site, length, room) in &openings {
         if !joined.equiv(site.room, room) && cluster.can_dig(&site, length) {
             joined.union(site.room, room);
@@ -30,7 +36,10 @@ pub(super) fn open(cluster: &mut Cluster, ratio: Ratio, rng: &mut Rng) {
     }
 
     let mut neighbors = vec![Vec::new(); cluster.draft.rooms.len()];
-    cluster.links.iter().for_each(|&(a, b)| link(&mut neighbors, a, b));
+    cluster
+        .links
+        .iter()
+        .for_each(|&(a, b)| link(&mut neighbors, a, b));
     let goal = cluster.links.len() + ratio.of(cluster.links.len() as i64) as usize;
     for detour in DETOURS {
         for &(site, length, room) in &openings {
@@ -46,13 +55,17 @@ pub(super) fn open(cluster: &mut Cluster, ratio: Ratio, rng: &mut Rng) {
 }
 
 /// The straight way from the site to the next generated room, if that is near and faces it squarely.
-fn opening_at(cluster: &Cluster, site: &Site) -> Option<Opening> {
-    let (wall, body, way) = (cluster.draft.min.wall, cluster.draft.min.body, site.gate.side);
+fn opening_at(cluster: &Cluster, site: &Site) -> Option<LoopOpening> {
+    let wall = cluster.draft.min.wall;
+    let body = cluster.draft.min.body;
+    let way = site.gate.side;
     let length = (site.depth..=wall + EXTRA_LENGTH)
         .find(|&length| cluster.floor.any_in(site.passage(length).beside(way)))?;
     let landing = site.passage(length).beside(way).extended(way, body - 1);
     let owner = cluster.owners.get(landing.min);
-    let is_one_room = landing.cells().all(|cell| cluster.owners.get(cell) == owner);
+    let is_one_room = landing
+        .cells()
+        .all(|cell| cluster.owners.get(cell) == owner);
     // Two doors need a cell between them.
     let room = (owner as usize)
         .checked_sub(1)
@@ -66,7 +79,8 @@ fn link(neighbors: &mut [Vec<usize>], a: usize, b: usize) {
 }
 
 fn is_within(neighbors: &[Vec<usize>], from: usize, to: usize, steps: usize) -> bool {
-    let (mut reached, mut done) = (vec![from], 0);
+    let mut reached = vec![from];
+    let mut done = 0;
     for _ in 0..steps {
         for index in std::mem::replace(&mut done, reached.len())..reached.len() {
             for &next in &neighbors[reached[index]] {

@@ -15,7 +15,8 @@ pub(super) fn merge(basins: &mut [Basin], mut borders: Vec<Border>) -> Vec<u32> 
     loop {
         // Basins only grow, so those that are too large together need no more measuring.
         borders.retain(|border| {
-            let (a, b) = (basins[border.a as usize].area, basins[border.b as usize].area);
+            let a = basins[border.a as usize].area;
+            let b = basins[border.b as usize].area;
             a.min(b) < SMALL || a + b <= LARGE
         });
         let rank = |(index, border): (u64, &Border)| Some(!urgency(border, basins)? << 32 | index);
@@ -27,11 +28,20 @@ pub(super) fn merge(basins: &mut [Basin], mut borders: Vec<Border>) -> Vec<u32> 
         // A basin that has grown waits for the next round, when its borders are measured anew.
         let mut changed = vec![false; basins.len()];
         for border in due.into_iter().map(|rank| borders[rank as u32 as usize]) {
-            let (a, b) = (border.a as usize, border.b as usize);
+            let a = border.a as usize;
+            let b = border.b as usize;
             if !changed[a] && !changed[b] {
-                (changed[a], changed[b]) = (true, true);
-                let higher = if basins[b].clearance > basins[a].clearance { basins[b] } else { basins[a] };
-                basins[a] = Basin { area: basins[a].area + std::mem::take(&mut basins[b].area), ..higher };
+                changed[a] = true;
+                changed[b] = true;
+                let higher = if basins[b].clearance > basins[a].clearance {
+                    basins[b]
+                } else {
+                    basins[a]
+                };
+                basins[a] = Basin {
+                    area: basins[a].area + std::mem::take(&mut basins[b].area),
+                    ..higher
+                };
                 merged_into[b] = a as u32;
             }
         }
@@ -50,7 +60,9 @@ pub(super) fn merge(basins: &mut [Basin], mut borders: Vec<Border>) -> Vec<u32> 
 
 /// How open the border is, if its basins should merge: its length against the smaller one's width, both squared.
 fn urgency(border: &Border, basins: &[Basin]) -> Option<u64> {
-    let smaller = basins[border.a as usize].area.min(basins[border.b as usize].area);
+    let smaller = basins[border.a as usize]
+        .area
+        .min(basins[border.b as usize].area);
     let openness = u64::from(border.length).pow(2) * 100 / u64::from(smaller);
     (smaller < SMALL || openness >= WIDE_OPEN).then_some(openness)
 }

@@ -30,40 +30,72 @@ struct Basin {
 
 /// Each of the `pinned` cells that is on `floor` becomes the centre of its chamber. If only a part of the floor
 /// is `in_reach` of a body, every centre lies there.
-pub(crate) fn cut(floor: &BitGrid, pinned: &[Cell], in_reach: Option<&BitGrid>, seed: Seed) -> Chambers {
+pub(crate) fn cut(
+    floor: &BitGrid,
+    pinned: &[Cell],
+    in_reach: Option<&BitGrid>,
+    seed: Seed,
+) -> Chambers {
     if floor.is_empty() {
         return Chambers::default();
     }
     let (runs, mut basins) = flood::flood(floor, seed);
-    runs.all().iter().for_each(|run| basins[run.label as usize].area += run.len());
+    runs.all()
+        .iter()
+        .for_each(|run| basins[run.label as usize].area += run.len());
     let mut tally = BorderTally::new(basins.len());
     runs.tally_borders(0..runs.height(), &mut tally);
     let merged_into = merge::merge(&mut basins, tally.borders.clone());
     for &cell in pinned {
-        if let Some(basin) =
-            runs.label_at(cell).map(|label| &mut basins[merged_into[label as usize] as usize])
+        if let Some(basin) = runs
+            .label_at(cell)
+            .map(|label| &mut basins[merged_into[label as usize] as usize])
         {
-            *basin = Basin { center: cell, area: basin.area.max(MIN_CHAMBER_AREA), ..*basin };
+            *basin = Basin {
+                center: cell,
+                area: basin.area.max(MIN_CHAMBER_AREA),
+                ..*basin
+            };
         }
     }
     in_reach.inspect(|in_reach| move_centers_into(in_reach, &mut basins, &runs, &merged_into));
 
-    let least = basins.iter().map(|basin| basin.area).max().unwrap_or(0).clamp(1, MIN_CHAMBER_AREA);
+    let least = basins
+        .iter()
+        .map(|basin| basin.area)
+        .max()
+        .unwrap_or(0)
+        .clamp(1, MIN_CHAMBER_AREA);
     let mut centers = Vec::new();
     let mut number = |basin: &Basin| {
         centers.extend((basin.area >= least).then_some(basin.center));
         (basin.area >= least).then(|| centers.len() as u32 - 1)
     };
     let numbers: Vec<Option<u32>> = basins.iter().map(&mut number).collect();
-    let chambers: Vec<Option<u32>> = merged_into.iter().map(|&basin| numbers[basin as usize]).collect();
+    let chambers: Vec<Option<u32>> = merged_into
+        .iter()
+        .map(|&basin| numbers[basin as usize])
+        .collect();
     let chamber_of = |label: u32| chambers[label as usize];
     let mut leftovers = Vec::new();
     if chambers.contains(&None) {
-        leftovers
-            .extend(runs.all().iter().filter(|run| chamber_of(run.label).is_none()).map(|run| run.rect()));
+        leftovers.extend(
+            runs.all()
+                .iter()
+                .filter(|run| chamber_of(run.label).is_none())
+                .map(|run| run.rect()),
+        );
     }
-    let touching = tally.borders.iter().filter_map(|border| chamber_of(border.a).zip(chamber_of(border.b)));
-    Chambers { touching: touching.collect(), runs: runs.relabeled(chamber_of), centers, leftovers }
+    let touching = tally
+        .borders
+        .iter()
+        .filter_map(|border| chamber_of(border.a).zip(chamber_of(border.b)));
+    Chambers {
+        touching: touching.collect(),
+        runs: runs.relabeled(chamber_of),
+        centers,
+        leftovers,
+    }
 }
 
 /// Moves each centre to its basin's nearest cell that is `in_reach`. A basin with none becomes no chamber.

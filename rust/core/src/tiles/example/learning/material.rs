@@ -10,19 +10,24 @@ impl Pieces<'_> {
     pub(super) fn is_of_the_material(&self, stack: &Stack, band: Band) -> bool {
         let art = &self.level.art;
         let is_straight = |situation: &Situation| {
-            situation.borders == Borders::NONE || Side::ALL.map(Borders::side).contains(&situation.borders)
+            situation.borders == Borders::NONE
+                || Side::ALL.map(Borders::side).contains(&situation.borders)
         };
         let is_near = |situation: &Situation| {
             situation.band == band || band != Band::Floor && situation.band != Band::Rock
         };
-        let straights =
-            self.chosen.iter().filter(|(situation, _)| is_straight(situation) && is_near(situation));
-        let colors = Colors::of(straights.map(|(_, &rule)| art.picture(&self.rules[rule].usual[0])));
+        let straights = self
+            .chosen
+            .iter()
+            .filter(|(situation, _)| is_straight(situation) && is_near(situation));
+        let colors =
+            Colors::of(straights.map(|(_, &rule)| art.picture(&self.rules[rule].usual[0])));
         let own = art.picture(stack);
         self.keeps_the_terrain(stack, band)
             && !self.is_from_another_row(stack, band)
             && !self.is_too_massive(stack, band)
-            && (own.palette_distance(&colors) <= MATERIAL_DISTANCE || self.is_a_flat_corner(stack, band))
+            && (own.palette_distance(&colors) <= MATERIAL_DISTANCE
+                || self.is_a_flat_corner(stack, band))
     }
 
     /// In plain colours every piece has its own. A wall of a single colour needs no corners, so those must recur.
@@ -31,7 +36,9 @@ impl Pieces<'_> {
         let straights = self.straight_pieces(band);
         let sightings = |borders: Borders| {
             let samples = self.samples.of(Situation { band, borders }).iter();
-            samples.filter(|sample| self.samples.stacks[sample.stack] == *stack).count()
+            samples
+                .filter(|sample| self.samples.stacks[sample.stack] == *stack)
+                .count()
         };
         let recurs = || Borders::all().into_iter().map(sightings).sum::<usize>() >= LEAST_SUPPORT;
         let is_of_one_piece =
@@ -42,7 +49,10 @@ impl Pieces<'_> {
     /// Where two faces meet at different heights, the example has one row's tile in the place of another's.
     fn is_from_another_row(&self, stack: &Stack, band: Band) -> bool {
         let is_in_row = |band: Band| {
-            let plain = self.piece(Situation { band, borders: Borders::NONE });
+            let plain = self.piece(Situation {
+                band,
+                borders: Borders::NONE,
+            });
             matches!(band, Band::Face(_)) && plain.is_some_and(|plain| plain.last() == stack.last())
         };
         matches!(band, Band::Face(_)) && !is_in_row(band) && self.shape.bands.all().any(is_in_row)
@@ -58,7 +68,10 @@ impl Pieces<'_> {
 
     /// Whether each straight piece is one plain colour. Such pictures say nothing about what fits.
     pub(super) fn is_flat_art(&self, band: Band) -> bool {
-        let straights = Side::ALL.map(Borders::side).into_iter().chain([Borders::NONE]);
+        let straights = Side::ALL
+            .map(Borders::side)
+            .into_iter()
+            .chain([Borders::NONE]);
         let mut pieces = straights.filter_map(|borders| self.piece(Situation { band, borders }));
         pieces.all(|stack| self.level.art.picture(stack).is_flat())
     }

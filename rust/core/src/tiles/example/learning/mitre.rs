@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::pieces::Pieces;
 use crate::grid::{Cell, Rect, Side};
-use crate::tiles::example::Picture;
+use crate::tiles::example::TilePicture;
 use crate::tiles::example::level::Stack;
 use crate::tiles::example::picture::{SIDE, Weights, steps_to};
 use crate::tiles::example::situation::{Borders, Situation};
@@ -14,26 +14,36 @@ use crate::tiles::example::situation::{Borders, Situation};
 pub(super) fn mitre(
     pieces: &Pieces,
     situation: Situation,
-    picture_of: impl Fn(&Stack) -> Rc<Picture>,
-) -> (Picture, Weights) {
+    picture_of: impl Fn(&Stack) -> Rc<TilePicture>,
+) -> (TilePicture, Weights) {
     let picture_for = |borders: Borders| {
-        let piece =
-            pieces.piece(Situation { borders, ..situation }).filter(|_| situation.borders.has(borders));
+        let piece = pieces
+            .piece(Situation {
+                borders,
+                ..situation
+            })
+            .filter(|_| situation.borders.has(borders));
         piece.map(&picture_of)
     };
-    let straight = |side: Side| pieces.piece(Situation { borders: Borders::side(side), ..situation });
+    let straight = |side: Side| {
+        pieces.piece(Situation {
+            borders: Borders::side(side),
+            ..situation
+        })
+    };
     let straights = Side::ALL.map(|side| straight(side).map(&picture_of).unwrap_or_default());
     let inner_corners = Side::ALL.map(|side| picture_for(Borders::corner_after(side)));
-    let outer_corners =
-        Side::ALL.map(|side| picture_for(Borders::side(side).with(Borders::side(side.clockwise()))));
+    let outer_corners = Side::ALL
+        .map(|side| picture_for(Borders::side(side).with(Borders::side(side.clockwise()))));
 
     let dots = Rect::of_size(Cell::splat(SIDE)).cells().map(|place| {
-        let mut sources: Vec<(i32, &Picture)> = Vec::new();
+        let mut sources: Vec<(i32, &TilePicture)> = Vec::new();
         for side in Side::ALL {
             let next = side.clockwise();
             let [steps, next_steps] = [side, next].map(|side| steps_to(side, place));
-            if let Some(corner) =
-                outer_corners[side as usize].as_ref().filter(|_| steps.max(next_steps) < SIDE / 2)
+            if let Some(corner) = outer_corners[side as usize]
+                .as_ref()
+                .filter(|_| steps.max(next_steps) < SIDE / 2)
             {
                 sources.push((-1, corner));
             }
@@ -42,7 +52,9 @@ pub(super) fn mitre(
             }
             if situation.borders.has(Borders::corner_after(side)) {
                 let further = if steps > next_steps { side } else { next };
-                let picture = inner_corners[side as usize].as_ref().unwrap_or(&straights[further as usize]);
+                let picture = inner_corners[side as usize]
+                    .as_ref()
+                    .unwrap_or(&straights[further as usize]);
                 sources.push((steps.max(next_steps), picture));
             }
         }
@@ -60,5 +72,8 @@ pub(super) fn mitre(
             _ => 1,
         }
     };
-    (Picture::from_dots(|place| at(place).0), Weights::new(weight_at))
+    (
+        TilePicture::from_dots(|place| at(place).0),
+        Weights::new(weight_at),
+    )
 }

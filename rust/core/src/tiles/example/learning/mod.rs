@@ -15,7 +15,7 @@ mod variety;
 pub(super) use shape::WallShape;
 
 use super::autotile::Autotile;
-use super::level::Level;
+use super::level::ExampleLevel;
 use super::reading::Reading;
 use super::situation::{Band, FloorPlan};
 use super::table::Table;
@@ -34,10 +34,22 @@ pub(super) struct Lesson {
     pub explained: usize,
 }
 
-pub(super) fn floor_and_walls(level: &Level, reading: &Reading, autotiles: &[Autotile]) -> Lesson {
+pub(super) fn floor_and_walls(
+    level: &ExampleLevel,
+    reading: &Reading,
+    autotiles: &[Autotile],
+) -> Lesson {
     let shape = WallShape::measure(level, reading, autotiles);
-    let cells = reading.floor.grown(shape.bands.depth() + ROCK_DEPTH).shared_with(&reading.teaching);
-    let samples = Samples::new(level, reading, &FloorPlan::new(reading.floor.clone(), shape.bands), &cells);
+    let cells = reading
+        .floor
+        .grown(shape.bands.depth() + ROCK_DEPTH)
+        .shared_with(&reading.teaching);
+    let samples = Samples::new(
+        level,
+        reading,
+        &FloorPlan::new(reading.floor.clone(), shape.bands),
+        &cells,
+    );
     let mut pieces = Pieces::new(level, &samples, shape, autotiles);
     pieces.choose_floor(&reading.paving);
     pieces.choose_rock(reading.is_in_the_open());
@@ -46,19 +58,35 @@ pub(super) fn floor_and_walls(level: &Level, reading: &Reading, autotiles: &[Aut
     for band in shape.bands.all() {
         pieces.complete(band);
     }
-    let thickness =
-        if pieces.is_one_piece_all_round() { shape.bands.face_height + 1 } else { shape.thickness() };
+    let thickness = if pieces.is_one_piece_all_round() {
+        shape.bands.face_height + 1
+    } else {
+        shape.thickness()
+    };
     let explained = pieces.share_explained();
     let mut table = pieces.into_table();
     variety::learn(level, &samples, &mut table);
-    Lesson { table, thickness, explained }
+    Lesson {
+        table,
+        thickness,
+        explained,
+    }
 }
 
 /// A feature is learned as walls are: its edge is a ring around the dry floor, and its middle is the rock.
-pub(super) fn feature(level: &Level, reading: &Reading, autotiles: &[Autotile], cells: &BitGrid) -> Table {
+pub(super) fn feature(
+    level: &ExampleLevel,
+    reading: &Reading,
+    autotiles: &[Autotile],
+    cells: &BitGrid,
+) -> Table {
     let shape = WallShape::ONE_RING;
-    let samples =
-        Samples::new(level, reading, &FloorPlan::new(reading.floor.without(cells), shape.bands), cells);
+    let samples = Samples::new(
+        level,
+        reading,
+        &FloorPlan::new(reading.floor.without(cells), shape.bands),
+        cells,
+    );
     let mut pieces = Pieces::new(level, &samples, shape, autotiles);
     pieces.choose_floor(&reading.paving);
     pieces.choose_middle_of_feature();

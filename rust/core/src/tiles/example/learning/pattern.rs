@@ -14,17 +14,25 @@ const MOST_SAMPLES: usize = 1500;
 /// The pattern's size, and its stacks in reading order.
 pub(super) fn find(samples: &[Sample]) -> Option<(Cell, Vec<StackId>)> {
     let samples = &samples[..samples.len().min(MOST_SAMPLES)];
-    let stacks: HashMap<Cell, StackId> = samples.iter().map(|sample| (sample.cell, sample.stack)).collect();
+    let stacks: HashMap<Cell, StackId> = samples
+        .iter()
+        .map(|sample| (sample.cell, sample.stack))
+        .collect();
     // How often a stack is repeated at this offset, in percent.
     let repeats = |offset: Cell| {
-        let pairs =
-            samples.iter().filter_map(|sample| Some(sample.stack == *stacks.get(&(sample.cell + offset))?));
-        let (same, all) = pairs.fold((0, 0), |(same, all), is_same| (same + i32::from(is_same), all + 1));
+        let pairs = samples
+            .iter()
+            .filter_map(|sample| Some(sample.stack == *stacks.get(&(sample.cell + offset))?));
+        let (same, all) = pairs.fold((0, 0), |(same, all), is_same| {
+            (same + i32::from(is_same), all + 1)
+        });
         if all >= 4 { 100 * same / all } else { 0 }
     };
     let period_along = |way: Cell| {
         let by_chance = repeats(way);
-        (2..=LONGEST_PERIOD).find(|&cells| repeats(way * cells) >= by_chance + 45).unwrap_or(1)
+        (2..=LONGEST_PERIOD)
+            .find(|&cells| repeats(way * cells) >= by_chance + 45)
+            .unwrap_or(1)
     };
     let period = Cell::new(period_along(Cell::new(1, 0)), period_along(Cell::new(0, 1)));
     if period == Cell::splat(1) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::grid::{BitGrid, Cell, Grid};
-use crate::tiles::example::level::{Level, Stack};
+use crate::tiles::example::level::{ExampleLevel, Stack};
 use crate::tiles::example::reading::Reading;
 use crate::tiles::example::situation::{Band, FloorPlan, Situation};
 use crate::tiles::painting::StackId;
@@ -23,7 +23,12 @@ pub(super) struct Samples {
 }
 
 impl Samples {
-    pub(super) fn new(level: &Level, reading: &Reading, plan: &FloorPlan, cells: &BitGrid) -> Self {
+    pub(super) fn new(
+        level: &ExampleLevel,
+        reading: &Reading,
+        plan: &FloorPlan,
+        cells: &BitGrid,
+    ) -> Self {
         let painting = &level.painting;
         let mut samples = Self {
             stacks: painting.stacks.clone(),
@@ -37,10 +42,18 @@ impl Samples {
             let sample = Sample {
                 cell,
                 situation,
-                stack: if situation.band == Band::Floor { own } else { on_plain_ground[own] },
+                stack: if situation.band == Band::Floor {
+                    own
+                } else {
+                    on_plain_ground[own]
+                },
             };
             samples.by_cell[cell] = Some(sample);
-            samples.by_situation.entry(situation).or_default().push(sample);
+            samples
+                .by_situation
+                .entry(situation)
+                .or_default()
+                .push(sample);
         }
         samples
     }
@@ -59,7 +72,7 @@ impl Samples {
 
     /// For each stack, the same with the usual floor tile in place of any other beneath it. A wall is then one piece
     /// whatever ground it stands on.
-    fn on_plain_ground(&mut self, level: &Level, reading: &Reading) -> Vec<StackId> {
+    fn on_plain_ground(&mut self, level: &ExampleLevel, reading: &Reading) -> Vec<StackId> {
         let painting = &level.painting;
         let mut is_ground = vec![false; painting.stacks.len()];
         reading
@@ -73,7 +86,9 @@ impl Samples {
             let mut stack = stack.clone();
             if let ([lowest, _, ..], [ground, ..]) = (&mut stack[..], &reading.paving[..])
                 && lowest.0 == ground.0
-                && ids.get(&vec![*lowest]).is_some_and(|&id| is_ground.get(id) == Some(&true))
+                && ids
+                    .get(&vec![*lowest])
+                    .is_some_and(|&id| is_ground.get(id) == Some(&true))
             {
                 *lowest = *ground;
             }

@@ -17,7 +17,7 @@ const CONVINCING_ROOM: i64 = 20;
 const AIR_HANDICAP: i64 = 4;
 
 /// A level's floor and walls, as far as they have been read.
-pub(super) struct Rooms {
+pub(super) struct Enclosures {
     pub floor: BitGrid,
     pub walls: BitGrid,
     /// The stack that most of the floor has. It is blank where the floor is empty air.
@@ -28,24 +28,33 @@ pub(super) struct Rooms {
     pub doubt: Option<Doubt>,
 }
 
-pub(super) fn find(painting: &Painting, walls: BitGrid, known_floor: &BitGrid, clue: Clue) -> Option<Rooms> {
+pub(super) fn find(
+    painting: &Painting,
+    walls: BitGrid,
+    known_floor: &BitGrid,
+    clue: Clue,
+) -> Option<Enclosures> {
     let painted = painting.cells_where(|stack| stack != BLANK);
     let everywhere = BitGrid::filled(walls.size(), painting.painted_area());
-    let find_in =
-        |cells: &BitGrid| Space::new(painting, &walls, cells.without(&walls)).rooms(known_floor, clue);
+    let find_in = |cells: &BitGrid| {
+        Space::new(painting, &walls, cells.without(&walls)).rooms(known_floor, clue)
+    };
     let find_air = || find_in(&everywhere).filter(|rooms| rooms.paving == BLANK);
     if !known_floor.without(&painted).is_empty() {
         return find_air();
     }
     let tiled = find_in(&painted);
-    if !known_floor.is_empty() || tiled.as_ref().is_some_and(Rooms::is_convincing) {
+    if !known_floor.is_empty() || tiled.as_ref().is_some_and(Enclosures::is_convincing) {
         return tiled;
     }
-    let air = find_air().map(|air| Rooms { score: air.score / AIR_HANDICAP, ..air });
+    let air = find_air().map(|air| Enclosures {
+        score: air.score / AIR_HANDICAP,
+        ..air
+    });
     air.into_iter().chain(tiled).max_by_key(|rooms| rooms.score)
 }
 
-impl Rooms {
+impl Enclosures {
     /// Whether no other way of reading the level need be tried.
     pub(super) fn is_convincing(&self) -> bool {
         self.doubt.is_none() && self.floor.count() >= CONVINCING_ROOM
@@ -72,25 +81,35 @@ impl<'a> Space<'a> {
                 }
             }
         }
-        Self { painting, walls, open, walls_in_sight }
+        Self {
+            painting,
+            walls,
+            open,
+            walls_in_sight,
+        }
     }
 
-    fn rooms(&self, known_floor: &BitGrid, clue: Clue) -> Option<Rooms> {
+    fn rooms(&self, known_floor: &BitGrid, clue: Clue) -> Option<Enclosures> {
         let size = self.open.size();
         let mut inside = self.inside();
         inside.add(known_floor);
         let regions = Regions::of(&inside).cells();
         let is_known = |cells: &[Cell]| cells.iter().any(|&cell| known_floor.has(cell));
-        let main = regions.iter().max_by_key(|cells| (is_known(cells), self.score(cells.iter().copied())));
+        let main = regions
+            .iter()
+            .max_by_key(|cells| (is_known(cells), self.score(cells.iter().copied())));
 
         let mut floor = known_floor.clone();
         let mut reachable = Regions::of(&self.open).largest(size);
         if let Some(main) = main {
             let main_rim: BTreeSet<_> = self.rim_of(main).collect();
-            let main_stacks: BTreeSet<StackId> =
-                main.iter().map(|&cell| self.painting.stack_id(cell)).collect();
-            for cells in
-                regions.iter().filter(|&cells| cells == main || self.is_like(cells, &main_stacks, &main_rim))
+            let main_stacks: BTreeSet<StackId> = main
+                .iter()
+                .map(|&cell| self.painting.stack_id(cell))
+                .collect();
+            for cells in regions
+                .iter()
+                .filter(|&cells| cells == main || self.is_like(cells, &main_stacks, &main_rim))
             {
                 cells.iter().for_each(|&cell| floor.set(cell, true));
             }
@@ -111,8 +130,19 @@ impl<'a> Space<'a> {
         if floor.count() < LEAST_ROOM || walls_around(&floor) < LEAST_ROOM {
             return None;
         }
-        let doubt = if is_enclosed { None } else { Some(Doubt::NotEnclosed) };
-        Some(Rooms { paving: self.paving(&floor), floor, walls: self.walls.clone(), clue, score, doubt })
+        let doubt = if is_enclosed {
+            None
+        } else {
+            Some(Doubt::NotEnclosed)
+        };
+        Some(Enclosures {
+            paving: self.paving(&floor),
+            floor,
+            walls: self.walls.clone(),
+            clue,
+            score,
+            doubt,
+        })
     }
 
     /// The cells that are inside, and those whose stack mostly is. A backdrop and the caps of walls mostly are not.
@@ -125,18 +155,25 @@ impl<'a> Space<'a> {
         balance[BLANK] = 0;
         let mut inside = BitGrid::new(self.open.size());
         for cell in self.open.cells() {
-            inside.set(cell, is_inside(cell) || balance[self.painting.stack_id(cell)] > 0);
+            inside.set(
+                cell,
+                is_inside(cell) || balance[self.painting.stack_id(cell)] > 0,
+            );
         }
         inside
     }
 
     fn score(&self, cells: impl Iterator<Item = Cell>) -> i64 {
-        cells.map(|cell| (i64::from(self.walls_in_sight[cell]) + 1 - INSIDE).max(0)).sum()
+        cells
+            .map(|cell| (i64::from(self.walls_in_sight[cell]) + 1 - INSIDE).max(0))
+            .sum()
     }
 
     /// The top tile of each wall beside the cells, with the side that it is on.
     fn rim_of(&self, cells: &[Cell]) -> impl Iterator<Item = (Side, Option<LayerTile>)> {
-        let beside = cells.iter().flat_map(|&cell| Side::ALL.map(|side| (side, cell + side.step())));
+        let beside = cells
+            .iter()
+            .flat_map(|&cell| Side::ALL.map(|side| (side, cell + side.step())));
         beside
             .filter(|&(_, cell)| self.walls.has(cell))
             .map(|(side, cell)| (side, top_tile(self.painting.stack(cell))))
@@ -149,8 +186,10 @@ impl<'a> Space<'a> {
         stacks: &BTreeSet<StackId>,
         rim: &BTreeSet<(Side, Option<LayerTile>)>,
     ) -> bool {
-        let paved_alike =
-            cells.iter().filter(|&&cell| stacks.contains(&self.painting.stack_id(cell))).count();
+        let paved_alike = cells
+            .iter()
+            .filter(|&&cell| stacks.contains(&self.painting.stack_id(cell)))
+            .count();
         let walled_alike = self.rim_of(cells).filter(|wall| rim.contains(wall)).count();
         2 * paved_alike > cells.len() && 2 * walled_alike > self.rim_of(cells).count()
     }
@@ -158,11 +197,16 @@ impl<'a> Space<'a> {
     /// The open cells that join the floor, and do not lead out of the level.
     fn gaps_in(&self, floor: &BitGrid) -> BitGrid {
         let rest = self.open.without(floor);
-        let beyond = self.open.map(|cells| !cells.own).without(self.walls).with_neighbors();
+        let beyond = self
+            .open
+            .map(|cells| !cells.own)
+            .without(self.walls)
+            .with_neighbors();
         let beside_floor = floor.with_neighbors();
         let regions = Regions::of(&rest);
         let is_gap = |cells: &Vec<Cell>| {
-            cells.iter().any(|&cell| beside_floor.has(cell)) && !cells.iter().any(|&cell| beyond.has(cell))
+            cells.iter().any(|&cell| beside_floor.has(cell))
+                && !cells.iter().any(|&cell| beyond.has(cell))
         };
         let gaps: Vec<bool> = regions.cells().iter().map(is_gap).collect();
         regions.to_bits(rest.size(), |region| gaps[region as usize])
@@ -176,6 +220,8 @@ impl<'a> Space<'a> {
             votes[self.painting.stack_id(cell)] +=
                 (1 + u32::from(self.walls_in_sight[cell])) * if by_wall { 1 } else { 4 };
         }
-        (0..votes.len()).max_by_key(|&stack| votes[stack]).unwrap_or(BLANK)
+        (0..votes.len())
+            .max_by_key(|&stack| votes[stack])
+            .unwrap_or(BLANK)
     }
 }

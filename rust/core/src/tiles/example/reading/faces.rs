@@ -4,21 +4,24 @@
 
 use std::cmp::Reverse;
 
-use super::enclosure::Rooms;
+use super::enclosure::Enclosures;
 use super::marks::Marks;
 use super::walls::Clue;
 use crate::grid::{BitGrid, Cell, Side};
-use crate::tiles::example::level::{Level, MATERIAL_DISTANCE, top_layer};
+use crate::tiles::example::level::{ExampleLevel, MATERIAL_DISTANCE, top_layer};
 use crate::tiles::example::situation::MAX_FACE_HEIGHT;
 use crate::tiles::painting::{BLANK, StackId, line_at, tally};
 
 /// The materials of the walls are judged by so many of their commonest stacks.
 const COMMON_WALLS: usize = 24;
 
-pub(super) fn take_from_floor(level: &Level, marks: &Marks, rooms: &mut Rooms) {
+pub(super) fn take_from_floor(level: &ExampleLevel, marks: &Marks, rooms: &mut Enclosures) {
     let painting = &level.painting;
     let mut on_floor = vec![0; painting.stacks.len()];
-    rooms.floor.cells().for_each(|cell| on_floor[painting.stack_id(cell)] += 1);
+    rooms
+        .floor
+        .cells()
+        .for_each(|cell| on_floor[painting.stack_id(cell)] += 1);
     let paving = &painting.stacks[rooms.paving];
     let mut covering = painting.cells_where(|stack| {
         on_floor[stack] > 0 && stack != BLANK && !level.art.shows(&painting.stacks[stack], paving)
@@ -37,11 +40,20 @@ pub(super) fn take_from_floor(level: &Level, marks: &Marks, rooms: &mut Rooms) {
     }
 
     // Where walls collide, only the side that faces the camera is ever left out.
-    let sides: &[Side] = if rooms.clue == Clue::Collision { &[Side::Up] } else { &Side::ALL };
-    let linings: Vec<(Side, BitGrid)> =
-        sides.iter().map(|&side| (side, lining(&rooms.floor, &covering, side))).collect();
+    let sides: &[Side] = if rooms.clue == Clue::Collision {
+        &[Side::Up]
+    } else {
+        &Side::ALL
+    };
+    let linings: Vec<(Side, BitGrid)> = sides
+        .iter()
+        .map(|&side| (side, lining(&rooms.floor, &covering, side)))
+        .collect();
     let mut in_lining = vec![0; painting.stacks.len()];
-    for cell in covering.cells().filter(|&cell| linings.iter().any(|(_, lining)| lining.has(cell))) {
+    for cell in covering
+        .cells()
+        .filter(|&cell| linings.iter().any(|(_, lining)| lining.has(cell)))
+    {
         in_lining[painting.stack_id(cell)] += 1;
     }
     let only_lines = painting.cells_where(|stack| 4 * in_lining[stack] >= 3 * on_floor[stack]);
@@ -49,7 +61,9 @@ pub(super) fn take_from_floor(level: &Level, marks: &Marks, rooms: &mut Rooms) {
     let floor = rooms.floor.clone();
     for (side, lining) in linings {
         let face = lining.shared_with(&only_lines);
-        let edge: Vec<Cell> = line_at(&floor, side, 1).map(|wall| wall - side.step()).collect();
+        let edge: Vec<Cell> = line_at(&floor, side, 1)
+            .map(|wall| wall - side.step())
+            .collect();
         if 2 * edge.iter().filter(|&&cell| face.has(cell)).count() >= edge.len() {
             rooms.floor.remove(&face);
             rooms.walls.add(&face);
@@ -62,8 +76,10 @@ fn lining(floor: &BitGrid, covering: &BitGrid, side: Side) -> BitGrid {
     let mut lining = BitGrid::new(floor.size());
     for wall in line_at(floor, side, 1) {
         let inwards = (1..).map(|steps| wall - side.step() * steps);
-        let run: Vec<Cell> =
-            inwards.take(MAX_FACE_HEIGHT as usize + 1).take_while(|&cell| covering.has(cell)).collect();
+        let run: Vec<Cell> = inwards
+            .take(MAX_FACE_HEIGHT as usize + 1)
+            .take_while(|&cell| covering.has(cell))
+            .collect();
         if run.len() <= MAX_FACE_HEIGHT as usize {
             run.into_iter().for_each(|cell| lining.set(cell, true));
         }
@@ -72,16 +88,19 @@ fn lining(floor: &BitGrid, covering: &BitGrid, side: Side) -> BitGrid {
 }
 
 /// The cells on the floor that are on the layer and in the colours of a common wall.
-fn of_the_walls_material(level: &Level, rooms: &Rooms, on_floor: &[usize]) -> BitGrid {
+fn of_the_walls_material(level: &ExampleLevel, rooms: &Enclosures, on_floor: &[usize]) -> BitGrid {
     let stacks = &level.painting.stacks;
     let walls = rooms.walls.shared_with(&rooms.floor.grown(2));
-    let mut common = Vec::from_iter(tally(walls.cells().map(|cell| level.painting.stack_id(cell))));
+    let mut common = Vec::from_iter(tally(
+        walls.cells().map(|cell| level.painting.stack_id(cell)),
+    ));
     common.sort_by_key(|&(_, count)| Reverse(count));
     common.truncate(COMMON_WALLS);
     level.painting.cells_where(|stack| {
         let is_like = |&(wall, _): &(StackId, usize)| {
             top_layer(&stacks[stack]) == top_layer(&stacks[wall])
-                && level.art.material_distance(&stacks[stack], &stacks[wall]) <= MATERIAL_DISTANCE / 2
+                && level.art.material_distance(&stacks[stack], &stacks[wall])
+                    <= MATERIAL_DISTANCE / 2
         };
         on_floor[stack] > 0 && common.iter().any(is_like)
     })

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Label;
 use crate::grid::{BitGrid, Cell};
 use crate::tiles::LayerTile;
-use crate::tiles::example::level::Level;
+use crate::tiles::example::level::ExampleLevel;
 
 pub(super) struct Marks {
     pub floor: BitGrid,
@@ -18,7 +18,7 @@ pub(super) struct Marks {
 
 impl Marks {
     /// Where cells with the same tiles have different marks, the nearest mark wins.
-    pub(super) fn of(level: &Level) -> Self {
+    pub(super) fn of(level: &ExampleLevel) -> Self {
         let painting = &level.painting;
         let size = painting.cells.size();
         let area = painting.painted_area();
@@ -31,10 +31,15 @@ impl Marks {
                 continue;
             }
             // Such a mark means the node, and not the floor that it stands on.
-            if node_cells.contains(&place) && matches!(label, Label::Door | Label::Prop | Label::Ignore) {
+            if node_cells.contains(&place)
+                && matches!(label, Label::Door | Label::Prop | Label::Ignore)
+            {
                 on_nodes.insert(cell, label);
             } else {
-                by_tile.entry(top_tile(painting.stack(cell))).or_default().push((cell, label));
+                by_tile
+                    .entry(top_tile(painting.stack(cell)))
+                    .or_default()
+                    .push((cell, label));
             }
         }
 
@@ -58,7 +63,10 @@ impl Marks {
             }
         }
         for cell in area.cells().filter(|cell| !on_nodes.contains_key(cell)) {
-            let given = by_tile.get(&top_tile(painting.stack(cell))).into_iter().flatten();
+            let given = by_tile
+                .get(&top_tile(painting.stack(cell)))
+                .into_iter()
+                .flatten();
             if let Some((_, label)) = given.min_by_key(|(other, _)| other.distance_squared(cell)) {
                 marks.cells_of(label).set(cell, true);
             }
@@ -84,9 +92,18 @@ impl Marks {
     }
 
     pub(super) fn into_labels(self) -> impl Iterator<Item = (Label, BitGrid)> {
-        let plain =
-            Label::PLAIN.into_iter().zip([self.floor, self.walls, self.doors, self.props, self.ignored]);
-        plain.chain(self.features.into_iter().map(|(name, cells)| (Label::Feature(name), cells)))
+        let plain = Label::PLAIN.into_iter().zip([
+            self.floor,
+            self.walls,
+            self.doors,
+            self.props,
+            self.ignored,
+        ]);
+        plain.chain(
+            self.features
+                .into_iter()
+                .map(|(name, cells)| (Label::Feature(name), cells)),
+        )
     }
 
     fn cells_of(&mut self, label: &Label) -> &mut BitGrid {
@@ -96,14 +113,17 @@ impl Marks {
             Label::Door => &mut self.doors,
             Label::Prop => &mut self.props,
             Label::Ignore => &mut self.ignored,
-            Label::Feature(name) => {
-                self.features.entry(name.clone()).or_insert_with(|| BitGrid::new(self.floor.size()))
-            }
+            Label::Feature(name) => self
+                .features
+                .entry(name.clone())
+                .or_insert_with(|| BitGrid::new(self.floor.size())),
         }
     }
 }
 
 /// The ground under a wall often varies, so only the top tile says what a cell is.
 pub(super) fn top_tile(stack: &[LayerTile]) -> Option<LayerTile> {
-    stack.last().map(|&(layer, tile)| (layer, tile.untransformed()))
+    stack
+        .last()
+        .map(|&(layer, tile)| (layer, tile.untransformed()))
 }

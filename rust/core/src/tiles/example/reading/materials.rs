@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::enclosure::Rooms;
+use super::enclosure::Enclosures;
 use super::marks::{Marks, top_tile};
 use crate::grid::{BitGrid, Cell, Regions};
 use crate::tiles::LayerTile;
-use crate::tiles::example::level::{Level, MATERIAL_DISTANCE};
+use crate::tiles::example::level::{ExampleLevel, MATERIAL_DISTANCE};
 use crate::tiles::example::picture::Colors;
 use crate::tiles::painting::tally;
 
@@ -15,20 +15,33 @@ use crate::tiles::painting::tally;
 const COMMON_TILES: usize = 8;
 
 /// The main wall is the one that lines most floor, of those that are marked as wall if any is.
-pub(super) fn other_walls(level: &Level, marks: &Marks, rooms: &Rooms) -> BitGrid {
+pub(super) fn other_walls(level: &ExampleLevel, marks: &Marks, rooms: &Enclosures) -> BitGrid {
     let near_floor = rooms.floor.grown(2);
     let regions = Regions::with_diagonals(&rooms.walls);
     let mut walls = regions.cells();
-    walls.iter_mut().for_each(|cells| cells.retain(|&cell| near_floor.has(cell)));
-    let tiles_of =
-        |cells: &[Cell]| tally(cells.iter().filter_map(|&cell| top_tile(level.painting.stack(cell))));
-    let main =
-        walls.iter().max_by_key(|cells| (cells.iter().any(|&cell| marks.walls.has(cell)), cells.len()));
+    walls
+        .iter_mut()
+        .for_each(|cells| cells.retain(|&cell| near_floor.has(cell)));
+    let tiles_of = |cells: &[Cell]| {
+        tally(
+            cells
+                .iter()
+                .filter_map(|&cell| top_tile(level.painting.stack(cell))),
+        )
+    };
+    let main = walls
+        .iter()
+        .max_by_key(|cells| (cells.iter().any(|&cell| marks.walls.has(cell)), cells.len()));
     let main_tiles = main.map(|cells| tiles_of(cells)).unwrap_or_default();
 
     let mut common: Vec<LayerTile> = main_tiles.keys().copied().collect();
     common.sort_by_key(|tile| Reverse(main_tiles[tile]));
-    let palette = Colors::of(common.into_iter().take(COMMON_TILES).map(|tile| level.art.picture(&[tile])));
+    let palette = Colors::of(
+        common
+            .into_iter()
+            .take(COMMON_TILES)
+            .map(|tile| level.art.picture(&[tile])),
+    );
     let mut known = BTreeMap::new();
     let mut is_foreign = |tile: LayerTile| {
         *known.entry(tile).or_insert_with(|| {
@@ -37,10 +50,15 @@ pub(super) fn other_walls(level: &Level, marks: &Marks, rooms: &Rooms) -> BitGri
         })
     };
     let is_other = |cells: &Vec<Cell>| {
-        let foreign: usize =
-            tiles_of(cells).into_iter().filter(|&(tile, _)| is_foreign(tile)).map(|(_, count)| count).sum();
+        let foreign: usize = tiles_of(cells)
+            .into_iter()
+            .filter(|&(tile, _)| is_foreign(tile))
+            .map(|(_, count)| count)
+            .sum();
         2 * foreign > cells.len()
     };
     let others: Vec<bool> = walls.iter().map(is_other).collect();
-    regions.to_bits(near_floor.size(), |region| others[region as usize]).without(&marks.walls)
+    regions
+        .to_bits(near_floor.size(), |region| others[region as usize])
+        .without(&marks.walls)
 }

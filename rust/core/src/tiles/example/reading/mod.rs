@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use doors::{Door, DoorLook};
 
-use super::level::{Level, Stack};
+use super::level::{ExampleLevel, Stack};
 use crate::grid::{BitGrid, Cell};
 use crate::tiles::LayerTile;
 use crate::tiles::painting::BLANK;
@@ -34,11 +34,19 @@ pub enum Label {
 }
 
 impl Label {
-    const PLAIN: [Self; 5] = [Self::Floor, Self::Wall, Self::Door, Self::Prop, Self::Ignore];
+    const PLAIN: [Self; 5] = [
+        Self::Floor,
+        Self::Wall,
+        Self::Door,
+        Self::Prop,
+        Self::Ignore,
+    ];
 
     /// Any name but the five plain ones is that of a feature.
     pub fn named(name: &str) -> Self {
-        let plain = Self::PLAIN.into_iter().find(|label| label.name().eq_ignore_ascii_case(name));
+        let plain = Self::PLAIN
+            .into_iter()
+            .find(|label| label.name().eq_ignore_ascii_case(name));
         plain.unwrap_or_else(|| Self::Feature(name.into()))
     }
 
@@ -84,7 +92,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn of(level: &Level) -> Self {
+    pub fn of(level: &ExampleLevel) -> Self {
         let painting = &level.painting;
         let painted = painting.cells_where(|stack| stack != BLANK);
         let mut marks = Marks::of(level);
@@ -163,16 +171,20 @@ impl Reading {
 }
 
 /// The tiles of a painted room that are the face of its wall, though they do not collide.
-pub fn faces_without_collision(level: &Level) -> BTreeSet<LayerTile> {
+pub fn faces_without_collision(level: &ExampleLevel) -> BTreeSet<LayerTile> {
     let painting = &level.painting;
     let solid = painting.cells_where(|stack| painting.is_solid(stack));
     let marks = Marks::of(level);
-    let Some(mut rooms) = enclosure::find(painting, solid.clone(), &marks.floor, Clue::Collision) else {
+    let Some(mut rooms) = enclosure::find(painting, solid.clone(), &marks.floor, Clue::Collision)
+    else {
         return BTreeSet::new();
     };
     faces::take_from_floor(level, &marks, &mut rooms);
     let top_tiles = |cells: &BitGrid| {
-        cells.cells().filter_map(|cell| painting.stack(cell).last().copied()).collect::<BTreeSet<_>>()
+        cells
+            .cells()
+            .filter_map(|cell| painting.stack(cell).last().copied())
+            .collect::<BTreeSet<_>>()
     };
     &top_tiles(&rooms.walls.without(&solid)) - &top_tiles(&rooms.floor)
 }

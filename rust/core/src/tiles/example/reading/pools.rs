@@ -1,15 +1,20 @@
 //! Finds the edges of a marked feature, which have other tiles than its middle.
 
-use super::enclosure::Rooms;
+use super::enclosure::Enclosures;
 use super::marks::{Marks, top_tile};
 use crate::grid::BitGrid;
-use crate::tiles::example::level::{Level, NEAR_IN_ATLAS};
+use crate::tiles::example::level::{ExampleLevel, NEAR_IN_ATLAS};
 use crate::tiles::painting::{BLANK, StackId, commonest};
 
 /// An edge shows the middle in at least this percentage of its cell.
 const LEAST_SHOWING: usize = 25;
 
-pub(super) fn add_edges(level: &Level, marks: &mut Marks, rooms: &mut Rooms, props: &BitGrid) {
+pub(super) fn add_edges(
+    level: &ExampleLevel,
+    marks: &mut Marks,
+    rooms: &mut Enclosures,
+    props: &BitGrid,
+) {
     let settled = marks.settled();
     for cells in marks.features.values_mut() {
         let mut edges = only_around(level, rooms, props, cells);
@@ -21,31 +26,54 @@ pub(super) fn add_edges(level: &Level, marks: &mut Marks, rooms: &mut Rooms, pro
 }
 
 /// The cells around the pool whose stacks lie nowhere else.
-fn only_around(level: &Level, rooms: &Rooms, props: &BitGrid, pool: &BitGrid) -> BitGrid {
+fn only_around(
+    level: &ExampleLevel,
+    rooms: &Enclosures,
+    props: &BitGrid,
+    pool: &BitGrid,
+) -> BitGrid {
     let painting = &level.painting;
     let mut elsewhere = vec![false; painting.stacks.len()];
     elsewhere[BLANK] = true;
     let near = pool.grown(2);
-    for cell in painting.painted_area().cells().filter(|&cell| !near.has(cell) && !props.has(cell)) {
+    for cell in painting
+        .painted_area()
+        .cells()
+        .filter(|&cell| !near.has(cell) && !props.has(cell))
+    {
         elsewhere[painting.stack_id(cell)] = true;
     }
     // A wall that happens to stand by the pool has nothing but the outside or more wall behind it.
     let beside_floor = rooms.floor.without(pool).dilated();
     let edges = painting.cells_where(|stack| !elsewhere[stack] && stack != rooms.paving);
-    let outside = painting.cells_where(|stack| stack == BLANK && stack != rooms.paving).dilated();
-    edges.shared_with(&pool.dilated()).shared_with(&beside_floor).without(&outside)
+    let outside = painting
+        .cells_where(|stack| stack == BLANK && stack != rooms.paving)
+        .dilated();
+    edges
+        .shared_with(&pool.dilated())
+        .shared_with(&beside_floor)
+        .without(&outside)
 }
 
 /// The cells by the floor whose tiles look like the middle in part. A puddle or a stream is nothing but those.
-fn showing_the_middle(level: &Level, rooms: &Rooms, pool: &BitGrid) -> BitGrid {
-    let Level { painting, art, .. } = level;
-    let middle = commonest(pool.cells().filter_map(|cell| top_tile(painting.stack(cell))));
-    let Some((middle, _)) = middle else { return BitGrid::new(pool.size()) };
-    let showing =
-        |stack: StackId| art.picture(&painting.stacks[stack]).share_showing(&art.picture(&[middle]));
+fn showing_the_middle(level: &ExampleLevel, rooms: &Enclosures, pool: &BitGrid) -> BitGrid {
+    let ExampleLevel { painting, art, .. } = level;
+    let middle = commonest(
+        pool.cells()
+            .filter_map(|cell| top_tile(painting.stack(cell))),
+    );
+    let Some((middle, _)) = middle else {
+        return BitGrid::new(pool.size());
+    };
+    let showing = |stack: StackId| {
+        art.picture(&painting.stacks[stack])
+            .share_showing(&art.picture(&[middle]))
+    };
     let least = LEAST_SHOWING + showing(rooms.paving);
     let edges = painting.cells_where(|stack| {
-        let Some((layer, tile)) = top_tile(&painting.stacks[stack]) else { return false };
+        let Some((layer, tile)) = top_tile(&painting.stacks[stack]) else {
+            return false;
+        };
         layer == middle.0
             && tile.distance_in_atlas(middle.1) <= NEAR_IN_ATLAS
             && !art.picture(&painting.stacks[stack]).is_flat()

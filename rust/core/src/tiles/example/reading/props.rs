@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::enclosure::Rooms;
+use super::enclosure::Enclosures;
 use super::marks::{Marks, top_tile};
 use crate::grid::{BitGrid, Cell, Rect, Regions};
 use crate::tiles::LayerTile;
-use crate::tiles::example::level::{Level, MATERIAL_DISTANCE, Purpose};
+use crate::tiles::example::level::{ExampleLevel, MATERIAL_DISTANCE, Purpose};
 
 /// A larger group of solid cells that stands alone is a building or a block of wall.
 const LARGEST_PROP: i32 = 3;
@@ -14,7 +14,7 @@ const LARGEST_PROP: i32 = 3;
 const COMMON_WALL_TILES: usize = 12;
 
 /// Returns the props.
-pub(super) fn add_to_floor(level: &Level, marks: &Marks, rooms: &mut Rooms) -> BitGrid {
+pub(super) fn add_to_floor(level: &ExampleLevel, marks: &Marks, rooms: &mut Enclosures) -> BitGrid {
     let painting = &level.painting;
     let near_floor = rooms.walls.shared_with(&rooms.floor.grown(LARGEST_PROP));
     let islands = small_islands(rooms);
@@ -29,7 +29,8 @@ pub(super) fn add_to_floor(level: &Level, marks: &Marks, rooms: &mut Rooms) -> B
         };
         !structure.contains_key(&tile) && !common.iter().any(is_same_material)
     };
-    let mut foreign = painting.cells_where(|stack| top_tile(&painting.stacks[stack]).is_some_and(is_foreign));
+    let mut foreign =
+        painting.cells_where(|stack| top_tile(&painting.stacks[stack]).is_some_and(is_foreign));
     // An opaque tile among the walls' own that stands where a corner would is that corner, whatever its colours.
     let is_like_wall = |stack: &[LayerTile]| {
         stack.last().is_some_and(|&top| {
@@ -37,7 +38,10 @@ pub(super) fn add_to_floor(level: &Level, marks: &Marks, rooms: &mut Rooms) -> B
         })
     };
     for cell in foreign.shared_with(&near_floor).cells() {
-        foreign.set(cell, !(is_outer_corner(rooms, cell) && is_like_wall(painting.stack(cell))));
+        foreign.set(
+            cell,
+            !(is_outer_corner(rooms, cell) && is_like_wall(painting.stack(cell))),
+        );
     }
     foreign.add(&marks.props);
     foreign.keep(&near_floor);
@@ -60,21 +64,31 @@ pub(super) fn add_to_floor(level: &Level, marks: &Marks, rooms: &mut Rooms) -> B
     let is_marker = |&(layer, _): &LayerTile| level.layers[layer].purpose == Purpose::Marker;
     let paving = &painting.stacks[rooms.paving];
     let markers = painting.cells_where(|stack| {
-        painting.stacks[stack].iter().any(|tile| is_marker(tile) && !paving.iter().any(|own| own.0 == tile.0))
+        painting.stacks[stack]
+            .iter()
+            .any(|tile| is_marker(tile) && !paving.iter().any(|own| own.0 == tile.0))
     });
     props.add(&markers.shared_with(&rooms.floor).without(&marks.settled()));
     props
 }
 
 /// Walls that show nothing but floor, as where it is painted over a colliding backdrop, become floor. Returns them.
-pub(super) fn add_unseen_walls_to_floor(level: &Level, marks: &Marks, rooms: &mut Rooms) -> BitGrid {
+pub(super) fn add_unseen_walls_to_floor(
+    level: &ExampleLevel,
+    marks: &Marks,
+    rooms: &mut Enclosures,
+) -> BitGrid {
     let painting = &level.painting;
     let paving = &painting.stacks[rooms.paving];
-    let floor_tiles: BTreeSet<_> =
-        rooms.floor.cells().filter_map(|cell| painting.stack(cell).last()).collect();
+    let floor_tiles: BTreeSet<_> = rooms
+        .floor
+        .cells()
+        .filter_map(|cell| painting.stack(cell).last())
+        .collect();
     let is_unseen = |stack: &[LayerTile]| match stack {
         [_, .., top] => {
-            floor_tiles.contains(top) || !level.art.collides(&[*top]) && level.art.look_alike(stack, paving)
+            floor_tiles.contains(top)
+                || !level.art.collides(&[*top]) && level.art.look_alike(stack, paving)
         }
         _ => false,
     };
@@ -93,10 +107,12 @@ pub(super) fn add_unseen_walls_to_floor(level: &Level, marks: &Marks, rooms: &mu
 }
 
 /// The groups of solid cells that have floor all round.
-fn small_islands(rooms: &Rooms) -> BitGrid {
+fn small_islands(rooms: &Enclosures) -> BitGrid {
     let groups = Regions::of(&rooms.floor.map(|cells| !cells.own));
     let is_small = |cells: &Vec<Cell>| {
-        let size = Rect::around(cells.iter().copied()).unwrap_or_default().size();
+        let size = Rect::around(cells.iter().copied())
+            .unwrap_or_default()
+            .size();
         size.x.max(size.y) <= LARGEST_PROP
     };
     let small: Vec<bool> = groups.cells().iter().map(is_small).collect();
@@ -105,28 +121,32 @@ fn small_islands(rooms: &Rooms) -> BitGrid {
 
 /// The tiles that often stand where no prop could, and how many of each do.
 fn wall_tiles(
-    level: &Level,
-    rooms: &Rooms,
+    level: &ExampleLevel,
+    rooms: &Enclosures,
     walls: &BitGrid,
     islands: &BitGrid,
 ) -> BTreeMap<LayerTile, usize> {
     let mut counts = BTreeMap::<LayerTile, (usize, usize)>::new();
     for cell in walls.cells() {
-        let Some(tile) = top_tile(level.painting.stack(cell)) else { continue };
+        let Some(tile) = top_tile(level.painting.stack(cell)) else {
+            continue;
+        };
         let (holding, all) = counts.entry(tile).or_default();
         *holding += usize::from(!islands.has(cell) && !juts_into_floor(rooms, cell));
         *all += 1;
     }
-    let often = counts.into_iter().filter(|(_, (holding, all))| 3 * holding > *all);
+    let often = counts
+        .into_iter()
+        .filter(|(_, (holding, all))| 3 * holding > *all);
     often.map(|(tile, (holding, _))| (tile, holding)).collect()
 }
 
-fn is_outer_corner(rooms: &Rooms, cell: Cell) -> bool {
+fn is_outer_corner(rooms: &Enclosures, cell: Cell) -> bool {
     (0..4).any(|turns| rooms.floor.ring_of(cell) == 0b1000_1111_u8.rotate_left(2 * turns))
 }
 
 /// Whether the cell has floor on two sides or more, and would join nothing new if it were floor too.
-fn juts_into_floor(rooms: &Rooms, cell: Cell) -> bool {
+fn juts_into_floor(rooms: &Enclosures, cell: Cell) -> bool {
     let floor = cell.ring_mask(|other| rooms.floor.has(other));
     let open = cell.ring_mask(|other| !rooms.walls.has(other));
     let stretches_of_floor = (floor & !floor.rotate_left(1)).count_ones();

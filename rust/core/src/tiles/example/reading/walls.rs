@@ -1,10 +1,10 @@
 //! Tries each way of telling walls from the rest, and keeps the one that encloses floor best.
 
 use super::Doubt;
-use super::enclosure::{self, Rooms};
+use super::enclosure::{self, Enclosures};
 use super::marks::Marks;
 use crate::grid::BitGrid;
-use crate::tiles::example::level::{Level, Purpose};
+use crate::tiles::example::level::{ExampleLevel, Purpose};
 use crate::tiles::painting::{BLANK, StackId, tally};
 use crate::tiles::{LayerTile, Painting};
 
@@ -19,7 +19,7 @@ pub(super) enum Clue {
     Collision = 6,
 }
 
-pub(super) fn find_rooms(level: &Level, marks: &Marks) -> Option<Rooms> {
+pub(super) fn find_rooms(level: &ExampleLevel, marks: &Marks) -> Option<Enclosures> {
     let painting = &level.painting;
     let solid = painting.cells_where(|stack| painting.is_solid(stack));
     let rooms_within = |clue: Clue, mut walls: BitGrid, known_floor: &BitGrid| {
@@ -30,11 +30,12 @@ pub(super) fn find_rooms(level: &Level, marks: &Marks) -> Option<Rooms> {
         enclosure::find(painting, walls, known_floor, clue)
     };
     let by_collision = rooms_within(Clue::Collision, solid.clone(), &marks.floor);
-    if by_collision.as_ref().is_some_and(Rooms::is_convincing) {
+    if by_collision.as_ref().is_some_and(Enclosures::is_convincing) {
         return by_collision;
     }
 
-    let is_in_brush = |&(layer, tile): &LayerTile| level.floor_tiles.contains(&(layer, tile.untransformed()));
+    let is_in_brush =
+        |&(layer, tile): &LayerTile| level.floor_tiles.contains(&(layer, tile.untransformed()));
     let mut known_floor =
         painting.cells_where(|stack| painting.stacks[stack].last().is_some_and(is_in_brush));
     known_floor.remove(&solid);
@@ -46,7 +47,9 @@ pub(super) fn find_rooms(level: &Level, marks: &Marks) -> Option<Rooms> {
         .into_iter()
         .filter(|&(clue, _)| clue != Clue::Outline || !trusts_collision);
     let others = others.filter_map(|(clue, walls)| rooms_within(clue, walls, &known_floor));
-    let mut best = others.chain(by_collision).max_by_key(|rooms| rooms.score * rooms.clue as i64)?;
+    let mut best = others
+        .chain(by_collision)
+        .max_by_key(|rooms| rooms.score * rooms.clue as i64)?;
     if best.clue == Clue::Outline && known_floor.is_empty() {
         best.doubt = Some(Doubt::OnlyAnOutline);
     }
@@ -54,7 +57,7 @@ pub(super) fn find_rooms(level: &Level, marks: &Marks) -> Option<Rooms> {
 }
 
 /// The cells that may be the walls of a level whose collision does not say.
-fn guesses(level: &Level, known_floor: &BitGrid) -> Vec<(Clue, BitGrid)> {
+fn guesses(level: &ExampleLevel, known_floor: &BitGrid) -> Vec<(Clue, BitGrid)> {
     let painting = &level.painting;
     let with_tile = |is_wall: &dyn Fn(LayerTile) -> bool| {
         painting.cells_where(|stack| painting.stacks[stack].iter().any(|&tile| is_wall(tile)))
@@ -82,6 +85,8 @@ fn outer_tiles(painting: &Painting) -> BitGrid {
     let length = outline.count() as usize;
     let totals = painting.stack_counts();
     painting.cells_where(|stack: StackId| {
-        on_outline.get(&stack).is_some_and(|&count| 3 * count > totals[stack] || 4 * count > length)
+        on_outline
+            .get(&stack)
+            .is_some_and(|&count| 3 * count > totals[stack] || 4 * count > length)
     })
 }
