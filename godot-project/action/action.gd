@@ -77,7 +77,7 @@ func _on_hero_swung() -> void:
 
 
 func _on_hero_touched(thing: Area2D) -> void:
-	var spawn: Dictionary = thing.get_meta("spawn")
+	var spawn := MapGenerator.spawn_of(thing)
 	match spawn.rule_name:
 		"coin":
 			_run.coins += 1

@@ -10,7 +10,7 @@ const SPEED := 95.0
 const REACH := 14.0
 const SWING_SECONDS := 0.2
 
-var is_wading := false
+var is_slowed := false
 
 var _facing := Vector2.RIGHT
 var _stride := 0.0
@@ -21,7 +21,7 @@ var _stride := 0.0
 
 func _physics_process(delta: float) -> void:
 	var direction := Input.get_vector("move_left", "move_right", "move_up", "move_down")
-	velocity = direction * SPEED * (0.6 if is_wading else 1.0)
+	velocity = direction * SPEED * (0.6 if is_slowed else 1.0)
 	move_and_slide()
 	if direction:
 		var is_sideways := absf(direction.x) >= absf(direction.y)

@@ -38,5 +38,5 @@ func _on_hero_swung() -> void:
 
 func _on_hero_touched(coin: Area2D) -> void:
 	Sparks.burst(self, coin.global_position, Sparks.GOLD)
-	_streamer.remove_spawn(coin.get_meta("spawn").id)
+	_streamer.remove_spawn(MapGenerator.spawn_of(coin).id)
 	_coins += 1

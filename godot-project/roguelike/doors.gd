@@ -12,9 +12,8 @@ func open(cell: Vector2i, run: Run) -> void:
 	var map := generator.get_map()
 	if map.get_cell(cell) != GeneratedMap.CELL_DOOR or map.is_door_open(cell):
 		return
-	for lock: GeneratedLock in map.get_locks():
-		if not lock.locked or cell not in lock.doors:
-			continue
+	var lock := map.get_lock_at(cell)
+	if lock and lock.locked:
 		if lock.id in run.keys:
 			run.keys.remove_at(run.keys.find(lock.id))
 			hud.say("Unlocked.")

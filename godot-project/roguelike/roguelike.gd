@@ -29,7 +29,7 @@ func _physics_process(_delta: float) -> void:
 	var here := _hero.global_position
 	_doors.open(_generator.global_to_cell(here), _run)
 	_doors.open(_generator.global_to_cell(_hero.get_aim()), _run)
-	_hero.is_wading = _map.get_feature(_generator.global_to_cell(here)) == &"shallows"
+	_hero.is_slowed = _map.get_move_cost(_generator.global_to_cell(here)) > 1
 	for enemy: Enemy in get_tree().get_nodes_in_group("enemies"):
 		var cell := _generator.global_to_cell(enemy.global_position)
 		_doors.open(cell, _run)
@@ -63,7 +63,7 @@ func _enter_floor() -> void:
 	_hero.global_position = _run.position
 	_camera.reset_smoothing()
 	for chest: Chest in get_tree().get_nodes_in_group("chests"):
-		chest.is_open = _map.get_spawn_state(chest.get_meta("spawn").id) == "open"
+		chest.is_open = _map.get_spawn_state(MapGenerator.spawn_of(chest).id) == "open"
 	_mercy.start()
 	_hud.show_floor("Floor %d: %s" % [_run.depth + 1, style.title], _run.seed_text)
 	_save()
@@ -95,7 +95,7 @@ func _restart() -> void:
 
 
 func _open_chest(chest: Chest) -> void:
-	_map.set_spawn_state(chest.get_meta("spawn").id, "open")
+	_map.set_spawn_state(MapGenerator.spawn_of(chest).id, "open")
 	chest.is_open = true
 	Sparks.burst(self, chest.global_position, Sparks.GOLD)
 	_run.coins += 5
@@ -108,7 +108,7 @@ func _open_chest(chest: Chest) -> void:
 
 
 func _on_hero_touched(thing: Area2D) -> void:
-	var spawn: Dictionary = thing.get_meta("spawn")
+	var spawn := MapGenerator.spawn_of(thing)
 	match spawn.rule_name:
 		"coin", "vault_coin":
 			_run.coins += 1
@@ -135,7 +135,7 @@ func _on_hero_swung() -> void:
 			enemy.take_hit(_hero.global_position)
 			Sparks.burst(self, enemy.global_position, enemy.color)
 			if enemy.health == 0:
-				_map.remove_spawn(enemy.get_meta("spawn").id)
+				_map.remove_spawn(MapGenerator.spawn_of(enemy).id)
 
 	var cell := _generator.global_to_cell(_hero.get_aim())
 	if has_hit or _map.get_cell(cell) != GeneratedMap.CELL_WALL or _doors.search(cell):

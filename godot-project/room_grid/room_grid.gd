@@ -40,6 +40,6 @@ func _on_map_generation_completed() -> void:
 	_hero.global_position = _generator.cell_to_global(map.get_start())
 	_level = Rect2(_hero.global_position, Vector2.ZERO)
 	for scene: GridRoom in get_tree().get_nodes_in_group("rooms"):
-		scene.show_room(rooms[scene.get_meta("spawn").room_id])
+		scene.show_room(rooms[MapGenerator.spawn_of(scene).room_id])
 		_level = _level.expand(scene.global_position)
 	_level = _level.grow_individual(140, 110, 140, 110)

@@ -1,5 +1,5 @@
 extends "res://support/test_case.gd"
-## Holds the public API to `fixtures/api.txt`. Once released, a line of that file never changes.
+## Holds the public API to `fixtures/api.txt`. A released line changes only with the changelog.
 
 const RECORD := "res://fixtures/api.txt"
 
@@ -27,6 +27,10 @@ func members_of(title: String) -> Array:
 	for constant in ClassDB.class_get_integer_constant_list(title, true):
 		var value := ClassDB.class_get_integer_constant(title, constant)
 		lines.append("const %s = %d" % [constant, value])
+	for enum_name in ClassDB.class_get_enum_list(title, true):
+		var keyword := "flags" if ClassDB.is_class_enum_bitfield(title, enum_name) else "enum"
+		for constant in ClassDB.class_get_enum_constants(title, enum_name, true):
+			lines.append("%s %s has %s" % [keyword, enum_name, constant])
 	var accessors := []
 	for info in ClassDB.class_get_property_list(title, true):
 		if info.usage & PROPERTY_USAGE_GROUP:
@@ -65,3 +69,17 @@ func test_the_api_is_as_recorded():
 		check(line in actual or actual.any(extends_call.bind(line)), "changed or gone: " + line)
 	for line in actual:
 		check(line in recorded, "not recorded: " + line)
+
+
+func test_every_constant_belongs_to_an_enum():
+	for title in ClassDB.get_class_list():
+		if ClassDB.class_get_api_type(title) == ClassDB.API_EXTENSION:
+			for constant in ClassDB.class_get_integer_constant_list(title, true):
+				check(ClassDB.class_get_integer_constant_enum(title, constant, true), constant)
+
+
+func test_scripts_name_the_enums():
+	var algorithm: MapGenerator.Algorithm = MapGenerator.Algorithm.ALGORITHM_CAVES
+	var map := Fixtures.generator(self, {algorithm = algorithm}).build()
+	var kind := map.get_cell(map.get_start()) as GeneratedMap.CellKind
+	check_equal([algorithm, kind], [2, GeneratedMap.CellKind.CELL_FLOOR])

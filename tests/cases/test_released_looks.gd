@@ -26,7 +26,7 @@ func test_a_map_whose_walls_were_thinner_than_its_example_needs_opens_as_it_was(
 	var node := crypt_level()
 	check_equal(node.load_state(released("crypt").save), OK)
 	check_equal(node.get_map().to_ascii(), released("crypt").map)
-	check_equal(node.save_state(), released("crypt").save)
+	check_equal(node.save_state(), Fixtures.in_todays_format(released("crypt").save))
 
 
 func test_a_map_with_a_painted_room_opens_with_that_room():
@@ -34,7 +34,7 @@ func test_a_map_with_a_painted_room_opens_with_that_room():
 	check_equal(node.load_state(released("shop").save), OK)
 	check_equal(node.get_map().to_ascii(), released("shop").map)
 	check(node.find_child("Painted", true, false).get_used_cells().size() > 60)
-	check_equal(node.save_state(), released("shop").save)
+	check_equal(node.save_state(), Fixtures.in_todays_format(released("shop").save))
 
 
 func test_a_world_goes_on_with_the_walls_that_it_had():
@@ -42,4 +42,4 @@ func test_a_world_goes_on_with_the_walls_that_it_had():
 	check_equal(streamer.load_state(released("world").save), OK)
 	jump_to(Vector2i.ZERO)
 	check_equal(streamer.get_chunk(Vector2i.ONE).to_ascii(), released("world").map)
-	check_equal(streamer.save_state(), released("world").save)
+	check_equal(streamer.save_state(), Fixtures.in_todays_format(released("world").save))

@@ -284,6 +284,7 @@ func test_a_save_in_the_frame_of_a_kill_has_that_kill():
 	var id: int = enemy.get_meta("spawn").id
 	enemy.queue_free()
 	check(str(id) in JSON.parse_string(generator.save_state()).changes.removed_spawns)
+	check(map.get_spawns().any(func(spawn): return spawn.id == id), "saving changes nothing")
 
 
 func test_an_enemy_in_a_corridor_appears_but_seals_no_room():

@@ -140,8 +140,6 @@ func test_bad_saves_and_edits_are_refused_and_change_nothing():
 		check_equal(streamer.load_state(text), ERR_INVALID_DATA, text.left(40))
 	expect_logged("no loaded spawn with id 5")
 	check_equal(streamer.remove_spawn(5), ERR_DOES_NOT_EXIST)
-	expect_logged("no lock with id 0")
-	check_equal(streamer.unlock(0), ERR_DOES_NOT_EXIST)
 	for outside in [Vector2i.MAX, Vector2i.MIN]:
 		check_equal(streamer.get_cell(outside), GeneratedMap.CELL_EMPTY)
 		check_equal(streamer.set_cell(outside, GeneratedMap.CELL_FLOOR), ERR_INVALID_PARAMETER)

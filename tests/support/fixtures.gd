@@ -243,3 +243,8 @@ static func painted_hall(side: int) -> PackedScene:
 			tiles.set_cell(Vector2i(x, y), 0, WALL if is_wall else FLOOR)
 	room.add_child(with(Marker2D.new(), {name = "entrance", position = Vector2(40, 8)}))
 	return pack(room)
+
+
+## A released save as it is written today. Only its format version differs.
+static func in_todays_format(save: String) -> String:
+	return RegEx.create_from_string('"version":[12],').sub(save, '"version":3,')

@@ -6,7 +6,7 @@ use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellKind;
 use mapgen_core::navigation::{Inset, Mesh, Patch};
 use mapgen_core::recipe::Algorithm;
-use mapgen_core::{Map, Recipe, generate};
+use mapgen_core::{Level, Map, Recipe, generate};
 
 type Point = [f64; 2];
 
@@ -165,7 +165,7 @@ fn every_edge_is_shared_whole_or_faces_a_wall() {
 #[test]
 fn edits_rebuild_a_few_blocks_and_match_a_fresh_mesh() {
     for insets in INSETS {
-        let mut map = map_of(Algorithm::Caves);
+        let mut map = Level::new(map_of(Algorithm::Caves));
         let mut follower = Follower::of(&map, insets);
         let mut edits = 0;
         let mut rebuilt = 0;

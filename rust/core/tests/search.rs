@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellState;
-use mapgen_core::search::{distance_map, field_of_view, find_path, has_line_of_sight};
+use mapgen_core::search::{
+    DiagonalSteps, Exits, SideSteps, distance_map, field_of_view, find_path, has_line_of_sight,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -103,7 +105,12 @@ proptest! {
         let from = cells.bounds().center();
         let lengths = naive_lengths(&cells, &[from], diagonal);
         for to in cells.bounds().grown(1).cells() {
-            let path = find_path(&cells, from, to, diagonal, &[]); let Some(shortest) = lengths.get(&to) else {
+            let path = if diagonal {
+                find_path(&DiagonalSteps(&cells), from, to, &[])
+            } else {
+                find_path(&SideSteps(&cells), from, to, &[])
+            };
+             let Some(shortest) = lengths.get(&to) else {
                 prop_assert_eq!(path, []);
                 continue;
             };
@@ -119,7 +126,7 @@ proptest! {
         cells in scenes(),
         sources in prop::collection::vec((-1..12, -1..12).prop_map(|(x, y)| Cell::new(x, y)), 0..5),
     ) {
-        let steps = distance_map(&cells, &sources, &[]);
+        let steps = distance_map(&SideSteps(&cells), &sources, &[]);
         let lengths = naive_lengths(&cells, &sources, false);
         for cell in cells.bounds().cells() {
             prop_assert_eq!(steps[cell], lengths.get(&cell).map_or(-1, |&length| length as i32));
@@ -187,11 +194,94 @@ fn questions_from_outside_the_map_have_empty_answers() {
         Cell::new(i32::MIN, 3),
     ] {
         assert_eq!(field_of_view(&cells, outside, 5), []);
-        assert_eq!(find_path(&cells, outside, inside, true, &[]), []);
+        assert_eq!(find_path(&DiagonalSteps(&cells), outside, inside, &[]), []);
         assert!(
             !has_line_of_sight(&cells, inside, outside)
                 && !has_line_of_sight(&cells, outside, inside)
         );
     }
     assert_eq!(field_of_view(&cells, inside, -1), []);
+}
+
+/// Any moves at all between the cells of a small square: one-way, far, and of uneven cost.
+#[derive(Debug)]
+struct Jumps(Vec<(Cell, Cell, u32)>);
+
+impl Exits for Jumps {
+    fn bounds(&self) -> Rect {
+        Rect::square(Cell::splat(-2), 4)
+    }
+
+    fn is_open(&self, cell: Cell) -> bool {
+        self.bounds().contains(cell)
+    }
+
+    fn for_each_exit(&self, cell: Cell, mut visit: impl FnMut(Cell, u32)) {
+        for &(from, to, cost) in &self.0 {
+            if from == cell {
+                visit(to, cost);
+            }
+        }
+    }
+
+    fn highest_cost(&self) -> u32 {
+        8
+    }
+}
+
+impl Jumps {
+    fn naive_costs(&self, source: Cell) -> BTreeMap<Cell, u32> {
+        let mut costs = BTreeMap::from([(source, 0)]);
+        for _ in self.bounds().cells() {
+            for &(from, to, cost) in &self.0 {
+                if let Some(&before) = costs.get(&from) {
+                    let best = costs.entry(to).or_insert(u32::MAX);
+                    *best = (before + cost).min(*best);
+                }
+            }
+        }
+        costs
+    }
+
+    fn cost_of(&self, path: &[Cell]) -> u32 {
+        let cheapest = |&[from, to]: &[Cell; 2]| {
+            let moves = self.0.iter().filter(|jump| (jump.0, jump.1) == (from, to));
+            moves
+                .map(|jump| jump.2)
+                .min()
+                .expect("the path keeps to the exits")
+        };
+        path.array_windows().map(cheapest).sum()
+    }
+}
+
+fn jumps() -> impl Strategy<Value = Jumps> {
+    let cell = || (-2..2, -2..2).prop_map(|(x, y)| Cell::new(x, y));
+    prop::collection::vec((cell(), cell(), 1..=8u32), 10..60).prop_map(Jumps)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn paths_and_distances_follow_one_way_exits(jumps in jumps()) {
+        let source = Cell::new(-1, 1);
+        let costs = jumps.naive_costs(source);
+        let distances = distance_map(&jumps, &[source], &[]);
+        for cell in jumps.bounds().cells() {
+            let expected = costs.get(&cell).map_or(-1, |&cost| cost as i32);
+            prop_assert_eq!(distances[cell - jumps.bounds().min], expected);
+            let path = find_path(&jumps, source, cell, &[]);
+            if expected < 0 {
+                prop_assert!(path.is_empty());
+            } else {
+                prop_assert_eq!((path[0], path[path.len() - 1]), (source, cell));
+                prop_assert_eq!(jumps.cost_of(&path) as i32, expected);
+            }
+        }
+    }
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use mapgen_core::grid::{Cell, Grid, Rect};
+use mapgen_core::level::Pieces;
 use mapgen_core::map::{CellKind, CellState, Change};
 use mapgen_core::recipe::{Algorithm, Placement, Prefab, SpawnRule, Zone};
-use mapgen_core::world::{REACH, World, ignored_settings};
-use mapgen_core::{Ratio, Recipe};
+use mapgen_core::world::{REACH, World};
+use mapgen_core::{Level, Map, Ratio, Recipe, Result, Save};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -41,8 +42,20 @@ fn furnished(algorithm: Algorithm, seed: i64) -> Recipe {
     }
 }
 
-fn caves() -> World {
-    World::new(&furnished(Algorithm::Caves, 7), 32).unwrap()
+fn caves() -> Level<World> {
+    Level::new(World::new(&furnished(Algorithm::Caves, 7), 32).unwrap())
+}
+
+fn save(world: &Level<World>) -> String {
+    Save::of(world).to_text().unwrap()
+}
+
+fn load(text: &str) -> Result<Level<World>> {
+    Save::parse::<World>(text)?.restore()
+}
+
+fn state(world: &mut Level<World>, cell: Cell) -> CellState {
+    world.ask(cell, Map::state).unwrap_or_default()
 }
 
 fn cells_of(world: &World, chunks: Rect) -> Rect {
@@ -139,7 +152,7 @@ proptest! {
         let first = Cell::new(x, y);
         for shape in [Cell::new(1, 1), Cell::new(2, 1), Cell::new(1, 2), Cell::new(2, 2)] {
             let area = cells_of(&world, Rect::new(first, shape));
-            let mut cells = world.window(area);
+            let mut cells = world.sample(area, Map::state);
             prop_assert!(is_closed(&cells) && is_one_region(&cells), "{}", world.chunk(first).unwrap().to_ascii());
             for coords in Rect::new(first, shape).cells() {
                 let offset = (coords - first) * size;
@@ -187,7 +200,7 @@ fn caves_are_as_open_on_chunk_borders_as_elsewhere() {
         32,
     )
     .unwrap()
-    .window(Rect::of_size(Cell::splat(320)));
+    .sample(Rect::of_size(Cell::splat(320)), Map::state);
     let passages = |offset: i32| {
         let pairs = (0..9).flat_map(|n| {
             (0..320).map(move |y| [0, 1].map(|dx| Cell::new(n * 32 + offset + dx, y)))
@@ -233,10 +246,13 @@ fn digging_on_a_corner_grows_walls_in_all_four_chunks() {
     let around = Rect::of_cell(HOME).grown(1);
     let mut worlds =
         (0..99).map(|seed| World::new(&furnished(Algorithm::Rooms, seed), 64).unwrap());
-    let is_rock = |world: &mut World| world.window(around).values() == [CellState::Empty; 9];
-    let mut world = worlds
-        .find_map(|mut world| is_rock(&mut world).then_some(world))
-        .unwrap();
+    let is_rock =
+        |world: &mut World| world.sample(around, Map::state).values() == [CellState::Empty; 9];
+    let mut world = Level::new(
+        worlds
+            .find_map(|mut world| is_rock(&mut world).then_some(world))
+            .unwrap(),
+    );
     world.set_cell(HOME, CellKind::Floor).unwrap();
     let logged = world.history().edits.since(0).unwrap();
     assert!(
@@ -246,7 +262,10 @@ fn digging_on_a_corner_grows_walls_in_all_four_chunks() {
                 .all(|cell| logged.contains(&Change::Cell(cell)))
     );
     travel(&mut world);
-    assert!(is_closed(&world.window(around.grown(1))) && world.state(HOME) == CellState::Floor);
+    assert!(
+        is_closed(&world.sample(around.grown(1), Map::state))
+            && state(&mut world, HOME) == CellState::Floor
+    );
     let refusal = world
         .set_cell(Cell::new(-1, -1), CellKind::Empty)
         .unwrap_err();
@@ -266,7 +285,7 @@ fn a_doorway_across_a_border_opens_as_one() {
         .for_each(|&door| world.set_cell(door, CellKind::Door).unwrap());
     world.set_door_open(doors[1], true).unwrap();
     assert_eq!(
-        doors.map(|door| world.state(door)),
+        doors.map(|door| state(&mut world, door)),
         [CellState::OpenDoor; 2]
     );
     let refusal = world.set_door_open(Cell::new(-40, 70), true).unwrap_err();
@@ -274,7 +293,7 @@ fn a_doorway_across_a_border_opens_as_one() {
 }
 
 /// A world with every kind of change, and the two spawns that were changed.
-fn played() -> (World, [i64; 2]) {
+fn played() -> (Level<World>, [i64; 2]) {
     let mut world = caves();
     let ids = [
         spawn_ids(&mut world, HOME)[0],
@@ -287,12 +306,12 @@ fn played() -> (World, [i64; 2]) {
     (world, ids)
 }
 
-fn assert_played(world: &mut World, ids: [i64; 2]) {
+fn assert_played(world: &mut Level<World>, ids: [i64; 2]) {
     assert_eq!(world.spawn_state(ids[1]), "opened");
     assert_eq!(spawn_ids(world, HOME), spawn_ids(&mut caves(), HOME)[1..]);
-    assert!((-3..3).all(|x| world.state(Cell::new(x, -1)) == CellState::Door));
+    assert!((-3..3).all(|x| state(world, Cell::new(x, -1)) == CellState::Door));
     assert_eq!(
-        [40_000, 40_001].map(|x| world.is_explored(Cell::new(x, -7))),
+        [40_000, 40_001].map(|x| world.ask(Cell::new(x, -7), Map::is_explored) == Some(true)),
         [true, false]
     );
 }
@@ -300,12 +319,12 @@ fn assert_played(world: &mut World, ids: [i64; 2]) {
 #[test]
 fn changes_survive_the_cache_and_a_save() {
     let (mut world, ids) = played();
-    let text = world.save().unwrap();
+    let text = save(&world);
     travel(&mut world);
-    assert_eq!(world.save().unwrap(), text);
+    assert_eq!(save(&world), text);
     assert_played(&mut world, ids);
-    let mut loaded = World::load(&text).unwrap();
-    assert_eq!(loaded.save().unwrap(), text);
+    let mut loaded = load(&text).unwrap();
+    assert_eq!(save(&loaded), text);
     assert_played(&mut loaded, ids);
 }
 
@@ -336,14 +355,17 @@ fn the_cache_is_bounded_but_holds_what_is_kept() {
 #[test]
 fn the_world_ends_without_overflow() {
     for size in [16, 255] {
-        let mut world = World::new(&furnished(Algorithm::Caves, 1), size).unwrap();
+        let mut world = Level::new(World::new(&furnished(Algorithm::Caves, 1), size).unwrap());
         for far in [REACH - 1, 1 - REACH] {
-            assert!(world.chunk(world.chunk_of(Cell::splat(far))).is_some());
+            assert!(world.ask(Cell::splat(far), Map::state).is_some());
         }
         for beyond in [i32::MAX, i32::MIN, REACH + 256].map(Cell::splat) {
             world.mark_explored([beyond]);
             assert_eq!(
-                (world.state(beyond), world.is_explored(beyond)),
+                (
+                    state(&mut world, beyond),
+                    world.ask(beyond, Map::is_explored) == Some(true)
+                ),
                 (CellState::Empty, false)
             );
             assert!(
@@ -355,7 +377,7 @@ fn the_world_ends_without_overflow() {
 
 #[test]
 fn damaged_saves_are_refused_with_the_cause() {
-    let good: Value = serde_json::from_str(&played().0.save().unwrap()).unwrap();
+    let good: Value = serde_json::from_str(&save(&played().0)).unwrap();
     for (place, value, cause) in [
         ("/format", json!("map_generator"), "does not come from"),
         ("/chunk_size", json!(100_000), "chunk_size is 100000"),
@@ -372,22 +394,20 @@ fn damaged_saves_are_refused_with_the_cause() {
     ] {
         let mut save = good.clone();
         *save.pointer_mut(place).unwrap() = value;
-        let message = World::load(&save.to_string())
-            .err()
-            .expect(place)
-            .to_string();
+        let message = load(&save.to_string()).err().expect(place).to_string();
         assert!(message.contains(cause), "{place}: {message}");
     }
 }
 
 #[test]
 fn a_chunk_is_built_only_when_needed_and_warns_if_its_changes_then_do_not_fit() {
-    let mut save: Value = serde_json::from_str(&played().0.save().unwrap()).unwrap();
+    let good = save(&played().0);
+    let mut save: Value = serde_json::from_str(&good).unwrap();
     let far = Cell::new(900, 900);
     let changes =
         json!([far, {"cells": [], "removed_spawns": ["12"], "spawn_states": [], "explored": []}]);
     save["chunks"].as_array_mut().unwrap().push(changes);
-    let mut world = World::load(&save.to_string()).unwrap();
+    let mut world = load(&save.to_string()).unwrap();
     assert_eq!(world.warnings, []);
     world.chunk(far).unwrap();
     let [warning] = &world.warnings[..] else {
@@ -412,7 +432,7 @@ fn meaningless_settings_are_named_and_change_nothing() {
             .fingerprint()
     };
     let plain = print(&recipe);
-    assert_eq!(ignored_settings(&recipe, 32), []);
+    assert_eq!(World::new(&recipe, 32).unwrap().warnings, []);
     recipe.lock_count = 2;
     recipe.zones = vec![Zone::default()];
     recipe.map_width = 0;
@@ -436,7 +456,7 @@ fn meaningless_settings_are_named_and_change_nothing() {
         "min_start_distance",
         "\"key\"",
     ];
-    let warnings = ignored_settings(&recipe, 32);
+    let warnings = World::new(&recipe, 32).unwrap().warnings;
     assert!(
         warnings.len() == 6
             && warnings
@@ -487,6 +507,7 @@ fn chunks_dug_elsewhere_are_the_same_and_never_replace_an_edited_one() {
     );
 
     world.set_cell(Cell::new(5, 5), CellKind::Door).unwrap();
-    world.insert_chunk(world.builder().build(HOME));
-    assert_eq!(world.state(Cell::new(5, 5)), CellState::Door);
+    let again = world.builder().build(HOME);
+    world.insert_chunk(again);
+    assert_eq!(state(&mut world, Cell::new(5, 5)), CellState::Door);
 }

@@ -29,8 +29,13 @@ mod entry {
 
     #[gdextension(entry_symbol = map_generator_init)]
     unsafe impl ExtensionLibrary for Addon {
-        fn on_stage_init(_: InitStage) {
-            crate::nodes::generator::NEW_PREVIEW.get_or_init(|| crate::editor::new_preview);
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::resources::register_enums();
+                crate::results::register_enums();
+                crate::nodes::generator::register_enums();
+                crate::nodes::generator::NEW_PREVIEW.get_or_init(|| crate::editor::new_preview);
+            }
         }
 
         fn on_stage_deinit(stage: InitStage) {

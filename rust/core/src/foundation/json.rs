@@ -1,4 +1,4 @@
-//! Keeps the numbers of recipes and saves exact in GDScript's JSON, which reads every number as a double.
+//! How recipes and saves are written as JSON. GDScript reads every number of it as a double.
 
 /// A double holds every whole number below this.
 pub const EXACT_IN_JSON: u64 = 1 << 53;
@@ -17,3 +17,11 @@ pub(crate) mod number_as_text {
             .map_err(de::Error::custom)
     }
 }
+
+/// For `skip_serializing_if`, so that a save leaves out what has its default.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// The most that a save or a delta may hold.
+pub(crate) const MAX_TEXT_BYTES: usize = 64 << 20;

@@ -6,7 +6,7 @@ use super::{Cell, Rect, Run};
 
 /// Cells outside the grid are never in the set, and writes to them are dropped.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct BitGrid {
+pub struct BitGrid {
     size: Cell,
     /// Words in a row. Bit 0 of a word is its leftmost cell. Each row ends in at least one spare bit.
     stride: usize,
@@ -317,21 +317,6 @@ impl BitGrid {
         self.map(|cells| {
             let [n, ne, e, _, _, _, w, nw] = cells.ring;
             !cells.own & n & (e & !ne | w & !nw)
-        })
-    }
-
-    /// Whether a walk of at most `steps` over the set leads from one cell to the other.
-    pub(crate) fn joins_within(&self, from: Cell, to: Cell, steps: i32) -> bool {
-        let window = Rect::of_cell(from)
-            .union(Rect::of_cell(to))
-            .grown(steps / 2);
-        let floor = self.cropped(window);
-        let goal = to - window.min;
-        let mut reached = Self::filled(window.size(), Rect::of_cell(from - window.min));
-        (0..steps).any(|_| {
-            reached = reached.with_neighbors();
-            reached.keep(&floor);
-            reached.has(goal)
         })
     }
 

@@ -5,6 +5,7 @@ mod borders;
 mod dense;
 mod geometry;
 mod regions;
+mod run;
 mod runs;
 mod sparse;
 
@@ -13,5 +14,6 @@ pub(crate) use borders::{Border, BorderTally};
 pub use dense::Grid;
 pub use geometry::{Cell, Rect, Side};
 pub(crate) use regions::Regions;
-pub(crate) use runs::{Run, Runs};
+pub(crate) use run::Run;
+pub(crate) use runs::Runs;
 pub(crate) use sparse::SparseGrid;

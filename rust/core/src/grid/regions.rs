@@ -1,6 +1,6 @@
 //! The connected parts of a set of cells, numbered in reading order. The stages ask what is joined to what.
 
-use super::{BitGrid, Cell, Runs};
+use super::{BitGrid, Cell, Grid, Run, Runs};
 
 pub(crate) struct Regions {
     pub runs: Runs,
@@ -8,12 +8,37 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    /// Regions under 4-way movement.
+    /// The groups of cells that share sides. For where a body can get to, see
+    /// `connected_parts` in `search`.
     pub(crate) fn of(cells: &BitGrid) -> Self {
         Self::with_reach(cells, 0)
     }
 
-    /// Regions under 8-way movement that may cut corners.
+    /// One region for each label. The labels may be any numbers below `count`.
+    pub(crate) fn from_labels(labels: &Grid<Option<u32>>, count: usize) -> Self {
+        let mut regions = vec![None; count];
+        let mut areas = Vec::new();
+        let runs = Runs::from_rows(labels.size().y, 0, |y, runs| {
+            for x in 0..labels.size().x {
+                let Some(label) = labels[Cell::new(x, y)] else {
+                    continue;
+                };
+                let region = *regions[label as usize].get_or_insert_with(|| {
+                    areas.push(0);
+                    areas.len() as u32 - 1
+                });
+                areas[region as usize] += 1;
+                runs.push(Run::new(y, x, x + 1, region));
+            }
+        });
+        // Relabelling joins the single cells into whole runs.
+        Self {
+            runs: runs.relabeled(Some),
+            areas,
+        }
+    }
+
+    /// The groups of cells that share sides or corners.
     pub(crate) fn with_diagonals(cells: &BitGrid) -> Self {
         Self::with_reach(cells, 1)
     }

@@ -1,37 +1,6 @@
 //! Labelled cells as runs in reading order, for regions and rooms. A pass costs per run, not per cell.
 
-use super::{BitGrid, BorderTally, Cell, Rect};
-
-/// An unbroken stretch of one row, whose cells share a label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
-    y: u16,
-    from: u16,
-    to: u16,
-    pub label: u32,
-}
-
-impl Run {
-    pub(crate) fn new(y: i32, from: i32, to: i32, label: u32) -> Self {
-        Self {
-            y: y as u16,
-            from: from as u16,
-            to: to as u16,
-            label,
-        }
-    }
-
-    pub(crate) fn rect(self) -> Rect {
-        Rect::new(
-            Cell::new(self.from.into(), self.y.into()),
-            Cell::new(self.len() as i32, 1),
-        )
-    }
-
-    pub(crate) fn len(self) -> u32 {
-        (self.to - self.from).into()
-    }
-}
+use super::{BitGrid, BorderTally, Cell, Rect, Run};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Runs {

@@ -1,9 +1,9 @@
 //! The features on a map's floor, and its secret doors. Searches, tiles and scripts ask about them.
 
 use super::{CellState, Map};
-use crate::foundation::{Error, Result};
+
 use crate::grid::{Cell, Rect};
-use crate::recipe::{Feature, FeatureId, NO_FEATURE, Recipe, feature_id};
+use crate::recipe::{Feature, FeatureId, NO_FEATURE, feature_id};
 
 /// A way through a wall that is wall itself until it is revealed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,59 +74,5 @@ impl Map {
             .iter()
             .flat_map(|secret| secret.passage.cells());
         cells.filter(|&cell| self.state(cell) == CellState::Wall)
-    }
-
-    /// Turns the secret door that `cell` is part of into a closed door. Doing so twice is no error.
-    pub fn reveal(&mut self, cell: Cell) -> Result<()> {
-        let secret = self
-            .secret_doors
-            .iter()
-            .find(|secret| secret.passage.contains(cell));
-        let SecretDoor { passage, door } = *secret.ok_or(Error::Edit {
-            cell,
-            problem: "is no secret door",
-        })?;
-        for cell in passage.cells() {
-            if self.state(cell) == CellState::Wall {
-                self.set_cell(
-                    cell,
-                    if door.contains(cell) {
-                        CellState::Door
-                    } else {
-                        CellState::Floor
-                    }
-                    .kind(),
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// An empty name takes the cell's feature away.
-    pub fn set_feature(&mut self, cell: Cell, name: &str) -> Result<()> {
-        let id = id_of_feature(&self.recipe, name)?;
-        if self.state(cell) != CellState::Floor {
-            return Err(Error::Edit {
-                cell,
-                problem: "is not floor, which a feature must lie on",
-            });
-        }
-        self.put_feature(cell, id);
-        Ok(())
-    }
-}
-
-pub(super) fn id_of_feature(recipe: &Recipe, name: &str) -> Result<FeatureId> {
-    let unknown = || {
-        Error::setting(
-            "name",
-            format!("\"{name:.40}\""),
-            "the map has no such feature. Add it to map_features",
-        )
-    };
-    if name.is_empty() {
-        Ok(NO_FEATURE)
-    } else {
-        feature_id(&recipe.map_features, name).ok_or_else(unknown)
     }
 }

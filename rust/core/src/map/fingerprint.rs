@@ -16,15 +16,15 @@ impl Map {
 
     fn identifying_bytes(&self) -> Vec<u8> {
         let mut cells = self.cells.clone();
-        let covered = self
+        for (&cell, &state) in self
             .changes
             .seals
             .covered
             .iter()
-            .map(|(&cell, &state)| (cell, state));
-        covered
-            .chain(self.changes.originals())
-            .for_each(|(cell, state)| cells[cell] = state);
+            .chain(&self.changes.original_states)
+        {
+            cells[cell] = state;
+        }
         let mut bytes = pair(cells.size()).to_vec();
         bytes.extend(cells.values().iter().map(|&state| state as u8));
         bytes.extend(

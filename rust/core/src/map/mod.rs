@@ -1,7 +1,8 @@
-//! The result of generation, and the changes made to it in play. The pipeline makes it, and all else reads it.
+//! The result of generation, with the changes made to it in play. The pipeline makes it, and a
+//! `Level` changes it.
 
 mod cells;
-mod change_log;
+
 mod changes;
 mod doorways;
 mod features;
@@ -9,21 +10,21 @@ mod fingerprint;
 mod metrics;
 mod obstacles;
 mod rooms;
-mod saved;
+
 mod seals;
+mod searching;
 
 use std::sync::{Arc, OnceLock};
 
 pub use cells::{CellKind, CellState};
-pub use change_log::{Change, ChangeLog, DeltaNumbers, History};
-pub(crate) use changes::{Changes, TOUCHES_FLOOR};
+pub use changes::Change;
+pub(crate) use changes::Changes;
 pub use doorways::Doorway;
 pub(crate) use doorways::is_in_upright_wall;
 pub use features::SecretDoor;
 pub use metrics::Metrics;
-pub(crate) use obstacles::is_sole_passage;
+
 pub use rooms::{PlacedPrefab, Room, RoomId, RoomLabel, Rooms};
-pub(crate) use saved::{SavedChanges, stretches};
 
 use crate::foundation::Warning;
 use crate::grid::{BitGrid, Cell, Grid, Rect};
@@ -112,6 +113,13 @@ impl Map {
         &self.locks
     }
 
+    /// The id of the lock that has a door on this cell, whether or not it is still locked.
+    pub fn lock_at(&self, cell: Cell) -> Option<usize> {
+        self.locks
+            .iter()
+            .position(|lock| lock.doors.contains(&cell))
+    }
+
     pub fn is_locked(&self, lock: &Lock) -> bool {
         lock.doors
             .iter()
@@ -164,7 +172,7 @@ impl Map {
         let here = markers.filter(|marker| marker.cell == spawn.cell);
         let rule = &self.recipe.spawn_rules[spawn.rule];
         here.min_by_key(|marker| {
-            rule.placement == Placement::Marker && !rule.matches_marker(&marker.name)
+            rule.placement == Placement::Marker && !rule.marker_filter().matches(&marker.name)
         })
         .map_or("", |marker| &marker.name)
     }

@@ -4,6 +4,7 @@
 
 use super::{CellState, Map, RoomId};
 use crate::grid::{Cell, Rect, Side};
+use crate::search::{OpenWhere, is_sole_passage, walking};
 
 impl Map {
     /// Whether something solid on this cell would be in the player's way.
@@ -19,6 +20,10 @@ impl Map {
         is_passable: impl Fn(Cell) -> bool + Copy,
     ) -> bool {
         let body = self.recipe.body_size;
+        let passable = OpenWhere {
+            bounds: self.bounds(),
+            is_open: is_passable,
+        };
         is_passable(cell)
             && (state != CellState::Floor
                 || self.has_landmark_in(Rect::of_cell(cell))
@@ -27,7 +32,7 @@ impl Map {
                     .secret_doors
                     .iter()
                     .any(|secret| secret.passage.grown(1).contains(cell))
-                || is_sole_passage(cell, is_passable)
+                || is_sole_passage(&walking(&passable), cell)
                 || body > 1 && !self.lets_body_pass(Rect::of_cell(cell), body, is_passable))
     }
 
@@ -91,13 +96,4 @@ impl Map {
             .is_some_and(|ends| area.contains(ends.start) || area.contains(ends.exit))
             || self.locks.iter().any(|lock| area.contains(lock.key))
     }
-}
-
-/// Whether blocking `cell` would part its open neighbours, judging by the eight cells around it alone.
-pub(crate) fn is_sole_passage(cell: Cell, is_passable: impl Fn(Cell) -> bool) -> bool {
-    let open = cell.ring().map(is_passable);
-    // Each stretch of open ring cells that includes a side ends at exactly one such side.
-    let ends_a_stretch =
-        |&side: &usize| open[side] && !(open[(side + 1) % 8] && open[(side + 2) % 8]);
-    (0..8).step_by(2).filter(ends_a_stretch).count() > 1
 }

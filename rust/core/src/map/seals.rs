@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{CellState, Change, Map, RoomId};
-use crate::foundation::{Error, Result};
+
 use crate::grid::Cell;
 
 #[derive(Clone, Debug, Default)]
@@ -15,26 +15,24 @@ pub(super) struct Seals {
 
 impl Map {
     /// Shuts or opens every way into a room. The sealed cells lie just outside it, so all of its floor stays free.
-    pub fn set_room_sealed(&mut self, id: i64, is_sealed: bool) -> Result<()> {
-        let room = self
-            .room_id(id)
-            .ok_or(Error::UnknownId { what: "room", id })?;
-        let rooms = &mut self.changes.seals.rooms;
-        if if is_sealed {
-            rooms.insert(room)
+    pub(crate) fn put_sealed(&mut self, room: RoomId, is_sealed: bool) {
+        let sealed_rooms = &mut self.changes.seals.rooms;
+        let has_changed = if is_sealed {
+            sealed_rooms.insert(room)
         } else {
-            rooms.remove(&room)
-        } {
-            self.changes.history.edits.record(Change::Sealing(room));
-            let beside: Vec<Cell> = self
-                .rooms
-                .cells(room)
-                .flat_map(Cell::neighbors)
-                .filter(|&cell| self.rooms.id_at(cell) != Some(room))
-                .collect();
-            beside.into_iter().for_each(|cell| self.update_seal(cell));
+            sealed_rooms.remove(&room)
+        };
+        if !has_changed {
+            return;
         }
-        Ok(())
+        self.changes.uncollected.push(Change::Sealing(room));
+        let neighbors = self.rooms.cells(room).flat_map(Cell::neighbors);
+        let outside: Vec<Cell> = neighbors
+            .filter(|&cell| self.rooms.id_at(cell) != Some(room))
+            .collect();
+        for cell in outside {
+            self.update_seal(cell);
+        }
     }
 
     pub fn sealed_rooms(&self) -> &BTreeSet<RoomId> {
@@ -84,7 +82,7 @@ impl Map {
             } else {
                 state
             };
-            self.changes.history.edits.record(Change::Cell(cell));
+            self.changes.uncollected.push(Change::Cell(cell));
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The area, the seeds and the edge crossings of one chunk. Endless worlds run the pipeline with these.
 
+use crate::draft::MapContext;
 use crate::foundation::Seed;
 use crate::grid::{Cell, Rect, Side};
 use crate::recipe::Recipe;
-use crate::stages::context::MapContext;
 use crate::stages::layout::ZoneLayout;
 
 /// An edge has one crossing for every so many cells, and at least one.

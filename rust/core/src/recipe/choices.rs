@@ -28,8 +28,24 @@ impl Algorithm {
         Self::Flow,
     ];
 
-    /// The names that the inspector shows, in the same order.
-    pub const TITLES: &str = "Rooms,BSP,Caves,Drunkard's Walk,Growth,Room Grid,Accretion,Flow";
+    /// The name that the inspector shows.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Rooms => "Rooms",
+            Self::Bsp => "BSP",
+            Self::Caves => "Caves",
+            Self::Drunkard => "Drunkard's Walk",
+            Self::Growth => "Growth",
+            Self::RoomGrid => "Room Grid",
+            Self::Accretion => "Accretion",
+            Self::Flow => "Flow",
+        }
+    }
+
+    /// Whether a zone can have it. A flow plans a whole map.
+    pub fn suits_a_zone(self) -> bool {
+        self != Self::Flow
+    }
 
     /// Whether it digs free-form floor, which is then cut into chambers.
     pub fn is_organic(self) -> bool {

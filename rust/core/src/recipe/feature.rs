@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::PropertyReader;
-use super::content::within;
-use super::validate::SHARE;
+use super::limits::SHARE;
+use super::limits::is_within_depths;
 use crate::foundation::{Ratio, Result};
 
 /// Shores and bridges count too.
@@ -93,7 +93,7 @@ impl Feature {
     }
 
     pub(crate) fn appears_at(&self, depth: i32) -> bool {
-        within(depth, self.min_depth, self.max_depth)
+        is_within_depths(depth, self.min_depth, self.max_depth)
     }
 
     pub(super) fn check(&self, all: &[Feature]) -> Result<()> {

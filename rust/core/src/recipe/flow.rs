@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::PropertyReader;
-use super::content::within;
+use super::limits::is_within_depths;
 use crate::foundation::{Error, FlowPart, Ratio, Result};
 
 pub(super) const MAX_FLOWS: usize = 64;
@@ -99,7 +99,7 @@ impl Flow {
     }
 
     pub(crate) fn appears_at(&self, depth: i32) -> bool {
-        within(depth, self.min_depth, self.max_depth)
+        is_within_depths(depth, self.min_depth, self.max_depth)
     }
 
     /// An error that names the flow, and the room or link at fault.

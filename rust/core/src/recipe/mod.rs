@@ -2,33 +2,41 @@
 //! it in from the inspector's properties, and the pipeline reads it.
 
 mod choices;
-mod content;
 mod feature;
 mod flow;
 mod gate;
+mod limits;
+mod placement;
+mod prefab;
 mod prefab_shape;
 mod properties;
 mod revision;
 mod settings;
 mod sketch;
+mod spawn_rule;
 mod validate;
+mod zone;
 
 pub use choices::{Algorithm, CorridorStyle, Shape};
-pub use content::{Marker, Placement, Prefab, SpawnRule, Zone};
 pub use feature::{Feature, FeatureId, FeatureShape, MAX_FEATURES, NO_FEATURE, feature_id};
 pub use flow::{Flow, FlowLink, FlowRoom, LinkKind, MAX_FLOW_ROOMS};
 pub(crate) use gate::Gate;
 pub use gate::Orientation;
+pub use placement::Placement;
+pub use prefab::{Marker, Prefab};
 pub(crate) use prefab_shape::PrefabShape;
 pub use prefab_shape::{Symbol, SymbolGrid};
 pub use properties::PropertyReader;
 pub use revision::Revision;
-pub(crate) use settings::is_default;
+pub(crate) use spawn_rule::CellFilter;
+pub use spawn_rule::SpawnRule;
+pub use zone::Zone;
+
+pub use limits::{CHUNK_SIZES, MAX_PREFAB_SIDE, MAX_SPAWNS, MAX_WALL_THICKNESS};
 pub use settings::{Recipe, SETTINGS, Setting};
 pub use sketch::{MAX_SKETCH_ROOMS, Sketch, SketchCell, SketchRoom};
-pub use validate::{CHUNK_SIZES, MAX_PREFAB_SIDE, MAX_SPAWNS, MAX_WALL_THICKNESS};
 
-use crate::foundation::Seed;
+use crate::foundation::{Error, Result, Seed};
 use crate::grid::Cell;
 
 /// `wall_thickness` and `body_size`: the least width of rock between two floors, and of every way that matters.
@@ -89,31 +97,28 @@ impl Recipe {
         self.corridor_width.max(self.body_size)
     }
 
-    /// The oldest save format that can hold this recipe, so that older addons can still read what they know.
-    pub(crate) fn save_version(&self) -> u64 {
-        if !self.revision.is_first() {
-            return 3;
-        }
-        let is_new_rule = |rule: &SpawnRule| {
-            rule.placement as u8 > Placement::Door as u8
-                || !rule.on_feature.is_empty()
-                || rule.matches_numbered
-        };
-        let is_new = SETTINGS
-            .iter()
-            .any(|setting| setting.is_new && !(setting.is_default)(self))
-            || self
-                .algorithms()
-                .chain([self.algorithm])
-                .any(|algorithm| algorithm as u8 > Algorithm::RoomGrid as u8)
-            || self.room_shapes >= Shape::Cross as i32
-            || self.spawn_rules.iter().any(is_new_rule);
-        1 + u64::from(is_new)
-    }
-
     /// `None` for [`NO_FEATURE`].
     pub fn feature(&self, id: FeatureId) -> Option<&Feature> {
         self.map_features.get(usize::from(id).wrapping_sub(1))
+    }
+
+    /// The id of the feature with this name. An empty name is [`NO_FEATURE`].
+    pub(crate) fn feature_named(&self, name: &str) -> Result<FeatureId> {
+        if name.is_empty() {
+            return Ok(NO_FEATURE);
+        }
+        feature_id(&self.map_features, name).ok_or_else(|| {
+            let demand = "the map has no such feature. Add it to map_features";
+            Error::setting("name", format!("\"{name:.40}\""), demand)
+        })
+    }
+
+    pub(crate) fn highest_move_cost(&self) -> u32 {
+        let costs = self
+            .map_features
+            .iter()
+            .map(|feature| feature.move_cost as u32);
+        costs.fold(1, u32::max)
     }
 
     pub(crate) fn blocks_walking(&self, id: FeatureId) -> bool {
@@ -152,6 +157,6 @@ impl Recipe {
     pub(crate) fn room_count(&self) -> i64 {
         let rooms =
             i64::from(self.max_rooms) + i64::from(self.rooms_per_depth) * i64::from(self.depth);
-        rooms.min(validate::MAX_ROOMS.into())
+        rooms.min(limits::MAX_ROOMS.into())
     }
 }

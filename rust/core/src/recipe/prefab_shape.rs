@@ -7,6 +7,7 @@ use super::{
 };
 use crate::foundation::{Error, Result};
 use crate::grid::{BitGrid, Cell, Grid, Rect, Regions, Side};
+use crate::search::{connected_parts, walking};
 
 /// What one character of a prefab stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -205,7 +206,7 @@ impl PrefabShape {
         let floor_bounds = extent.filter(|_| floor.count() > 1);
         let floor_bounds =
             floor_bounds.ok_or_else(|| Flaw::whole("it needs at least two floor cells (.)"))?;
-        if let Some(run) = Regions::of(&floor)
+        if let Some(run) = connected_parts(&walking(&floor))
             .runs
             .all()
             .iter()
@@ -290,7 +291,7 @@ fn body_positions(
     gates: &[Gate],
     body: i32,
 ) -> std::result::Result<BitGrid, Flaw> {
-    let regions = Regions::of(&floor.clone().square_corners(body));
+    let regions = connected_parts(&walking(&floor.clone().square_corners(body)));
     let region_behind = |gate: &Gate| regions.runs.label_at(gate.inside(body).min);
     for gate in gates {
         let problem = if gate.width() < body {
@@ -312,4 +313,11 @@ fn body_positions(
     Ok(regions.to_bits(floor.size(), |region| {
         Some(region) == gates.first().and_then(region_behind)
     }))
+}
+
+impl Prefab {
+    /// Whether its cells make a room that can be entered.
+    pub fn has_valid_cells(&self) -> bool {
+        PrefabShape::of(self, MinWidths::ONE, &[]).is_ok()
+    }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::validate::MAX_DEPTH;
+use super::limits::MAX_DEPTH;
 use crate::foundation::{Error, Ratio, Result};
 
 /// For the properties of one node or resource. It holds the words that follow a property's name in a message, of

@@ -1,16 +1,17 @@
 //! The one table of a map's settings. It declares [`Recipe`], and feeds validation, the inspector's hiding, the
 //! editor's presets and the tests' random recipes.
 //!
-//! Names are those of the inspector's properties, and the defaults are frozen with the maps. A setting that is
-//! newer than save format 1 is left out of a save while it has its default.
+//! Names are those of the inspector's properties, and the defaults are frozen with the maps. A new
+//! setting needs a serde default that gives the old behaviour, since older saves lack it.
 
 use serde::{Deserialize, Serialize};
 
 use super::Algorithm::{self, Accretion, Bsp, Caves, Drunkard, Growth, RoomGrid, Rooms};
-use super::validate::{MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE};
+use super::limits::{MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE};
 use super::{
     CorridorStyle, Feature, Flow, Prefab, PropertyReader, Revision, Shape, Sketch, SpawnRule, Zone,
 };
+use crate::foundation::is_default;
 use crate::foundation::{Ratio, Result};
 use crate::grid::Cell;
 
@@ -36,7 +37,6 @@ macro_rules! settings {
             Setting {
                 name: stringify!($name),
                 is_switch: matches!(stringify!($type).as_bytes(), b"bool"),
-                is_default: |recipe| recipe.$name == $default,
                 $(range: Some(|| [*$range.start(), $default, *$range.end()].map(i64::from)),
                 check: |recipe| PropertyReader::default().range(stringify!($name), recipe.$name, $range),)?
                 ..Setting::PLAIN
@@ -49,8 +49,6 @@ macro_rules! settings {
 const BUILT: &[Algorithm] = &[Rooms, Bsp, RoomGrid, Accretion, Algorithm::Flow];
 const SHAPED: &[Algorithm] = &[Rooms, Bsp, Accretion, Algorithm::Flow];
 const SCATTERED: &[Algorithm] = &[Rooms, Bsp];
-/// All but the one that follows a flow.
-const UNPLANNED: &[Algorithm] = Algorithm::ALL.split_at(Algorithm::Flow as usize).0;
 
 settings! {
     #[serde(default = "Revision::first", skip_serializing_if = "Revision::is_first")]
@@ -62,9 +60,9 @@ settings! {
     map_width: i32 = 100, in MAP_SIDES => in_presets;
     map_height: i32 = 100, in MAP_SIDES => in_presets;
     #[serde(default = "one", skip_serializing_if = "is_one")]
-    wall_thickness: i32 = 1, in 1..=MAX_WALL_THICKNESS => since_format_2;
+    wall_thickness: i32 = 1, in 1..=MAX_WALL_THICKNESS;
     #[serde(default = "one", skip_serializing_if = "is_one")]
-    body_size: i32 = 1, in 1..=5 => since_format_2;
+    body_size: i32 = 1, in 1..=5;
     max_rooms: i32 = 30, in 1..=MAX_ROOMS => used_by(BUILT), in_presets, set_by_flows;
     rooms_per_depth: i32 = 0, in 0..=MAX_ROOMS => used_by(BUILT), set_by_flows;
     room_min_size: i32 = 6, in ROOM_SIDES => used_by(SHAPED), in_presets, per_zone;
@@ -78,25 +76,25 @@ settings! {
     loop_ratio: Ratio = Ratio::percent(15), in SHARE => used_by(SHAPED), used_by_prefabs, in_presets, set_by_flows;
     place_doors: bool = true => used_by(BUILT), used_by_prefabs, in_presets;
     #[serde(default = "certain", skip_serializing_if = "is_certain")]
-    door_chance: Ratio = Ratio::ONE, in SHARE => since_format_2, used_by(BUILT), used_by_prefabs, in_presets;
+    door_chance: Ratio = Ratio::ONE, in SHARE => used_by(BUILT), used_by_prefabs, in_presets;
     #[serde(default, skip_serializing_if = "is_default")]
-    secret_doors: i32 = 0, in 0..=32 => since_format_2, in_presets, set_by_flows;
+    secret_doors: i32 = 0, in 0..=32 => in_presets, set_by_flows;
     #[serde(default, skip_serializing_if = "is_default")]
-    align_stairs: bool = false => since_format_2;
+    align_stairs: bool = false;
     #[serde(default, skip_serializing_if = "is_default")]
-    min_main_path: i32 = 0, in 0..=MAX_ROOMS => since_format_2, used_by(UNPLANNED);
+    min_main_path: i32 = 0, in 0..=MAX_ROOMS => ignored_by_flows;
     cave_fill: Ratio = Ratio::percent(45), in SHARE => used_by(&[Caves]), in_presets;
     cave_smoothing: i32 = 5, in 0..=32 => used_by(&[Caves]), in_presets;
     coverage: Ratio = Ratio::percent(35), in SHARE => used_by(&[Drunkard, Growth]), in_presets;
     growth_chance: Ratio = Ratio::percent(40), in SHARE => used_by(&[Growth]), in_presets;
     #[serde(default, skip_serializing_if = "is_default")]
-    flows: Vec<Flow> = Vec::new() => since_format_2, used_by(&[Algorithm::Flow]);
-    zones: Vec<Zone> = Vec::new() => used_by(UNPLANNED);
+    flows: Vec<Flow> = Vec::new() => used_by(&[Algorithm::Flow]);
+    zones: Vec<Zone> = Vec::new() => ignored_by_flows;
     #[serde(default, skip_serializing_if = "is_default")]
-    sketch: Option<Sketch> = None => since_format_2, used_by(UNPLANNED);
+    sketch: Option<Sketch> = None => ignored_by_flows;
     prefabs: Vec<Prefab> = Vec::new();
     #[serde(default, skip_serializing_if = "is_default")]
-    map_features: Vec<Feature> = Vec::new() => since_format_2;
+    map_features: Vec<Feature> = Vec::new();
     spawn_rules: Vec<SpawnRule> = Vec::new();
     lock_count: i32 = 0, in 0..=32 => set_by_flows;
 }
@@ -117,10 +115,6 @@ fn is_certain(value: &Ratio) -> bool {
     *value == Ratio::ONE
 }
 
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 /// One row of the table.
 #[derive(Clone, Copy)]
 pub struct Setting {
@@ -135,10 +129,8 @@ pub struct Setting {
     /// Whether a drawn flow decides what it would.
     pub is_set_by_flows: bool,
     pub(super) check: fn(&Recipe) -> Result<()>,
-    /// Whether it is newer than save format 1.
-    pub(super) is_new: bool,
-    pub(super) is_default: fn(&Recipe) -> bool,
     algorithms: &'static [Algorithm],
+    is_ignored_by_flows: bool,
     is_used_by_prefabs: bool,
     is_used_by_joins: bool,
 }
@@ -152,9 +144,8 @@ impl Setting {
         is_per_zone: false,
         is_set_by_flows: false,
         check: |_| Ok(()),
-        is_new: false,
-        is_default: |_| true,
         algorithms: &Algorithm::ALL,
+        is_ignored_by_flows: false,
         is_used_by_prefabs: false,
         is_used_by_joins: false,
     };
@@ -165,12 +156,25 @@ impl Setting {
 
     /// Whether it has any effect on a map that these algorithms lay out.
     pub fn applies_to(&self, algorithms: &[Algorithm], has_prefabs: bool) -> bool {
-        algorithms
+        let is_flow = algorithms == [Algorithm::Flow];
+        if is_flow && self.is_ignored_by_flows {
+            return false;
+        }
+        let is_used = |algorithm: &Algorithm| self.algorithms.contains(algorithm);
+        let zones_with_rooms = algorithms
             .iter()
-            .any(|algorithm| self.algorithms.contains(algorithm))
-            || has_prefabs && self.is_used_by_prefabs && algorithms != [Algorithm::Flow]
-            || self.is_used_by_joins
-                && algorithms.iter().filter(|it| BUILT.contains(it)).count() > 1
+            .filter(|algorithm| BUILT.contains(algorithm))
+            .count();
+        algorithms.iter().any(is_used)
+            || self.is_used_by_prefabs && has_prefabs && !is_flow
+            || self.is_used_by_joins && zones_with_rooms > 1
+    }
+
+    const fn ignored_by_flows(self) -> Self {
+        Self {
+            is_ignored_by_flows: true,
+            ..self
+        }
     }
 
     const fn used_by(self, algorithms: &'static [Algorithm]) -> Self {
@@ -189,13 +193,6 @@ impl Setting {
         Self {
             is_used_by_joins: true,
             ..self.used_by_prefabs()
-        }
-    }
-
-    const fn since_format_2(self) -> Self {
-        Self {
-            is_new: true,
-            ..self
         }
     }
 

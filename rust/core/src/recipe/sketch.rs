@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::is_default;
 use super::{Feature, feature_id};
+use crate::foundation::is_default;
 use crate::foundation::{Error, Result};
 use crate::grid::{Cell, Rect};
 

@@ -1,27 +1,16 @@
-//! The checks that the pipeline makes before any stage runs, and their limits. Nothing here looks at the seed.
+//! The checks that the pipeline makes before any stage runs. Nothing here looks at the seed.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 
 use super::flow::MAX_FLOWS;
+use super::limits::{ROOM_SIDES, SHARE};
 use super::{
-    Algorithm, Flow, MAX_FEATURES, Placement, Prefab, PropertyReader, Recipe, SETTINGS, Shape,
-    SpawnRule, Zone,
+    Flow, MAX_FEATURES, Placement, Prefab, PropertyReader, Recipe, SETTINGS, Shape, SpawnRule, Zone,
 };
 use crate::foundation::{Error, Ratio, Result};
 
-pub(super) const MAX_ROOMS: i32 = 100_000;
-pub const MAX_SPAWNS: usize = 100_000;
-pub const MAX_WALL_THICKNESS: i32 = 8;
-pub const MAX_PREFAB_SIDE: i32 = 256;
-pub const CHUNK_SIZES: RangeInclusive<i32> = 16..=256;
-
-pub(super) const MAP_SIDES: RangeInclusive<i32> = 8..=4096;
 /// The least width and height of the part of a map that can have floor.
 const MIN_INNER_SIDE: i32 = 6;
-pub(super) const ROOM_SIDES: RangeInclusive<i32> = 3..=4094;
-pub(super) const SHARE: RangeInclusive<Ratio> = Ratio::ZERO..=Ratio::ONE;
-pub(super) const MAX_DEPTH: i32 = 1_000_000;
 const MAX_PREFAB_ROOMS: i32 = 1000;
 /// Each copy of a prefab has its own markers, so these two bound what a short save can ask for.
 const MAX_MARKERS: usize = 1000;
@@ -135,7 +124,7 @@ fn check_names<'a>(
 
 fn check_zone(zone: &Zone) -> Result<()> {
     let read = PropertyReader::named("zone", &zone.name);
-    if zone.algorithm == Algorithm::Flow {
+    if !zone.algorithm.suits_a_zone() {
         return Err(read.error(
             "algorithm",
             "ALGORITHM_FLOW",

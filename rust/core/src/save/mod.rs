@@ -1,172 +1,188 @@
-//! The format of `save_state` and `load_state`: a recipe, a fingerprint and the changes. See `docs/saves.md`.
+//! What `save_state` writes: a recipe, a fingerprint and the changes. See `docs/saves.md`.
 
-mod delta;
+mod envelope;
 mod godot_json;
 
-use std::collections::BTreeMap;
-
-use serde::de::DeserializeOwned;
-use serde::de::value::MapDeserializer;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
-pub use delta::{Deltas, check_delta_length};
+pub use envelope::check_save_length;
 
-use crate::foundation::{Error, Result};
-use crate::map::{DeltaNumbers, Map, SavedChanges};
+use crate::foundation::{Error, Result, is_default};
+use crate::grid::Cell;
+use crate::level::{Level, Pieces, SavedChanges};
+use crate::map::Map;
 use crate::pipeline::generate;
-use crate::recipe::{Recipe, is_default};
+use crate::recipe::Recipe;
+use crate::world::World;
 
-pub const MAX_SAVE_BYTES: usize = 64 << 20;
-const FORMAT: &str = "map_generator";
-const NEWEST_VERSION: u64 = 3;
-
-/// A parsed save of one map.
+/// The save of a map or of a world.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Save {
+    #[serde(skip)]
+    format: &'static str,
     pub recipe: Recipe,
+    /// Only for a world.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chunk_size: Option<i32>,
     fingerprint: String,
-    changes: SavedChanges,
+    /// Only for a map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changes: Option<SavedChanges>,
+    /// Only for a world: the changed chunks, in reading order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chunks: Option<Vec<(Cell, SavedChanges)>>,
     /// The number of the last delta that the changes include.
     #[serde(default, skip_serializing_if = "is_default")]
     delta: u32,
 }
 
 impl Save {
-    pub fn of(map: &Map) -> Self {
-        Self {
-            recipe: map.recipe().clone(),
-            fingerprint: map.fingerprint(),
-            changes: map.saved_changes(),
-            delta: map.changes.delta_numbers.saved(),
-        }
+    pub fn of<P: Savable>(level: &Level<P>) -> Self {
+        let mut save = Self {
+            format: P::FORMAT,
+            recipe: level.recipe().clone(),
+            chunk_size: None,
+            fingerprint: level.fingerprint(),
+            changes: None,
+            chunks: None,
+            delta: level.last_delta(),
+        };
+        level.write_changes(&mut save);
+        save
     }
 
     /// For a guest, who explores on their own.
     pub fn without_explored(mut self) -> Self {
-        self.changes.forget_explored();
+        if let Some(changes) = &mut self.changes {
+            changes.forget_explored();
+        }
+        if let Some(chunks) = &mut self.chunks {
+            for (_, changes) in chunks.iter_mut() {
+                changes.forget_explored();
+            }
+            chunks.retain(|(_, changes)| !changes.is_empty());
+        }
+        self
+    }
+
+    /// Makes the save of a map say that these of its spawns are removed.
+    pub fn without_spawns(mut self, ids: &[i64]) -> Self {
+        if let Some(changes) = &mut self.changes {
+            changes.remove_spawns(ids);
+        }
         self
     }
 
     pub fn to_text(&self) -> Result<String> {
-        write(
-            FORMAT,
-            self.recipe
-                .save_version()
-                .max(self.changes.save_version())
-                .max(1 + u64::from(self.delta > 0)),
-            self,
-        )
+        envelope::write(self.format, self)
     }
 
-    pub fn parse(text: &str) -> Result<Self> {
-        read(FORMAT, text)
+    /// Refuses the save of another kind of level than `P`.
+    pub fn parse<P: Savable>(text: &str) -> Result<Self> {
+        Ok(Self {
+            format: P::FORMAT,
+            ..envelope::read(P::FORMAT, text)?
+        })
     }
 
-    /// Generates the map again, and applies the changes.
-    pub fn restore(&self) -> Result<Map> {
-        let mut map = generate(&self.recipe, &mut ()).map_err(as_save_error)?;
-        check_fingerprint(&self.fingerprint, &map.fingerprint())?;
-        map.restore(&self.changes).map_err(as_save_error)?;
-        map.changes.delta_numbers = DeltaNumbers::after(self.delta);
-        Ok(map)
-    }
-}
-
-/// For callers who can tell a text's length before they have copied it.
-pub fn check_save_length(length: usize) -> Result<()> {
-    match length {
-        ..=MAX_SAVE_BYTES => Ok(()),
-        _ => Err(Error::Save(format!(
-            "it is larger than {} MiB",
-            MAX_SAVE_BYTES >> 20
-        ))),
+    /// Generates the level again, and applies the changes.
+    pub fn restore<P: Savable>(mut self) -> Result<Level<P>> {
+        let mut pieces = P::generate(&mut self).map_err(as_save_error)?;
+        let saved = &self.fingerprint;
+        let actual = pieces.fingerprint();
+        if *saved != actual {
+            return Err(Error::Save(format!(
+                "its fingerprint is {saved:.16}, but its recipe gives {actual}. It was edited or damaged"
+            )));
+        }
+        pieces.take_changes(&mut self).map_err(as_save_error)?;
+        if self.chunk_size.is_some() || self.changes.is_some() || self.chunks.is_some() {
+            return Err(Error::Save(
+                "it has the fields of both a map and a world".into(),
+            ));
+        }
+        Ok(Level::after_delta(pieces, self.delta))
     }
 }
 
-pub(crate) fn check_fingerprint(saved: &str, actual: &str) -> Result<()> {
-    let cause = format!(
-        "its fingerprint is {saved:.16}, but its recipe gives {actual}. It was edited or damaged"
-    );
-    if saved == actual {
+/// The fields in which the saves of maps and of worlds differ.
+pub trait Savable: Pieces + Sized {
+    /// The save's `format`.
+    const FORMAT: &str;
+
+    fn write_changes(&self, save: &mut Save);
+
+    /// The pieces as they were before any change.
+    fn generate(save: &mut Save) -> Result<Self>;
+
+    /// Moves the changes out of the save, and into the pieces.
+    fn take_changes(&mut self, save: &mut Save) -> Result<()>;
+}
+
+impl Savable for Map {
+    const FORMAT: &str = "map_generator";
+
+    fn write_changes(&self, save: &mut Save) {
+        save.changes = Some(SavedChanges::of(self));
+    }
+
+    fn generate(save: &mut Save) -> Result<Self> {
+        generate(&save.recipe, &mut ())
+    }
+
+    fn take_changes(&mut self, save: &mut Save) -> Result<()> {
+        take_field(&mut save.changes, "changes")?.restore(self)
+    }
+}
+
+impl Savable for World {
+    const FORMAT: &str = "map_generator_world";
+
+    fn write_changes(&self, save: &mut Save) {
+        save.chunk_size = Some(self.chunk_size());
+        save.chunks = Some(self.all_changes().into_iter().collect());
+    }
+
+    fn generate(save: &mut Save) -> Result<Self> {
+        let mut world = World::new(
+            &save.recipe,
+            take_field(&mut save.chunk_size, "chunk_size")?,
+        )?;
+        // The fingerprint needs this chunk, and the player is often near it. So it stays in memory.
+        world.chunk(Cell::default());
+        Ok(world)
+    }
+
+    fn take_changes(&mut self, save: &mut Save) -> Result<()> {
+        let chunks = take_field(&mut save.chunks, "chunks")?;
+        if !chunks.is_sorted_by(|(before, _), (after, _)| before < after) {
+            return Err(Error::Save(
+                "its chunks are repeated or out of order".into(),
+            ));
+        }
+        for (coords, changes) in chunks {
+            let in_chunk = |error| Error::Save(format!("in chunk {coords}, {}", cause_of(error)));
+            self.store_changes(coords, changes).map_err(in_chunk)?;
+        }
         Ok(())
-    } else {
-        Err(Error::Save(cause))
     }
 }
 
 /// Words an error about the contents of a save as an error of loading it.
 pub fn as_save_error(error: Error) -> Error {
+    Error::Save(cause_of(error))
+}
+
+fn cause_of(error: Error) -> String {
     match error {
-        Error::Save(_) => error,
-        other => Error::Save(other.to_string().trim_end_matches('.').into()),
+        Error::Save(cause) => cause,
+        other => other.to_string().trim_end_matches('.').into(),
     }
 }
 
-/// `body` as JSON, with the name and version of its format. What `read` would refuse as too large is an error.
-pub(crate) fn write(format: &str, version: u64, body: &impl Serialize) -> Result<String> {
-    #[derive(Serialize)]
-    struct Envelope<'a, T> {
-        format: &'a str,
-        version: u64,
-        #[serde(flatten)]
-        body: &'a T,
-    }
-    let text = serde_json::to_string(&Envelope {
-        format,
-        version,
-        body,
-    })
-    .expect("saves hold only plain data");
-    let demand =
-        format!("at most {MAX_SAVE_BYTES} can be loaded again. Store less with set_spawn_state()");
-    match text.len() {
-        ..=MAX_SAVE_BYTES => Ok(text),
-        length => Err(Error::setting("The save's size in bytes", length, demand)),
-    }
-}
-
-pub(crate) fn read<T: DeserializeOwned>(format: &str, text: &str) -> Result<T> {
-    let refuse = |cause: String| Err(Error::Save(cause));
-    check_save_length(text.len())?;
-    // The fields stay text until their type is known. A tree of JSON values could take 100 times the space.
-    let text = godot_json::standardized(text.trim_start_matches('\u{feff}'));
-    let mut fields: BTreeMap<String, &RawValue> = match serde_json::from_str(&text) {
-        Ok(fields) => fields,
-        Err(error) if error.is_eof() => return refuse("it is empty or cut short".into()),
-        Err(error) if error.is_data() => BTreeMap::new(),
-        Err(error) => return refuse(format!("it is not JSON ({error})")),
-    };
-    if fields
-        .remove("format")
-        .is_none_or(|name| name.get() != format!("\"{format}\""))
-    {
-        return refuse(format!(
-            "it does not come from this node's save_state(), whose format is \"{format}\""
-        ));
-    }
-    match fields
-        .remove("version")
-        .and_then(|version| version.get().parse().ok())
-    {
-        Some(1..=NEWEST_VERSION) => {}
-        Some(newer) if newer > NEWEST_VERSION => {
-            return refuse(format!(
-                "it has the newer format version {newer}, and this addon reads up to {NEWEST_VERSION}. \
-                 Update the addon"
-            ));
-        }
-        _ => return refuse("its format version is missing or invalid".into()),
-    }
-    serde_path_to_error::deserialize(MapDeserializer::new(fields.into_iter())).or_else(|error| {
-        // Its line and column count from the start of one field, so only the path is of use.
-        let message = error.to_string();
-        refuse(format!(
-            "{:.300}",
-            message
-                .rsplit_once(" at line ")
-                .map_or(&*message, |(cause, _)| cause)
-        ))
-    })
+fn take_field<T>(field: &mut Option<T>, name: &str) -> Result<T> {
+    field
+        .take()
+        .ok_or_else(|| Error::Save(format!("missing field `{name}`")))
 }

@@ -1,54 +1,57 @@
 //! Distances from some cells to all others, for `get_distance_map` and `min_start_distance`.
 
-use super::Walk;
-use crate::grid::{Cell, Grid, Rect};
+use super::Exits;
+use crate::grid::{Cell, Grid};
 
-/// The cost of the cheapest 4-way walk from a source to each cell, or -1. No walk enters a cell of `avoid`.
-pub fn distance_map(map: &impl Walk, sources: &[Cell], avoid: &[Cell]) -> Grid<i32> {
-    flood_distances(
-        map.cells().bounds(),
-        sources,
-        avoid,
-        map.highest_cost(),
-        |cell| map.cost(cell),
-    )
-}
+const UNREACHED: i32 = -1;
+/// Lower than any distance, so no way improves on it.
+const AVOIDED: i32 = -2;
 
-/// The same for any costs up to `highest_cost`. A cell that costs 0 cannot be entered, and is no source.
-pub fn flood_distances(
-    bounds: Rect,
-    sources: &[Cell],
-    avoid: &[Cell],
-    highest_cost: u32,
-    cost: impl Fn(Cell) -> u32,
-) -> Grid<i32> {
-    let mut distances = Grid::new(bounds.size(), -1);
+/// The cost of the cheapest way from any source to each cell, or -1. No way enters a cell of
+/// `avoid`. The corner of the exits' bounds is cell (0, 0) of the grid.
+pub fn distance_map(exits: &impl Exits, sources: &[Cell], avoid: &[Cell]) -> Grid<i32> {
+    let bounds = exits.bounds();
     let avoided = || avoid.iter().filter(|&&cell| bounds.contains(cell));
-    avoided().for_each(|&cell| distances[cell] = i32::MAX);
-    // A cell costs the same from every side, so the first way that reaches it is the cheapest.
-    let mut buckets = vec![Vec::new(); (highest_cost as usize + 1).next_power_of_two()];
-    buckets[0].extend(
-        sources
-            .iter()
-            .filter(|&&cell| bounds.contains(cell) && cost(cell) > 0),
-    );
-    buckets[0].iter().for_each(|&cell| distances[cell] = 0);
-    let mask = buckets.len() - 1;
+    let mut distances = Grid::new(bounds.size(), UNREACHED);
+    for &cell in avoided() {
+        distances[cell - bounds.min] = AVOIDED;
+    }
+
+    // Costs are small whole numbers, so a ring of buckets can stand in for a heap.
+    let bucket_count = (exits.highest_cost() as usize + 1).next_power_of_two();
+    let bucket_of = |distance: i32| distance as usize & (bucket_count - 1);
+    let mut buckets = vec![Vec::new(); bucket_count];
+    for &source in sources.iter().filter(|&&cell| exits.is_open(cell)) {
+        distances[source - bounds.min] = 0;
+        buckets[0].push(source);
+    }
+
     let mut waiting = buckets[0].len();
     let mut distance = 0;
     while waiting > 0 {
-        while let Some(cell) = buckets[distance & mask].pop() {
-            waiting -= 1;
-            for next in Cell::neighbors(cell) {
-                if let (Some(-1), step @ 1..) = (distances.get(next), cost(next) as usize) {
-                    distances[next] = (distance + step) as i32;
-                    buckets[(distance + step) & mask].push(next);
-                    waiting += 1;
-                }
-            }
+        let Some(cell) = buckets[bucket_of(distance)].pop() else {
+            distance += 1;
+            continue;
+        };
+        waiting -= 1;
+        if distances[cell - bounds.min] < distance {
+            continue;
         }
-        distance += 1;
+        exits.for_each_exit(cell, |next, cost| {
+            let total = distance + cost as i32;
+            let known = &mut distances[next - bounds.min];
+            if *known == UNREACHED || total < *known {
+                *known = total;
+                buckets[bucket_of(total)].push(next);
+                waiting += 1;
+            }
+        });
     }
-    avoided().for_each(|&cell| distances[cell] = if distances[cell] == 0 { 0 } else { -1 });
+
+    for &cell in avoided() {
+        if distances[cell - bounds.min] == AVOIDED {
+            distances[cell - bounds.min] = UNREACHED;
+        }
+    }
     distances
 }

@@ -1,178 +1,148 @@
-//! A* for `find_path`. Its costs are whole numbers, so that a ring of buckets can stand in for a heap.
+//! A* for `find_path`. Its costs are whole numbers, so a ring of buckets can stand in for a heap.
 
 use std::cell::RefCell;
 
-use super::Walk;
-use crate::grid::Cell;
+use super::Exits;
+use crate::grid::{Cell, Rect};
 
-/// 99/70 is within 0.01% of the square root of two. A path is not followed past a cost of 32 bits.
-const STRAIGHT: u32 = 70;
-const DIAGONAL: u32 = 99;
+/// Costs count from 1, so that a grid of zeros means that nothing is reached.
 const UNREACHED: u32 = 0;
-const AVOIDED: u32 = u32::MAX;
+const FIRST_COST: u32 = 1;
+/// The `previous` of the visit that a search begins with.
+const NO_VISIT: u32 = u32::MAX;
 
 thread_local! {
     /// Kept between searches, so that a short path costs little on a large map.
-    static SEARCH: RefCell<Search> = RefCell::default();
+    static SEARCH: RefCell<PathSearch> = RefCell::default();
 }
 
-/// A cheapest way over walkable cells, with both ends, or nothing if there is none. It enters no cell of `avoid`.
-///
-/// A diagonal step needs both cells beside it to be walkable.
-pub fn find_path(
-    map: &impl Walk,
-    from: Cell,
-    to: Cell,
-    diagonal: bool,
-    avoid: &[Cell],
-) -> Vec<Cell> {
-    let moves = MoveRules { map, diagonal };
-    let cells = map.cells();
-    if !moves.is_walkable(from) || !moves.is_walkable(to) {
+/// A cheapest way, with both ends, or nothing if there is none. It enters no cell of `avoid`.
+pub fn find_path(exits: &impl Exits, from: Cell, to: Cell, avoid: &[Cell]) -> Vec<Cell> {
+    let is_goal_avoided = from != to && avoid.contains(&to);
+    if !exits.is_open(from) || !exits.is_open(to) || is_goal_avoided {
         return Vec::new();
     }
     SEARCH.with_borrow_mut(|search| {
-        // One step raises a path's estimated total by at most twice its cost.
-        search.reset(
-            cells.values().len(),
-            (2 * DIAGONAL * map.highest_cost()).next_power_of_two() as usize,
-        );
-        for &cell in avoid
-            .iter()
-            .filter(|&&cell| cell != from && cells.bounds().contains(cell))
-        {
-            search.costs[cells.index_of(cell)] = AVOIDED;
-            search.touched.push(cells.index_of(cell) as u32);
+        search.reset(exits);
+        for &cell in avoid {
+            if cell != from && exits.bounds().contains(cell) {
+                // No way is cheaper than this, so none enters the cell.
+                search.visit(cell, FIRST_COST, NO_VISIT);
+            }
         }
-        // Searching backwards lets the path be read off forwards.
-        if search.explore(&moves, to, from) {
-            search.descend(&moves, from)
-        } else {
-            Vec::new()
+        match search.explore(exits, from, to) {
+            Some(arrival) => search.way_to(arrival),
+            None => Vec::new(),
         }
     })
 }
 
-struct MoveRules<'a, T> {
-    map: &'a T,
-    diagonal: bool,
-}
-
-impl<T: Walk> MoveRules<'_, T> {
-    fn is_walkable(&self, cell: Cell) -> bool {
-        self.map.cost(cell) > 0
-    }
-
-    fn index_of(&self, cell: Cell) -> usize {
-        self.map.cells().index_of(cell)
-    }
-
-    fn for_each_step(&self, from: Cell, mut visit: impl FnMut(Cell, u32)) {
-        let ring = from.ring();
-        let open = [0, 2, 4, 6].map(|side| self.is_walkable(ring[side]));
-        for side in (0..4).filter(|&side| open[side]) {
-            visit(ring[2 * side], STRAIGHT);
-            if self.diagonal && open[(side + 1) % 4] && self.is_walkable(ring[2 * side + 1]) {
-                visit(ring[2 * side + 1], DIAGONAL);
-            }
-        }
-    }
-
-    /// The cost of the way if nothing were in it.
-    fn estimate(&self, from: Cell, to: Cell) -> u32 {
-        let dx = from.x.abs_diff(to.x);
-        let dy = from.y.abs_diff(to.y);
-        let saving = if self.diagonal {
-            2 * STRAIGHT - DIAGONAL
-        } else {
-            0
-        };
-        (dx + dy) * STRAIGHT - dx.min(dy) * saving
-    }
+/// A way to a cell, which was the cheapest known when it was found.
+#[derive(Clone, Copy)]
+struct Visit {
+    cell: Cell,
+    cost: u32,
+    /// An index into the visits.
+    previous: u32,
 }
 
 #[derive(Default)]
-struct Search {
-    /// For each cell, 1 more than the cost of the best way found to it.
+struct PathSearch {
+    bounds: Rect,
+    /// For each cell of the bounds, the cost of the cheapest way found to it.
     costs: Vec<u32>,
-    /// The indices in `costs` to wipe before the next search.
-    touched: Vec<u32>,
-    /// Cells and their costs, filed under their estimated total.
-    buckets: Vec<Vec<(Cell, u32)>>,
+    visits: Vec<Visit>,
+    /// The visits that are still to be followed, filed under the estimated cost of the whole path.
+    buckets: Vec<Vec<u32>>,
 }
 
-impl Search {
-    fn reset(&mut self, area: usize, buckets: usize) {
-        self.touched
-            .drain(..)
-            .for_each(|index| self.costs[index as usize] = UNREACHED);
+impl PathSearch {
+    fn reset(&mut self, exits: &impl Exits) {
+        for visit in self.visits.drain(..) {
+            self.costs[index_of(visit.cell, self.bounds)] = UNREACHED;
+        }
+        self.bounds = exits.bounds();
+        let area = self.bounds.area() as usize;
         if self.costs.len() < area {
             self.costs = vec![UNREACHED; area];
         }
-        self.buckets.resize_with(buckets, Vec::new);
-        self.buckets.iter_mut().for_each(Vec::clear);
+        // One move raises a path's estimated cost by at most twice its own.
+        let bucket_count = (2 * exits.highest_cost() as usize + 1).next_power_of_two();
+        self.buckets.resize_with(bucket_count, Vec::new);
+        for bucket in &mut self.buckets {
+            bucket.clear();
+        }
     }
 
-    fn explore(&mut self, moves: &MoveRules<impl Walk>, source: Cell, goal: Cell) -> bool {
-        let mut waiting = usize::from(self.offer(moves, source, 1, goal));
-        let mask = self.buckets.len() - 1;
-        let mut total = 1 + moves.estimate(source, goal) as usize;
+    /// Returns the visit that reaches the goal.
+    fn explore(&mut self, exits: &impl Exits, start: Cell, goal: Cell) -> Option<u32> {
+        let bounds = self.bounds;
+        let last_bucket = self.buckets.len() - 1;
+        let bucket_of = |cell: Cell, cost: u32| {
+            cost.wrapping_add(exits.estimate(cell, goal)) as usize & last_bucket
+        };
+
+        let mut bucket = bucket_of(start, FIRST_COST);
+        let first = self.visit(start, FIRST_COST, NO_VISIT);
+        self.buckets[bucket].push(first);
+        let mut waiting = 1;
         while waiting > 0 {
             // Newest first: among equals, that is the one nearest to the goal.
-            let Some((cell, cost)) = self.buckets[total & mask].pop() else {
-                total += 1;
+            let Some(current) = self.buckets[bucket].pop() else {
+                bucket = (bucket + 1) & last_bucket;
                 continue;
             };
             waiting -= 1;
+            let Visit { cell, cost, .. } = self.visits[current as usize];
             if cell == goal {
-                return true;
-            } else if cost == self.costs[moves.index_of(cell)] {
-                // The path will run the other way, and so enter this cell.
-                let factor = moves.map.cost(cell);
-                moves.for_each_step(cell, |next, step| {
-                    waiting += usize::from(self.offer(
-                        moves,
-                        next,
-                        cost.saturating_add(step * factor),
-                        goal,
-                    ));
-                });
+                return Some(current);
             }
-        }
-        false
-    }
-
-    /// Queues the cell if this is the best way to it so far.
-    #[inline]
-    fn offer(&mut self, moves: &MoveRules<impl Walk>, cell: Cell, cost: u32, goal: Cell) -> bool {
-        let index = moves.index_of(cell);
-        match self.costs[index] {
-            _ if cost == AVOIDED => return false,
-            UNREACHED => self.touched.push(index as u32),
-            known if known <= cost || known == AVOIDED => return false,
-            _ => {}
-        }
-        self.costs[index] = cost;
-        let bucket =
-            cost.wrapping_add(moves.estimate(cell, goal)) as usize & (self.buckets.len() - 1);
-        self.buckets[bucket].push((cell, cost));
-        true
-    }
-
-    /// Follows falling costs from `from` to the source of the search.
-    fn descend(&self, moves: &MoveRules<impl Walk>, from: Cell) -> Vec<Cell> {
-        let cost = |cell| self.costs[moves.index_of(cell)];
-        let downhill = |&cell: &Cell| {
-            let mut found = None;
-            moves.for_each_step(cell, |next, step| {
-                if cost(next) != UNREACHED
-                    && cost(next).saturating_add(step * moves.map.cost(next)) == cost(cell)
-                {
-                    found = Some(next);
+            if self.costs[index_of(cell, bounds)] < cost {
+                continue;
+            }
+            exits.for_each_exit(cell, |next, step| {
+                // A way is not followed past a cost of 32 bits.
+                let Some(total) = cost.checked_add(step) else {
+                    return;
+                };
+                let known = self.costs[index_of(next, bounds)];
+                if known == UNREACHED || total < known {
+                    let visit = self.visit(next, total, current);
+                    self.buckets[bucket_of(next, total)].push(visit);
+                    waiting += 1;
                 }
             });
-            found
-        };
-        std::iter::successors(Some(from), downhill).collect()
+        }
+        None
     }
+
+    /// Records a way to the cell, and returns its index.
+    #[inline]
+    fn visit(&mut self, cell: Cell, cost: u32, previous: u32) -> u32 {
+        self.costs[index_of(cell, self.bounds)] = cost;
+        self.visits.push(Visit {
+            cell,
+            cost,
+            previous,
+        });
+        self.visits.len() as u32 - 1
+    }
+
+    fn way_to(&self, arrival: u32) -> Vec<Cell> {
+        let mut way = Vec::new();
+        let mut index = arrival;
+        while index != NO_VISIT {
+            let visit = self.visits[index as usize];
+            way.push(visit.cell);
+            index = visit.previous;
+        }
+        way.reverse();
+        way
+    }
+}
+
+#[inline]
+fn index_of(cell: Cell, bounds: Rect) -> usize {
+    let Cell { x, y } = cell - bounds.min;
+    y as usize * (bounds.end.x - bounds.min.x) as usize + x as usize
 }

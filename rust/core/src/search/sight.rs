@@ -3,12 +3,20 @@
 //! A see-through cell is seen if its centre is lit, which makes sight mutual. Any other cell is seen if
 //! some of it is lit, so a room's walls have no gaps.
 
-use super::See;
 use crate::grid::{Cell, Side};
+
+/// What sight asks of the cells.
+pub trait See {
+    /// Whether the cell exists. Those that do not are never seen.
+    fn has_cell(&self, cell: Cell) -> bool;
+
+    /// Whether sight passes through the cell. False for one that does not exist.
+    fn is_clear(&self, cell: Cell) -> bool;
+}
 
 /// The cells seen from `origin` whose distance, rounded, is at most `radius`. They come in reading order.
 pub fn field_of_view(cells: &impl See, origin: Cell, radius: i32) -> Vec<Cell> {
-    if !cells.area().contains(origin) || radius < 0 {
+    if !cells.has_cell(origin) || radius < 0 {
         return Vec::new();
     }
     let reach = i64::from(radius) * (i64::from(radius) + 1);
@@ -20,7 +28,7 @@ pub fn field_of_view(cells: &impl See, origin: Cell, radius: i32) -> Vec<Cell> {
             side,
         }
         .cast(Beam::WHOLE, radius, |cell| {
-            if cell.distance_squared(origin) <= reach && cells.area().contains(cell) {
+            if cell.distance_squared(origin) <= reach && cells.has_cell(cell) {
                 seen.push(cell);
             }
         });
@@ -33,7 +41,7 @@ pub fn field_of_view(cells: &impl See, origin: Cell, radius: i32) -> Vec<Cell> {
 
 /// Whether `to` is in an unlimited field of view from `from`. It casts only the light that falls on `to`.
 pub fn has_line_of_sight(cells: &impl See, from: Cell, to: Cell) -> bool {
-    if !cells.area().contains(from) || !cells.area().contains(to) {
+    if !cells.has_cell(from) || !cells.has_cell(to) {
         return false;
     }
     let mut seen = from == to;

@@ -1,25 +1,16 @@
-//! The steps that make a map, one module each. `pipeline` runs them in order.
+//! The steps that make a map, in four phases. `pipeline` runs them in order.
 //!
-//! Up to `walls`, they work on a shared [`draft::Draft`]. Each reads only its own settings from the recipe.
+//! Up to the walls they work on a [`Draft`](crate::draft::Draft). Whatever else a stage reads or
+//! gives is in its signature.
 
-pub(crate) mod context;
-pub(crate) mod draft;
 mod observer;
-pub(crate) mod prefab_site;
+mod phase1_floor;
+pub(crate) mod phase2_survey;
+mod phase3_obstacles;
+mod phase4_finish;
 
-pub(crate) mod connect;
-pub(crate) mod features;
-pub(crate) mod flow;
-pub(crate) mod layout;
-pub(crate) mod lock_levels;
-pub(crate) mod locks;
-pub(crate) mod prefabs;
-pub(crate) mod secrets;
-pub(crate) mod sketch;
-pub(crate) mod spawns;
-pub(crate) mod stairs;
-pub(crate) mod survey;
-pub(crate) mod walls;
-pub(crate) mod zones;
-
-pub use observer::{CancelFlag, Observer, Stage};
+pub use observer::{Observer, Stage};
+pub(crate) use phase1_floor::{connect, flow, layout, prefab_site, prefabs, sketch, stairs, zones};
+pub(crate) use phase2_survey as survey;
+pub(crate) use phase3_obstacles::{features, landmarks, locks, secrets};
+pub(crate) use phase4_finish::{spawns, walls};

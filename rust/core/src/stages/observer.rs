@@ -1,7 +1,6 @@
 //! How the binding watches generation, for progress, cancellation and the overlay's replay.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use crate::foundation::CancelFlag;
 
 use crate::grid::Rect;
 
@@ -27,23 +26,9 @@ impl Stage {
     }
 }
 
-/// Another thread can set it through a clone.
-#[derive(Clone, Default)]
-pub struct CancelFlag(Arc<AtomicBool>);
-
-impl CancelFlag {
-    pub fn set(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    pub fn is_set(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
-
 /// `()` watches nothing.
 pub trait Observer {
-    /// Called before each stage; `false` cancels. A second [`Stage::Layout`] means that the map starts over.
+    /// Called before each stage; `false` cancels. A second [`Stage::Zones`] means that the map starts over.
     fn begin(&mut self, _stage: Stage) -> bool {
         true
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::RawChunk;
+use super::chunk_builder::RawChunk;
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::map::{CellState, Map};
 
@@ -52,6 +52,12 @@ impl Cache {
         self.entry(coords)
             .filter(|entry| entry.is_finished)
             .map(|entry| &mut entry.map)
+    }
+
+    /// Like `finished`, but the chunk does not count as used.
+    pub(super) fn peek(&self, coords: Cell) -> Option<&Map> {
+        let entry = self.entries.get(&coords)?;
+        entry.is_finished.then_some(&entry.map)
     }
 
     pub(super) fn all_finished(&self) -> impl Iterator<Item = (Cell, &Map)> {

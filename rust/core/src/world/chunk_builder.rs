@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::foundation::steps;
 use crate::grid::{BitGrid, Cell};
 use crate::map::Map;
-use crate::pipeline::{chunk_context, run_stages};
+use crate::pipeline::{chunk_context, make_map};
 use crate::recipe::Recipe;
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ impl ChunkBuilder {
 
     pub async fn build_in_steps(&self, coords: Cell) -> RawChunk {
         let context = chunk_context(&self.recipe, coords);
-        let map = run_stages(&self.recipe, &context, &mut ())
+        let map = make_map(&self.recipe, &context, &mut ())
             .await
             .expect("the recipe was checked");
         let floor = BitGrid::from_cells(map.bounds().size(), |cell| map.cells[cell].is_walled_in());

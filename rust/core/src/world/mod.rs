@@ -1,20 +1,22 @@
-//! Endless worlds for `MapGenStreamer`: chunks that depend only on the recipe and their coordinates.
+//! The pieces of an endless world: chunks that depend only on the recipe and their coordinates.
+//!
+//! A `Level` makes the changes in play. The world only keeps them while a chunk is out of memory.
 
 mod cache;
-mod changes;
 mod chunk_builder;
-mod saved;
+mod pieces;
 mod settings;
+mod stored_changes;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use chunk_builder::{ChunkBuilder, RawChunk};
-pub use settings::ignored_settings;
 
 use crate::foundation::{Result, Warning};
 use crate::grid::{Cell, Grid, Rect};
-use crate::map::{CellState, DeltaNumbers, History, Map, SavedChanges};
+use crate::level::SavedChanges;
+use crate::map::Map;
 use crate::recipe::Recipe;
 use cache::Cache;
 
@@ -22,7 +24,7 @@ use cache::Cache;
 /// room to spare.
 pub const REACH: i32 = 1_000_000_000;
 
-/// Any question about a cell may generate its chunk, which is why they take `&mut self`.
+/// Any question about a chunk may generate it, which is why they take `&mut self`.
 pub struct World {
     builder: ChunkBuilder,
     cache: Cache,
@@ -30,35 +32,38 @@ pub struct World {
     stored_changes: BTreeMap<Cell, SavedChanges>,
     /// The chunk of each spawn that was changed, which an id alone does not tell.
     spawn_homes: BTreeMap<i64, Cell>,
-    /// In world cells.
-    history: History,
-    delta_numbers: DeltaNumbers,
-    /// Empty until it is first needed.
-    fingerprint: String,
-    /// Those that have come up since the streamer last took them.
+    fingerprint: OnceLock<String>,
+    /// About its settings, and about stored changes that did not fit. The streamer takes them out.
     pub warnings: Vec<Warning>,
-    /// The chunks that a scene shows whole. The streamer fills it in, and the companions read it.
+    /// The chunks that a scene shows whole. The streamer fills it in, and searches keep to them.
     pub loaded: BTreeSet<Cell>,
 }
 
 impl World {
     pub fn new(recipe: &Recipe, chunk_size: i32) -> Result<Self> {
+        let for_chunks = settings::for_chunks(recipe, chunk_size)?;
+        let warnings = settings::warnings(recipe, &for_chunks);
         Ok(Self {
-            builder: ChunkBuilder {
-                recipe: Arc::new(settings::for_chunks(recipe, chunk_size)?),
-            },
-            cache: Cache::default(),
-            stored_changes: BTreeMap::new(),
-            spawn_homes: BTreeMap::new(),
-            history: History::default(),
-            delta_numbers: DeltaNumbers::default(),
-            fingerprint: String::new(),
-            warnings: Vec::new(),
-            loaded: BTreeSet::new(),
+            warnings,
+            ..Self::built_by(ChunkBuilder {
+                recipe: Arc::new(for_chunks),
+            })
         })
     }
 
-    /// The recipe, without what [`ignored_settings`] names.
+    fn built_by(builder: ChunkBuilder) -> Self {
+        Self {
+            builder,
+            cache: Cache::default(),
+            stored_changes: BTreeMap::new(),
+            spawn_homes: BTreeMap::new(),
+            fingerprint: OnceLock::new(),
+            warnings: Vec::new(),
+            loaded: BTreeSet::new(),
+        }
+    }
+
+    /// The recipe, without what a chunk cannot honour.
     pub fn recipe(&self) -> &Recipe {
         &self.builder.recipe
     }
@@ -111,7 +116,10 @@ impl World {
             self.cache.insert(chunk);
         }
         while let Some((coords, map)) = self.cache.evict() {
-            self.stored_changes.extend(saved::changes_of(coords, &map));
+            let changes = SavedChanges::of(&map);
+            if !changes.is_empty() {
+                self.stored_changes.insert(coords, changes);
+            }
         }
     }
 
@@ -134,28 +142,7 @@ impl World {
         self.cache.len()
     }
 
-    /// Empty outside the world.
-    pub fn state(&mut self, cell: Cell) -> CellState {
-        self.ask(cell, Map::state)
-    }
-
-    pub fn is_explored(&mut self, cell: Cell) -> bool {
-        self.ask(cell, Map::is_explored)
-    }
-
-    /// What the cell's chunk says of it. Outside the world, the default.
-    pub fn ask<T: Default>(&mut self, cell: Cell, question: impl FnOnce(&Map, Cell) -> T) -> T {
-        self.locate(cell)
-            .map(|(map, local)| question(map, local))
-            .unwrap_or_default()
-    }
-
-    /// A copy of the cells of `area`, whose corner becomes (0, 0).
-    pub fn window(&mut self, area: Rect) -> Grid<CellState> {
-        self.sample(area, Map::state)
-    }
-
-    /// What `read` says of each cell of `area`, likewise.
+    /// What `read` says of each cell of `area`, whose corner becomes (0, 0). Outside the world, the default.
     pub fn sample<T: Copy + Default>(
         &mut self,
         area: Rect,
@@ -173,10 +160,6 @@ impl World {
         values
     }
 
-    pub fn history(&self) -> &History {
-        &self.history
-    }
-
     fn chunk_mut(&mut self, coords: Cell) -> Option<&mut Map> {
         if self.chunks().contains(coords) && self.cache.finished(coords).is_none() {
             for missing in self.missing(coords) {
@@ -186,13 +169,5 @@ impl World {
             self.apply_stored_changes(coords);
         }
         self.cache.finished(coords)
-    }
-
-    /// The chunk of a world cell, and the cell's place in it.
-    fn locate(&mut self, cell: Cell) -> Option<(&mut Map, Cell)> {
-        let coords = self.chunk_of(cell);
-        let size = self.chunk_size();
-        self.chunk_mut(coords)
-            .map(|map| (map, cell - coords * size))
     }
 }

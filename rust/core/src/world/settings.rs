@@ -1,9 +1,14 @@
 //! What a new world makes of a map's settings, since it has no edge, no start and no exit.
 
 use crate::foundation::{Result, Warning};
-use crate::grid::Cell;
-use crate::pipeline::{chunk_context, prepare};
-use crate::recipe::{Algorithm, CHUNK_SIZES, Placement, PrefabShape, PropertyReader, Recipe};
+
+use crate::pipeline::validate_for_chunks;
+use crate::recipe::{
+    Algorithm, CHUNK_SIZES, Feature, Placement, Prefab, PrefabShape, PropertyReader, Recipe,
+    SpawnRule,
+};
+use crate::stages::features::unused_feature;
+use crate::stages::spawns::unmatched_filter;
 
 /// Checks the recipe, and takes out what a chunk cannot honour.
 pub(super) fn for_chunks(recipe: &Recipe, chunk_size: i32) -> Result<Recipe> {
@@ -32,61 +37,90 @@ pub(super) fn for_chunks(recipe: &Recipe, chunk_size: i32) -> Result<Recipe> {
             prefab.max_count = 0;
         }
     }
-    recipe.check()?;
-    prepare(&recipe, &chunk_context(&recipe, Cell::default()))?;
+    validate_for_chunks(&recipe)?;
     Ok(recipe)
 }
 
-/// A warning for each setting that has no effect in an endless world.
-pub fn ignored_settings(recipe: &Recipe, chunk_size: i32) -> Vec<Warning> {
+/// A warning for each setting that has no effect in the world. `for_chunks` is what became of `recipe`.
+///
+/// The chunks' own warnings are not passed on, as most are about counts that one chunk cannot meet.
+pub(super) fn warnings(recipe: &Recipe, for_chunks: &Recipe) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    warnings.extend((recipe.lock_count != 0).then_some(Warning::WorldIgnoresLocks));
-    warnings.extend((!recipe.zones.is_empty()).then_some(Warning::WorldIgnoresZones));
-    warnings.extend(recipe.uses_flows().then_some(Warning::WorldIgnoresFlow));
-    warnings.extend(
-        recipe
-            .sketch
-            .as_ref()
-            .map(|_| Warning::WorldIgnores("the sketch")),
-    );
-    warnings.extend((recipe.min_main_path > 0).then_some(Warning::WorldIgnores("min_main_path")));
-    warnings.extend(recipe.align_stairs.then_some(Warning::WorldIgnoresStairs));
-    for feature in recipe
+    if recipe.lock_count != 0 {
+        warnings.push(Warning::WorldIgnoresLocks);
+    }
+    if !recipe.zones.is_empty() {
+        warnings.push(Warning::WorldIgnoresZones);
+    }
+    if recipe.uses_flows() {
+        warnings.push(Warning::WorldIgnoresFlow);
+    }
+    if recipe.sketch.is_some() {
+        warnings.push(Warning::WorldIgnores("the sketch"));
+    }
+    if recipe.min_main_path > 0 {
+        warnings.push(Warning::WorldIgnores("min_main_path"));
+    }
+    if recipe.align_stairs {
+        warnings.push(Warning::WorldIgnoresStairs);
+    }
+    let of_features = recipe
         .map_features
         .iter()
-        .filter(|feature| !feature.zone_name.is_empty())
-    {
-        warnings.push(Warning::FeatureUnused {
-            name: feature.name.clone(),
-            reason: "an endless world has no zones",
-        });
-    }
-    for prefab in &recipe.prefabs {
-        // A lane for corridors goes around it.
-        let side = |shape: PrefabShape| {
-            shape.bounds.width().max(shape.bounds.height()) + 2 * recipe.body_size
-        };
-        let name = prefab.name.clone();
-        let side =
-            PrefabShape::of(prefab, recipe.min_widths(), &recipe.map_features).map_or(0, side);
-        if needs_ends(prefab.placement) {
-            warnings.push(Warning::PrefabNeedsEnds(name));
-        } else if side > chunk_size {
-            warnings.push(Warning::PrefabExceedsChunk(name, side));
-        } else if prefab.min_count != 0 {
-            warnings.push(Warning::WorldIgnoresMinCount(name));
-        }
-    }
-    for rule in &recipe.spawn_rules {
-        if needs_ends(rule.placement) {
-            warnings.push(Warning::RuleNeedsEnds(rule.name.clone()));
-        } else if !rule.zone_name.is_empty() {
-            warnings.push(Warning::RuleNeedsZone(rule.name.clone()));
-        } else if rule.min_start_distance != 0 {
-            warnings.push(Warning::WorldIgnoresStartDistance(rule.name.clone()));
-        }
-    }
+        .filter_map(|feature| feature_warning(feature, for_chunks));
+    let of_prefabs = recipe
+        .prefabs
+        .iter()
+        .filter_map(|prefab| prefab_warning(prefab, for_chunks));
+    let of_rules = recipe
+        .spawn_rules
+        .iter()
+        .filter_map(|rule| rule_warning(rule, for_chunks));
+    warnings.extend(of_features.chain(of_prefabs).chain(of_rules));
     warnings
+}
+
+fn feature_warning(feature: &Feature, for_chunks: &Recipe) -> Option<Warning> {
+    if feature.zone_name.is_empty() {
+        return unused_feature(feature, for_chunks);
+    }
+    Some(Warning::FeatureUnused {
+        name: feature.name.clone(),
+        reason: "an endless world has no zones",
+    })
+}
+
+fn prefab_warning(prefab: &Prefab, for_chunks: &Recipe) -> Option<Warning> {
+    let name = prefab.name.clone();
+    let shape = PrefabShape::of(prefab, for_chunks.min_widths(), &for_chunks.map_features).ok()?;
+    // A lane for corridors goes around it.
+    let side = shape.bounds.width().max(shape.bounds.height()) + 2 * for_chunks.body_size;
+    if needs_ends(prefab.placement) {
+        Some(Warning::PrefabNeedsEnds(name))
+    } else if side > for_chunks.map_width {
+        Some(Warning::PrefabExceedsChunk(name, side))
+    } else if prefab.min_count != 0 {
+        Some(Warning::WorldIgnoresMinCount(name))
+    } else {
+        None
+    }
+}
+
+fn rule_warning(rule: &SpawnRule, for_chunks: &Recipe) -> Option<Warning> {
+    let name = rule.name.clone();
+    if needs_ends(rule.placement) {
+        Some(Warning::RuleNeedsEnds(name))
+    } else if !rule.zone_name.is_empty() {
+        Some(Warning::RuleNeedsZone(name))
+    } else if rule.appears_at(for_chunks.depth)
+        && let Some(warning) = unmatched_filter(for_chunks, rule)
+    {
+        Some(warning)
+    } else if rule.min_start_distance != 0 {
+        Some(Warning::WorldIgnoresStartDistance(name))
+    } else {
+        None
+    }
 }
 
 fn needs_ends(placement: Placement) -> bool {

@@ -1,12 +1,11 @@
 //! Deltas between a host and a guest, and fuzzing of the texts that come from outside: deltas and prefabs.
 
-use std::collections::BTreeSet;
-
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::map::{CellKind, Change};
+use mapgen_core::level::Pieces;
+use mapgen_core::map::CellKind;
 use mapgen_core::recipe::{Algorithm, Placement};
 use mapgen_core::world::World;
-use mapgen_core::{Deltas, Map, Recipe, Save, generate};
+use mapgen_core::{Level, Map, Recipe, Save, generate};
 
 use crate::checks;
 use crate::dice::Dice;
@@ -15,24 +14,15 @@ use crate::support::{
     HOOK, SHRINE, assert_mentions, build, maps_of_all_algorithms, prefab, ready_made_features, rule,
 };
 
-fn save(map: &Map) -> String {
+fn save(map: &Level<Map>) -> String {
     Save::of(map).without_explored().to_text().unwrap()
 }
 
 /// Plays for a while, and returns the delta of that.
-fn turn(host: &mut Map, dice: &mut Dice) -> String {
-    let before = host.history().edits.revision();
+fn turn(host: &mut Level<Map>, dice: &mut Dice) -> String {
     play(host, dice, 60);
     _ = host.set_room_sealed(dice.between(0, 3).into(), dice.coin());
-    let changes = host
-        .history()
-        .edits
-        .since(before)
-        .unwrap()
-        .iter()
-        .copied()
-        .collect();
-    host.write_delta(&changes).unwrap()
+    host.take_delta().unwrap().unwrap()
 }
 
 fn level() -> Recipe {
@@ -45,13 +35,19 @@ fn level() -> Recipe {
 
 #[test]
 fn a_guest_who_joins_late_ends_with_the_hosts_save() {
-    for (case, mut host) in (0..).zip(maps_of_all_algorithms(level(), 2)) {
+    for (case, mut host) in (0..).zip(maps_of_all_algorithms(level(), 2).map(Level::new)) {
         let dice = &mut Dice::new(case);
         let old = turn(&mut host, dice);
-        let mut guest = Save::parse(&save(&host)).unwrap().restore().unwrap();
+        let mut guest = Save::parse::<Map>(&save(&host))
+            .unwrap()
+            .restore::<Map>()
+            .unwrap();
         for _ in 0..20 {
             guest.apply_delta(&turn(&mut host, dice)).unwrap();
-            assert_eq!(guest.apply_delta(&old), Ok(Vec::new()));
+            assert_eq!(
+                guest.track(|guest| guest.apply_delta(&old)),
+                (Ok(()), Vec::new())
+            );
         }
         assert_eq!(
             (save(&guest), guest.to_ascii()),
@@ -67,7 +63,7 @@ fn a_worlds_guest_gets_changes_across_chunks_that_it_has_never_built() {
         spawn_rules: vec![rule("coin", Placement::Anywhere, 2)],
         ..Recipe::default()
     };
-    let [mut host, mut guest] = [(); 2].map(|()| World::new(&recipe, 16).unwrap());
+    let [mut host, mut guest] = [(); 2].map(|()| Level::new(World::new(&recipe, 16).unwrap()));
     Rect::new(Cell::new(-500, -1), Cell::new(40, 2))
         .cells()
         .for_each(|cell| host.set_cell(cell, CellKind::Floor).unwrap());
@@ -84,21 +80,11 @@ fn a_worlds_guest_gets_changes_across_chunks_that_it_has_never_built() {
         ],
         [Ok(()), Ok(())]
     );
-    let changes: BTreeSet<Change> = host
-        .history()
-        .edits
-        .since(0)
-        .unwrap()
-        .iter()
-        .copied()
-        .collect();
     guest
-        .apply_delta(&host.write_delta(&changes).unwrap())
+        .apply_delta(&host.take_delta().unwrap().unwrap())
         .unwrap();
-    assert_eq!(
-        (guest.save(), guest.spawn_state(coins[1])),
-        (host.save(), "bent")
-    );
+    assert_eq!(Save::of(&guest).to_text(), Save::of(&host).to_text());
+    assert_eq!(guest.spawn_state(coins[1]), "bent");
 }
 
 /// The text with a checksum that fits it, as a hostile peer would send.
@@ -163,12 +149,8 @@ fn a_bad_delta_is_refused_whole_and_by_name() {
         );
         assert_eq!(save(&guest), before);
     }
-    assert!(
-        !guest
-            .apply_delta(&format!("\u{feff}{first}\r\n"))
-            .unwrap()
-            .is_empty()
-    );
+    guest.apply_delta(&format!("\u{feff}{first}\r\n")).unwrap();
+    assert_ne!(save(&guest), before);
 }
 
 fn mutated(text: &str, dice: &mut Dice, pieces: &[&str]) -> String {
@@ -200,9 +182,9 @@ fn a_mutated_delta_is_refused_or_leaves_a_map_that_can_be_saved() {
             Ok(_) => {
                 checks::closed(&guest);
                 assert_eq!(
-                    Save::parse(&save(&guest))
+                    Save::parse::<Map>(&save(&guest))
                         .unwrap()
-                        .restore()
+                        .restore::<Map>()
                         .unwrap()
                         .to_ascii(),
                     guest.to_ascii()

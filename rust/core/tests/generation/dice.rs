@@ -9,7 +9,7 @@ use mapgen_core::{Ratio, Recipe};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg64;
 
-use crate::support::{HOOK, SHRINE, UNPLANNED, prefab, rule, zone};
+use crate::support::{HOOK, SHRINE, prefab, rule, unplanned_algorithms, zone};
 
 const DRAWINGS: [&str; 13] = [
     "###++###\n#......#\n+..~~..#\n+..~a..#\n#......#\n#....~~#\n########",
@@ -112,7 +112,7 @@ impl Dice {
             room_min_size,
             room_max_size: room_min_size + self.between(0, 9),
             density: Ratio::percent(self.pick(&[0, 50, 100, 100, 150, 1000])),
-            ..zone(name, self.pick(UNPLANNED))
+            ..zone(name, self.pick(&unplanned_algorithms()))
         }
     }
 

@@ -1,7 +1,7 @@
 use mapgen_core::grid::Cell;
 use mapgen_core::map::{CellKind, CellState, Change};
 use mapgen_core::recipe::Placement;
-use mapgen_core::{Map, Recipe};
+use mapgen_core::{Level, Map, Recipe};
 
 use crate::checks;
 use crate::dice::Dice;
@@ -23,7 +23,7 @@ pub(crate) fn playable() -> Recipe {
 }
 
 /// Makes changes of every kind. Some are refused.
-pub(crate) fn play(map: &mut Map, dice: &mut Dice, moves: usize) {
+pub(crate) fn play(map: &mut Level<Map>, dice: &mut Dice, moves: usize) {
     let ids: Vec<i64> = map.spawns().map(|spawn| spawn.id).chain([-1]).collect();
     let doors = Vec::from_iter(cells_where(map, |state| state.kind() == CellKind::Door));
     let secrets = Vec::from_iter(map.hidden_cells());
@@ -53,7 +53,7 @@ pub(crate) fn play(map: &mut Map, dice: &mut Dice, moves: usize) {
 
 #[test]
 fn any_changes_keep_the_map_closed_and_are_logged() {
-    for (case, generated) in (0..).zip(maps_of_all_algorithms(playable(), 5)) {
+    for (case, generated) in (0..).zip(maps_of_all_algorithms(playable(), 5).map(Level::new)) {
         let mut map = generated.clone();
         play(&mut map, &mut Dice::new(case), 2000);
         checks::closed(&map);

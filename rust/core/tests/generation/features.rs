@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellKind, CellState};
 use mapgen_core::recipe::{Algorithm, Feature, FeatureShape, Placement, SpawnRule};
-use mapgen_core::search::{distance_map, field_of_view, find_path};
+use mapgen_core::search::{SideSteps, distance_map};
 use mapgen_core::world::World;
-use mapgen_core::{Map, Ratio, Recipe, Save};
+use mapgen_core::{Level, Map, Ratio, Recipe, Save};
 
 use crate::checks;
 use crate::dice::Dice;
@@ -16,7 +16,7 @@ use crate::support::{
     Cells, SHRINE, assert_mentions, build, cells_where, maps, maps_of_all_algorithms, open_cells,
     parts, prefab, ready_made_features, recipe, refusal, rule, walk,
 };
-use crate::support::{UNPLANNED, maps_of_unplanned_algorithms};
+use crate::support::{maps_of_unplanned_algorithms, unplanned_algorithms};
 
 fn level() -> Recipe {
     Recipe {
@@ -157,7 +157,9 @@ fn pillars_are_symmetric_and_stop_sight() {
             ..Recipe::default()
         },
         10,
-    ) {
+    )
+    .map(Level::new)
+    {
         let pillars = cells_of(&map, "pillars");
         ensure!(map, pillars.len() >= 8, "there are too few pillars");
         for &pillar in &pillars {
@@ -172,7 +174,7 @@ fn pillars_are_symmetric_and_stop_sight() {
                 images.iter().all(|image| pillars.contains(image)),
                 "{pillar} has no mirror image"
             );
-            let seen = field_of_view(&map, pillar - Cell::new(1, 0), 5);
+            let seen = map.field_of_view(pillar - Cell::new(1, 0), 5);
             assert!(seen.contains(&pillar) && !seen.contains(&(pillar + Cell::new(1, 0))));
         }
     }
@@ -180,7 +182,7 @@ fn pillars_are_symmetric_and_stop_sight() {
 
 #[test]
 fn paths_and_distances_go_by_cost_and_keep_off_what_is_avoided() {
-    for (case, mut map) in (0..).zip(maps(level(), 6)) {
+    for (case, mut map) in (0..).zip(maps(level(), 6).map(Level::new)) {
         let start = map.ends().unwrap().start;
         let floor = Vec::from_iter(open_cells(&map));
         let dice = &mut Dice::new(case);
@@ -204,10 +206,10 @@ fn paths_and_distances_go_by_cost_and_keep_off_what_is_avoided() {
                 }
             }
         }
-        let distances = distance_map(&map, &[start], &avoid);
+        let distances = distance_map(&SideSteps(&*map), &[start], &avoid);
         for cell in map.bounds().cells() {
             assert_eq!(distances[cell], naive.get(&cell).copied().unwrap_or(-1));
-            let path = find_path(&map, start, cell, false, &avoid);
+            let path = map.find_path(start, cell, false, &avoid);
             assert_eq!(
                 path.split_first()
                     .map(|(_, rest)| rest.iter().map(|&step| cost(step)).sum()),
@@ -219,17 +221,20 @@ fn paths_and_distances_go_by_cost_and_keep_off_what_is_avoided() {
 
 #[test]
 fn changes_to_features_and_secrets_survive_a_save() {
-    for (case, mut map) in (0..).zip(maps_of_all_algorithms(
-        Recipe {
-            wall_thickness: 2,
-            ..roomy()
-        },
-        2,
-    )) {
+    for (case, mut map) in (0..).zip(
+        maps_of_all_algorithms(
+            Recipe {
+                wall_thickness: 2,
+                ..roomy()
+            },
+            2,
+        )
+        .map(Level::new),
+    ) {
         let fingerprint = map.clone().fingerprint();
         play(&mut map, &mut Dice::new(case), 4000);
         let text = Save::of(&map).to_text().unwrap();
-        let loaded = Save::parse(&text).unwrap().restore().unwrap();
+        let loaded = Save::parse::<Map>(&text).unwrap().restore::<Map>().unwrap();
         assert!(text.contains("\"version\":3") && text.contains("\"features\":[["));
         assert_eq!(
             (loaded.to_ascii(), loaded.fingerprint()),
@@ -419,7 +424,7 @@ fn a_bad_feature_is_refused_by_name() {
 
 #[test]
 fn features_flow_across_chunks_and_leave_the_world_in_one_piece() {
-    for (seed, algorithm) in (0..).zip(UNPLANNED.repeat(2)) {
+    for (seed, algorithm) in (0..).zip(unplanned_algorithms().repeat(2)) {
         let map_features = if seed % 2 == 0 {
             river()
         } else {
@@ -427,29 +432,28 @@ fn features_flow_across_chunks_and_leave_the_world_in_one_piece() {
         };
         let wall_thickness = 1 + seed as i32 % 3;
         let body_size = 1 + i32::from(seed % 4 == 3);
-        let mut world = World::new(
-            &Recipe {
-                seed,
-                algorithm,
-                map_features,
-                wall_thickness,
-                body_size,
-                ..level()
-            },
-            40,
-        )
-        .unwrap();
+        let recipe = Recipe {
+            seed,
+            algorithm,
+            map_features,
+            wall_thickness,
+            body_size,
+            ..level()
+        };
+        let mut world = Level::new(World::new(&recipe, 40).unwrap());
         let area = Rect::square(Cell::splat(-80), 160);
         let walkable: Cells = area
             .cells()
             .filter(|&cell| {
-                world.ask(cell, |map, at| {
-                    map.is_walkable(at) || map.hidden_cells().any(|it| it == at)
-                })
+                world
+                    .ask(cell, |map, at| {
+                        map.is_walkable(at) || map.hidden_cells().any(|it| it == at)
+                    })
+                    .unwrap()
             })
             .collect();
         assert_eq!(parts(walkable).len(), 1, "{algorithm:?}");
-        let mut is_water = |cell| world.ask(cell, Map::feature_id) == 1;
+        let mut is_water = |cell| world.ask(cell, Map::feature_id) == Some(1);
         let borders = (-80..80).flat_map(|y| [-40, 0, 40].map(|x| Cell::new(x, y)));
         let pairs: Vec<_> = borders
             .map(|cell| [cell, cell - Cell::new(1, 0)].map(&mut is_water))

@@ -1,7 +1,7 @@
 use mapgen_core::grid::Cell;
 use mapgen_core::map::{CellKind, CellState};
 use mapgen_core::recipe::Algorithm;
-use mapgen_core::{MAX_SAVE_BYTES, Map, Recipe, Result, Save};
+use mapgen_core::{Level, Map, Recipe, Result, Save};
 use serde_json::{Value, json};
 
 use crate::checks;
@@ -9,12 +9,14 @@ use crate::dice::Dice;
 use crate::edits::{play, playable};
 use crate::support::{assert_mentions, build, maps_of_all_algorithms};
 
-fn save(map: &Map) -> String {
+const MAX_SAVE_BYTES: usize = 64 << 20;
+
+fn save(map: &Level<Map>) -> String {
     Save::of(map).to_text().unwrap()
 }
 
-fn load(text: &str) -> Result<Map> {
-    Save::parse(text)?.restore()
+fn load(text: &str) -> Result<Level<Map>> {
+    Save::parse::<Map>(text)?.restore::<Map>()
 }
 
 /// All that a player could tell two maps apart by.
@@ -35,7 +37,7 @@ fn describe(map: &Map) -> String {
     )
 }
 
-fn played() -> Map {
+fn played() -> Level<Map> {
     let mut map = build(&Recipe {
         seed: i64::MIN + 1,
         ..playable()
@@ -46,7 +48,7 @@ fn played() -> Map {
 
 #[test]
 fn loading_restores_a_played_map() {
-    for (case, mut map) in (0..).zip(maps_of_all_algorithms(playable(), 8)) {
+    for (case, mut map) in (0..).zip(maps_of_all_algorithms(playable(), 8).map(Level::new)) {
         play(
             &mut map,
             &mut Dice::new(case),

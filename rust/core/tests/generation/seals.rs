@@ -1,8 +1,8 @@
 //! Sealing rooms, on every algorithm.
 
 use mapgen_core::map::{CellKind, CellState};
-use mapgen_core::search::distance_map;
-use mapgen_core::{Recipe, Save};
+use mapgen_core::search::{SideSteps, distance_map};
+use mapgen_core::{Level, Map, Recipe, Save};
 
 use crate::checks;
 use crate::dice::Dice;
@@ -26,8 +26,8 @@ fn level() -> Recipe {
 
 #[test]
 fn nobody_leaves_a_sealed_room_and_opening_it_leaves_no_trace() {
-    for mut map in maps_of_all_algorithms(level(), 2) {
-        let before = (map.to_ascii(), Save::of(&map.clone()).to_text());
+    for mut map in maps_of_all_algorithms(level(), 2).map(Level::new) {
+        let before = (map.to_ascii(), Save::of(&map).to_text());
         for id in map.rooms().ids().take(12) {
             map.set_room_sealed(id.0.into(), true).unwrap();
             let walkable: Cells = map
@@ -37,7 +37,7 @@ fn nobody_leaves_a_sealed_room_and_opening_it_leaves_no_trace() {
                 .collect();
             let reached = walk(map.rooms()[id].center, &walkable).into_keys();
             ensure!(map, reached.eq(map.rooms().cells(id)), "{id:?} is not shut");
-            let steps = distance_map(&map, &[map.rooms()[id].center], &[]);
+            let steps = distance_map(&SideSteps(&*map), &[map.rooms()[id].center], &[]);
             let searched = map.bounds().cells().filter(|&cell| steps[cell] >= 0);
             ensure!(
                 map,
@@ -57,7 +57,10 @@ fn nobody_leaves_a_sealed_room_and_opening_it_leaves_no_trace() {
 
 #[test]
 fn a_lock_that_is_opened_under_a_seal_stays_shut_until_the_seal_goes() {
-    let mut map = maps_of_all_algorithms(level(), 1).next().unwrap();
+    let mut map = maps_of_all_algorithms(level(), 1)
+        .map(Level::new)
+        .next()
+        .unwrap();
     let door = map.locks()[0].doors[0];
     let room = door
         .neighbors()
@@ -82,18 +85,21 @@ fn a_lock_that_is_opened_under_a_seal_stays_shut_until_the_seal_goes() {
 
 #[test]
 fn seals_survive_play_and_a_save() {
-    for (case, mut map) in (0..).zip(maps_of_all_algorithms(
-        Recipe {
-            map_features: Vec::new(),
-            secret_doors: 0,
-            ..level()
-        },
-        2,
-    )) {
+    for (case, mut map) in (0..).zip(
+        maps_of_all_algorithms(
+            Recipe {
+                map_features: Vec::new(),
+                secret_doors: 0,
+                ..level()
+            },
+            2,
+        )
+        .map(Level::new),
+    ) {
         (0..4).for_each(|room| _ = map.set_room_sealed(room, true));
         play(&mut map, &mut Dice::new(case), 2000);
         let text = Save::of(&map).to_text().unwrap();
-        let mut loaded = Save::parse(&text).unwrap().restore().unwrap();
+        let mut loaded = Save::parse::<Map>(&text).unwrap().restore::<Map>().unwrap();
         assert!(text.contains("\"version\":3") && loaded.sealed_rooms() == map.sealed_rooms());
         assert_eq!(loaded.to_ascii(), map.to_ascii());
         (0..4).for_each(|room| {

@@ -3,7 +3,7 @@
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellState;
 use mapgen_core::recipe::{Algorithm, Placement, Sketch, SketchRoom};
-use mapgen_core::{Recipe, Save, generate};
+use mapgen_core::{Level, Map, Recipe, Save, generate};
 
 use crate::checks;
 use crate::dice::Dice;
@@ -103,9 +103,9 @@ fn every_algorithm_fills_a_round_tower_around_its_drawn_hall() {
             "{room:?}"
         );
         assert_eq!(
-            Save::parse(&Save::of(&map).to_text().unwrap())
+            Save::parse::<Map>(&Save::of(&Level::new(map.clone())).to_text().unwrap())
                 .unwrap()
-                .restore()
+                .restore::<Map>()
                 .unwrap()
                 .to_ascii(),
             map.to_ascii()

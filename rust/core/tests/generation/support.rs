@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use mapgen_core::grid::Cell;
 use mapgen_core::map::{CellState, RoomId};
 use mapgen_core::recipe::{Algorithm, Feature, Placement, Prefab, SpawnRule, Zone};
-use mapgen_core::{Map, Recipe, generate};
+use mapgen_core::{Level, Map, Recipe, generate};
 
 /// `assert!` that shows the map and its recipe.
 macro_rules! ensure {
@@ -27,8 +27,13 @@ pub(crate) fn fail(map: &Map, message: String) -> ! {
 
 pub(crate) type Cells = BTreeSet<Cell>;
 
-/// The algorithms that fill a zone or a chunk, and place prefabs by their counts.
-pub(crate) const UNPLANNED: &[Algorithm] = Algorithm::ALL.split_at(Algorithm::Flow as usize).0;
+/// Every algorithm but `ALGORITHM_FLOW`.
+pub(crate) fn unplanned_algorithms() -> Vec<Algorithm> {
+    Algorithm::ALL
+        .into_iter()
+        .filter(|&algorithm| algorithm != Algorithm::Flow)
+        .collect()
+}
 
 pub(crate) const SHRINE: &str = "\
 ###+###
@@ -80,7 +85,12 @@ pub(crate) fn rule(name: &str, placement: Placement, count: i32) -> SpawnRule {
     }
 }
 
-pub(crate) fn build(recipe: &Recipe) -> Map {
+/// A map that can be edited.
+pub(crate) fn build(recipe: &Recipe) -> Level<Map> {
+    Level::new(generated(recipe))
+}
+
+fn generated(recipe: &Recipe) -> Map {
     generate(recipe, &mut ())
         .unwrap_or_else(|error| panic!("{error}\n{}", serde_json::to_string(recipe).unwrap()))
 }
@@ -88,7 +98,7 @@ pub(crate) fn build(recipe: &Recipe) -> Map {
 /// The maps of the first `count` seeds.
 pub(crate) fn maps(recipe: Recipe, count: i64) -> impl Iterator<Item = Map> {
     (0..count).map(move |seed| {
-        build(&Recipe {
+        generated(&Recipe {
             seed,
             ..recipe.clone()
         })
@@ -113,15 +123,17 @@ pub(crate) fn maps_of_unplanned_algorithms(
     recipe: Recipe,
     count: i64,
 ) -> impl Iterator<Item = Map> {
-    UNPLANNED.iter().flat_map(move |&algorithm| {
-        maps(
-            Recipe {
-                algorithm,
-                ..recipe.clone()
-            },
-            count,
-        )
-    })
+    unplanned_algorithms()
+        .into_iter()
+        .flat_map(move |algorithm| {
+            maps(
+                Recipe {
+                    algorithm,
+                    ..recipe.clone()
+                },
+                count,
+            )
+        })
 }
 
 pub(crate) fn keys(map: &Map) -> Vec<Cell> {

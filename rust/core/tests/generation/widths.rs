@@ -1,15 +1,13 @@
 //! `wall_thickness` and `body_size`. The checks of every map hold their guarantees.
 
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::recipe::{Algorithm, Placement, Revision};
+use mapgen_core::recipe::{Algorithm, Placement};
 use mapgen_core::world::World;
-use mapgen_core::{Recipe, Save, validate};
+use mapgen_core::{Level, Map, Recipe, validate};
 
 use crate::checks;
 use crate::dice::Dice;
-use crate::support::{
-    Cells, SHRINE, assert_mentions, build, maps, parts, prefab, recipe, refusal, rule,
-};
+use crate::support::{Cells, SHRINE, assert_mentions, build, maps, parts, prefab, recipe, refusal};
 use crate::support::{is_open, keys};
 
 #[test]
@@ -115,62 +113,12 @@ fn refusals_name_the_setting_or_the_entrance() {
 }
 
 #[test]
-fn a_save_has_the_oldest_version_that_can_hold_it() {
-    let old = Recipe {
-        revision: Revision::FIRST,
-        ..Recipe::default()
-    };
-    let doors = vec![rule("door", Placement::Doorway, -1)];
-    for (recipe, version) in [
-        (old.clone(), 1),
-        (
-            Recipe {
-                wall_thickness: 2,
-                ..old.clone()
-            },
-            2,
-        ),
-        (
-            Recipe {
-                body_size: 2,
-                ..old.clone()
-            },
-            2,
-        ),
-        (
-            Recipe {
-                spawn_rules: doors,
-                ..old.clone()
-            },
-            2,
-        ),
-        (Recipe::default(), 3),
-    ] {
-        let header = format!("\"version\":{version},");
-        let map_save = Save::of(&build(&recipe)).to_text().unwrap();
-        let world_save = World::new(&recipe, 32).unwrap().save().unwrap();
-        assert!(
-            map_save.contains(&header) && world_save.contains(&header),
-            "{map_save}"
-        );
-        assert_eq!(
-            Save::parse(&map_save).unwrap().restore().unwrap().recipe(),
-            &recipe
-        );
-        assert_eq!(
-            World::load(&world_save).unwrap().save().unwrap(),
-            world_save
-        );
-    }
-}
-
-#[test]
 fn both_widths_hold_across_chunk_borders() {
     for case in 0..400 {
         let mut dice = Dice::new(case);
         let worlds =
             std::iter::repeat_with(|| World::new(&dice.recipe(), dice.pick(&[16, 21, 32, 45])));
-        let mut world = worlds.flatten().next().unwrap();
+        let mut world = Level::new(worlds.flatten().next().unwrap());
         let Recipe {
             wall_thickness,
             body_size,
@@ -180,11 +128,11 @@ fn both_widths_hold_across_chunk_borders() {
         let area = Rect::square(Cell::splat(-side), 2 * side);
         let open: Cells = area
             .cells()
-            .filter(|&cell| world.ask(cell, is_open))
+            .filter(|&cell| world.ask(cell, is_open).unwrap())
             .collect();
         let floor: Cells = area
             .cells()
-            .filter(|&cell| world.state(cell).is_walled_in())
+            .filter(|&cell| world.ask(cell, Map::state).unwrap().is_walled_in())
             .collect();
         let mut rooms = Vec::<Cells>::new();
         let mut drawings = Vec::new();

@@ -5,7 +5,7 @@ use mapgen_core::recipe::{Algorithm, Zone};
 use mapgen_core::{Map, Ratio, Recipe};
 
 use crate::checks;
-use crate::support::UNPLANNED;
+use crate::support::unplanned_algorithms;
 use crate::support::{maps, warnings, zone};
 
 fn zoned(zones: impl Into<Vec<Zone>>) -> Recipe {
@@ -51,8 +51,8 @@ fn each_zone_gets_its_share_of_the_area() {
 
 #[test]
 fn any_two_algorithms_make_one_map_with_rooms_in_both_zones() {
-    for &first in UNPLANNED {
-        for &second in UNPLANNED {
+    for first in unplanned_algorithms() {
+        for second in unplanned_algorithms() {
             for map in maps(
                 Recipe {
                     lock_count: 2,

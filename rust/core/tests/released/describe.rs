@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use mapgen_core::Map;
 use mapgen_core::grid::Cell;
+use mapgen_core::{Level, Map, Savable, Save};
 use serde_json::{Value, json};
 
 /// Only plain values are written, so that renaming a type changes no hash. Warnings may be reworded, and are
@@ -89,4 +89,12 @@ pub(crate) fn describe_played(map: &Map) -> String {
         .collect();
     let sealed: Vec<_> = map.sealed_rooms().iter().map(|id| id.index()).collect();
     describe(map) + &json!((cells, secrets, locks, states, sealed)).to_string()
+}
+
+/// The level's save, with the format `version` that a release gave it. All else must be as that
+/// release wrote it.
+pub(crate) fn save_as_released<P: Savable>(level: &Level<P>, version: u32) -> String {
+    let text = Save::of(level).to_text().unwrap();
+    let (format, rest) = text.split_once(r#""version":3,"#).unwrap();
+    format!(r#"{format}"version":{version},{rest}"#)
 }

@@ -7,10 +7,10 @@
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::recipe::{Prefab, Revision, SpawnRule, Zone};
 use mapgen_core::world::World;
-use mapgen_core::{Recipe, Save, generate};
+use mapgen_core::{Level, Recipe, generate};
 use serde_json::{Value, json};
 
-use crate::describe::{describe, hash};
+use crate::describe::{describe, hash, save_as_released};
 
 #[test]
 fn released_recipes_give_the_same_maps_and_saves() {
@@ -47,7 +47,7 @@ fn check_lines(file: &str, count: usize, describe: fn(Value) -> String) {
 
 fn describe_map(settings: Value) -> String {
     let map = generate(&recipe(settings), &mut ()).unwrap();
-    describe(&map) + &Save::of(&map).to_text().unwrap()
+    describe(&map) + &save_as_released(&Level::new(map), 1)
 }
 
 fn describe_world(settings: Value) -> String {
@@ -57,7 +57,7 @@ fn describe_world(settings: Value) -> String {
     chunks
         .map(|coords| describe(world.chunk(coords).unwrap()))
         .collect::<String>()
-        + &world.save().unwrap()
+        + &save_as_released(&Level::new(world), 1)
 }
 
 fn recipe(settings: Value) -> Recipe {

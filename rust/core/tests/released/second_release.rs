@@ -3,11 +3,11 @@
 //! A line of `golden/released_*_saves.txt` is a hash of what the save holds, and the save. If a test here fails,
 //! undo the change or put it behind a revision. Never update a released line.
 
-use mapgen_core::Save;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::world::World;
+use mapgen_core::{Map, Save};
 
-use crate::describe::{describe_played, hash};
+use crate::describe::{describe_played, hash, save_as_released};
 
 #[test]
 fn saved_maps_open_whole_and_are_saved_alike() {
@@ -15,8 +15,8 @@ fn saved_maps_open_whole_and_are_saved_alike() {
         include_str!("../golden/released_map_saves.txt"),
         1000,
         |text| {
-            let map = Save::parse(text).unwrap().restore().unwrap();
-            (describe_played(&map), Save::of(&map).to_text().unwrap())
+            let map = Save::parse::<Map>(text).unwrap().restore::<Map>().unwrap();
+            (describe_played(&map), save_as_released(&map, 2))
         },
     );
 }
@@ -27,12 +27,15 @@ fn saved_worlds_open_whole_and_are_saved_alike() {
         include_str!("../golden/released_world_saves.txt"),
         100,
         |text| {
-            let mut world = World::load(text).unwrap();
+            let mut world = Save::parse::<World>(text)
+                .unwrap()
+                .restore::<World>()
+                .unwrap();
             let chunks = Rect::square(Cell::splat(-1), 3).cells();
             let description = chunks
                 .map(|coords| describe_played(world.chunk(coords).unwrap()))
                 .collect();
-            (description, world.save().unwrap())
+            (description, save_as_released(&world, 2))
         },
     );
 }

@@ -5,7 +5,7 @@ use mapgen_core::map::{CellKind, CellState};
 use mapgen_core::recipe::Algorithm;
 use mapgen_core::tiles::{Blocker, Example, MapCells, TerrainMode, TerrainSet, TerrainTile};
 use mapgen_core::world::World;
-use mapgen_core::{Map, Ratio, Recipe};
+use mapgen_core::{Level, Map, Ratio, Recipe};
 
 use crate::art::{self, Sheet, flat_colors, no_pictures, painted_maps, tiler_of};
 use crate::support::{Painted, count, maps, paint, paint_on, tile, top};
@@ -298,7 +298,8 @@ fn a_terrain_supplies_the_pieces_that_the_example_lacks() {
 #[test]
 fn an_edit_changes_no_tile_outside_the_area_that_is_repainted() {
     let tiler = tiler_of(learn(&[TALL], WALLS));
-    let [mut map, ..] = maps(4);
+    let [map, ..] = maps(4);
+    let mut map = Level::new(map);
     let mut before = paint(&tiler, &map);
     let walls: Vec<Cell> = map
         .bounds()
@@ -336,7 +337,7 @@ fn chunks_need_no_more_of_their_neighbours_than_the_margin() {
     for coords in Rect::square(Cell::splat(-2), 4).cells() {
         let area = world.area_of(coords);
         let [near, far] = [tiler.margin(), 21].map(|margin| {
-            let window = world.window(area.grown(margin));
+            let window = world.sample(area.grown(margin), Map::state);
             let beyond = |cell: Cell| window.get(cell + Cell::splat(margin)).unwrap_or_default();
             paint_on(
                 &tiler,

@@ -98,10 +98,10 @@ impl PreviewScene {
             parent,
             None,
         ));
-        view.limit_instances(MOST_INSTANCES);
+        view.instances.limit_to(MOST_INSTANCES);
         let mut backdrop = NodeRef::default();
         match &built.picture {
-            Some(picture) => backdrop = add_backdrop(picture, view.geometry()?),
+            Some(picture) => backdrop = add_backdrop(picture, view.surface.geometry()?),
             None => view.paint_all(),
         }
         // It claims a large map's layers. A small map's tiles show, which counts towards the preview's rest.
@@ -114,7 +114,7 @@ impl PreviewScene {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.view.geometry().is_some() && !self.view.is_complete()
+        self.view.surface.geometry().is_some() && !self.view.is_complete()
     }
 
     pub(super) fn advance(&self) {
@@ -122,9 +122,9 @@ impl PreviewScene {
             return;
         }
         self.view.advance(Limit::Frame(FRAME_BUDGET));
-        if self.view.tiles_painted() >= MOST_TILES && self.view.stop_spreading() {
+        if self.view.surface.tiles_painted() >= MOST_TILES && self.view.surface.stop_spreading() {
             self.backdrop.take();
-        } else if self.view.blocks_to_paint() == 0 {
+        } else if self.view.surface.blocks_to_paint() == 0 {
             self.backdrop
                 .take()
                 .get()

@@ -33,15 +33,21 @@ impl LastError {
             .clone()
     }
 
-    /// Keeps the result's error, or forgets the last one, and logs it.
+    /// Keeps and logs the result's error, or forgets the last one.
     pub(crate) fn report<T>(&self, result: Result<T>) -> Result<T> {
-        let error = result.as_ref().err();
-        self.set(error);
-        // A player who digs where it is not allowed is part of the game. The other errors are its author's.
-        error
-            .filter(|error| !matches!(error, Error::Edit { .. }))
-            .inspect(|error| godot_error!("{error}"));
+        match &result {
+            Ok(_) => self.set(None),
+            Err(error) => self.log(error),
+        }
         result
+    }
+
+    pub(crate) fn log(&self, error: &Error) {
+        self.set(Some(error));
+        // A player who digs where it is not allowed is part of the game. The other errors are its author's.
+        if !matches!(error, Error::Edit { .. }) {
+            godot_error!("{error}");
+        }
     }
 
     pub(crate) fn set(&self, error: Option<&Error>) {

@@ -5,6 +5,7 @@ mod canvas_item;
 mod change_counter;
 mod convert;
 mod each_frame;
+mod enums;
 mod frames;
 mod list;
 mod memo;
@@ -25,6 +26,7 @@ pub(crate) use convert::{
     to_vector, to_vectors,
 };
 pub(crate) use each_frame::{EachFrame, FrameLoop};
+pub(crate) use enums::{Enumerator, register_enum, register_flags};
 pub(crate) use frames::{
     Deferred, Wakeup, at_end_of_frame, has_threads, is_in_physics_callback, next_frame,
     require_tree_access,

@@ -3,9 +3,7 @@
 use godot::classes::Engine;
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
-use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::search::field_of_view;
 
 use super::following::{
     self, CellTexture, ChangeTracker, Companion, FollowedCells, Source, cells_under,
@@ -187,19 +185,6 @@ fn reach_of((cell, radius): (Cell, i32)) -> Rect {
 }
 
 /// The field of view, in reading order. It ends at the edge of the map or of the loaded chunks.
-fn seen_from(cells: &FollowedCells, eye @ (origin, radius): (Cell, i32)) -> Vec<Cell> {
-    let area = reach_of(eye);
-    let is_loaded = cells.sample(area, |_, _| true);
-    if !is_loaded[origin - area.min] {
-        return Vec::new();
-    }
-    let seen = field_of_view(
-        &cells.sample(area, Map::is_see_through),
-        origin - area.min,
-        radius,
-    );
-    seen.into_iter()
-        .filter(|&cell| is_loaded[cell])
-        .map(|cell| cell + area.min)
-        .collect()
+fn seen_from(cells: &FollowedCells, (origin, radius): (Cell, i32)) -> Vec<Cell> {
+    cells.with_level(|level| level.field_of_view(origin, radius))
 }

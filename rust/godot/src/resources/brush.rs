@@ -13,7 +13,7 @@ use crate::engine::List;
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenBrush {
-    /// What the brush paints with: one of the `MODE_` constants.
+    /// What the brush paints with: a [enum Mode].
     #[export]
     #[var(set, hint = ENUM, hint_string = "Tiles,Terrain,Scene,Dual Grid,Pattern")]
     mode: i64,
@@ -45,17 +45,37 @@ pub(crate) struct MapGenBrush {
     base: Base<Resource>,
 }
 
+/// The values of `mode`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum BrushMode {
+    Tiles,
+    Terrain,
+    Scene,
+    DualGrid,
+    Pattern,
+}
+
+impl BrushMode {
+    const ALL: [Self; 5] = [
+        Self::Tiles,
+        Self::Terrain,
+        Self::Scene,
+        Self::DualGrid,
+        Self::Pattern,
+    ];
+}
+
 #[godot_api]
 impl IResource for MapGenBrush {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let applies = match property.property_name.to_string().as_str() {
-            "source_id" => [Self::MODE_TILES, Self::MODE_SCENE].contains(&self.mode),
-            "atlas_coords" | "side_coords" | "random_flip" => self.mode == Self::MODE_TILES,
+            "source_id" => self.is_in(BrushMode::Tiles) || self.is_in(BrushMode::Scene),
+            "atlas_coords" | "side_coords" | "random_flip" => self.is_in(BrushMode::Tiles),
             "terrain_set" | "terrain" => {
-                [Self::MODE_TERRAIN, Self::MODE_DUAL_GRID].contains(&self.mode)
+                self.is_in(BrushMode::Terrain) || self.is_in(BrushMode::DualGrid)
             }
-            "patterns" => self.mode == Self::MODE_PATTERN,
-            "scene_id" => self.mode == Self::MODE_SCENE,
+            "patterns" => self.is_in(BrushMode::Pattern),
+            "scene_id" => self.is_in(BrushMode::Scene),
             _ => true,
         };
         hide_unless(applies, property);
@@ -64,23 +84,6 @@ impl IResource for MapGenBrush {
 
 #[godot_api]
 impl MapGenBrush {
-    /// One of the tiles in [member atlas_coords].
-    #[constant]
-    const MODE_TILES: i64 = 0;
-    /// The tile of [member terrain] whose peering bits suit the cell's neighbours.
-    #[constant]
-    const MODE_TERRAIN: i64 = 1;
-    /// The scene tile [member scene_id].
-    #[constant]
-    const MODE_SCENE: i64 = 2;
-    /// For floor or walls: [member terrain], of a set that matches corners, drawn half a cell off so that each
-    /// tile lies on the corner between four cells. If the other of the two has no brush, it draws both.
-    #[constant]
-    const MODE_DUAL_GRID: i64 = 3;
-    /// For decor: one of the TileSet's [member patterns], painted whole.
-    #[constant]
-    const MODE_PATTERN: i64 = 4;
-
     /// Sets [member mode].
     #[func]
     fn set_mode(&mut self, mode: i64) {
@@ -118,11 +121,12 @@ impl BrushSpec {
 impl MapGenBrush {
     /// Whether nothing has been picked yet, as in a brush that the inspector has just made.
     pub(crate) fn is_empty(&self) -> bool {
-        match self.mode {
-            Self::MODE_TILES => self.atlas_coords.0.is_empty(),
-            Self::MODE_PATTERN => self.patterns.0.is_empty(),
-            _ => false,
-        }
+        self.is_in(BrushMode::Tiles) && self.atlas_coords.0.is_empty()
+            || self.is_in(BrushMode::Pattern) && self.patterns.0.is_empty()
+    }
+
+    fn is_in(&self, mode: BrushMode) -> bool {
+        self.mode == mode as i64
     }
 
     /// `name` is the theme's property that holds this brush.
@@ -138,16 +142,16 @@ impl MapGenBrush {
             read.error(&property(field), value, demand)
         };
         let source_id = || read.int(&property("source_id"), self.source_id);
-        let modes = Vec::from_iter(Self::MODE_TILES..=Self::MODE_PATTERN);
-        match read.choice(&property("mode"), self.mode, "MODE_", &modes)? {
-            mode @ (Self::MODE_TERRAIN | Self::MODE_DUAL_GRID) => {
+
+        match read.choice(&property("mode"), self.mode, "MODE_", &BrushMode::ALL)? {
+            mode @ (BrushMode::Terrain | BrushMode::DualGrid) => {
                 let set = read.int(&property("terrain_set"), self.terrain_set)?;
                 let count = tiles.terrain_count(set);
                 let count =
                     count.ok_or_else(|| lacks("terrain_set", self.terrain_set, "terrain set"))?;
                 let terrain = (0..count).find(|&terrain| i64::from(terrain) == self.terrain);
                 let terrain = terrain.ok_or_else(|| lacks("terrain", self.terrain, "terrain"))?;
-                if mode == Self::MODE_TERRAIN {
+                if mode == BrushMode::Terrain {
                     Ok(BrushSpec::Terrain { set, terrain })
                 } else if tiles.terrain_set(set)?.mode == TerrainMode::Corners {
                     Ok(BrushSpec::DualGrid { set, terrain })
@@ -157,7 +161,7 @@ impl MapGenBrush {
                 }
             }
 
-            Self::MODE_PATTERN => {
+            BrushMode::Pattern => {
                 let patterns = self.patterns.0.iter_shared().map(|index| {
                     let pattern = tiles
                         .pattern(index)
@@ -171,7 +175,7 @@ impl MapGenBrush {
                 });
                 Ok(BrushSpec::Patterns(patterns.collect::<Result<_>>()?))
             }
-            Self::MODE_SCENE => {
+            BrushMode::Scene => {
                 let scenes = tiles.scenes(source_id()?);
                 let scenes =
                     scenes.ok_or_else(|| lacks("source_id", self.source_id, "scene collection"))?;
@@ -181,7 +185,7 @@ impl MapGenBrush {
                 let tile = tile.ok_or_else(|| lacks("scene_id", self.scene_id, "scene tile"))?;
                 Ok(BrushSpec::Ready(Brush::Scene(tile)))
             }
-            _ => {
+            BrushMode::Tiles => {
                 tiles
                     .atlas(source_id()?)
                     .ok_or_else(|| lacks("source_id", self.source_id, "atlas"))?;
@@ -205,15 +209,15 @@ impl MapGenBrush {
         read: &PropertyReader,
         name: &str,
     ) -> Result<Option<Variants>> {
-        match self.mode {
-            Self::MODE_TILES => self.variants(
-                &self.side_coords,
-                tiles,
-                read,
-                &format!("{name}.side_coords"),
-            ),
-            _ => Ok(None),
+        if !self.is_in(BrushMode::Tiles) {
+            return Ok(None);
         }
+        self.variants(
+            &self.side_coords,
+            tiles,
+            read,
+            &format!("{name}.side_coords"),
+        )
     }
 
     fn variants(

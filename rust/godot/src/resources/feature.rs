@@ -21,7 +21,7 @@ pub(crate) struct MapGenFeature {
     #[export]
     #[var(set)]
     feature_name: GString,
-    /// How it is laid on the map: one of the `SHAPE_` constants.
+    /// How it is laid on the map: a [enum Shape].
     #[export]
     #[var(set, hint = ENUM, hint_string = "Patch,Lake,River,Pillars,None")]
     shape: i64,
@@ -95,11 +95,11 @@ pub(crate) struct MapGenFeature {
 #[godot_api]
 impl IResource for MapGenFeature {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let is_placed = self.shape != Self::SHAPE_NONE;
+        let is_placed = self.shape != FeatureShape::None as i64;
         let applies = match property.property_name.to_string().as_str() {
             "coverage" | "size" | "chance" | "shore" | "room_role" | "zone_name" | "min_depth"
             | "max_depth" => is_placed,
-            "bridge" => !self.walkable && self.shape != Self::SHAPE_PILLARS,
+            "bridge" => !self.walkable && self.shape != FeatureShape::Pillars as i64,
             "move_cost" => self.walkable,
             _ => true,
         };
@@ -109,22 +109,6 @@ impl IResource for MapGenFeature {
 
 #[godot_api]
 impl MapGenFeature {
-    /// Ragged patches on the floor.
-    #[constant]
-    const SHAPE_PATCH: i64 = FeatureShape::Patch as i64;
-    /// Large blobs that eat through walls and rooms alike.
-    #[constant]
-    const SHAPE_LAKE: i64 = FeatureShape::Lake as i64;
-    /// Bands that wind across the whole map.
-    #[constant]
-    const SHAPE_RIVER: i64 = FeatureShape::River as i64;
-    /// Single cells in symmetric rows, in built rooms.
-    #[constant]
-    const SHAPE_PILLARS: i64 = FeatureShape::Pillars as i64;
-    /// Placed only as a shore or a bridge, by a prefab or a sketch, or in play.
-    #[constant]
-    const SHAPE_NONE: i64 = FeatureShape::None as i64;
-
     /// Sets [member feature_name].
     #[func]
     fn set_feature_name(&mut self, feature_name: GString) {

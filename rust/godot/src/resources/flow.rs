@@ -75,7 +75,7 @@ pub(crate) struct MapGenFlowLink {
     /// The name of the other room.
     #[export]
     to: GString,
-    /// What stands in the way: one of the `LINK_` constants.
+    /// What stands in the way: a [enum Kind].
     #[export]
     #[var(set, hint = ENUM, hint_string = "Open,Locked,Secret,Shortcut")]
     kind: i64,
@@ -87,19 +87,6 @@ pub(crate) struct MapGenFlowLink {
 
 #[godot_api]
 impl MapGenFlow {
-    /// A corridor that is always open.
-    #[constant]
-    const LINK_OPEN: i64 = LinkKind::Open as i64;
-    /// A locked door, whose key lies in [member MapGenFlowLink.key_room].
-    #[constant]
-    const LINK_LOCKED: i64 = LinkKind::Locked as i64;
-    /// A secret door.
-    #[constant]
-    const LINK_SECRET: i64 = LinkKind::Secret as i64;
-    /// A lock that opens from the side of [member MapGenFlowLink.from], and has no key.
-    #[constant]
-    const LINK_SHORTCUT: i64 = LinkKind::Shortcut as i64;
-
     /// Appends a room to [member rooms], and returns it.
     #[func]
     fn add_room(
@@ -114,7 +101,7 @@ impl MapGenFlow {
         room
     }
 
-    /// Appends a link to [member links], and returns it. [param kind] is one of the `LINK_` constants.
+    /// Appends a link to [member links], and returns it. [param kind] is a [enum LinkKind].
     #[func]
     fn add_link(
         &mut self,
@@ -147,19 +134,6 @@ impl MapGenFlowRoom {
 
 #[godot_api]
 impl MapGenFlowLink {
-    /// A corridor that is always open.
-    #[constant]
-    const LINK_OPEN: i64 = MapGenFlow::LINK_OPEN;
-    /// A locked door, whose key lies in [member key_room].
-    #[constant]
-    const LINK_LOCKED: i64 = MapGenFlow::LINK_LOCKED;
-    /// A secret door.
-    #[constant]
-    const LINK_SECRET: i64 = MapGenFlow::LINK_SECRET;
-    /// A lock that opens from the side of [member from], and has no key.
-    #[constant]
-    const LINK_SHORTCUT: i64 = MapGenFlow::LINK_SHORTCUT;
-
     /// Sets [member kind].
     #[func]
     fn set_kind(&mut self, kind: i64) {
@@ -172,7 +146,7 @@ impl MapGenFlowLink {
 impl IResource for MapGenFlowLink {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         hide_unless(
-            property.property_name != "key_room" || self.kind == Self::LINK_LOCKED,
+            property.property_name != "key_room" || self.kind == LinkKind::Locked as i64,
             property,
         );
     }

@@ -2,6 +2,7 @@
 
 mod brush;
 mod entries;
+mod enums;
 mod example;
 mod feature;
 mod flow;
@@ -33,4 +34,6 @@ pub(crate) use sketch_canvas::draw_sketch;
 pub(crate) use spawn_rule::MapGenSpawnRule;
 pub(crate) use theme::MapGenTheme;
 pub(crate) use tile_set::{AtlasTile, TileSetReader, grid_like, tile_grid_of};
-pub(crate) use zone::MapGenZone;
+pub(crate) use zone::{MapGenZone, algorithm_hint};
+
+pub(crate) use enums::register_enums;

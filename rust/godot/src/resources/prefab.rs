@@ -41,7 +41,7 @@ pub(crate) struct MapGenPrefab {
     scene: Option<Gd<PackedScene>>,
 
     #[export_group(name = "Placement")]
-    /// Where the room goes: one of the `PLACE_` constants.
+    /// Where the room goes: a [enum Placement].
     #[export]
     #[var(hint = ENUM, hint_string = "Anywhere,Dead End,Start,Exit")]
     placement: i64,
@@ -78,19 +78,6 @@ pub(crate) struct MapGenPrefab {
 
 #[godot_api]
 impl MapGenPrefab {
-    /// Wherever it fits.
-    #[constant]
-    const PLACE_ANYWHERE: i64 = Placement::Anywhere as i64;
-    /// With only one entrance in use.
-    #[constant]
-    const PLACE_DEAD_END: i64 = Placement::DeadEnd as i64;
-    /// As the start room.
-    #[constant]
-    const PLACE_START: i64 = Placement::Start as i64;
-    /// As the exit room.
-    #[constant]
-    const PLACE_EXIT: i64 = Placement::Exit as i64;
-
     /// Sets [member prefab_name].
     #[func]
     fn set_prefab_name(&mut self, prefab_name: GString) {

@@ -24,19 +24,6 @@ pub(crate) struct MapGenSketch {
 
 #[godot_api]
 impl MapGenSketch {
-    /// A cell that is left to the generator's algorithm.
-    #[constant]
-    const FREE: i64 = SketchCell::Free as i64;
-    /// Floor that is kept however small it is, and joined to the rest of the map.
-    #[constant]
-    const FLOOR: i64 = SketchCell::Floor as i64;
-    /// Rock that a tunnel may cut.
-    #[constant]
-    const ROCK: i64 = SketchCell::Rock as i64;
-    /// Rock that nothing cuts. Drawn floor that it seals off is an error.
-    #[constant]
-    const SOLID: i64 = SketchCell::Solid as i64;
-
     /// Called once for each map, on a sketch that is all [constant FREE]. Take every random number from [param rng],
     /// which comes from the seed and the depth. The other methods work only in here. An error keeps the old map.
     #[func(virtual, gd_self)]
@@ -57,7 +44,7 @@ impl MapGenSketch {
             Ok(canvas
                 .kinds
                 .get(to_cell(cell))
-                .map_or(Self::SOLID, i64::from))
+                .map_or(SketchCell::Solid as i64, i64::from))
         })
     }
 
@@ -87,7 +74,11 @@ impl MapGenSketch {
                     format!("the map has {cells} cells"),
                 ));
             }
-            PropertyReader::default().range("A byte", i64::from(most), Self::FREE..=Self::SOLID)?;
+            PropertyReader::default().range(
+                "A byte",
+                i64::from(most),
+                0..=SketchCell::Solid as i64,
+            )?;
             canvas.kinds.values_mut().copy_from_slice(bytes.as_slice());
             canvas.features = None;
             Ok(())
@@ -121,7 +112,7 @@ impl MapGenSketch {
     /// has to cross a feature that cannot be walked on becomes that feature's [member MapGenFeature.bridge].
     #[func]
     fn set_feature(&self, cell: Vector2i, name: StringName) {
-        self.set_cell(cell, Self::FLOOR);
+        self.set_cell(cell, SketchCell::Floor as i64);
         self.on_canvas(|canvas| {
             let id = Sketch::feature_named(&canvas.known_features, &clean(name))?;
             let size = canvas.kinds.size();

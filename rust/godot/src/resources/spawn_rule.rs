@@ -28,7 +28,7 @@ pub(crate) struct MapGenSpawnRule {
     /// the doorway's `rect`, and `is_upright` for a wall that runs up and down.
     #[export]
     scene: Option<Gd<PackedScene>>,
-    /// Which cells are candidates: one of the `PLACE_` constants.
+    /// Which cells are candidates: a [enum Placement].
     #[export]
     #[var(set, hint = ENUM, hint_string = "Anywhere,Dead End,Start,Exit,Room Center,By Wall,Marker,Key,Door,Doorway,Corridor")]
     placement: i64,
@@ -101,47 +101,13 @@ pub(crate) struct MapGenSpawnRule {
 impl IResource for MapGenSpawnRule {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         if property.property_name == "marker" || property.property_name == "matches_numbered" {
-            hide_unless(self.placement == Self::PLACE_MARKER, property);
+            hide_unless(self.placement == Placement::Marker as i64, property);
         }
     }
 }
 
 #[godot_api]
 impl MapGenSpawnRule {
-    /// Any floor cell of a room.
-    #[constant]
-    const PLACE_ANYWHERE: i64 = Placement::Anywhere as i64;
-    /// In a room that has one entrance.
-    #[constant]
-    const PLACE_DEAD_END: i64 = Placement::DeadEnd as i64;
-    /// On the start cell.
-    #[constant]
-    const PLACE_START: i64 = Placement::Start as i64;
-    /// On the exit cell.
-    #[constant]
-    const PLACE_EXIT: i64 = Placement::Exit as i64;
-    /// At a room's centre.
-    #[constant]
-    const PLACE_ROOM_CENTER: i64 = Placement::RoomCenter as i64;
-    /// On a room's floor, beside a wall.
-    #[constant]
-    const PLACE_BY_WALL: i64 = Placement::ByWall as i64;
-    /// On a prefab's marker.
-    #[constant]
-    const PLACE_MARKER: i64 = Placement::Marker as i64;
-    /// Where a lock's key lies. A shortcut has none.
-    #[constant]
-    const PLACE_KEY: i64 = Placement::Key as i64;
-    /// On a door cell. A wide doorway has several.
-    #[constant]
-    const PLACE_DOOR: i64 = Placement::Door as i64;
-    /// In the middle of a doorway, however wide it is.
-    #[constant]
-    const PLACE_DOORWAY: i64 = Placement::Doorway as i64;
-    /// In a corridor or, in a cave, in a passage that is one cell wide. [member density] counts those cells.
-    #[constant]
-    const PLACE_CORRIDOR: i64 = Placement::Corridor as i64;
-
     /// Sets [member rule_name].
     #[func]
     fn set_rule_name(&mut self, rule_name: GString) {

@@ -6,7 +6,6 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use godot::register::property::Var;
-use mapgen_core::tiles::WallStyle;
 
 use super::example::{ExampleCache, MarkDictionary};
 use super::{MapGenBrush, PropertyReader, hide_unless};
@@ -46,7 +45,7 @@ pub(crate) struct MapGenTheme {
     /// their own: see [member MapGenerator.wall_layer].
     #[export]
     pub floor_under_walls: bool,
-    /// Which cells a wall's terrain joins: one of the `WALL_` constants.
+    /// Which cells a wall's terrain joins: a [enum WallStyle].
     #[export(enum = (Mass = 0, Line = 1))]
     pub wall_style: i64,
     /// Paints closed doors, on the wall layer. Draw the tile for a wall that runs from left to right, and give
@@ -86,13 +85,6 @@ impl IResource for MapGenTheme {
 
 #[godot_api]
 impl MapGenTheme {
-    /// Walls are the edge of solid rock, so a wall has an edge only where it faces floor.
-    #[constant]
-    const WALL_MASS: i64 = WallStyle::Mass as i64;
-    /// Walls are a line of single cells, with an edge on both sides.
-    #[constant]
-    const WALL_LINE: i64 = WallStyle::Line as i64;
-
     /// What each cell of the [member example] was read as, with the [member example_marks] and by the same names and
     /// coordinates. A cell with no tile is left out unless it is floor. It is empty if there is no usable example.
     #[func]

@@ -22,9 +22,9 @@ pub(crate) struct MapGenZone {
     #[export(range = (0.01, 10.0, 0.01, or_greater))]
     #[init(val = 1.0)]
     weight: f64,
-    /// How this zone is laid out: one of the `ALGORITHM_` constants of [MapGenerator], but not that of flows.
+    /// How this zone is laid out: a [enum MapGenerator.Algorithm], but not that of flows.
     #[export]
-    #[var(set, hint = ENUM, hint_string = Algorithm::TITLES.trim_end_matches(",Flow"))]
+    #[var(set, hint = ENUM, hint_string = algorithm_hint(Algorithm::suits_a_zone))]
     pub algorithm: i64,
     /// The least width and height of a room's floor. Walls are not counted.
     #[export(range = (3.0, 32.0, 1.0, or_greater, suffix = "cells"))]
@@ -95,4 +95,15 @@ impl NamedEntry<MapGenZone> {
             density: read.ratio("density", zone.density)?,
         })
     }
+}
+
+/// The inspector's list of the algorithms that are offered, each with its value.
+pub(crate) fn algorithm_hint(is_offered: fn(Algorithm) -> bool) -> GString {
+    let offered = Algorithm::ALL
+        .into_iter()
+        .filter(|&algorithm| is_offered(algorithm));
+    let entries: Vec<String> = offered
+        .map(|algorithm| format!("{}:{}", algorithm.title(), algorithm as i64))
+        .collect();
+    GString::from(&entries.join(","))
 }

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use godot::classes::Image;
 use godot::prelude::*;
-use mapgen_core::Map;
 use mapgen_core::map::{CellKind, Change};
+use mapgen_core::{Level, Map};
 
 use super::lock::GeneratedLock;
 use super::picture::MapPicture;
 use super::room::GeneratedRoom;
 use super::spawn::GeneratedSpawn;
-use crate::engine::{LastError, to_cell, to_rect, to_text, to_vector, to_vectors};
+use crate::engine::{LastError, to_cell, to_rect, to_vector, to_vectors};
+use mapgen_core::grid::Cell;
 
 const NOWHERE: Vector2i = Vector2i::new(-1, -1);
 
@@ -25,13 +26,17 @@ pub(crate) type ChangeListener = Rc<dyn Fn(&[Change])>;
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub(crate) struct GeneratedMap {
-    pub map: Map,
+    pub map: Level<Map>,
     pub listener: Option<ChangeListener>,
     pub(super) last_error: LastError,
 }
 
 impl GeneratedMap {
     pub(crate) fn of(map: Map) -> Gd<Self> {
+        Self::of_level(Level::new(map))
+    }
+
+    pub(crate) fn of_level(map: Level<Map>) -> Gd<Self> {
         Gd::from_object(Self {
             map,
             listener: None,
@@ -51,19 +56,6 @@ impl GeneratedMap {
 
 #[godot_api]
 impl GeneratedMap {
-    /// Solid rock that no floor touches.
-    #[constant]
-    const CELL_EMPTY: i64 = CellKind::Empty as i64;
-    /// The floor of a room, a corridor or a cave.
-    #[constant]
-    const CELL_FLOOR: i64 = CellKind::Floor as i64;
-    /// A wall.
-    #[constant]
-    const CELL_WALL: i64 = CellKind::Wall as i64;
-    /// A door, whether closed, open or locked.
-    #[constant]
-    const CELL_DOOR: i64 = CellKind::Door as i64;
-
     /// The map's width and height, in cells.
     #[func]
     fn get_size(&self) -> Vector2i {
@@ -75,12 +67,6 @@ impl GeneratedMap {
     #[func]
     fn get_wall_thickness(&self) -> i64 {
         self.map.recipe().wall_thickness.into()
-    }
-
-    /// The cell's kind: one of the `CELL_` constants.
-    #[func]
-    fn get_cell(&self, cell: Vector2i) -> i64 {
-        self.map.state(to_cell(cell)).kind() as i64
     }
 
     /// The kind of every cell, at the index `y * width + x`.
@@ -95,15 +81,6 @@ impl GeneratedMap {
             .into()
     }
 
-    /// The [member MapGenFeature.feature_name] of what lies on the cell, or `&""`.
-    #[func]
-    fn get_feature(&self, cell: Vector2i) -> StringName {
-        self.map
-            .feature(to_cell(cell))
-            .map(|feature| StringName::from(&to_text(&feature.name)))
-            .unwrap_or_default()
-    }
-
     /// Every cell that has this feature, row by row.
     #[func]
     fn get_feature_cells(&self, name: StringName) -> Array<Vector2i> {
@@ -114,12 +91,6 @@ impl GeneratedMap {
     #[func]
     fn get_secret_doors(&self) -> Array<Vector2i> {
         to_vectors(self.map.hidden_cells())
-    }
-
-    /// Whether the cell is a door that is not locked, or floor with no feature that forbids it.
-    #[func]
-    fn is_walkable(&self, cell: Vector2i) -> bool {
-        self.map.is_walkable(to_cell(cell))
     }
 
     /// Whether the cell is an entrance, the start, the exit, a key's place or a sole passage, for a body of
@@ -192,7 +163,7 @@ impl GeneratedMap {
     fn get_spawns(&self) -> Array<Gd<GeneratedSpawn>> {
         self.map
             .spawns()
-            .map(|spawn| GeneratedSpawn::of(&self.map, spawn))
+            .map(|spawn| Gd::from_object(GeneratedSpawn::of(&self.map, spawn, Cell::default())))
             .collect()
     }
 

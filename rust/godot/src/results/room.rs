@@ -59,19 +59,6 @@ pub(crate) struct GeneratedRoom {
 
 #[godot_api]
 impl GeneratedRoom {
-    /// An entrance in the top wall.
-    #[constant]
-    const DOOR_UP: i64 = Side::Up.flag() as i64;
-    /// An entrance in the right wall.
-    #[constant]
-    const DOOR_RIGHT: i64 = Side::Right.flag() as i64;
-    /// An entrance in the bottom wall.
-    #[constant]
-    const DOOR_DOWN: i64 = Side::Down.flag() as i64;
-    /// An entrance in the left wall.
-    #[constant]
-    const DOOR_LEFT: i64 = Side::Left.flag() as i64;
-
     /// Its floor cells, row by row.
     #[func]
     fn get_cells(&self) -> Array<Vector2i> {

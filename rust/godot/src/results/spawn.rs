@@ -1,13 +1,18 @@
 //! A spawn as scripts see it: the GeneratedSpawn class, and an instance's metadata.
 
 use godot::prelude::*;
-use mapgen_core::grid::Cell;
+use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::Spawn;
 
 use crate::engine::{to_rect, to_text, to_vector};
 use mapgen_core::Map;
 
+/// The key of an instance's metadata.
+const META: &str = "spawn";
+
 /// One thing that a [MapGenSpawnRule] placed on a [GeneratedMap].
+///
+/// Get them from [method GeneratedMap.get_spawns], or that of an instance from [method MapGenerator.spawn_of].
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub(crate) struct GeneratedSpawn {
@@ -18,7 +23,7 @@ pub(crate) struct GeneratedSpawn {
     /// The name of its rule.
     #[var(no_set)]
     rule_name: GString,
-    /// The cell that it stands on.
+    /// The cell that it stands on. From [method MapGenerator.spawn_of] in an endless world, it is a world cell.
     #[var(no_set)]
     cell: Vector2i,
     /// The id of its room or, for a door, of a room beside it.
@@ -30,39 +35,77 @@ pub(crate) struct GeneratedSpawn {
     /// The name of the prefab's marker that it stands on, or empty.
     #[var(no_set)]
     marker: GString,
+    /// The cells that it covers: for [constant MapGenSpawnRule.PLACE_DOORWAY] the whole doorway, and otherwise [member cell].
+    #[var(no_set)]
+    rect: Rect2i,
+    /// Whether it stands in a doorway whose wall runs from top to bottom.
+    #[var(no_set)]
+    is_upright: bool,
+    is_in_doorway: bool,
 }
 
 impl GeneratedSpawn {
-    pub(super) fn of(map: &Map, spawn: &Spawn) -> Gd<Self> {
-        Gd::from_object(Self {
+    /// `origin` is the world cell of the map's corner.
+    pub(crate) fn of(map: &Map, spawn: &Spawn, origin: Cell) -> Self {
+        let rect = spawn
+            .doorway
+            .map_or(Rect::of_cell(spawn.cell), |doorway| doorway.rect);
+        Self {
             id: spawn.id,
             rule_name: to_text(&map.recipe().spawn_rules[spawn.rule].name),
-            marker: to_text(map.marker_of(spawn)),
-            cell: to_vector(spawn.cell),
-            room_id: i64::from(spawn.room.0),
+            cell: to_vector(spawn.cell + origin),
+            room_id: spawn.room.0.into(),
             lock_id: spawn.lock.map_or(-1, |lock| lock as i64),
-        })
+            marker: to_text(map.marker_of(spawn)),
+            rect: to_rect(rect.moved(origin)),
+            is_upright: spawn.doorway.is_some_and(|doorway| doorway.is_upright),
+            is_in_doorway: spawn.doorway.is_some(),
+        }
+    }
+
+    /// Writes the instance's metadata. It holds plain values, because an object would corrupt a baked scene.
+    pub(crate) fn store_in(&self, instance: &mut Gd<Node>) {
+        let mut meta = vdict! {
+            "id" => self.id,
+            "rule_name" => &self.rule_name,
+            "cell" => self.cell,
+            "room_id" => self.room_id,
+        };
+        if !self.marker.is_empty() {
+            meta.set("marker", &self.marker);
+        }
+        if self.lock_id >= 0 {
+            meta.set("lock_id", self.lock_id);
+        }
+        if self.is_in_doorway {
+            meta.set("rect", self.rect);
+            meta.set("is_upright", self.is_upright);
+        }
+        instance.set_meta(META, &meta.to_variant());
+    }
+
+    /// Reads that metadata back. `None` if the node has none, or some of the game's own by that name.
+    pub(crate) fn of_instance(instance: &Gd<Node>) -> Option<Gd<Self>> {
+        if !instance.has_meta(META) {
+            return None;
+        }
+        let meta: VarDictionary = instance.get_meta(META).try_to().ok()?;
+        let cell = entry(&meta, "cell")?;
+        let doorway: Option<Rect2i> = entry(&meta, "rect");
+        Some(Gd::from_object(Self {
+            id: entry(&meta, "id")?,
+            rule_name: entry(&meta, "rule_name")?,
+            cell,
+            room_id: entry(&meta, "room_id")?,
+            lock_id: entry(&meta, "lock_id").unwrap_or(-1),
+            marker: entry(&meta, "marker").unwrap_or_default(),
+            rect: doorway.unwrap_or(Rect2i::new(cell, Vector2i::ONE)),
+            is_upright: entry(&meta, "is_upright").unwrap_or(false),
+            is_in_doorway: doorway.is_some(),
+        }))
     }
 }
 
-/// An instance's `spawn` metadata. It holds plain values, because an object would corrupt a baked scene.
-/// `origin` is the world cell of the map's corner.
-pub(crate) fn spawn_meta(map: &Map, spawn: &Spawn, origin: Cell) -> VarDictionary {
-    let mut meta = vdict! {
-        "id" => spawn.id,
-        "rule_name" => &to_text(&map.recipe().spawn_rules[spawn.rule].name),
-        "cell" => to_vector(spawn.cell + origin),
-        "room_id" => i64::from(spawn.room.0),
-    };
-    if !map.marker_of(spawn).is_empty() {
-        meta.set("marker", &to_text(map.marker_of(spawn)));
-    }
-    if let Some(lock) = spawn.lock {
-        meta.set("lock_id", lock as i64);
-    }
-    if let Some(doorway) = spawn.doorway {
-        meta.set("rect", to_rect(doorway.rect.moved(origin)));
-        meta.set("is_upright", doorway.is_upright);
-    }
-    meta
+fn entry<T: FromGodot>(meta: &VarDictionary, key: &str) -> Option<T> {
+    meta.get(key)?.try_to().ok()
 }

@@ -84,6 +84,18 @@ impl MapAssets {
             costs: Rc::default(),
         })
     }
+
+    /// For an endless world, where no instance waits for entry.
+    pub(crate) fn warnings_of_waiting(&self, recipe: &Recipe) -> Vec<Warning> {
+        let waiting = recipe
+            .spawn_rules
+            .iter()
+            .zip(&self.waits)
+            .filter(|(_, waits)| **waits);
+        waiting
+            .map(|(rule, _)| Warning::WorldIgnoresWaiting(rule.name.clone()))
+            .collect()
+    }
 }
 
 fn named<'a, T: Named>(entries: &'a [NamedEntry<T>], name: &str) -> Option<&'a NamedEntry<T>> {

@@ -1,42 +1,36 @@
-//! The one way to get a map into a scene. The generator, its preview, baking and the streamer's chunks all use it.
+//! The one way to get a map into a scene. The generator, its preview, baking and the streamer's
+//! chunks all use it.
 //!
-//! [`MapAssets`] are read before anything is touched, so that every error comes first. A [`MapView`] then shows
-//! one map.
+//! [`MapAssets`] are read before anything is touched, so that every error comes first. A [`MapView`]
+//! then shows one map. It has three parts that know nothing of each other: the `surface`, the
+//! `instances` and the `pacing`.
 
 mod assets;
-mod blockers;
-mod brushes;
-mod door_layers;
-mod door_scenes;
+mod duplicates;
 mod engine_limits;
-mod example_layers;
-mod feature_layers;
 mod geometry;
-mod guess;
 mod instances;
-mod layer_copies;
-mod layer_look;
-mod layer_spec;
+mod layers;
 mod load_area;
+mod look;
 mod map_view;
+mod pacing;
 mod paint_window;
 mod placed_rooms;
-mod quadrants;
-mod spawner;
 mod subject;
-mod targets;
-mod themes;
-mod tile_writer;
+mod surface;
 
 pub(crate) use assets::MapAssets;
+pub(crate) use duplicates::free_copies_under;
 pub(crate) use geometry::Geometry;
-pub(crate) use instances::free_copies_under;
-pub(crate) use layer_copies::{LayerCopies, LayerTemplates};
-pub(crate) use layer_look::LayerLook;
-pub(crate) use layer_spec::LayerSpec;
+pub(crate) use instances::Fate;
+pub(crate) use layers::layer_copies::{LayerCopies, LayerTemplates};
+pub(crate) use layers::layer_look::LayerLook;
+pub(crate) use layers::layer_spec::LayerSpec;
+pub(crate) use layers::targets::{SKETCH_LAYER, TargetLayers, internal_layer};
 pub(crate) use load_area::LoadArea;
-pub(crate) use map_view::{Limit, MapView, can_change_tree};
+pub(crate) use look::themes::{ResolvedThemes, ThemeInputs, floor_geometry, theme_layers};
+pub(crate) use map_view::{MapView, can_change_tree};
+pub(crate) use pacing::Limit;
 pub(crate) use paint_window::ShownChunks;
 pub(crate) use subject::{SharedWorld, Subject};
-pub(crate) use targets::{SKETCH_LAYER, TargetLayers, internal_layer};
-pub(crate) use themes::{ResolvedThemes, ThemeInputs, floor_geometry, theme_layers};

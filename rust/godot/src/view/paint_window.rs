@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::tiles::TileGrid;
+
 use mapgen_core::tiles::schedule::BLOCK;
 
 use super::LoadArea;
@@ -36,6 +36,11 @@ impl ShownChunks {
         self.0.borrow()
     }
 
+    /// The cells of each one.
+    pub(super) fn areas(&self) -> Vec<Rect> {
+        self.all().iter().map(|&chunk| cells_of(chunk)).collect()
+    }
+
     pub(super) fn touches(&self, area: Rect) -> bool {
         Self::under(area).any(|chunk| self.0.borrow().contains(&chunk))
     }
@@ -43,39 +48,35 @@ impl ShownChunks {
 
 pub(super) struct PaintWindow {
     pub chunks: ShownChunks,
-    /// The blocks of the layers that hold those chunks' tiles. On isometric tiles, they are not the chunks.
-    pub blocks: BTreeSet<Cell>,
-    /// The blocks that may still have tiles, though they are not shown any more.
-    pub to_erase: BTreeSet<Cell>,
+    /// The cell that it is around.
+    pub viewer: Cell,
     area: LoadArea,
+    /// The areas that are shown wherever the viewer is. `None` until it is first moved.
     kept: Option<Vec<Rect>>,
-    grid: TileGrid,
     bounds: Rect,
 }
 
 impl PaintWindow {
-    pub(super) fn new(radius: i32, start: Cell, bounds: Rect, grid: TileGrid) -> Self {
-        let area = LoadArea {
-            center: chunk_at(start),
-            radius: (radius + BLOCK - 1) / BLOCK,
-        };
+    /// It shows nothing until it is first moved.
+    pub(super) fn new(radius: i32, start: Cell, bounds: Rect) -> Self {
         Self {
             chunks: ShownChunks::default(),
-            blocks: BTreeSet::new(),
-            to_erase: BTreeSet::new(),
-            area,
+            viewer: start,
+            area: LoadArea {
+                center: chunk_at(start),
+                radius: (radius + BLOCK - 1) / BLOCK,
+            },
             kept: None,
-            grid,
             bounds,
         }
     }
 
-    /// Shows what is near the viewer, and the `kept` cells. Returns the blocks that are new, or
-    /// `None` if nothing has changed.
-    pub(super) fn move_to(&mut self, viewer: Cell, kept: Vec<Rect>) -> Option<Vec<Cell>> {
+    /// Shows what is near the viewer, and the `kept` areas. Returns false if nothing has changed.
+    pub(super) fn move_to(&mut self, viewer: Cell, kept: Vec<Rect>) -> bool {
+        self.viewer = viewer;
         let center = chunk_at(viewer);
         if center == self.area.center && self.kept.as_ref() == Some(&kept) {
-            return None;
+            return false;
         }
         self.area.center = center;
         let mut chunks = self.chunks.0.borrow_mut();
@@ -85,20 +86,8 @@ impl PaintWindow {
             .map(|room| room.blocks(BLOCK))
             .chain([self.area.wanted()]);
         chunks.extend(wanted.flat_map(|area| area.intersection(self.bounds.blocks(BLOCK)).cells()));
-        let blocks: BTreeSet<Cell> = chunks
-            .iter()
-            .flat_map(|&chunk| self.blocks_of(cells_of(chunk)).cells())
-            .collect();
-        let new: Vec<Cell> = blocks.difference(&self.blocks).copied().collect();
-        self.to_erase.extend(self.blocks.difference(&blocks));
-        self.to_erase.retain(|block| !blocks.contains(block));
-        self.blocks = blocks;
         self.kept = Some(kept);
-        Some(new)
-    }
-
-    pub(super) fn blocks_of(&self, cells: Rect) -> Rect {
-        self.grid.layer_bounds(cells).blocks(BLOCK)
+        true
     }
 }
 

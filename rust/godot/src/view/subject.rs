@@ -9,11 +9,12 @@ use mapgen_core::tiles::MapCells;
 use mapgen_core::world::World;
 
 use crate::results::GeneratedMap;
-use mapgen_core::Map;
+use mapgen_core::{Level, Map};
 
 /// A streamer, its views and the companions share their world.
-pub(crate) type SharedWorld = Rc<RefCell<World>>;
+pub(crate) type SharedWorld = Rc<RefCell<Level<World>>>;
 
+#[derive(Clone)]
 pub(crate) enum Subject {
     Map(Gd<GeneratedMap>),
     /// The chunk must be inside the world.
@@ -27,6 +28,19 @@ impl Subject {
         } else {
             None
         }
+    }
+
+    /// The world cell of the map's corner.
+    pub(super) fn origin(&self) -> Cell {
+        match self {
+            Self::Map(_) => Cell::default(),
+            Self::Chunk(world, coords) => world.borrow().area_of(*coords).min,
+        }
+    }
+
+    /// The cell that is shown first: the start, or else the middle.
+    pub(super) fn focus(&self) -> Cell {
+        self.with_map(|map| map.ends().map_or(map.bounds().center(), |ends| ends.start))
     }
 
     /// `work` must not run the game's code.

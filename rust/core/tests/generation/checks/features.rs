@@ -5,6 +5,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::map::CellState;
 
 use crate::support::{Cells, cells_where, is_secret, open_cells, parts, walk, warnings};
+use mapgen_core::Level;
 
 pub(super) fn check(map: &Map) {
     let ends = map.ends().unwrap();
@@ -72,7 +73,7 @@ pub(super) fn check(map: &Map) {
         "a secret is needed"
     );
 
-    let mut revealed = map.clone();
+    let mut revealed = Level::new(map.clone());
     for secret in map.secret_doors() {
         ensure!(
             map,

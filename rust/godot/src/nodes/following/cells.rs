@@ -5,8 +5,10 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Grid, Rect};
-use mapgen_core::map::{Change, Ends, History};
-use mapgen_core::{Map, Recipe};
+use mapgen_core::level::{History, Pieces};
+use mapgen_core::map::{Change, Ends};
+use mapgen_core::world::World;
+use mapgen_core::{Level, Map, Recipe};
 
 use crate::results::GeneratedMap;
 use crate::view::{SharedWorld, ShownChunks};
@@ -20,42 +22,34 @@ pub(crate) enum FollowedCells {
 }
 
 impl FollowedCells {
-    /// What `read` says of each cell of `area`, whose corner becomes (0, 0). Outside the map and the loaded chunks, the default.
+    /// What `read` says of each cell of `area`, whose corner becomes (0, 0). Cells that are not followed get the default.
     pub(crate) fn sample<T: Copy + Default>(
         &self,
         area: Rect,
         read: impl Fn(&Map, Cell) -> T,
     ) -> Grid<T> {
-        let mut values = Grid::new(area.size(), T::default());
-        let mut copy = |map: &Map, corner: Cell, part: Rect| {
-            let part = map
-                .bounds()
-                .moved(corner)
-                .intersection(area)
-                .intersection(part);
-            part.cells()
-                .for_each(|cell| values[cell - area.min] = read(map, cell - corner));
+        let parts = match self {
+            Self::Map(_, Some(shown)) => shown.within(area),
+            _ => vec![area],
         };
+        let mut values = Grid::new(area.size(), T::default());
+        self.with_level(|level| {
+            for part in parts {
+                level.read_loaded(part.intersection(area), &mut values, area.min, &read);
+            }
+        });
+        values
+    }
+
+    /// `work` must not run the game's code, which might edit the level.
+    pub(crate) fn with_level<T>(&self, work: impl FnOnce(&Level<dyn Pieces>) -> T) -> T {
         match self {
-            Self::Map(map, None) => copy(&map.bind().map, Cell::default(), area),
-            Self::Map(map, Some(shown)) => shown
-                .within(area)
-                .into_iter()
-                .for_each(|part| copy(&map.bind().map, Cell::default(), part)),
+            Self::Map(map, _) => work(&map.bind().map),
             Self::World(world) => {
-                let mut world = world.borrow_mut();
-                let chunks = area.blocks(world.chunk_size());
-                let near = world
-                    .loaded
-                    .range(chunks.min..=chunks.end)
-                    .filter(|&&at| chunks.contains(at));
-                for coords in near.copied().collect::<Vec<_>>() {
-                    let corner = world.area_of(coords).min;
-                    world.chunk(coords).inspect(|map| copy(map, corner, area));
-                }
+                let world: &Level<World> = &world.borrow();
+                work(world)
             }
         }
-        values
     }
 
     pub(crate) fn mark_explored(&self, cells: impl Iterator<Item = Cell>) {
@@ -66,17 +60,11 @@ impl FollowedCells {
     }
 
     pub(crate) fn recipe(&self) -> Recipe {
-        match self {
-            Self::Map(map, _) => map.bind().map.recipe().clone(),
-            Self::World(world) => world.borrow().recipe().clone(),
-        }
+        self.with_level(|level| level.recipe().clone())
     }
 
     pub(crate) fn ends(&self) -> Option<Ends> {
-        match self {
-            Self::Map(map, _) => map.bind().map.ends(),
-            Self::World(_) => None,
-        }
+        self.with_level(|level| level.only_piece()?.ends())
     }
 
     /// Whether no chunk is loaded yet.
@@ -85,27 +73,15 @@ impl FollowedCells {
     }
 
     fn parts(&self) -> BTreeSet<Rect> {
-        match self {
-            Self::Map(map, None) => [map.bind().map.bounds()].into(),
-            Self::Map(map, Some(shown)) => {
-                shown.within(map.bind().map.bounds()).into_iter().collect()
-            }
-            Self::World(world) => {
-                let world = world.borrow();
-                world
-                    .loaded
-                    .iter()
-                    .map(|&coords| world.area_of(coords))
-                    .collect()
-            }
-        }
+        let parts = match self {
+            Self::Map(map, Some(shown)) => shown.within(map.bind().map.bounds()),
+            _ => self.with_level(|level| level.loaded_areas()),
+        };
+        parts.into_iter().collect()
     }
 
     fn with_history<T>(&self, read: impl FnOnce(&History) -> T) -> T {
-        match self {
-            Self::Map(map, _) => read(map.bind().map.history()),
-            Self::World(world) => read(world.borrow().history()),
-        }
+        self.with_level(|level| read(level.history()))
     }
 
     fn is(&self, other: &Self) -> bool {

@@ -56,7 +56,7 @@ impl Source {
     fn of_map(generator: &Gd<MapGenerator>) -> Option<Self> {
         let view = generator.bind().shown_view()?;
         let map = view.subject.map()?;
-        let geometry = view.geometry()?;
+        let geometry = view.surface.geometry()?;
         let extent = map.bind().map.bounds();
         let is_busy = generator.bind().is_generating() || view.follows_a_viewer();
         let allowance = is_busy.then_some(BESIDE_PAINTING);

@@ -83,7 +83,7 @@ impl Job {
 
         if request.limit == Limit::None {
             if is_new {
-                maps.old().iter().for_each(|old| old.wipe_tiles());
+                maps.old().iter().for_each(|old| old.surface.wipe());
                 view.paint_all();
                 if self.timing == Timing::OnReady || !view.can_change_tree() {
                     return Ok(JobStep::EndOfFrame);
@@ -113,6 +113,14 @@ impl Job {
 
 /// In the order of `LATER_SHARES`.
 fn work_left(maps: &ShownMaps, view: &MapView) -> [usize; 3] {
-    let old = maps.old().iter().map(|old| old.blocks_to_erase()).sum();
-    [old, view.blocks_to_paint(), view.instances_to_add()]
+    let old = maps
+        .old()
+        .iter()
+        .map(|old| old.surface.blocks_to_erase())
+        .sum();
+    [
+        old,
+        view.surface.blocks_to_paint(),
+        view.instances.work_left(),
+    ]
 }

@@ -10,11 +10,11 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 
 use super::MapGenerator;
+use super::inspector::InspectorInputs;
 use super::settings_hasher::SettingsHasher;
 use crate::engine::{NodeRef, at_end_of_frame};
-use crate::resources::entries;
+
 use crate::view::MapView;
-use mapgen_core::recipe::Flow;
 
 /// What a generator knows of its preview, which `editor` implements.
 pub(crate) trait EditorPreview: Any {
@@ -36,7 +36,7 @@ pub(super) struct LiveSettings {
     /// A hash of the settings that the latest request saw.
     requested: Cell<Option<u64>>,
     /// What the inspector's choice of properties last depended on.
-    inspector_inputs: RefCell<(Vec<i64>, bool, bool)>,
+    inspector_inputs: RefCell<InspectorInputs>,
 }
 
 impl MapGenerator {
@@ -113,17 +113,5 @@ impl MapGenerator {
                 Self::generate(this);
             }
         }
-    }
-
-    /// The algorithms of the zones in use, whether there are prefabs, and whether a drawn flow serves every depth.
-    pub(super) fn inspector_inputs(&self) -> (Vec<i64>, bool, bool) {
-        let is_flow = self.algorithm == Self::ALGORITHM_FLOW;
-        let zones = entries(&self.zones)
-            .filter(|_| !is_flow)
-            .map(|zone| zone.resource.bind().algorithm);
-        let has_flows = self
-            .read_flows()
-            .is_ok_and(|flows| flows.iter().any(Flow::serves_every_depth));
-        (zones.collect(), !self.prefabs.0.is_empty(), has_flows)
     }
 }

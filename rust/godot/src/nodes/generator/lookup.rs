@@ -17,6 +17,7 @@ use crate::view::{
     Geometry, MapAssets, MapView, ResolvedThemes, TargetLayers, ThemeInputs, floor_geometry,
     free_copies_under,
 };
+use mapgen_core::recipe::Algorithm;
 
 impl MapGenerator {
     pub(crate) fn frame_budget(&self) -> Result<Duration> {
@@ -101,7 +102,7 @@ impl MapGenerator {
     pub(super) fn themes_in_use(this: &Gd<Self>, is_world: bool) -> Vec<Gd<MapGenTheme>> {
         let own = this.bind();
         let zones =
-            entries(&own.zones).filter(|_| !is_world && own.algorithm != Self::ALGORITHM_FLOW);
+            entries(&own.zones).filter(|_| !is_world && own.algorithm != Algorithm::Flow as i64);
         let mut themes: Vec<_> = zones
             .map(|zone| zone.resource.bind().theme.clone().or(own.theme.clone()))
             .collect();
@@ -182,7 +183,7 @@ impl MapGenerator {
             .scheduler
             .maps
             .current()
-            .and_then(|view| view.geometry());
+            .and_then(|view| view.surface.geometry());
         shown.map_or_else(
             || floor_geometry(&Self::targets(this).floor, this.bind().theme.as_ref()),
             Ok,

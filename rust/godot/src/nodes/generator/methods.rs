@@ -4,17 +4,17 @@ use std::rc::Rc;
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use mapgen_core::{Deltas, Error, Result, check_delta_length, steps};
+use mapgen_core::{Error, Result, steps};
 
 use super::MapGenerator;
 use super::request::{Request, Timing};
 use super::scheduler::RequestScheduler;
-use super::signal_queue::Origin;
+
 use super::timed_map::build;
 use crate::engine::{
     CancelToken, NodeRef, at_end_of_frame, require_tree_access, to_cell, to_code, to_vector,
 };
-use crate::results::GeneratedMap;
+use crate::results::{GeneratedMap, GeneratedSpawn, apply_delta};
 use crate::view::Geometry;
 use godot::init::is_main_thread;
 
@@ -95,11 +95,9 @@ impl MapGenerator {
             return refusal;
         }
         let map = Self::require_map(&this, "apply_delta()");
-        let changes = check_delta_length(delta.len())
-            .and(map)
-            .and_then(|mut map| map.bind_mut().map.apply_delta(&delta.to_string()));
-        let changes = this.bind().last_error.report(changes);
-        to_code(changes.map(|changes| Self::scheduler(&this).follow(&changes, Origin::Delta)))
+        let result =
+            map.and_then(|map| GeneratedMap::change(&map, |level| apply_delta(level, &delta)));
+        to_code(this.bind().last_error.report(result))
     }
 
     /// The current map, or null if there is none.
@@ -107,14 +105,18 @@ impl MapGenerator {
     pub(crate) fn get_map(this: Gd<Self>) -> Option<Gd<GeneratedMap>> {
         let scheduler = Self::scheduler(&this);
         scheduler.generate_if_due();
-        scheduler.maps.current()?.subject.map()
+        scheduler.maps.current_map()
     }
 
     /// The instance of a painted room's scene. It is null for any other room, and while the room is not in the scene.
     #[func(gd_self)]
     fn get_room_instance(this: Gd<Self>, room_id: i64) -> Option<Gd<Node>> {
         let room = Self::get_map(this.clone())?.bind().map.room_id(room_id)?;
-        Self::scheduler(&this).maps.current()?.room_instance(room)
+        Self::scheduler(&this)
+            .maps
+            .current()?
+            .instances
+            .of_room(room)
     }
 
     /// Cancels any request, and removes the map with its tiles and instances.
@@ -169,16 +171,15 @@ impl MapGenerator {
     #[func(gd_self)]
     fn save_state(this: Gd<Self>, #[opt(default = true)] with_explored: bool) -> String {
         let text = Self::require_map(&this, "save_state()").and_then(|map| {
-            // A tracker records kills only at the end of the frame.
-            let killed = Self::scheduler(&this)
-                .maps
-                .current()
-                .map(|view| view.killed_enemies());
-            killed
-                .into_iter()
-                .flatten()
-                .for_each(|id| _ = GeneratedMap::edit(map.clone(), |map| map.remove_spawn(id)));
-            map.bind().to_save(with_explored)
+            // A room tracker removes the spawns of freed enemies only at the end of the frame.
+            let view = Self::scheduler(&this).maps.current();
+            let freed = view
+                .map(|view| view.instances.freed_waiting_spawns())
+                .unwrap_or_default();
+            map.bind()
+                .to_save(with_explored)?
+                .without_spawns(&freed)
+                .to_text()
         });
         this.bind().last_error.report(text).unwrap_or_default()
     }
@@ -190,6 +191,13 @@ impl MapGenerator {
     fn load_state(this: Gd<Self>, text: GString) -> Code {
         let load = || Self::scheduler(&this).request(Request::from_save(&this, &text), Timing::Now);
         Self::refusal_of_thread(&this, "load_state()").unwrap_or_else(load)
+    }
+
+    /// The spawn that [param instance] was made for, or null for any other node. It works in the instance's own
+    /// `_ready`, under a [MapGenStreamer] and in a baked scene.
+    #[func]
+    fn spawn_of(instance: Option<Gd<Node>>) -> Option<Gd<GeneratedSpawn>> {
+        GeneratedSpawn::of_instance(&instance?)
     }
 
     /// A seed for any text, ignoring letter case and outer spaces. A whole number means itself. For a daily

@@ -1,5 +1,7 @@
 //! The MapGenerator node: its properties here, and its behaviour in the files beside this one.
 
+mod enums;
+mod inspector;
 mod job;
 mod live_settings;
 mod lookup;
@@ -21,14 +23,14 @@ use godot::classes::{Engine, TileMapLayer};
 use godot::global::Error as Code;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use mapgen_core::recipe::{Algorithm, CorridorStyle, Setting, Shape};
 
 use crate::engine::{LastError, List, NodeRef, WarnOnce};
 use crate::resources::{
     MapGenFeature, MapGenFlow, MapGenPrefab, MapGenSketch, MapGenSpawnRule, MapGenTheme,
-    MapGenZone, hide_unless,
+    MapGenZone, algorithm_hint,
 };
 use crate::view::{SKETCH_LAYER, internal_layer};
+pub(crate) use enums::register_enums;
 use live_settings::LiveSettings;
 pub(crate) use live_settings::{EditorPreview, NEW_PREVIEW};
 pub(crate) use request::check_paintable_whole;
@@ -58,9 +60,9 @@ pub(crate) struct MapGenerator {
     /// If true, each floor starts on the cell where the floor above it ends. They must have one seed and one size.
     #[export]
     align_stairs: bool,
-    /// How the map is laid out: one of the `ALGORITHM_` constants. With [member zones], each zone has its own.
+    /// How the map is laid out: an [enum Algorithm]. With [member zones], each zone has its own.
     #[export]
-    #[var(set, hint = ENUM, hint_string = Algorithm::TITLES)]
+    #[var(set, hint = ENUM, hint_string = algorithm_hint(|_| true))]
     algorithm: i64,
     /// The map's width, from 8 to 4096, its solid border included.
     #[export(range = (8.0, 256.0, 1.0, or_greater, suffix = "cells"))]
@@ -105,7 +107,7 @@ pub(crate) struct MapGenerator {
     #[export(range = (3.0, 32.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 12)]
     room_max_size: i64,
-    /// The shapes that rooms may have, as a sum of the `SHAPE_` flags.
+    /// The shapes that rooms may have, as a sum of [enum RoomShape] flags.
     #[export(flags = (Rectangle = 1, Round = 2, L = 4, Composite = 8, Cross = 16, Cavern = 32))]
     #[init(val = 1)]
     room_shapes: i64,
@@ -120,7 +122,7 @@ pub(crate) struct MapGenerator {
     grid_branching: f64,
 
     #[export_group(name = "Corridors")]
-    /// How corridors bend: one of the `CORRIDOR_` constants.
+    /// How corridors bend: a [enum CorridorStyle].
     #[export(enum = (L = 0, Zigzag = 1))]
     corridor_style: i64,
     /// The width of corridors, doorways and tunnels. They are narrower only where an entrance, a lock or the
@@ -284,90 +286,12 @@ impl INode2D for MapGenerator {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let name = property.property_name.to_string();
-        hide_unless(name != "paint_viewer" || self.paint_radius > 0, property);
-        let Some(setting) = Setting::named(if name == "sketch_layer" {
-            "sketch"
-        } else {
-            &name
-        }) else {
-            return;
-        };
-        let (of_zones, has_prefabs, has_flows) = self.inspector_inputs();
-        let ids = if of_zones.is_empty() {
-            &[self.algorithm][..]
-        } else {
-            &of_zones
-        };
-        let algorithms: Vec<_> = ids
-            .iter()
-            .filter_map(|&id| Algorithm::ALL.get(id as usize).copied())
-            .collect();
-        // With an unknown algorithm nothing is hidden, so that it can be put right.
-        let applies = algorithms.is_empty() || setting.applies_to(&algorithms, has_prefabs);
-        hide_unless(
-            applies
-                && !(has_flows && setting.is_set_by_flows)
-                && (of_zones.is_empty() || !setting.is_per_zone),
-            property,
-        );
+        self.hide_if_unused(property);
     }
 }
 
 #[godot_api]
 impl MapGenerator {
-    /// Rooms at random places, joined by corridors.
-    #[constant]
-    const ALGORITHM_ROOMS: i64 = Algorithm::Rooms as i64;
-    /// Rooms that fill the map evenly, by binary space partition.
-    #[constant]
-    const ALGORITHM_BSP: i64 = Algorithm::Bsp as i64;
-    /// Open caves, from smoothed noise.
-    #[constant]
-    const ALGORITHM_CAVES: i64 = Algorithm::Caves as i64;
-    /// Winding diggings, from random walks.
-    #[constant]
-    const ALGORITHM_DRUNKARD: i64 = Algorithm::Drunkard as i64;
-    /// A coral-like shape that grows from the centre.
-    #[constant]
-    const ALGORITHM_GROWTH: i64 = Algorithm::Growth as i64;
-    /// Equal rooms on a lattice, with a door between neighbours.
-    #[constant]
-    const ALGORITHM_ROOM_GRID: i64 = Algorithm::RoomGrid as i64;
-    /// Rooms grown onto each other wall to wall, from one large room, until they fill the map.
-    #[constant]
-    const ALGORITHM_ACCRETION: i64 = Algorithm::Accretion as i64;
-
-    /// Exactly the rooms and links of one of the [member flows], or of an invented mission.
-    #[constant]
-    const ALGORITHM_FLOW: i64 = Algorithm::Flow as i64;
-
-    /// Rectangular rooms.
-    #[constant]
-    const SHAPE_RECTANGLE: i64 = Shape::Rectangle as i64;
-    /// Round and oval rooms.
-    #[constant]
-    const SHAPE_ROUND: i64 = Shape::Round as i64;
-    /// L-shaped rooms.
-    #[constant]
-    const SHAPE_L: i64 = Shape::L as i64;
-    /// Rooms of two to four overlapping rectangles.
-    #[constant]
-    const SHAPE_COMPOSITE: i64 = Shape::Composite as i64;
-    /// Cross-shaped rooms.
-    #[constant]
-    const SHAPE_CROSS: i64 = Shape::Cross as i64;
-    /// Rooms with the lumpy outline of a cave.
-    #[constant]
-    const SHAPE_CAVERN: i64 = Shape::Cavern as i64;
-
-    /// Corridors with one bend.
-    #[constant]
-    const CORRIDOR_L: i64 = CorridorStyle::L as i64;
-    /// Corridors with a jog partway along a leg.
-    #[constant]
-    const CORRIDOR_ZIGZAG: i64 = CorridorStyle::Zigzag as i64;
-
     /// The map is painted and its scenes are spawned. Walls collide by now.
     #[signal]
     fn map_generation_completed();

@@ -90,7 +90,7 @@ impl MapGenerator {
             .0
             .iter_shared()
             .enumerate()
-            .filter(|_| self.algorithm == Self::ALGORITHM_FLOW);
+            .filter(|_| self.algorithm == Algorithm::Flow as i64);
         flows
             .filter_map(|(slot, flow)| Some(flow?.bind().read(slot)))
             .collect()

@@ -6,15 +6,13 @@ use std::time::Duration;
 use godot::classes::RandomNumberGenerator;
 use godot::prelude::*;
 use mapgen_core::grid::Rect;
-use mapgen_core::{
-    EXACT_IN_JSON, Error, Recipe, Result, Save, as_save_error, check_save_length, steps,
-};
+use mapgen_core::{EXACT_IN_JSON, Error, Map, Recipe, Result, as_save_error, steps};
 
 use super::MapGenerator;
-use super::timed_map::{TimedMap, build};
+use super::timed_map::{TimedMap, build, print_summary};
 use crate::engine::{CancelToken, NodeRef, Task, has_threads};
 use crate::resources::PropertyReader;
-use crate::results::GeneratedMap;
+use crate::results::{GeneratedMap, parse_save};
 use crate::view::{Limit, MapAssets};
 
 /// Beyond this, the engine's own data for the cells runs into gigabytes.
@@ -111,24 +109,22 @@ impl Request {
 
     pub(super) fn from_save(node: &Gd<MapGenerator>, text: &GString) -> Result<Self> {
         node.bind().require_no_streamer()?;
-        check_save_length(text.len())?;
-        let mut save = Save::parse(&text.to_string())?;
-        let features = node.bind().features();
-        save.recipe
-            .map_features
-            .iter_mut()
-            .for_each(|feature| features.color(feature));
+        let save = parse_save::<Map>(text, &node.bind().features())?;
         mapgen_core::validate(&save.recipe)
             .and_then(|()| node.bind().check_paintable(&save.recipe))
             .map_err(as_save_error)?;
         let assets = MapGenerator::assets(node, &save.recipe)?;
-        let built = TimedMap {
-            map: save.restore()?,
-            times: Vec::new(),
+        let level = save.restore::<Map>()?;
+        if node.bind().verbose {
+            print_summary(&level);
         }
-        .into_result(node.bind().verbose);
-        node.clone().bind_mut().adopt_seed(&save.recipe);
-        Self::new(node, PendingMap::Ready(built), assets, Limit::None)
+        node.clone().bind_mut().adopt_seed(level.recipe());
+        Self::new(
+            node,
+            PendingMap::Ready(GeneratedMap::of_level(level)),
+            assets,
+            Limit::None,
+        )
     }
 
     pub(super) fn from_map(node: &Gd<MapGenerator>, map: Option<Gd<GeneratedMap>>) -> Result<Self> {
@@ -145,13 +141,10 @@ impl Request {
         let assets = MapGenerator::assets(node, &recipe)?;
         node.clone().bind_mut().adopt_seed(&recipe);
         // A map repaints one generator, so another one's is copied.
-        let own = MapGenerator::scheduler(node)
-            .maps
-            .current()
-            .and_then(|view| view.subject.map());
+        let own = MapGenerator::scheduler(node).maps.current_map();
         let is_taken = map.bind().listener.is_some() && own.as_ref() != Some(&map);
         let map = if is_taken {
-            GeneratedMap::of(map.bind().map.clone())
+            GeneratedMap::of_level(map.bind().map.clone())
         } else {
             map
         };

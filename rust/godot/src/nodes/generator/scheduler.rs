@@ -13,7 +13,7 @@ use mapgen_core::{Error, Result};
 use super::job::{Job, JobStep};
 use super::request::{Request, Timing};
 use super::shown_maps::ShownMaps;
-use super::signal_queue::{Origin, SignalQueue};
+use super::signal_queue::SignalQueue;
 
 use super::{MapGenerator, StreamerLink};
 use crate::engine::{
@@ -203,7 +203,7 @@ impl RequestScheduler {
         self.show(Some(view.clone()));
         let this = self.this.clone();
         map.bind_mut().listener = Some(Rc::new(move |edits| {
-            _ = this.upgrade().map(|this| this.follow(edits, Origin::Own))
+            _ = this.upgrade().map(|this| this.follow(edits))
         }));
         if let Some(mut node) = self.node.get() {
             view.look_at(node.bind().paint_viewer);
@@ -241,30 +241,35 @@ impl RequestScheduler {
             && self
                 .maps
                 .current()
-                .is_some_and(|view| view.has_extra_layers())
+                .is_some_and(|view| view.surface.has_extra_layers())
         {
             self.layer_check.request(move || {
                 if let Some(this) = in_tree().map(|node| MapGenerator::scheduler(&node)) {
-                    this.maps.current().inspect(|view| view.follow_layers());
+                    this.maps
+                        .current()
+                        .inspect(|view| view.surface.follow_layers());
                     this.follow_layers();
                 }
             });
         }
     }
 
-    pub(super) fn follow(&self, changes: &[Change], origin: Origin) {
+    fn follow(&self, changes: &[Change]) {
         self.maps.current().inspect(|view| view.apply(changes));
         if !changes.is_empty() {
-            self.signals.note_changes(changes, origin);
+            self.signals.note_changes(changes);
             self.wake_next_frame();
         }
     }
 
     fn show(&self, next: Option<Rc<MapView>>) {
-        let map_of = |view: Option<Rc<MapView>>| view?.subject.map();
+        let next_map = next.as_ref().and_then(|view| view.subject.map());
         // Guests still need the changes of a map that is only painted again.
-        if map_of(self.maps.current()) != map_of(next.clone()) {
+        if next_map != self.maps.current_map() {
             self.signals.forget_changes();
+            if let Some(mut map) = next_map {
+                map.bind_mut().map.discard_unsent();
+            }
         }
         self.maps.replace(next);
     }
@@ -317,8 +322,9 @@ impl RequestScheduler {
     fn wake_next_frame(&self) {
         self.wakeup.request(self.later(|this| {
             let job = this.job();
-            this.signals
-                .announce_delta(this.maps.current().and_then(|view| view.subject.map()));
+            if let Some(map) = this.maps.current_map() {
+                this.signals.announce_delta(map);
+            }
             this.signals.announce_changes();
             job.inspect(|job| _ = this.run(job));
         }));
@@ -340,7 +346,7 @@ impl Drop for RequestScheduler {
     fn drop(&mut self) {
         self.replace_work(None);
         self.maps.old().iter().for_each(|old| old.abandon());
-        let finished = self.maps.current().and_then(|view| view.subject.map());
+        let finished = self.maps.current_map();
         finished
             .into_iter()
             .for_each(|mut map| map.bind_mut().listener = None);

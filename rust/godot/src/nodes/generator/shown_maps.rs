@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use crate::results::GeneratedMap;
 use crate::view::{Limit, MapView};
+use godot::prelude::Gd;
 
 #[derive(Default)]
 pub(super) struct ShownMaps {
@@ -14,6 +16,10 @@ pub(super) struct ShownMaps {
 impl ShownMaps {
     pub(super) fn current(&self) -> Option<Rc<MapView>> {
         self.current.borrow().clone()
+    }
+
+    pub(super) fn current_map(&self) -> Option<Gd<GeneratedMap>> {
+        self.current()?.subject.map()
     }
 
     /// Makes `next` the current map. The old one's tiles and instances stay until they are removed.

@@ -7,22 +7,15 @@ use godot::global::Error as Code;
 use godot::prelude::*;
 use mapgen_core::grid::Cell as MapCell;
 use mapgen_core::map::Change;
-use mapgen_core::{Deltas, Error, Result};
+use mapgen_core::{Error, Result};
 
 use super::MapGenerator;
 use crate::engine::{NodeRef, code_of, next_frame, to_vectors};
-use crate::results::GeneratedMap;
+use crate::results::{GeneratedMap, delta_to_send};
 
 /// A handler that answers each signal with a new request would recurse without end. From this depth on, the
 /// chain goes on in the next frame.
 const DEEPEST_NESTING: u32 = 8;
-
-/// Whether a change was made on this machine, or came in a delta and must not be sent on.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
-    Own,
-    Delta,
-}
 
 /// A signal that tells how a request ended.
 enum Ending {
@@ -30,6 +23,7 @@ enum Ending {
     Closed(Code),
 }
 
+#[derive(Default)]
 pub(super) struct SignalQueue {
     node: NodeRef<MapGenerator>,
     nesting: Cell<u32>,
@@ -39,23 +33,13 @@ pub(super) struct SignalQueue {
     endings_sent: Cell<usize>,
     progress: Cell<f64>,
     changed: RefCell<BTreeSet<MapCell>>,
-    /// The changes for the next delta.
-    unsent: RefCell<BTreeSet<Change>>,
 }
 
 impl SignalQueue {
     pub(super) fn of(node: NodeRef<MapGenerator>) -> Self {
-        let (nesting, is_completing, endings, endings_sent, progress, changed, unsent) =
-            Default::default();
         Self {
             node,
-            nesting,
-            is_completing,
-            endings,
-            endings_sent,
-            progress,
-            changed,
-            unsent,
+            ..Self::default()
         }
     }
 
@@ -138,33 +122,23 @@ impl SignalQueue {
         }
     }
 
-    pub(super) fn note_changes(&self, changes: &[Change], origin: Origin) {
+    pub(super) fn note_changes(&self, changes: &[Change]) {
         self.changed
             .borrow_mut()
             .extend(changes.iter().filter_map(Change::edited_cell));
-        self.unsent
-            .borrow_mut()
-            .extend(changes.iter().filter(|_| origin == Origin::Own));
     }
 
     pub(super) fn forget_changes(&self) {
         self.changed.take();
-        self.unsent.take();
     }
 
-    /// A game that does not listen makes no deltas, so that its saves need no delta's number.
-    pub(super) fn announce_delta(&self, map: Option<Gd<GeneratedMap>>) {
-        let changes = self.unsent.take();
-        let node = self
-            .node
-            .get()
-            .filter(|node| !changes.is_empty() && node.has_connections("delta_ready"));
-        if let Some((node, mut map)) = node.zip(map) {
-            let delta = map.bind_mut().map.write_delta(&changes);
-            let delta = delta.or_else(|error| node.bind().last_error.report(Err(error)));
-            delta
-                .inspect(|delta| self.emit("delta_ready", vslice![delta.as_str()]))
-                .ok();
+    pub(super) fn announce_delta(&self, mut map: Gd<GeneratedMap>) {
+        let Some(node) = self.node.get() else { return };
+        let delta = delta_to_send(&node, &mut map.bind_mut().map);
+        match delta {
+            Ok(Some(delta)) => self.emit("delta_ready", vslice![delta]),
+            Ok(None) => {}
+            Err(error) => node.bind().last_error.log(&error),
         }
     }
 

@@ -10,8 +10,8 @@ use crate::engine::CancelToken;
 use crate::results::GeneratedMap;
 
 pub(super) struct TimedMap {
-    pub map: Map,
-    pub times: Vec<(Stage, Duration)>,
+    map: Map,
+    times: Vec<(Stage, Duration)>,
 }
 
 impl TimedMap {
@@ -24,9 +24,7 @@ impl TimedMap {
     }
 
     fn print(&self) {
-        let Recipe { seed, depth, .. } = self.map.recipe();
-        let Metrics { rooms, links, .. } = self.map.metrics();
-        godot_print!("MapGenerator: seed {seed}, depth {depth}, {rooms} rooms, {links} links");
+        print_summary(&self.map);
         for (stage, time) in &self.times {
             godot_print!(
                 "  {:<8} {:8.3} ms",
@@ -35,6 +33,12 @@ impl TimedMap {
             );
         }
     }
+}
+
+pub(super) fn print_summary(map: &Map) {
+    let Recipe { seed, depth, .. } = map.recipe();
+    let Metrics { rooms, links, .. } = map.metrics();
+    godot_print!("MapGenerator: seed {seed}, depth {depth}, {rooms} rooms, {links} links");
 }
 
 pub(super) async fn build(recipe: &Recipe, token: &CancelToken) -> Result<TimedMap> {

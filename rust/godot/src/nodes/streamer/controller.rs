@@ -9,10 +9,11 @@ use std::time::Duration;
 use godot::classes::Engine;
 use godot::prelude::*;
 use mapgen_core::tiles::TileGrid;
-use mapgen_core::world::{World, ignored_settings};
-use mapgen_core::{Error, Result, Warning, check_save_length};
+use mapgen_core::world::World;
+use mapgen_core::{Error, Level, Result};
 
 use super::MapGenStreamer;
+use crate::results::{delta_to_send, parse_save};
 
 use super::stream::Stream;
 use crate::engine::{
@@ -98,6 +99,12 @@ impl StreamController {
         self.state.work()
     }
 
+    pub(super) fn require_stream(&self) -> Result<Rc<Stream>> {
+        let demand = "this call needs one. Call its generator's generate()";
+        self.stream()
+            .ok_or_else(|| Error::setting("The streamer's world", "not running", demand))
+    }
+
     /// Loads and unloads for one frame or, with `rush`, until all is done.
     pub(super) fn advance(&self, rush: bool) {
         let Some(stream) = self.stream().filter(|stream| stream.is_running()) else {
@@ -137,22 +144,21 @@ impl StreamController {
         };
         self.warnings
             .warn(std::mem::take(&mut stream.world.borrow_mut().warnings));
-        match stream.take_delta(node.has_connections("delta_ready")) {
-            Some(Ok(delta)) => {
-                _ = node
-                    .upcast::<Object>()
-                    .emit_signal("delta_ready", vslice![delta])
+        let delta = delta_to_send(&node, &mut stream.world.borrow_mut());
+        match delta {
+            Ok(Some(delta)) => {
+                node.upcast::<Object>()
+                    .emit_signal("delta_ready", vslice![delta]);
             }
-            Some(Err(error)) => _ = self.last_error.report::<()>(Err(error)),
-            None => {}
+            Ok(None) => {}
+            Err(error) => self.last_error.log(&error),
         }
     }
 
     pub(super) fn load(&self, text: &GString) -> Result<()> {
         let mut generator = self.find_generator()?;
-        check_save_length(text.len())?;
-        let features = generator.bind().features();
-        let world = World::load_with(&text.to_string(), |feature| features.color(feature))?;
+        let save = parse_save::<World>(text, &generator.bind().features())?;
+        let world = save.restore::<World>()?;
         let assets = self.check(&generator, &world)?;
         generator.bind_mut().adopt_seed(world.recipe());
         self.node
@@ -177,21 +183,14 @@ impl StreamController {
             return Ok(());
         };
         generator.clone().bind_mut().draw_seed();
-        let (recipe, world) = MapGenStreamer::new_world(&node, generator)?;
+        let world = MapGenStreamer::new_world(&node, generator)?;
         let assets = self.check(generator, &world)?;
-        self.warnings.warn(
-            ignored_settings(&recipe, world.chunk_size())
-                .iter()
-                .chain(&assets.themes.warnings),
+        self.begin(
+            generator,
+            Rc::new(Level::new(world).into()),
+            assets,
+            at_once,
         );
-        let waiting = recipe
-            .spawn_rules
-            .iter()
-            .zip(&assets.waits)
-            .filter(|(_, waits)| **waits);
-        self.warnings
-            .warn(waiting.map(|(rule, _)| Warning::WorldIgnoresWaiting(rule.name.clone())));
-        self.begin(generator, Rc::new(world.into()), assets, at_once);
         Ok(())
     }
 
@@ -230,6 +229,11 @@ impl StreamController {
         assets: MapAssets,
         at_once: bool,
     ) {
+        let warnings = std::mem::take(&mut world.borrow_mut().warnings);
+        self.warnings
+            .warn(warnings.iter().chain(&assets.themes.warnings));
+        let ignored_waits = assets.warnings_of_waiting(world.borrow().recipe());
+        self.warnings.warn(ignored_waits);
         let spawn_parent = generator.bind().parent_for_spawns();
         let generator = NodeRef::to(generator);
         self.state.take_due();

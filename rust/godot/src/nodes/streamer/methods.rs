@@ -3,12 +3,11 @@
 use godot::global::Error as Code;
 use godot::prelude::*;
 use mapgen_core::world::World;
-use mapgen_core::{Error, check_delta_length};
 
 use super::MapGenStreamer;
 use crate::engine::{require_tree_access, to_cell, to_code, to_vector};
 use crate::nodes::generator::MapGenerator;
-use crate::results::GeneratedMap;
+use crate::results::{GeneratedMap, HoldsLevel, apply_delta, save_of};
 use crate::view::Geometry;
 use mapgen_core::grid::Cell;
 
@@ -26,7 +25,7 @@ impl MapGenStreamer {
         let world = controller
             .find_generator()
             .and_then(|generator| Self::new_world(&this, &generator));
-        let (_, mut world) = controller.last_error.report(world).ok()?;
+        let mut world = controller.last_error.report(world).ok()?;
         copy_of_chunk(&mut world, coords)
     }
 
@@ -34,7 +33,7 @@ impl MapGenStreamer {
     /// does nothing to the world. Returns null if there is no world, and outside it.
     #[func(gd_self)]
     fn get_chunk(this: Gd<Self>, coords: Vector2i) -> Option<Gd<GeneratedMap>> {
-        Self::ask(&this, |world| copy_of_chunk(world, coords))
+        copy_of_chunk(&mut Self::stream(&this)?.world.borrow_mut(), coords)
     }
 
     /// Whether [signal chunk_loaded] is the last that was heard of this chunk.
@@ -58,7 +57,7 @@ impl MapGenStreamer {
     /// The coordinates of the chunk that holds a world cell. With no world, it goes by [member chunk_size].
     #[func(gd_self)]
     fn cell_to_chunk(this: Gd<Self>, cell: Vector2i) -> Vector2i {
-        let of_world = Self::ask(&this, |world| Some(world.chunk_size()));
+        let of_world = Self::read(&this, |world| Some(world.chunk_size()));
         let size =
             of_world.unwrap_or_else(|| this.bind().chunk_size.clamp(1, i32::MAX.into()) as i32);
         to_vector(to_cell(cell).divided(Cell::splat(size)))
@@ -81,10 +80,9 @@ impl MapGenStreamer {
     #[func(gd_self)]
     fn save_state(this: Gd<Self>, #[opt(default = true)] with_explored: bool) -> String {
         let controller = Self::controller(&this);
-        let text = controller
-            .stream()
-            .ok_or_else(no_world)
-            .and_then(|stream| stream.world.borrow_mut().save_with(with_explored));
+        let stream = controller.require_stream();
+        let text =
+            stream.and_then(|stream| save_of(&stream.world.borrow(), with_explored).to_text());
         controller.last_error.report(text).unwrap_or_default()
     }
 
@@ -103,15 +101,10 @@ impl MapGenStreamer {
     /// delta is ignored. One that is damaged, meant for another world or ahead of its turn is refused whole.
     #[func(gd_self)]
     fn apply_delta(this: Gd<Self>, delta: GString) -> Code {
-        let controller = Self::controller(&this);
-        let allowed = require_tree_access(&this, "apply_delta()")
-            .and_then(|()| check_delta_length(delta.len()));
-        let stream = allowed.and_then(|()| controller.stream().ok_or_else(no_world));
-        to_code(
-            controller
-                .last_error
-                .report(stream.and_then(|stream| stream.apply_delta(&delta.to_string()))),
-        )
+        if let Err(error) = require_tree_access(&this, "apply_delta()") {
+            return to_code(Self::controller(&this).last_error.report(Err(error)));
+        }
+        Self::edit(&this, |level| apply_delta(level, &delta))
     }
 
     /// Why the last change, save, load or start failed, or "" if it did not.
@@ -122,13 +115,6 @@ impl MapGenStreamer {
 }
 
 impl MapGenStreamer {
-    /// Without a world, the answer is empty.
-    pub(super) fn ask<T: Default>(this: &Gd<Self>, question: impl FnOnce(&mut World) -> T) -> T {
-        Self::stream(this)
-            .map(|stream| question(&mut stream.world.borrow_mut()))
-            .unwrap_or_default()
-    }
-
     fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
         let controller = Self::controller(this);
         let of_next_world = || MapGenerator::geometry(&controller.find_generator()?);
@@ -142,11 +128,6 @@ impl MapGenStreamer {
             .map(ask)
             .unwrap_or_default()
     }
-}
-
-pub(super) fn no_world() -> Error {
-    let demand = "this call needs one. Call its generator's generate()";
-    Error::setting("The streamer's world", "not running", demand)
 }
 
 fn copy_of_chunk(world: &mut World, coords: Vector2i) -> Option<Gd<GeneratedMap>> {

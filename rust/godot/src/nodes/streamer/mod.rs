@@ -2,7 +2,7 @@
 
 mod budget;
 mod controller;
-mod edits;
+mod in_play;
 
 mod methods;
 mod stream;
@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
-use mapgen_core::world::{World, ignored_settings};
+use mapgen_core::world::World;
 use mapgen_core::{Recipe, Result};
 
 use crate::engine::{EachFrame, FrameLoop, NodeRef};
@@ -26,7 +26,7 @@ use stream::Stream;
 ///
 /// Add it as a child of a [MapGenerator]. It takes the algorithm, theme, prefabs and spawn rules from there, and
 /// the generator then makes no map of its own. [method MapGenerator.generate] starts a new world. Cells are
-/// world cells, and may be negative.
+/// world cells, and may be negative. A cell can be read and changed whether or not its chunk is loaded.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
 pub(crate) struct MapGenStreamer {
@@ -138,8 +138,8 @@ impl MapGenStreamer {
         this.bind().controller.clone()
     }
 
-    /// The generator's settings, and a world of them.
-    fn new_world(this: &Gd<Self>, generator: &Gd<MapGenerator>) -> Result<(Recipe, World)> {
+    /// A world of the generator's settings.
+    fn new_world(this: &Gd<Self>, generator: &Gd<MapGenerator>) -> Result<World> {
         let chunk_size = PropertyReader::default().int("chunk_size", this.bind().chunk_size)?;
         let check = |recipe: &Recipe| World::new(recipe, chunk_size).map(drop);
         let recipe = MapGenerator::with_thick_walls(
@@ -148,16 +148,12 @@ impl MapGenStreamer {
             true,
             check,
         );
-        let world = World::new(&recipe, chunk_size)?;
-        Ok((recipe, world))
+        World::new(&recipe, chunk_size)
     }
 
     fn warnings_on(this: &Gd<Self>, generator: &Gd<MapGenerator>) -> Result<Vec<String>> {
-        let (recipe, world) = Self::new_world(this, generator)?;
+        let world = Self::new_world(this, generator)?;
         Self::controller(this).check(generator, &world)?;
-        Ok(ignored_settings(&recipe, world.chunk_size())
-            .iter()
-            .map(ToString::to_string)
-            .collect())
+        Ok(world.warnings.iter().map(ToString::to_string).collect())
     }
 }

@@ -3,16 +3,16 @@
 //! The game's code runs inside each step, and may edit the world or end the stream. No borrow is held across it.
 
 use std::cell::{Cell as StdCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::map::Change;
+
 use mapgen_core::world::World;
-use mapgen_core::{Deltas, Result};
+use mapgen_core::{Level, Result};
 
 use super::MapGenStreamer;
 use super::budget::FrameBudget;
@@ -45,8 +45,6 @@ pub(crate) struct Stream {
     chunks: RefCell<BTreeMap<Cell, Rc<Chunk>>>,
     worker: RefCell<Worker>,
     has_ended: StdCell<bool>,
-    /// The changes for the next delta.
-    unsent: RefCell<BTreeSet<Change>>,
 }
 
 impl Stream {
@@ -55,25 +53,20 @@ impl Stream {
         generator: NodeRef<MapGenerator>,
         world: SharedWorld,
         assets: MapAssets,
-        parent: NodeRef<Node>,
+        spawn_parent: NodeRef<Node>,
     ) -> Self {
-        let (area, chunks, worker, has_ended, budget, unsent) = Default::default();
-        let templates = LayerTemplates::claim(&assets.themes.specs);
-        let assets = assets.into();
-        let spawn_parent = parent;
         Self {
             world,
-            budget,
+            budget: Rc::default(),
             generator,
-            area,
+            area: StdCell::default(),
             node,
-            assets,
-            templates,
+            templates: LayerTemplates::claim(&assets.themes.specs),
+            assets: assets.into(),
             spawn_parent,
-            chunks,
-            worker,
-            has_ended,
-            unsent,
+            chunks: RefCell::default(),
+            worker: RefCell::default(),
+            has_ended: StdCell::default(),
         }
     }
 
@@ -158,39 +151,12 @@ impl Stream {
     }
 
     /// Changes the world, and the chunks in the scene with it.
-    pub(super) fn edit(&self, change: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
-        let before = self.world.borrow().history().edits.revision();
-        let result = change(&mut self.world.borrow_mut());
-        let changes = self
-            .world
-            .borrow()
-            .history()
-            .edits
-            .since(before)
-            .unwrap_or_default()
-            .to_vec();
-        self.show_changes(&changes);
-        self.unsent.borrow_mut().extend(changes);
+    pub(super) fn edit(&self, change: impl FnOnce(&mut Level<World>) -> Result<()>) -> Result<()> {
+        let (result, changes) = self.world.borrow_mut().track(change);
+        for chunk in self.chunks.borrow().values() {
+            chunk.view.apply(&changes);
+        }
         result
-    }
-
-    pub(super) fn apply_delta(&self, text: &str) -> Result<()> {
-        let changes = self.world.borrow_mut().apply_delta(text)?;
-        self.show_changes(&changes);
-        Ok(())
-    }
-
-    /// The delta of the changes since the last call, if there are any and it `is_wanted`.
-    pub(super) fn take_delta(&self, is_wanted: bool) -> Option<Result<String>> {
-        let changes = self.unsent.take();
-        (is_wanted && !changes.is_empty()).then(|| self.world.borrow_mut().write_delta(&changes))
-    }
-
-    fn show_changes(&self, changes: &[Change]) {
-        self.chunks
-            .borrow()
-            .values()
-            .for_each(|chunk| chunk.view.apply(changes));
     }
 
     /// Tells the game of each loaded chunk's end, while it can still read and change this world, and removes them.
@@ -231,7 +197,7 @@ impl Stream {
         };
         for chunk in chunks.values() {
             chunk.layers.apply(&changes);
-            chunk.view.follow_layers();
+            chunk.view.surface.follow_layers();
         }
     }
 

@@ -1,0 +1,122 @@
+//! One built room of a draft, and the gates in its walls.
+
+use crate::grid::{Cell, Rect, Side};
+use crate::map::{PlacedPrefab, RoomLabel};
+use crate::recipe::Gate;
+
+/// A built room with its walls, before the survey has read it from the cells.
+pub(crate) struct DraftRoom {
+    /// The room with its walls.
+    pub bounds: Rect,
+    pub wall_thickness: i32,
+    /// The floor of a room that leaves the rest of its bounds to others. Otherwise it is empty.
+    pub parts: Vec<Rect>,
+    pub center: Cell,
+    pub zone: usize,
+    pub joining: Joining,
+    /// The only ways in, or `None` if a gate may be anywhere in the wall.
+    pub gates: Option<Vec<Gate>>,
+    pub opened: Vec<Gate>,
+    /// Whether the room must keep to one entrance.
+    pub dead_end: bool,
+    /// Whether the map must have this room whatever happens to its floor, as with those of a flow.
+    pub is_required: bool,
+    pub prefab: Option<Box<PlacedPrefab>>,
+    pub label: Option<Box<RoomLabel>>,
+}
+
+/// How a room comes to be joined to the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Joining {
+    /// By the spanning tree and its loops.
+    Corridors,
+    /// By doors in the walls that it shares.
+    SharedWalls,
+    /// By the organic floor around it.
+    Tunnels,
+}
+
+impl DraftRoom {
+    pub(crate) fn new(
+        interior: Rect,
+        wall: i32,
+        center: Cell,
+        zone: usize,
+        joining: Joining,
+    ) -> Self {
+        Self {
+            bounds: interior.grown(wall),
+            wall_thickness: wall,
+            parts: Vec::new(),
+            center,
+            zone,
+            joining,
+            gates: None,
+            opened: Vec::new(),
+            dead_end: false,
+            is_required: false,
+            prefab: None,
+            label: None,
+        }
+    }
+
+    pub(crate) fn interior(&self) -> Rect {
+        self.bounds.grown(-self.wall_thickness)
+    }
+
+    /// The cells that are this room's alone, without its walls.
+    pub(crate) fn space(&self) -> impl Iterator<Item = Rect> {
+        self.parts
+            .iter()
+            .copied()
+            .chain(self.parts.is_empty().then(|| self.interior()))
+    }
+
+    /// The same with its walls.
+    pub(crate) fn footprint(&self) -> impl Iterator<Item = Rect> {
+        self.space().map(|part| part.grown(self.wall_thickness))
+    }
+
+    /// Whether `gate` is open already, or could open and leave wall between itself and the others.
+    pub(crate) fn admits(&self, gate: Gate) -> bool {
+        let clashes = |open: &Gate| self.dead_end || self.are_too_close(*open, gate);
+        self.opened.contains(&gate) || !self.opened.iter().any(clashes)
+    }
+
+    /// Whether the wall between two gates would be too thin if both were open.
+    pub(crate) fn are_too_close(&self, a: Gate, b: Gate) -> bool {
+        let way = |gate: Gate| {
+            if self.wall_thickness > 1 {
+                gate.passage(self.bounds)
+            } else {
+                gate.span
+            }
+        };
+        a.side == b.side && way(a).grown(self.wall_thickness).intersects(way(b))
+    }
+}
+
+/// The gate `offset` cells along one wall of `interior`, narrowed if the wall is shorter than `width`.
+pub(crate) fn gate_at(interior: Rect, side: Side, offset: i32, width: i32) -> Gate {
+    let wall = interior.beside(side);
+    let along = Cell::new(offset, 0);
+    let size = Cell::new(width, 1);
+    let (along, size) = if side.is_sideways() {
+        (along.transposed(), size.transposed())
+    } else {
+        (along, size)
+    };
+    Gate {
+        span: Rect::new(wall.min + along, size).pushed_into(wall),
+        side,
+    }
+}
+
+pub(crate) fn middle_gate(interior: Rect, side: Side, width: i32) -> Gate {
+    gate_at(
+        interior,
+        side,
+        (interior.beside(side).area() as i32 - width) / 2,
+        width,
+    )
+}

@@ -1,0 +1,93 @@
+//! The record of changes, which the companion nodes follow, and the count of deltas.
+
+use crate::grid::Cell;
+use crate::map::Change;
+
+/// A log keeps at least so many entries. A follower that falls further behind reads all cells again.
+const LENGTH: usize = 1 << 16;
+
+/// Exploration has a log of its own, because it comes in bulk and would push the edits out.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    pub edits: ChangeLog<Change>,
+    pub explored: ChangeLog<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ChangeLog<T> {
+    entries: Vec<T>,
+    /// The revision before the first entry.
+    forgotten: u64,
+}
+
+impl<T> Default for ChangeLog<T> {
+    fn default() -> Self {
+        Self {
+            entries: Vec::new(),
+            forgotten: 0,
+        }
+    }
+}
+
+impl<T> ChangeLog<T> {
+    pub(super) fn record(&mut self, change: T) {
+        if self.entries.len() == 2 * LENGTH {
+            self.entries.drain(..LENGTH);
+            self.forgotten += LENGTH as u64;
+        }
+        self.entries.push(change);
+    }
+
+    /// A number that rises with each entry.
+    pub fn revision(&self) -> u64 {
+        self.forgotten + self.entries.len() as u64
+    }
+
+    /// What happened after `revision`, or `None` if the log no longer goes back that far.
+    pub fn since(&self, revision: u64) -> Option<&[T]> {
+        self.entries
+            .get(revision.checked_sub(self.forgotten)? as usize..)
+    }
+}
+
+/// The numbers of the last deltas that were sent and received. A guest's own changes do not shift the host's count.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct DeltaNumbers {
+    sent: u32,
+    received: u32,
+    is_guest: bool,
+}
+
+impl DeltaNumbers {
+    /// Those of a loaded save, which may go on as a host or as a guest.
+    pub(super) fn after(number: u32) -> Self {
+        Self {
+            sent: number,
+            received: number,
+            is_guest: false,
+        }
+    }
+
+    /// The number of the last delta whose changes the level has.
+    pub(super) fn included(self) -> u32 {
+        if self.is_guest {
+            self.received
+        } else {
+            self.sent
+        }
+    }
+
+    pub(super) fn send(&mut self) -> u32 {
+        self.sent = self.sent.wrapping_add(1);
+        self.sent
+    }
+
+    pub(super) fn expected(self) -> u32 {
+        self.received.wrapping_add(1)
+    }
+
+    pub(super) fn receive(&mut self) {
+        self.received = self.expected();
+        self.is_guest = true;
+    }
+}

@@ -1,0 +1,63 @@
+//! What is checked and read from a recipe before any stage runs. Nothing here looks at the seed.
+
+use super::chunks::chunk_context;
+use crate::draft::MapContext;
+use crate::foundation::{CancelFlag, Result, Seed};
+use crate::grid::{Cell, Rect};
+use crate::recipe::Recipe;
+use crate::stages::flow::Flows;
+use crate::stages::layout::{RoomLimit, ZoneLayout};
+use crate::stages::prefabs::Prefabs;
+
+/// Checks a recipe without generating it. `generate` accepts exactly what this accepts, for any seed.
+pub fn validate(recipe: &Recipe) -> Result<()> {
+    let context = map_context(recipe, CancelFlag::default())?;
+    let (_, prefabs) = read_parts(recipe, &context)?;
+    if recipe.uses_flows() {
+        Flows::of(recipe, &prefabs.list)?;
+    }
+    Ok(())
+}
+
+/// Checks the recipe of an endless world, whose map size is that of a chunk.
+pub(crate) fn validate_for_chunks(recipe: &Recipe) -> Result<()> {
+    recipe.check()?;
+    read_parts(recipe, &chunk_context(recipe, Cell::default()))?;
+    Ok(())
+}
+
+/// Checks each setting, and gives the context of a whole map.
+pub(super) fn map_context(recipe: &Recipe, cancelled: CancelFlag) -> Result<MapContext> {
+    recipe.check()?;
+    let inner = Rect::of_size(recipe.size()).grown(-recipe.wall_thickness);
+    Ok(MapContext {
+        size: recipe.size(),
+        inner,
+        room_area: inner,
+        crossings: Vec::new(),
+        seed: recipe.root_seed(),
+        spawn_ids: Seed::new(0),
+        world: None,
+        cancelled,
+    })
+}
+
+/// Reads the zones and the prefabs, and refuses those that cannot fit.
+pub(super) fn read_parts<'a>(
+    recipe: &'a Recipe,
+    context: &MapContext,
+) -> Result<(Vec<ZoneLayout>, Prefabs<'a>)> {
+    let limit = RoomLimit {
+        size: context.room_area.size(),
+        property: if context.world.is_some() {
+            "chunk_size"
+        } else {
+            "map_width and map_height"
+        },
+    };
+    let zones = ZoneLayout::all_of(recipe);
+    for zone in &zones {
+        zone.layout.check(&limit)?;
+    }
+    Ok((zones, Prefabs::of(recipe, context.inner)?))
+}

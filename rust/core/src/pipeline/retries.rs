@@ -1,0 +1,142 @@
+//! When the stages start over.
+//!
+//! A map whose main path is too short is *tried* again from another random stream. Within one try,
+//! the layout is *attempted* again if something required could not be placed or reached.
+
+use std::ops::RangeInclusive;
+
+use crate::draft::MapContext;
+use crate::foundation::{Error, Result, Warning};
+use crate::map::Map;
+use crate::recipe::Recipe;
+use crate::stages::survey::Survey;
+
+const LAYOUT_ATTEMPTS: i64 = 6;
+/// Small maps get more tries than large ones: as many as have this many cells together.
+const CELLS_OF_ALL_TRIES: i64 = 1 << 23;
+const TRIES: RangeInclusive<i64> = 4..=128;
+
+/// Why an attempt gave no map.
+pub(super) enum Stop {
+    Failed(Error),
+    /// Something required could not be placed or reached: a prefab, the start, the exit or sketched
+    /// floor. Never the outcome of the last attempt.
+    LayoutFlawed {
+        has_cut_off_sketch: bool,
+    },
+    /// The main path is too short, and an earlier try had one as long.
+    Unpromising,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Which attempt at the layout this is. A planner gets less ambitious as they go on.
+#[derive(Clone, Copy)]
+pub(super) struct LayoutAttempt {
+    /// From 1.
+    pub number: i64,
+    /// Whether an earlier attempt has left sketched floor unreachable.
+    pub has_cut_off_sketch: bool,
+}
+
+impl LayoutAttempt {
+    const FIRST: Self = Self {
+        number: 1,
+        has_cut_off_sketch: false,
+    };
+
+    pub(super) fn is_last(self) -> bool {
+        self.number == LAYOUT_ATTEMPTS
+    }
+}
+
+/// What one run of the stages knows of those before it.
+pub(super) struct Attempt {
+    /// With the seed of this try.
+    pub context: MapContext,
+    pub layout: LayoutAttempt,
+    min_main_path: usize,
+    longest_surveyed: Option<usize>,
+}
+
+impl Attempt {
+    /// Locks and features cost most, and change the main path little. So a try goes on to them only
+    /// if its path is long enough, or the longest so far.
+    pub(super) fn require_promising(&mut self, survey: &Survey) -> std::result::Result<(), Stop> {
+        let length = survey.rooms.main_path.len();
+        if self.longest_surveyed.is_none_or(|longest| length > longest) {
+            self.longest_surveyed = Some(length);
+        } else if length < self.min_main_path {
+            return Err(Stop::Unpromising);
+        }
+        Ok(())
+    }
+}
+
+/// The first map whose main path is long enough or, with a warning, the one with the longest.
+pub(super) async fn best_map(
+    recipe: &Recipe,
+    context: &MapContext,
+    mut run_stages: impl AsyncFnMut(&mut Attempt) -> std::result::Result<Map, Stop>,
+) -> Result<Map> {
+    let wanted = if recipe.uses_flows() {
+        0
+    } else {
+        recipe.min_main_path as usize
+    };
+    let tries = (CELLS_OF_ALL_TRIES / context.inner.area()).clamp(*TRIES.start(), *TRIES.end());
+    let main_path = |map: &Map| map.rooms.main_path.len();
+    let mut attempt = Attempt {
+        context: context.clone(),
+        layout: LayoutAttempt::FIRST,
+        min_main_path: wanted,
+        longest_surveyed: None,
+    };
+
+    let first = try_once(&mut attempt, &mut run_stages).await?;
+    let mut best = first.expect("the first try is the longest so far");
+    for retry in 1..tries {
+        if main_path(&best) >= wanted {
+            break;
+        }
+        attempt.context.seed = context.seed.named("retry").numbered(retry);
+        match try_once(&mut attempt, &mut run_stages).await {
+            Ok(Some(map)) if main_path(&map) > main_path(&best) => best = map,
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            // The first map is valid, so a later try that fails only counts as a short one.
+            _ => {}
+        }
+    }
+    let longest = main_path(&best);
+    if longest < wanted {
+        best.warnings.push(Warning::MainPathTooShort {
+            longest,
+            wanted,
+            tries,
+        });
+    }
+    Ok(best)
+}
+
+/// Attempts layouts until one is sound. `None` if the try was given up as unpromising.
+async fn try_once(
+    attempt: &mut Attempt,
+    run_stages: &mut impl AsyncFnMut(&mut Attempt) -> std::result::Result<Map, Stop>,
+) -> Result<Option<Map>> {
+    attempt.layout = LayoutAttempt::FIRST;
+    loop {
+        match run_stages(attempt).await {
+            Ok(map) => return Ok(Some(map)),
+            Err(Stop::Unpromising) => return Ok(None),
+            Err(Stop::Failed(error)) => return Err(error),
+            Err(Stop::LayoutFlawed { has_cut_off_sketch }) => {
+                attempt.layout.number += 1;
+                attempt.layout.has_cut_off_sketch |= has_cut_off_sketch;
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! An entry of a recipe's `prefabs`.
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use super::limits::is_within_depths;
+use super::{Placement, SpawnRule};
+use crate::foundation::{Ratio, is_default};
+use crate::grid::Cell;
+
+/// A hand-made room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prefab {
+    pub name: String,
+    pub role: String,
+    /// The room as text. A painted room is turned into text before it gets here.
+    pub cells: String,
+    /// Markers with longer names than the letters in `cells`.
+    pub markers: Vec<Marker>,
+    /// The floor cells of a painted room that have a feature, each with that feature's name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub features: Vec<Marker>,
+    pub placement: Placement,
+    pub min_count: i32,
+    pub max_count: i32,
+    pub weight: Ratio,
+    pub allow_rotation: bool,
+    pub allow_mirror: bool,
+    pub min_depth: i32,
+    pub max_depth: i32,
+}
+
+impl Default for Prefab {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            role: String::new(),
+            cells: String::new(),
+            markers: Vec::new(),
+            features: Vec::new(),
+            placement: Placement::Anywhere,
+            min_count: 1,
+            max_count: 1,
+            weight: Ratio::ONE,
+            allow_rotation: false,
+            allow_mirror: false,
+            min_depth: 0,
+            max_depth: -1,
+        }
+    }
+}
+
+impl Prefab {
+    pub(crate) fn has_marker_for(&self, rule: &SpawnRule) -> bool {
+        self.markers
+            .iter()
+            .any(|marker| rule.marker_filter().matches(&marker.name))
+            || self
+                .cells
+                .nfc()
+                .any(|letter| rule.marker.chars().eq([letter]))
+    }
+
+    pub(crate) fn appears_at(&self, depth: i32) -> bool {
+        is_within_depths(depth, self.min_depth, self.max_depth)
+    }
+}
+
+/// A named floor cell of a prefab, for spawn rules to find.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Marker {
+    pub name: String,
+    pub cell: Cell,
+}

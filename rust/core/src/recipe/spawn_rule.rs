@@ -1,0 +1,120 @@
+//! An entry of a recipe's `spawn_rules`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Placement;
+use super::limits::is_within_depths;
+use crate::foundation::{Ratio, is_default};
+
+/// How many of something to place, and where.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SpawnRule {
+    pub name: String,
+    pub placement: Placement,
+    pub count: i32,
+    pub density: Ratio,
+    pub growth_per_depth: Ratio,
+    pub max_per_room: i32,
+    pub min_start_distance: i32,
+    pub spacing: i32,
+    pub clearance: i32,
+    pub occupies_cell: bool,
+    pub blocks_movement: bool,
+    pub room_role: String,
+    pub zone_name: String,
+    pub marker: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub matches_numbered: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_feature: String,
+    pub min_depth: i32,
+    pub max_depth: i32,
+}
+
+impl Default for SpawnRule {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            placement: Placement::Anywhere,
+            count: 1,
+            density: Ratio::ZERO,
+            growth_per_depth: Ratio::ZERO,
+            max_per_room: 0,
+            min_start_distance: 0,
+            spacing: 0,
+            clearance: 0,
+            occupies_cell: true,
+            blocks_movement: false,
+            room_role: String::new(),
+            zone_name: String::new(),
+            marker: String::new(),
+            matches_numbered: false,
+            on_feature: String::new(),
+            min_depth: 0,
+            max_depth: -1,
+        }
+    }
+}
+
+impl SpawnRule {
+    pub(crate) fn cell_filter(&self) -> CellFilter<'_> {
+        CellFilter {
+            placement: self.placement,
+            min_start_distance: self.min_start_distance,
+            room_role: &self.room_role,
+            zone_name: &self.zone_name,
+            on_feature: &self.on_feature,
+            marker: self.marker_filter(),
+        }
+    }
+
+    pub(crate) fn marker_filter(&self) -> MarkerFilter<'_> {
+        MarkerFilter {
+            name: &self.marker,
+            matches_numbered: self.matches_numbered,
+        }
+    }
+
+    pub(crate) fn appears_at(&self, depth: i32) -> bool {
+        is_within_depths(depth, self.min_depth, self.max_depth)
+    }
+}
+
+/// The settings of a rule that decide which cells suit it, whatever else has been spawned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct CellFilter<'a> {
+    pub placement: Placement,
+    pub min_start_distance: i32,
+    pub room_role: &'a str,
+    pub zone_name: &'a str,
+    pub on_feature: &'a str,
+    pub marker: MarkerFilter<'a>,
+}
+
+/// Which of the prefabs' markers a rule asks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct MarkerFilter<'a> {
+    /// Empty matches every marker.
+    name: &'a str,
+    matches_numbered: bool,
+}
+
+impl MarkerFilter<'_> {
+    pub(crate) fn matches(self, marker: &str) -> bool {
+        self.name.is_empty()
+            || self.name == marker
+            || self.matches_numbered && self.is_numbered_copy(marker)
+    }
+
+    /// Whether `marker` is the name with a number after it, as "enemy2" and "enemy_2" are for "enemy".
+    pub(crate) fn is_numbered_copy(self, marker: &str) -> bool {
+        let Some(rest) = marker.strip_prefix(self.name) else {
+            return false;
+        };
+        let number = rest.trim_start_matches([' ', '_', '-']);
+        !self.name.is_empty()
+            && !number.is_empty()
+            && number.bytes().all(|byte| byte.is_ascii_digit())
+    }
+}

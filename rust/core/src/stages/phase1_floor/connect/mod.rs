@@ -1,0 +1,213 @@
+//! The stage that joins everything that the layouts and prefabs made into one region.
+
+mod brush_search;
+mod corridors;
+mod detour;
+mod forms;
+mod lanes;
+mod links;
+mod loops;
+mod route;
+mod settings;
+mod thin_walls;
+mod tunnel_carver;
+mod tunnel_search;
+mod tunnels;
+
+use petgraph::unionfind::UnionFind;
+
+use crate::foundation::{Seed, Warning};
+use crate::grid::{BitGrid, Rect};
+
+use crate::draft::{Draft, FloorKind, Joining};
+use crate::stages::Observer;
+use crate::stages::layout::ZoneLayout;
+use corridors::{LinkPriority, Router};
+use links::Link;
+pub(crate) use settings::ConnectSettings;
+pub(crate) use tunnel_search::tunnels_between;
+
+/// Corridors are dug in bands of so many rows, so that a large map is not visited at random.
+/// Frozen: the order of digging shapes released maps.
+const BAND: i32 = 128;
+
+pub(crate) fn connect(
+    draft: &mut Draft,
+    zones: &[ZoneLayout],
+    settings: ConnectSettings,
+    seed: Seed,
+    observer: &mut dyn Observer,
+) {
+    // In these cells tunnels look natural, and count as parts of chambers.
+    let mut organic_zones = BitGrid::new(draft.size());
+    let areas = zones
+        .iter()
+        .zip(draft.zone_areas().iter())
+        .filter(|(zone, _)| zone.is_organic);
+    areas.for_each(|(_, area)| organic_zones.add(area));
+
+    prepare_floor(draft, &organic_zones);
+    let has_only_rooms = draft.organic().is_empty() && draft.corridors().is_empty();
+    let rooms_are_joined = link_rooms(draft, settings, seed.named("corridors"), observer);
+    if draft.context().cancelled.is_set() {
+        return;
+    } else if !(has_only_rooms && rooms_are_joined) {
+        open_onto_caves(draft);
+        tunnels::join_regions(
+            draft,
+            &organic_zones,
+            settings.width,
+            seed.named("tunnels"),
+            observer,
+        );
+    }
+    add_antechamber(draft);
+    open_pinches(draft, &organic_zones);
+    if draft.wall_thickness() > 1 {
+        thin_walls::remove(draft, &organic_zones);
+    }
+}
+
+/// Drops the organic floor that no body fits on, makes sure that some floor is left, and digs a chunk's crossings.
+fn prepare_floor(draft: &mut Draft, organic_zones: &BitGrid) {
+    let body = draft.body_size();
+    let inner = draft.context().inner;
+    let crossings = draft.context().crossings.clone();
+    if body > 1 {
+        let wide_enough = draft
+            .organic()
+            .without(draft.keep_out())
+            .square_corners(body)
+            .squares(body);
+        draft.fill_in_all_but(FloorKind::Organic, &wide_enough);
+    }
+    let least_floor = if draft.has_fixed_floor() { 2 } else { 9 };
+    if draft.rooms().is_empty() && draft.organic().count() < least_floor && crossings.is_empty() {
+        draft.dig(
+            FloorKind::Organic,
+            Rect::of_cell(inner.center()).grown(2).intersection(inner),
+        );
+        draft.warn(Warning::NoFloor);
+    }
+    for crossing in crossings {
+        draft.dig(
+            FloorKind::organic_or_corridor(organic_zones.has(crossing.min)),
+            crossing,
+        );
+    }
+    draft.fill_in_forbidden_organic();
+}
+
+/// Digs the spanning tree and its loops. Tells whether that joined all rooms; tunnels can do the rest.
+fn link_rooms(
+    draft: &mut Draft,
+    settings: ConnectSettings,
+    seed: Seed,
+    observer: &mut dyn Observer,
+) -> bool {
+    let mut plan = links::plan(draft);
+    let mut parts = draft.rooms().len();
+    let mut joined = UnionFind::new(draft.rooms().len());
+    if plan.tree.is_empty() {
+        return parts == 1;
+    }
+    let cancelled = draft.context().cancelled.clone();
+    let mut router = Router::new(draft, settings, seed.rng(), observer);
+    let band = |&(a, _): &Link| plan.centers[a].y / BAND;
+    plan.tree.sort_by_key(band);
+    for &(a, b) in plan.tree.iter().take_while(|_| !cancelled.is_set()) {
+        parts -= usize::from(router.dig((a, b), LinkPriority::Required) && joined.union(a, b));
+    }
+    let wanted = settings.loop_ratio.of(plan.corridor_links as i64) as usize;
+    let mut spare = if wanted == 0 {
+        Vec::new()
+    } else {
+        plan.ranked_loops(wanted)
+    };
+    let best = wanted.min(spare.len());
+    spare[..best].sort_by_key(band);
+    let made = spare
+        .into_iter()
+        .take_while(|_| !cancelled.is_set())
+        .filter(|&link| router.dig(link, LinkPriority::Optional))
+        .take(wanted)
+        .count();
+    router.close_gaps();
+    if made < wanted {
+        draft.warn(Warning::TooFewLoops { made, wanted });
+    }
+    parts == 1
+}
+
+/// A prefab can displace all other floor of a tiny map. If it is to be a dead end, it still needs a way in.
+fn add_antechamber(draft: &mut Draft) {
+    let [room] = draft.rooms() else { return };
+    if !room.dead_end || draft.floor().count() > draft.room_floor().count() {
+        return;
+    }
+    let Some(&gate) = room
+        .gates
+        .iter()
+        .flatten()
+        .find(|&&gate| draft.can_open(room, gate))
+    else {
+        return;
+    };
+    draft.dig(
+        FloorKind::Organic,
+        gate.apron(room.bounds)
+            .grown(draft.body_size().max(2))
+            .intersection(draft.context().inner),
+    );
+    draft.fill_in_forbidden_organic();
+    draft.open(0, gate);
+}
+
+/// Opens the entrances of prefabs that already have organic floor in front of them.
+fn open_onto_caves(draft: &mut Draft) {
+    for index in 0..draft.rooms().len() {
+        let room = &draft.rooms()[index];
+        for gate in room
+            .gates
+            .clone()
+            .filter(|_| room.joining == Joining::Tunnels)
+            .unwrap_or_default()
+        {
+            let room = &draft.rooms()[index];
+            if draft.can_open(room, gate) && draft.organic().any_in(gate.apron(room.bounds)) {
+                draft.open(index, gate);
+            }
+        }
+    }
+}
+
+/// Where two floor cells touch only by a corner, digs a cell between them.
+///
+/// A body cannot pass such a pinch though the eye can, and a diagonal step would slip past a lock.
+fn open_pinches(draft: &mut Draft, organic_zones: &BitGrid) {
+    // Opening one pinch can make another, but such chains die out quickly.
+    const ROUNDS: usize = 12;
+    let mut floor = draft.floor();
+    // The lower rock cell of each pinch first. The upper one serves where that is a room's corner.
+    for upside_down in [false, true] {
+        for _ in 0..ROUNDS {
+            let mut pinches = floor.map(|cells| {
+                let [n, ne, e, se, s, sw, w, nw] = cells.ring;
+                !cells.own
+                    & if upside_down {
+                        s & (w & !sw | e & !se)
+                    } else {
+                        n & (e & !ne | w & !nw)
+                    }
+            });
+            pinches.remove(draft.keep_out());
+            if pinches.is_empty() {
+                break;
+            }
+            floor.add(&pinches);
+            draft.dig_cells(FloorKind::Corridor, &pinches);
+            pinches.keep(organic_zones);
+            draft.dig_cells(FloorKind::Organic, &pinches);
+        }
+    }
+}

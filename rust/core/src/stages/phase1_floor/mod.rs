@@ -1,0 +1,20 @@
+//! The stages that dig the floor, until it is one connected region.
+
+// In the order in which they run.
+pub(crate) mod zones;
+
+pub(crate) mod sketch;
+
+pub(crate) mod stairs;
+
+pub(crate) mod layout;
+
+pub(crate) mod prefabs;
+
+pub(crate) mod connect;
+
+// Lays out and joins the rooms of `ALGORITHM_FLOW`, in place of the last three.
+pub(crate) mod flow;
+
+// Shared by all that place prefabs.
+pub(crate) mod prefab_site;

@@ -1,0 +1,155 @@
+//! The stage that lays lakes, rivers, patches and pillars on the floor, in the order of `map_features`.
+//!
+//! Each piece is proposed, checked and then committed. What cannot be walked on leaves the draft's floor.
+
+mod board;
+mod bridges;
+mod fitting;
+mod pillars;
+mod proposal;
+mod scatter;
+mod shapes;
+mod world;
+
+use crate::draft::Draft;
+use crate::foundation::steps::pause;
+use crate::foundation::{Ratio, Rng, Warning};
+use crate::grid::{BitGrid, Cell, Grid};
+use crate::map::Rooms;
+use crate::recipe::{Algorithm, Feature, FeatureId, FeatureShape, Recipe};
+use crate::stages::landmarks::Landmarks;
+use board::{Board, FeatureRule};
+
+/// What the stage has laid.
+pub(crate) struct LaidFeatures {
+    /// Each cell's feature. `None` if the recipe has no features.
+    pub ids: Option<Grid<FeatureId>>,
+    /// The cells that have one.
+    pub covered: BitGrid,
+}
+
+pub(crate) async fn place(
+    draft: &mut Draft,
+    rooms: &Rooms,
+    landmarks: &Landmarks,
+    recipe: &Recipe,
+) -> LaidFeatures {
+    // A lake may dig more floor behind a narrow way than there is around the start.
+    if let Some(ends) = landmarks.ends {
+        draft.settle_start(ends.start);
+    }
+    if recipe.map_features.is_empty() {
+        return LaidFeatures {
+            ids: None,
+            covered: BitGrid::new(draft.size()),
+        };
+    }
+    let seed = draft.context().seed.named("features");
+    let chunk = draft.context().world;
+    let floor = draft.floor();
+    let mut lakes_of_world = match chunk {
+        Some(_) => BitGrid::new(floor.bounds().grown(world::OVERLAP).size()),
+        None => BitGrid::new(Cell::default()),
+    };
+    let mut board = Board::new(draft, landmarks, recipe);
+    for (index, feature) in recipe.map_features.iter().enumerate() {
+        if !is_generated(feature, recipe) {
+            continue;
+        }
+        if let Some(warning) = unused_feature(feature, recipe) {
+            board.draft.warn(warning);
+            continue;
+        }
+        pause().await;
+        let rule = board.rule(recipe, index, rooms);
+        let rng = &mut seed.named(&feature.name).rng();
+        let crosses_chunks = !rule.stays_in_rooms && feature.shape != FeatureShape::Pillars;
+        if crosses_chunks && let Some(chunk) = chunk {
+            world::place(&mut board, &rule, chunk, &mut lakes_of_world, rng);
+        } else if rng.chance(feature.chance) {
+            place_within_map(&mut board, &rule, rooms, &floor, rng);
+        }
+    }
+    LaidFeatures {
+        ids: Some(board.features),
+        covered: board.covered,
+    }
+}
+
+/// The feature's coverage is a share of `floor`, which is from before any feature was laid.
+fn place_within_map(
+    board: &mut Board,
+    rule: &FeatureRule,
+    rooms: &Rooms,
+    floor: &BitGrid,
+    rng: &mut Rng,
+) {
+    let feature = rule.feature;
+    let wanted = feature
+        .coverage
+        .of(rule.allowed.shared_with(floor).count())
+        .max(1);
+    if feature.shape == FeatureShape::Pillars {
+        pillars::place(board, rule, rooms, wanted, rng);
+        return;
+    }
+    let placed = scatter::place(board, rule, wanted, rng);
+    if placed * 3 < wanted && !rule.allowed.is_empty() {
+        board.draft.warn(Warning::TooFewFeatureCells {
+            name: feature.name.clone(),
+            placed,
+            wanted,
+        });
+    }
+}
+
+/// Whether the feature asks for cells of its own at this depth. A shore or a bridge does not.
+fn is_generated(feature: &Feature, recipe: &Recipe) -> bool {
+    feature.shape != FeatureShape::None
+        && feature.coverage != Ratio::ZERO
+        && feature.appears_at(recipe.depth)
+}
+
+/// The warning for a feature that asks for cells, though no seed could give it any.
+pub(crate) fn unused_feature(feature: &Feature, recipe: &Recipe) -> Option<Warning> {
+    if !is_generated(feature, recipe) {
+        return None;
+    }
+    let reason = reason_unused(feature, recipe)?;
+    Some(Warning::FeatureUnused {
+        name: feature.name.clone(),
+        reason,
+    })
+}
+
+/// Why no seed could give the map this feature.
+fn reason_unused(feature: &Feature, recipe: &Recipe) -> Option<&'static str> {
+    let has_role = !feature.room_role.is_empty();
+    if !feature.zone_name.is_empty()
+        && recipe
+            .zones_in_use()
+            .iter()
+            .all(|zone| zone.name != feature.zone_name)
+    {
+        Some("no zone matches its zone_name")
+    } else if has_role
+        && !recipe.has_planned_role(&feature.room_role)
+        && recipe
+            .prefabs
+            .iter()
+            .all(|prefab| prefab.role != feature.room_role)
+    {
+        Some("no prefab matches its room_role")
+    } else if feature.shape == FeatureShape::Pillars
+        && !has_role
+        && recipe.algorithms().all(Algorithm::is_organic)
+        && recipe
+            .sketch
+            .as_ref()
+            .is_none_or(|sketch| sketch.rooms.is_empty())
+    {
+        Some("pillars stand in built rooms, and this algorithm builds none")
+    } else {
+        None
+    }
+}

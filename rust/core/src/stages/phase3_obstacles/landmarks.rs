@@ -1,0 +1,51 @@
+//! What the stages after the locks must leave as it is.
+
+use crate::draft::Draft;
+use crate::grid::{BitGrid, Cell, Rect};
+use crate::map::{Ends, Lock};
+
+pub(crate) struct Landmarks {
+    pub ends: Option<Ends>,
+    pub locks: Vec<Lock>,
+    /// The doorways of built rooms, whether or not they get a door.
+    pub doorways: BitGrid,
+}
+
+impl Landmarks {
+    pub(crate) fn new(draft: &Draft, ends: Option<Ends>, locks: Vec<Lock>) -> Self {
+        Self {
+            ends,
+            locks,
+            doorways: draft.doorways(),
+        }
+    }
+
+    /// The start, the exit, the keys and a chunk's crossings.
+    pub(super) fn places(&self, draft: &Draft) -> Vec<Rect> {
+        let ends = self
+            .ends
+            .into_iter()
+            .flat_map(|ends| [ends.start, ends.exit]);
+        let keys = self.locks.iter().map(|lock| lock.key);
+        let crossings = draft.context().crossings.iter().copied();
+        ends.chain(keys)
+            .map(Rect::of_cell)
+            .chain(crossings)
+            .collect()
+    }
+
+    pub(crate) fn locked_doors(&self) -> impl Iterator<Item = Cell> {
+        self.locks
+            .iter()
+            .flat_map(|lock| lock.doors.iter().copied())
+    }
+
+    /// The floor that can be walked on while every lock is shut.
+    pub(super) fn walkable(&self, draft: &Draft) -> BitGrid {
+        let mut floor = draft.floor();
+        for door in self.locked_doors() {
+            floor.set(door, false);
+        }
+        floor
+    }
+}

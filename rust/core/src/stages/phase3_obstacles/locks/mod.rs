@@ -1,0 +1,186 @@
+//! The stage that places locks and keys.
+//!
+//! A room's *lead* is its steps from the start less its steps to the exit. The rooms with a lead below
+//! any threshold are connected to the start, and the rest to the exit, so rising thresholds give nested
+//! parts of the map. A barrier is proposed at each, checked on the cells, and only then built.
+
+mod barrier;
+mod cut;
+mod keys;
+mod thick_wall;
+mod thin_wall;
+
+use crate::draft::Draft;
+use crate::foundation::Warning;
+use crate::grid::{BitGrid, Cell};
+use crate::map::{Ends, Lock, RoomId, Rooms};
+use crate::recipe::Recipe;
+use crate::stages::flow::PlannedLocks;
+use crate::stages::survey::{Survey, find_rooms, trace_paths};
+use barrier::{Barrier, BarrierBuilder};
+
+const THRESHOLDS_PER_LOCK: usize = 8;
+
+/// A lock's doors, and the floor that is reached after the lock before it and before this one.
+struct Section {
+    doors: Vec<Cell>,
+    floor: BitGrid,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LockSettings {
+    count: usize,
+    door_width: i32,
+}
+
+impl LockSettings {
+    pub(crate) fn of(recipe: &Recipe) -> Self {
+        Self {
+            count: recipe.lock_count as usize,
+            door_width: recipe.passage_width(),
+        }
+    }
+}
+
+/// Builds the locks that fit, and brings the survey's rooms up to date.
+pub(crate) fn place(draft: &mut Draft, survey: &mut Survey, settings: LockSettings) -> Vec<Lock> {
+    let Some(ends) = survey.ends else {
+        return Vec::new();
+    };
+    let sections = build_barriers(draft, &survey.rooms, ends, settings);
+    if sections.len() < settings.count {
+        draft.warn(Warning::TooFewLocks {
+            made: sections.len(),
+            wanted: settings.count,
+        });
+    }
+    if !sections.is_empty() {
+        // No chamber may lie on both sides of a new wall.
+        survey.rooms = find_rooms(draft, &[ends.start, ends.exit]);
+        trace_paths(&mut survey.rooms, ends);
+    }
+    let rng = &mut draft.context().seed.named("keys").rng();
+    let with_key = |section: Section| Lock {
+        key: keys::key_in_section(&section.floor, &survey.rooms, ends, rng),
+        doors: section.doors,
+        is_shortcut: false,
+    };
+    sections.into_iter().map(with_key).collect()
+}
+
+/// Gives the locks of a flow their keys. They need no walls, and the shortcuts come last.
+pub(crate) fn place_planned(draft: &Draft, survey: &Survey, planned: PlannedLocks) -> Vec<Lock> {
+    let Some(ends) = survey.ends else {
+        return Vec::new();
+    };
+    if planned.keyed.is_empty() {
+        return planned.shortcuts;
+    }
+    let mut free = draft.floor_in_reach();
+    free.set(ends.start, false);
+    free.set(ends.exit, false);
+    for shortcut in &planned.shortcuts {
+        free.set(shortcut.key, false);
+    }
+    let rng = &mut draft.context().seed.named("keys").rng();
+    let mut locks = Vec::new();
+    for (doors, key_room) in planned.keyed {
+        let key = keys::key_cell(&survey.rooms, key_room, &free, ends, rng);
+        free.set(key, false);
+        locks.push(Lock {
+            doors,
+            key,
+            is_shortcut: false,
+        });
+    }
+    locks.extend(planned.shortcuts);
+    locks
+}
+
+/// Organic floor may be narrowed for the barriers' doors.
+fn build_barriers(
+    draft: &mut Draft,
+    rooms: &Rooms,
+    ends: Ends,
+    settings: LockSettings,
+) -> Vec<Section> {
+    let (Some(&start), Some(&exit), 1..) = (
+        rooms.main_path.first(),
+        rooms.main_path.last(),
+        settings.count,
+    ) else {
+        return Vec::new();
+    };
+    let from_start = rooms.steps_from(start);
+    let to_exit = rooms.steps_from(exit);
+    let steps = from_start[exit.index()];
+    let count = steps.min(settings.count as i32);
+    let mut builder = BarrierBuilder::new(draft, ends, settings.door_width);
+    let mut sections = Vec::new();
+    let mut first_free = 0;
+    for lock in 0..count {
+        // Each step of the main path raises the lead by 2, so it offers two thresholds.
+        let ideal = (lock + 1) * steps / (count + 1);
+        let last_that_leaves_room = steps - (count - lock);
+        let mut thresholds: Vec<i32> = (2 * first_free..2 * steps).collect();
+        thresholds.sort_by_key(|threshold| {
+            (
+                threshold / 2 > last_that_leaves_room,
+                (threshold / 2 - ideal).abs(),
+            )
+        });
+        let built = thresholds
+            .into_iter()
+            .take(THRESHOLDS_PER_LOCK)
+            .find_map(|threshold| {
+                let is_behind =
+                    |id: RoomId| from_start[id.index()] - to_exit[id.index()] + steps > threshold;
+                Some((
+                    threshold / 2,
+                    builder.propose(draft, &cells_behind(rooms, draft.size(), is_behind))?,
+                ))
+            });
+        let Some((step, barrier)) = built else {
+            continue;
+        };
+        first_free = step + 1;
+        let Barrier {
+            doors, key_floor, ..
+        } = builder.build(draft, barrier);
+        sections.push(Section {
+            doors: doors.cells().collect(),
+            floor: key_floor,
+        });
+    }
+    sections
+}
+
+fn cells_behind(rooms: &Rooms, size: Cell, is_behind: impl Fn(RoomId) -> bool) -> BitGrid {
+    // A corridor takes the side that puts the barrier in a built room's doorway, where it can.
+    let corridor_is_behind = |corridor: usize| {
+        let touching = || {
+            rooms
+                .graph
+                .neighbors(corridor)
+                .filter_map(|place| rooms.room_of(place))
+        };
+        let has_chamber = touching().any(|id| rooms[id].is_chamber);
+        touching()
+            .filter(|&id| rooms[id].is_chamber == has_chamber)
+            .all(&is_behind)
+    };
+    let place_is_behind = |place| {
+        rooms
+            .room_of(place)
+            .map_or_else(|| corridor_is_behind(place), &is_behind)
+    };
+    let sides: Vec<bool> = (0..rooms.graph.node_count()).map(place_is_behind).collect();
+    let mut behind = BitGrid::new(size);
+    rooms
+        .places
+        .all()
+        .iter()
+        .filter(|run| sides[run.label as usize])
+        .for_each(|run| behind.fill_run(*run));
+    behind
+}

@@ -1,0 +1,66 @@
+//! Which of a generator's properties the inspector shows.
+
+use godot::register::info::PropertyInfo;
+use mapgen_core::recipe::{Algorithm, Flow, Setting};
+
+use super::MapGenerator;
+use crate::resources::{entries, hide_unless};
+
+/// What the choice depends on inside other resources, whose changes the generator is not told of.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct InspectorInputs {
+    zone_algorithms: Vec<i64>,
+    has_prefabs: bool,
+    /// Whether a drawn flow serves every depth, so that no mission is ever invented.
+    always_follows_a_flow: bool,
+}
+
+impl MapGenerator {
+    pub(super) fn inspector_inputs(&self) -> InspectorInputs {
+        let mut zone_algorithms = Vec::new();
+        if self.algorithm != Algorithm::Flow as i64 {
+            zone_algorithms.extend(entries(&self.zones).map(|zone| zone.resource.bind().algorithm));
+        }
+        InspectorInputs {
+            zone_algorithms,
+            has_prefabs: !self.prefabs.0.is_empty(),
+            always_follows_a_flow: self
+                .read_flows()
+                .is_ok_and(|flows| flows.iter().any(Flow::serves_every_depth)),
+        }
+    }
+
+    pub(super) fn hide_if_unused(&self, property: &mut PropertyInfo) {
+        let is_used = match property.property_name.to_string().as_str() {
+            "paint_viewer" => self.paint_radius > 0,
+            "sketch_layer" => self.uses_setting("sketch"),
+            name => self.uses_setting(name),
+        };
+        hide_unless(is_used, property);
+    }
+
+    /// True for every property that is no setting of the recipe.
+    fn uses_setting(&self, name: &str) -> bool {
+        let Some(setting) = Setting::named(name) else {
+            return true;
+        };
+        let inputs = self.inspector_inputs();
+        let has_zones = !inputs.zone_algorithms.is_empty();
+        if has_zones && setting.is_per_zone
+            || inputs.always_follows_a_flow && setting.is_set_by_flows
+        {
+            return false;
+        }
+        let values = if has_zones {
+            inputs.zone_algorithms
+        } else {
+            vec![self.algorithm]
+        };
+        let algorithms: Vec<Algorithm> = values
+            .iter()
+            .filter_map(|&value| Algorithm::ALL.get(value as usize).copied())
+            .collect();
+        // With an unknown algorithm nothing is hidden, so that it can be put right.
+        algorithms.is_empty() || setting.applies_to(&algorithms, inputs.has_prefabs)
+    }
+}

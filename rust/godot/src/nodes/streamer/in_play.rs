@@ -1,0 +1,53 @@
+//! MapGenStreamer's cells and their changes, which are those of a GeneratedMap in world cells.
+
+use godot::global::Error as Code;
+use godot::prelude::*;
+use mapgen_core::grid::Cell;
+use mapgen_core::world::World;
+use mapgen_core::{Level, Map, Result};
+
+use super::MapGenStreamer;
+use crate::engine::{to_cell, to_code};
+use crate::results::{GeneratedLock, HoldsLevel, level_methods};
+
+level_methods!(MapGenStreamer);
+
+#[godot_api(secondary)]
+impl MapGenStreamer {
+    /// Null for every cell, as an endless world has no locks. It lets one door script serve both a
+    /// [GeneratedMap] and a streamer.
+    #[func]
+    fn get_lock_at(&self, _cell: Vector2i) -> Option<Gd<GeneratedLock>> {
+        None
+    }
+}
+
+impl HoldsLevel for MapGenStreamer {
+    type Pieces = World;
+
+    fn read<T: Default>(this: &Gd<Self>, question: impl FnOnce(&Level<World>) -> T) -> T {
+        match Self::stream(this) {
+            Some(stream) => question(&stream.world.borrow()),
+            None => T::default(),
+        }
+    }
+
+    fn read_cell<T>(
+        this: &Gd<Self>,
+        cell: Vector2i,
+        question: impl FnOnce(&Map, Cell) -> T,
+    ) -> Option<T> {
+        Self::stream(this)?
+            .world
+            .borrow_mut()
+            .ask(to_cell(cell), question)
+    }
+
+    fn edit(this: &Gd<Self>, change: impl FnOnce(&mut Level<World>) -> Result<()>) -> Code {
+        let controller = Self::controller(this);
+        let result = controller
+            .require_stream()
+            .and_then(|stream| stream.edit(change));
+        to_code(controller.last_error.report(result))
+    }
+}

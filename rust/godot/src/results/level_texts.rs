@@ -1,0 +1,41 @@
+//! Saves and deltas on their way between a level and a script, for generators and streamers alike.
+
+use godot::prelude::*;
+use mapgen_core::level::{Pieces, check_delta_length};
+use mapgen_core::{Level, Result, Savable, Save, check_save_length};
+
+use crate::resources::FeatureList;
+
+pub(crate) fn save_of(level: &Level<impl Savable>, with_explored: bool) -> Save {
+    let save = Save::of(level);
+    if with_explored {
+        save
+    } else {
+        save.without_explored()
+    }
+}
+
+/// A save holds no colours, so its features get those of the node's `features`.
+pub(crate) fn parse_save<P: Savable>(text: &GString, features: &FeatureList) -> Result<Save> {
+    check_save_length(text.len())?;
+    let mut save = Save::parse::<P>(&text.to_string())?;
+    for feature in &mut save.recipe.map_features {
+        features.color(feature);
+    }
+    Ok(save)
+}
+
+pub(crate) fn apply_delta(level: &mut Level<impl Pieces>, text: &GString) -> Result<()> {
+    check_delta_length(text.len())?;
+    level.apply_delta(&text.to_string())
+}
+
+/// What the node's `delta_ready` is to carry now, if anything. A game that does not listen makes no
+/// deltas, so that its saves need no delta's number.
+pub(crate) fn delta_to_send(node: &Node, level: &mut Level<impl Pieces>) -> Result<Option<String>> {
+    if node.has_connections("delta_ready") {
+        return level.take_delta();
+    }
+    level.discard_unsent();
+    Ok(None)
+}

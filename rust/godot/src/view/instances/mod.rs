@@ -1,0 +1,294 @@
+//! The scenes that stand on one map: its spawns and its painted rooms. They are added and removed
+//! one at a time, and know nothing of how the cells are shown.
+
+mod names;
+mod room_layout;
+mod rooms;
+mod slot;
+mod spawner;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use godot::prelude::*;
+use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::map::RoomId;
+
+pub(crate) use slot::Fate;
+
+use super::placed_rooms::PlacedRooms;
+use super::{Geometry, LayerSpec, MapAssets, ShownChunks, Subject, free_copies_under};
+use crate::engine::{NodeRef, global_transform, instantiate, to_vector};
+use crate::results::GeneratedSpawn;
+use rooms::RoomInstances;
+use slot::Content;
+use spawner::Spawner;
+
+/// The game's code runs whenever a node is made, added or removed, so no borrow is held across that.
+pub(crate) struct Instances {
+    subject: Subject,
+    assets: Rc<MapAssets>,
+    /// The parent of the spawns.
+    parent: NodeRef<Node>,
+    /// The grids that instances are lined up with.
+    floor: LayerSpec,
+    walls: LayerSpec,
+    spawner: Spawner,
+    rooms: RoomInstances,
+    duplicates: RefCell<Vec<NodeRef<Node>>>,
+}
+
+impl Instances {
+    /// Nothing is queued until [`Instances::show_all`] or [`Instances::show_only`].
+    pub(super) fn new(
+        subject: Subject,
+        assets: Rc<MapAssets>,
+        specs: &[LayerSpec],
+        rooms: Rc<PlacedRooms>,
+        parent: NodeRef<Node>,
+    ) -> Self {
+        let wall_spec = &specs[assets.themes.wall_layer];
+        let first_on_walls_host = specs.iter().find(|spec| spec.host == wall_spec.host);
+        Self {
+            spawner: Spawner::new(
+                slot::slots_of(&subject, &assets, &rooms),
+                assets.costs.clone(),
+            ),
+            rooms: RoomInstances::new(rooms),
+            floor: specs[0].clone(),
+            walls: first_on_walls_host.unwrap_or(wall_spec).clone(),
+            subject,
+            assets,
+            parent,
+            duplicates: RefCell::default(),
+        }
+    }
+
+    /// The instance of a painted room, while it is in the scene.
+    pub(crate) fn of_room(&self, id: RoomId) -> Option<Gd<Node>> {
+        self.rooms
+            .root_of(id)
+            .filter(|node| !node.is_queued_for_deletion())
+    }
+
+    /// The instances that are still to be added, and the squares of rooms still to be painted.
+    pub(crate) fn work_left(&self) -> usize {
+        self.spawner.queued_count() + self.rooms.squares_to_paint()
+    }
+
+    /// At most so many further instances will be added.
+    pub(crate) fn limit_to(&self, most: usize) {
+        self.spawner.keep_first(most);
+    }
+
+    /// The spawns that get no instance until they are released, as indices into the map's generated
+    /// spawns. They come in the order in which instances are added.
+    pub(crate) fn waiting_spawns(&self) -> impl Iterator<Item = usize> {
+        self.spawner
+            .slots()
+            .iter()
+            .filter(|slot| slot.waits)
+            .filter_map(|slot| match slot.content {
+                Content::Spawn { index, .. } => Some(index),
+                Content::Room(_) => None,
+            })
+    }
+
+    /// Adds the instances of those of these spawns that are still waiting.
+    pub(crate) fn release(&self, spawn_ids: &[i64]) {
+        for _ in 0..self.spawner.release(spawn_ids) {
+            self.add_next(false);
+        }
+    }
+
+    pub(crate) fn fate_of(&self, spawn_id: i64) -> Fate {
+        self.spawner
+            .slot_of(spawn_id)
+            .map_or(Fate::Gone, |slot| slot.fate())
+    }
+
+    /// The ids of the waiting spawns whose instances the game has freed. Those never come back.
+    pub(crate) fn freed_waiting_spawns(&self) -> Vec<i64> {
+        let freed = self
+            .spawner
+            .slots()
+            .iter()
+            .filter(|slot| slot.waits && slot.fate() == Fate::Freed);
+        freed.filter_map(|slot| slot.spawn_id()).collect()
+    }
+
+    pub(super) fn parent(&self) -> NodeRef<Node> {
+        self.parent
+    }
+
+    pub(super) fn has_any(&self) -> bool {
+        self.spawner.has_instances()
+    }
+
+    /// Whether the last instance has to wait, because its parent was in the middle of removing a child.
+    pub(super) fn was_refused(&self) -> bool {
+        self.spawner.was_refused()
+    }
+
+    pub(super) fn show_all(&self) {
+        self.spawner.show_all();
+    }
+
+    /// Frees the instances outside these chunks, and queues those inside.
+    pub(super) fn show_only(&self, chunks: &ShownChunks, floor: &Geometry) {
+        self.spawner.hide_outside(chunks, floor);
+        self.spawner.show_inside(chunks);
+    }
+
+    /// Adds the next queued instance, and returns false if it could not. With `in_slices`, a large
+    /// painted room gets its tiles only from [`Instances::paint_rooms`].
+    pub(super) fn add_next(&self, in_slices: bool) -> bool {
+        let Some(floor) = self.grid_of(&self.floor) else {
+            return false;
+        };
+        let has_added = self.spawner.add_next(|slot| match slot.content {
+            Content::Room(index) => self.make_room(index, floor, in_slices),
+            Content::Spawn { index, .. } => self.make_spawn(index, slot.area, &floor),
+        });
+        self.rooms.update();
+        has_added
+    }
+
+    /// Adds the queued painted rooms that touch `area`, with all their tiles.
+    pub(super) fn add_rooms_now(&self, area: Rect) {
+        for _ in 0..self.spawner.hurry_rooms(area) {
+            self.add_next(false);
+        }
+    }
+
+    pub(super) fn has_unpainted_rooms(&self) -> bool {
+        self.rooms.squares_to_paint() > 0
+    }
+
+    /// Gives the painted rooms about so many cells' tiles, which collide when it returns.
+    pub(super) fn paint_rooms(&self, allowance: usize) -> usize {
+        let painted = self
+            .subject
+            .with_map(|map| self.rooms.paint_some(map, allowance));
+        self.rooms.update();
+        painted
+    }
+
+    pub(super) fn repaint_rooms(&self, stale: &BTreeSet<Cell>) {
+        self.subject.with_map(|map| {
+            for &cell in stale {
+                self.rooms.repaint(map, cell);
+            }
+        });
+    }
+
+    /// Frees the spawn's instance, wherever the game has put it.
+    pub(super) fn remove_spawn(&self, spawn_id: i64) {
+        self.spawner.remove(spawn_id);
+    }
+
+    /// Frees the newest instance, and with `detach` takes it out of the tree at once. Returns false
+    /// if there was none.
+    pub(super) fn remove_next(&self, detach: bool) -> bool {
+        self.spawner.remove_next(detach)
+    }
+
+    /// No further instance will be added.
+    pub(super) fn halt(&self) {
+        self.spawner.halt();
+        self.rooms.halt();
+    }
+
+    /// Queues the instances to be freed that came along when their parent was duplicated.
+    pub(super) fn free_duplicates(&self) {
+        if let Some(parent) = self.parent.get() {
+            self.duplicates
+                .replace(free_copies_under(&parent).iter().map(NodeRef::to).collect());
+        }
+    }
+
+    /// Takes those out of the tree now, which the engine would do only at the end of the frame.
+    pub(super) fn detach_duplicates(&self) {
+        for node in self
+            .duplicates
+            .take()
+            .into_iter()
+            .rev()
+            .filter_map(NodeRef::get)
+        {
+            if let Some(mut parent) = node.get_parent() {
+                parent.remove_child(&node);
+            }
+        }
+    }
+
+    /// Returns the node, and the parent that it is to get.
+    fn make_room(
+        &self,
+        index: usize,
+        floor: Geometry,
+        in_slices: bool,
+    ) -> Option<(Gd<Node>, NodeRef<Node>)> {
+        // Where only the walls are y-sorted, a room's own walls must sort with them.
+        let grid = match self.grid_of(&self.walls) {
+            Some(walls) if walls.layer.is_y_sort_enabled() && !floor.layer.is_y_sort_enabled() => {
+                walls
+            }
+            _ => floor,
+        };
+        let parent = NodeRef::to(&grid.layer.clone().upcast());
+        let root = self.rooms.instantiate(index, &grid)?;
+        let is_painted_later = in_slices && self.rooms.placed.list[index].painted.is_large();
+        if !is_painted_later {
+            self.subject
+                .with_map(|map| self.rooms.paint_some(map, usize::MAX));
+        }
+        Some((root, parent))
+    }
+
+    /// Returns the node, and the parent that it is to get.
+    fn make_spawn(
+        &self,
+        index: usize,
+        area: Rect,
+        floor: &Geometry,
+    ) -> Option<(Gd<Node>, NodeRef<Node>)> {
+        let origin = self.subject.origin();
+        let (rule, spawn) = self.subject.with_map(|map| {
+            let spawn = &map.generated_spawns()[index];
+            (spawn.rule, GeneratedSpawn::of(map, spawn, origin))
+        });
+        let scene = self.assets.scenes[rule].as_ref()?;
+        let mut node = instantiate_spawn(scene, &self.parent.get()?, floor, area, origin)?;
+        spawn.store_in(&mut node);
+        Some((node, self.parent))
+    }
+
+    /// `None` if the layer was freed.
+    fn grid_of(&self, spec: &LayerSpec) -> Option<Geometry> {
+        Geometry::of(spec, self.assets.themes.tiler.tile_grid)
+    }
+}
+
+/// An instance of a spawn's scene in the middle of `area`, to be added to `parent`. `origin` is the world cell of the
+/// map's corner.
+fn instantiate_spawn(
+    scene: &Gd<PackedScene>,
+    parent: &Gd<Node>,
+    floor: &Geometry,
+    Rect { min, end }: Rect,
+    origin: Cell,
+) -> Option<Gd<Node>> {
+    let middle = (floor.cell_to_global(min) + floor.cell_to_global(end - Cell::splat(1))) / 2.0;
+    let position = global_transform(parent).affine_inverse() * middle;
+    let mut node = instantiate(scene)?;
+    if node.is_class("Node2D") || node.is_class("Control") {
+        node.set("position", &position.to_variant());
+    } else if let Ok(mut spatial) = node.clone().try_cast::<Node3D>() {
+        let middle = to_vector(min + end + origin * 2).to_vector2() / 2.0;
+        let height = spatial.get_position().y;
+        spatial.set_position(Vector3::new(middle.x, height, middle.y));
+    }
+    Some(node)
+}

@@ -1,0 +1,156 @@
+//! The things on a map that have an instance, or may get one.
+
+use std::cell::Cell as StdCell;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use mapgen_core::Map;
+use mapgen_core::grid::{Cell, Rect};
+
+use super::names::{Names, base_name};
+use crate::engine::{NodeRef, count_in};
+use crate::view::placed_rooms::PlacedRooms;
+use crate::view::{MapAssets, Subject};
+
+pub(super) struct Slot {
+    pub content: Content,
+    pub name: String,
+    pub area: Rect,
+    /// The canvas items in its scene.
+    pub size: usize,
+    /// Whether it gets no instance until it is released, and none again once the game has freed that.
+    pub waits: bool,
+    pub state: StdCell<InstanceState>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Content {
+    /// An index into the placed rooms.
+    Room(usize),
+    /// `index` is into the map's generated spawns.
+    Spawn { index: usize, id: i64 },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum InstanceState {
+    /// Until it is released.
+    Waiting,
+    /// Outside the part of the map that is shown.
+    Absent,
+    Queued,
+    /// It is ours for as long as it stays under the parent that we gave it.
+    Made {
+        node: NodeRef<Node>,
+        parent: NodeRef<Node>,
+    },
+    Removed,
+}
+
+/// What has become of a spawn's instance.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fate {
+    /// It is in the scene, or has yet to be added.
+    Alive,
+    /// The game has freed it, though the map still has its spawn.
+    Freed,
+    /// Its spawn was removed, or it could not be made.
+    Gone,
+}
+
+impl Slot {
+    pub(super) fn spawn_id(&self) -> Option<i64> {
+        match self.content {
+            Content::Spawn { id, .. } => Some(id),
+            Content::Room(_) => None,
+        }
+    }
+
+    pub(super) fn fate(&self) -> Fate {
+        let is_going =
+            |node: NodeRef<Node>| node.get().is_none_or(|node| node.is_queued_for_deletion());
+        match self.state.get() {
+            InstanceState::Removed => Fate::Gone,
+            // One that goes together with its parent was not freed on purpose.
+            InstanceState::Made { node, parent } if is_going(node) && !is_going(parent) => {
+                Fate::Freed
+            }
+            _ => Fate::Alive,
+        }
+    }
+}
+
+/// Painted rooms come first, then each rule's spawns, nearest to the start first.
+pub(super) fn slots_of(subject: &Subject, assets: &MapAssets, rooms: &PlacedRooms) -> Vec<Slot> {
+    let origin = subject.origin();
+    let focus = subject.focus();
+    subject.with_map(|map| {
+        let mut names = Names::default();
+        if map.ends().is_none() {
+            let chunk = origin.divided(map.bounds().size());
+            names.suffix = format!("_{}_{}", chunk.x, chunk.y);
+        }
+        let mut slots = room_slots(rooms, &mut names);
+        slots.extend(spawn_slots(map, assets, focus, &mut names));
+        slots
+    })
+}
+
+fn room_slots(rooms: &PlacedRooms, names: &mut Names) -> Vec<Slot> {
+    let mut slots = Vec::new();
+    for (index, room) in rooms.list.iter().enumerate() {
+        slots.push(Slot {
+            content: Content::Room(index),
+            name: names.next(&base_name(&room.painted.scene, "Room")),
+            area: room.area,
+            size: 0,
+            waits: false,
+            state: InstanceState::Absent.into(),
+        });
+    }
+    slots
+}
+
+fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) -> Vec<Slot> {
+    // For each rule with a scene: the name of its instances, and their size.
+    let mut scenes = Vec::new();
+    for (scene, rule) in assets.scenes.iter().zip(&map.recipe().spawn_rules) {
+        scenes.push(
+            scene
+                .as_ref()
+                .map(|scene| (base_name(scene, &rule.name), count_in(scene, "CanvasItem"))),
+        );
+    }
+    // Removed spawns use up their names too, or a peer that has loaded a save would number the rest differently.
+    let mut spawns: Vec<_> = map.generated_spawns().iter().enumerate().collect();
+    spawns.sort_by_key(|(_, spawn)| (spawn.rule, spawn.cell.distance_squared(focus)));
+    let may_wait = map.ends().is_some() && !Engine::singleton().is_editor_hint();
+
+    let mut slots = Vec::new();
+    for (index, spawn) in spawns {
+        let Some((base, size)) = &scenes[spawn.rule] else {
+            continue;
+        };
+        let waits = may_wait && assets.waits[spawn.rule];
+        let state = if map.is_removed(spawn.id) {
+            InstanceState::Removed
+        } else if waits {
+            InstanceState::Waiting
+        } else {
+            InstanceState::Absent
+        };
+        slots.push(Slot {
+            content: Content::Spawn {
+                index,
+                id: spawn.id,
+            },
+            name: names.next(base),
+            area: spawn
+                .doorway
+                .map_or(Rect::of_cell(spawn.cell), |doorway| doorway.rect),
+            size: *size,
+            waits,
+            state: state.into(),
+        });
+    }
+    slots
+}

@@ -1,0 +1,161 @@
+//! Tells the tile writer of a layer to paint: one of the game's own, or an extra one that is made for a map.
+
+use godot::classes::{TileMapLayer, TileSet};
+use godot::prelude::*;
+
+use crate::engine::NodeRef;
+use crate::view::Geometry;
+use crate::view::LayerLook;
+use mapgen_core::grid::Cell;
+use mapgen_core::tiles::TileGrid;
+
+/// Marks an extra layer.
+pub(crate) const EXTRA: &str = "_map_generator_extra";
+/// Marks a layer that is y-sorted only for the sake of its extra layers.
+const SORTS_EXTRAS: &str = "_map_generator_sorts_extras";
+
+/// A layer to paint, and the TileSet that it must have.
+#[derive(Clone, PartialEq)]
+pub(crate) struct LayerSpec {
+    pub host: NodeRef<TileMapLayer>,
+    pub tile_set: Gd<TileSet>,
+    /// If set, the tiles go to an internal child of `host`, made for the purpose.
+    pub extra: Option<ExtraLayer>,
+    /// Whether the host must be y-sorted while the map lasts, or its y-sorted extra layers could not sort with
+    /// anything outside it.
+    pub sorts_extras: bool,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct ExtraLayer {
+    pub name: String,
+    /// In tiles.
+    pub offset: Vector2,
+    /// The host's grid, if this layer has square tiles and the host has not. Each is then skewed onto one cell.
+    pub square_on: Option<TileGrid>,
+    /// Where it differs from its host.
+    pub properties: Vec<(StringName, Variant)>,
+}
+
+impl ExtraLayer {
+    pub(crate) fn named(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn with(mut self, property: &str, value: impl ToGodot) -> Self {
+        self.properties.push((property.into(), value.to_variant()));
+        self
+    }
+
+    /// Whether the layer has a value of its own for this property of its host.
+    pub(crate) fn overrides(&self, property: &StringName) -> bool {
+        self.properties.iter().any(|(own, _)| own == property)
+    }
+
+    /// A layer that behaves like `host` and lies on its grid, whatever the size of its own tiles.
+    pub(crate) fn create(
+        &self,
+        host: &Gd<TileMapLayer>,
+        look: &LayerLook,
+        tile_set: &Gd<TileSet>,
+    ) -> Gd<TileMapLayer> {
+        let mut layer = look.new_layer();
+        let size_of = |tile_set: &Gd<TileSet>| tile_set.get_tile_size().to_vector2();
+        let grid_size = size_of(host.get_tile_set().as_ref().unwrap_or(tile_set));
+        layer.set_name(&self.name);
+        layer.set_scale(grid_size / size_of(tile_set));
+        layer.set_position(self.offset * grid_size);
+        if let Some((tile_grid, own)) = self.square_on.zip(host.get_tile_set()) {
+            let plane = Geometry {
+                layer: host.clone(),
+                tile_set: own,
+                tile_grid,
+            }
+            .plane();
+            layer.set_transform(plane.scaled_local(Vector2::ONE / size_of(tile_set)));
+        }
+
+        layer.set_meta(EXTRA, &true.to_variant());
+        self.properties
+            .iter()
+            .for_each(|(property, value)| layer.set(property, value));
+        layer.set_tile_set(tile_set);
+        layer
+    }
+}
+
+impl LayerSpec {
+    pub(crate) fn on(layer: &Gd<TileMapLayer>, tile_set: Gd<TileSet>) -> Self {
+        Self {
+            host: NodeRef::to(layer),
+            tile_set,
+            extra: None,
+            sorts_extras: false,
+        }
+    }
+
+    pub(crate) fn is_y_sorted(&self) -> bool {
+        let own = self
+            .extra
+            .iter()
+            .flat_map(|extra| &extra.properties)
+            .find(|(name, _)| *name == "y_sort_enabled");
+        own.map_or_else(
+            || self.host.get().is_some_and(|host| host.is_y_sort_enabled()),
+            |(_, value)| value.booleanize(),
+        )
+    }
+
+    /// False for an extra layer whose collision is turned off.
+    pub(crate) fn may_collide(&self) -> bool {
+        let mut own = self.extra.iter().flat_map(|extra| &extra.properties);
+        own.all(|(name, value)| *name != "collision_enabled" || value.booleanize())
+    }
+
+    pub(crate) fn is_extra(&self) -> bool {
+        self.extra.is_some()
+    }
+
+    /// This layer's own coordinates for those of its host.
+    pub(crate) fn own_coords(&self, coords: Cell) -> Cell {
+        self.extra
+            .as_ref()
+            .and_then(|extra| extra.square_on)
+            .map_or(coords, |grid| grid.to_cell(coords))
+    }
+
+    /// An extra layer on the same host.
+    pub(crate) fn child(&self, tile_set: &Gd<TileSet>, extra: ExtraLayer) -> Self {
+        Self {
+            host: self.host,
+            tile_set: tile_set.clone(),
+            extra: Some(extra),
+            sorts_extras: false,
+        }
+    }
+}
+
+/// Turns the layer's y-sort on for its extra layers, or back off if that is why it was on.
+pub(crate) fn set_sorts_extras(layer: &mut Gd<TileMapLayer>, sorts: bool) {
+    if sorts && !layer.is_y_sort_enabled() {
+        layer.set_meta(SORTS_EXTRAS, &true.to_variant());
+        layer.set_y_sort_enabled(true);
+    } else if !sorts && layer.has_meta(SORTS_EXTRAS) {
+        layer.remove_meta(SORTS_EXTRAS);
+        layer.set_y_sort_enabled(false);
+    }
+}
+
+pub(crate) fn discard(extra: Gd<Node>) {
+    if let Ok(mut layer) = extra.try_cast::<TileMapLayer>() {
+        layer.clear();
+        // Its bodies must be gone by the time that the next map is announced.
+        layer.set_enabled(false);
+        layer.update_internals();
+
+        layer.queue_free();
+    }
+}

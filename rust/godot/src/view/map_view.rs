@@ -1,0 +1,282 @@
+//! Builds one map up in a scene, follows its edits, and takes it down again.
+//!
+//! The view only decides what comes next. The surface and the instances do it, as far as the pacing
+//! allows.
+
+use std::cell::{Cell as StdCell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use godot::prelude::*;
+use mapgen_core::Map;
+use mapgen_core::grid::Rect;
+use mapgen_core::map::Change;
+
+use super::instances::Instances;
+use super::pacing::{Limit, Pacing, Slice};
+use super::paint_window::PaintWindow;
+use super::placed_rooms::PlacedRooms;
+use super::surface::TileSurface;
+use super::{LayerSpec, MapAssets, ShownChunks, Subject};
+use crate::engine::{NodeRef, can_take_children, is_in_physics_callback};
+
+/// The cells around the viewer that are shown at once, whatever the budget.
+const URGENT_RADIUS: i32 = 4;
+
+/// The game's code runs inside `advance`, `keep_up` and `remove`, so hold no borrow across those.
+pub(crate) struct MapView {
+    pub subject: Subject,
+    pub surface: TileSurface,
+    pub instances: Instances,
+    pacing: Pacing,
+    /// `None` if the whole map is shown.
+    window: Option<RefCell<PaintWindow>>,
+    is_leaving: StdCell<bool>,
+}
+
+impl MapView {
+    /// Touches nothing yet. `specs` are those of the assets, or copies of them. Spawns go under
+    /// `parent`. With a `paint_radius`, it shows nothing until [`MapView::look_at`].
+    pub(crate) fn new(
+        subject: Subject,
+        assets: Rc<MapAssets>,
+        specs: Vec<LayerSpec>,
+        parent: NodeRef<Node>,
+        paint_radius: Option<i32>,
+    ) -> Self {
+        let rooms = Rc::new(subject.with_map(|map| PlacedRooms::of(map, &assets)));
+        let instances = Instances::new(
+            subject.clone(),
+            assets.clone(),
+            &specs,
+            rooms.clone(),
+            parent,
+        );
+        let surface = TileSurface::new(
+            subject.clone(),
+            assets,
+            specs,
+            rooms,
+            paint_radius.is_some(),
+        );
+        let window =
+            paint_radius.map(|radius| PaintWindow::new(radius, subject.focus(), surface.area()));
+        if window.is_none() {
+            instances.show_all();
+        }
+        Self {
+            subject,
+            surface,
+            instances,
+            pacing: Pacing::default(),
+            window: window.map(RefCell::new),
+            is_leaving: false.into(),
+        }
+    }
+
+    /// Claims the surface, then paints it from the start outwards, and then adds the instances.
+    pub(crate) fn advance(&self, limit: Limit) {
+        if limit == Limit::None {
+            self.paint_all();
+            // The viewer may have moved since the surface was claimed.
+            while self.surface.blocks_to_paint() > 0 {
+                self.surface.paint_some(|_| usize::MAX);
+            }
+            self.add_instances(limit);
+        } else if self.claim() {
+            self.surface.prepare_for_slices();
+            self.surface.update();
+        } else if self.surface.blocks_to_paint() > 0 {
+            self.pacing.measure(limit, || {
+                let allowance = |layer| self.pacing.allowance(Slice::PaintLayer(layer), limit);
+                let (layer, painted) = self.surface.paint_some(allowance);
+                self.surface.update();
+                (Slice::PaintLayer(layer), painted)
+            });
+        } else if self.instances.has_unpainted_rooms() {
+            self.pacing.run(Slice::PaintRooms, limit, |allowance| {
+                self.instances.paint_rooms(allowance)
+            });
+        } else {
+            self.add_instances(limit);
+        }
+    }
+
+    /// The part of `advance` that is allowed while the scene tree cannot change: every cell, but no instance.
+    pub(crate) fn paint_all(&self) {
+        if self.claim() {
+            self.surface.paint_at_once();
+        }
+    }
+
+    /// Removes the instances, and then the cells. Returns whether nothing is left.
+    pub(crate) fn remove(&self, limit: Limit) -> bool {
+        self.halt();
+        if limit == Limit::None {
+            self.surface.wipe();
+            self.remove_instances(limit);
+            if self.can_change_tree() {
+                self.surface.update_wiped();
+            }
+            true
+        } else if self.instances.has_any() {
+            self.remove_instances(limit);
+            false
+        } else if self.surface.is_quick_to_wipe() {
+            self.surface.wipe();
+            self.surface.update_wiped();
+            true
+        } else {
+            self.erase(limit, TileSurface::erase_some);
+            false
+        }
+    }
+
+    /// Removes everything, running none of the game's code. The instances go at the end of the frame.
+    pub(crate) fn abandon(&self) {
+        self.halt();
+        self.surface.wipe();
+        while self.instances.remove_next(false) {}
+    }
+
+    /// Nothing further will be painted or added.
+    pub(crate) fn halt(&self) {
+        self.is_leaving.set(true);
+        self.surface.halt();
+        self.instances.halt();
+    }
+
+    /// Brings the scene up to date with edits, which are in world cells and may lie outside a chunk.
+    pub(crate) fn apply(&self, changes: &[Change]) {
+        for change in changes {
+            if let Change::SpawnRemoved(id) = *change {
+                self.instances.remove_spawn(id);
+            }
+        }
+        let stale = self
+            .surface
+            .affected_by(changes.iter().filter_map(Change::edited_cell));
+        if !stale.is_empty() && !self.is_leaving() {
+            self.instances.repaint_rooms(&stale);
+            self.surface.repaint(&stale);
+        }
+    }
+
+    /// With a `paint_radius`, decides what is to be shown. With no viewer, that stays where it is. It
+    /// runs none of the game's code.
+    pub(crate) fn look_at(&self, viewer: NodeRef<Node2D>) {
+        let Some(window) = self.moving_window() else {
+            return;
+        };
+        let Some(floor) = self.surface.geometry() else {
+            return;
+        };
+        let mut window = window.borrow_mut();
+        let cell = floor.cell_of(viewer).unwrap_or(window.viewer);
+        if window.move_to(cell, self.subject.with_map(sealed_areas)) {
+            self.surface.show_only(&window.chunks.areas(), cell);
+            self.instances.show_only(&window.chunks, &floor);
+        }
+    }
+
+    /// With a `paint_radius`, does one frame's work. Ground for the viewer to stand on comes first.
+    pub(crate) fn keep_up(&self, budget: Duration) {
+        let Some(window) = self.moving_window() else {
+            return;
+        };
+        let near = Rect::of_cell(window.borrow().viewer).grown(URGENT_RADIUS);
+        self.instances.add_rooms_now(near);
+        let work_left = self.surface.blocks_to_paint() + self.instances.work_left().min(1);
+        if self.surface.paint_now(near) {
+            self.surface.update();
+        } else if self.surface.unwanted_blocks() > work_left {
+            self.erase(Limit::Frame(budget), TileSurface::erase_unwanted);
+        } else if work_left > 0 {
+            self.advance(Limit::Frame(budget));
+        }
+    }
+
+    pub(crate) fn follows_a_viewer(&self) -> bool {
+        self.window.is_some()
+    }
+
+    /// `None` if the whole map is shown.
+    pub(crate) fn shown_chunks(&self) -> Option<ShownChunks> {
+        Some(self.window.as_ref()?.borrow().chunks.clone())
+    }
+
+    pub(crate) fn can_change_tree(&self) -> bool {
+        can_change_tree(self.surface.layers(), self.instances.parent())
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        self.surface.blocks_to_paint() == 0 && self.instances.work_left() == 0
+    }
+
+    /// Whether `advance` can get no further for now.
+    pub(crate) fn is_stalled(&self) -> bool {
+        self.instances.was_refused() || self.surface.geometry().is_none()
+    }
+
+    pub(crate) fn is_leaving(&self) -> bool {
+        self.is_leaving.get()
+    }
+
+    fn moving_window(&self) -> Option<&RefCell<PaintWindow>> {
+        if self.is_leaving() {
+            None
+        } else {
+            self.window.as_ref()
+        }
+    }
+
+    /// Clears the way for this map. Returns false if that has been done, or never will be.
+    fn claim(&self) -> bool {
+        let has_claimed = self.surface.claim();
+        // A world's generator has done this once for all chunks.
+        if has_claimed && self.subject.map().is_some() {
+            self.instances.free_duplicates();
+        }
+        has_claimed
+    }
+
+    fn erase(&self, limit: Limit, erase_some: fn(&TileSurface, usize) -> usize) {
+        self.pacing.run(Slice::Erase, limit, |allowance| {
+            let erased = erase_some(&self.surface, allowance);
+            self.surface.update();
+            erased
+        });
+    }
+
+    fn add_instances(&self, limit: Limit) {
+        // An instance's `_ready` must find walls that collide, and no duplicate of itself.
+        self.surface.update();
+        self.instances.detach_duplicates();
+        let in_slices = limit != Limit::None;
+        limit
+            .repeat(|| self.instances.add_next(in_slices) && !self.instances.has_unpainted_rooms());
+    }
+
+    fn remove_instances(&self, limit: Limit) {
+        let detach = self.can_change_tree();
+        limit.repeat(|| self.instances.remove_next(detach));
+    }
+}
+
+/// Whether the engine would let nodes be added to the layers and to the spawns' parent right now.
+pub(crate) fn can_change_tree(specs: &[LayerSpec], spawn_parent: NodeRef<Node>) -> bool {
+    let hosts = specs
+        .iter()
+        .filter_map(|spec| spec.host.get())
+        .map(Gd::upcast);
+    !is_in_physics_callback()
+        && hosts
+            .chain(spawn_parent.get())
+            .all(|node| can_take_children(&node))
+}
+
+/// The sealed rooms with their walls, which stay shown wherever the viewer goes.
+fn sealed_areas(map: &Map) -> Vec<Rect> {
+    let with_walls = |&id| map.rooms()[id].rect.grown(map.recipe().wall_thickness);
+    map.sealed_rooms().iter().map(with_walls).collect()
+}

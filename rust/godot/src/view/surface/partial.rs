@@ -1,0 +1,99 @@
+//! How a surface shows only a part of its map, for `paint_radius`.
+
+use std::collections::BTreeSet;
+
+use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::tiles::schedule::BLOCK;
+
+use super::TileSurface;
+
+/// Blocks are squares of the layers. On isometric tiles, those are not squares of the map.
+#[derive(Default)]
+pub(super) struct ShownBlocks {
+    wanted: BTreeSet<Cell>,
+    /// The blocks that may still have tiles, though they are not wanted any more.
+    to_erase: BTreeSet<Cell>,
+}
+
+impl TileSurface {
+    /// Makes these cells the ones to show, those near `viewer` first. It only plans the work.
+    pub(crate) fn show_only(&self, areas: &[Rect], viewer: Cell) {
+        let Some(shown) = &self.shown else { return };
+        let shown = &mut *shown.borrow_mut();
+        let wanted: BTreeSet<Cell> = areas
+            .iter()
+            .flat_map(|&area| self.blocks_of(area).cells())
+            .collect();
+        let new: Vec<Cell> = wanted.difference(&shown.wanted).copied().collect();
+        shown.to_erase.extend(shown.wanted.difference(&wanted));
+        shown.to_erase.retain(|block| !wanted.contains(block));
+        shown.wanted = wanted;
+
+        let mut unpainted = self.unpainted.borrow_mut();
+        unpainted.take(|block| !shown.wanted.contains(&block));
+        for &block in &new {
+            self.writer.refund(block);
+        }
+        let blocks = self.writer.blocks;
+        unpainted.add(
+            new,
+            blocks,
+            blocks.at(self.tiler().tile_grid.to_layer(viewer)),
+        );
+    }
+
+    /// Paints what is still to be painted of `area`, on all layers. Returns whether there was any.
+    pub(crate) fn paint_now(&self, area: Rect) -> bool {
+        let urgent = self.blocks_of(area);
+        let missing = self
+            .unpainted
+            .borrow_mut()
+            .take(|block| urgent.contains(block));
+        if missing.is_empty() {
+            return false;
+        }
+        for &block in &missing {
+            self.writer.refund(block);
+        }
+        self.read(|cells| {
+            for block in missing {
+                self.writer.draw(self.block_tiles(cells, block));
+            }
+        });
+        true
+    }
+
+    /// The number of blocks that wait for [`TileSurface::erase_unwanted`].
+    pub(crate) fn unwanted_blocks(&self) -> usize {
+        self.shown
+            .as_ref()
+            .map_or(0, |shown| shown.borrow().to_erase.len())
+    }
+
+    /// Erases about `allowance` tiles that are not to be shown any more. Returns how many that was.
+    pub(crate) fn erase_unwanted(&self, allowance: usize) -> usize {
+        let Some(shown) = &self.shown else { return 0 };
+        let allowance = self.writer.worthwhile(allowance);
+        let mut erased = 0;
+        while erased < allowance
+            && let Some(block) = shown.borrow_mut().to_erase.pop_first()
+        {
+            erased += self.writer.erase_block(block);
+        }
+        erased
+    }
+
+    /// Whether the layers may have a tile at these coordinates.
+    pub(super) fn may_show(&self, coords: Cell) -> bool {
+        let Some(shown) = &self.shown else {
+            return true;
+        };
+        let shown = shown.borrow();
+        let block = self.writer.blocks.at(coords);
+        shown.wanted.contains(&block) || shown.to_erase.contains(&block)
+    }
+
+    fn blocks_of(&self, cells: Rect) -> Rect {
+        self.tiler().tile_grid.layer_bounds(cells).blocks(BLOCK)
+    }
+}
