@@ -4,30 +4,23 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
 /// The files under `root`, relative to it and sorted. Like Godot, it passes over hidden ones.
 pub(crate) fn list(root: &Path) -> Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(root).min_depth(1).sort_by_file_name();
     let mut files = Vec::new();
-    let mut folders = vec![PathBuf::new()];
-    while let Some(folder) = folders.pop() {
-        let path = root.join(&folder);
-        for entry in
-            fs::read_dir(&path).with_context(|| format!("cannot list {}", path.display()))?
-        {
-            let entry = entry?;
-            if entry.file_name().to_string_lossy().starts_with('.') {
-                continue;
-            }
-            let found = if entry.file_type()?.is_dir() {
-                &mut folders
-            } else {
-                &mut files
-            };
-            found.push(folder.join(entry.file_name()));
+    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry)) {
+        let entry = entry.with_context(|| format!("cannot list {}", root.display()))?;
+        if !entry.file_type().is_dir() {
+            files.push(entry.path().strip_prefix(root)?.to_owned());
         }
     }
-    files.sort();
     Ok(files)
+}
+
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().to_string_lossy().starts_with('.')
 }
 
 pub(crate) fn read(file: &Path) -> Result<Vec<u8>> {
@@ -59,4 +52,22 @@ pub(crate) fn copy_project(from: &Path, to: &Path) -> Result<()> {
     let files = list(from)?;
     let mut own = files.iter().filter(|file| !file.starts_with("addons"));
     own.try_for_each(|file| update(&to.join(file), &read(&from.join(file))?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn listing_is_sorted_and_skips_what_is_hidden_below_the_root() -> Result<()> {
+        let shell = xshell::Shell::new()?;
+        let temporary = shell.create_temp_dir()?;
+        let root = temporary.path().join(".game");
+        for file in ["c.gd", "b/a.gd", "b/.hidden", ".godot/cache", "a.gd"] {
+            shell.write_file(root.join(file), "")?;
+        }
+        assert_eq!(list(&root)?, ["a.gd", "b/a.gd", "c.gd"].map(PathBuf::from));
+        assert!(list(&root.join("missing")).is_err());
+        Ok(())
+    }
 }
