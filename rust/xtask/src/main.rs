@@ -22,7 +22,8 @@ use clap::Parser;
 
 /// Builds, installs, tests, measures and packages the addon.
 ///
-/// Godot 4.4 or later is found through GODOT4_BIN or PATH.
+/// Godot 4.4 or later is found through GODOT4_BIN or PATH. If there is none, one is downloaded on
+/// Debian.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {

@@ -14,7 +14,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 /// A missed target is printed but is no failure, since timings depend on the machine.
 pub(crate) fn run(filter: Option<&str>) -> Result<ExitCode> {
-    let godot = Godot::locate()?;
+    let godot = Godot::locate_or_fetch()?;
     let project = Project::prepare("tests", &godot)?;
     let mut command = godot.headless(project.dir());
     command

@@ -24,7 +24,7 @@ const INCLUDE: &str = "addons/map_generator/*.gdextension, addons/map_generator/
 
 pub(crate) fn run(zip: &Path) -> Result<ExitCode> {
     let mut archive = ZipArchive::new(Cursor::new(files::read(zip)?))?;
-    let godot = Godot::locate()?;
+    let godot = Godot::locate_or_fetch()?;
     let temporary = Shell::new()?.create_temp_dir()?;
     let dir = temporary.path().join("my game");
     files::copy_project(&workspace::path("tools/bare_project"), &dir)?;

@@ -23,7 +23,7 @@ gdscript/warnings/directory_rules={"res://addons": 1}
 "#;
 
 pub(crate) fn run() -> Result<ExitCode> {
-    let godot = Godot::locate()?;
+    let godot = Godot::locate_or_fetch()?;
     // The settings are forced on a copy, so that the sample's own cannot weaken the check.
     let temporary = Shell::new()?.create_temp_dir()?;
     files::copy_project(&workspace::path("godot-project"), temporary.path())?;

@@ -20,7 +20,7 @@ pub(crate) fn run(templates: &[PathBuf]) -> Result<ExitCode> {
         .map(|path| Template::open(path))
         .collect::<Result<_>>()?;
     let without_threads = Toolchain::find(Platform::WebNoThreads)?;
-    let godot = Godot::locate()?;
+    let godot = Godot::locate_or_fetch()?;
     let folder = workspace::target_dir()?.join("check-web");
     let browser = Browser::install(&folder.join("browser"))?;
 

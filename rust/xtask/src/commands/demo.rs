@@ -13,7 +13,7 @@ use crate::project::Project;
 const HEADLESS_LIMIT: Duration = Duration::from_secs(60);
 
 pub(crate) fn run(godot_args: &[String]) -> Result<ExitCode> {
-    let godot = Godot::locate()?;
+    let godot = Godot::locate_or_fetch()?;
     let project = Project::prepare("godot-project", &godot)?;
     let (mut command, limit) = if has_display() {
         (godot.windowed(project.dir()), Duration::MAX)

@@ -11,7 +11,7 @@ use crate::project::Project;
 
 pub(crate) fn run(dir: &Path) -> Result<ExitCode> {
     let project = Project::open(dir)?;
-    let godot = Godot::locate()?;
+    let godot = Godot::locate_or_fetch()?;
     project.install(&Addon::build()?, &godot)?;
     println!("Installed the addon in {}", project.addon_dir().display());
     Ok(ExitCode::SUCCESS)

@@ -31,7 +31,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<ExitCode> {
-    let godot = Godot::locate()?;
+    let godot = Godot::locate_or_fetch()?;
     if !options.engine_only {
         let shell = Shell::new()?;
         // The binding is tested in the engine. Leaving it out here saves a debug build of gdext.

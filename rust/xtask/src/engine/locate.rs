@@ -1,43 +1,39 @@
-//! Finding a Godot that is new enough, or saying how to get one.
+//! Finding an installed Godot that is new enough.
 
-use std::path::{self, Path, PathBuf};
-use std::{env, fs};
+use std::env;
+use std::path::{self, Path};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use super::Godot;
-use crate::workspace;
 
 const OLDEST: (u32, u32) = (4, 4);
 
 impl Godot {
-    /// Takes `GODOT4_BIN` if it is set, or else searches PATH. On Debian it unpacks a private copy.
-    pub(crate) fn locate() -> Result<Self> {
-        if let Some(name) = env::var_os("GODOT4_BIN").filter(|name| !name.is_empty()) {
-            let binary = which::which(&name).unwrap_or_else(|_| name.into());
-            return Self::at(&binary).context("GODOT4_BIN does not name a usable Godot");
-        }
-        for binary in ["godot4", "godot"]
-            .into_iter()
-            .filter_map(|name| which::which(name).ok())
+    /// Takes `GODOT4_BIN` if it is set, or else searches PATH.
+    pub(super) fn locate() -> Result<Option<Self>> {
+        if let Some(name) = env::var_os("GODOT4_BIN")
+            && !name.is_empty()
         {
+            let binary = which::which(&name).unwrap_or_else(|_| name.into());
+            let godot = Self::at(&binary).context("GODOT4_BIN does not name a usable Godot")?;
+            return Ok(Some(godot));
+        }
+        for name in ["godot4", "godot"] {
+            let Ok(binary) = which::which(name) else {
+                continue;
+            };
             match Self::at(&binary) {
-                Ok(godot) => return Ok(godot),
+                Ok(godot) => return Ok(Some(godot)),
                 Err(error) => eprintln!("Passing over a Godot on PATH: {error:#}"),
             }
         }
-        let system = system_name();
-        if system == "debian" {
-            return Self::at(&unpack_from_debian()?);
-        }
-        bail!(
-            "found no Godot 4.4 or later. Set GODOT4_BIN to its binary, or install it:\n    {}",
-            install_line(&system)
-        )
+        Ok(None)
     }
 
-    fn at(binary: &Path) -> Result<Self> {
+    /// Asks the binary for its version, and refuses one that is too old.
+    pub(super) fn at(binary: &Path) -> Result<Self> {
         let binary = path::absolute(binary)?;
         let shell = Shell::new()?;
         // Godot 3 prints its version and then exits with a failure.
@@ -65,49 +61,6 @@ impl Godot {
 fn major_and_minor(version: &str) -> Option<(u32, u32)> {
     let mut parts = version.trim().split('.');
     Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
-}
-
-/// The Linux distribution, or else the operating system.
-fn system_name() -> String {
-    let release = fs::read_to_string("/etc/os-release").unwrap_or_default();
-    let id = release.lines().find_map(|line| line.strip_prefix("ID="));
-    id.unwrap_or(env::consts::OS).trim_matches('"').to_owned()
-}
-
-fn install_line(system: &str) -> &'static str {
-    match system {
-        "windows" => "winget install GodotEngine.GodotEngine",
-        "macos" => "brew install --cask godot",
-        "arch" | "manjaro" => "sudo pacman -S godot",
-        "fedora" => "sudo dnf install godot",
-        _ => {
-            "flatpak install --user flathub org.godotengine.Godot && \
-             export GODOT4_BIN=~/.local/share/flatpak/exports/bin/org.godotengine.Godot"
-        }
-    }
-}
-
-fn unpack_from_debian() -> Result<PathBuf> {
-    let cache = env::var_os("XDG_CACHE_HOME")
-        .filter(|cache| !cache.is_empty())
-        .map(PathBuf::from);
-    let cache = cache
-        .or_else(|| Some(env::home_dir()?.join(".cache")))
-        .context("HOME is not set")?;
-    let prefix = cache.join("godot4-debian");
-    if !prefix.join(".complete").exists() {
-        eprintln!(
-            "Found no Godot 4.4 or later. Downloading Debian testing's and unpacking it in {}.\n\
-             This happens once, and leaves the system's own packages as they are.",
-            prefix.display()
-        );
-    }
-    let shell = Shell::new()?;
-    let script = workspace::path("tools/get-godot");
-    let binary = cmd!(shell, "bash {script} {prefix}").read();
-    Ok(binary
-        .context("cannot unpack Godot; install 4.4 or later yourself and set GODOT4_BIN")?
-        .into())
 }
 
 #[cfg(test)]

@@ -1,11 +1,14 @@
-//! Finding Godot, running it and reading its output.
+//! Finding or fetching Godot, running it and reading its output.
 
+mod fetch;
 mod locate;
 mod log;
 mod process;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use anyhow::Result;
 
 pub(crate) use log::Severity;
 pub(crate) use process::{Ending, Process, capture, capture_clean, run_without_errors};
@@ -19,6 +22,14 @@ pub(crate) struct Godot {
 }
 
 impl Godot {
+    /// The installed Godot. If there is none, a private copy is downloaded on Debian.
+    pub(crate) fn locate_or_fetch() -> Result<Self> {
+        match Self::locate()? {
+            Some(godot) => Ok(godot),
+            None => Self::at(&fetch::private_copy()?),
+        }
+    }
+
     pub(crate) fn version(&self) -> &str {
         &self.version
     }
