@@ -30,17 +30,14 @@ pub(crate) fn cargo<'a>(shell: &'a Shell, subcommand: &str) -> Cmd<'a> {
         .quiet()
 }
 
-/// What `cargo metadata` knows, about the workspace and every crate that it uses.
-pub(crate) fn metadata() -> Result<Value> {
-    let json = cargo(&Shell::new()?, "metadata")
-        .args(["--format-version", "1"])
-        .read()?;
-    Ok(serde_json::from_str(&json)?)
-}
-
+/// The folder that Cargo builds in.
 pub(crate) fn target_dir() -> Result<PathBuf> {
-    Ok(metadata()?["target_directory"]
+    let json = cargo(&Shell::new()?, "metadata")
+        .args(["--format-version", "1", "--no-deps"])
+        .read()?;
+    let metadata: Value = serde_json::from_str(&json)?;
+    let folder = metadata["target_directory"]
         .as_str()
-        .context("Cargo named no target directory")?
-        .into())
+        .context("Cargo named no target directory")?;
+    Ok(folder.into())
 }

@@ -1,7 +1,6 @@
 //! The files that make up the addon.
 
 mod manifest;
-mod notices;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -59,10 +58,6 @@ impl Addon {
             .collect();
         files.extend(imports);
         files.insert("LICENSE".into(), files::read(&workspace::path("LICENSE"))?);
-        files.insert(
-            "THIRD_PARTY_NOTICES.md".into(),
-            notices::write()?.into_bytes(),
-        );
         files.extend(
             libraries
                 .into_iter()
