@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
-/// The files under `root`, relative to it and sorted. Like Godot, it passes over hidden ones.
+/// The files under `root`, relative to it and sorted. Hidden files and folders are left out, as
+/// Godot leaves them out.
 pub(crate) fn list(root: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(root).min_depth(1).sort_by_file_name();
     let mut files = Vec::new();
@@ -49,9 +50,12 @@ fn replace(file: &Path, content: &[u8]) -> std::io::Result<()> {
 
 /// Copies the files of a Godot project, without its addons.
 pub(crate) fn copy_project(from: &Path, to: &Path) -> Result<()> {
-    let files = list(from)?;
-    let mut own = files.iter().filter(|file| !file.starts_with("addons"));
-    own.try_for_each(|file| update(&to.join(file), &read(&from.join(file))?))
+    for file in list(from)? {
+        if !file.starts_with("addons") {
+            update(&to.join(&file), &read(&from.join(&file))?)?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -7,20 +7,14 @@ use crate::cross::Toolchain;
 
 /// `runner` is the command that runs the platform's programs here.
 pub(crate) fn run(shell: &Shell, toolchain: &Toolchain, runner: &str) -> Result<()> {
-    let tests = [
-        "--package",
-        "mapgen-core",
-        "--test",
-        "golden",
-        "--test",
-        "released",
-    ];
     let output = toolchain
         .test(shell, runner)
-        .args(tests)
+        .args(["--package", "mapgen-core"])
+        .args(["--test", "golden", "--test", "released"])
         .ignore_status()
         .read()?;
     println!("{output}");
+    // Both test programs must pass, and each must have run at least one test.
     let passed =
         output.matches("test result: ok.").count() == 2 && !output.contains("ok. 0 passed");
     ensure!(passed, "the golden maps did not pass");

@@ -11,7 +11,8 @@ use crate::workspace;
 
 /// Builds the library and returns its path.
 ///
-/// Only a package uses another profile than `release`, as each one compiles gdext again.
+/// Every command but `package` uses the `release` profile, because each further profile would
+/// compile gdext again.
 pub(crate) fn build() -> Result<PathBuf> {
     let shell = Shell::new()?;
     let messages = workspace::cargo(&shell, "build")

@@ -54,7 +54,8 @@ enum Task {
         /// The package
         zip: PathBuf,
     },
-    /// Play the sample in headless Chromium, compare its maps with this machine's, and run the golden maps on wasm32
+    /// Play the sample in headless Chromium, compare its maps with this machine's, and run the
+    /// golden maps on wasm32
     CheckWeb {
         /// Web export templates that can load extensions, such as web_dlink_nothreads_release.zip
         #[arg(required = true)]

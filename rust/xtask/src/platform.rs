@@ -47,7 +47,7 @@ impl Platform {
         })
     }
 
-    /// Its key in the manifest.
+    /// The platform's key in the manifest.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::LinuxX86_64 => "linux.x86_64",
@@ -73,12 +73,12 @@ impl Platform {
         }
     }
 
-    /// Its name, as folders spell it.
+    /// The platform's name, as folders spell it.
     pub(crate) fn folder(self) -> String {
         self.name().replace('.', "-")
     }
 
-    /// Where its library goes, relative to the addon's folder.
+    /// Where the platform's library goes, relative to the addon's folder.
     pub(crate) fn library_path(self) -> String {
         format!("bin/{}/{}", self.folder(), self.library_name())
     }

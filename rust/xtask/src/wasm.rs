@@ -8,7 +8,7 @@ use crate::platform::Platform;
 /// The addon's library, or the engine of a template.
 #[derive(Default)]
 pub(crate) struct Module<'a> {
-    /// Whether it takes part in dynamic linking, on either side.
+    /// Whether it is a library that can be loaded, or an engine that can load one.
     pub is_linkable: bool,
     pub imports_exceptions: bool,
     pub exports: Vec<&'a str>,
@@ -43,7 +43,8 @@ impl<'a> Module<'a> {
         Ok(module)
     }
 
-    /// Threads need a shared memory, and an engine and its libraries must agree on that.
+    /// The web platform with threads if the memory is shared, or else the one without. An engine
+    /// and its libraries must agree on this.
     pub(crate) fn platform(&self) -> Platform {
         if self.shares_memory {
             Platform::WebThreads

@@ -9,7 +9,8 @@ use xshell::{Cmd, Shell};
 
 /// The absolute path of a file or folder of the repository.
 pub(crate) fn path(relative: &str) -> PathBuf {
-    // Checkouts that share a target directory share this binary, so prefer what `cargo run` says.
+    // Checkouts that share a target directory share this binary, so the path that was compiled in
+    // may be of another checkout. `cargo run` sets the right one.
     let xtask =
         env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
     let mut path = PathBuf::from(xtask);

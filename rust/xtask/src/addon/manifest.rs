@@ -4,22 +4,32 @@ use anyhow::{Result, ensure};
 
 use crate::platform::Platform;
 
-/// Drops the libraries that a package lacks. Any other missing file is an error.
+/// Drops the lines of the libraries that a package lacks. Any other missing file is an error.
+/// `holds` says whether the package has the file at a path.
 pub(super) fn trim(manifest: &str, holds: impl Fn(&str) -> bool) -> Result<String> {
     let mut trimmed = String::new();
     for line in manifest.split_inclusive('\n') {
-        let path = line.split('"').nth(1).filter(|value| value.contains('/'));
-        match path.filter(|path| !holds(path)) {
-            Some(missing) => ensure!(
-                Platform::ALL
-                    .iter()
-                    .any(|platform| platform.library_path() == missing),
-                "the manifest names {missing}, which is not in the addon"
+        match path_in(line) {
+            Some(path) if !holds(path) => ensure!(
+                is_library(path),
+                "the manifest names {path}, which is not in the addon"
             ),
-            None => trimmed.push_str(line),
+            _ => trimmed.push_str(line),
         }
     }
     Ok(trimmed)
+}
+
+/// The line's quoted value, if that is a path.
+fn path_in(line: &str) -> Option<&str> {
+    let value = line.split('"').nth(1)?;
+    value.contains('/').then_some(value)
+}
+
+fn is_library(path: &str) -> bool {
+    Platform::ALL
+        .iter()
+        .any(|platform| platform.library_path() == path)
 }
 
 #[cfg(test)]
@@ -40,8 +50,8 @@ mod tests {
         let icons = icons
             .iter()
             .map(|icon| format!("\"icons/{}\"", icon.display()));
-        let libraries =
-            Platform::ALL.map(|each| format!("{} = \"{}\"", each.name(), each.library_path()));
+        let libraries = Platform::ALL
+            .map(|platform| format!("{} = \"{}\"", platform.name(), platform.library_path()));
         for entry in icons.chain(libraries) {
             assert!(manifest.contains(&entry), "the manifest lacks {entry}");
         }

@@ -21,11 +21,9 @@ pub(crate) const MANIFEST: &str = "map_generator.gdextension";
 /// Makes an icon scale with the editor. Godot fills in the rest when it imports the file.
 const ICON_IMPORT: &str = "[remap]\n\nimporter=\"texture\"\n\n[params]\n\n\
 editor/scale_with_editor_scale=true\neditor/convert_colors_with_editor_theme=true\n";
-/// The Asset Library strips a zip's top folder if all else is inside it, which would strip `addons`.
-const BESIDE_ADDONS: (&str, &str) = (
-    "map_generator.txt",
-    "Map Generator is in addons/map_generator. You can delete this file.\n",
-);
+/// A file beside `addons`. The Asset Library strips a zip's top folder if there is nothing else.
+const NOTE_FILE: &str = "map_generator.txt";
+const NOTE_TEXT: &str = "Map Generator is in addons/map_generator. You can delete this file.\n";
 
 /// The complete addon.
 pub(crate) struct Addon {
@@ -44,40 +42,35 @@ impl Addon {
     ) -> Result<Self> {
         let folder = workspace::path(FOLDER);
         let mut files = BTreeMap::new();
-        for file in files::list(&folder)?
-            .into_iter()
-            .filter(|file| !file.starts_with("bin"))
-        {
-            files.insert(file.clone(), files::read(&folder.join(file))?);
+        for file in files::list(&folder)? {
+            if file.starts_with("bin") {
+                continue;
+            }
+            let content = files::read(&folder.join(&file))?;
+            if is_icon(&file) {
+                files.insert(file.with_extension("svg.import"), ICON_IMPORT.into());
+            }
+            // An import file that Godot left in the repository must not replace ours.
+            files.entry(file).or_insert(content);
         }
-        let icons = files.keys().filter(|file| {
-            file.starts_with("icons") && file.extension().is_some_and(|it| it == "svg")
-        });
-        let imports: Vec<_> = icons
-            .map(|icon| (icon.with_extension("svg.import"), ICON_IMPORT.into()))
-            .collect();
-        files.extend(imports);
         files.insert("LICENSE".into(), files::read(&workspace::path("LICENSE"))?);
-        files.extend(
-            libraries
-                .into_iter()
-                .map(|(platform, library)| (platform.library_path().into(), library)),
-        );
+        for (platform, library) in libraries {
+            files.insert(platform.library_path().into(), library);
+        }
         Ok(Self { files })
     }
 
     /// Writes the addon's files into `folder`, and leaves all others there alone.
     pub(crate) fn copy_to(&self, folder: &Path) -> Result<()> {
-        // Godot has completed such a file, and would import the icon again if it were replaced.
-        let is_imported = |file: &Path| {
-            fs::read_to_string(folder.join(file)).is_ok_and(|it| it.contains("editor_scale=true"))
-        };
-        let due = self
-            .files
-            .iter()
-            .filter(|(file, content)| **content != ICON_IMPORT.as_bytes() || !is_imported(file));
-        due.into_iter()
-            .try_for_each(|(file, content)| files::update(&folder.join(file), content))
+        for (file, content) in &self.files {
+            let path = folder.join(file);
+            // Replacing an import file that Godot has completed would import the icon again.
+            if content == ICON_IMPORT.as_bytes() && is_completed_icon_import(&path) {
+                continue;
+            }
+            files::update(&path, content)?;
+        }
+        Ok(())
     }
 
     /// Deletes from `folder` what is no longer part of the addon. Never use it on a user's project.
@@ -109,10 +102,18 @@ impl Addon {
             zip.start_file_from_path(Path::new(FOLDER).join(file), SimpleFileOptions::default())?;
             zip.write_all(content)?;
         }
-        zip.start_file(BESIDE_ADDONS.0, SimpleFileOptions::default())?;
-        zip.write_all(BESIDE_ADDONS.1.as_bytes())?;
+        zip.start_file(NOTE_FILE, SimpleFileOptions::default())?;
+        zip.write_all(NOTE_TEXT.as_bytes())?;
         Ok(zip.finish()?.into_inner())
     }
+}
+
+fn is_icon(file: &Path) -> bool {
+    file.starts_with("icons") && file.extension().is_some_and(|extension| extension == "svg")
+}
+
+fn is_completed_icon_import(path: &Path) -> bool {
+    fs::read_to_string(path).is_ok_and(|text| text.contains("editor_scale=true"))
 }
 
 #[cfg(test)]
@@ -177,6 +178,8 @@ mod tests {
             "| godot-core | ",
             "Mozilla Public License Version 2.0",
             "| serde_json | ",
+            // MIT asks for each holder's own notice, which a blank form of the licence lacks.
+            "The Rust Project Developers",
         ] {
             assert!(notices.contains(expected), "the notices lack {expected}");
         }

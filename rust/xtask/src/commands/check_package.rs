@@ -17,7 +17,7 @@ use crate::project::Project;
 use crate::{files, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(180);
-/// How `tools/bare_project` begins the line that describes its map.
+/// The start of the line in which `tools/bare_project` describes its map.
 const REPORT: &str = "fingerprint ";
 /// The filter that the addon asks for when an export leaves its files out.
 const INCLUDE: &str = "addons/map_generator/*.gdextension, addons/map_generator/themes/*";
@@ -43,38 +43,49 @@ pub(crate) fn run(zip: &Path) -> Result<ExitCode> {
 
     if let Some(architecture) = Platform::host()?.name().strip_prefix("linux.") {
         let game = temporary.path().join("game").with_extension(architecture);
-        let export = |filter: &str, include: &str| {
-            fs::write(
-                dir.join("export_presets.cfg"),
-                linux_preset(&godot, architecture, filter, include),
-            )?;
-            run_cleanly(
-                godot.headless(&dir),
-                &["--export-release", "Linux", &game.to_string_lossy()],
-            )
-        };
-        let advice = export("scenes", "")
-            .err()
-            .map(|error| format!("{error:#}"))
-            .unwrap_or_default();
-        ensure!(
-            advice.contains(INCLUDE),
-            "an export of selected scenes did not say what it lacks:\n{advice}"
-        );
-        export("scenes", INCLUDE).context("the export of selected scenes failed")?;
-        ensure!(
-            play_exported(&game)? == expected,
-            "the game of selected scenes made another map"
-        );
-        export("all_resources", "").context("the export failed")?;
-        // The game must need nothing that the export left behind.
-        fs::remove_dir_all(&dir)?;
-
-        let exported = play_exported(&game)?;
-        println!("The exported game prints: {exported}");
-        ensure!(exported == expected, "the exported game made another map");
+        check_linux_exports(&godot, &dir, &game, architecture, &expected)?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Exports the project in `dir` to `game`, which must then print `expected`. Deletes the project.
+fn check_linux_exports(
+    godot: &Godot,
+    dir: &Path,
+    game: &Path,
+    architecture: &str,
+    expected: &str,
+) -> Result<()> {
+    let export = |filter: &str, include: &str| {
+        let preset = linux_preset(godot, architecture, filter, include);
+        fs::write(dir.join("export_presets.cfg"), preset)?;
+        run_cleanly(
+            godot.headless(dir),
+            &["--export-release", "Linux", &game.to_string_lossy()],
+        )
+    };
+
+    let advice = match export("scenes", "") {
+        Ok(_) => String::new(),
+        Err(error) => format!("{error:#}"),
+    };
+    ensure!(
+        advice.contains(INCLUDE),
+        "an export of selected scenes did not say what it lacks:\n{advice}"
+    );
+    export("scenes", INCLUDE).context("the export of selected scenes failed")?;
+    ensure!(
+        play_exported(game)? == expected,
+        "the game of selected scenes made another map"
+    );
+
+    export("all_resources", "").context("the export failed")?;
+    // The exported game must run without the project's files.
+    fs::remove_dir_all(dir)?;
+    let exported = play_exported(game)?;
+    println!("The exported game prints: {exported}");
+    ensure!(exported == expected, "the exported game made another map");
+    Ok(())
 }
 
 fn play_exported(game: &Path) -> Result<String> {

@@ -14,7 +14,8 @@ use crate::{files, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 
-/// Godot spares `addons/` by default: through `exclude_addons` in 4.4, and `directory_rules` in 4.6.
+/// Godot gives no warnings for `addons/` by default. The setting that changes this is
+/// `exclude_addons` in 4.4, and `directory_rules` in 4.6.
 const STRICT_SETTINGS: &str = r#"[debug]
 gdscript/warnings/enable=true
 gdscript/warnings/untyped_declaration=2

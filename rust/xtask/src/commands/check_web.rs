@@ -14,7 +14,7 @@ use crate::web::{Browser, Fingerprints, Sample, Template};
 use crate::{files, golden, library, workspace};
 
 pub(crate) fn run(templates: &[PathBuf]) -> Result<ExitCode> {
-    // Whatever can be missing is found before the long builds.
+    // Look for every tool first, so that a missing one is reported before the long builds.
     let templates: Vec<_> = templates
         .iter()
         .map(|path| Template::open(path))
@@ -25,11 +25,13 @@ pub(crate) fn run(templates: &[PathBuf]) -> Result<ExitCode> {
     let browser = Browser::install(&folder.join("browser"))?;
 
     let mut libraries = vec![(Platform::host()?, files::read(&library::build()?)?)];
-    for platform in Platform::ALL
-        .into_iter()
-        .filter(|each| templates.iter().any(|it| it.platform == *each))
-    {
-        libraries.push((platform, Toolchain::find(platform)?.build_library()?));
+    for platform in Platform::ALL {
+        if templates
+            .iter()
+            .any(|template| template.platform == platform)
+        {
+            libraries.push((platform, Toolchain::find(platform)?.build_library()?));
+        }
     }
     let sample = Sample::install(
         &folder.join("sample"),

@@ -37,17 +37,18 @@ impl Options {
 pub(crate) fn run(options: &Options) -> Result<ExitCode> {
     let mut libraries = Vec::new();
     for zip in &options.reuse {
-        libraries
-            .extend(libraries_in(zip).with_context(|| format!("cannot reuse {}", zip.display()))?);
+        let reused =
+            libraries_in(zip).with_context(|| format!("cannot reuse {}", zip.display()))?;
+        libraries.extend(reused);
     }
 
     let mut toolchains = Vec::new();
     let mut skipped = Vec::new();
-    let is_reused = |platform| libraries.iter().any(|(reused, _)| *reused == platform);
-    for platform in Platform::ALL
-        .into_iter()
-        .filter(|each| options.asks_for(*each) && !is_reused(*each))
-    {
+    for platform in Platform::ALL {
+        let is_reused = libraries.iter().any(|(reused, _)| *reused == platform);
+        if is_reused || !options.asks_for(platform) {
+            continue;
+        }
         match Toolchain::find(platform) {
             Ok(toolchain) => toolchains.push((platform, toolchain)),
             Err(error) => skipped.push(format!("{}: {error:#}", platform.name())),
@@ -63,38 +64,38 @@ pub(crate) fn run(options: &Options) -> Result<ExitCode> {
         libraries.push((platform, toolchain.build_library()?));
     }
 
-    let (addon, label, contents) = if libraries.is_empty() {
-        (
-            Addon::build()?,
-            "local",
-            "this machine's own build, unchecked and not for release".to_owned(),
-        )
-    } else {
-        let names: Vec<_> = libraries.iter().map(describe).collect();
-        (
-            Addon::with_libraries(libraries)?,
-            env!("CARGO_PKG_VERSION"),
-            names.join(", "),
-        )
-    };
-    let zip = workspace::path(&format!("dist/map_generator-{label}.zip"));
-    files::update(&zip, &addon.into_zip()?)?;
-
-    skipped
-        .iter()
-        .for_each(|reason| println!("Skipped {reason}"));
-    println!("Wrote {} with {contents}", zip.display());
+    let summary = write_package(libraries)?;
+    for reason in skipped {
+        println!("Skipped {reason}");
+    }
+    println!("{summary}");
     Ok(ExitCode::SUCCESS)
 }
 
-/// Each is checked as if it had been built here.
+/// Writes the zip, and returns a line that says so. With no libraries, it packs a local build.
+fn write_package(libraries: Vec<(Platform, Vec<u8>)>) -> Result<String> {
+    if libraries.is_empty() {
+        let contents = "this machine's own build, unchecked and not for release";
+        return write_zip(Addon::build()?, "local", contents);
+    }
+    let names: Vec<_> = libraries.iter().map(describe).collect();
+    let addon = Addon::with_libraries(libraries)?;
+    write_zip(addon, env!("CARGO_PKG_VERSION"), &names.join(", "))
+}
+
+fn write_zip(addon: Addon, label: &str, contents: &str) -> Result<String> {
+    let zip = workspace::path(&format!("dist/map_generator-{label}.zip"));
+    files::update(&zip, &addon.into_zip()?)?;
+    Ok(format!("Wrote {} with {contents}", zip.display()))
+}
+
+/// The libraries in an earlier package. Each is checked as if it had been built here.
 fn libraries_in(zip: &Path) -> Result<Vec<(Platform, Vec<u8>)>> {
     let mut archive = ZipArchive::new(Cursor::new(files::read(zip)?))?;
     let mut libraries = Vec::new();
     for platform in Platform::ALL {
-        if let Some(index) =
-            archive.index_for_name(&format!("{FOLDER}/{}", platform.library_path()))
-        {
+        let path = format!("{FOLDER}/{}", platform.library_path());
+        if let Some(index) = archive.index_for_name(&path) {
             let mut library = Vec::new();
             archive.by_index(index)?.read_to_end(&mut library)?;
             portability::check(platform, &library).context(platform.name())?;

@@ -13,9 +13,9 @@ use crate::judge::{Judge, Verdict};
 use crate::project::Project;
 use crate::workspace;
 
-/// For a test that blocks the engine. One that only waits is ended sooner, by the suite itself.
+/// Stops a test that blocks the engine. The suite itself ends a test that only waits, and sooner.
 const TIME_LIMIT_PER_TEST: Duration = Duration::from_secs(120);
-/// An error in `_process` repeats every frame.
+/// Output is cut short, because an error in `_process` repeats every frame.
 const MOST_LINES_SHOWN: usize = 200;
 
 #[derive(clap::Args)]
@@ -33,13 +33,7 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<ExitCode> {
     let godot = Godot::locate_or_fetch()?;
     if !options.engine_only {
-        let shell = Shell::new()?;
-        // The binding is tested in the engine. Leaving it out here saves a debug build of gdext.
-        let args = ["--workspace", "--exclude", "mapgen-godot", "--"];
-        workspace::cargo(&shell, "test")
-            .args(args)
-            .args(&options.filter)
-            .run()?;
+        run_rust_tests(options)?;
     }
 
     let project = Project::prepare("tests", &godot)?;
@@ -53,39 +47,59 @@ pub(crate) fn run(options: &Options) -> Result<ExitCode> {
     };
 
     let mut game = godot.headless(project.dir());
-    game.args(["--script", "res://run.gd", "--"])
-        .args(&options.filter);
+    game.args(["--script", "res://run.gd", "--"]).args(filter);
     run_suite(game, "the engine, outside any test", &mut tally)?;
 
-    let has_tests_in = |folder: &str| {
-        let mut files = fs::read_dir(project.dir().join(folder))
-            .into_iter()
-            .flatten()
-            .flatten();
-        files.any(|file| selects(&file.path(), filter))
-    };
-    if has_tests_in("rendered") && which::which("xvfb-run").is_err() {
-        println!("Leaving out tests/rendered, which needs Linux with xvfb-run and Mesa.");
-    } else if has_tests_in("rendered") {
-        let mut game = godot.rendering(project.dir());
-        game.args(["--script", "res://run.gd", "--"])
-            .args(&options.filter);
-        run_suite(game, "the drawing engine, outside any test", &mut tally)?;
+    if selects_any_in(&project.dir().join("rendered"), filter) {
+        run_rendered_tests(&godot, &project, filter, &mut tally)?;
     }
-    if has_tests_in("editor") && godot.number < (4, 5) {
+    if selects_any_in(&project.dir().join("editor"), filter) {
+        run_editor_tests(&godot, &project, filter, &mut tally)?;
+    }
+    Ok(tally.close())
+}
+
+fn run_rust_tests(options: &Options) -> Result<()> {
+    // The binding is tested in the engine. Leaving it out here saves a debug build of gdext.
+    workspace::cargo(&Shell::new()?, "test")
+        .args(["--workspace", "--exclude", "mapgen-godot", "--"])
+        .args(&options.filter)
+        .run()?;
+    Ok(())
+}
+
+fn run_rendered_tests(
+    godot: &Godot,
+    project: &Project,
+    filter: Option<&str>,
+    tally: &mut Tally,
+) -> Result<()> {
+    if which::which("xvfb-run").is_err() {
+        println!("Leaving out tests/rendered, which needs Linux with xvfb-run and Mesa.");
+        return Ok(());
+    }
+    let mut game = godot.rendering(project.dir());
+    game.args(["--script", "res://run.gd", "--"]).args(filter);
+    run_suite(game, "the drawing engine, outside any test", tally)
+}
+
+fn run_editor_tests(
+    godot: &Godot,
+    project: &Project,
+    filter: Option<&str>,
+    tally: &mut Tally,
+) -> Result<()> {
+    if godot.number < (4, 5) {
         println!(
             "Leaving out tests/editor, which closes scenes. Godot {} cannot do that.",
             godot.version()
         );
-    } else if has_tests_in("editor") {
-        forget_open_scenes(&project)?;
-        let mut editor = godot.headless(project.dir());
-        editor
-            .args(["--editor", "--", "--run-tests"])
-            .args(&options.filter);
-        run_suite(editor, "the editor, outside any test", &mut tally)?;
+        return Ok(());
     }
-    Ok(tally.close())
+    forget_open_scenes(project)?;
+    let mut editor = godot.headless(project.dir());
+    editor.args(["--editor", "--", "--run-tests"]).args(filter);
+    run_suite(editor, "the editor, outside any test", tally)
 }
 
 fn run_suite(command: Command, name: &str, tally: &mut Tally) -> Result<()> {
@@ -97,31 +111,43 @@ fn run_suite(command: Command, name: &str, tally: &mut Tally) -> Result<()> {
             process.restart_clock();
         }
     }
-    judge
-        .finish(process.finish()?)
-        .into_iter()
-        .for_each(|verdict| tally.record(verdict));
+    for verdict in judge.finish(process.finish()?) {
+        tally.record(verdict);
+    }
     Ok(())
 }
 
-/// Whether the filter selects a test in this file. What no selected test needs is not set up.
+/// Whether the filter selects a test in a file of this folder.
+fn selects_any_in(folder: &Path, filter: Option<&str>) -> bool {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return false;
+    };
+    entries
+        .flatten()
+        .any(|entry| selects(&entry.path(), filter))
+}
+
+/// Whether the filter selects a test in this file. It lets a run skip set-up that no test needs.
 fn selects(file: &Path, filter: Option<&str>) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
+    if !name.starts_with("test_") || !name.ends_with(".gd") {
+        return false;
+    }
+    let filter = filter.unwrap_or("");
+    let is_selected = |method: &str| format!("{name}::{method}").contains(filter);
     let source = fs::read_to_string(file).unwrap_or_default();
-    let methods = source
+    let mut methods = source
         .lines()
         .filter_map(|line| line.strip_prefix("func ")?.split('(').next());
-    let mut names = methods
-        .chain([""])
-        .map(|method| format!("{name}::{method}"));
-    name.starts_with("test_")
-        && name.ends_with(".gd")
-        && names.any(|name| name.contains(filter.unwrap_or("")))
+    // The file's name alone may match, even if no method is found.
+    is_selected("") || methods.any(is_selected)
 }
 
 /// The editor would reopen the scenes that the previous run left open.
 fn forget_open_scenes(project: &Project) -> Result<()> {
-    Ok(Shell::new()?.remove_path(project.data_dir().join("editor/editor_layout.cfg"))?)
+    let layout = project.data_dir().join("editor/editor_layout.cfg");
+    Shell::new()?.remove_path(layout)?;
+    Ok(())
 }
 
 #[derive(Default)]
@@ -133,11 +159,8 @@ struct Tally {
 
 impl Tally {
     fn record(&mut self, verdict: Verdict) {
-        println!(
-            "{} {}",
-            if verdict.passed() { "ok    " } else { "FAILED" },
-            verdict.name
-        );
+        let status = if verdict.passed() { "ok    " } else { "FAILED" };
+        println!("{status} {}", verdict.name);
         print_lines("", &verdict.problems, MOST_LINES_SHOWN);
         if self.show_output {
             print_lines("| ", &verdict.output, usize::MAX);
@@ -156,9 +179,9 @@ impl Tally {
         if self.passed == 0 && self.failed.is_empty() {
             println!("error: no in-engine test was found");
         }
-        self.failed
-            .iter()
-            .for_each(|name| println!("failed: {name}"));
+        for name in &self.failed {
+            println!("failed: {name}");
+        }
         println!("{} passed, {} failed", self.passed, self.failed.len());
         if self.passed > 0 && self.failed.is_empty() {
             ExitCode::SUCCESS
@@ -169,10 +192,9 @@ impl Tally {
 }
 
 fn print_lines(prefix: &str, lines: &[String], most: usize) {
-    lines
-        .iter()
-        .take(most)
-        .for_each(|line| println!("         {prefix}{line}"));
+    for line in lines.iter().take(most) {
+        println!("         {prefix}{line}");
+    }
     if lines.len() > most {
         println!("         ... and {} more", lines.len() - most);
     }

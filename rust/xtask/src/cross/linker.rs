@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use super::rust_targets;
@@ -14,42 +14,48 @@ pub(super) const OLDEST_IOS: &str = "12.0";
 const OLDEST_ANDROID: u32 = 21;
 
 /// Godot's templates have no exceptions, so a panic cannot unwind. The engine brings the C library.
-const SIDE_MODULE: &str = "-Cpanic=abort -Zdefault-visibility=hidden -Zlink-native-libraries=no -Clink-arg=-sSIDE_MODULE=2";
+const SIDE_MODULE: &str = "-Cpanic=abort -Zdefault-visibility=hidden \
+                           -Zlink-native-libraries=no -Clink-arg=-sSIDE_MODULE=2";
 
 #[derive(PartialEq, Eq)]
 pub(super) enum Linker {
     Zig,
     Emscripten,
-    /// With the path of its Clang for the target.
+    /// The Android NDK, with the path of its Clang for the target.
     Ndk(PathBuf),
     Xcode,
 }
 
 impl Linker {
-    /// The error says what to install.
+    /// If the linker is missing, the error says what to install.
     pub(super) fn find(platform: Platform) -> Result<Self> {
         match platform {
             Platform::LinuxX86_64 | Platform::LinuxArm64 | Platform::Windows | Platform::Macos => {
-                let found = which::which("cargo-zigbuild").ok();
-                found
-                    .map(|_| Self::Zig)
-                    .context("needs `pip install cargo-zigbuild \"ziglang<0.16\"`")
+                ensure!(
+                    which::which("cargo-zigbuild").is_ok(),
+                    "needs `pip install cargo-zigbuild \"ziglang<0.16\"`"
+                );
+                Ok(Self::Zig)
             }
-            Platform::WebNoThreads | Platform::WebThreads => which::which("emcc")
-                .ok()
-                .map(|_| Self::Emscripten)
-                .context("needs Emscripten's emcc on PATH"),
-            Platform::AndroidArm64 | Platform::AndroidX86_64 => ndk_clang(platform)
-                .map(Self::Ndk)
-                .context("needs the Android NDK, at ANDROID_NDK_HOME"),
+            Platform::WebNoThreads | Platform::WebThreads => {
+                ensure!(
+                    which::which("emcc").is_ok(),
+                    "needs Emscripten's emcc on PATH"
+                );
+                Ok(Self::Emscripten)
+            }
+            Platform::AndroidArm64 | Platform::AndroidX86_64 => {
+                let clang =
+                    ndk_clang(platform).context("needs the Android NDK, at ANDROID_NDK_HOME")?;
+                Ok(Self::Ndk(clang))
+            }
             Platform::Ios => {
                 let shell = Shell::new()?;
                 let sdk = cmd!(shell, "xcrun --sdk iphoneos --show-sdk-path")
                     .ignore_stderr()
-                    .read()
-                    .ok();
-                sdk.map(|_| Self::Xcode)
-                    .context("needs macOS, with Xcode and its iOS SDK")
+                    .read();
+                ensure!(sdk.is_ok(), "needs macOS, with Xcode and its iOS SDK");
+                Ok(Self::Xcode)
             }
         }
     }
@@ -57,7 +63,7 @@ impl Linker {
     /// `RUSTFLAGS` for a test program.
     pub(super) fn test_flags(&self) -> &'static str {
         match self {
-            // By default a program gets 16 MB of memory, and 64 KB of stack.
+            // Emscripten's defaults, 16 MB of memory and 64 KB of stack, are too small.
             Self::Emscripten => "-Clink-arg=-sALLOW_MEMORY_GROWTH -Clink-arg=-sSTACK_SIZE=1MB",
             Self::Zig | Self::Ndk(_) | Self::Xcode => "",
         }
@@ -83,8 +89,8 @@ pub(super) fn library_flags(platform: Platform) -> String {
 }
 
 fn ndk_clang(platform: Platform) -> Option<PathBuf> {
+    // `hosts` holds one folder, named after the system that the NDK runs on.
     let hosts = Path::new(&env::var_os("ANDROID_NDK_HOME")?).join("toolchains/llvm/prebuilt");
-    // The NDK has one folder here, named after the system that it runs on.
     let name = format!("{}{OLDEST_ANDROID}-clang", rust_targets(platform)[0]);
     hosts
         .read_dir()

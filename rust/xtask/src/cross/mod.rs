@@ -12,8 +12,9 @@ use crate::platform::{GLIBC, Platform};
 use crate::{files, portability, workspace};
 
 const PROFILE: &str = "dist";
-/// With threads, gdext looks up every engine method at load. Optimised, or under LTO, that code becomes one
-/// function so large that LLVM needs many minutes and gigabytes to turn it into WebAssembly.
+/// With threads, gdext looks up every engine method at load. Optimised, or under LTO, that code
+/// becomes one function so large that LLVM needs many minutes and gigabytes to turn it into
+/// WebAssembly.
 const WEB_THREADS_PROFILE: [&str; 3] = [
     "--config=profile.dist.package.godot-ffi.opt-level=0",
     "--config=profile.dist.lto=false",
@@ -24,12 +25,13 @@ const WEB_THREADS_PROFILE: [&str; 3] = [
 pub(crate) struct Toolchain {
     platform: Platform,
     linker: Linker,
+    /// Whether the standard library is compiled from its source.
     builds_std: bool,
     target_dir: PathBuf,
 }
 
 impl Toolchain {
-    /// The error says what to install.
+    /// If a tool is missing, the error says what to install.
     pub(crate) fn find(platform: Platform) -> Result<Self> {
         let linker = Linker::find(platform)?;
         let shell = Shell::new()?;
@@ -41,7 +43,7 @@ impl Toolchain {
         let (builds_std, folder) = if linker == Linker::Emscripten {
             // The ready-made standard library has exceptions, and no threads.
             ensure!(has_source, "needs `rustup component add rust-src`");
-            // Both web libraries have one target, so in one folder they would overwrite each other.
+            // The two web libraries share a target, so each needs a folder of its own.
             (true, platform.folder())
         } else if triples.iter().all(|triple| rustlib.join(triple).is_dir()) {
             (false, String::new())
@@ -52,7 +54,8 @@ impl Toolchain {
                 "needs `rustup target add {}`",
                 triples.join(" ")
             );
-            // Switching `RUSTC_BOOTSTRAP` in one folder would compile gdext again for every platform.
+            // These builds set `RUSTC_BOOTSTRAP`. If they shared a folder with the others, gdext
+            // would be compiled again for every platform.
             (true, "build-std".to_owned())
         };
         Ok(Self {
@@ -91,7 +94,7 @@ impl Toolchain {
     /// `cargo test`, with each test program started by `runner`.
     pub(crate) fn test<'a>(&self, shell: &'a Shell, runner: &str) -> Cmd<'a> {
         self.cargo(shell, "test", self.linker.test_flags())
-            .env(self.setting("RUNNER"), runner)
+            .env(self.target_variable("RUNNER"), runner)
     }
 
     fn cargo<'a>(&self, shell: &'a Shell, subcommand: &str, rust_flags: &str) -> Cmd<'a> {
@@ -127,7 +130,7 @@ impl Toolchain {
             command = command.args(WEB_THREADS_PROFILE);
         }
         match &self.linker {
-            Linker::Ndk(clang) => command.env(self.setting("LINKER"), clang),
+            Linker::Ndk(clang) => command.env(self.target_variable("LINKER"), clang),
             Linker::Xcode => command.env("IPHONEOS_DEPLOYMENT_TARGET", linker::OLDEST_IOS),
             Linker::Zig | Linker::Emscripten => command,
         }
@@ -142,7 +145,7 @@ impl Toolchain {
     }
 
     /// The environment variable for one of Cargo's settings of the target.
-    fn setting(&self, name: &str) -> String {
+    fn target_variable(&self, name: &str) -> String {
         format!(
             "CARGO_TARGET_{}_{name}",
             self.target().to_uppercase().replace('-', "_")

@@ -20,7 +20,7 @@ pub(super) fn private_copy() -> Result<PathBuf> {
     if !is_downloaded {
         eprintln!(
             "Found no Godot 4.4 or later.\n\
-             Downloading Debian testing's Godot, its export templates and the libraries they need\n  \
+             Downloading Debian testing's Godot, with its export templates and libraries,\n  \
              from this system's apt mirror\n  \
              into {}\n\
              This happens once, and leaves the system's own packages as they are.",

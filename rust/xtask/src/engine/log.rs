@@ -1,4 +1,5 @@
-//! Recognising Godot's log entries. It exits with 0 after most errors, so its output must be read.
+//! Recognising Godot's log entries. Godot exits with 0 after most errors, so its output must be
+//! read.
 
 /// Software OpenGL has no V-Sync, and Godot says so on every start.
 const NO_VSYNC: &str = "Could not set V-Sync mode";
@@ -23,8 +24,10 @@ impl Severity {
             Some(Self::Bug)
         } else if is_error {
             Some(Self::Error)
+        } else if line.starts_with("WARNING:") && !line.contains(NO_VSYNC) {
+            Some(Self::Warning)
         } else {
-            (line.starts_with("WARNING:") && !line.contains(NO_VSYNC)).then_some(Self::Warning)
+            None
         }
     }
 

@@ -17,7 +17,7 @@ pub(crate) use process::{Ending, Process, capture, capture_clean, run_without_er
 pub(crate) struct Godot {
     binary: PathBuf,
     version: String,
-    /// Major and minor.
+    /// The major and minor parts of the version.
     pub number: (u32, u32),
 }
 
@@ -34,10 +34,11 @@ impl Godot {
         &self.version
     }
 
-    /// Debian keeps it beside the editor. Any other Godot finds its own.
+    /// The Linux export template that Debian keeps beside the editor. Any other Godot needs no path
+    /// to find its templates.
     pub(crate) fn release_template(&self) -> Option<PathBuf> {
-        Some(self.binary.with_file_name("godot-template-release"))
-            .filter(|template| template.is_file())
+        let template = self.binary.with_file_name("godot-template-release");
+        template.is_file().then_some(template)
     }
 
     pub(crate) fn windowed(&self, project: &Path) -> Command {

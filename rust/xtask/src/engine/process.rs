@@ -1,8 +1,8 @@
 //! Running the engine under a time limit, with its output and its errors as one stream.
 
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, PipeReader};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -52,14 +52,7 @@ impl Process {
             .stderr(writer);
         let child = command.spawn().context("cannot start Godot")?;
         let (sender, lines) = mpsc::channel();
-        thread::spawn(move || {
-            let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| {
-                sender.send(log::without_colours(
-                    String::from_utf8_lossy(&line).trim_end_matches('\r'),
-                ))
-            })
-        });
+        thread::spawn(move || forward_lines(reader, &sender));
         Ok(Self {
             child,
             lines,
@@ -68,7 +61,7 @@ impl Process {
         })
     }
 
-    /// Grants the whole time limit anew.
+    /// Starts the time limit again from zero.
     pub(crate) fn restart_clock(&mut self) {
         self.started = Instant::now();
     }
@@ -80,7 +73,8 @@ impl Process {
                 Ok(line) => return Some(line),
                 Err(mpsc::RecvTimeoutError::Disconnected) => break,
                 Err(mpsc::RecvTimeoutError::Timeout) => {
-                    if !matches!(self.child.try_wait(), Ok(None)) {
+                    let is_running = matches!(self.child.try_wait(), Ok(None));
+                    if !is_running {
                         return self.lines.recv_timeout(LAST_OUTPUT).ok();
                     }
                 }
@@ -107,6 +101,17 @@ impl Process {
     }
 }
 
+/// Sends each line of the output as plain text, until the output ends or nobody listens.
+fn forward_lines(output: PipeReader, sender: &Sender<String>) {
+    for bytes in BufReader::new(output).split(b'\n').map_while(Result::ok) {
+        let line = String::from_utf8_lossy(&bytes);
+        let plain = log::without_colours(line.trim_end_matches('\r'));
+        if sender.send(plain).is_err() {
+            break;
+        }
+    }
+}
+
 /// Runs the engine to its end and returns what it printed.
 pub(crate) fn capture(command: Command, limit: Duration) -> Result<(Ending, Vec<String>)> {
     let mut process = Process::start(command, limit)?;
@@ -114,7 +119,7 @@ pub(crate) fn capture(command: Command, limit: Duration) -> Result<(Ending, Vec<
     Ok((process.finish()?, lines))
 }
 
-/// Returns the output of a run in which not even a warning is logged.
+/// Runs the engine and returns what it printed. Fails if it logs an error or a warning.
 pub(crate) fn capture_clean(command: Command, limit: Duration) -> Result<Vec<String>> {
     let (ending, lines) = capture(command, limit)?;
     ending.require_success().with_context(|| lines.join("\n"))?;
@@ -132,7 +137,9 @@ pub(crate) fn run_without_errors(command: Command, limit: Duration) -> Result<()
     let mut errors = 0;
     while let Some(line) = process.next_line() {
         println!("{line}");
-        errors += usize::from(Severity::is_error(&line));
+        if Severity::is_error(&line) {
+            errors += 1;
+        }
     }
     process.finish()?.require_success()?;
     ensure!(errors == 0, "Godot logged {errors} error(s)");

@@ -14,9 +14,9 @@ mod section;
 #[cfg(test)]
 mod tests;
 
+use self::section::Section;
+pub(crate) use self::section::Verdict;
 use crate::engine::Ending;
-use section::Section;
-pub(crate) use section::Verdict;
 
 const MARKER: &str = "@@test ";
 
@@ -29,7 +29,7 @@ pub(crate) struct Judge {
 }
 
 impl Judge {
-    /// `name` is what trouble outside any test is reported under.
+    /// Problems outside any test are reported under `name`.
     pub(crate) fn new(name: &str) -> Self {
         Self {
             test: None,

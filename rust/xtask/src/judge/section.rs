@@ -19,7 +19,7 @@ impl Verdict {
 struct Entry {
     severity: Severity,
     message: String,
-    /// A message may run over several lines. Godot ends it with one that says `at:`.
+    /// A message may run over several lines. Godot ends it with a line that starts with `at:`.
     is_complete: bool,
 }
 
@@ -57,7 +57,9 @@ impl Section {
                 message: line.to_owned(),
                 is_complete: false,
             });
-        } else if let Some(entry) = self.entries.last_mut().filter(|entry| !entry.is_complete) {
+        } else if let Some(entry) = self.entries.last_mut()
+            && !entry.is_complete
+        {
             entry.is_complete = line.trim_start().starts_with("at:");
             if !entry.is_complete {
                 entry.message.extend(["\n", line]);
@@ -84,18 +86,17 @@ impl Section {
             entries,
             expectations,
         } = self;
-        let unexpected = entries
-            .iter()
-            .filter(|entry| !expectations.iter().any(|text| entry.meets(text)));
-        let missing = expectations
-            .iter()
-            .filter(|text| !entries.iter().any(|entry| entry.meets(text)));
-        verdict
-            .problems
-            .extend(unexpected.map(|entry| format!("logged {}", entry.message)));
-        verdict
-            .problems
-            .extend(missing.map(|text| format!("logged no error or warning with \"{text}\"")));
+        for entry in &entries {
+            if !expectations.iter().any(|text| entry.meets(text)) {
+                verdict.problems.push(format!("logged {}", entry.message));
+            }
+        }
+        for text in &expectations {
+            if !entries.iter().any(|entry| entry.meets(text)) {
+                let problem = format!("logged no error or warning with \"{text}\"");
+                verdict.problems.push(problem);
+            }
+        }
         verdict
     }
 }

@@ -32,7 +32,8 @@ fn plain_output_passes() {
 
 #[test]
 fn failed_check_fails_only_its_test() {
-    let output = "@@test begin a\n@@test fail x.gd:3: no\n@@test end\n@@test begin b\n@@test end\n@@test done";
+    let output = "@@test begin a\n@@test fail x.gd:3: no\n@@test end\n\
+                  @@test begin b\n@@test end\n@@test done";
     assert_eq!(judge(output), ["a: x.gd:3: no", "b"]);
 }
 
@@ -83,7 +84,8 @@ fn expectation_is_met_by_the_message_alone() {
 
 #[test]
 fn expectation_ends_with_its_test() {
-    let output = "@@test begin a\n@@test expect x\n@@test end\n@@test begin b\nERROR: x\n@@test end\n@@test done";
+    let output = "@@test begin a\n@@test expect x\n@@test end\n\
+                  @@test begin b\nERROR: x\n@@test end\n@@test done";
     assert_eq!(
         judge(output),
         [

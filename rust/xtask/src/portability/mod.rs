@@ -9,7 +9,7 @@ use crate::platform::Platform;
 use crate::wasm::Module;
 
 const ENTRY_SYMBOL: &str = "map_generator_init";
-/// For one architecture. Every player downloads it.
+/// The size limit of one architecture's library, which every player has to download.
 const MOST_BYTES: usize = 10_000_000;
 
 pub(crate) fn check(platform: Platform, library: &[u8]) -> Result<()> {

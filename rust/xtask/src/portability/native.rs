@@ -9,7 +9,7 @@ use object::{
 use super::{ENTRY_SYMBOL, check_size};
 use crate::platform::{ANDROID_PAGE_SIZE, GLIBC};
 
-/// How the names of the libraries that every such system has begin.
+// For each system, the libraries that it always has, by the start of their names.
 const PART_OF_GLIBC: &[&str] = &[
     "libc.so.",
     "libdl.so.",
@@ -47,21 +47,21 @@ pub(super) fn check_windows(library: &[u8]) -> Result<()> {
 
 pub(super) fn check_macos(library: &[u8]) -> Result<()> {
     let universal = MachOFatFile32::parse(library).context("it is not a universal binary")?;
-    [Architecture::Aarch64, Architecture::X86_64]
-        .into_iter()
-        .try_for_each(|architecture| {
-            let slice = universal
-                .arches()
-                .iter()
-                .find(|slice| slice.architecture() == architecture);
-            let slice = slice.with_context(|| format!("it has no code for {architecture:?}"))?;
-            check_image(slice.data(library)?, architecture, PART_OF_APPLE)
-        })
+    for architecture in [Architecture::Aarch64, Architecture::X86_64] {
+        let slice = universal
+            .arches()
+            .iter()
+            .find(|slice| slice.architecture() == architecture)
+            .with_context(|| format!("it has no code for {architecture:?}"))?;
+        check_image(slice.data(library)?, architecture, PART_OF_APPLE)?;
+    }
+    Ok(())
 }
 
 pub(super) fn check_android(library: &[u8], architecture: Architecture) -> Result<()> {
     let file = File::parse(library)?;
-    // The NDK's start-up code brings this note, so a library that was linked against stubs lacks it.
+    // The NDK's start-up code brings this note, so a library that was linked against stubs lacks
+    // it.
     ensure!(
         file.section_by_name(".note.android.ident").is_some(),
         "it was not linked with the Android NDK"
@@ -99,17 +99,20 @@ fn check_image(image: &[u8], architecture: Architecture, system_libraries: &[&st
             system_libraries,
         )?;
     }
-    // Mach-O puts an underscore in front.
-    let is_entry = |name| matches!(name, NameOrOrdinal::Name::<&[u8]>(name) if name.ends_with(ENTRY_SYMBOL.as_bytes()));
     let exports: Vec<_> = file.exports()?.collect::<Result<_, _>>()?;
     ensure!(
-        exports.iter().any(|export| is_entry(export.name())),
+        exports.iter().any(|export| is_entry_symbol(export.name())),
         "it does not export {ENTRY_SYMBOL}"
     );
     check_size(image)
 }
 
-/// An ELF symbol without a version names no library.
+fn is_entry_symbol(symbol: NameOrOrdinal<&[u8]>) -> bool {
+    // Only the end is compared, because Mach-O puts an underscore in front of each name.
+    matches!(symbol, NameOrOrdinal::Name(name) if name.ends_with(ENTRY_SYMBOL.as_bytes()))
+}
+
+/// An empty name passes, because an ELF symbol without a version names no library.
 fn check_dependency(library: &str, system_libraries: &[&str]) -> Result<()> {
     let is_present = system_libraries
         .iter()
@@ -122,11 +125,7 @@ fn check_dependency(library: &str, system_libraries: &[&str]) -> Result<()> {
 }
 
 fn check_symbol_version(version: &str) -> Result<()> {
-    let mut numbers = version
-        .trim_start_matches("GLIBC_")
-        .split('.')
-        .map(|number| number.parse().ok());
-    let needed = numbers.next().flatten().zip(numbers.next().flatten());
+    let needed = glibc_number(version);
     ensure!(
         needed.is_some_and(|needed| needed <= GLIBC),
         "it needs {version}, past glibc {}.{}",
@@ -134,6 +133,14 @@ fn check_symbol_version(version: &str) -> Result<()> {
         GLIBC.1
     );
     Ok(())
+}
+
+/// The major and minor parts of a symbol's version, such as `GLIBC_2.2.5`.
+fn glibc_number(version: &str) -> Option<(u32, u32)> {
+    let mut parts = version.trim_start_matches("GLIBC_").split('.');
+    let major = parts.next()?.parse().ok()?;
+    let minor = parts.next()?.parse().ok()?;
+    Some((major, minor))
 }
 
 #[cfg(test)]

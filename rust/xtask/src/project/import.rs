@@ -29,13 +29,15 @@ pub(super) fn refresh(project: &Project, godot: &Godot) -> Result<()> {
         .iter()
         .filter(|line| Severity::is_error(line))
         .collect();
-    errors.iter().for_each(|line| eprintln!("{line}"));
+    for line in &errors {
+        eprintln!("{line}");
+    }
     ending
         .require_success()
         .with_context(|| format!("the import failed:\n{}", lines.join("\n")))?;
 
     if errors.is_empty() {
-        // Taken afresh, since the import writes files of its own.
+        // The stamp is computed again, since the import writes files of its own.
         fs::write(stamp_file, stamp(project, godot)?)?;
     }
     Ok(())
@@ -68,15 +70,15 @@ fn stamp(project: &Project, godot: &Godot) -> Result<String> {
     Ok(format!("{:016x}", hasher.finish()))
 }
 
-/// Scripts are read at run time. An import only records which global classes they declare.
+/// The lines that declare a script's global class, if it has one. An import records nothing else of
+/// a script.
 fn global_class_header(script: &Path) -> Option<String> {
-    let source = fs::read_to_string(script)
-        .ok()
-        .filter(|source| source.contains("class_name "))?;
-    Some(
-        source
-            .lines()
-            .filter(|line| line.contains("class_name ") || line.starts_with("extends "))
-            .collect(),
-    )
+    let source = fs::read_to_string(script).ok()?;
+    if !source.contains("class_name ") {
+        return None;
+    }
+    let header = source
+        .lines()
+        .filter(|line| line.contains("class_name ") || line.starts_with("extends "));
+    Some(header.collect())
 }

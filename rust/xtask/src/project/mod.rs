@@ -61,7 +61,8 @@ impl Project {
         self.dir.join(if is_visible { "godot" } else { ".godot" })
     }
 
-    /// An import that has to discover the extension by itself aborts at exit (Godot bug 111048).
+    /// Adds the addon to the list of extensions that Godot loads. An import that has to discover
+    /// the extension by itself aborts at exit (Godot bug 111048).
     pub(crate) fn register_extension(&self) -> Result<()> {
         let path = self.data_dir().join("extension_list.cfg");
         let list = if path.exists() {

@@ -19,7 +19,7 @@ pub(crate) struct Browser {
 }
 
 impl Browser {
-    /// Takes `CHROME_BIN` if it is set, or else searches PATH. Playwright goes into `dir`.
+    /// Takes `CHROME_BIN` if it is set, or else searches PATH. Installs Playwright in `dir`.
     pub(crate) fn install(dir: &Path) -> Result<Self> {
         let chromium = match env::var_os("CHROME_BIN") {
             Some(name) => which::which(name).ok(),
@@ -44,7 +44,8 @@ impl Browser {
         })
     }
 
-    /// Plays an export until it says that it is done, and returns its console. Any warning fails it.
+    /// Plays an export until it says that it is done, and returns its console. Any warning fails
+    /// it.
     pub(crate) fn play(
         &self,
         site: &Path,
@@ -62,8 +63,10 @@ impl Browser {
             .arg(site)
             .arg("--screenshot")
             .arg(screenshot);
-        // Only threads may depend on isolation, since many hosts do not offer it.
-        command.args(has_threads.then_some("--isolate"));
+        // Many hosts cannot isolate a page, so an export without threads must play without that.
+        if has_threads {
+            command.arg("--isolate");
+        }
         engine::capture_clean(command, TIME_LIMIT)
     }
 }

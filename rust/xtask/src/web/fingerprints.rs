@@ -11,11 +11,11 @@ impl Fingerprints {
     /// Reads the lines of the form `fingerprint HASH CASE`.
     pub(crate) fn read(output: &[String]) -> Result<Self> {
         let mut cases = BTreeMap::new();
-        for (hash, case) in output
+        let printed = output
             .iter()
-            .filter_map(|line| line.strip_prefix("fingerprint ")?.split_once(' '))
-        {
-            // A case whose settings have no effect would seem to test them.
+            .filter_map(|line| line.strip_prefix("fingerprint ")?.split_once(' '));
+        for (hash, case) in printed {
+            // Two equal maps mean that a case's settings had no effect, so it tests nothing.
             if let Some((twin, _)) = cases.iter().find(|(_, other)| *other == hash) {
                 bail!("the cases \"{twin}\" and \"{case}\" give the same map");
             }

@@ -1,4 +1,5 @@
-//! The parts of `cargo xtask check-web`. What runs in the game and in Node is in `tools/web_check/`.
+//! The parts of `cargo xtask check-web`. What runs in the game and in Node is in
+//! `tools/web_check/`.
 
 mod browser;
 mod fingerprints;

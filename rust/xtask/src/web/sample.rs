@@ -14,7 +14,7 @@ use crate::project::Project;
 use crate::{files, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
-/// Of two values for one setting, Godot takes the later.
+/// Appended to `project.godot`. Of two values for one setting, Godot takes the later.
 const MAIN_SCENE: &str = "\n[application]\nrun/main_scene=\"res://web_check/main.tscn\"\n";
 
 pub(crate) struct Sample<'a> {
@@ -23,7 +23,7 @@ pub(crate) struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    /// Replaces whatever is in `dir`.
+    /// Copies the sample and the addon to `dir`, replacing whatever is there.
     pub(crate) fn install(dir: &Path, addon: &Addon, godot: &'a Godot) -> Result<Self> {
         Shell::new()?.remove_path(dir)?;
         files::copy_project(&workspace::path("godot-project"), dir)?;
@@ -38,12 +38,12 @@ impl<'a> Sample<'a> {
         Ok(Self { project, godot })
     }
 
-    /// Returns what it prints on this machine.
+    /// Runs the sample on this machine, and returns what it prints.
     pub(crate) fn run_here(&self) -> Result<Vec<String>> {
         engine::capture_clean(self.godot.headless(self.project.dir()), TIME_LIMIT)
     }
 
-    /// Replaces whatever is in `site`.
+    /// Exports the sample to `site`, replacing whatever is there.
     pub(crate) fn export(&self, template: &Template, site: &Path) -> Result<()> {
         Shell::new()?.remove_path(site)?;
         fs::create_dir_all(site)?;
@@ -55,6 +55,7 @@ impl<'a> Sample<'a> {
         command
             .args(["--export-release", "Web"])
             .arg(site.join("index.html"));
-        engine::capture_clean(command, TIME_LIMIT).map(drop)
+        engine::capture_clean(command, TIME_LIMIT)?;
+        Ok(())
     }
 }
