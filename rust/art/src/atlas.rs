@@ -6,7 +6,7 @@ use crate::tile::{Role, Tile};
 
 const COLUMNS: usize = 12;
 
-/// Each group starts a new row, so that the image is easy to find one's way in.
+/// Each group starts a new row, so that tiles are easy to find in the image.
 fn rows(theme: &Theme) -> impl Iterator<Item = &[Tile]> {
     theme.groups.iter().flat_map(|group| group.chunks(COLUMNS))
 }

@@ -6,7 +6,8 @@ use crate::noise::roll;
 use crate::palette::{CLEAR, Colour, DEEP_ROCK, Ramp, ink};
 use crate::relief::{self, FACE_TOP, Surface};
 
-/// How far the rock draws back along one side. Each ends at 0, so that any two tiles meet.
+/// Three profiles of how many pixels the rock draws back from an open side. Each starts and ends at
+/// 0, so that any two tiles meet.
 const BAYS: [[i32; TILE as usize]; 3] = [
     [0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 1, 1, 1, 0],
     [0, 1, 1, 1, 0, 0, 0, 0, 1, 1, 2, 2, 1, 1, 0, 0],
@@ -25,6 +26,17 @@ pub(crate) struct Boulders {
     pub(crate) rock: Ramp,
     pub(crate) neighbours: Neighbours,
     pub(crate) seed: i32,
+}
+
+/// One side of the tile, as seen from a pixel.
+struct TileSide {
+    /// The direction in which the side faces.
+    dx: i32,
+    dy: i32,
+    /// The pixel's distance from the side.
+    inset: i32,
+    /// The pixel's place along the side.
+    along: i32,
 }
 
 impl Boulders {
@@ -53,29 +65,42 @@ impl Boulders {
 
     /// Whether a pixel is inside the rock's outline, if an open south side ends it at `last_row`.
     fn covers(&self, x: i32, y: i32, last_row: i32) -> bool {
-        let open = |&(dx, dy, _, _): &(i32, i32, i32, i32)| !self.neighbours.is_alike(dx, dy);
-        // Each side's direction, then the pixel's distance from that side and its place along it.
-        let sides = [
-            (-1, 0, x, y),
-            (1, 0, TILE - 1 - x, y),
-            (0, -1, y, x),
-            (0, 1, last_row - y, x),
-        ];
-        let in_bay = sides
-            .into_iter()
-            .filter(open)
-            .any(|(dx, dy, inset, along)| {
-                inset < BAYS[(self.seed + dx + 2 * dy).rem_euclid(3) as usize][along as usize]
-            });
-        let nearest = |pair: &[_]| {
-            pair.iter()
-                .copied()
-                .filter(open)
-                .map(|(_, _, inset, _)| inset)
-                .min()
+        let side = |dx, dy, inset, along| TileSide {
+            dx,
+            dy,
+            inset,
+            along,
         };
-        let corner = nearest(&sides[..2]).zip(nearest(&sides[2..]));
-        !in_bay && corner.is_none_or(|(across, down)| (across + 1) * (down + 1) > CORNER_CUT)
+        let sides = [
+            side(-1, 0, x, y),
+            side(1, 0, TILE - 1 - x, y),
+            side(0, -1, y, x),
+            side(0, 1, last_row - y, x),
+        ];
+        let is_open = |side: &&TileSide| !self.neighbours.is_alike(side.dx, side.dy);
+        if sides
+            .iter()
+            .filter(is_open)
+            .any(|side| self.is_in_bay(side))
+        {
+            return false;
+        }
+
+        // Where two open sides meet, the corner is rounded off.
+        let least_inset =
+            |pair: &[TileSide]| pair.iter().filter(is_open).map(|side| side.inset).min();
+        let Some(across) = least_inset(&sides[..2]) else {
+            return true;
+        };
+        let Some(down) = least_inset(&sides[2..]) else {
+            return true;
+        };
+        (across + 1) * (down + 1) > CORNER_CUT
+    }
+
+    fn is_in_bay(&self, side: &TileSide) -> bool {
+        let profile = (self.seed + side.dx + 2 * side.dy).rem_euclid(3);
+        side.inset < BAYS[profile as usize][side.along as usize]
     }
 
     fn top(&self, x: i32, y: i32) -> Colour {
@@ -93,20 +118,20 @@ impl Boulders {
             40..50 => 1,
             _ => return DEEP_ROCK,
         };
-        let apart = |dx, dy| self.boulder(x + dx, y + dy) != self.boulder(x, y);
-        let light = if apart(1, 0) || apart(0, 1) {
+        let is_other_boulder = |dx, dy| self.boulder(x + dx, y + dy) != self.boulder(x, y);
+        let light = if is_other_boulder(1, 0) || is_other_boulder(0, 1) {
             -2
         } else {
-            i32::from(level > 2 && apart(0, -1))
+            i32::from(level > 2 && is_other_boulder(0, -1))
         };
         self.rock.shade(level + light)
     }
 
     fn face(&self, x: i32, y: i32) -> Colour {
-        if [(-1, 0), (1, 0), (0, 1)]
+        let touches_ground = [(-1, 0), (1, 0), (0, 1)]
             .iter()
-            .any(|(dx, dy)| self.surface(x + dx, y + dy) == Surface::Ground)
-        {
+            .any(|(dx, dy)| self.surface(x + dx, y + dy) == Surface::Ground);
+        if touches_ground {
             return self.rock.shade(0);
         }
         // Slices of the boulder pattern, stretched upright, make columns of rock.
@@ -116,7 +141,8 @@ impl Boulders {
         } else {
             i32::from(column(x - 1) != column(x))
         };
-        self.rock.shade(if y < 12 { 3 } else { 2 } + light)
+        let level = if y < 12 { 3 } else { 2 };
+        self.rock.shade(level + light)
     }
 
     /// The middle of the boulder that a pixel belongs to.
@@ -127,11 +153,13 @@ impl Boulders {
                 y + roll(self.seed, 0, y, 3) - 1,
             )
         };
-        let nearest_copy = |of: i32, to: i32| of + (to - of + TILE / 2).div_euclid(TILE) * TILE;
-        (SHARED_BOULDERS
+        let middles = SHARED_BOULDERS
             .into_iter()
-            .chain(INNER_BOULDERS.map(jitter)))
-        .map(|(bx, by)| (nearest_copy(bx, x), nearest_copy(by, y)))
-        .min_by_key(|(bx, by)| (bx - x).pow(2) + (by - y).pow(2))
+            .chain(INNER_BOULDERS.map(jitter));
+        // The pattern repeats every tile, so each boulder has a copy within half a tile.
+        let nearest_copy = |of: i32, to: i32| of + (to - of + TILE / 2).div_euclid(TILE) * TILE;
+        middles
+            .map(|(bx, by)| (nearest_copy(bx, x), nearest_copy(by, y)))
+            .min_by_key(|(bx, by)| (bx - x).pow(2) + (by - y).pow(2))
     }
 }

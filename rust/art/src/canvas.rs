@@ -30,6 +30,10 @@ impl Canvas {
         Self::new(TILE, TILE, paint)
     }
 
+    pub(crate) fn clear_tile() -> Self {
+        Self::tile(|_, _| CLEAR)
+    }
+
     /// A sprite drawn as rows of palette letters.
     pub(crate) fn from_text(text: &str) -> Self {
         let rows: Vec<&[u8]> = text.split_whitespace().map(str::as_bytes).collect();
@@ -53,7 +57,7 @@ impl Canvas {
         })
     }
 
-    /// Transparent outside the image.
+    /// A pixel's colour. Pixels outside the image are transparent.
     pub(crate) fn get(&self, x: i32, y: i32) -> Colour {
         let inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
         if inside {
@@ -63,7 +67,7 @@ impl Canvas {
         }
     }
 
-    /// A copy with `top` laid over it, its corner at the given pixel.
+    /// A copy with `top` laid over it, with the top left corner of `top` at the given pixel.
     pub(crate) fn with(&self, top: &Self, left: i32, upper: i32) -> Self {
         Self::new(self.width, self.height, |x, y| {
             over(top.get(x - left, y - upper), self.get(x, y))

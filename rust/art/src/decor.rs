@@ -1,4 +1,5 @@
-//! Small things that lie on the floor. They have no outline, which tells them from things to pick up.
+//! Small things that lie on the floor. They have no outline, which tells them from things to pick
+//! up.
 
 pub(crate) const CRACK: &str = "
     -......

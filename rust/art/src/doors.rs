@@ -2,10 +2,11 @@
 //! turned a quarter, and join into one gate when several stand in a row.
 
 use crate::canvas::Canvas;
-use crate::palette::CLEAR;
 use crate::tile::{Role, Tile};
+use crate::tile_set_text;
 
-/// The letters that replace a leaf's `1`, `2` and `3` (light to dark) and its fittings' `4` and `5`.
+/// The palette letters that replace the digits in a door's sprite. `1` to `3` are the leaf, from
+/// light to dark, and `4` and `5` are its fittings.
 pub(crate) type Finish = [char; 5];
 
 pub(crate) const OAK: Finish = ['t', 'T', 'u', 'i', 'I'];
@@ -70,9 +71,10 @@ pub(crate) fn tiles(floor: &Canvas, finish: Finish) -> Vec<Tile> {
     ]
 }
 
-/// For looks that have no doors of their own: a door, a lock and a padlock, and below them the first two turned.
+/// Doors for looks that have none of their own. The first row has a door, a locked door and a
+/// padlock. The second row has both doors turned a quarter.
 pub(crate) fn stand_ins() -> Canvas {
-    let leaf = |finish| Canvas::tile(|_, _| CLEAR).with_text(&painted(CLOSED, finish), 0, 2);
+    let leaf = |finish| Canvas::clear_tile().with_text(&painted(CLOSED, finish), 0, 2);
     let turned = |image: Canvas| Canvas::tile(|x, y| image.get(y, x));
     let locked = |image: Canvas| image.with_text(PADLOCK, 4, 4);
     Canvas::sheet(&[
@@ -81,33 +83,19 @@ pub(crate) fn stand_ins() -> Canvas {
     ])
 }
 
-pub(crate) const STAND_IN_TILE_SET: &str = r#"[gd_resource type="TileSet" format=3]
-
-[ext_resource type="Texture2D" path="doors.png" id="doors"]
-
-[sub_resource type="CanvasTexture" id="texture"]
-diffuse_texture = ExtResource("doors")
-texture_filter = 1
-
-[sub_resource type="TileSetAtlasSource" id="source"]
-resource_name = "doors"
-texture = SubResource("texture")
-0:0/0 = 0
-1:0/0 = 0
-2:0/0 = 0
-0:1/0 = 0
-1:1/0 = 0
-
-[resource]
-sources/0 = SubResource("source")
-"#;
+/// The TileSet for the image of `stand_ins`.
+pub(crate) fn stand_in_tile_set() -> String {
+    let mut tiles = String::new();
+    for (x, y) in [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1)] {
+        tiles += &tile_set_text::tile_entry(x, y, &[]);
+    }
+    tile_set_text::with_one_image("doors", &tiles, "")
+}
 
 fn painted(text: &str, finish: Finish) -> String {
-    text.chars()
-        .map(|letter| {
-            letter
-                .to_digit(10)
-                .map_or(letter, |part| finish[part as usize - 1])
-        })
-        .collect()
+    let paint = |letter: char| match letter.to_digit(10) {
+        Some(part) => finish[part as usize - 1],
+        None => letter,
+    };
+    text.chars().map(paint).collect()
 }

@@ -18,6 +18,7 @@ mod relief;
 mod resources;
 mod themes;
 mod tile;
+mod tile_set_text;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,72 +49,52 @@ fn addon_dir() -> PathBuf {
 }
 
 /// Every generated file, by its path in the addon.
-fn files() -> impl Iterator<Item = (String, Content)> {
-    [("themes", theme_files()), ("features", feature_files())]
-        .into_iter()
-        .flat_map(|(folder, files)| {
-            files
-                .into_iter()
-                .map(move |(name, content)| (format!("{folder}/{name}"), content))
-        })
-}
-
-fn feature_files() -> Vec<(String, Content)> {
-    let features = features::all();
-    let mut files = vec![(
-        "tiles.tres".to_owned(),
-        Content::Text(features::tile_set(&features)),
-    )];
-    for (id, feature) in features.iter().enumerate() {
-        files.push((
-            format!("{}.png", feature.name),
-            Content::Image(feature.image()),
-        ));
-        files.push((
-            format!("{}.tres", feature.name),
-            Content::Text(features::resource(id, feature)),
-        ));
-    }
+fn files() -> Vec<(String, Content)> {
+    let mut files = theme_files();
+    files.extend(feature_files());
     files
 }
 
 fn theme_files() -> Vec<(String, Content)> {
     let themes = themes::all();
     let mut files = vec![
-        ("props.png".to_owned(), Content::Image(props::sheet())),
-        (
-            "tiles.tres".to_owned(),
-            Content::Text(resources::tile_set(&themes)),
-        ),
+        image("themes/props.png", props::sheet()),
+        text("themes/tiles.tres", resources::tile_set(&themes)),
+        image("themes/doors.png", doors::stand_ins()),
+        text("themes/door_tiles.tres", doors::stand_in_tile_set()),
+        image("themes/crypt.png", crypt::image()),
+        text("themes/crypt_tiles.tres", crypt::tile_set()),
+        text("themes/crypt_example.tscn", crypt::example_scene()),
+        text("themes/crypt.tres", crypt::theme()),
     ];
     for (id, theme) in themes.iter().enumerate() {
-        files.push((
-            format!("{}.png", theme.name),
-            Content::Image(atlas::image(theme)),
-        ));
-        files.push((
-            format!("{}.tres", theme.name),
-            Content::Text(resources::theme(id, theme)),
+        let stem = format!("themes/{}", theme.name);
+        files.push(image(&format!("{stem}.png"), atlas::image(theme)));
+        files.push(text(&format!("{stem}.tres"), resources::theme(id, theme)));
+    }
+    files
+}
+
+fn feature_files() -> Vec<(String, Content)> {
+    let features = features::all();
+    let mut files = vec![text("features/tiles.tres", features::tile_set(&features))];
+    for (id, feature) in features.iter().enumerate() {
+        let stem = format!("features/{}", feature.name);
+        files.push(image(&format!("{stem}.png"), feature.image()));
+        files.push(text(
+            &format!("{stem}.tres"),
+            features::resource(id, feature),
         ));
     }
-    files.extend([
-        ("doors.png".to_owned(), Content::Image(doors::stand_ins())),
-        (
-            "door_tiles.tres".to_owned(),
-            Content::Text(doors::STAND_IN_TILE_SET.to_owned()),
-        ),
-        ("crypt.png".to_owned(), Content::Image(crypt::image())),
-        (
-            "crypt_tiles.tres".to_owned(),
-            Content::Text(crypt::tile_set()),
-        ),
-        (
-            "crypt_example.tscn".to_owned(),
-            Content::Text(crypt::example_scene()),
-        ),
-        ("crypt.tres".to_owned(), Content::Text(crypt::theme())),
-    ]);
     files
+}
+
+fn image(path: &str, canvas: Canvas) -> (String, Content) {
+    (path.to_owned(), Content::Image(canvas))
+}
+
+fn text(path: &str, text: String) -> (String, Content) {
+    (path.to_owned(), Content::Text(text))
 }
 
 #[cfg(test)]
@@ -122,7 +103,8 @@ mod tests {
 
     use super::*;
 
-    /// Size and pixels, because the compressed bytes may change with the encoder's version.
+    /// A PNG's size and pixels. These are compared, because the compressed bytes may change with
+    /// the encoder's version.
     fn decode(bytes: Vec<u8>) -> Result<((u32, u32), Vec<u8>)> {
         let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info()?;
         let mut pixels = vec![0; reader.output_buffer_size().context("image too large")?];

@@ -9,7 +9,7 @@ use crate::relief::{self, FACE_TOP, Surface};
 pub(crate) struct Masonry {
     /// Eight shades.
     pub(crate) stone: Ramp,
-    /// The length of a coping stone. It divides the tile.
+    /// The length of a coping stone. The tile's width must be a multiple of it.
     pub(crate) coping_length: i32,
     /// The colour at a column and a row of the face, for a seed.
     pub(crate) face: fn(i32, i32, i32) -> Colour,
@@ -18,10 +18,10 @@ pub(crate) struct Masonry {
 impl Masonry {
     pub(crate) fn wall(&self, neighbours: Neighbours, seed: i32) -> Canvas {
         Canvas::tile(|x, y| {
-            let ends = (x == 0 && !neighbours.is_alike(-1, 0))
+            let is_wall_end = (x == 0 && !neighbours.is_alike(-1, 0))
                 || (x == TILE - 1 && !neighbours.is_alike(1, 0));
             match relief::square(neighbours, x, y) {
-                Surface::Face if ends => self.stone.shade(0),
+                Surface::Face if is_wall_end => self.stone.shade(0),
                 Surface::Face => (self.face)(x, y - FACE_TOP, seed),
                 _ => self.cap(neighbours, x, y, seed),
             }
@@ -30,7 +30,7 @@ impl Masonry {
 
     fn cap(&self, neighbours: Neighbours, x: i32, y: i32, seed: i32) -> Colour {
         let surface = |x, y| relief::square(neighbours, x, y);
-        // Every edge spends a pixel on its outline, except the one above a face.
+        // The outermost pixel of each edge is an outline, except on the edge above a face.
         let inset = |dx: i32, dy: i32| {
             let outline = i32::from(surface(x + dx, y + dy) == Surface::Ground);
             (dx.abs() - 1).max(dy.abs() - outline)

@@ -41,11 +41,14 @@ impl Neighbours {
     /// The 47 cases in which a corner is set only together with both of its sides.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         const CORNERS: u8 = 0b1010_1010;
-        let valid = |bits: &u8| bits & CORNERS & !(bits.rotate_left(1) & bits.rotate_right(1)) == 0;
-        (0..=u8::MAX).filter(valid).map(Self)
+        let is_valid = |bits: &u8| {
+            let between_set_bits = bits.rotate_left(1) & bits.rotate_right(1);
+            bits & CORNERS & !between_set_bits == 0
+        };
+        (0..=u8::MAX).filter(is_valid).map(Self)
     }
 
-    /// Whether the cell at this offset is of the same terrain. The tile's own cell is.
+    /// Whether the cell at this offset is of the same terrain. True for the offset (0, 0).
     pub(crate) fn is_alike(self, dx: i32, dy: i32) -> bool {
         let bit_at = [[5, 6, 7], [4, 0, 0], [3, 2, 1]];
         (dx, dy) == (0, 0) || self.has(bit_at[(dy + 1) as usize][(dx + 1) as usize])

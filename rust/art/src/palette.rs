@@ -36,7 +36,8 @@ pub(crate) fn over(top: Colour, bottom: Colour) -> Colour {
 pub(crate) struct Ramp(pub(crate) &'static [u32]);
 
 impl Ramp {
-    /// Levels past either end give that end, so that shading can add and subtract freely.
+    /// A level out of range gives the darkest or the lightest shade, so that shading can add and
+    /// subtract freely.
     pub(crate) fn shade(self, level: i32) -> Colour {
         rgb(self.0[level.clamp(0, self.0.len() as i32 - 1) as usize])
     }

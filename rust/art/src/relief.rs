@@ -1,4 +1,5 @@
-//! The shape of a wall tile, before any colour: what is top, what is front face, and what is ground.
+//! The shape of a wall tile, before any colour: what is top, what is front face, and what is
+//! ground.
 
 use crate::canvas::TILE;
 use crate::neighbours::Neighbours;
@@ -27,7 +28,8 @@ pub(crate) fn square(neighbours: Neighbours, x: i32, y: i32) -> Surface {
     }
 }
 
-/// The offset from a pixel of the top to the nearest one off it, if that is within a cap's width.
+/// The offset from a pixel of the wall's top to the nearest pixel that is not part of the top, if
+/// one is within a cap's width. Of two equally near, a straight offset wins over a diagonal one.
 pub(crate) fn nearest_edge(
     surface: impl Fn(i32, i32) -> Surface,
     (x, y): (i32, i32),

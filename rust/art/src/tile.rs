@@ -1,4 +1,5 @@
-//! A drawn tile and what it is for. Doors and themes make them, and the atlas and the resources read them.
+//! A drawn tile and what it is for. Doors and themes make them, and the atlas and the resources
+//! read them.
 
 use crate::canvas::Canvas;
 use crate::neighbours::Neighbours;

@@ -1,46 +1,31 @@
-//! The crypt's image and the text of its resources. Paths in them are relative, so that the folder can be moved.
+//! The crypt's image and the text of its resources. Paths in them are relative, so that the folder
+//! can be moved.
 
 use super::level;
 use super::tiles::{Tile, atlas};
 use crate::canvas::Canvas;
-use crate::resources::SQUARE;
+use crate::tile_set_text::{self, SQUARE};
 
 pub(crate) fn image() -> Canvas {
     let images: Vec<Vec<Canvas>> = atlas()
         .into_iter()
         .map(|row| row.into_iter().map(Tile::image).collect())
         .collect();
-    Canvas::sheet(
-        &images
-            .iter()
-            .map(|row| row.iter().collect())
-            .collect::<Vec<_>>(),
-    )
+    let rows: Vec<Vec<&Canvas>> = images.iter().map(|row| row.iter().collect()).collect();
+    Canvas::sheet(&rows)
 }
 
 pub(crate) fn tile_set() -> String {
-    let mut text = String::from(
-        r#"[gd_resource type="TileSet" format=3]
-
-[ext_resource type="Texture2D" path="crypt.png" id="crypt"]
-
-[sub_resource type="CanvasTexture" id="texture"]
-diffuse_texture = ExtResource("crypt")
-texture_filter = 1
-
-[sub_resource type="TileSetAtlasSource" id="source"]
-resource_name = "crypt"
-texture = SubResource("texture")
-"#,
-    );
+    let mut tiles = String::new();
     for tile in atlas().concat() {
-        let (x, y) = tile.coords();
-        text += &format!("{x}:{y}/0 = 0\n");
+        let mut properties = Vec::new();
         if tile.is_solid() {
-            text += &format!("{x}:{y}/0/physics_layer_0/polygon_0/points = {SQUARE}\n");
+            properties.push(tile_set_text::collision_property(SQUARE));
         }
+        let (x, y) = tile.coords();
+        tiles += &tile_set_text::tile_entry(x, y, &properties);
     }
-    text + "\n[resource]\nphysics_layer_0/collision_layer = 1\nsources/0 = SubResource(\"source\")\n"
+    tile_set_text::with_one_image("crypt", &tiles, "physics_layer_0/collision_layer = 1\n")
 }
 
 pub(crate) fn example_scene() -> String {
@@ -53,45 +38,49 @@ pub(crate) fn example_scene() -> String {
 "#,
     );
     for (name, tiles) in level::layers() {
-        // The engine's tile_map_data: a version, then x, y, source, atlas x, atlas y and alternative for each cell.
-        let record = |(x, y, tile): (i32, i32, Tile)| {
-            [
-                x as u16,
-                y as u16,
-                0,
-                tile.coords().0 as u16,
-                tile.coords().1 as u16,
-                0,
-            ]
-        };
-        let numbers = [0].into_iter().chain(tiles.into_iter().flat_map(record));
-        let bytes: Vec<String> = numbers
-            .flat_map(u16::to_le_bytes)
-            .map(|byte| byte.to_string())
-            .collect();
         text += &format!("\n[node name=\"{name}\" type=\"TileMapLayer\" parent=\".\"]\n");
-        text += &format!(
-            "tile_map_data = PackedByteArray({})\ntile_set = ExtResource(\"tiles\")\n",
-            bytes.join(", ")
-        );
+        text += &format!("tile_map_data = {}\n", tile_map_data(tiles));
+        text += "tile_set = ExtResource(\"tiles\")\n";
     }
     text
 }
 
+/// A layer in Godot's format: a version, then each cell's x, y, source, atlas x, atlas y and
+/// alternative.
+fn tile_map_data(layer: level::Layer) -> String {
+    let mut numbers = vec![0];
+    for (x, y, tile) in layer {
+        let (atlas_x, atlas_y) = tile.coords();
+        numbers.extend([x as u16, y as u16, 0, atlas_x as u16, atlas_y as u16, 0]);
+    }
+    let bytes: Vec<String> = numbers
+        .into_iter()
+        .flat_map(u16::to_le_bytes)
+        .map(|byte| byte.to_string())
+        .collect();
+    format!("PackedByteArray({})", bytes.join(", "))
+}
+
+fn coords_of(tile: Tile) -> String {
+    tile_set_text::coords_array(std::iter::once(tile.coords()))
+}
+
+fn door_brush(is_locked: bool) -> String {
+    let front = coords_of(Tile::Door {
+        is_locked,
+        is_upright: false,
+    });
+    let side = coords_of(Tile::Door {
+        is_locked,
+        is_upright: true,
+    });
+    format!("atlas_coords = {front}\nside_coords = {side}")
+}
+
 pub(crate) fn theme() -> String {
-    let list = |tile: Tile| format!("Array[Vector2i]([Vector2i{:?}])", tile.coords());
-    let door = |is_locked| {
-        let [front, side] = [false, true].map(|is_upright| {
-            list(Tile::Door {
-                is_locked,
-                is_upright,
-            })
-        });
-        format!("atlas_coords = {front}\nside_coords = {side}")
-    };
-    let locked_door = door(true);
-    let door = door(false);
-    let urn = list(Tile::Urn);
+    let door = door_brush(false);
+    let locked_door = door_brush(true);
+    let urn = coords_of(Tile::Urn);
     format!(
         r#"[gd_resource type="MapGenTheme" format=3]
 

@@ -1,4 +1,5 @@
-//! The crypt: tall walls seen from the front, with no terrains. Its theme learns from an example scene.
+//! The crypt: tall walls seen from the front, with no terrains. Its theme learns from an example
+//! scene.
 
 mod files;
 mod level;

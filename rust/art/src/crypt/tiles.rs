@@ -2,7 +2,7 @@
 
 use crate::canvas::{Canvas, TILE};
 use crate::noise::roll;
-use crate::palette::{DEEP_ROCK, Ramp, faded};
+use crate::palette::{CLEAR, DEEP_ROCK, Ramp, faded, ink};
 
 const FLAGSTONE: Ramp = Ramp(&[0x262a38, 0x343a4b, 0x3e4658, 0x485165, 0x566177]);
 const BRICK: Ramp = Ramp(&[0x231d2e, 0x3d3348, 0x574659, 0x6c586a, 0x846d7b, 0x9c858d]);
@@ -37,7 +37,8 @@ pub(super) enum Tile {
     /// The column and row within a seal of 2 by 2.
     Seal(i32, i32),
     Top(Edges),
-    /// 0 is the foot of the wall, and 1 the row above. An end is -1 or 1 where the wall turns a corner.
+    /// `row` is 0 at the foot of the wall, and 1 above that. `end` is -1 or 1 where the wall turns
+    /// a corner on the left or the right, and otherwise 0.
     Face {
         row: i32,
         end: i32,
@@ -90,7 +91,8 @@ pub(super) fn atlas() -> Vec<Vec<Tile>> {
 }
 
 impl Tile {
-    /// The top that ends in these directions, if there is one.
+    /// The tile for a wall's top that ends in the directions for which `ends` is true, if any fits.
+    /// Sides come before inner corners, and two sides before one.
     pub(super) fn top(ends: impl Fn(i32, i32) -> bool) -> Option<Tile> {
         let is_side = |edges: &Edges| edges[0].0 * edges[0].1 == 0;
         let fitting = TOPS
@@ -102,13 +104,12 @@ impl Tile {
     }
 
     pub(super) fn coords(self) -> (usize, usize) {
-        let in_row =
-            |(y, row): (usize, Vec<Tile>)| Some((row.iter().position(|&tile| tile == self)?, y));
-        atlas()
-            .into_iter()
-            .enumerate()
-            .find_map(in_row)
-            .expect("every tile is in the atlas")
+        for (y, row) in atlas().iter().enumerate() {
+            if let Some(x) = row.iter().position(|&tile| tile == self) {
+                return (x, y);
+            }
+        }
+        unreachable!("every tile is in the atlas")
     }
 
     pub(super) fn is_solid(self) -> bool {
@@ -131,20 +132,17 @@ impl Tile {
         match self {
             Self::Floor(variant) => floor(variant),
             Self::CrackedFloor => floor(0).with_text(CRACK, 3, 2),
-            Self::ShadedFloor => floor(0).with(
-                &Canvas::tile(|_, y| faded(DEEP_ROCK, (130 - y / 2 * 40).max(0) as u8)),
-                0,
-                0,
-            ),
+            Self::ShadedFloor => {
+                let shadow = Canvas::tile(|_, y| faded(DEEP_ROCK, (130 - y / 2 * 40).max(0) as u8));
+                floor(0).with(&shadow, 0, 0)
+            }
             Self::Seal(column, row) => floor(0).with(&seal(), -column * TILE, -row * TILE),
             Self::Top(edges) => top(edges),
             Self::Face { row, end } => face(row, end),
             Self::CrackedFace => face(1, 0).with_text(CRACK, 3, 3),
-            Self::Banner { row } => {
-                Canvas::tile(|_, _| [0; 4]).with_text(BANNER, 2, 3 - (1 - row) * TILE)
-            }
-            Self::Torch => Canvas::tile(|_, _| [0; 4])
-                .with_glow(crate::palette::ink('Y'), 8, 7)
+            Self::Banner { row } => Canvas::clear_tile().with_text(BANNER, 2, 3 - (1 - row) * TILE),
+            Self::Torch => Canvas::clear_tile()
+                .with_glow(ink('Y'), 8, 7)
                 .with_text(TORCH, 5, 3),
             Self::Niche => face(0, 0).with_text(NICHE, 3, 1),
             Self::Door {
@@ -163,14 +161,15 @@ impl Tile {
     }
 }
 
-/// One slab, two or four.
+/// The variants 0, 1 and 2 have one slab, two and four.
 fn floor(variant: i32) -> Canvas {
     let (width, height) = [(16, 16), (16, 8), (8, 8)][variant as usize];
     Canvas::tile(|x, y| {
-        let speck = [-1, 1]
-            .get(roll(variant, x, y, 26) as usize)
-            .copied()
-            .unwrap_or(0);
+        let speck = match roll(variant, x, y, 26) {
+            0 => -1,
+            1 => 1,
+            _ => 0,
+        };
         FLAGSTONE.shade(match (x % width, y % height) {
             (across, down) if across == width - 1 || down == height - 1 => 1,
             (_, 0) => 3,
@@ -185,10 +184,10 @@ fn seal() -> Canvas {
         let dx = (2 * x - 31).abs();
         let dy = (2 * y - 31).abs();
         match (dx * dx + dy * dy).isqrt() {
-            30.. => [0; 4],
+            30.. => CLEAR,
             28..30 | 20..22 => FLAGSTONE.shade(0),
             22..28 => FLAGSTONE.shade(4),
-            _ if dx + dy < 18 && dx.min(dy) * 3 + dx.max(dy) < 22 => crate::palette::ink('O'),
+            _ if dx + dy < 18 && dx.min(dy) * 3 + dx.max(dy) < 22 => ink('O'),
             _ => FLAGSTONE.shade(1),
         }
     })
@@ -196,13 +195,11 @@ fn seal() -> Canvas {
 
 fn top(edges: Edges) -> Canvas {
     Canvas::tile(|x, y| {
-        let to_edge =
-            |position: i32, way: i32| [position, 0, TILE - 1 - position][(way + 1) as usize];
         let distances = edges.iter().map(|&(dx, dy)| {
-            (
-                to_edge(x, dx).max(to_edge(y, dy)),
-                to_edge(x, dx) > to_edge(y, dy) || dy == 0,
-            )
+            let across = distance_to_edge(x, dx);
+            let down = distance_to_edge(y, dy);
+            let is_upright = across > down || dy == 0;
+            (across.max(down), is_upright)
         });
         let (distance, is_upright) = distances.min().expect("a top has an edge");
         let along = if is_upright { y } else { x };
@@ -217,13 +214,23 @@ fn top(edges: Edges) -> Canvas {
     })
 }
 
+/// On one axis, the distance to the tile's edge in `direction`. It is 0 if the direction is 0.
+fn distance_to_edge(position: i32, direction: i32) -> i32 {
+    match direction {
+        -1 => position,
+        1 => TILE - 1 - position,
+        _ => 0,
+    }
+}
+
 /// Courses of bricks that darken towards the foot.
 fn face(row: i32, end: i32) -> Canvas {
     Canvas::tile(|x, y| {
         let course = (1 - row) * 4 + y / 4;
         let along = (x + course % 2 * 4) % TILE;
-        let light = 3 - i32::from(course == 0 || course > 5)
-            + i32::from(roll(3, along / 8, course, 4) == 0);
+        let is_shaded = course == 0 || course > 5;
+        let is_pale_brick = roll(3, along / 8, course, 4) == 0;
+        let light = 3 - i32::from(is_shaded) + i32::from(is_pale_brick);
         BRICK.shade(match (end, x) {
             (-1, 0) | (1, 15) => 0,
             _ if y % 4 == 3 || along % 8 == 7 => 1 - i32::from(course == 7),

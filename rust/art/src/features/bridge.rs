@@ -57,7 +57,8 @@ const UP_DOWN_WEAR: &str = "
     I......";
 
 pub(super) fn feature() -> Feature {
-    let [left_right, up_down] = [LEFT_RIGHT, UP_DOWN].map(Canvas::from_text);
+    let left_right = Canvas::from_text(LEFT_RIGHT);
+    let up_down = Canvas::from_text(UP_DOWN);
     let worn_left_right = left_right.with_text(LEFT_RIGHT_WEAR, 4, 4);
     let worn_up_down = up_down.with_text(UP_DOWN_WEAR, 5, 8);
     let tiles = vec![

@@ -1,4 +1,5 @@
-//! A hole in the floor. Only its north side shows a cliff, as only a room's north wall shows a face.
+//! A hole in the floor. Only its north side shows a cliff, as only a room's north wall shows a
+//! face.
 
 use super::feature::{Body, Feature, terrain};
 use super::outline::Outline;
@@ -8,7 +9,7 @@ use crate::neighbours::Neighbours;
 use crate::noise::roll;
 use crate::palette::{CLEAR, Ramp, faded, ink};
 
-/// It starts darker than solid rock, which tells a chasm from the inside of a wall.
+/// The darkest shades are darker than solid rock, which tells a chasm from the inside of a wall.
 const ROCK: Ramp = Ramp(&[
     0x07060c, 0x0d0b15, 0x191521, 0x28222e, 0x3a313c, 0x4f444b, 0x685a5c,
 ]);
@@ -41,23 +42,17 @@ fn tile(neighbours: Neighbours, seed: i32) -> Canvas {
             2 => 1,
             _ => i32::from(roll(seed, x / 2, y, 40) == 0),
         };
-        ROCK.shade(
-            outline
-                .drop(x, y)
-                .map_or(side, |drop| cliff(&outline, x, y, drop).max(side)),
-        )
+        let level = match outline.drop(x, y) {
+            Some(drop) => cliff(&outline, x, y, drop).max(side),
+            None => side,
+        };
+        ROCK.shade(level)
     })
 }
 
-/// The shade of upright slabs that darken as they fall.
-fn cliff(
-    &Outline {
-        neighbours, seed, ..
-    }: &Outline,
-    x: i32,
-    y: i32,
-    drop: i32,
-) -> i32 {
+/// The shade of a cliff, `drop` pixels below its edge. Its upright slabs darken towards the bottom.
+fn cliff(outline: &Outline, x: i32, y: i32, drop: i32) -> i32 {
+    let seed = outline.seed;
     if drop == 0 {
         return 2;
     }
@@ -68,9 +63,9 @@ fn cliff(
         i32::from(slab(x - 1) != slab(x))
     };
     let level = 6 - (drop + roll(seed, slab(x), 0, 3)) / 2 + light;
-    // The tile below cannot know of the cliff, so it must be dark by the last row.
-    // In a narrow crack it ends sooner, to leave some darkness.
-    let last_row = if neighbours.is_alike(0, 1) {
+    // The tile below cannot know of the cliff, so the cliff must be dark by the last row.
+    // In a narrow crack the cliff ends sooner, to leave some darkness.
+    let last_row = if outline.neighbours.is_alike(0, 1) {
         TILE - 1
     } else {
         10

@@ -4,14 +4,14 @@ use crate::canvas::Canvas;
 use crate::neighbours::Neighbours;
 use crate::palette::Colour;
 
-/// The length of every animation.
+/// The number of frames in every animation.
 pub(super) const FRAMES: i32 = 4;
 
 const TILES_PER_ROW: usize = 8;
 
 pub(crate) struct Feature {
     pub(crate) name: &'static str,
-    /// On a minimap, and in the TileSet editor.
+    /// Stands for the feature on a minimap, and in the TileSet editor.
     pub(super) colour: Colour,
     pub(super) body: Body,
     /// Frames a second, if its tiles have several.
@@ -23,9 +23,9 @@ pub(crate) struct Feature {
 #[derive(Clone, Copy)]
 pub(super) enum Body {
     Open,
-    /// Bodies, anywhere in the cell.
+    /// Stops bodies, anywhere in the cell.
     Pit,
-    /// Bodies and light, within this polygon.
+    /// Stops bodies and light, within this polygon.
     Solid(&'static str),
 }
 
@@ -33,7 +33,7 @@ pub(super) enum Body {
 pub(super) enum Role {
     Terrain(Neighbours),
     Plain,
-    /// Plain, and it may be mirrored either way.
+    /// A plain tile that may be mirrored either way.
     Flippable,
     /// Takes a plain tile's place where the feature runs up and down.
     Upright,
@@ -61,7 +61,9 @@ impl Tile {
 pub(super) fn terrain(draw: impl Fn(Neighbours, i32) -> Vec<Canvas>) -> Vec<Tile> {
     let centres = [Neighbours::SURROUNDED; 5];
     let edges = Neighbours::EDGES.into_iter().flat_map(|edge| [edge; 3]);
-    (Neighbours::all().chain(centres).chain(edges).zip(1..))
+    let cases = Neighbours::all().chain(centres).chain(edges);
+    cases
+        .zip(1..)
         .map(|(case, seed)| Tile {
             role: Role::Terrain(case),
             probability: 1.0,
@@ -73,23 +75,20 @@ pub(super) fn terrain(draw: impl Fn(Neighbours, i32) -> Vec<Canvas>) -> Vec<Tile
 impl Feature {
     /// A tile's later frames lie to its right, where Godot looks for them.
     pub(crate) fn image(&self) -> Canvas {
-        let rows = self.tiles.chunks(TILES_PER_ROW);
-        Canvas::sheet(
-            &rows
-                .map(|row| row.iter().flat_map(|tile| &tile.frames).collect())
-                .collect::<Vec<_>>(),
-        )
+        let rows: Vec<Vec<&Canvas>> = self
+            .tiles
+            .chunks(TILES_PER_ROW)
+            .map(|row| row.iter().flat_map(|tile| &tile.frames).collect())
+            .collect();
+        Canvas::sheet(&rows)
     }
 
     /// Every tile with its atlas coordinates.
     pub(super) fn placed_tiles(&self) -> impl Iterator<Item = (usize, usize, &Tile)> {
-        let tiles = self.tiles.iter().enumerate();
-        tiles.map(|(i, tile)| {
-            (
-                i % TILES_PER_ROW * tile.frames.len(),
-                i / TILES_PER_ROW,
-                tile,
-            )
+        self.tiles.iter().enumerate().map(|(index, tile)| {
+            let x = index % TILES_PER_ROW * tile.frames.len();
+            let y = index / TILES_PER_ROW;
+            (x, y, tile)
         })
     }
 

@@ -1,9 +1,11 @@
-//! The text of the MapGenFeature resources. Paths in them are relative, so that the folder can be moved.
+//! The text of the MapGenFeature resources. Paths in them are relative, so that the folder can be
+//! moved.
 
 use super::feature::{Feature, Role};
-use crate::resources::coords_array;
+use crate::tile_set_text::coords_array;
 
-/// Each feature's properties, as Godot writes them. A value that ends in `.tres` is another feature.
+/// Each feature's properties, as Godot writes them. A value that ends in `.tres` is another
+/// feature.
 #[rustfmt::skip]
 const SETTINGS: [(&str, &[&str]); 8] = [
     ("water", &[
@@ -11,12 +13,12 @@ const SETTINGS: [(&str, &[&str]); 8] = [
         "shore = shallows.tres", "bridge = bridge.tres",
     ]),
     ("lava", &[
-        "shape = 1", "coverage = 0.06", "size = 60", "chance = 0.5",  "walkable = false",
+        "shape = 1", "coverage = 0.06", "size = 60", "chance = 0.5", "walkable = false",
         r#"symbol = "^""#, "bridge = bridge.tres",
     ]),
     ("chasm", &[
-        "shape = 1", "coverage = 0.07", "size = 70", "chance = 0.5", "walkable = false", r#"symbol = ":""#,
-        "bridge = bridge.tres",
+        "shape = 1", "coverage = 0.07", "size = 70", "chance = 0.5", "walkable = false",
+        r#"symbol = ":""#, "bridge = bridge.tres",
     ]),
     ("grass", &["shape = 0", "coverage = 0.14", "size = 16", r#"symbol = "\"""#]),
     ("rubble", &["shape = 0", "coverage = 0.06", "size = 4", "move_cost = 2", r#"symbol = "\"""#]),
@@ -33,7 +35,7 @@ pub(crate) fn resource(id: usize, feature: &Feature) -> String {
     let name = feature.name;
     let (_, settings) = SETTINGS
         .iter()
-        .find(|row| row.0 == name)
+        .find(|(feature_name, _)| *feature_name == name)
         .expect("every feature has settings");
     let mut links = String::new();
     let mut properties = String::new();

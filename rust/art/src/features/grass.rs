@@ -10,7 +10,7 @@ use crate::palette::{CLEAR, Ramp, faded};
 
 const GREEN: Ramp = Ramp(&[0x2c5236, 0x3c683c, 0x467640, 0x518445, 0x6ba24e, 0x92c260]);
 
-/// Blades are digits, which are levels of `GREEN`.
+/// Sprites of 3 by 3 pixels. Each digit is a level of `GREEN`.
 const TUFTS: [[&str; 3]; 4] = [
     ["5.4", "4.4", "141"],
     [".5.", "44.", "131"],
@@ -36,7 +36,7 @@ fn tile(neighbours: Neighbours, seed: i32) -> Canvas {
         roughness: 4,
     };
     let mut image = mat(&outline);
-    // One chance of a tuft in each square of a 3 by 3 grid keeps them apart.
+    // Each square of a 3 by 3 grid gets at most one tuft, which keeps the tufts apart.
     for square in 0..9 {
         let left = square % 3 * 5 + roll(seed, square, 1, 4);
         let upper = square / 3 * 5 + roll(seed, square, 2, 4);
@@ -55,11 +55,12 @@ fn tile(neighbours: Neighbours, seed: i32) -> Canvas {
 fn mat(outline: &Outline) -> Canvas {
     let seed = outline.seed;
     Canvas::tile(|x, y| {
-        // Two pixels tall, so that the fringe is made of blades.
-        let blade = |bound| roll(seed, x, (y + x % 2) / 2, bound);
-        let level =
-            2 + i32::from(mottle(6, seed, 4, x, y) + blade(40) > 80) - i32::from(blade(11) == 0);
-        match outline.depth(x, y) + blade(3) {
+        // The noise is two pixels tall, so that the fringe is made of blades.
+        let blade_roll = |bound| roll(seed, x, (y + x % 2) / 2, bound);
+        let is_light = mottle(6, seed, 4, x, y) + blade_roll(40) > 80;
+        let is_dark = blade_roll(11) == 0;
+        let level = 2 + i32::from(is_light) - i32::from(is_dark);
+        match outline.depth(x, y) + blade_roll(3) {
             ..0 => CLEAR,
             0 => faded(GREEN.shade(1), 90),
             1 => faded(GREEN.shade(level), 180),

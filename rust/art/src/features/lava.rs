@@ -38,13 +38,13 @@ fn tile(neighbours: Neighbours, seed: i32, frame: i32) -> Canvas {
         roughness: 2,
     };
     let has_bubble = seed % 3 == 0;
-    let bubble = Canvas::from_text(
-        BUBBLE[if has_bubble {
-            (frame + seed) % FRAMES
-        } else {
-            0
-        } as usize],
-    );
+    // The first frame of a bubble is empty.
+    let bubble_frame = if has_bubble {
+        (frame + seed) % FRAMES
+    } else {
+        0
+    };
+    let bubble = Canvas::from_text(BUBBLE[bubble_frame as usize]);
     let left = 2 + roll(seed, 0, 1, 9);
     let upper = 2 + roll(seed, 1, 1, 9);
     Canvas::tile(|x, y| {

@@ -17,7 +17,8 @@ use feature::Feature;
 pub(crate) use files::resource;
 pub(crate) use tile_set::tile_set;
 
-/// In the order of their source ids. Terrains come first, because a terrain's index is its source id.
+/// In the order of their source ids. Terrains come first, because a terrain's index is its source
+/// id.
 pub(crate) fn all() -> [Feature; 8] {
     [
         water::deep(),

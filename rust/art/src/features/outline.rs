@@ -4,7 +4,7 @@ use super::texture::mottle;
 use crate::canvas::TILE;
 use crate::neighbours::Neighbours;
 
-/// Depths are in these parts of a pixel.
+/// Distances are worked out in fractions of a pixel: this many to a pixel.
 const PARTS: i32 = 16;
 
 pub(super) struct Outline {
@@ -30,20 +30,20 @@ impl Outline {
 
     /// The distance to the open cells among the three that touch one corner.
     fn corner_depth(&self, (dx, dy): (i32, i32), x: i32, y: i32) -> i32 {
-        let inset = |side, at| if side < 0 { at } else { TILE - 1 - at } * PARTS + PARTS / 2;
+        let inset = |side, at| {
+            let pixels = if side < 0 { at } else { TILE - 1 - at };
+            pixels * PARTS + PARTS / 2
+        };
         let across = inset(dx, x);
         let down = inset(dy, y);
         let length = |a: i32, b: i32| (a * a + b * b).isqrt();
         let alike = |dx, dy| self.neighbours.is_alike(dx, dy);
         match (alike(dx, 0), alike(0, dy)) {
             (false, false) => {
-                // A corner with room to spare is cut wider, so that a diagonal shore is less of a staircase.
-                let radius = PARTS
-                    * if alike(-dx, 0) && alike(0, -dy) {
-                        14
-                    } else {
-                        8
-                    };
+                // A corner with room to spare is cut wider, so that a diagonal shore is less of a
+                // staircase.
+                let has_room = alike(-dx, 0) && alike(0, -dy);
+                let radius = if has_room { 14 * PARTS } else { 8 * PARTS };
                 radius - length((radius - across).max(0), (radius - down).max(0))
             }
             (false, true) => across,
@@ -53,7 +53,8 @@ impl Outline {
         }
     }
 
-    /// How many pixels lie between this one and bare floor straight above it, if the tile shows any.
+    /// How many pixels lie between this one and bare floor straight above it, if the tile shows
+    /// any.
     pub(super) fn drop(&self, x: i32, y: i32) -> Option<i32> {
         (0..y).find(|rows| self.depth(x, y - rows - 1) < 0)
     }

@@ -61,10 +61,8 @@ const BROKEN: &str = "
     .==----------kk.";
 
 pub(super) fn feature() -> Feature {
-    let tile = |(probability, text)| Tile::still(Role::Plain, probability, Canvas::from_text(text));
-    let tiles = [(1.0, WHOLE), (0.35, MOSSY), (0.2, BROKEN)]
-        .map(tile)
-        .into();
+    let tile = |probability, text| Tile::still(Role::Plain, probability, Canvas::from_text(text));
+    let tiles = vec![tile(1.0, WHOLE), tile(0.35, MOSSY), tile(0.2, BROKEN)];
     Feature {
         name: "pillars",
         colour: ink('5'),

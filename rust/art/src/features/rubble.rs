@@ -1,8 +1,9 @@
-//! Scattered stones. They are lit from straight overhead, because their brush turns them upside down too.
+//! Scattered stones. They are lit from straight overhead, because their brush turns them upside
+//! down too.
 
 use super::feature::{Body, Feature, Role, Tile};
 use crate::canvas::Canvas;
-use crate::palette::{CLEAR, ink};
+use crate::palette::ink;
 
 const BOULDER: &str = "
     ..-==-..
@@ -88,10 +89,10 @@ const HEAPS: [&[(&str, i32, i32)]; 8] = [
 
 pub(super) fn feature() -> Feature {
     let tile = |heap: &[(&str, i32, i32)]| {
-        let empty = Canvas::tile(|_, _| CLEAR);
-        let image = heap
-            .iter()
-            .fold(empty, |image, &(stone, x, y)| image.with_text(stone, x, y));
+        let mut image = Canvas::clear_tile();
+        for &(stone, x, y) in heap {
+            image = image.with_text(stone, x, y);
+        }
         Tile::still(Role::Flippable, 1.0, image)
     };
     Feature {

@@ -11,19 +11,14 @@ pub(super) fn mottle(layer: i32, seed: i32, step: i32, x: i32, y: i32) -> i32 {
     let corner = |dx, dy| {
         let x = (x / step + dx) * step % TILE;
         let y = (y / step + dy) * step % TILE;
-        roll(
-            layer + 100 * if x == 0 || y == 0 { 0 } else { seed },
-            x,
-            y,
-            100,
-        )
+        let is_on_border = x == 0 || y == 0;
+        let seed = if is_on_border { 0 } else { seed };
+        roll(layer + 100 * seed, x, y, 100)
     };
     let blend = |from, to, at| from * (step - at % step) + to * (at % step);
-    blend(
-        blend(corner(0, 0), corner(1, 0), x),
-        blend(corner(0, 1), corner(1, 1), x),
-        y,
-    ) / (step * step)
+    let upper = blend(corner(0, 0), corner(1, 0), x);
+    let lower = blend(corner(0, 1), corner(1, 1), x);
+    blend(upper, lower, y) / (step * step)
 }
 
 /// A gentle swing that repeats every four steps.
@@ -40,6 +35,7 @@ pub(super) fn seam_distance(seed: i32, frame: i32, x: i32, y: i32) -> i32 {
     let inner = (5 + roll(seed, 0, 0, 5), 7 + roll(seed, 1, 0, 4));
     let mut distances = Vec::new();
     for ((cell_x, cell_y), phase) in SHARED_CELLS.into_iter().chain([inner]).zip(0..) {
+        // The cell repeats in this tile and in the eight around it.
         for copy in 0..9 {
             let dx = 4 * (cell_x + (copy % 3 - 1) * TILE - x) + 3 * sway(frame + phase);
             let dy = 4 * (cell_y + (copy / 3 - 1) * TILE - y) + 3 * sway(frame + phase + 1);

@@ -1,24 +1,22 @@
 //! The text of the features' TileSet.
 
 use super::feature::{Body, Feature, Role, Tile};
-use crate::resources::{self, LAYERS, SQUARE};
+use crate::tile_set_text::{self, LAYERS, SQUARE};
 
 /// A feature's index is its source id, and its terrain if it has one.
 pub(crate) fn tile_set(features: &[Feature]) -> String {
-    let mut text = resources::tile_set_header(features.iter().map(|feature| feature.name));
+    let mut text = tile_set_text::header(features.iter().map(|feature| feature.name));
     for (id, feature) in features.iter().enumerate() {
         text += &source(id, feature);
     }
     text += LAYERS;
-    for (id, feature) in features
-        .iter()
-        .enumerate()
-        .filter(|(_, feature)| feature.is_terrain())
-    {
-        text += &resources::terrain_entry(id, feature.name, &feature.colour_text());
+    for (id, feature) in features.iter().enumerate() {
+        if feature.is_terrain() {
+            text += &tile_set_text::terrain_entry(id, feature.name, &feature.colour_text());
+        }
     }
-    for (id, Feature { name, .. }) in features.iter().enumerate() {
-        text += &format!("sources/{id} = SubResource(\"{name}_source\")\n");
+    for (id, feature) in features.iter().enumerate() {
+        text += &tile_set_text::source_entry(id, feature.name);
     }
     text
 }
@@ -30,7 +28,7 @@ fn source(id: usize, feature: &Feature) -> String {
         text += &format!("\n[sub_resource type=\"OccluderPolygon2D\" id=\"{name}_occluder\"]\n");
         text += &format!("polygon = {polygon}\n");
     }
-    text += &resources::source_header(name);
+    text += &tile_set_text::source_header(name);
     for (x, y, tile) in feature.placed_tiles() {
         if let Some(speed) = feature.speed {
             text += &format!("{x}:{y}/animation_speed = {speed:?}\n");
@@ -38,30 +36,26 @@ fn source(id: usize, feature: &Feature) -> String {
                 text += &format!("{x}:{y}/animation_frame_{frame}/duration = 1.0\n");
             }
         }
-        text += &resources::tile_entry(x, y, &tile_properties(id, feature, tile));
+        text += &tile_set_text::tile_entry(x, y, &tile_properties(id, feature, tile));
     }
     text
 }
 
-fn tile_properties(
-    terrain: usize,
-    Feature { name, body, .. }: &Feature,
-    tile: &Tile,
-) -> Vec<String> {
-    let collision = |polygon| format!("physics_layer_0/polygon_0/points = {polygon}");
-    let mut properties = match *body {
+fn tile_properties(terrain: usize, feature: &Feature, tile: &Tile) -> Vec<String> {
+    let name = feature.name;
+    let mut properties = match feature.body {
         Body::Open => Vec::new(),
-        Body::Pit => vec![collision(SQUARE)],
+        Body::Pit => vec![tile_set_text::collision_property(SQUARE)],
         Body::Solid(polygon) => vec![
             format!("occlusion_layer_0/polygon_0/polygon = SubResource(\"{name}_occluder\")"),
-            collision(polygon),
+            tile_set_text::collision_property(polygon),
         ],
     };
     if tile.probability != 1.0 {
         properties.push(format!("probability = {:?}", tile.probability));
     }
     if let Role::Terrain(neighbours) = tile.role {
-        properties.extend(resources::terrain_properties(terrain, neighbours));
+        properties.extend(tile_set_text::terrain_properties(terrain, neighbours));
     }
     properties
 }

@@ -15,7 +15,7 @@ const WATER: Ramp = Ramp(&[
 /// Strong enough to stay blue over a brown floor.
 const SHALLOW: Colour = rgb(0x3498e0);
 
-/// Both kinds share it, so that they move together.
+/// Deep water and shallows have one speed, so that they move together.
 const SPEED: Option<f32> = Some(3.0);
 
 /// A crest that rises, spreads and breaks.
@@ -51,7 +51,8 @@ pub(super) fn shallows() -> Feature {
     }
 }
 
-/// Its edge pales and thins without foam, so that it reads as a slope under shallows and as a shore without.
+/// The edge of deep water pales and has no foam. So it looks like a slope where shallows cover it,
+/// and like a shore where they do not.
 fn deep_tile(neighbours: Neighbours, seed: i32, frame: i32) -> Canvas {
     let outline = Outline {
         neighbours,

@@ -64,16 +64,12 @@ pub(super) fn theme() -> Theme {
 }
 
 fn wall(neighbours: Neighbours, seed: i32) -> Canvas {
-    floor(seed).with(
-        &Boulders {
-            rock: ROCK,
-            neighbours,
-            seed,
-        }
-        .draw(),
-        0,
-        0,
-    )
+    let boulders = Boulders {
+        rock: ROCK,
+        neighbours,
+        seed,
+    };
+    floor(seed).with(&boulders.draw(), 0, 0)
 }
 
 fn floor(seed: i32) -> Canvas {

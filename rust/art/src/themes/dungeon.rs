@@ -99,16 +99,17 @@ fn floor(paving: usize) -> Canvas {
         }
     };
     Canvas::tile(|x, y| {
-        let apart = |dx, dy| stone(x + dx, y + dy) != stone(x, y);
+        let is_other_stone = |dx, dy| stone(x + dx, y + dy) != stone(x, y);
         let tone = 2 + roll(seed, stone(x, y), 0, 3);
-        FLAGS.shade(if apart(1, 0) || apart(0, 1) {
+        let level = if is_other_stone(1, 0) || is_other_stone(0, 1) {
             i32::from(roll(seed, x, y, 3) == 0)
-        } else if apart(2, 0) && apart(0, 2) {
+        } else if is_other_stone(2, 0) && is_other_stone(0, 2) {
             1
-        } else if apart(0, -1) && !apart(-1, 0) {
+        } else if is_other_stone(0, -1) && !is_other_stone(-1, 0) {
             tone + 2
         } else {
             tone - i32::from(roll(seed, x / 2, y, 12) == 0)
-        })
+        };
+        FLAGS.shade(level)
     })
 }

@@ -41,11 +41,13 @@ fn walls(wall: Wall) -> Vec<Tile> {
 fn wall_variants(wall: Wall, ornaments: &[Ornament]) -> Vec<Tile> {
     let mut tiles = Vec::new();
     for case in Neighbours::FACING.into_iter().chain(Neighbours::FACELESS) {
-        tiles.extend((1..=2).map(|seed| Tile {
-            role: Role::Wall(case),
-            probability: 1.0,
-            image: wall(case, seed),
-        }));
+        for seed in 1..=2 {
+            tiles.push(Tile {
+                role: Role::Wall(case),
+                probability: 1.0,
+                image: wall(case, seed),
+            });
+        }
     }
     for case in Neighbours::FACING {
         for &(probability, add) in ornaments {

@@ -88,12 +88,15 @@ fn frieze(x: i32, row: i32, seed: i32) -> Colour {
         .filter_map(|digit| digit.to_digit(10))
         .collect();
     let level = levels[(row * 8 + x % 8) as usize] as i32;
-    STONE.shade(level - i32::from(level == 4 && roll(seed, x, row, 8) == 0))
+    let is_worn = level == 4 && roll(seed, x, row, 8) == 0;
+    STONE.shade(level - i32::from(is_worn))
 }
 
 fn floor(seed: i32) -> Canvas {
     Canvas::tile(|x, y| {
-        let tone = 2 + (x / 8 + y / 8) % 2 * 2 - i32::from(roll(seed, x / 8, y / 8, 4) == 0);
+        let chequer = (x / 8 + y / 8) % 2;
+        let is_dull = roll(seed, x / 8, y / 8, 4) == 0;
+        let tone = 2 + chequer * 2 - i32::from(is_dull);
         GLAZE.shade(match (x % 8, y % 8) {
             (7, 7) => 0,
             (7, _) | (_, 7) => 1,
