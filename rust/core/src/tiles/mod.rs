@@ -15,12 +15,14 @@ mod painting;
 pub mod schedule;
 mod surface;
 mod terrain;
+mod tile;
 mod tile_grid;
+mod variants;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use brush::{Brush, DoorBrush, Tile, UprightDoor, Variants};
+pub use brush::{Brush, DoorBrush, UprightDoor};
 pub use cell_shape::{CellShape, Collision, UNITS_PER_PIXEL};
 pub use decor::{Decor, Footprint, Props};
 pub use doors::{Blocker, DoorPart, DoorTiles, Doors, WIDEST_DOORWAY, WallDirection};
@@ -34,7 +36,9 @@ pub use pace::Pace;
 pub use painting::{LayerTile, Painting, RoomPlan, widen_entrances};
 pub use surface::{Surface, SurfaceBrush, WallStyle};
 pub use terrain::{Terrain, TerrainMode, TerrainSet, TerrainTile};
+pub use tile::Tile;
 pub use tile_grid::{TileGrid, TileLayout};
+pub use variants::Variants;
 
 use crate::grid::{Cell, Rect, Side};
 use crate::map::{CellState, Map};

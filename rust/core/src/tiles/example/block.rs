@@ -2,10 +2,8 @@
 //!
 //! An ornament lies within one block, so blocks need not know of each other, and chunks meet without a seam.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
-
 use super::Example;
+use super::block_cache::{BLOCK, Block};
 use super::level::Stack;
 use super::situation::{Band, Borders, FloorPlan, Situation};
 use super::table::{CERTAIN, RuleId};
@@ -13,28 +11,12 @@ use crate::foundation::Seed;
 use crate::grid::{BitGrid, Cell, Grid, Rect};
 use crate::tiles::{Collision, LayerTile, MapCells};
 
-pub(super) const BLOCK: i32 = 8;
-/// Enough for the blocks under one quadrant of an isometric layer.
-const CACHED_BLOCKS: usize = 24;
-
 /// The map that an example is to paint. Cells are the map's own.
 pub(in crate::tiles) struct BlockInput<'a> {
     pub cells: &'a MapCells<'a>,
     pub zone: usize,
     pub is_in_zone: &'a dyn Fn(Cell) -> bool,
     pub fill_solid: bool,
-}
-
-/// The blocks that were painted last, newest first.
-#[derive(Default)]
-pub(in crate::tiles) struct BlockCache(RefCell<VecDeque<Block>>);
-
-struct Block {
-    zone: usize,
-    area: Rect,
-    tiles: Vec<LayerTile>,
-    /// Where each cell's tiles begin, in reading order, and then where the last one's end.
-    starts: Vec<usize>,
 }
 
 impl Example {
@@ -65,30 +47,17 @@ impl Example {
         &self,
         input: &BlockInput,
         cell: Cell,
-        put: impl FnMut(LayerTile),
+        mut put: impl FnMut(LayerTile),
     ) {
-        let mut cache = input.cells.example_blocks.0.borrow_mut();
-        let known = cache
-            .iter()
-            .position(|block| block.area.contains(cell) && block.zone == input.zone);
-        let block = known.unwrap_or_else(|| {
-            let corner = (cell + input.cells.origin).divided(Cell::splat(BLOCK)) * BLOCK
-                - input.cells.origin;
-            cache.truncate(CACHED_BLOCKS - 1);
-            cache.push_front(self.paint(input, Rect::square(corner, BLOCK)));
-            0
+        let cells = input.cells;
+        let block = cells.example_blocks.get_or_paint(input.zone, cell, || {
+            // Blocks are aligned to the world, and not to the chunk.
+            let world_corner = (cell + cells.origin).divided(Cell::splat(BLOCK)) * BLOCK;
+            self.paint(input, Rect::square(world_corner - cells.origin, BLOCK))
         });
-        let Block {
-            area,
-            tiles,
-            starts,
-            ..
-        } = &cache[block];
-        let index = ((cell.y - area.min.y) * BLOCK + cell.x - area.min.x) as usize;
-        tiles[starts[index]..starts[index + 1]]
-            .iter()
-            .copied()
-            .for_each(put);
+        for &tile in block.tiles_at(cell) {
+            put(tile);
+        }
     }
 
     /// The tiles of a cell of a feature that the example shows. `alike` is the neighbours that have it too.

@@ -5,6 +5,8 @@
 
 mod autotile;
 mod block;
+mod block_cache;
+mod label;
 mod learning;
 mod level;
 mod picture;
@@ -14,10 +16,12 @@ mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) use block::{BlockCache, BlockInput};
+pub(super) use block::BlockInput;
+pub(super) use block_cache::BlockCache;
+pub use label::Label;
 pub use level::{Art, ExampleLevel, LayerFacts, NodeFacts, Purpose, TileFacts, TileSets};
 pub use picture::TilePicture;
-pub use reading::{Door, DoorLook, Doubt, Label, Reading, faces_without_collision};
+pub use reading::{Door, DoorLook, Doubt, Reading, faces_without_collision};
 
 use super::{Collision, LayerTile};
 use crate::grid::Side;

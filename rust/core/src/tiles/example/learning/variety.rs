@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::samples::{Sample, Samples};
 use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
-use crate::tiles::example::block::BLOCK;
+use crate::tiles::example::block_cache::BLOCK;
 use crate::tiles::example::level::{ExampleLevel, Stack};
 use crate::tiles::example::picture::Colors;
 use crate::tiles::example::situation::{Band, Borders, Situation};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Doubt;
+use super::clue::Clue;
 use super::marks::top_tile;
-use super::walls::Clue;
 use crate::grid::{BitGrid, Cell, Grid, Regions, Side};
 use crate::tiles::painting::{BLANK, StackId};
 use crate::tiles::{LayerTile, Painting};

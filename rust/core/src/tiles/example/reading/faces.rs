@@ -4,9 +4,9 @@
 
 use std::cmp::Reverse;
 
+use super::clue::Clue;
 use super::enclosure::Enclosures;
 use super::marks::Marks;
-use super::walls::Clue;
 use crate::grid::{BitGrid, Cell, Side};
 use crate::tiles::example::level::{ExampleLevel, MATERIAL_DISTANCE, top_layer};
 use crate::tiles::example::situation::MAX_FACE_HEIGHT;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Label;
 use crate::grid::{BitGrid, Cell};
 use crate::tiles::LayerTile;
+use crate::tiles::example::Label;
 use crate::tiles::example::level::ExampleLevel;
 
 pub(super) struct Marks {

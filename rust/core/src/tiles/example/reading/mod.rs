@@ -1,6 +1,8 @@
 //! The first step: says what each cell of an example is. Users can see the result, and correct it with marks.
 
+mod clue;
 mod doors;
+mod doubt;
 mod enclosure;
 mod faces;
 mod marks;
@@ -13,65 +15,15 @@ mod walls;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use doors::{Door, DoorLook};
+pub use doubt::Doubt;
 
+use super::Label;
 use super::level::{ExampleLevel, Stack};
 use crate::grid::{BitGrid, Cell};
 use crate::tiles::LayerTile;
 use crate::tiles::painting::BLANK;
+use clue::Clue;
 use marks::Marks;
-use walls::Clue;
-
-/// What a cell of an example is.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Label {
-    Floor,
-    Wall,
-    Door,
-    /// Something that stands on the floor or hangs on a wall, and belongs to that one place.
-    Prop,
-    Ignore,
-    Feature(String),
-}
-
-impl Label {
-    const PLAIN: [Self; 5] = [
-        Self::Floor,
-        Self::Wall,
-        Self::Door,
-        Self::Prop,
-        Self::Ignore,
-    ];
-
-    /// Any name but the five plain ones is that of a feature.
-    pub fn named(name: &str) -> Self {
-        let plain = Self::PLAIN
-            .into_iter()
-            .find(|label| label.name().eq_ignore_ascii_case(name));
-        plain.unwrap_or_else(|| Self::Feature(name.into()))
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Floor => "floor",
-            Self::Wall => "wall",
-            Self::Door => "door",
-            Self::Prop => "prop",
-            Self::Ignore => "ignore",
-            Self::Feature(name) => name,
-        }
-    }
-}
-
-/// Why a reading may be wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Doubt {
-    #[error("nothing but the outline of its tiles says which are walls")]
-    OnlyAnOutline,
-    #[error("no walls enclose its floor")]
-    NotEnclosed,
-    #[error("most of what borders its floor differs from the wall that was found")]
-    UnevenWalls,
-}
 
 /// All grids have the painting's size.
 pub struct Reading {

@@ -1,6 +1,7 @@
 //! Tries each way of telling walls from the rest, and keeps the one that encloses floor best.
 
 use super::Doubt;
+use super::clue::Clue;
 use super::enclosure::{self, Enclosures};
 use super::marks::Marks;
 use crate::grid::BitGrid;
@@ -9,15 +10,6 @@ use crate::tiles::painting::{BLANK, StackId, tally};
 use crate::tiles::{LayerTile, Painting};
 
 const MUCH_COLLISION: i64 = 24;
-
-/// What says that a cell is wall, and how far that is trusted.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Clue {
-    Outline = 1,
-    Layer = 2,
-    Name = 4,
-    Collision = 6,
-}
 
 pub(super) fn find_rooms(level: &ExampleLevel, marks: &Marks) -> Option<Enclosures> {
     let painting = &level.painting;
