@@ -1,7 +1,8 @@
 //! The lines on which the mesh's outline can lie, once it is moved in from the walls.
 //!
-//! Moving every wall by one distance leaves at most two lines for each cell and axis. They cut the plane into
-//! pieces that are either wholly free or wholly blocked, so the mesh can be found without any geometry.
+//! Moving every wall by one distance leaves at most two lines for each cell and axis. They cut the
+//! plane into pieces that are either wholly free or wholly blocked, so the mesh can be found
+//! without any geometry.
 
 use std::ops::RangeInclusive;
 
@@ -25,14 +26,18 @@ impl Inset {
             0.0
         };
         let resolution = resolution.min(0.5);
-        Self(match halves.fract() {
-            0.0 => halves / 2.0,
-            rest if rest > 1.0 - resolution => halves.ceil() / 2.0,
-            rest => (halves.floor() + rest.max(resolution)) / 2.0,
-        })
+        let rest = halves.fract();
+        let rounded_halves = if rest == 0.0 {
+            halves
+        } else if rest > 1.0 - resolution {
+            halves.ceil()
+        } else {
+            halves.floor() + rest.max(resolution)
+        };
+        Self(rounded_halves / 2.0)
     }
 
-    /// Whether the mesh gets through a passage so many cells wide.
+    /// Whether the mesh gets through a passage that is `width` cells wide.
     pub fn fits(self, width: i32) -> bool {
         self.0 * 2.0 < f64::from(width)
     }
@@ -40,10 +45,12 @@ impl Inset {
     /// Where piece number `piece` begins.
     fn line(self, piece: i64) -> f64 {
         let offset = self.0.fract().min(1.0 - self.0.fract());
-        match self.pieces_per_cell() {
-            1 => piece as f64 + offset,
-            _ if piece % 2 == 0 => (piece / 2) as f64 + offset,
-            _ => ((piece + 1) / 2) as f64 - offset,
+        if self.pieces_per_cell() == 1 {
+            piece as f64 + offset
+        } else if piece % 2 == 0 {
+            (piece / 2) as f64 + offset
+        } else {
+            ((piece + 1) / 2) as f64 - offset
         }
     }
 
@@ -78,34 +85,49 @@ impl InsetGrid {
     /// The blocks that depend on any cell of `area`.
     pub(super) fn blocks_reading(&self, area: Rect) -> Rect {
         let window = self.window(Cell::default());
-        let first_past = |cell: Cell| cell.divided(self.pitch) + Cell::splat(1);
+        let block_after = |cell: Cell| cell.divided(self.pitch) + Cell::splat(1);
         Rect {
-            min: first_past(area.min - window.end),
-            end: first_past(area.end - window.min - Cell::splat(1)),
+            min: block_after(area.min - window.end),
+            end: block_after(area.end - window.min - Cell::splat(1)),
         }
     }
 
     /// A bit for each free piece of a block, given the cells of its window.
     pub(super) fn free_rows(&self, walkable: &Grid<bool>) -> [u64; BLOCK as usize] {
         let window = self.window(Cell::default());
-        let free_in_row = |row: &[bool]| {
-            let blocked = row
-                .iter()
-                .rfold(0, |bits: u128, &walkable| bits << 1 | u128::from(!walkable));
-            self.reaches[0].iter().rfold(0, |bits: u64, xs| {
-                let under = (blocked >> (xs.start() - window.min.x)) as u64;
-                bits << 1 | u64::from(under.trailing_zeros() as i32 > xs.end() - xs.start())
-            })
-        };
-        let rows: Vec<u64> = walkable.rows().map(free_in_row).collect();
+        // Along x first: the free pieces in each row of cells.
+        let rows: Vec<u64> = walkable
+            .rows()
+            .map(|row| self.free_pieces_in_row(row, window.min.x))
+            .collect();
+        // Then along y: a piece is free if it is free in every row that it reaches.
         std::array::from_fn(|piece| {
-            self.reaches[1][piece]
-                .clone()
-                .fold(u64::MAX, |free, y| free & rows[(y - window.min.y) as usize])
+            let mut free = u64::MAX;
+            for y in self.reaches[1][piece].clone() {
+                free &= rows[(y - window.min.y) as usize];
+            }
+            free
         })
     }
 
-    /// Where a corner of one of the block's pieces lies. Blocks that share it get the very same numbers.
+    /// A bit for each piece that reaches only walkable cells of one row, which begins at `first_x`.
+    fn free_pieces_in_row(&self, row: &[bool], first_x: i32) -> u64 {
+        let mut blocked: u128 = 0;
+        for &is_walkable in row.iter().rev() {
+            blocked = blocked << 1 | u128::from(!is_walkable);
+        }
+        let mut free = 0;
+        for reach in self.reaches[0].iter().rev() {
+            let blocked_from_start = (blocked >> (reach.start() - first_x)) as u64;
+            let walkable_cells = blocked_from_start.trailing_zeros() as i32;
+            let is_free = walkable_cells > reach.end() - reach.start();
+            free = free << 1 | u64::from(is_free);
+        }
+        free
+    }
+
+    /// Where a corner of one of the block's pieces lies. Blocks that share it get the very same
+    /// numbers.
     pub(super) fn position(&self, block: Cell, corner: Cell) -> [f64; 2] {
         let piece =
             |block: i32, offset: i32| i64::from(block) * i64::from(BLOCK) + i64::from(offset);
@@ -117,16 +139,10 @@ impl InsetGrid {
 
     /// The cells that the block depends on.
     pub(super) fn window(&self, block: Cell) -> Rect {
-        let min = self
-            .reaches
-            .each_ref()
-            .map(|reaches| *reaches[0].start())
-            .into();
-        let end = self
-            .reaches
-            .each_ref()
-            .map(|reaches| reaches[BLOCK as usize - 1].end() + 1)
-            .into();
+        let [along_x, along_y] = &self.reaches;
+        let last = BLOCK as usize - 1;
+        let min = Cell::new(*along_x[0].start(), *along_y[0].start());
+        let end = Cell::new(along_x[last].end() + 1, along_y[last].end() + 1);
         Rect { min, end }.moved(Cell::new(block.x * self.pitch.x, block.y * self.pitch.y))
     }
 }

@@ -1,7 +1,8 @@
-//! A mesh of large rectangles that keep an agent's radius away from everything solid, for `MapGenNavigation`.
+//! A mesh of large rectangles that keep an agent's radius away from everything solid, for
+//! `MapGenNavigation`.
 //!
-//! The plane is cut into blocks, so that a change rebuilds only those around it. Polygons that touch share
-//! whole edges, within a block and between blocks, which is how Godot joins them.
+//! The plane is cut into blocks, so that a change rebuilds only those around it. Polygons that
+//! touch share whole edges, within a block and between blocks, which is how Godot joins them.
 
 mod inset_grid;
 mod outline;
@@ -17,8 +18,9 @@ use inset_grid::InsetGrid;
 
 pub struct Mesh {
     inset_grid: InsetGrid,
-    /// The rectangles of each block that has any, in the inset_grid's units.
+    /// The rectangles of each block that has any, measured in pieces of the `inset_grid`.
     blocks: BTreeMap<Cell, Vec<Rect>>,
+    /// The blocks that must be built again.
     stale: BTreeSet<Cell>,
 }
 
@@ -44,24 +46,26 @@ impl Mesh {
 
     /// Builds up to `most` stale blocks again. Returns the blocks whose [`Patch`] may differ now.
     ///
-    /// `walkable` tells of each cell of an area, whose corner becomes (0, 0).
+    /// `walkable` gives a grid that says which cells of an area can be walked on. The area's corner
+    /// is (0, 0) in that grid.
     pub fn rebuild(
         &mut self,
         most: usize,
         mut walkable: impl FnMut(Rect) -> Grid<bool>,
     ) -> BTreeSet<Cell> {
         let mut affected = BTreeSet::new();
-        for block in std::iter::from_fn(|| self.stale.pop_first()).take(most) {
-            let new = partition::rectangles(
-                self.inset_grid
-                    .free_rows(&walkable(self.inset_grid.window(block))),
-            );
+        for _ in 0..most {
+            let Some(block) = self.stale.pop_first() else {
+                break;
+            };
+            let cells = walkable(self.inset_grid.window(block));
+            let new = partition::rectangles(self.inset_grid.free_rows(&cells));
             let old = self.blocks.remove(&block).unwrap_or_default();
             if new != old {
                 affected.insert(block);
-                affected.extend(
-                    outline::neighbors_affected(&old, &new).map(|side| block + side.step()),
-                );
+                for side in outline::neighbors_affected(&old, &new) {
+                    affected.insert(block + side.step());
+                }
             }
             if !new.is_empty() {
                 self.blocks.insert(block, new);
@@ -71,10 +75,9 @@ impl Mesh {
     }
 
     pub fn patch(&self, block: Cell) -> Patch {
-        let rects = |step: Cell| {
-            self.blocks
-                .get(&(block + step))
-                .map_or(&[][..], Vec::as_slice)
+        let rects = |offset: Cell| match self.blocks.get(&(block + offset)) {
+            Some(rects) => rects.as_slice(),
+            None => &[],
         };
         outline::trace(rects, |corner| self.inset_grid.position(block, corner))
     }

@@ -19,14 +19,16 @@ impl Brush {
         match self {
             Self::Tiles {
                 variants,
-                random_flip: false,
-            } => variants.pick(seed),
-            Self::Tiles {
-                variants,
-                random_flip: true,
-            } => variants
-                .pick(seed)
-                .toggled(seed.numbered(1).bits() as u16 & tile_grid.harmless_flips()),
+                random_flip,
+            } => {
+                let tile = variants.pick(seed);
+                if *random_flip {
+                    let random_bits = seed.numbered(1).bits() as u16;
+                    tile.toggled(random_bits & tile_grid.harmless_flips())
+                } else {
+                    tile
+                }
+            }
             Self::Terrain(terrain) => terrain.variants(alike()).pick(seed),
             Self::Scene(tile) => *tile,
         }
@@ -52,7 +54,8 @@ pub struct DoorBrush {
 /// What a door gets in a wall that runs from top to bottom.
 #[derive(Clone, Debug)]
 pub enum UprightDoor {
-    /// The same tiles: a terrain suits its neighbours already, and an oblong tile would not fit if turned.
+    /// The door's usual tiles, not turned. A terrain suits its neighbours already, and an oblong
+    /// tile would not fit if turned.
     Same,
     Turned,
     Own(Variants),
@@ -61,12 +64,11 @@ pub enum UprightDoor {
 impl DoorBrush {
     /// Every tile that it may paint, before any turn.
     pub fn tiles(&self) -> Vec<Tile> {
-        let upright = if let UprightDoor::Own(variants) = &self.upright {
-            variants.tiles()
-        } else {
-            &[]
-        };
-        [&self.brush.tiles(), upright].concat()
+        let mut tiles = self.brush.tiles();
+        if let UprightDoor::Own(variants) = &self.upright {
+            tiles.extend(variants.tiles());
+        }
+        tiles
     }
 
     pub(super) fn pick(

@@ -1,9 +1,9 @@
 //! A cell in pixels, and how much of it a tile's collision covers.
 
 use super::Tile;
-use crate::grid::Cell;
+use crate::grid::{Cell, Rect};
 
-/// Points are measured from the middle of a cell, in so many units to a pixel.
+/// Points are measured from the middle of a cell, with this many units to a pixel.
 pub const UNITS_PER_PIXEL: i32 = 16;
 
 /// The rectangle or the diamond that a tile stands on.
@@ -22,13 +22,13 @@ pub enum Collision {
     /// A body could get into some of the cell.
     Partial,
     Whole,
-    /// They reach well into another cell.
+    /// The polygons reach well into another cell.
     Overhanging,
 }
 
 impl CellShape {
-    /// Divides the cell into `parts` by `parts` squares, and gives the middle of one. The point is in the tile as
-    /// its TileSet has it, so the cell's flips are undone.
+    /// Divides the cell into `parts` by `parts` squares, and gives the middle of one. The point is
+    /// in the tile as its TileSet has it, so the cell's flips are undone.
     pub(super) fn point(self, square: Cell, parts: i32, tile: Tile) -> Cell {
         let across = i64::from(2 * square.x + 1 - parts);
         let down = i64::from(2 * square.y + 1 - parts);
@@ -57,11 +57,8 @@ impl CellShape {
         if polygons.iter().all(|polygon| polygon.len() < 3) {
             return Collision::None;
         }
-        if polygons
-            .iter()
-            .flatten()
-            .any(|&point| self.is_far_outside(point))
-        {
+        let mut points = polygons.iter().flatten();
+        if points.any(|&point| self.is_far_outside(point)) {
             return Collision::Overhanging;
         }
         let unturned = Tile {
@@ -69,7 +66,7 @@ impl CellShape {
             atlas: [0, 0],
             alternative: 0,
         };
-        let mut squares = crate::grid::Rect::of_size(Cell::splat(8)).cells();
+        let mut squares = Rect::of_size(Cell::splat(8)).cells();
         if squares.all(|square| covers(polygons, self.point(square, 8, unturned))) {
             Collision::Whole
         } else {
@@ -77,7 +74,8 @@ impl CellShape {
         }
     }
 
-    /// Polygons that are drawn by mouse often miss the cell's edge by a pixel or two.
+    /// Whether the point is over 30% further from the middle than the cell's edge is. Polygons that
+    /// are drawn by mouse often miss the edge by a pixel or two.
     fn is_far_outside(self, point: Cell) -> bool {
         let percent = |value: i32, pixels: i32| {
             i64::from(value).abs() * 200 / (i64::from(pixels.max(1)) * i64::from(UNITS_PER_PIXEL))
@@ -90,6 +88,7 @@ impl CellShape {
 
 /// Whether the point is inside one of the polygons.
 pub(super) fn covers(polygons: &[Vec<Cell>], point: Cell) -> bool {
+    // A horizontal ray from a point inside a polygon crosses an odd number of its edges.
     let crosses_ray = |(&from, &to): (&Cell, &Cell)| {
         let edge = to - from;
         let side = i64::from(edge.x) * i64::from(point.y - from.y)

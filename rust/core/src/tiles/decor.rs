@@ -1,8 +1,8 @@
 //! Scatters props over the floor, for the tiler.
 //!
-//! Each cell may propose a prop, by a hash of its position. A prop that does not fit is dropped, and so is the
-//! weaker of two that are too close. All of it is judged on the map as generated, so that digging never makes
-//! something solid appear.
+//! Each cell may propose a prop, by a hash of its position. A prop that does not fit is dropped,
+//! and so is the weaker of two that are too close. All of it is judged on the map as generated, so
+//! that digging never makes something solid appear.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use crate::recipe::NO_FEATURE;
 #[derive(Clone, Debug)]
 pub enum Props {
     Tiles(Brush),
-    /// Each has its tiles by their offsets, and has at least one.
+    /// Each pattern is a list of one or more tiles, with their offsets.
     Patterns(Vec<Vec<(Cell, Tile)>>),
 }
 
@@ -38,7 +38,7 @@ pub struct Decor {
 
 struct DecorProposal {
     anchor: Cell,
-    /// The lower wins.
+    /// Of two props that are too close, the one with the lower rank stays.
     rank: u32,
     choice: Choice,
     /// In the map's cells.
@@ -67,6 +67,17 @@ impl Footprint {
         }
     }
 
+    /// A footprint that holds this one however its tile is flipped.
+    fn with_any_flip(self) -> Self {
+        let Rect { min, end } = self.area;
+        let reaches = [-min.x, -min.y, end.x - 1, end.y - 1];
+        let reach = reaches.into_iter().fold(0, i32::max);
+        Self {
+            area: Self::FLAT.area.grown(reach),
+            ..self
+        }
+    }
+
     fn moved(self, by: Cell) -> Self {
         Self {
             area: self.area.moved(by),
@@ -75,44 +86,37 @@ impl Footprint {
     }
 }
 
+impl Props {
+    /// Every tile, with its offset from its prop's anchor.
+    fn parts(&self) -> Vec<(Cell, Tile)> {
+        match self {
+            Self::Tiles(brush) => {
+                let tiles = brush.tiles().into_iter();
+                tiles.map(|tile| (Cell::default(), tile)).collect()
+            }
+            Self::Patterns(patterns) => patterns.concat(),
+        }
+    }
+
+    fn flips_at_random(&self) -> bool {
+        match self {
+            Self::Tiles(Brush::Tiles { random_flip, .. }) => *random_flip,
+            _ => false,
+        }
+    }
+}
+
 impl Decor {
     /// `footprint_of` is asked about each tile, without its flips.
     pub fn new(props: Props, density: Ratio, footprint_of: impl Fn(Tile) -> Footprint) -> Self {
-        let (parts, may_flip): (Vec<(Cell, Tile)>, bool) = match &props {
-            Props::Tiles(brush) => {
-                let may_flip = matches!(
-                    brush,
-                    Brush::Tiles {
-                        random_flip: true,
-                        ..
-                    }
-                );
-                (
-                    brush
-                        .tiles()
-                        .into_iter()
-                        .map(|tile| (Cell::default(), tile))
-                        .collect(),
-                    may_flip,
-                )
-            }
-            Props::Patterns(patterns) => (patterns.concat(), false),
-        };
+        let parts = props.parts();
         let measure = |tile: Tile| {
-            let own = footprint_of(tile.untransformed());
-            // A flipped tile may reach as far on the other side.
-            let Rect { min, end } = own.area;
-            let reach = [-min.x, -min.y, end.x - 1, end.y - 1]
-                .into_iter()
-                .fold(0, i32::max);
-            let is_flipped = may_flip || tile != tile.untransformed();
-            Footprint {
-                area: if is_flipped {
-                    Footprint::FLAT.area.grown(reach)
-                } else {
-                    own.area
-                },
-                ..own
+            let footprint = footprint_of(tile.untransformed());
+            let may_be_flipped = props.flips_at_random() || tile != tile.untransformed();
+            if may_be_flipped {
+                footprint.with_any_flip()
+            } else {
+                footprint
             }
         };
         let footprints: BTreeMap<Tile, Footprint> = parts
@@ -141,30 +145,36 @@ impl Decor {
         tile_grid: TileGrid,
         cell: Cell,
     ) -> Option<Tile> {
-        let offsets = if matches!(self.props, Props::Tiles(_)) {
-            Footprint::FLAT
-        } else {
-            self.largest
+        // The cell may be any part of a pattern, so each possible anchor is tried.
+        let offsets = match self.props {
+            Props::Tiles(_) => Footprint::FLAT.area,
+            Props::Patterns(_) => self.largest.area,
         };
-        offsets.area.cells().find_map(|offset| {
+        offsets.cells().find_map(|offset| {
             let proposal = self.propose(cells, tile_grid, cell - offset)?;
-            let tile = match (&proposal.choice, &self.props) {
-                (&Choice::Pattern(index), Props::Patterns(patterns)) => {
-                    patterns[index].iter().find(|part| part.0 == offset)?.1
-                }
-                (&Choice::Tile(tile), _) => tile,
-                _ => return None,
-            };
-            let is_untouched = proposal
-                .footprint
-                .area
-                .cells()
-                .all(|cell| !cells.map.is_edited(cell));
-            (is_untouched
+            let tile = self.part_at(&proposal.choice, offset)?;
+            let mut covered = proposal.footprint.area.cells();
+            let is_placed = covered.all(|cell| !cells.map.is_edited(cell))
                 && fits(cells, proposal.footprint)
-                && !self.is_crowded_out(cells, tile_grid, &proposal))
-            .then_some(tile)
+                && !self.is_crowded_out(cells, tile_grid, &proposal);
+            is_placed.then_some(tile)
         })
+    }
+
+    /// The chosen prop's tile at this offset from its anchor.
+    fn part_at(&self, choice: &Choice, offset: Cell) -> Option<Tile> {
+        match *choice {
+            Choice::Tile(tile) => Some(tile),
+            Choice::Pattern(index) => {
+                let Props::Patterns(patterns) = &self.props else {
+                    return None;
+                };
+                let &(_, tile) = patterns[index]
+                    .iter()
+                    .find(|&&(place, _)| place == offset)?;
+                Some(tile)
+            }
+        }
     }
 
     fn propose(
@@ -182,18 +192,15 @@ impl Decor {
         let (choice, footprint) = match &self.props {
             Props::Tiles(brush) => {
                 let tile = brush.pick(seed.numbered(0), tile_grid, || 0);
-                (
-                    Choice::Tile(tile),
-                    *self
-                        .footprints
-                        .get(&tile.untransformed())
-                        .unwrap_or(&self.largest),
-                )
+                let footprint = self.footprints.get(&tile.untransformed());
+                (Choice::Tile(tile), *footprint.unwrap_or(&self.largest))
             }
             Props::Patterns(patterns) => {
+                let index = seed.numbered(0).below(patterns.len() as u32) as usize;
                 // The density is a share of the floor, so a large pattern is drawn less often.
-                let index = Some(seed.numbered(0).below(patterns.len() as u32) as usize)
-                    .filter(|&i| is_drawn(patterns[i].len()))?;
+                if !is_drawn(patterns[index].len()) {
+                    return None;
+                }
                 let parts = patterns[index]
                     .iter()
                     .map(|(offset, tile)| self.footprints[tile].moved(*offset));
@@ -208,56 +215,60 @@ impl Decor {
         })
     }
 
-    /// Solid props keep a body's width apart, which makes the test of each one true whatever the others do.
+    /// Whether a prop of a lower rank fits, and is too close to this one.
+    ///
+    /// Solid props keep a body's width apart, so that each can be checked for blocking the way
+    /// without regard to the others.
     fn is_crowded_out(&self, cells: &MapCells, tile_grid: TileGrid, own: &DecorProposal) -> bool {
-        let gap = |other: Footprint| {
+        let gap_to = |other: Footprint| {
             if own.footprint.is_solid && other.is_solid {
                 cells.map.recipe().body_size
             } else {
                 0
             }
         };
-        let near = own.footprint.area.grown(gap(self.largest));
+        let near = own.footprint.area.grown(gap_to(self.largest));
         let anchors = Rect {
             min: near.min - self.largest.area.end + Cell::splat(1),
             end: near.end - self.largest.area.min,
         };
-        anchors
+        let mut rivals = anchors
             .cells()
-            .filter_map(|anchor| self.propose(cells, tile_grid, anchor))
-            .any(|rival| {
-                (rival.rank, rival.anchor) < (own.rank, own.anchor)
-                    && rival
-                        .footprint
-                        .area
-                        .intersects(own.footprint.area.grown(gap(rival.footprint)))
-                    && fits(cells, rival.footprint)
-            })
+            .filter_map(|anchor| self.propose(cells, tile_grid, anchor));
+        rivals.any(|rival| {
+            if (rival.rank, rival.anchor) >= (own.rank, own.anchor) {
+                return false;
+            }
+            let too_close = own.footprint.area.grown(gap_to(rival.footprint));
+            rival.footprint.area.intersects(too_close) && fits(cells, rival.footprint)
+        })
     }
 }
 
+/// Whether a prop could stand here if there were no other props.
 fn fits(cells: &MapCells, Footprint { area, is_solid }: Footprint) -> bool {
     let map = cells.map;
-    let body = cells.map.recipe().body_size;
+    let body = map.recipe().body_size;
     let is_passable = |cell| map.was_passable(cell);
-    let is_bare = |cell| {
-        map.generated_state(cell) == CellState::Floor && map.generated_feature(cell) == NO_FEATURE
+    let is_free_floor = |cell| {
+        map.generated_state(cell) == CellState::Floor
+            && map.generated_feature(cell) == NO_FEATURE
+            && !map.is_reserved_among(cell, CellState::Floor, is_passable)
     };
+    if !area.cells().all(is_free_floor) || map.has_spawn_in(area, false) {
+        return false;
+    }
+
     // Another zone or chunk has props of its own, which this one cannot see.
     let around = area.grown(if is_solid { body } else { 0 });
-    let is_at_home = || {
-        map.bounds().encloses(around)
-            && around
-                .cells()
-                .all(|cell| map.zone_at(cell) == map.zone_at(area.min))
-    };
+    let is_in_own_zone = |cell| map.zone_at(cell) == map.zone_at(area.min);
+    if !map.bounds().encloses(around) || !around.cells().all(is_in_own_zone) {
+        return false;
+    }
+    if !is_solid {
+        return true;
+    }
+
     let leaves_a_way = |body| map.lets_body_pass(area, body, is_passable);
-    area.cells()
-        .all(|cell| is_bare(cell) && !map.is_reserved_among(cell, CellState::Floor, is_passable))
-        && !map.has_spawn_in(area, false)
-        && is_at_home()
-        && (!is_solid
-            || !map.has_spawn_in(around, true)
-                && leaves_a_way(1)
-                && (body == 1 || leaves_a_way(body)))
+    !map.has_spawn_in(around, true) && leaves_a_way(1) && (body == 1 || leaves_a_way(body))
 }

@@ -21,15 +21,15 @@ pub struct Doors {
 pub struct DoorPart {
     pub layer: usize,
     pub tiles: DoorTiles,
-    /// The part is left out of the other kind of wall.
+    /// If set, the part is painted only in walls that run this way.
     pub only_in: Option<WallDirection>,
 }
 
 #[derive(Clone)]
 pub enum DoorTiles {
-    /// One for each cell.
+    /// A tile for each cell of the doorway.
     Brush(DoorBrush),
-    /// One for the doorway's first cell, by the doorway's width.
+    /// One tile for the whole doorway, painted on its first cell. There is one for each width.
     Fitted([Tile; WIDEST_DOORWAY]),
 }
 
@@ -39,15 +39,22 @@ pub enum WallDirection {
     TopToBottom,
 }
 
-/// Fills a cell with collision, and cannot be seen.
+/// An invisible tile that fills a cell with collision.
 #[derive(Clone)]
 pub struct Blocker {
     pub layer: usize,
     pub tile: Tile,
     /// False if only locks and features may need it.
     pub backs_walls: bool,
-    /// The tiles that do so themselves, without their flips.
+    /// The tiles whose own collision fills a cell, without their flips. They need no blocker.
     pub solid_tiles: BTreeSet<LayerTile>,
+}
+
+impl Blocker {
+    /// Whether a cell in this state gets the blocker, unless it has one of the `solid_tiles`.
+    pub(super) fn backs(&self, state: CellState) -> bool {
+        state == CellState::LockedDoor || state == CellState::Wall && self.backs_walls
+    }
 }
 
 impl DoorPart {
@@ -61,7 +68,7 @@ impl DoorPart {
 }
 
 impl Doors {
-    /// How far from a cell its tiles look.
+    /// How far away a cell can be that decides a door's tile.
     pub(super) fn reach(&self) -> i32 {
         let is_fitted = self
             .closed
@@ -90,17 +97,15 @@ impl Doors {
         } else {
             WallDirection::LeftToRight
         };
-        for part in parts
-            .iter()
-            .filter(|part| part.only_in.is_none_or(|only| only == direction))
-        {
+        for part in parts {
+            if part.only_in.is_some_and(|only| only != direction) {
+                continue;
+            }
             match &part.tiles {
                 DoorTiles::Brush(brush) => {
                     let alike = || cells.ring_mask(cell, |state| state.kind() == CellKind::Door);
-                    put(
-                        part.layer,
-                        brush.pick(cells.seed_at(cell), tile_grid, is_upright, alike),
-                    );
+                    let tile = brush.pick(cells.seed_at(cell), tile_grid, is_upright, alike);
+                    put(part.layer, tile);
                 }
                 DoorTiles::Fitted(tiles) => {
                     if let Some(width) = width_of_door_at(cells, cell, is_upright) {
@@ -112,7 +117,8 @@ impl Doors {
     }
 }
 
-/// `None` if the door that covers the cell begins at another.
+/// The width of the fitted door that begins at this cell. `None` if the cell is covered by a door
+/// that begins at another.
 fn width_of_door_at(cells: &MapCells, cell: Cell, is_upright: bool) -> Option<usize> {
     let along = if is_upright { Side::Down } else { Side::Right };
     let cells_towards = |side: Side| {

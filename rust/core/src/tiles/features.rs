@@ -1,4 +1,5 @@
-//! The tiler's features: each on its own, with its shore beneath it, and beneath a bridge what that crosses.
+//! The tiles of features. A cell gets up to three: a shore, the feature that a bridge crosses, and
+//! its own feature on top.
 
 use std::collections::BTreeMap;
 
@@ -20,12 +21,14 @@ pub struct FeatureBrush {
 /// What a theme's example makes of a feature, in place of its brush.
 #[derive(Clone)]
 pub enum FeatureInExample {
-    /// The layers that stand for those of the example.
+    /// The example shows the feature. Both fields give the layer to paint on for each layer of the
+    /// example: `bridged_layers` beneath a bridge, and `layers` elsewhere.
     Shown {
         layers: BTreeMap<usize, usize>,
         bridged_layers: BTreeMap<usize, usize>,
     },
-    /// The shore of one that is shown. That has the example's own edges.
+    /// The feature is the shore of one that is shown. It is left out, since the example has edges
+    /// of its own.
     Hidden,
 }
 
@@ -41,7 +44,7 @@ struct FeatureLook {
 
 #[derive(Clone, Default)]
 pub struct FeatureTiles {
-    /// By id. The first stands for no feature.
+    /// Indexed by feature id. The first stands for no feature.
     looks: Vec<FeatureLook>,
     bridge_width: i32,
 }
@@ -67,7 +70,7 @@ impl FeatureTiles {
         }
     }
 
-    /// How far from a cell its tiles look.
+    /// How far away a cell can be that decides a feature's tile.
     pub(super) fn reach(&self) -> i32 {
         if self.looks.iter().any(|look| look.is_bridge) {
             self.bridge_width + 1
@@ -91,42 +94,39 @@ impl FeatureTiles {
             return;
         }
         let mut paint = |id: FeatureId, is_bridged: bool, is_upright: bool| {
-            let look = self.look(id);
-            let is_alike = |other: Cell| {
-                let top = cells.feature(other);
-                let (beneath, _) = self.beneath(cells, other);
-                [top, beneath, self.look(beneath).shore].contains(&id)
-                    || look.meets_walls && !cells.state(other).is_tiled_as_floor()
-            };
+            let alike = || self.neighbors_with(cells, cell, id);
             let seed = cells.seed_at(cell).numbered(3);
-            match (
-                palette.features.get(&id),
-                &palette.structure,
-                cells.map.recipe().feature(id),
-                &look.brush,
-            ) {
-                (
-                    Some(FeatureInExample::Shown {
-                        layers,
-                        bridged_layers,
-                    }),
-                    Structure::Example(example, _),
-                    Some(feature),
-                    _,
-                ) => {
+            match palette.features.get(&id) {
+                None => {
+                    if let Some(brush) = &self.look(id).brush {
+                        let layer = if is_bridged {
+                            brush.bridged_layer
+                        } else {
+                            brush.layer
+                        };
+                        put(layer, brush.brush.pick(seed, tile_grid, is_upright, alike));
+                    }
+                }
+                Some(FeatureInExample::Hidden) => {}
+                Some(FeatureInExample::Shown {
+                    layers,
+                    bridged_layers,
+                }) => {
+                    let Structure::Example(example, _) = &palette.structure else {
+                        return;
+                    };
+                    let Some(feature) = cells.map.recipe().feature(id) else {
+                        return;
+                    };
                     let layers = if is_bridged { bridged_layers } else { layers };
-                    let tiles = example.feature_tiles(
-                        &feature.name,
-                        cell + cells.origin,
-                        cell.ring_mask(is_alike),
-                        seed,
-                    );
+                    let tiles =
+                        example.feature_tiles(&feature.name, cell + cells.origin, alike(), seed);
                     let lets_bodies_in = tiles
                         .iter()
                         .all(|&tile| example.own_collision(tile) != Collision::Whole);
-                    tiles
-                        .into_iter()
-                        .for_each(|(layer, tile)| put(layers[&layer], tile));
+                    for (layer, tile) in tiles {
+                        put(layers[&layer], tile);
+                    }
                     if let Some(blocker) = &palette.blocker
                         && lets_bodies_in
                         && !feature.walkable
@@ -135,20 +135,6 @@ impl FeatureTiles {
                         put(blocker.layer, blocker.tile);
                     }
                 }
-                (
-                    None,
-                    _,
-                    _,
-                    Some(FeatureBrush {
-                        brush,
-                        layer,
-                        bridged_layer,
-                    }),
-                ) => {
-                    let tile = brush.pick(seed, tile_grid, is_upright, || cell.ring_mask(is_alike));
-                    put(if is_bridged { *bridged_layer } else { *layer }, tile);
-                }
-                _ => {}
             }
         };
         let (beneath, is_upright) = self.beneath(cells, cell);
@@ -163,21 +149,33 @@ impl FeatureTiles {
         &self.looks[usize::from(id)]
     }
 
-    /// For a bridge, the feature beside it and whether the bridge runs up and down. Otherwise the cell's own.
+    /// The ring mask of the neighbours that feature `id` goes on into.
+    fn neighbors_with(&self, cells: &MapCells, cell: Cell, id: FeatureId) -> u8 {
+        let meets_walls = self.look(id).meets_walls;
+        cell.ring_mask(|other| {
+            let top = cells.feature(other);
+            let (beneath, _) = self.beneath(cells, other);
+            [top, beneath, self.look(beneath).shore].contains(&id)
+                || meets_walls && !cells.state(other).is_tiled_as_floor()
+        })
+    }
+
+    /// The feature that a bridge on this cell crosses, and whether the bridge runs up and down. Any
+    /// other cell gives its own feature and `false`.
     fn beneath(&self, cells: &MapCells, cell: Cell) -> (FeatureId, bool) {
         let own = cells.feature(cell);
-        let crossed = |side: Side| {
+        if !self.look(own).is_bridge {
+            return (own, false);
+        }
+        for side in Side::ALL {
             let mut beside =
                 (1..=self.bridge_width).map(|steps| cells.feature(cell + side.step() * steps));
-            let id = beside
-                .find(|&id| id != own)
-                .filter(|&id| self.look(id).bridge == own)?;
-            Some((id, side.is_sideways()))
-        };
-        self.look(own)
-            .is_bridge
-            .then(|| Side::ALL.into_iter().find_map(crossed))
-            .flatten()
-            .unwrap_or((own, false))
+            if let Some(crossed) = beside.find(|&id| id != own)
+                && self.look(crossed).bridge == own
+            {
+                return (crossed, side.is_sideways());
+            }
+        }
+        (own, false)
     }
 }

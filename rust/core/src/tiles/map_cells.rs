@@ -2,7 +2,7 @@
 
 use super::example::BlockCache;
 use crate::foundation::Seed;
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Rect, Side};
 use crate::map::{CellState, Map};
 use crate::recipe::{FeatureId, NO_FEATURE};
 
@@ -23,7 +23,8 @@ impl<'a> MapCells<'a> {
         Self::of_chunk(map, Cell::default(), &|_| CellState::Empty)
     }
 
-    /// A chunk whose corner is the world cell `origin`. `beyond` takes cells in the chunk's coordinates.
+    /// A chunk whose corner is the world cell `origin`. `beyond` takes cells in the chunk's
+    /// coordinates.
     pub fn of_chunk(map: &'a Map, origin: Cell, beyond: &'a dyn Fn(Cell) -> CellState) -> Self {
         let seed = map.recipe().root_seed().named("tiles");
         Self {
@@ -36,7 +37,7 @@ impl<'a> MapCells<'a> {
         }
     }
 
-    /// For a chunk with features around it.
+    /// Adds the features around a chunk. `features_beyond` takes cells in the chunk's coordinates.
     pub fn with_features(self, features_beyond: &'a dyn Fn(Cell) -> FeatureId) -> Self {
         Self {
             features_beyond,
@@ -68,24 +69,32 @@ impl<'a> MapCells<'a> {
         cell.ring_mask(|other| test(self.state(other)))
     }
 
-    /// A wall shows the zone of the floor that it faces, or a border would leave stray tiles of the other theme.
-    /// Walls are up to `reach` cells deep.
+    /// The zone whose theme paints the cell. Walls are up to `reach` cells deep.
+    ///
+    /// A wall shows the zone of the floor that it faces, or a border would leave stray tiles of the
+    /// other theme.
     pub(super) fn zone_shown_at(&self, cell: Cell, reach: i32) -> usize {
         let zone_at = |cell| self.map.zone_at(self.map.bounds().clamp(cell)).unwrap_or(0);
         let is_floor = |other: &Cell| self.state(*other).is_tiled_as_floor();
-        let beside = [cell]
+        let mut nearest_first = [cell]
             .into_iter()
             .chain(cell.neighbors())
-            .chain(cell.ring())
-            .find(is_floor);
-        let farther = || {
-            let near_a_border = Cell::RING
-                .iter()
-                .any(|&way| zone_at(cell + way * reach) != zone_at(cell));
-            let around =
-                near_a_border.then(|| Rect::of_cell(cell).grown(reach).cells().filter(is_floor))?;
-            around.min_by_key(|other| other.distance_squared(cell + Cell::new(0, 1)))
-        };
-        zone_at(beside.or_else(farther).unwrap_or(cell))
+            .chain(cell.ring());
+        if let Some(floor) = nearest_first.find(is_floor) {
+            return zone_at(floor);
+        }
+
+        let own_zone = zone_at(cell);
+        let is_near_a_border = Cell::RING
+            .iter()
+            .any(|&way| zone_at(cell + way * reach) != own_zone);
+        if !is_near_a_border {
+            return own_zone;
+        }
+        // Measuring from the cell below favours the floor under a tall wall.
+        let below = cell + Side::Down.step();
+        let floor_around = Rect::of_cell(cell).grown(reach).cells().filter(is_floor);
+        let nearest = floor_around.min_by_key(|other| other.distance_squared(below));
+        nearest.map_or(own_zone, zone_at)
     }
 }

@@ -1,7 +1,8 @@
-//! Chooses each cell's tiles for the binding's view, from tables that were read once from a TileSet or an example.
+//! Chooses each cell's tiles for the binding's view, from tables that were read once from a TileSet
+//! or an example.
 //!
-//! A cell's tiles depend only on the cells near it and a hash of its position, so cells may be painted in any
-//! order, and an edit changes nothing far from it.
+//! A cell's tiles depend only on the cells near it and a hash of its position, so cells may be
+//! painted in any order, and an edit changes nothing far from it.
 
 mod brush;
 mod cell_shape;
@@ -49,9 +50,9 @@ use crate::recipe::FeatureId;
 pub struct Palette {
     pub structure: Structure,
     pub doors: Doors,
-    /// `None` if the walls and locks need none.
+    /// `None` if the tiles of walls and locks need no extra collision.
     pub blocker: Option<Blocker>,
-    /// The features that the example decides the look of.
+    /// The features that take their look from the example, and not from their own brush.
     pub features: BTreeMap<FeatureId, FeatureInExample>,
     pub decor: Option<Decor>,
     pub decor_layer: usize,
@@ -61,7 +62,7 @@ pub struct Palette {
 #[derive(Clone)]
 pub enum Structure {
     Brushes(Box<Surface>),
-    /// With the layer that stands for each of the example's.
+    /// A learned look, and the layer to paint on for each layer of its example.
     Example(Rc<Example>, Vec<usize>),
 }
 
@@ -76,7 +77,7 @@ pub struct Tiler {
 }
 
 impl Palette {
-    /// Floor and walls, and nothing else.
+    /// A palette that paints floor and walls, and nothing else.
     pub fn of(structure: Structure) -> Self {
         Self {
             structure,
@@ -95,61 +96,76 @@ impl Palette {
             Structure::Example(example, _) => example.wall_depth(),
         }
     }
-}
 
-impl Tiler {
-    /// The cells that may get a tile. Tall walls and dual grids overhang a map's edge, but not a chunk's.
-    pub fn area(&self, map: &Map) -> Rect {
-        let overhang = |palette: &Palette| match &palette.structure {
+    /// How many rows above the floor the face of its walls takes.
+    fn face_height(&self) -> i32 {
+        match &self.structure {
+            Structure::Brushes(_) => 0,
+            Structure::Example(example, _) => example.face_height(),
+        }
+    }
+
+    /// How many cells beyond the map's edge it may paint.
+    fn overhang(&self, map: &Map) -> i32 {
+        match &self.structure {
             Structure::Brushes(surface) => i32::from(surface.has_dual_grid()),
             Structure::Example(example, _) => {
                 (example.wall_depth() - map.recipe().wall_thickness).max(0)
             }
-        };
-        let overhang = self
-            .palettes
-            .iter()
-            .map(overhang)
-            .max()
-            .filter(|_| map.has_border);
-        map.bounds().grown(overhang.unwrap_or(0))
+        }
     }
 
-    /// The world cells whose tiles may change with one world cell. A tile reads no cell further away than these.
+    /// The world cells whose floor, walls, doors or decor may change with one world cell.
+    fn affected_by(&self, cell: Cell) -> Rect {
+        let decor_reach = self.decor.as_ref().map_or(0, Decor::reach);
+        let near = Rect::of_cell(cell).grown(decor_reach.max(self.doors.reach()));
+        match &self.structure {
+            Structure::Brushes(_) => near,
+            Structure::Example(example, _) => example.affected_by(cell).union(near),
+        }
+    }
+
+    /// How many cells around a chunk its floor and walls depend on.
+    fn margin(&self) -> i32 {
+        match &self.structure {
+            Structure::Brushes(_) => 1,
+            Structure::Example(example, _) => example.margin(),
+        }
+    }
+}
+
+impl Tiler {
+    /// The cells that may get a tile. Tall walls and dual grids overhang a map's edge, but not a
+    /// chunk's.
+    pub fn area(&self, map: &Map) -> Rect {
+        if !map.has_border {
+            return map.bounds();
+        }
+        let overhangs = self.palettes.iter().map(|palette| palette.overhang(map));
+        map.bounds().grown(overhangs.max().unwrap_or(0))
+    }
+
+    /// The world cells whose tiles may change with one world cell. A tile reads no cell further
+    /// away than these.
     pub fn affected_by(&self, cell: Cell) -> Rect {
-        let affected = |palette: &Palette| {
-            let near = Rect::of_cell(cell).grown(
-                palette
-                    .decor
-                    .as_ref()
-                    .map_or(0, Decor::reach)
-                    .max(palette.doors.reach()),
-            );
-            match &palette.structure {
-                Structure::Brushes(_) => near,
-                Structure::Example(example, _) => example.affected_by(cell).union(near),
-            }
-        };
-        self.palettes.iter().map(affected).fold(
-            Rect::of_cell(cell).grown(self.features.reach()),
-            Rect::union,
-        )
+        let by_features = Rect::of_cell(cell).grown(self.features.reach());
+        self.palettes
+            .iter()
+            .map(|palette| palette.affected_by(cell))
+            .fold(by_features, Rect::union)
     }
 
     /// How many cells around a chunk its tiles depend on.
     pub fn margin(&self) -> i32 {
-        let margin = |palette: &Palette| match &palette.structure {
-            Structure::Brushes(_) => 1,
-            Structure::Example(example, _) => example.margin(),
-        };
         self.palettes
             .iter()
-            .map(margin)
+            .map(Palette::margin)
             .fold(self.features.reach(), i32::max)
     }
 
-    /// Calls `put` with each layer and tile of a cell of the [`Tiler::area`]. On one layer, a later tile replaces
-    /// an earlier. Where a painted room `is_covered`, only the tiles that reach into other cells remain.
+    /// Calls `put` with each layer and tile of a cell of the [`Tiler::area`]. On one layer, a later
+    /// tile replaces an earlier. A cell that `is_covered` by a painted room gets only the tiles of
+    /// dual grids, which reach into other cells.
     pub fn tiles_at(
         &self,
         cells: &MapCells,
@@ -166,13 +182,39 @@ impl Tiler {
             return;
         }
 
+        self.structure_and_doors_at(cells, zone, cell, &mut put);
+        if cells.map.state(cell) == CellState::Floor {
+            self.features
+                .tiles_at(cells, palette, self.tile_grid, cell, &mut put);
+            if let Some(decor) = &palette.decor
+                && let Some(tile) = decor.tile_at(cells, self.tile_grid, cell)
+            {
+                put(palette.decor_layer, tile);
+            }
+        }
+    }
+
+    /// Puts the cell's floor, wall and door, and a blocker if those leave a solid cell open.
+    fn structure_and_doors_at(
+        &self,
+        cells: &MapCells,
+        zone: usize,
+        cell: Cell,
+        mut put: impl FnMut(usize, Tile),
+    ) {
+        let palette = &self.palettes[zone];
         let state = cells.map.state(cell);
-        let may_leak = |blocker: &&Blocker| {
-            state == CellState::LockedDoor || state == CellState::Wall && blocker.backs_walls
-        };
-        let mut blocker = palette.blocker.as_ref().filter(may_leak);
+        let mut needed_blocker = palette
+            .blocker
+            .as_ref()
+            .filter(|blocker| blocker.backs(state));
+        // A tile that fills the cell with collision makes the blocker unnecessary.
         let mut put_solid = |layer: usize, tile: Tile| {
-            blocker.take_if(|blocker| blocker.solid_tiles.contains(&(layer, tile.untransformed())));
+            if let Some(blocker) = needed_blocker
+                && blocker.solid_tiles.contains(&(layer, tile.untransformed()))
+            {
+                needed_blocker = None;
+            }
             put(layer, tile);
         };
         match &palette.structure {
@@ -191,45 +233,30 @@ impl Tiler {
         palette
             .doors
             .tiles_at(cells, self.tile_grid, cell, &mut put_solid);
-        if let Some(blocker) = blocker {
+        if let Some(blocker) = needed_blocker {
             put(blocker.layer, blocker.tile);
-        }
-
-        if state == CellState::Floor {
-            self.features
-                .tiles_at(cells, palette, self.tile_grid, cell, &mut put);
-            if let Some(tile) = palette
-                .decor
-                .as_ref()
-                .and_then(|decor| decor.tile_at(cells, self.tile_grid, cell))
-            {
-                put(palette.decor_layer, tile);
-            }
         }
     }
 
-    /// Whether a door or floor that passes the test is so near that the theme would paint this cell as its wall.
+    /// Whether a cell that passes `is_floor` is so near that a theme would paint `cell` as a part
+    /// of its wall.
     pub fn is_in_wall_of(&self, cell: Cell, is_floor: impl Fn(Cell) -> bool) -> bool {
-        let face_height = |palette: &Palette| match &palette.structure {
-            Structure::Brushes(_) => 0,
-            Structure::Example(example, _) => example.face_height(),
-        };
         self.palettes.iter().any(|palette| {
-            let rings = palette.wall_depth() - face_height(palette);
-            Rect::of_cell(cell)
+            let face_height = palette.face_height();
+            let rings = palette.wall_depth() - face_height;
+            let near = Rect::of_cell(cell)
                 .grown(rings)
-                .extended(Side::Down, face_height(palette))
-                .cells()
-                .any(&is_floor)
+                .extended(Side::Down, face_height);
+            near.cells().any(&is_floor)
         })
     }
 
+    /// The index of the palette that paints the cell.
     fn zone_at(&self, cells: &MapCells, cell: Cell) -> usize {
-        match &self.palettes[..] {
-            [_] => 0,
-            all => {
-                cells.zone_shown_at(cell, all.iter().map(Palette::wall_depth).max().unwrap_or(1))
-            }
+        if self.palettes.len() == 1 {
+            return 0;
         }
+        let deepest_wall = self.palettes.iter().map(Palette::wall_depth).max();
+        cells.zone_shown_at(cell, deepest_wall.unwrap_or(1))
     }
 }

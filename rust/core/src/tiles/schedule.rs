@@ -1,7 +1,8 @@
-//! The order in which a map's tiles are painted, when that takes several slices. The binding's view follows it.
+//! The order in which a map's tiles are painted, when that takes several slices. The binding's view
+//! follows it.
 //!
-//! Each layer that a slice touches costs an update. So a slice paints one layer only, and a sparse layer waits
-//! until it has a whole slice of work.
+//! Each layer that a slice touches costs an update. So a slice paints one layer only, and a sparse
+//! layer waits until it has a whole slice of work.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
@@ -24,8 +25,8 @@ pub struct Blocks {
 impl Blocks {
     pub const SQUARE: Self = Self { height: BLOCK };
 
-    /// A y-sorted layer redraws each changed row from end to end, and any layer rebuilds the collision of each changed
-    /// square. So the wider such a layer is, the flatter are its blocks.
+    /// A y-sorted layer redraws each changed row from end to end, and any layer rebuilds the
+    /// collision of each changed square. So the wider such a layer is, the flatter are its blocks.
     pub fn for_y_sort(width: i32) -> Self {
         Self {
             height: match width {
@@ -56,7 +57,8 @@ impl Blocks {
         }
     }
 
-    /// The engine redraws a changed quadrant or row whole, so the blocks that share one are best changed together.
+    /// The engine redraws a changed quadrant or row whole, so the blocks that share one are best
+    /// changed together.
     pub fn group_of(self, block: Cell) -> Cell {
         if self == Self::SQUARE {
             block.divided(Cell::splat(WIDE_QUADRANT / BLOCK))
@@ -76,8 +78,33 @@ pub struct PaintSchedule {
 
 #[derive(Clone, Default)]
 struct LayerQueue {
+    /// Each block with its cost, in tiles.
     blocks: VecDeque<(Cell, usize)>,
+    /// The sum of the blocks' costs.
     cost: usize,
+}
+
+impl LayerQueue {
+    fn push(&mut self, block: Cell, cost: usize) {
+        self.blocks.push_back((block, cost));
+        self.cost += cost;
+    }
+
+    /// Takes blocks from the front that cost about `allowance` in all, and returns them with their
+    /// cost. The first is taken whatever it costs.
+    fn pop_slice(&mut self, allowance: usize) -> (Vec<Cell>, usize) {
+        let mut blocks = Vec::new();
+        let mut cost = 0;
+        while let Some(&(block, block_cost)) = self.blocks.front()
+            && (cost == 0 || cost + block_cost * 3 / 4 <= allowance)
+        {
+            self.blocks.pop_front();
+            blocks.push(block);
+            cost += block_cost;
+        }
+        self.cost -= cost;
+        (blocks, cost)
+    }
 }
 
 impl PaintSchedule {
@@ -109,20 +136,16 @@ impl PaintSchedule {
             .extract_if(.., |block| is_taken(*block))
             .collect();
         for queue in &mut self.queues {
-            taken.extend(
-                queue
-                    .blocks
-                    .iter()
-                    .map(|&(block, _)| block)
-                    .filter(|&block| is_taken(block)),
-            );
+            let queued = queue.blocks.iter().map(|&(block, _)| block);
+            taken.extend(queued.filter(|&block| is_taken(block)));
             queue.blocks.retain(|&(block, _)| !is_taken(block));
             queue.cost = queue.blocks.iter().map(|(_, cost)| cost).sum();
         }
         taken
     }
 
-    /// Takes a layer and some blocks, with about that layer's `allowance` of tiles in all. Returns what that costs, too.
+    /// Takes the next slice: a layer, blocks with about that layer's `allowance` of tiles in all,
+    /// and what the slice costs.
     ///
     /// `count` gives a block's number of tiles on each layer.
     pub fn next_slice(
@@ -130,47 +153,44 @@ impl PaintSchedule {
         allowance: impl Fn(usize) -> usize,
         count: impl Fn(Cell) -> Vec<usize>,
     ) -> (usize, Vec<Cell>, usize) {
-        let mut looked_at = 0;
-        while looked_at < allowance(0)
-            && self
-                .queues
-                .iter()
-                .enumerate()
-                .all(|(layer, queue)| queue.cost < allowance(layer))
-            && let Some(block) = self.ahead.pop()
-        {
-            for (queue, tiles) in self
-                .queues
-                .iter_mut()
-                .zip(count(block))
-                .filter(|&(_, tiles)| tiles > 0)
-            {
-                queue.blocks.push_back((block, tiles + LEAST_BLOCK_COST));
-                queue.cost += tiles + LEAST_BLOCK_COST;
-            }
-            looked_at += LEAST_BLOCK_COST;
-        }
-        let fullest = self
-            .queues
-            .iter_mut()
-            .enumerate()
-            .min_by_key(|(layer, queue)| {
-                Reverse(queue.cost as u64 * 1000 / allowance(*layer) as u64)
-            });
+        let cost_of_looking = self.fill_queues(&allowance, count);
+        let queues = self.queues.iter_mut().enumerate();
+        let fullest = queues.min_by_key(|(layer, queue)| {
+            let fullness = queue.cost as u64 * 1000 / allowance(*layer) as u64;
+            Reverse(fullness)
+        });
         let Some((layer, queue)) = fullest else {
             return (0, Vec::new(), 0);
         };
-        let mut blocks = Vec::new();
+        let (blocks, cost) = queue.pop_slice(allowance(layer));
+        (layer, blocks, cost.max(cost_of_looking))
+    }
+
+    /// Looks at new blocks until a layer has a whole slice of work, or the looking itself has cost
+    /// a slice. Returns the cost of looking.
+    fn fill_queues(
+        &mut self,
+        allowance: impl Fn(usize) -> usize,
+        count: impl Fn(Cell) -> Vec<usize>,
+    ) -> usize {
         let mut cost = 0;
-        while let Some(&(block, block_cost)) = queue.blocks.front()
-            && (cost == 0 || cost + block_cost * 3 / 4 <= allowance(layer))
+        while cost < allowance(0)
+            && !self.has_whole_slice(&allowance)
+            && let Some(block) = self.ahead.pop()
         {
-            queue.blocks.pop_front();
-            blocks.push(block);
-            cost += block_cost;
+            for (queue, tiles) in self.queues.iter_mut().zip(count(block)) {
+                if tiles > 0 {
+                    queue.push(block, tiles + LEAST_BLOCK_COST);
+                }
+            }
+            cost += LEAST_BLOCK_COST;
         }
-        queue.cost -= cost;
-        (layer, blocks, cost.max(looked_at))
+        cost
+    }
+
+    fn has_whole_slice(&self, allowance: impl Fn(usize) -> usize) -> bool {
+        let mut queues = self.queues.iter().enumerate();
+        queues.any(|(layer, queue)| queue.cost >= allowance(layer))
     }
 
     /// Takes the blocks that have not been looked at. Those that were begun are still finished.
@@ -180,12 +200,7 @@ impl PaintSchedule {
 
     /// The work that is left. It only falls, so a progress bar can follow it.
     pub fn blocks_left(&self) -> usize {
-        self.ahead.len()
-            + self
-                .queues
-                .iter()
-                .map(|queue| queue.blocks.len())
-                .max()
-                .unwrap_or(0)
+        let longest_queue = self.queues.iter().map(|queue| queue.blocks.len()).max();
+        self.ahead.len() + longest_queue.unwrap_or(0)
     }
 }

@@ -69,17 +69,17 @@ impl Surface {
             let alike = || cell.ring_mask(|other| is_alike(painted_state(tiler, cells, other)));
             brush.pick(cells.seed_at(cell), tiler.tile_grid, alike)
         };
-        if let (SurfaceBrush::Cells(brush), true) = (&self.floor, self.has_floor(state)) {
-            put(
-                self.floor_layer,
-                pick(brush, &|state| self.has_floor(state)),
-            );
+        if let SurfaceBrush::Cells(brush) = &self.floor
+            && self.has_floor(state)
+        {
+            let tile = pick(brush, &|state| self.has_floor(state));
+            put(self.floor_layer, tile);
         }
-        if let (SurfaceBrush::Cells(brush), false) = (&self.wall, state.is_tiled_as_floor()) {
-            put(
-                self.wall_layer,
-                pick(brush, &|state| self.joins_wall(state)),
-            );
+        if let SurfaceBrush::Cells(brush) = &self.wall
+            && !state.is_tiled_as_floor()
+        {
+            let tile = pick(brush, &|state| self.joins_wall(state));
+            put(self.wall_layer, tile);
         }
     }
 
@@ -94,7 +94,7 @@ impl Surface {
         if !self.has_dual_grid() {
             return;
         }
-        // Clockwise from the top right, as the corners of a ring are.
+        // The four cells around the corner, clockwise from the top right as in a ring mask.
         let states = [(0, -1), (0, 0), (-1, 0), (-1, -1)]
             .map(|(x, y)| painted_state(tiler, cells, cell + Cell::new(x, y)));
         if states == [CellState::Empty; 4] {
@@ -104,18 +104,19 @@ impl Surface {
             let SurfaceBrush::DualGrid(terrain) = brush else {
                 return;
             };
-            let corners = states
-                .iter()
-                .rev()
-                .fold(0, |mask, &state| mask << 2 | u8::from(is_own(state)) << 1);
+            let mut corners = 0;
+            for (index, &state) in states.iter().enumerate() {
+                // Corners are the odd bits of a ring mask.
+                corners |= u8::from(is_own(state)) << (2 * index + 1);
+            }
             let variants = if corners == 0 {
                 terrain.other_cells.as_ref()
             } else {
                 Some(terrain.variants(corners))
             };
-            variants
-                .into_iter()
-                .for_each(|variants| put(layer, variants.pick(cells.seed_at(cell))));
+            if let Some(variants) = variants {
+                put(layer, variants.pick(cells.seed_at(cell)));
+            }
         };
         paint(&self.floor, self.floor_layer, &|state| {
             self.has_floor(state)

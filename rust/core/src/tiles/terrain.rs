@@ -1,7 +1,9 @@
-//! Matches the terrain bits of a TileSet to each of the 256 neighbourhoods once, for terrain brushes and examples.
+//! Matches the terrain bits of a TileSet to each of the 256 neighbourhoods once, for terrain
+//! brushes and examples.
 //!
 //! A *pattern* has one bit for each direction of [`Cell::RING`](crate::grid::Cell::RING), set where
-//! the terrain goes on. A corner goes on only if all four cells around that corner are the terrain's.
+//! the terrain goes on. A corner goes on only if all four cells around that corner are the
+//! terrain's.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,13 +13,17 @@ use crate::foundation::Ratio;
 /// The engine's value for a bit with no terrain.
 const UNSET: i32 = -1;
 const COMPASS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+/// The bits of a pattern that stand for sides.
 const SIDES: u8 = 0b0101_0101;
+/// The directions of the ring that are corners.
+const CORNERS: [usize; 4] = [1, 3, 5, 7];
 
-// A wrong side shows more than three wrong corners, and a wrong corner more than any choice of backdrop.
+// A wrong side shows more than three wrong corners, and a wrong corner more than any choice of
+// backdrop.
 const WRONG_SIDE: u32 = 100;
 const WRONG_CORNER: u32 = 30;
 
-/// In the engine's order.
+/// Which bits the tiles of a terrain set have. The order is the engine's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TerrainMode {
     CornersAndSides,
@@ -34,9 +40,14 @@ impl TerrainMode {
     }
 
     fn used_bits(self) -> u8 {
-        [u8::MAX, !SIDES, SIDES][self as usize]
+        match self {
+            Self::CornersAndSides => u8::MAX,
+            Self::Corners => !SIDES,
+            Self::Sides => SIDES,
+        }
     }
 
+    /// The pattern for a cell whose neighbours in the ring mask `alike` have its terrain.
     pub(super) fn pattern(self, alike: u8) -> u8 {
         let corners = alike & alike.rotate_left(1) & alike.rotate_right(1) & !SIDES;
         (alike & SIDES | corners) & self.used_bits()
@@ -66,34 +77,27 @@ pub struct Terrain {
     choices: Vec<Variants>,
     /// An index into `choices` for each ring mask.
     choice_for: Vec<u8>,
+    /// The patterns that no tile has.
     missing: Vec<u8>,
-    /// On a dual grid: the tiles for a corner that no cell of this terrain touches, if it paints those too.
+    /// On a dual grid: the tiles for a corner that no cell of this terrain touches, if it paints
+    /// those too.
     pub other_cells: Option<Variants>,
 }
 
 impl Terrain {
     /// The end of a sentence that names the patterns that no tile has, if there are any.
     pub fn shortfall(&self) -> Option<String> {
-        let describe = |&pattern: &u8| {
-            let names = (0..8)
-                .filter(|direction| pattern >> direction & 1 == 1)
-                .map(|direction| COMPASS[direction]);
-            format!(
-                "[{}]",
-                if pattern == 0 {
-                    "none".into()
-                } else {
-                    names.collect::<Vec<_>>().join(" ")
-                }
-            )
-        };
-        let patterns: Vec<String> = self.missing.iter().map(describe).collect();
-        (!patterns.is_empty()).then(|| {
-            let count = patterns.len();
-            let all = self.choices.len();
-            let list = patterns.join(", ");
-            format!("lacks {count} of its {all} patterns, so the nearest tiles stand in. The missing bits are {list}")
-        })
+        if self.missing.is_empty() {
+            return None;
+        }
+        let patterns: Vec<String> = self.missing.iter().copied().map(describe_pattern).collect();
+        let count = patterns.len();
+        let all = self.choices.len();
+        let list = patterns.join(", ");
+        Some(format!(
+            "lacks {count} of its {all} patterns, so the nearest tiles stand in. \
+             The missing bits are {list}"
+        ))
     }
 
     pub(super) fn tiles(&self) -> impl Iterator<Item = Tile> {
@@ -117,82 +121,80 @@ impl TerrainSet {
 
     /// A terrain whose tiles lie on the corners between cells. `None` if it has no tiles.
     ///
-    /// `other` is the terrain of the other cells, if one is known. With `draws_both`, they get its tiles too.
+    /// `other` is the terrain of the other cells, if one is known. With `draws_both`, those cells
+    /// get tiles too.
     pub fn dual_grid(&self, own: i32, other: Option<i32>, draws_both: bool) -> Option<Terrain> {
-        let any_other = || {
-            self.tiles
-                .iter()
-                .flat_map(|tile| tile.bits)
-                .find(|bit| ![own, UNSET].contains(bit))
-        };
-        let has_edges_alone = self.tiles.iter().any(|tile| {
-            let corners = [1, 3, 5, 7].map(|corner| tile.bits[corner]);
+        let backdrop = other.unwrap_or_else(|| self.guess_backdrop(own));
+        let mut terrain = self.matched(own, backdrop, |corners| corners | SIDES)?;
+        // A corner that no cell of the terrain touches needs none of its tiles.
+        terrain.missing.retain(|&pattern| pattern != 0);
+        if draws_both {
+            let is_all_backdrop =
+                |tile: &&TerrainTile| CORNERS.iter().all(|&corner| tile.bits[corner] == backdrop);
+            let plain = self.tiles.iter().filter(is_all_backdrop);
+            terrain.other_cells = Variants::new(plain.map(|tile| (tile.tile, tile.probability)));
+        }
+        Some(terrain)
+    }
+
+    /// The terrain that `own` ends against: none if a tile shows it ending against nothing, and
+    /// otherwise the first other terrain in the set.
+    fn guess_backdrop(&self, own: i32) -> i32 {
+        let ends_against_nothing = self.tiles.iter().any(|tile| {
+            let corners = CORNERS.map(|corner| tile.bits[corner]);
             corners.contains(&own) && corners.contains(&UNSET)
         });
-        let backdrop = other
-            .or_else(|| any_other().filter(|_| !has_edges_alone))
-            .unwrap_or(UNSET);
-        let mut terrain = self.matched(own, backdrop, |corners| corners | SIDES)?;
-        let is_all_other = |tile: &&TerrainTile| {
-            [1, 3, 5, 7]
-                .iter()
-                .all(|&corner| tile.bits[corner] == backdrop)
-        };
-        let plain = self
-            .tiles
-            .iter()
-            .filter(is_all_other)
-            .map(|tile| (tile.tile, tile.probability));
-        terrain.missing.retain(|&pattern| pattern != 0);
-        terrain.other_cells = Variants::new(plain).filter(|_| draws_both);
-        Some(terrain)
+        if ends_against_nothing {
+            return UNSET;
+        }
+        let mut bits = self.tiles.iter().flat_map(|tile| tile.bits);
+        bits.find(|&bit| bit != own && bit != UNSET)
+            .unwrap_or(UNSET)
     }
 
     /// Floor and wall as two terrains that meet on one layer.
     ///
-    /// Only one of them can draw the transition, or there would be two edges. The other is then whole.
+    /// Only one of them can draw the transition, or there would be two edges. The other is then
+    /// whole.
     pub fn pair(&self, floor: i32, wall: i32) -> [Option<Terrain>; 2] {
         // A tile with no centre belongs to both terrains, and then the wall draws the transition.
-        let is_of =
-            |tile: &TerrainTile, own| tile.terrain == own || self.is_shared(tile, own, UNSET);
         let leads_into = |own, other| {
             self.tiles
                 .iter()
-                .any(|tile| is_of(tile, own) && tile.bits.contains(&other))
+                .any(|tile| self.belongs_to(tile, own, UNSET) && tile.bits.contains(&other))
         };
-        let edged = |own, other| self.matched(own, other, |alike| alike);
-        let whole = |_| u8::MAX;
+        let with_edges = |own, other| self.matched(own, other, |alike| alike);
+        let without_edges = |own| self.matched(own, UNSET, |_| u8::MAX);
         if floor != wall && leads_into(wall, floor) {
-            [self.matched(floor, UNSET, whole), edged(wall, floor)]
+            [without_edges(floor), with_edges(wall, floor)]
         } else if floor != wall && leads_into(floor, wall) {
-            [edged(floor, wall), self.matched(wall, UNSET, whole)]
+            [with_edges(floor, wall), without_edges(wall)]
         } else {
             [self.alone(floor), self.alone(wall)]
         }
     }
 
-    /// `backdrop` is the terrain wanted where `own` ends, and `seen` maps a ring mask to the one to match.
+    /// Finds the best tiles of `own` for every pattern. `None` if it has no tiles.
+    ///
+    /// `backdrop` is the terrain wanted where `own` ends, and `seen` maps a ring mask to the one to
+    /// match.
     fn matched(&self, own: i32, backdrop: i32, seen: fn(u8) -> u8) -> Option<Terrain> {
+        // Tiles with equal centres and bits are of one kind, and are variants of each other.
         let mut kinds: BTreeMap<(i32, [i32; 8]), Vec<&TerrainTile>> = BTreeMap::new();
-        for tile in self
-            .tiles
-            .iter()
-            .filter(|tile| tile.terrain == own || self.is_shared(tile, own, backdrop))
-        {
-            kinds
-                .entry((tile.terrain, tile.bits))
-                .or_default()
-                .push(tile);
+        for tile in &self.tiles {
+            if self.belongs_to(tile, own, backdrop) {
+                kinds
+                    .entry((tile.terrain, tile.bits))
+                    .or_default()
+                    .push(tile);
+            }
         }
 
         let pattern_of = |alike| self.mode.pattern(seen(alike));
-        let patterns: Vec<u8> = (0..=u8::MAX)
-            .map(pattern_of)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        let choice_for =
-            (0..=u8::MAX).map(|alike| patterns.partition_point(|&p| p < pattern_of(alike)) as u8);
+        let patterns: BTreeSet<u8> = (0..=u8::MAX).map(pattern_of).collect();
+        let patterns = Vec::from_iter(patterns);
+        let index_of = |pattern: u8| patterns.partition_point(|&other| other < pattern) as u8;
+        let choice_for = (0..=u8::MAX).map(pattern_of).map(index_of);
         let mut terrain = Terrain {
             choices: Vec::new(),
             choice_for: choice_for.collect(),
@@ -204,9 +206,8 @@ impl TerrainSet {
                 .values()
                 .map(|tiles| (self.cost(tiles[0], pattern, own, backdrop), tiles));
             let (cost, tiles) = costed.min_by_key(|&(cost, _)| cost)?;
-            terrain.choices.push(Variants::new(
-                tiles.iter().map(|tile| (tile.tile, tile.probability)),
-            )?);
+            let weighted = tiles.iter().map(|tile| (tile.tile, tile.probability));
+            terrain.choices.push(Variants::new(weighted)?);
             // A terrain of one kind of tile is meant to be plain.
             if cost >= WRONG_CORNER && kinds.len() > 1 {
                 terrain.missing.push(pattern);
@@ -215,22 +216,46 @@ impl TerrainSet {
         Some(terrain)
     }
 
-    /// In a set of corners, a tile's centre says little: one with a single corner of `own` is still its tile.
-    fn is_shared(&self, tile: &TerrainTile, own: i32, backdrop: i32) -> bool {
+    /// Whether the tile is one of terrain `own`. In a set of corners, a tile's centre says little,
+    /// so a single corner of `own` is enough.
+    fn belongs_to(&self, tile: &TerrainTile, own: i32, backdrop: i32) -> bool {
+        if tile.terrain == own {
+            return true;
+        }
         self.mode == TerrainMode::Corners
             && [backdrop, UNSET].contains(&tile.terrain)
             && tile.bits.contains(&own)
     }
 
+    /// How badly the tile suits the pattern. A perfect match costs 0.
     fn cost(&self, tile: &TerrainTile, pattern: u8, own: i32, backdrop: i32) -> u32 {
-        let cost_of = |direction: usize| match (pattern >> direction & 1 == 1, tile.bits[direction])
-        {
-            (wanted, bit) if wanted != (bit == own) => [WRONG_SIDE, WRONG_CORNER][direction % 2],
-            (_, bit) if bit == own || bit == backdrop => 0,
-            (_, UNSET) => 1,
-            _ => 2,
+        let cost_of = |direction: usize| {
+            let should_go_on = pattern >> direction & 1 == 1;
+            let bit = tile.bits[direction];
+            if should_go_on != (bit == own) {
+                let is_side = direction.is_multiple_of(2);
+                if is_side { WRONG_SIDE } else { WRONG_CORNER }
+            } else if bit == own || bit == backdrop {
+                0
+            } else if bit == UNSET {
+                1
+            } else {
+                2
+            }
         };
         let directions = (0..8).filter(|&direction| self.mode.uses(direction));
         directions.map(cost_of).sum::<u32>() + u32::from(tile.terrain != own)
     }
+}
+
+/// A pattern as users read it, such as `[N NE E]`.
+fn describe_pattern(pattern: u8) -> String {
+    if pattern == 0 {
+        return "[none]".into();
+    }
+    let names: Vec<&str> = (0..8)
+        .filter(|direction| pattern >> direction & 1 == 1)
+        .map(|direction| COMPASS[direction])
+        .collect();
+    format!("[{}]", names.join(" "))
 }

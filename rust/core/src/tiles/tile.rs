@@ -14,7 +14,7 @@ impl Tile {
     pub const FLIP_V: u16 = 1 << 13;
     pub const TRANSPOSE: u16 = 1 << 14;
 
-    /// The tile as its TileSet knows it.
+    /// The tile without its transform bits, as its TileSet knows it.
     pub fn untransformed(self) -> Tile {
         Tile {
             alternative: self.alternative & !(Self::FLIP_H | Self::FLIP_V | Self::TRANSPOSE),
@@ -29,27 +29,29 @@ impl Tile {
         }
     }
 
-    /// The tile as it looks after these flips. The engine transposes first, so earlier flips trade axes.
+    /// The tile as it looks after these flips. The engine transposes first, so earlier flips trade
+    /// axes.
     pub(super) fn flipped(self, flips: u16) -> Tile {
         let flips_differ =
             (self.alternative & Self::FLIP_H == 0) != (self.alternative & Self::FLIP_V == 0);
         let trades_axes = flips & Self::TRANSPOSE != 0 && flips_differ;
-        self.toggled(flips).toggled(if trades_axes {
-            Self::FLIP_H | Self::FLIP_V
+        let flipped = self.toggled(flips);
+        if trades_axes {
+            flipped.toggled(Self::FLIP_H | Self::FLIP_V)
         } else {
-            0
-        })
+            flipped
+        }
     }
 
-    /// In tiles. Another source counts as far away.
+    /// How many tiles apart the two lie in their atlas. A tile of another source counts as far
+    /// away.
     pub(super) fn distance_in_atlas(self, other: Tile) -> i32 {
-        let steps = self.atlas[0]
-            .abs_diff(other.atlas[0])
-            .max(self.atlas[1].abs_diff(other.atlas[1]));
-        i32::from(steps) + 16 * i32::from(self.source.abs_diff(other.source))
+        let columns = self.atlas[0].abs_diff(other.atlas[0]);
+        let rows = self.atlas[1].abs_diff(other.atlas[1]);
+        i32::from(columns.max(rows)) + 16 * i32::from(self.source.abs_diff(other.source))
     }
 
-    /// A quarter turn clockwise.
+    /// The tile after a quarter turn clockwise.
     pub(super) fn turned(self) -> Tile {
         self.flipped(Self::TRANSPOSE | Self::FLIP_H)
     }

@@ -29,17 +29,18 @@ impl TileLayout {
     ];
 }
 
-/// A supported tile shape. `upright` is the vertical offset axis.
+/// A supported tile shape. `upright` is true if the TileSet's offset axis is vertical.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TileGrid {
     Square,
-    /// In every layout, a map's x runs to the lower right of the screen and its y to the lower left.
+    /// In every layout, a map's x runs to the lower right of the screen and its y to the lower
+    /// left.
     Isometric {
         layout: TileLayout,
         upright: bool,
     },
-    /// Stacked. A hexagon touches the four sides of its cell and two of the corners, so the
-    /// map's guarantees carry over with no conversion.
+    /// Hexagons in the stacked layout. A hexagon touches the four sides of its cell and two of the
+    /// corners, so the map's guarantees carry over with no conversion.
     Hexagon {
         upright: bool,
     },
@@ -104,11 +105,11 @@ impl TileGrid {
     pub fn orient(self, tile: Tile, orientation: Orientation) -> Tile {
         match self {
             Self::Square => {
-                let mirrored = tile.toggled(if orientation.mirrored {
-                    Tile::FLIP_H
+                let mirrored = if orientation.mirrored {
+                    tile.toggled(Tile::FLIP_H)
                 } else {
-                    0
-                });
+                    tile
+                };
                 (0..orientation.quarter_turns).fold(mirrored, |tile, _| tile.turned())
             }
             // A mirror image trades the two axes of a diamond, and keeps its height upright.

@@ -15,15 +15,18 @@ impl Variants {
     /// `None` if there are no tiles. If all have probability 0, they are equally likely.
     pub fn new(weighted: impl IntoIterator<Item = (Tile, Ratio)>) -> Option<Self> {
         let (tiles, weights): (Vec<Tile>, Vec<Ratio>) = weighted.into_iter().unzip();
-        let least = i64::from(weights.iter().all(|&weight| weight <= Ratio::ZERO));
-        let totals = weights.iter().scan(0, |total, weight| {
-            *total += weight.millionths().clamp(least, 1 << 40);
-            Some(*total)
-        });
-        (!tiles.is_empty()).then(|| Self {
-            totals: totals.collect(),
-            tiles,
-        })
+        if tiles.is_empty() {
+            return None;
+        }
+        let are_all_zero = weights.iter().all(|&weight| weight <= Ratio::ZERO);
+        let least_weight = if are_all_zero { 1 } else { 0 };
+        let mut totals = Vec::with_capacity(weights.len());
+        let mut total = 0;
+        for weight in weights {
+            total += weight.millionths().clamp(least_weight, 1 << 40);
+            totals.push(total);
+        }
+        Some(Self { tiles, totals })
     }
 
     pub fn only(tile: Tile) -> Self {
@@ -39,6 +42,7 @@ impl Variants {
 
     pub(super) fn pick(&self, seed: Seed) -> Tile {
         let sum = self.totals[self.totals.len() - 1];
+        // Scales the seed's 64 bits down to a number below `sum`.
         let ticket = ((u128::from(seed.bits()) * sum as u128) >> 64) as i64;
         self.tiles[self.totals.partition_point(|&total| total <= ticket)]
     }

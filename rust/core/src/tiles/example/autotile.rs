@@ -1,4 +1,5 @@
-//! An example that was painted with a terrain need not show every situation: the TileSet knows the rest.
+//! An example that was painted with a terrain need not show every situation: the TileSet knows the
+//! rest.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +8,7 @@ use super::reading::Reading;
 use crate::foundation::Seed;
 use crate::tiles::{LayerTile, Terrain, TerrainMode, TerrainSet, Tile};
 
-/// The least number of cells, and of different tiles, that show a terrain to be in use.
+/// The least number of cells, and of different patterns, that show a terrain to be in use.
 const LEAST_CELLS: usize = 8;
 const LEAST_PATTERNS: usize = 4;
 /// The neighbours of a wall that is one cell thick: across, and up and down.
@@ -26,27 +27,29 @@ pub(super) struct Autotile {
 pub(super) fn followed_by(level: &ExampleLevel, reading: &Reading) -> Vec<Autotile> {
     let mut autotiles = Vec::new();
     for (layer, facts) in level.layers.iter().enumerate() {
+        let stacks = &level.painting.stacks;
+        let is_used = |tile: Tile| stacks.iter().any(|stack| stack.contains(&(layer, tile)));
         for set in &facts.terrains {
-            let is_used = |tile: Tile| {
-                level
-                    .painting
-                    .stacks
-                    .iter()
-                    .any(|stack| stack.contains(&(layer, tile)))
-            };
-            let used = set
+            let used_terrains: BTreeSet<i32> = set
                 .tiles
                 .iter()
-                .filter(|tile| tile.terrain >= 0 && is_used(tile.tile));
-            let ids: BTreeSet<i32> = used.map(|tile| tile.terrain).collect();
-            autotiles.extend(
-                ids.into_iter()
-                    .filter_map(|id| Autotile::new(layer, set, id)),
-            );
+                .filter(|tile| tile.terrain >= 0 && is_used(tile.tile))
+                .map(|tile| tile.terrain)
+                .collect();
+            for id in used_terrains {
+                if let Some(autotile) = Autotile::new(layer, set, id) {
+                    autotiles.push(autotile);
+                }
+            }
         }
     }
     autotiles.retain(|autotile| autotile.is_followed(level, reading));
     autotiles
+}
+
+/// Whether the tile belongs to one of the terrains.
+pub(super) fn any_owns(autotiles: &[Autotile], tile: LayerTile) -> bool {
+    autotiles.iter().any(|autotile| autotile.owns(tile))
 }
 
 impl Autotile {
@@ -71,26 +74,34 @@ impl Autotile {
         let own_tile = |stack: &[LayerTile]| stack.iter().copied().find(|&tile| self.owns(tile));
         let covered = painting.cells_where(|stack| own_tile(&painting.stacks[stack]).is_some());
         let near = covered.shared_with(&reading.floor.grown(2));
-        let mut right = Vec::new();
+        // The pattern of each cell whose tile suits its neighbours.
+        let mut suiting = Vec::new();
         for cell in near.cells() {
-            let pattern = own_tile(painting.stack(cell)).map(|(_, tile)| self.patterns[&tile]);
-            right.extend(
-                pattern.filter(|&pattern| pattern == self.mode.pattern(covered.ring_of(cell))),
-            );
+            let wanted = self.mode.pattern(covered.ring_of(cell));
+            if let Some((_, tile)) = own_tile(painting.stack(cell))
+                && self.patterns[&tile] == wanted
+            {
+                suiting.push(wanted);
+            }
         }
-        right.len() >= LEAST_CELLS
-            && 5 * right.len() >= 4 * near.count() as usize
-            && BTreeSet::from_iter(right).len() >= LEAST_PATTERNS
+        suiting.len() >= LEAST_CELLS
+            && 5 * suiting.len() >= 4 * near.count() as usize
+            && BTreeSet::from_iter(suiting).len() >= LEAST_PATTERNS
     }
 
     pub(super) fn owns(&self, (layer, tile): LayerTile) -> bool {
         layer == self.layer && self.patterns.contains_key(&tile)
     }
 
+    pub(super) fn owns_any_of(&self, stack: &[LayerTile]) -> bool {
+        stack.iter().any(|&tile| self.owns(tile))
+    }
+
     pub(super) fn tiles(&self) -> impl Iterator<Item = LayerTile> {
         self.patterns.keys().map(|&tile| (self.layer, tile))
     }
 
+    /// Whether the terrain has tiles for walls that are one cell thick.
     pub(super) fn can_be_thin(&self) -> bool {
         self.mode != TerrainMode::Corners
             && THIN_WALLS
@@ -98,10 +109,16 @@ impl Autotile {
                 .all(|pattern| !self.terrain.lacks(pattern))
     }
 
-    /// A better tile than this one of its own, if the terrain has one. `alike` is the neighbours with the terrain.
-    pub(super) fn correction(&self, tile: Tile, alike: u8, seed: Seed) -> Option<Tile> {
+    /// A tile that suits the neighbours better than `tile`, which must be one of this terrain's.
+    /// `alike` is the ring mask of the neighbours that have the terrain.
+    pub(super) fn correction(
+        &self,
+        (layer, tile): LayerTile,
+        alike: u8,
+        seed: Seed,
+    ) -> Option<LayerTile> {
         let wanted = self.mode.pattern(alike);
         let is_wrong = self.patterns[&tile] != wanted && !self.terrain.lacks(wanted);
-        is_wrong.then(|| self.terrain.variants(alike).pick(seed))
+        is_wrong.then(|| (layer, self.terrain.variants(alike).pick(seed)))
     }
 }

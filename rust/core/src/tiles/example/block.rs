@@ -1,8 +1,10 @@
 //! The third step: paints a map by an example's table, one square block of the world at a time.
 //!
-//! An ornament lies within one block, so blocks need not know of each other, and chunks meet without a seam.
+//! An ornament lies within one block, so blocks need not know of each other, and chunks meet
+//! without a seam.
 
 use super::Example;
+use super::autotile::Autotile;
 use super::block_cache::{BLOCK, Block};
 use super::level::Stack;
 use super::situation::{Band, Borders, FloorPlan, Situation};
@@ -19,7 +21,26 @@ pub(in crate::tiles) struct BlockInput<'a> {
     pub fill_solid: bool,
 }
 
+/// What the table gives to the cells in and around a block, before ornaments and terrains.
+struct TablePicks<'a> {
+    area: Rect,
+    rules: Grid<RuleId>,
+    stacks: Grid<&'a Stack>,
+}
+
+impl<'a> TablePicks<'a> {
+    fn rule(&self, cell: Cell) -> RuleId {
+        self.rules[cell - self.area.min]
+    }
+
+    fn stack(&self, cell: Cell) -> &'a Stack {
+        self.stacks[cell - self.area.min]
+    }
+}
+
 impl Example {
+    /// The world cells whose tiles may change with one world cell. With ornaments, those are whole
+    /// blocks.
     pub(in crate::tiles) fn affected_by(&self, cell: Cell) -> Rect {
         let near = Rect::of_cell(cell).grown(self.reach());
         let blocks = near.blocks(BLOCK);
@@ -38,7 +59,8 @@ impl Example {
         BLOCK - 1 + self.reach()
     }
 
-    /// How far from a cell the floor can change its tiles. A terrain looks at the stacks of the neighbours.
+    /// How far from a cell the floor can change its tiles. A terrain looks at the stacks of the
+    /// neighbours.
     fn reach(&self) -> i32 {
         self.wall_depth() + i32::from(!self.autotiles.is_empty())
     }
@@ -60,7 +82,8 @@ impl Example {
         }
     }
 
-    /// The tiles of a cell of a feature that the example shows. `alike` is the neighbours that have it too.
+    /// The tiles of a cell of a feature that the example shows. `alike` is the ring mask of the
+    /// neighbours that have the feature too.
     pub(in crate::tiles) fn feature_tiles(
         &self,
         name: &str,
@@ -78,10 +101,11 @@ impl Example {
             Band::Ring(1)
         };
         let stack = table.rule(Situation { band, borders }).pick(cell, || seed);
-        stack
-            .iter()
-            .map(|&tile| self.autotiled(tile, |_| alike, seed).unwrap_or(tile))
-            .collect()
+        let fitted = |&tile: &LayerTile| match self.autotile_of(tile) {
+            Some(autotile) => autotile.correction(tile, alike, seed).unwrap_or(tile),
+            None => tile,
+        };
+        stack.iter().map(fitted).collect()
     }
 
     /// How a tile of the example collides where it is painted as floor or wall.
@@ -93,19 +117,21 @@ impl Example {
         }
     }
 
+    /// How a tile collides on a layer whose collision is on.
     pub(in crate::tiles) fn own_collision(&self, tile: LayerTile) -> Collision {
         self.collisions.get(&tile).copied().unwrap_or_default()
     }
 
     fn paint(&self, input: &BlockInput, area: Rect) -> Block {
         let window = area.grown(self.reach());
-        let known = window.grown(-self.wall_depth());
         let floor = BitGrid::from_cells(window.size(), |cell| {
             input.cells.state(cell + window.min).is_tiled_as_floor()
         });
-        let plan = Some(floor)
-            .filter(|floor| !floor.is_empty())
-            .map(|floor| FloorPlan::new(floor, self.table.bands));
+        let plan = if floor.is_empty() {
+            None
+        } else {
+            Some(FloorPlan::new(floor, self.table.bands))
+        };
         let is_rock_bare =
             !input.fill_solid && self.table.rule(Situation::ROCK).stacks().all(Vec::is_empty);
         if plan.is_none() && is_rock_bare {
@@ -116,21 +142,8 @@ impl Example {
                 starts: vec![0; area.area() as usize + 1],
             };
         }
-        let mut rules = Grid::new(known.size(), 0);
-        let mut stacks = Grid::new(known.size(), &self.filling);
-        for cell in known.cells() {
-            let situation = plan
-                .as_ref()
-                .map_or(Situation::ROCK, |plan| plan.situation(cell - window.min));
-            let rule = self.table.rule_id(situation);
-            let stack = self.table.rules[rule]
-                .pick(cell + input.cells.origin, || input.cells.seed_at(cell));
-            rules[cell - known.min] = rule;
-            if !(input.fill_solid && stack.is_empty() && situation.band != Band::Floor) {
-                stacks[cell - known.min] = stack;
-            }
-        }
-        let ornaments = self.place_ornaments(input, area, |cell| rules[cell - known.min]);
+        let picks = self.look_up(input, window, plan.as_ref());
+        let ornaments = self.place_ornaments(input, area, &picks);
 
         let mut block = Block {
             zone: input.zone,
@@ -140,8 +153,8 @@ impl Example {
         };
         block.starts.push(0);
         for cell in area.cells() {
-            let stack = stacks[cell - known.min];
-            if let Some((_, ornament)) = ornaments.iter().find(|part| part.0 == cell) {
+            let stack = picks.stack(cell);
+            if let Some((_, ornament)) = ornaments.iter().find(|&&(place, _)| place == cell) {
                 block.tiles.extend(*ornament);
             } else if self.autotiles.is_empty() {
                 block.tiles.extend(stack);
@@ -149,14 +162,11 @@ impl Example {
                 let is_floor = plan
                     .as_ref()
                     .is_some_and(|plan| plan.floor().has(cell - window.min));
-                let alike = |owns: &dyn Fn(LayerTile) -> bool| {
-                    cell.ring_mask(|other| stacks[other - known.min].iter().any(|&tile| owns(tile)))
-                };
+                let seed = input.cells.seed_at(cell);
                 for &tile in stack {
-                    let fitted = self.autotiled(tile, alike, input.cells.seed_at(cell));
-                    let fitted = fitted
-                        .filter(|&fitted| !is_floor || self.collision(fitted) == Collision::None);
-                    block.tiles.push(fitted.unwrap_or(tile));
+                    block
+                        .tiles
+                        .push(self.fitted_to_neighbors(tile, cell, &picks, is_floor, seed));
                 }
             }
             block.starts.push(block.tiles.len());
@@ -164,55 +174,98 @@ impl Example {
         block
     }
 
+    /// Looks up each cell whose situation follows from the floor in `window`. With no `plan`, the
+    /// window is all rock.
+    fn look_up(
+        &self,
+        input: &BlockInput,
+        window: Rect,
+        plan: Option<&FloorPlan>,
+    ) -> TablePicks<'_> {
+        let area = window.grown(-self.wall_depth());
+        let mut rules = Grid::new(area.size(), 0);
+        let mut stacks = Grid::new(area.size(), &self.filling);
+        for cell in area.cells() {
+            let situation = match plan {
+                Some(plan) => plan.situation(cell - window.min),
+                None => Situation::ROCK,
+            };
+            let rule = self.table.rule_id(situation);
+            let stack = self.table.rules[rule]
+                .pick(cell + input.cells.origin, || input.cells.seed_at(cell));
+            rules[cell - area.min] = rule;
+            let keeps_filling =
+                input.fill_solid && stack.is_empty() && situation.band != Band::Floor;
+            if !keeps_filling {
+                stacks[cell - area.min] = stack;
+            }
+        }
+        TablePicks {
+            area,
+            rules,
+            stacks,
+        }
+    }
+
     /// The cells of the block that ornaments take, with their stacks.
     fn place_ornaments(
         &self,
         input: &BlockInput,
         area: Rect,
-        rule_at: impl Fn(Cell) -> RuleId,
+        picks: &TablePicks,
     ) -> Vec<(Cell, &Stack)> {
         let mut placed: Vec<(Cell, &Stack)> = Vec::new();
-        for (index, ornament) in (3..).zip(&self.table.ornaments) {
-            for corner in (Rect {
+        for (draw, ornament) in (3..).zip(&self.table.ornaments) {
+            let parts = &ornament.parts;
+            let corners = Rect {
+                min: area.min,
                 end: area.end - ornament.size + Cell::splat(1),
-                ..area
-            })
-            .cells()
-            {
-                let is_free = |cell: Cell| {
-                    (input.is_in_zone)(cell) && placed.iter().all(|part| part.0.manhattan(cell) > 1)
-                };
-                if ornament
-                    .parts
+            };
+            for corner in corners.cells() {
+                let has_its_rules = parts
                     .iter()
-                    .all(|&(offset, rule, _)| rule_at(corner + offset) == rule)
-                    && input.cells.seed_at(corner).numbered(index).below(CERTAIN) < ornament.odds
-                    && ornament.parts.iter().all(|part| is_free(corner + part.0))
+                    .all(|&(offset, rule, _)| picks.rule(corner + offset) == rule);
+                if !has_its_rules {
+                    continue;
+                }
+                let ticket = input.cells.seed_at(corner).numbered(draw).below(CERTAIN);
+                let is_free = |cell: Cell| {
+                    (input.is_in_zone)(cell)
+                        && placed.iter().all(|(taken, _)| taken.manhattan(cell) > 1)
+                };
+                if ticket < ornament.odds
+                    && parts.iter().all(|&(offset, ..)| is_free(corner + offset))
                 {
-                    placed.extend(
-                        ornament
-                            .parts
-                            .iter()
-                            .map(|(offset, _, stack)| (corner + *offset, stack)),
-                    );
+                    for (offset, _, stack) in parts {
+                        placed.push((corner + *offset, stack));
+                    }
                 }
             }
         }
         placed
     }
 
-    /// The tile that the terrain has for the cell, if the table's own does not suit its neighbours. `alike` gives the
-    /// neighbours that have a tile which passes a test.
-    fn autotiled(
+    /// The tile itself, or another of its terrain that suits the cell's neighbours better. A tile
+    /// on the floor is never swapped for one that collides.
+    fn fitted_to_neighbors(
         &self,
         tile: LayerTile,
-        alike: impl FnOnce(&dyn Fn(LayerTile) -> bool) -> u8,
+        cell: Cell,
+        picks: &TablePicks,
+        is_floor: bool,
         seed: Seed,
-    ) -> Option<LayerTile> {
-        let autotile = self.autotiles.iter().find(|autotile| autotile.owns(tile))?;
-        Some((
-            tile.0,
-            autotile.correction(tile.1, alike(&|other| autotile.owns(other)), seed)?,
-        ))
+    ) -> LayerTile {
+        let Some(autotile) = self.autotile_of(tile) else {
+            return tile;
+        };
+        let alike = cell.ring_mask(|other| autotile.owns_any_of(picks.stack(other)));
+        match autotile.correction(tile, alike, seed) {
+            Some(fitted) if !is_floor || self.collision(fitted) == Collision::None => fitted,
+            _ => tile,
+        }
+    }
+
+    fn autotile_of(&self, tile: LayerTile) -> Option<&Autotile> {
+        self.autotiles.iter().find(|autotile| autotile.owns(tile))
     }
 }

@@ -1,4 +1,5 @@
-//! What the binding tells the core about an example: its tiles, its layers, its nodes and the user's marks.
+//! What the binding tells the core about an example: its tiles, its layers, its nodes and the
+//! user's marks.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -17,9 +18,9 @@ pub struct ExampleLevel<'a> {
     pub layers: Vec<LayerFacts>,
     pub nodes: Vec<NodeFacts>,
     pub art: Art<'a>,
-    /// By the scene's cells.
+    /// The user's marks, by their cells in the scene.
     pub marks: BTreeMap<Cell, Label>,
-    /// Those of the theme's floor brush.
+    /// The tiles of the theme's floor brush.
     pub floor_tiles: BTreeSet<LayerTile>,
     pub is_isometric: bool,
 }
@@ -72,7 +73,8 @@ pub struct TileFacts {
     pub collision: Collision,
     /// Whether its custom data or the name of its terrain calls it a wall.
     pub is_called_wall: bool,
-    /// Equal for tiles that a game cannot tell apart by their custom data. A scene tile has one of its own.
+    /// Equal for tiles that a game cannot tell apart by their custom data. A scene tile has one of
+    /// its own.
     pub data_hash: u64,
 }
 
@@ -92,7 +94,8 @@ pub struct Art<'a> {
     pictures: RefCell<HashMap<Stack, Rc<TilePicture>>>,
 }
 
-/// Variants of one tile are nearer than this, dot by dot, in their average colours and along each edge.
+/// The greatest distances between two variants of one tile: dot by dot, in their average colours,
+/// and along each edge.
 const VARIANT_DISTANCE: u32 = 16;
 const VARIANT_COARSE_DISTANCE: u32 = 6;
 const VARIANT_EDGE_DISTANCE: u32 = 22;
@@ -139,7 +142,7 @@ impl<'a> Art<'a> {
             .any(|&tile| self.facts(tile).collision != Collision::None)
     }
 
-    /// Whether one could take the other's place without a seam.
+    /// Whether one stack could take the other's place without a seam.
     pub(super) fn look_alike(&self, first: &[LayerTile], second: &[LayerTile]) -> bool {
         if first == second {
             return true;
@@ -167,8 +170,9 @@ impl<'a> Art<'a> {
 
     /// How far the colours of the stack's top tile are from those of the other's.
     pub(super) fn material_distance(&self, stack: &[LayerTile], other: &[LayerTile]) -> u32 {
-        self.picture(top_of(stack))
-            .palette_distance(&Colors::of([self.picture(top_of(other))]))
+        let own = self.picture(top_of(stack));
+        let palette = Colors::of([self.picture(top_of(other))]);
+        own.palette_distance(&palette)
     }
 }
 
@@ -176,6 +180,7 @@ pub(super) fn top_layer(stack: &[LayerTile]) -> Option<usize> {
     stack.last().map(|&(layer, _)| layer)
 }
 
+/// The stack's top tile, as a stack of its own.
 pub(super) fn top_of(stack: &[LayerTile]) -> &[LayerTile] {
     &stack[stack.len().saturating_sub(1)..]
 }

@@ -1,7 +1,9 @@
-//! A look that is learned from a level painted by hand. The tiler uses it in place of floor and wall brushes.
+//! A look that is learned from a level painted by hand. The tiler uses it in place of floor and
+//! wall brushes.
 //!
-//! There are three steps. `reading` says what each cell of the level is. `learning` chooses a piece for every
-//! situation that a cell can be in, and writes them in a table. `block` paints a map by looking them up.
+//! There are three steps. `reading` says what each cell of the level is. `learning` chooses a piece
+//! for every situation that a cell can be in, and writes them in a table. `block` paints a map by
+//! looking them up.
 
 mod autotile;
 mod block;
@@ -28,25 +30,26 @@ use crate::grid::Side;
 use crate::recipe::MAX_WALL_THICKNESS;
 use autotile::Autotile;
 use level::Stack;
-use situation::{Band, Borders, Situation};
+use situation::{Band, Situation};
 use table::Table;
 
-/// Percentages of the example's straight walls that are like the chosen ones.
+/// Limits for the percentage of the example's straight walls that are like the chosen pieces. Below
+/// the first the reading is in doubt, and from the second on even an outline is trusted.
 const BADLY_EXPLAINED: usize = 35;
 const WELL_EXPLAINED: usize = 80;
 
 pub struct Example {
     table: Table,
-    /// By their names.
+    /// A table for each feature that the example shows, by the feature's name.
     features: BTreeMap<String, Table>,
     autotiles: Vec<Autotile>,
     /// What `fill_solid` paints where the example leaves rock empty.
     filling: Stack,
-    /// How each tile that may be painted collides. Those that do not are left out.
+    /// How each tile that may be painted collides. Tiles without collision are left out.
     collisions: BTreeMap<LayerTile, Collision>,
     /// The layers that must not collide, as a tile of theirs would get in the way on the floor.
     pub passable_layers: BTreeSet<usize>,
-    /// Those of the straight walls.
+    /// The tiles of the straight walls.
     pub wall_tiles: Vec<LayerTile>,
     pub doubt: Option<Doubt>,
     /// The least `wall_thickness` at which the walls of two rooms do not overlap.
@@ -61,29 +64,18 @@ impl Example {
         }
         let autotiles = autotile::followed_by(level, reading);
         let lesson = learning::floor_and_walls(level, reading, &autotiles);
-        let features = reading
-            .features
-            .iter()
-            .map(|(name, cells)| {
-                (
-                    name.clone(),
-                    learning::feature(level, reading, &autotiles, cells),
-                )
-            })
-            .collect();
+        let mut features = BTreeMap::new();
+        for (name, cells) in &reading.features {
+            let table = learning::feature(level, reading, &autotiles, cells);
+            features.insert(name.clone(), table);
+        }
         let table = lesson.table;
-        let walls = Side::ALL.map(|side| {
-            &table
-                .rule(Situation {
-                    band: Band::Ring(1),
-                    borders: Borders::side(side),
-                })
-                .usual[0]
-        });
+        let walls =
+            Side::ALL.map(|side| &table.rule(Situation::along(Band::Ring(1), side)).usual[0]);
         let has_thin_walls = walls.iter().all(|stack| {
             autotiles
                 .iter()
-                .any(|it| it.can_be_thin() && stack.iter().any(|&tile| it.owns(tile)))
+                .any(|autotile| autotile.can_be_thin() && autotile.owns_any_of(stack))
         });
         let thickness = if has_thin_walls {
             table.bands.face_height + 1
@@ -91,6 +83,8 @@ impl Example {
             lesson.thickness
         };
         let doubt = match reading.doubt {
+            // A user who has set marks has seen the reading already.
+            _ if !level.marks.is_empty() => None,
             Some(Doubt::OnlyAnOutline) if lesson.explained >= WELL_EXPLAINED => None,
             None if lesson.explained < BADLY_EXPLAINED => Some(Doubt::UnevenWalls),
             doubt => doubt,
@@ -98,23 +92,18 @@ impl Example {
         let wall_tiles = walls.into_iter().flatten().copied().collect();
 
         let mut example = Self {
-            filling: table
-                .rule(Situation {
-                    band: Band::Ring(1),
-                    borders: Borders::side(Side::Left),
-                })
-                .usual[0]
-                .clone(),
+            filling: walls[Side::Left as usize].clone(),
             wall_tiles,
             features,
             table,
             autotiles,
             collisions: BTreeMap::new(),
             passable_layers: BTreeSet::new(),
-            doubt: doubt.filter(|_| level.marks.is_empty()),
+            doubt,
             wall_thickness: thickness.min(MAX_WALL_THICKNESS),
         };
         example.note_collisions(level);
+        example.passable_layers = example.find_passable_layers();
         Some(example)
     }
 
@@ -132,7 +121,13 @@ impl Example {
                 self.collisions.insert(tile, collision);
             }
         }
-        let floor_rules = self.table.rule_ids[0].iter().collect::<BTreeSet<_>>();
+    }
+
+    /// The layers that have a colliding tile on the floor, or a tile whose collision reaches into
+    /// other cells.
+    fn find_passable_layers(&self) -> BTreeSet<usize> {
+        let floor_band = self.table.bands.index_of(Band::Floor);
+        let floor_rules = BTreeSet::from_iter(&self.table.rule_ids[floor_band]);
         let on_floor = floor_rules
             .into_iter()
             .flat_map(|&rule| self.table.rules[rule].stacks())
@@ -143,10 +138,10 @@ impl Example {
             .stacks()
             .flatten()
             .filter(|tile| self.collisions.get(tile) == Some(&Collision::Overhanging));
-        self.passable_layers = in_the_way
+        in_the_way
             .chain(overhanging)
             .map(|&(layer, _)| layer)
-            .collect();
+            .collect()
     }
 
     /// How far from the floor the walls reach.
@@ -166,25 +161,23 @@ impl Example {
             .filter(|&tile| self.collision(tile) == Collision::Whole)
     }
 
-    /// Marks are typed by hand, so their case does not matter.
+    /// The table of the feature with this name. Marks are typed by hand, so a name in another case
+    /// will do.
     fn feature(&self, name: &str) -> Option<&Table> {
-        let alike = || {
-            self.features
-                .iter()
-                .find(|(own, _)| own.eq_ignore_ascii_case(name))
-                .map(|(_, table)| table)
-        };
-        self.features.get(name).or_else(alike)
+        if let Some(table) = self.features.get(name) {
+            return Some(table);
+        }
+        let (_, table) = self
+            .features
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))?;
+        Some(table)
     }
 
-    /// The layers that a feature of this name is painted on. `None` if the example does not show it.
+    /// The layers that a feature of this name is painted on. `None` if the example does not show
+    /// it.
     pub fn layers_of_feature(&self, name: &str) -> Option<BTreeSet<usize>> {
-        Some(
-            self.feature(name)?
-                .stacks()
-                .flatten()
-                .map(|&(layer, _)| layer)
-                .collect(),
-        )
+        let tiles = self.feature(name)?.stacks().flatten();
+        Some(tiles.map(|&(layer, _)| layer).collect())
     }
 }

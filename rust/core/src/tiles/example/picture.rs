@@ -1,6 +1,6 @@
 //! A thumbnail of what a cell shows, and the ways in which two of them are compared.
 //!
-//! All distances run from 0 for the same to 255 for black against white.
+//! All distances run from 0 for equal pictures to 255 for black against white.
 
 use std::array;
 use std::rc::Rc;
@@ -9,15 +9,18 @@ use crate::grid::{Cell, Rect, Side};
 use crate::tiles::Tile;
 use crate::tiles::cell_shape::{CellShape, UNITS_PER_PIXEL, covers};
 
-/// A picture has so many dots each way.
+/// A picture has this many dots along each side.
 pub(super) const SIDE: i32 = 8;
 const DOTS: usize = (SIDE * SIDE) as usize;
-/// Collision tells tiles apart that look alike, but many owners give it only to the tiles that they use.
+/// The value of a dot that collides. Collision tells tiles apart that look alike, but it counts for
+/// little, since many owners give it only to the tiles that they use.
 const COLLISION_WEIGHT: u8 = 40;
 const ALPHA: usize = 3;
+/// A dot with more alpha than this counts as opaque.
 const OPAQUE: u8 = 200;
 
-/// One number for each dot, in reading order. Whole planes are compared, as the processor does that many dots at a time.
+/// One number for each dot, in reading order. Whole planes are compared, which lets the processor
+/// handle many dots at a time.
 type Plane = [u8; DOTS];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +43,8 @@ impl Default for TilePicture {
 }
 
 impl TilePicture {
-    /// `pixel` gives red, green, blue and alpha at an offset from the cell's middle, before the tile's own flips.
+    /// `pixel` gives red, green, blue and alpha at an offset from the cell's middle, before the
+    /// tile's own flips.
     pub fn of(
         tile: Tile,
         shape: CellShape,
@@ -48,6 +52,7 @@ impl TilePicture {
         polygons: &[Vec<Cell>],
     ) -> Self {
         Self::from_dots(|place| {
+            // A dot is the average of four pixels, one from each of its quarters.
             let mut sums = [0; 4];
             for quarter in [[0, 0], [1, 0], [0, 1], [1, 1]] {
                 let point = shape.point(place * 2 + quarter.into(), 2 * SIDE, tile);
@@ -57,7 +62,7 @@ impl TilePicture {
                 for (sum, channel) in sums.iter_mut().zip([red, green, blue]) {
                     *sum += (channel * 255).isqrt() * alpha / 255;
                 }
-                sums[3] += alpha;
+                sums[ALPHA] += alpha;
             }
             let collides = covers(polygons, shape.point(place, SIDE, tile));
             Dot {
@@ -101,7 +106,8 @@ impl TilePicture {
     pub(super) fn draw_over(&mut self, top: &TilePicture) {
         for (own, above) in self.channels.iter_mut().zip(&top.channels) {
             for ((own, above), alpha) in own.iter_mut().zip(above).zip(top.alpha()) {
-                *own = above.saturating_add((u16::from(*own) * u16::from(255 - alpha) / 255) as u8);
+                let showing_through = u16::from(*own) * u16::from(255 - alpha) / 255;
+                *own = above.saturating_add(showing_through as u8);
             }
         }
         self.collision = array::from_fn(|index| self.collision[index].max(top.collision[index]));
@@ -126,22 +132,24 @@ impl TilePicture {
         distances
     }
 
-    /// Two pictures of one and the same flat colour are most likely placeholders, and say nothing about their tiles.
+    /// False if both have one and the same flat colour. Such pictures are most likely placeholders,
+    /// and say nothing about their tiles.
     pub(super) fn can_be_compared_with(&self, other: &TilePicture) -> bool {
         !self.is_flat() || self.channels != other.channels
     }
 
     pub(super) fn is_dark_and_flat(&self) -> bool {
         let first = self.color(0);
-        first[ALPHA] > OPAQUE
-            && first[..ALPHA].iter().all(|&channel| channel < 110)
-            && self
-                .distances(&Self::plain(first))
-                .iter()
-                .all(|&distance| distance <= 4)
+        let is_dark = first[ALPHA] > OPAQUE && first[..ALPHA].iter().all(|&channel| channel < 110);
+        if !is_dark {
+            return false;
+        }
+        let distances = self.distances(&Self::plain(first));
+        distances.iter().all(|&distance| distance <= 4)
     }
 
-    /// One plain colour, as in a game's first sketches. It has no edges to match.
+    /// Whether it is one plain colour, as in a game's first sketches. Such a picture has no edges
+    /// to match.
     pub(super) fn is_flat(&self) -> bool {
         self.channels.iter().all(|plane| *plane == [plane[0]; DOTS])
     }
@@ -158,10 +166,8 @@ impl TilePicture {
     /// Whether it seems to be a part of a larger picture with a clear background.
     pub(super) fn is_cut_out(&self) -> bool {
         let is_cut = |side: Side| {
-            edge(side)
-                .filter(|&place| self.alpha()[index_of(place)] > OPAQUE)
-                .count()
-                >= 3
+            let opaque_dots = edge(side).filter(|&place| self.alpha()[index_of(place)] > OPAQUE);
+            opaque_dots.count() >= 3
         };
         !self.is_opaque() && Side::ALL.into_iter().any(is_cut)
     }
@@ -175,7 +181,8 @@ impl TilePicture {
         sum(&self.distances(other)) / DOTS as u32
     }
 
-    /// The mean distance between the average colours of the quarters, which no fine texture changes.
+    /// The mean distance between the average colours of the quarters, which no fine texture
+    /// changes.
     pub(super) fn coarse_distance(&self, other: &TilePicture) -> u32 {
         let mut greatest = [0; 4];
         for (own, other) in self.channels.iter().zip(&other.channels) {
@@ -192,7 +199,7 @@ impl TilePicture {
         greatest.iter().sum::<u32>() / DOTS as u32
     }
 
-    /// The same as [`TilePicture::distance`], along one edge.
+    /// The mean distance between the dots along one edge of both pictures.
     pub(super) fn edge_distance(&self, other: &TilePicture, side: Side) -> u32 {
         let distances = self.distances(other);
         edge(side)
@@ -201,17 +208,18 @@ impl TilePicture {
             / SIDE as u32
     }
 
-    /// The same between its edge on this side and the edge of `other` that would touch it.
+    /// The mean distance between its edge on this side and the edge of `other` that would touch it.
     pub(super) fn seam_with(&self, other: &TilePicture, side: Side) -> u32 {
         self.edge_distance(&other.rolled(side, 1), side)
     }
 
-    /// How much it changes on the way to this side, and from there into a copy of itself.
+    /// How much the picture changes in this direction, if it is repeated: over half its width, and
+    /// from one dot to the next.
     pub(super) fn unevenness(&self, side: Side) -> u32 {
         self.distance(&self.rolled(side, SIDE / 2)) + self.distance(&self.rolled(side, 1))
     }
 
-    /// What lies so many dots further to this side, if the picture is repeated.
+    /// The picture that lies `dots` further to this side, if this one is repeated.
     fn rolled(&self, side: Side, dots: i32) -> Self {
         Self::from_dots(|place| {
             let other = place + side.step() * dots;
@@ -222,9 +230,12 @@ impl TilePicture {
         })
     }
 
-    /// For each opaque dot, the distance to the nearest colour anywhere in the others. Other dots have 0.
+    /// For each opaque dot, the distance to the nearest colour of the palette. Other dots have 0.
     fn color_distances(&self, palette: &Colors) -> Plane {
-        let mut nearest = [if palette.0.is_empty() { 0 } else { u8::MAX }; DOTS];
+        if palette.0.is_empty() {
+            return [0; DOTS];
+        }
+        let mut nearest = [u8::MAX; DOTS];
         for &color in &palette.0 {
             let distances = self.distances(&Self::plain(color));
             nearest = array::from_fn(|index| nearest[index].min(distances[index]));
@@ -238,13 +249,14 @@ impl TilePicture {
         })
     }
 
-    /// How far its colours are from those of the palette, wherever they are. The pieces of one material are near.
+    /// How far its colours are from those of the palette, wherever they are. The pieces of one
+    /// material are near.
     pub(super) fn palette_distance(&self, palette: &Colors) -> u32 {
         let opaque = self.alpha().iter().filter(|&&alpha| alpha > OPAQUE).count() as u32;
         sum(&self.color_distances(palette)) / opaque.max(1)
     }
 
-    /// The same for the one colour that is most foreign to the palette.
+    /// The distance to the palette of the one colour that is furthest from it.
     pub(super) fn strangest_color(&self, palette: &Colors) -> u32 {
         self.color_distances(palette)
             .into_iter()
@@ -254,28 +266,28 @@ impl TilePicture {
 
     /// The percentage of dots that show `floor`, in light or in shadow.
     pub(super) fn share_showing(&self, floor: &TilePicture) -> usize {
-        let showing = |light: u16| {
-            self.distances(&floor.darkened(light))
-                .iter()
-                .filter(|&&distance| distance <= 10)
-                .count()
+        let dots_showing = |light: u16| {
+            let distances = self.distances(&floor.darkened(light));
+            distances.iter().filter(|&&distance| distance <= 10).count()
         };
-        let most = (65..=100).step_by(5).map(showing).max().unwrap_or(0);
+        let most = (65..=100).step_by(5).map(dots_showing).max().unwrap_or(0);
         most * 100 / DOTS
     }
 
-    /// How badly it would stand in for `wanted`. Large differences count for much more than small ones.
+    /// How badly it would stand in for `wanted`. Large differences count for much more than small
+    /// ones.
     pub(super) fn mismatch(&self, wanted: &TilePicture, weights: &Weights) -> u32 {
         weights.mean_square(&self.distances(wanted))
             + weights.mean_square(&differences(&self.collision, &wanted.collision)) / 8
     }
 
-    /// The same by shape alone. In dark art, a hole in a wall has nearly the wall's colour.
+    /// How badly its shape alone matches `wanted`. In dark art, a hole in a wall has nearly the
+    /// wall's colour.
     pub(super) fn shape_mismatch(&self, wanted: &TilePicture, weights: &Weights) -> u32 {
         weights.mean_square(&differences(self.alpha(), wanted.alpha()))
     }
 
-    /// The same by collision alone.
+    /// How badly its collision alone matches `wanted`.
     pub(super) fn collision_mismatch(&self, wanted: &TilePicture) -> u32 {
         sum(&differences(&self.collision, &wanted.collision))
     }
@@ -318,6 +330,7 @@ fn differences(first: &Plane, second: &Plane) -> Plane {
     array::from_fn(|index| first[index].abs_diff(second[index]))
 }
 
+/// The places of the dots along one side of a picture.
 fn edge(side: Side) -> impl Iterator<Item = Cell> {
     Rect::of_size(Cell::splat(SIDE))
         .beside(side)
@@ -339,6 +352,6 @@ fn place_of(index: usize) -> Cell {
     Cell::new(index as i32 % SIDE, index as i32 / SIDE)
 }
 
-fn index_of(place: Cell) -> usize {
+pub(super) fn index_of(place: Cell) -> usize {
     (place.y * SIDE + place.x) as usize
 }

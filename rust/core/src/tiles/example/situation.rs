@@ -1,7 +1,7 @@
 //! Where a cell lies in the walls, in a form so small that a table can hold every case.
 //!
-//! The floor is extended upwards by the *face* of a tall wall. *Rings* of wall, each one cell wide, go round both.
-//! Beyond the last ring is rock.
+//! The floor is extended upwards by the *face* of a tall wall. *Rings* of wall, each one cell wide,
+//! go round both. Beyond the last ring is rock.
 
 use crate::grid::{BitGrid, Cell, Side};
 
@@ -12,15 +12,15 @@ pub(super) const MAX_WALL_DEPTH: i32 = MAX_FACE_HEIGHT + MAX_RINGS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Band {
     Floor,
-    /// So many cells above the floor.
+    /// A row of the face, counted from 1 just above the floor.
     Face(i32),
-    /// The first is 1.
+    /// A ring of wall, counted from 1 on the inside.
     Ring(i32),
     Rock,
 }
 
-/// Some of a cell's neighbours, as bits in the order of [`Cell::RING`]. A corner is in it only if neither side next
-/// to it is, which leaves 47 cases.
+/// Some of a cell's neighbours, as bits in the order of [`Cell::RING`]. A corner is in it only if
+/// neither side next to it is, which leaves 47 cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Borders(pub u8);
 
@@ -28,6 +28,7 @@ impl Borders {
     const SIDES: u8 = 0b0101_0101;
     pub(super) const NONE: Self = Self(0);
 
+    /// Drops the corners of a ring mask that lie next to one of its sides.
     pub(super) fn of_ring(ring: u8) -> Self {
         let sides = ring & Self::SIDES;
         Self(ring & !sides.rotate_left(1) & !sides.rotate_right(1))
@@ -46,6 +47,11 @@ impl Borders {
         self.0 & other.0 == other.0
     }
 
+    /// Whether it is one side and nothing else.
+    pub(super) fn is_one_side(self) -> bool {
+        Side::ALL.map(Self::side).contains(&self)
+    }
+
     pub(super) fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -58,7 +64,7 @@ impl Borders {
     pub(super) fn all() -> Vec<Self> {
         let mut all: Vec<Self> = (0..=u8::MAX)
             .map(Self)
-            .filter(|&it| Self::of_ring(it.0) == it)
+            .filter(|&borders| Self::of_ring(borders.0) == borders)
             .collect();
         all.sort_by_key(|borders| borders.0.count_ones());
         all
@@ -66,15 +72,16 @@ impl Borders {
 
     /// Keeps only these sides, and the corners between two of them.
     pub(super) fn limited_to(self, sides: Self) -> Self {
-        Self(self.0 & (sides.0 | sides.0.rotate_left(1) & sides.0.rotate_right(1)))
+        let corners = sides.0.rotate_left(1) & sides.0.rotate_right(1);
+        Self(self.0 & (sides.0 | corners))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Situation {
     pub band: Band,
-    /// For floor, where the walls are. For a ring, where the bands inside it are. A face has a side where it ends at
-    /// floor, and an upper corner where it ends at another wall.
+    /// For floor, where the walls are. For a ring, where the bands inside it are. A face has a side
+    /// where it ends at floor, and an upper corner where it ends at another wall.
     pub borders: Borders,
 }
 
@@ -87,6 +94,26 @@ impl Situation {
         band: Band::Rock,
         borders: Borders::NONE,
     };
+
+    /// A cell of the band that borders on nothing.
+    pub(super) fn plain(band: Band) -> Self {
+        Self {
+            band,
+            borders: Borders::NONE,
+        }
+    }
+
+    /// A cell of the band that has a border on one side only.
+    pub(super) fn along(band: Band, side: Side) -> Self {
+        Self {
+            band,
+            borders: Borders::side(side),
+        }
+    }
+
+    pub(super) fn with_borders(self, borders: Borders) -> Self {
+        Self { borders, ..self }
+    }
 }
 
 /// How many bands a look has.
@@ -110,7 +137,7 @@ impl Bands {
         [Band::Floor].into_iter().chain(walls).chain([Band::Rock])
     }
 
-    /// Its place in [`Bands::all`].
+    /// The band's place in [`Bands::all`].
     pub(super) fn index_of(self, band: Band) -> usize {
         match band {
             Band::Floor => 0,
@@ -134,11 +161,13 @@ impl FloorPlan {
         for index in 0..bands.depth() {
             let inner = &within[index as usize];
             let is_face = index < bands.face_height;
-            within.push(if is_face {
+            let grown = if is_face {
+                // Adds each cell that has one of `inner` below it.
                 inner.map(|cells| cells.own | cells.ring[4])
             } else {
                 inner.dilated()
-            });
+            };
+            within.push(grown);
         }
         Self { bands, within }
     }
@@ -171,15 +200,17 @@ impl FloorPlan {
         }
     }
 
-    /// All rows of a face end as its foot does.
+    /// The borders of a face whose lowest cell is `foot`. All rows above the foot share them.
     fn ends_of_face(&self, foot: Cell) -> Borders {
         let mut ends = Borders::NONE;
-        for (side, corner) in [(Side::Left, Side::Left), (Side::Right, Side::Up)] {
+        let upper_left = Borders::corner_after(Side::Left);
+        let upper_right = Borders::corner_after(Side::Up);
+        for (side, corner) in [(Side::Left, upper_left), (Side::Right, upper_right)] {
             let beside = foot + side.step();
             if self.floor().has(beside) {
-                ends.0 |= Borders::side(side).0;
+                ends = ends.with(Borders::side(side));
             } else if !self.floor().has(beside + Side::Down.step()) {
-                ends.0 |= Borders::corner_after(corner).0;
+                ends = ends.with(corner);
             }
         }
         ends

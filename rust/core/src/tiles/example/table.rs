@@ -5,19 +5,21 @@ use super::situation::{Bands, Situation};
 use crate::foundation::Seed;
 use crate::grid::Cell;
 
-/// Odds are so many in a million.
+/// The odds of something that always happens. Odds are counted in millionths.
 pub(super) const CERTAIN: u32 = 1_000_000;
 
 /// An index into a table's rules.
 pub(super) type RuleId = usize;
 
-/// What one or more situations get.
+/// The stacks to paint in one or more situations.
 #[derive(Clone)]
 pub(super) struct PieceRule {
-    /// The usual stacks repeat every so many cells. It is one cell unless the owner laid a pattern.
+    /// The size of the pattern that the usual stacks form. It is one cell unless the owner laid a
+    /// pattern.
     pub period: Cell,
     pub usual: Vec<Stack>,
-    /// Stacks that may stand alone in place of the usual one, each with the running total of their odds.
+    /// Stacks that may stand alone in place of the usual one, each with the running total of their
+    /// odds.
     pub variants: Vec<(Stack, u32)>,
 }
 
@@ -61,14 +63,14 @@ pub(super) struct Ornament {
     /// The offset of each cell, the rule that it must have, and its stack.
     pub parts: Vec<(Cell, RuleId, Stack)>,
     pub size: Cell,
-    /// For each place in a block where it fits.
+    /// The odds that it appears at any one place in a block where it fits.
     pub odds: u32,
 }
 
 pub(super) struct Table {
     pub bands: Bands,
     pub rules: Vec<PieceRule>,
-    /// By band, and then by borders.
+    /// Indexed by band, and then by borders.
     pub rule_ids: Vec<[RuleId; 256]>,
     pub ornaments: Vec<Ornament>,
 }

@@ -1,4 +1,5 @@
-//! Tiles that someone painted by hand, and which of their cells are floor. Examples and painted rooms start here.
+//! Tiles that someone painted by hand, and which of their cells are floor. Examples and painted
+//! rooms start here.
 
 mod drawn_doors;
 mod floor;
@@ -24,6 +25,8 @@ pub(super) const BLANK: StackId = 0;
 /// The blank cells around a painting, so that nothing near its floor is off the grid.
 const MARGIN: i32 = 12;
 
+/// The tiles of a scene, as a grid of stacks.
+///
 /// A *stack* is the tiles of one cell, on all layers from the bottom up.
 pub struct Painting {
     pub(super) cells: Grid<StackId>,
@@ -75,10 +78,18 @@ impl Painting {
     /// How many cells have each stack.
     pub(super) fn stack_counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.stacks.len()];
-        self.cells
-            .values()
-            .iter()
-            .for_each(|&stack| counts[stack] += 1);
+        for &stack in self.cells.values() {
+            counts[stack] += 1;
+        }
+        counts
+    }
+
+    /// How many of these cells have each stack.
+    pub(super) fn stack_counts_in(&self, cells: impl Iterator<Item = Cell>) -> Vec<usize> {
+        let mut counts = vec![0; self.stacks.len()];
+        for cell in cells {
+            counts[self.stack_id(cell)] += 1;
+        }
         counts
     }
 
@@ -106,13 +117,24 @@ impl Painting {
 /// How often each item comes up.
 pub(super) fn tally<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, usize> {
     let mut counts = BTreeMap::new();
-    items
-        .into_iter()
-        .for_each(|item| *counts.entry(item).or_default() += 1);
+    for item in items {
+        *counts.entry(item).or_default() += 1;
+    }
     counts
 }
 
-/// The item that comes up most, and how often. Of equals it is the greatest.
+/// The item that comes up most, and how often. A tie goes to the greatest item.
 pub(super) fn commonest<T: Ord>(items: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
     tally(items).into_iter().max_by_key(|&(_, count)| count)
+}
+
+/// The percentage of the answers that are true. It is 0 if there are none.
+pub(super) fn percent_true(answers: impl IntoIterator<Item = bool>) -> usize {
+    let mut true_answers = 0;
+    let mut all_answers = 0;
+    for answer in answers {
+        true_answers += usize::from(answer);
+        all_answers += 1;
+    }
+    100 * true_answers / all_answers.max(1)
 }

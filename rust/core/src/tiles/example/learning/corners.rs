@@ -1,11 +1,11 @@
-//! Chooses a band's corners, ends and thin walls. The example's own are taken where they join the pieces beside them.
-
-use std::collections::BTreeSet;
+//! Chooses a band's corners, ends and thin walls. The example's own are taken where they join the
+//! pieces beside them.
 
 use super::pieces::{LEAST_SUPPORT, Pieces};
 use super::samples::Sample;
 use super::stand_ins::StandIns;
 use crate::grid::Side;
+use crate::tiles::example::autotile;
 use crate::tiles::example::level::Stack;
 use crate::tiles::example::situation::{Band, Borders, Situation};
 
@@ -13,51 +13,60 @@ use crate::tiles::example::situation::{Band, Borders, Situation};
 const JOINING_EDGE_DISTANCE: u32 = 48;
 
 impl Pieces<'_> {
+    /// Gives a piece to every situation of the band that has none yet.
     pub(super) fn complete(&mut self, band: Band) {
-        let sides = self.drawn_sides(band);
-        let all: Vec<Situation> = match band {
-            Band::Rock => return,
-            Band::Floor => Borders::all()
-                .into_iter()
-                .filter(|it| it.limited_to(sides) == *it)
-                .collect(),
-            _ => Borders::all(),
+        if band == Band::Rock {
+            return;
         }
-        .into_iter()
-        .map(|borders| Situation { band, borders })
-        .collect();
+        let sides = self.drawn_sides(band);
+        self.choose_from_example(band, sides);
+        self.choose_the_rest(band, sides);
+    }
 
+    /// Takes the example's own pieces where they join the chosen ones. The floor gets them only
+    /// along its drawn `sides`.
+    fn choose_from_example(&mut self, band: Band, sides: Borders) {
+        let mut all_borders = Borders::all();
+        if band == Band::Floor {
+            all_borders.retain(|&borders| borders.limited_to(sides) == borders);
+        }
+        let with_piece = |pieces: &Self, borders: Borders| {
+            let situation = Situation { band, borders };
+            Some((situation, pieces.joining_piece(situation)?))
+        };
         // A corner may be vouched for by another corner, so this goes on until no more are found.
-        while let Some((situation, stack)) = all
+        while let Some((situation, stack)) = all_borders
             .iter()
-            .find_map(|&it| Some((it, self.joining_piece(it)?)))
+            .find_map(|&borders| with_piece(self, borders))
         {
             self.choose_stack(situation, stack);
         }
+    }
 
+    /// Gives each situation that is left the piece for its drawn `sides`, or else a stand-in.
+    fn choose_the_rest(&mut self, band: Band, sides: Borders) {
         let mut stand_ins = None;
         for borders in Borders::all() {
             let situation = Situation { band, borders };
-            let drawn = Situation {
-                band,
-                borders: borders.limited_to(sides),
-            };
             if self.chosen.contains_key(&situation) {
                 continue;
-            } else if drawn.borders == Borders::NONE {
+            }
+            let drawn = situation.with_borders(borders.limited_to(sides));
+            if drawn.borders == Borders::NONE {
                 self.chosen.insert(situation, self.plain_rule(band));
             } else if let Some(&rule) = self.chosen.get(&drawn) {
                 self.chosen.insert(situation, rule);
             } else {
-                let stack = stand_ins
-                    .get_or_insert_with(|| StandIns::new(self, band))
-                    .best_for(self, drawn);
+                let stand_ins = stand_ins.get_or_insert_with(|| StandIns::new(self, band));
+                let stack = stand_ins.best_for(self, drawn);
                 self.choose_stack(situation, self.on_whole_ground(stack, band));
             }
         }
     }
 
-    /// The ground under a straight wall may be only the half that shows. Under a stand-in, any part may show.
+    /// The stand-in's top tile on whole paving, if it might otherwise leave a hole. The ground
+    /// under a straight wall may be only the half that shows, but under a stand-in any part may
+    /// show.
     fn on_whole_ground(&self, stack: Stack, band: Band) -> Stack {
         let art = &self.level.art;
         let straights = self.straight_pieces(band);
@@ -69,11 +78,14 @@ impl Pieces<'_> {
             .iter()
             .flatten()
             .all(|straight| art.picture(straight).is_opaque());
-        let (Some(&top), Some(paving)) = (stack.last(), self.piece(Situation::OPEN_FLOOR)) else {
+        let Some(&top) = stack.last() else {
+            return stack;
+        };
+        let Some(paving) = self.piece(Situation::OPEN_FLOOR) else {
             return stack;
         };
         let lies_over_paving = paving.iter().all(|&(layer, _)| layer < top.0);
-        let may_change = self.autotiles.iter().any(|autotile| autotile.owns(top));
+        let may_change = autotile::any_owns(self.autotiles, top);
         let may_have_holes = may_change || !art.picture(&stack).is_opaque();
         if band == Band::Ring(1)
             && stands_on_ground
@@ -89,20 +101,18 @@ impl Pieces<'_> {
 
     /// The sides on which the band has a straight piece that differs from its plain one.
     fn drawn_sides(&self, band: Band) -> Borders {
-        let is_drawn = |borders: &Borders| {
-            self.chosen
-                .get(&Situation {
-                    band,
-                    borders: *borders,
-                })
-                .is_some_and(|&rule| rule != self.plain_rule(band))
-        };
-        let sides = Side::ALL.map(Borders::side).into_iter().filter(is_drawn);
         if matches!(band, Band::Face(_)) {
-            Borders::NONE
-        } else {
-            Borders(sides.map(|side| side.0).sum())
+            return Borders::NONE;
         }
+        let mut sides = Borders::NONE;
+        for side in Side::ALL {
+            if let Some(&rule) = self.chosen.get(&Situation::along(band, side))
+                && rule != self.plain_rule(band)
+            {
+                sides = sides.with(Borders::side(side));
+            }
+        }
+        sides
     }
 
     /// The commonest stack that the example has in this situation between pieces that were chosen.
@@ -115,7 +125,7 @@ impl Pieces<'_> {
             .of(situation)
             .iter()
             .copied()
-            .filter(|&it| self.joins(it))
+            .filter(|&sample| self.joins(sample))
             .collect();
         self.votes(&joining).into_iter().find_map(|vote| {
             let stack = self.without_ornaments(&self.samples.stacks[vote.stack]);
@@ -155,11 +165,11 @@ impl Pieces<'_> {
     fn joins(&self, sample: Sample) -> bool {
         let Situation { band, borders } = sample.situation;
         let mut ways_on = 0;
-        let mut right = 0;
-        for side in Side::ALL
-            .into_iter()
-            .filter(|&side| !borders.has(Borders::side(side)))
-        {
+        let mut fitting = 0;
+        for side in Side::ALL {
+            if borders.has(Borders::side(side)) {
+                continue;
+            }
             let Some(other) = self.samples.at(sample.cell + side.step()) else {
                 ways_on += 1;
                 continue;
@@ -170,51 +180,35 @@ impl Pieces<'_> {
             ways_on += 1;
             match self.agrees(other) {
                 // Some art has a piece of its own on each side of a corner.
-                Some(false) if self.would_meet(sample, side, other.situation) => right += 1,
+                Some(false) if self.would_meet(sample, side, other.situation) => fitting += 1,
                 Some(false) => return false,
-                Some(true) => right += 1,
+                Some(true) => fitting += 1,
                 None => {}
             }
         }
-        right >= ways_on.clamp(1, 2)
+        fitting >= ways_on.clamp(1, 2)
     }
 
-    /// Whether the edge of a cell that cannot be furniture is like that of the piece that is to stand beside it.
+    /// Whether the sample's edge is like that of the piece that is to stand beside it. A cell
+    /// beside the floor may be furniture, so it never passes.
     fn would_meet(&self, sample: Sample, side: Side, beside: Situation) -> bool {
-        let is_floor = |cell| {
-            self.samples
-                .at(cell)
-                .is_some_and(|other| other.situation.band == Band::Floor)
-        };
-        !sample.cell.neighbors().into_iter().any(is_floor)
+        !self.samples.is_beside_floor(sample.cell)
             && self.edge_distance(&self.samples.stacks[sample.stack], side, beside)
                 <= JOINING_EDGE_DISTANCE
     }
 
-    /// How well one edge of the stack suits the piece beside it: it continues that, or ends as that does.
+    /// How badly one edge of the stack suits the piece beside it. A good edge either runs on into
+    /// that piece, or is like that piece's own edge on this side.
     fn edge_distance(&self, stack: &Stack, side: Side, beside: Situation) -> u32 {
+        let Some(piece) = self.piece(beside) else {
+            return 0;
+        };
+        if self.is_flat_art(beside.band) {
+            return 0;
+        }
         let own = self.level.art.picture(stack);
-        let piece = self
-            .piece(beside)
-            .filter(|_| !self.is_flat_art(beside.band));
-        piece.map_or(0, |piece| {
-            let other = self.level.art.picture(piece);
-            own.edge_distance(&other, side)
-                .min(own.seam_with(&other, side))
-        })
-    }
-
-    /// A corner is often seen only once, so a barrel in front of it would come to stand in every corner.
-    pub(super) fn without_ornaments(&self, stack: &Stack) -> Stack {
-        let used = self.rules.iter().flat_map(|rule| &rule.usual).flatten();
-        let layers: BTreeSet<usize> = used.map(|&(layer, _)| layer).collect();
-        let bare: Stack = stack
-            .iter()
-            .copied()
-            .filter(|(layer, _)| layers.contains(layer))
-            .collect();
-        let art = &self.level.art;
-        let is_still_wall = !bare.is_empty() && art.collides(&bare) == art.collides(stack);
-        if is_still_wall { bare } else { stack.clone() }
+        let other = self.level.art.picture(piece);
+        own.edge_distance(&other, side)
+            .min(own.seam_with(&other, side))
     }
 }

@@ -18,31 +18,39 @@ impl Pieces<'_> {
                 continue;
             };
             let Situation { band, borders } = sample.situation;
-            // Floor that touches only its corner seldom changes a piece that has floor along a side.
-            let sides = Some(borders.without_corners()).filter(|&sides| sides != Borders::NONE);
-            let situation = Situation {
-                band,
-                borders: sides.unwrap_or(borders),
+            if !matches!(band, Band::Face(_) | Band::Ring(_)) {
+                continue;
+            }
+            // Floor that touches only its corner seldom changes a piece that has floor along a
+            // side.
+            let sides = borders.without_corners();
+            let borders = if sides == Borders::NONE {
+                borders
+            } else {
+                sides
             };
-            let is_new = self.agrees(Sample {
+            let situation = Situation { band, borders };
+            let should_choose = match self.agrees(Sample {
                 situation,
                 ..sample
-            }) != Some(true);
-            // A torch may be marked only to say that it is no floor.
-            let makes_a_wall =
-                || !self.chosen.contains_key(&situation) || self.has_twin_beside(sample);
-            if matches!(band, Band::Face(_) | Band::Ring(_)) && is_new && makes_a_wall() {
+            }) {
+                None => true,
+                Some(true) => false,
+                // A torch may be marked only to say that it is no floor.
+                Some(false) => self.has_twin_beside(sample),
+            };
+            if should_choose {
                 self.choose(situation, sample.stack, &[sample]);
             }
         }
     }
 
-    /// Whether the tile stands next to itself anywhere, as plain wall does.
+    /// Whether the sample's top tile stands next to itself anywhere, as plain wall does.
     fn has_twin_beside(&self, sample: Sample) -> bool {
         let top = self.samples.stacks[sample.stack].last();
-        let has_it = |cell: Cell| self.level.painting.stack(cell).last() == top;
+        let has_top = |cell: Cell| self.level.painting.stack(cell).last() == top;
         self.samples
             .all()
-            .any(|other| has_it(other.cell) && other.cell.neighbors().into_iter().any(has_it))
+            .any(|other| has_top(other.cell) && other.cell.neighbors().into_iter().any(has_top))
     }
 }

@@ -12,8 +12,6 @@ mod stand_ins;
 mod straights;
 mod variety;
 
-pub(super) use shape::WallShape;
-
 use super::autotile::Autotile;
 use super::level::ExampleLevel;
 use super::reading::Reading;
@@ -22,8 +20,9 @@ use super::table::Table;
 use crate::grid::BitGrid;
 use pieces::Pieces;
 use samples::Samples;
+use shape::WallShape;
 
-/// Rock teaches up to so many cells behind the walls.
+/// Rock is learned from up to this many cells behind the walls.
 const ROCK_DEPTH: i32 = 4;
 
 pub(super) struct Lesson {
@@ -44,12 +43,8 @@ pub(super) fn floor_and_walls(
         .floor
         .grown(shape.bands.depth() + ROCK_DEPTH)
         .shared_with(&reading.teaching);
-    let samples = Samples::new(
-        level,
-        reading,
-        &FloorPlan::new(reading.floor.clone(), shape.bands),
-        &cells,
-    );
+    let plan = FloorPlan::new(reading.floor.clone(), shape.bands);
+    let samples = Samples::new(level, reading, &plan, &cells);
     let mut pieces = Pieces::new(level, &samples, shape, autotiles);
     pieces.choose_floor(&reading.paving);
     pieces.choose_rock(reading.is_in_the_open());
@@ -73,7 +68,8 @@ pub(super) fn floor_and_walls(
     }
 }
 
-/// A feature is learned as walls are: its edge is a ring around the dry floor, and its middle is the rock.
+/// A feature is learned as walls are: its edge is a ring around the dry floor, and its middle is
+/// the rock.
 pub(super) fn feature(
     level: &ExampleLevel,
     reading: &Reading,
@@ -81,12 +77,8 @@ pub(super) fn feature(
     cells: &BitGrid,
 ) -> Table {
     let shape = WallShape::ONE_RING;
-    let samples = Samples::new(
-        level,
-        reading,
-        &FloorPlan::new(reading.floor.without(cells), shape.bands),
-        cells,
-    );
+    let plan = FloorPlan::new(reading.floor.without(cells), shape.bands);
+    let samples = Samples::new(level, reading, &plan, cells);
     let mut pieces = Pieces::new(level, &samples, shape, autotiles);
     pieces.choose_floor(&reading.paving);
     pieces.choose_middle_of_feature();

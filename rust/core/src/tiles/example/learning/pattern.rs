@@ -8,7 +8,7 @@ use crate::tiles::example::table::phase;
 use crate::tiles::painting::{StackId, commonest};
 
 const LONGEST_PERIOD: i32 = 4;
-/// A pattern is looked for among so many samples.
+/// A pattern is looked for among this many samples at most.
 const MOST_SAMPLES: usize = 1500;
 
 /// The pattern's size, and its stacks in reading order.
@@ -18,20 +18,25 @@ pub(super) fn find(samples: &[Sample]) -> Option<(Cell, Vec<StackId>)> {
         .iter()
         .map(|sample| (sample.cell, sample.stack))
         .collect();
-    // How often a stack is repeated at this offset, in percent.
-    let repeats = |offset: Cell| {
-        let pairs = samples
-            .iter()
-            .filter_map(|sample| Some(sample.stack == *stacks.get(&(sample.cell + offset))?));
-        let (same, all) = pairs.fold((0, 0), |(same, all), is_same| {
-            (same + i32::from(is_same), all + 1)
-        });
-        if all >= 4 { 100 * same / all } else { 0 }
+    let percent_repeated = |offset: Cell| {
+        let mut pairs = 0;
+        let mut equal_pairs = 0;
+        for sample in samples {
+            if let Some(&other) = stacks.get(&(sample.cell + offset)) {
+                pairs += 1;
+                equal_pairs += i32::from(other == sample.stack);
+            }
+        }
+        if pairs >= 4 {
+            100 * equal_pairs / pairs
+        } else {
+            0
+        }
     };
     let period_along = |way: Cell| {
-        let by_chance = repeats(way);
+        let by_chance = percent_repeated(way);
         (2..=LONGEST_PERIOD)
-            .find(|&cells| repeats(way * cells) >= by_chance + 45)
+            .find(|&cells| percent_repeated(way * cells) >= by_chance + 45)
             .unwrap_or(1)
     };
     let period = Cell::new(period_along(Cell::new(1, 0)), period_along(Cell::new(0, 1)));
@@ -39,7 +44,8 @@ pub(super) fn find(samples: &[Sample]) -> Option<(Cell, Vec<StackId>)> {
         return None;
     }
 
-    // The owner may have lost the beat here and there, so whole repeats vote, and not single cells.
+    // The owner may have shifted the pattern here and there, so whole repeats vote, and not single
+    // cells.
     let repeat_at = |sample: &Sample| {
         let mut repeat = vec![0; (period.x * period.y) as usize];
         for cell in Rect::new(sample.cell, period).cells() {

@@ -39,14 +39,15 @@ impl Samples {
         for cell in cells.cells() {
             let situation = plan.situation(cell);
             let own = painting.stack_id(cell);
+            let stack = if situation.band == Band::Floor {
+                own
+            } else {
+                on_plain_ground[own]
+            };
             let sample = Sample {
                 cell,
                 situation,
-                stack: if situation.band == Band::Floor {
-                    own
-                } else {
-                    on_plain_ground[own]
-                },
+                stack,
             };
             samples.by_cell[cell] = Some(sample);
             samples
@@ -66,36 +67,49 @@ impl Samples {
         self.by_situation.get(&situation).map_or(&[], Vec::as_slice)
     }
 
+    pub(super) fn id_of(&self, stack: &Stack) -> Option<StackId> {
+        self.stacks.iter().position(|own| own == stack)
+    }
+
+    /// Whether a sample of floor shares a side with the cell.
+    pub(super) fn is_beside_floor(&self, cell: Cell) -> bool {
+        let is_floor = |other: Sample| other.situation.band == Band::Floor;
+        cell.neighbors()
+            .into_iter()
+            .filter_map(|other| self.at(other))
+            .any(is_floor)
+    }
+
     pub(super) fn all(&self) -> impl Iterator<Item = Sample> {
         self.by_situation.values().flatten().copied()
     }
 
-    /// For each stack, the same with the usual floor tile in place of any other beneath it. A wall is then one piece
-    /// whatever ground it stands on.
+    /// For each of the painting's stacks, the id of that stack with the paving in place of any
+    /// other floor tile at its bottom. A wall is then one piece whatever ground it stands on.
+    /// Stacks that are new are added to `stacks`.
     fn on_plain_ground(&mut self, level: &ExampleLevel, reading: &Reading) -> Vec<StackId> {
         let painting = &level.painting;
         let mut is_ground = vec![false; painting.stacks.len()];
-        reading
-            .floor
-            .shared_with(&reading.teaching)
-            .cells()
-            .for_each(|cell| is_ground[painting.stack_id(cell)] = true);
+        for cell in reading.floor.shared_with(&reading.teaching).cells() {
+            is_ground[painting.stack_id(cell)] = true;
+        }
         let mut ids: BTreeMap<Stack, StackId> = self.stacks.iter().cloned().zip(0..).collect();
         let mut plain = Vec::new();
         for stack in &painting.stacks {
             let mut stack = stack.clone();
-            if let ([lowest, _, ..], [ground, ..]) = (&mut stack[..], &reading.paving[..])
-                && lowest.0 == ground.0
-                && ids
-                    .get(&vec![*lowest])
-                    .is_some_and(|&id| is_ground.get(id) == Some(&true))
+            if let [lowest, _, ..] = &mut stack[..]
+                && let Some(&paving) = reading.paving.first()
+                && lowest.0 == paving.0
+                && let Some(&id_of_lowest) = ids.get([*lowest].as_slice())
+                && is_ground.get(id_of_lowest) == Some(&true)
             {
-                *lowest = *ground;
+                *lowest = paving;
             }
-            plain.push(*ids.entry(stack).or_insert_with_key(|stack| {
+            let id = ids.entry(stack).or_insert_with_key(|stack| {
                 self.stacks.push(stack.clone());
                 self.stacks.len() - 1
-            }));
+            });
+            plain.push(*id);
         }
         plain
     }

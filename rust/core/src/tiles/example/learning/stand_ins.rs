@@ -1,7 +1,7 @@
-//! Finds a piece that the example lacks, among its other pieces, their mirror images and the rest of the atlas.
-//! The one that comes nearest to the mitre is taken.
+//! Finds a piece that the example lacks, among its other pieces, their mirror images and the rest
+//! of the atlas. The one that comes nearest to the mitre is taken.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::mitre::mitre;
@@ -9,24 +9,27 @@ use super::pieces::Pieces;
 use super::straights::flipped;
 use crate::grid::Side;
 use crate::tiles::example::TilePicture;
+use crate::tiles::example::autotile;
 use crate::tiles::example::level::{Purpose, Stack, top_of};
 use crate::tiles::example::picture::Colors;
 use crate::tiles::example::situation::{Band, Borders, Situation};
 use crate::tiles::{LayerTile, Tile};
 
-/// So many tiles are tried, of those that lie nearest to the straight pieces in their atlas.
+/// This many tiles are tried, of those that lie nearest to the straight pieces in their atlas.
 const MOST_FROM_ATLAS: usize = 160;
-/// What a mismatch is multiplied by, in percent. A tile that the owner never used must fit clearly better.
+/// What a mismatch is multiplied by, in percent. A tile that the owner never used must fit clearly
+/// better.
 const OWN_PIECE: u64 = 100;
 const MIRRORED: u64 = 115;
 const FROM_ATLAS: u64 = 125;
-/// Added to each mismatch, so that those factors decide between tiles that all fit.
+/// Added to each mismatch, so that the handicaps above decide between tiles that all fit.
 const LEAST_MISMATCH: u64 = 20;
 /// A mismatch in shape is divided by this.
 const SHAPE_TOLERANCE: u32 = 8;
 /// An unused tile with a colour this far from all of the wall's is a door frame or the like.
 const FOREIGN_COLOR: u32 = 40;
-/// A piece that hides less of its cell than this percentage is a line, and two lines can share a cell.
+/// A piece that hides less of its cell than this percentage is a line, and two lines can share a
+/// cell.
 const THIN_LINE: u32 = 40;
 
 struct Candidate {
@@ -34,6 +37,7 @@ struct Candidate {
     picture: Rc<TilePicture>,
     /// The picture of its top tile.
     top: Rc<TilePicture>,
+    /// What its mismatch is multiplied by, in percent.
     handicap: u64,
 }
 
@@ -53,54 +57,28 @@ pub(super) struct StandIns(Vec<Candidate>);
 
 impl StandIns {
     pub(super) fn new(pieces: &Pieces, band: Band) -> Self {
-        let own = pieces
-            .chosen
-            .keys()
-            .filter(|situation| situation.band == band && situation.borders != Borders::NONE);
-        let own: Vec<&Stack> = own
-            .filter_map(|&situation| pieces.piece(situation))
-            .collect();
-        let mut stacks: Vec<(Stack, u64)> = own
-            .iter()
-            .map(|&stack| (stack.clone(), OWN_PIECE))
-            .collect();
-        stacks.push((
-            pieces.rules[pieces.plain_rule(band)].usual[0].clone(),
-            MIRRORED,
-        ));
-        stacks.extend(
-            from_atlas(pieces, band)
-                .into_iter()
-                .map(|stack| (stack, FROM_ATLAS)),
-        );
-
-        let flips: &[u16] = if pieces.is_lit_evenly() {
-            &[1, 2, 3, 4, 5, 6, 7]
-        } else {
-            &[1]
-        };
+        let stacks = unflipped_stacks(pieces, band);
+        // The three transform bits begin at `FLIP_H`, so its multiples are all their combinations.
+        let most_flips = if pieces.is_lit_evenly() { 7 } else { 1 };
         let mut handicaps = BTreeMap::<Stack, u64>::new();
+        let mut offer = |stack: Stack, handicap: u64| {
+            let lowest = handicaps.entry(stack).or_insert(handicap);
+            *lowest = handicap.min(*lowest);
+        };
         for (stack, handicap) in stacks {
-            let mirrored = flips.iter().map(|&flips| {
-                (
+            for flips in 1..=most_flips {
+                offer(
                     flipped(&stack, flips * Tile::FLIP_H),
                     handicap * MIRRORED / 100,
-                )
-            });
-            for (stack, handicap) in mirrored.chain([(stack.clone(), handicap)]) {
-                handicaps
-                    .entry(stack)
-                    .and_modify(|known| *known = handicap.min(*known))
-                    .or_insert(handicap);
+                );
             }
+            offer(stack, handicap);
         }
         handicaps.retain(|stack, _| pieces.keeps_the_terrain(stack, band));
-        Self(
-            handicaps
-                .into_iter()
-                .map(|(stack, handicap)| Candidate::new(pieces, stack, handicap))
-                .collect(),
-        )
+        let candidates = handicaps
+            .into_iter()
+            .map(|(stack, handicap)| Candidate::new(pieces, stack, handicap));
+        Self(candidates.collect())
     }
 
     pub(super) fn best_for(&self, pieces: &Pieces, situation: Situation) -> Stack {
@@ -127,21 +105,39 @@ impl StandIns {
     }
 }
 
+/// The stacks that may stand in anywhere in the band, with their handicaps.
+fn unflipped_stacks(pieces: &Pieces, band: Band) -> Vec<(Stack, u64)> {
+    let mut stacks = Vec::new();
+    for (situation, &rule) in &pieces.chosen {
+        if situation.band == band && situation.borders != Borders::NONE {
+            stacks.push((pieces.rules[rule].usual[0].clone(), OWN_PIECE));
+        }
+    }
+    let plain = &pieces.rules[pieces.plain_rule(band)].usual[0];
+    stacks.push((plain.clone(), MIRRORED));
+    for stack in from_atlas(pieces, band) {
+        stacks.push((stack, FROM_ATLAS));
+    }
+    stacks
+}
+
 /// The candidates for this one situation. In a tie, the first wins.
 fn favored_for(pieces: &Pieces, situation: Situation) -> Vec<Candidate> {
     let mut favored = Vec::new();
-    // The nearest piece, and then the wall that faces the camera, as it is the one that is looked at.
-    let sides = [Side::Down, Side::Up, Side::Left, Side::Right].map(Borders::side);
-    let simpler = [situation.borders.without_corners()]
-        .into_iter()
-        .chain(sides);
-    for borders in
-        simpler.filter(|&borders| borders != Borders::NONE && situation.borders.has(borders))
-    {
-        if let Some(stack) = pieces.piece(Situation {
-            borders,
-            ..situation
-        }) {
+    // The piece without the corners comes first. Next is the wall that faces the camera, as it is
+    // the one that is looked at.
+    let simpler = [
+        situation.borders.without_corners(),
+        Borders::side(Side::Down),
+        Borders::side(Side::Up),
+        Borders::side(Side::Left),
+        Borders::side(Side::Right),
+    ];
+    for borders in simpler {
+        if borders != Borders::NONE
+            && situation.borders.has(borders)
+            && let Some(stack) = pieces.piece(situation.with_borders(borders))
+        {
             favored.push(Candidate::new(pieces, stack.clone(), OWN_PIECE));
         }
     }
@@ -149,11 +145,8 @@ fn favored_for(pieces: &Pieces, situation: Situation) -> Vec<Candidate> {
     for vote in pieces.votes(pieces.samples.of(situation)) {
         let stack = pieces.without_ornaments(&pieces.samples.stacks[vote.stack]);
         if pieces.is_of_the_material(&stack, situation.band) {
-            favored.push(Candidate::new(
-                pieces,
-                stack,
-                OWN_PIECE / (1 + vote.support.min(3) as u64),
-            ));
+            let handicap = OWN_PIECE / (1 + vote.support.min(3) as u64);
+            favored.push(Candidate::new(pieces, stack, handicap));
         }
     }
     if let Some(stack) = lines_on_several_layers(pieces, situation) {
@@ -168,7 +161,8 @@ fn favored_for(pieces: &Pieces, situation: Situation) -> Vec<Candidate> {
     favored
 }
 
-/// Walls that are thin lines often have no corner tiles. The straight pieces then go on a layer each.
+/// Walls that are thin lines often have no corner tiles. The straight pieces then go on a layer
+/// each.
 fn lines_on_several_layers(pieces: &Pieces, situation: Situation) -> Option<Stack> {
     let art = &pieces.level.art;
     let may_hold_walls = |&layer: &usize| {
@@ -178,23 +172,15 @@ fn lines_on_several_layers(pieces: &Pieces, situation: Situation) -> Option<Stac
         )
     };
     let mut stack = Stack::new();
-    for borders in Side::ALL
-        .map(Borders::side)
-        .into_iter()
-        .filter(|&side| situation.borders.has(side))
-    {
-        let &[line] = pieces
-            .piece(Situation {
-                borders,
-                ..situation
-            })?
-            .as_slice()
-        else {
+    for borders in Side::ALL.map(Borders::side) {
+        if !situation.borders.has(borders) {
+            continue;
+        }
+        let straight = pieces.piece(situation.with_borders(borders))?;
+        let &[line] = straight.as_slice() else {
             return None;
         };
-        if art.picture(&[line]).cover() >= THIN_LINE
-            || pieces.autotiles.iter().any(|it| it.owns(line))
-        {
+        if art.picture(&[line]).cover() >= THIN_LINE || autotile::any_owns(pieces.autotiles, line) {
             return None;
         }
         let is_free = |&layer: &usize| stack.iter().all(|&(taken, _)| taken != layer);
@@ -208,10 +194,10 @@ fn lines_on_several_layers(pieces: &Pieces, situation: Situation) -> Option<Stac
         stack.push(moved);
     }
     stack.sort();
-    Some(stack).filter(|stack| stack.len() > 1)
+    (stack.len() > 1).then_some(stack)
 }
 
-/// The straight pieces with another tile on top. It is one that the example does not use, or uses in this band.
+/// Stacks with the ground of a straight piece, and another tile of the atlas on top.
 fn from_atlas(pieces: &Pieces, band: Band) -> Vec<Stack> {
     let art = &pieces.level.art;
     let straights = pieces.straight_pieces(band);
@@ -225,40 +211,44 @@ fn from_atlas(pieces: &Pieces, band: Band) -> Vec<Stack> {
         return Vec::new();
     };
 
-    let mut is_usable = BTreeMap::<Tile, bool>::new();
-    for &(_, tile) in pieces.level.painting.stacks.iter().flatten() {
-        is_usable.insert(tile.untransformed(), false);
-    }
-    for sample in pieces
-        .samples
-        .all()
-        .filter(|sample| (sample.situation.band == Band::Floor) == (band == Band::Floor))
-    {
-        if let Some((_, tile)) = pieces.samples.stacks[sample.stack].last() {
-            is_usable.insert(tile.untransformed(), true);
-        }
-    }
-    let distance = |tile: Tile| {
-        straights
-            .iter()
-            .filter_map(|stack| stack.last())
-            .map(|own| own.1.distance_in_atlas(tile))
-            .min()
+    let (layer, top_tile) = top;
+
+    let used_elsewhere = tiles_used_elsewhere(pieces, band);
+    let distance_to_straights = |tile: Tile| {
+        let tops = straights.iter().filter_map(|stack| stack.last());
+        tops.map(|(_, own)| own.distance_in_atlas(tile)).min()
     };
-    let mut tiles = art.tile_sets.tiles_of(top.0);
-    tiles.retain(|tile| is_usable.get(tile) != Some(&false));
-    tiles.sort_by_cached_key(|&tile| distance(tile));
+    let mut tiles = art.tile_sets.tiles_of(layer);
+    tiles.retain(|tile| !used_elsewhere.contains(tile));
+    tiles.sort_by_cached_key(|&tile| distance_to_straights(tile));
     tiles.truncate(MOST_FROM_ATLAS);
-    tiles.retain(|&tile| art.tile_sets.have_one_frame(top.0, [top.1, tile]));
-    tiles.retain(|&tile| art.facts((top.0, tile)).data_hash == art.facts(top).data_hash);
-    let chosen = Colors::of(pieces.rules.iter().map(|rule| art.picture(&rule.usual[0])));
-    let is_foreign =
-        |tile: Tile| art.picture(&[(top.0, tile)]).strangest_color(&chosen) > FOREIGN_COLOR;
+    tiles.retain(|&tile| art.tile_sets.have_one_frame(layer, [top_tile, tile]));
+    tiles.retain(|&tile| art.facts((layer, tile)).data_hash == art.facts(top).data_hash);
     if !pieces.is_flat_art(band) {
-        tiles.retain(|&tile| !is_foreign(tile));
+        let palette = Colors::of(pieces.rules.iter().map(|rule| art.picture(&rule.usual[0])));
+        tiles.retain(|&tile| {
+            art.picture(&[(layer, tile)]).strangest_color(&palette) <= FOREIGN_COLOR
+        });
     }
     tiles
         .into_iter()
-        .map(|tile| [ground, &[(top.0, tile)]].concat())
+        .map(|tile| [ground, &[(layer, tile)]].concat())
         .collect()
+}
+
+/// The tiles that the example uses, but never on top of a sample like this band: floor for the
+/// floor, and any wall or rock for the other bands.
+fn tiles_used_elsewhere(pieces: &Pieces, band: Band) -> BTreeSet<Tile> {
+    let painted = pieces.level.painting.stacks.iter().flatten();
+    let mut tiles: BTreeSet<Tile> = painted.map(|(_, tile)| tile.untransformed()).collect();
+    let wants_floor = band == Band::Floor;
+    for sample in pieces.samples.all() {
+        let is_floor = sample.situation.band == Band::Floor;
+        if is_floor == wants_floor
+            && let Some((_, tile)) = pieces.samples.stacks[sample.stack].last()
+        {
+            tiles.remove(&tile.untransformed());
+        }
+    }
+    tiles
 }

@@ -1,22 +1,23 @@
 //! Decides which of an example's unusual stacks recur in a map.
 //!
-//! One that looks like the usual stack is a variant of it. Any other must be seen several times, in different
-//! company: stairs, a sign or a door are seen once or twice, a path lies beside itself, and furniture keeps to walls.
+//! One that looks like the usual stack is a variant of it. Any other must be seen several times, in
+//! different company: stairs, a sign or a door are seen once or twice, a path lies beside itself,
+//! and furniture keeps to walls.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::samples::{Sample, Samples};
 use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
 use crate::tiles::example::block_cache::BLOCK;
-use crate::tiles::example::level::{ExampleLevel, Stack};
+use crate::tiles::example::level::{ExampleLevel, Stack, top_of};
 use crate::tiles::example::picture::Colors;
 use crate::tiles::example::situation::{Band, Borders, Situation};
 use crate::tiles::example::table::{CERTAIN, Ornament, RuleId, Table};
-use crate::tiles::painting::{BLANK, StackId, commonest, tally};
+use crate::tiles::painting::{BLANK, StackId, commonest, percent_true, tally};
 
 /// A rule with fewer samples says nothing about how often a stack recurs.
 const LEAST_SAMPLES: usize = 4;
-/// What is common by chance is judged from so many.
+/// How common a neighbour is by chance is judged from this many samples.
 const CHANCE_SAMPLES: usize = 1000;
 /// How often a stack that stands out, or a group of cells, must be seen.
 const LEAST_SINGLES: usize = 3;
@@ -25,7 +26,7 @@ const LEAST_GROUPS: usize = 2;
 const STRANGE_COLOR: u32 = 40;
 /// Edges that are nearer than this show no line.
 const SAME_EDGE: u32 = 6;
-/// The percentage of a cell that makes a hole.
+/// A stack is a hole if it shows this many percent more floor than the usual one.
 const HOLE: usize = 12;
 /// A larger group of unusual cells is a part of the owner's level.
 const LARGEST_ORNAMENT: i32 = 6;
@@ -43,96 +44,106 @@ struct VarietySurvey<'a> {
     stack_counts: Vec<usize>,
     /// The cells whose stack is not their rule's usual one.
     unusual: BitGrid,
-    /// Those of them that do not look like it either.
+    /// The unusual cells whose stack does not even look like the usual one.
     odd: BitGrid,
+    /// The samples of the unusual cells, by their rule and their stack.
+    sightings: BTreeMap<(RuleId, StackId), Vec<Sample>>,
+    /// The number of floor samples that touch a wall.
     floor_by_walls: usize,
 }
 
+/// Adds variants and ornaments to the table.
 pub(super) fn learn(level: &ExampleLevel, samples: &Samples, table: &mut Table) {
-    let mut survey = VarietySurvey {
-        level,
-        samples,
-        table,
-        by_rule: vec![Vec::new(); table.rules.len()],
-        stack_counts: vec![0; samples.stacks.len()],
-        odd: BitGrid::new(level.painting.cells.size()),
-        unusual: BitGrid::new(level.painting.cells.size()),
-        floor_by_walls: samples
-            .all()
-            .filter(|&sample| is_floor_by_wall(sample))
-            .count(),
-    };
-    let mut groups = BTreeMap::<(RuleId, StackId), Vec<Sample>>::new();
-    for sample in samples.all() {
-        let rule = table.rule_id(sample.situation);
-        survey.by_rule[rule].push(sample);
-        survey.stack_counts[sample.stack] += 1;
-        if !table.rules[rule]
-            .usual
-            .contains(&samples.stacks[sample.stack])
-        {
-            survey.unusual.set(sample.cell, true);
-            groups.entry((rule, sample.stack)).or_default().push(sample);
-        }
-    }
-    for seen in groups.values() {
-        if !survey.is_variant(seen[0]) {
-            seen.iter()
-                .for_each(|sample| survey.odd.set(sample.cell, true));
-        }
-    }
-
+    let survey = VarietySurvey::new(level, samples, table);
     let mut variants: Vec<(RuleId, Stack, u32)> = Vec::new();
     let mut rest = survey.unusual.clone();
-    for ((rule, stack), seen) in groups
-        .iter()
-        .filter(|&(&(rule, _), seen)| survey.stands_alone(rule, seen))
-    {
-        let odds = u64::from(CERTAIN) * seen.len() as u64 / survey.by_rule[*rule].len() as u64;
-        variants.push((*rule, samples.stacks[*stack].clone(), odds as u32));
-        seen.iter().for_each(|sample| rest.set(sample.cell, false));
+    for (&(rule, stack), seen) in &survey.sightings {
+        if !survey.stands_alone(rule, seen) {
+            continue;
+        }
+        let odds = u64::from(CERTAIN) * seen.len() as u64 / survey.by_rule[rule].len() as u64;
+        variants.push((rule, samples.stacks[stack].clone(), odds as u32));
+        for sample in seen {
+            rest.set(sample.cell, false);
+        }
     }
     table.ornaments = survey.ornaments(&rest);
     for (rule, stack, odds) in variants {
         let known = &mut table.rules[rule].variants;
-        known.push((stack, known.last().map_or(0, |&(_, total)| total) + odds));
+        let total_before = known.last().map_or(0, |&(_, total)| total);
+        known.push((stack, total_before + odds));
     }
 }
 
-impl VarietySurvey<'_> {
-    /// Whether one stack, which was `seen` in these places, can take the place of the usual one by itself.
+impl<'a> VarietySurvey<'a> {
+    fn new(level: &'a ExampleLevel<'a>, samples: &'a Samples, table: &'a Table) -> Self {
+        let floor_by_walls = samples.all().filter(|&sample| is_floor_by_wall(sample));
+        let mut survey = Self {
+            level,
+            samples,
+            table,
+            by_rule: vec![Vec::new(); table.rules.len()],
+            stack_counts: vec![0; samples.stacks.len()],
+            unusual: BitGrid::new(level.painting.cells.size()),
+            odd: BitGrid::new(level.painting.cells.size()),
+            sightings: BTreeMap::new(),
+            floor_by_walls: floor_by_walls.count(),
+        };
+        for sample in samples.all() {
+            let rule = table.rule_id(sample.situation);
+            survey.by_rule[rule].push(sample);
+            survey.stack_counts[sample.stack] += 1;
+            let stack = &samples.stacks[sample.stack];
+            if !table.rules[rule].usual.contains(stack) {
+                survey.unusual.set(sample.cell, true);
+                let seen = survey.sightings.entry((rule, sample.stack)).or_default();
+                seen.push(sample);
+            }
+        }
+        for seen in survey.sightings.values() {
+            if !survey.is_variant(seen[0]) {
+                for sample in seen {
+                    survey.odd.set(sample.cell, true);
+                }
+            }
+        }
+        survey
+    }
+
+    /// Whether one stack, which was `seen` in these places, can take the place of the usual one by
+    /// itself.
     fn stands_alone(&self, rule: RuleId, seen: &[Sample]) -> bool {
-        if !self.suits(rule, seen[0])
+        let first = seen[0];
+        if !self.suits(rule, first)
             || self.is_tied_to_a_neighbor(seen)
             || self.keeps_to_walls(rule, seen)
         {
             return false;
         }
         let usual = &self.table.rules[rule].usual;
-        // Elsewhere than along a straight wall, an odd stack is more likely a corner that was not understood.
+        // Elsewhere than along a straight wall, an odd stack is more likely a corner that was not
+        // understood.
         let in_plain_places = seen
             .iter()
-            .filter(|&&sample| self.is_in_plain_place(sample))
+            .filter(|&&sample| is_in_plain_place(sample))
             .count();
-        if self.is_variant(seen[0]) {
+        let recurs = in_plain_places >= LEAST_SINGLES;
+        if self.is_variant(first) {
             // Swapping one tile of a pattern for another would break it.
-            usual.len() == 1
-                && (in_plain_places >= LEAST_SINGLES
-                    || in_plain_places > 0 && self.has_the_usual_edges(seen[0]))
-                && !self.crowds(seen, |other| other.stack == seen[0].stack)
+            let is_in_pattern = usual.len() > 1;
+            !is_in_pattern
+                && (recurs || in_plain_places > 0 && self.has_the_usual_edges(first))
+                && !self.crowds(seen, |other| other.stack == first.stack)
         } else {
-            let is_at_home = 3 * in_plain_places >= 2 * self.stack_counts[seen[0].stack];
-            let is_odd = |other: Sample| self.odd.has(other.cell);
-            let stack = &self.samples.stacks[seen[0].stack];
+            let is_mostly_here = 3 * in_plain_places >= 2 * self.stack_counts[first.stack];
+            let stack = &self.samples.stacks[first.stack];
             let is_overlay = stack.len() > usual[0].len()
-                && matches!(seen[0].situation.band, Band::Floor | Band::Rock);
-            let is_part = is_overlay
-                && self
-                    .level
-                    .art
-                    .picture(&stack[stack.len() - 1..])
-                    .is_cut_out();
-            in_plain_places >= LEAST_SINGLES && is_at_home && !is_part && !self.crowds(seen, is_odd)
+                && matches!(first.situation.band, Band::Floor | Band::Rock);
+            let is_fragment = is_overlay && self.level.art.picture(top_of(stack)).is_cut_out();
+            recurs
+                && is_mostly_here
+                && !is_fragment
+                && !self.crowds(seen, |other| self.odd.has(other.cell))
         }
     }
 
@@ -141,14 +152,15 @@ impl VarietySurvey<'_> {
         let art = &self.level.art;
         let stack = &self.samples.stacks[sample.stack];
         let usual = &self.table.rule(sample.situation).usual[0];
-        art.look_alike(stack, usual)
-            && art
-                .picture(stack)
-                .strangest_color(&Colors::of([art.picture(usual)]))
-                <= STRANGE_COLOR
+        if !art.look_alike(stack, usual) {
+            return false;
+        }
+        let palette = Colors::of([art.picture(usual)]);
+        art.picture(stack).strangest_color(&palette) <= STRANGE_COLOR
     }
 
-    /// A junction differs from straight wall by no more than a thin line along one edge.
+    /// Whether all its edges are those of the usual stack. That rules out a junction, which differs
+    /// from straight wall by no more than a thin line along one edge.
     fn has_the_usual_edges(&self, sample: Sample) -> bool {
         let own = self.level.art.picture(&self.samples.stacks[sample.stack]);
         let usual = self
@@ -164,21 +176,10 @@ impl VarietySurvey<'_> {
     fn is_a_hole(&self, sample: Sample) -> bool {
         let art = &self.level.art;
         let floor = art.picture(&self.table.rule(Situation::OPEN_FLOOR).usual[0]);
-        let showing = |stack: &Stack| art.picture(stack).share_showing(&floor);
+        let share_of_floor = |stack: &Stack| art.picture(stack).share_showing(&floor);
         let usual = &self.table.rule(sample.situation).usual[0];
         sample.situation.band != Band::Floor
-            && showing(&self.samples.stacks[sample.stack]) > showing(usual) + HOLE
-    }
-
-    fn is_in_plain_place(&self, sample: Sample) -> bool {
-        let borders = sample.situation.borders;
-        match sample.situation.band {
-            Band::Ring(_) => Side::ALL
-                .into_iter()
-                .any(|side| borders == Borders::side(side)),
-            Band::Face(_) => borders == Borders::NONE,
-            Band::Floor | Band::Rock => true,
-        }
+            && share_of_floor(&self.samples.stacks[sample.stack]) > share_of_floor(usual) + HOLE
     }
 
     /// Whether a game would treat the sample's stack as it treats the usual one.
@@ -186,7 +187,7 @@ impl VarietySurvey<'_> {
         let art = &self.level.art;
         let stack = &self.samples.stacks[sample.stack];
         let usual = &self.table.rules[rule].usual[0];
-        let data = |stack: &Stack| -> BTreeSet<u64> {
+        let custom_data_of = |stack: &Stack| -> BTreeSet<u64> {
             stack
                 .iter()
                 .map(|&tile| art.facts(tile).data_hash)
@@ -199,10 +200,11 @@ impl VarietySurvey<'_> {
             && !is_empty_rock
             && !self.is_a_hole(sample)
             && art.collides(stack) == art.collides(usual)
-            && data(stack) == data(usual)
+            && custom_data_of(stack) == custom_data_of(usual)
     }
 
-    /// Whether on some side it mostly has one unusual stack, as the top of a banner has its bottom.
+    /// Whether the stack mostly has one and the same unusual neighbour on some side, as the top of
+    /// a banner has its bottom.
     fn is_tied_to_a_neighbor(&self, seen: &[Sample]) -> bool {
         Side::ALL.into_iter().any(|side| {
             let beside = seen.iter().map(|sample| sample.cell + side.step());
@@ -213,26 +215,26 @@ impl VarietySurvey<'_> {
         })
     }
 
-    /// Whether it has such neighbours far more often than by chance. It then paves an area, and would look like noise
-    /// if it were scattered.
-    fn crowds(&self, seen: &[Sample], is_such: impl Fn(Sample) -> bool) -> bool {
+    /// Whether the stack's neighbours pass the test far more often than by chance. It then paves an
+    /// area, and would look like noise if it were scattered.
+    fn crowds(&self, seen: &[Sample], test: impl Fn(Sample) -> bool) -> bool {
         let rule = self.table.rule_id(seen[0].situation);
-        let percent_such = |samples: &mut dyn Iterator<Item = Sample>| {
-            let counts = tally(samples.map(&is_such));
-            100 * counts.get(&true).unwrap_or(&0) / counts.values().sum::<usize>().max(1)
-        };
         let neighbors = seen
             .iter()
             .flat_map(|sample| sample.cell.neighbors())
-            .filter_map(|cell| self.samples.at(cell));
-        let beside_it = percent_such(
-            &mut neighbors.filter(|other| self.table.rule_id(other.situation) == rule),
-        );
-        beside_it > 30
-            && beside_it
-                > 30 + percent_such(&mut self.by_rule[rule].iter().copied().take(CHANCE_SAMPLES))
+            .filter_map(|cell| self.samples.at(cell))
+            .filter(|other| self.table.rule_id(other.situation) == rule);
+        let among_neighbors = percent_true(neighbors.map(&test));
+        if among_neighbors <= 30 {
+            return false;
+        }
+        let anywhere = self.by_rule[rule].iter().copied().take(CHANCE_SAMPLES);
+        let by_chance = percent_true(anywhere.map(&test));
+        among_neighbors > by_chance + 30
     }
 
+    /// Whether a stack on the floor nearly always touches a wall, though the floor as a whole does
+    /// not.
     fn keeps_to_walls(&self, rule: RuleId, seen: &[Sample]) -> bool {
         let by_walls = seen
             .iter()
@@ -247,75 +249,80 @@ impl VarietySurvey<'_> {
     /// The groups of these cells that the example has more than once.
     fn ornaments(&self, cells: &BitGrid) -> Vec<Ornament> {
         let mut seen = Vec::new();
-        for group in Regions::of(cells)
-            .cells()
-            .into_iter()
-            .filter(|group| group.len() > 1)
-        {
-            let area = Rect::around(group.iter().copied()).unwrap_or_default();
-            let samples: Vec<Sample> = group
-                .iter()
-                .filter_map(|&cell| self.samples.at(cell))
-                .collect();
-            let rule_of = |sample: &Sample| self.table.rule_id(sample.situation);
-            let is_whole = group
-                .iter()
-                .flat_map(|cell| cell.neighbors())
-                .all(|cell| self.samples.at(cell).is_some());
-            let fits = samples.iter().all(|sample| {
-                self.suits(rule_of(sample), *sample) && self.is_in_plain_place(*sample)
-            });
-            if is_whole
-                && fits
-                && area.width().max(area.height()) <= LARGEST_ORNAMENT
-                && !self.may_be_a_gate(&samples)
-            {
-                let parts: Vec<_> = samples
-                    .iter()
-                    .map(|it| (it.cell - area.min, rule_of(it), it.stack))
-                    .collect();
-                seen.push((parts, area.size()));
+        for group in Regions::of(cells).cells() {
+            if let Some(parts_and_size) = self.as_ornament(&group) {
+                seen.push(parts_and_size);
             }
         }
-        let repeated = tally(seen)
+        tally(seen)
             .into_iter()
-            .filter(|&(_, count)| count >= LEAST_GROUPS);
-        let ornament = |((parts, size), count): ((Parts, Cell), usize)| {
-            // An ornament lies within one block, so each place there stands in for those across the block's edges.
-            let places = ((BLOCK - size.x + 1) * (BLOCK - size.y + 1)) as u64;
-            let samples = parts
-                .iter()
-                .map(|&(_, rule, _)| self.by_rule[rule].len())
-                .min()
-                .unwrap_or(1) as u64;
-            let odds =
-                u64::from(CERTAIN) * count as u64 * (BLOCK * BLOCK) as u64 / (samples * places);
-            let parts = parts
-                .into_iter()
-                .map(|(offset, rule, stack)| (offset, rule, self.samples.stacks[stack].clone()));
-            Ornament {
-                parts: parts.collect(),
-                size,
-                odds: odds as u32,
-            }
-        };
-        repeated.map(ornament).collect()
+            .filter(|&(_, count)| count >= LEAST_GROUPS)
+            .map(|((parts, size), count)| self.ornament(parts, size, count))
+            .collect()
     }
 
-    /// Something wide at the foot of a wall.
-    fn may_be_a_gate(&self, group: &[Sample]) -> bool {
-        let is_floor = |cell: Cell| {
-            self.samples
-                .at(cell)
-                .is_some_and(|other| other.situation.band == Band::Floor)
-        };
-        group
+    /// The parts and the size of a group of unusual cells, if it could be an ornament.
+    fn as_ornament(&self, group: &[Cell]) -> Option<(Parts, Cell)> {
+        let area = Rect::around(group.iter().copied())?;
+        if group.len() == 1 || area.width().max(area.height()) > LARGEST_ORNAMENT {
+            return None;
+        }
+        let samples: Vec<Sample> = group
             .iter()
-            .filter(|sample| {
-                !is_floor(sample.cell) && sample.cell.neighbors().into_iter().any(is_floor)
-            })
-            .count()
-            > 1
+            .filter_map(|&cell| self.samples.at(cell))
+            .collect();
+        let rule_of = |sample: Sample| self.table.rule_id(sample.situation);
+        let is_whole = group
+            .iter()
+            .flat_map(|cell| cell.neighbors())
+            .all(|cell| self.samples.at(cell).is_some());
+        let fits = samples
+            .iter()
+            .all(|&sample| self.suits(rule_of(sample), sample) && is_in_plain_place(sample));
+        if !is_whole || !fits || self.may_be_a_gate(&samples) {
+            return None;
+        }
+        let parts = samples
+            .iter()
+            .map(|&sample| (sample.cell - area.min, rule_of(sample), sample.stack));
+        Some((parts.collect(), area.size()))
+    }
+
+    /// An ornament with the odds that make it as common in a map as in the example, which has it
+    /// `count` times.
+    fn ornament(&self, parts: Parts, size: Cell, count: usize) -> Ornament {
+        // An ornament lies within one block, so the places where it fits must make up for those
+        // across the block's edges.
+        let places = ((BLOCK - size.x + 1) * (BLOCK - size.y + 1)) as u64;
+        let samples_by_part = parts.iter().map(|&(_, rule, _)| self.by_rule[rule].len());
+        let samples = samples_by_part.min().unwrap_or(1) as u64;
+        let odds = u64::from(CERTAIN) * count as u64 * (BLOCK * BLOCK) as u64 / (samples * places);
+        let parts = parts
+            .into_iter()
+            .map(|(offset, rule, stack)| (offset, rule, self.samples.stacks[stack].clone()));
+        Ornament {
+            parts: parts.collect(),
+            size,
+            odds: odds as u32,
+        }
+    }
+
+    /// Whether the group takes more than one cell at the foot of a wall, as a gate does.
+    fn may_be_a_gate(&self, group: &[Sample]) -> bool {
+        let is_wall_foot = |sample: &&Sample| {
+            sample.situation.band != Band::Floor && self.samples.is_beside_floor(sample.cell)
+        };
+        group.iter().filter(is_wall_foot).count() > 1
+    }
+}
+
+/// Whether the sample is floor, rock or straight wall, and not a corner or an end.
+fn is_in_plain_place(sample: Sample) -> bool {
+    let Situation { band, borders } = sample.situation;
+    match band {
+        Band::Ring(_) => borders.is_one_side(),
+        Band::Face(_) => borders == Borders::NONE,
+        Band::Floor | Band::Rock => true,
     }
 }
 

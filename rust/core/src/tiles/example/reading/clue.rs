@@ -1,6 +1,7 @@
 //! The kinds of evidence for which of an example's cells are walls.
 
-/// What says that a cell is wall, and how far that is trusted.
+/// What says that a cell is wall. The number multiplies a reading's score, so a higher one is
+/// trusted more.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Clue {
     Outline = 1,

@@ -5,15 +5,18 @@ use std::collections::BTreeSet;
 use super::Doubt;
 use super::clue::Clue;
 use super::marks::top_tile;
-use crate::grid::{BitGrid, Cell, Grid, Regions, Side};
+use crate::grid::{BitGrid, Cell, Grid, Rect, Regions, Side};
 use crate::tiles::painting::{BLANK, StackId};
 use crate::tiles::{LayerTile, Painting};
 
-/// A cell is inside if it sees a wall in so many of the eight directions.
+/// A cell is inside if it sees a wall in this many of the eight directions.
 const INSIDE: i64 = 5;
+/// A room has at least this many cells of floor, and as many of wall.
 const LEAST_ROOM: i64 = 4;
+/// With this many cells of enclosed floor, no other reading is tried.
 const CONVINCING_ROOM: i64 = 20;
-/// Gaps between painted rooms are enclosed too, so empty cells are floor only if they score this much better.
+/// Gaps between painted rooms are enclosed too, so empty cells are floor only if they score this
+/// many times better.
 const AIR_HANDICAP: i64 = 4;
 
 /// A level's floor and walls, as far as they have been read.
@@ -28,6 +31,8 @@ pub(super) struct Enclosures {
     pub doubt: Option<Doubt>,
 }
 
+/// The floor within `walls`. It is looked for among the painted cells first, and then among the
+/// empty ones too.
 pub(super) fn find(
     painting: &Painting,
     walls: BitGrid,
@@ -66,6 +71,7 @@ struct Space<'a> {
     painting: &'a Painting,
     walls: &'a BitGrid,
     open: BitGrid,
+    /// For each open cell, in how many of the eight directions it sees a wall.
     walls_in_sight: Grid<u8>,
 }
 
@@ -90,39 +96,21 @@ impl<'a> Space<'a> {
     }
 
     fn rooms(&self, known_floor: &BitGrid, clue: Clue) -> Option<Enclosures> {
-        let size = self.open.size();
-        let mut inside = self.inside();
-        inside.add(known_floor);
-        let regions = Regions::of(&inside).cells();
-        let is_known = |cells: &[Cell]| cells.iter().any(|&cell| known_floor.has(cell));
-        let main = regions
-            .iter()
-            .max_by_key(|cells| (is_known(cells), self.score(cells.iter().copied())));
-
         let mut floor = known_floor.clone();
-        let mut reachable = Regions::of(&self.open).largest(size);
-        if let Some(main) = main {
-            let main_rim: BTreeSet<_> = self.rim_of(main).collect();
-            let main_stacks: BTreeSet<StackId> = main
-                .iter()
-                .map(|&cell| self.painting.stack_id(cell))
-                .collect();
-            for cells in regions
-                .iter()
-                .filter(|&cells| cells == main || self.is_like(cells, &main_stacks, &main_rim))
-            {
-                cells.iter().for_each(|&cell| floor.set(cell, true));
-            }
-            floor.add(&self.gaps_in(&floor));
-            reachable = Regions::of(&self.open).around(main[0], size);
-        }
+        let main_room = self.add_rooms(&mut floor);
+        let open_regions = Regions::of(&self.open);
+        let reachable = match main_room {
+            Some(cell) => open_regions.around(cell, self.open.size()),
+            None => open_regions.largest(self.open.size()),
+        };
 
-        // A nook in an open landscape is not its only room.
         let walls_around = |cells: &BitGrid| cells.with_neighbors().shared_with(self.walls).count();
         let outline = floor.with_neighbors().without(&floor).count();
-        let is_enclosed = floor.count() >= LEAST_ROOM
-            && 4 * walls_around(&floor) >= walls_around(&reachable)
-            && 5 * walls_around(&floor) >= 3 * outline;
+        let walls_around_floor = walls_around(&floor);
+        // A nook in an open landscape is not its only room.
+        let is_nook = 4 * walls_around_floor < walls_around(&reachable);
+        let is_mostly_walled = 5 * walls_around_floor >= 3 * outline;
+        let is_enclosed = floor.count() >= LEAST_ROOM && !is_nook && is_mostly_walled;
         let score = self.score(floor.cells()).max(1);
         if !is_enclosed {
             floor.add(&reachable);
@@ -145,7 +133,35 @@ impl<'a> Space<'a> {
         })
     }
 
-    /// The cells that are inside, and those whose stack mostly is. A backdrop and the caps of walls mostly are not.
+    /// Adds the best room and the rooms like it to the floor that is known already. Returns a cell
+    /// of the best room, or `None` if no cell is inside.
+    fn add_rooms(&self, floor: &mut BitGrid) -> Option<Cell> {
+        let mut inside = self.inside();
+        inside.add(floor);
+        let regions = Regions::of(&inside).cells();
+        let has_known_floor = |cells: &[Cell]| cells.iter().any(|&cell| floor.has(cell));
+        let main = regions
+            .iter()
+            .max_by_key(|cells| (has_known_floor(cells), self.score(cells.iter().copied())))?;
+
+        let main_rim: BTreeSet<_> = self.rim_of(main).collect();
+        let main_stacks: BTreeSet<StackId> = main
+            .iter()
+            .map(|&cell| self.painting.stack_id(cell))
+            .collect();
+        for cells in &regions {
+            if cells == main || self.is_like(cells, &main_stacks, &main_rim) {
+                for &cell in cells {
+                    floor.set(cell, true);
+                }
+            }
+        }
+        floor.add(&self.gaps_in(floor));
+        Some(main[0])
+    }
+
+    /// The cells that are inside, and those whose stack mostly is. A backdrop and the caps of walls
+    /// mostly are not.
     fn inside(&self) -> BitGrid {
         let is_inside = |cell: Cell| i64::from(self.walls_in_sight[cell]) >= INSIDE;
         let mut balance = vec![0; self.painting.stacks.len()];
@@ -155,10 +171,8 @@ impl<'a> Space<'a> {
         balance[BLANK] = 0;
         let mut inside = BitGrid::new(self.open.size());
         for cell in self.open.cells() {
-            inside.set(
-                cell,
-                is_inside(cell) || balance[self.painting.stack_id(cell)] > 0,
-            );
+            let is_mostly_inside = balance[self.painting.stack_id(cell)] > 0;
+            inside.set(cell, is_inside(cell) || is_mostly_inside);
         }
         inside
     }
@@ -179,7 +193,9 @@ impl<'a> Space<'a> {
             .map(|(side, cell)| (side, top_tile(self.painting.stack(cell))))
     }
 
-    /// Whether the cells are another room. The top of a cliff has the same grass, but sees the cliff from behind.
+    /// Whether the cells are paved mostly with `stacks` and walled mostly as in `rim`. Paving alone
+    /// is not enough: the top of a cliff has the same grass as its foot, but sees the cliff from
+    /// behind.
     fn is_like(
         &self,
         cells: &[Cell],
@@ -197,28 +213,27 @@ impl<'a> Space<'a> {
     /// The open cells that join the floor, and do not lead out of the level.
     fn gaps_in(&self, floor: &BitGrid) -> BitGrid {
         let rest = self.open.without(floor);
-        let beyond = self
-            .open
-            .map(|cells| !cells.own)
-            .without(self.walls)
-            .with_neighbors();
+        let outside = self.open.map(|cells| !cells.own).without(self.walls);
+        let beside_outside = outside.with_neighbors();
         let beside_floor = floor.with_neighbors();
         let regions = Regions::of(&rest);
         let is_gap = |cells: &Vec<Cell>| {
             cells.iter().any(|&cell| beside_floor.has(cell))
-                && !cells.iter().any(|&cell| beyond.has(cell))
+                && !cells.iter().any(|&cell| beside_outside.has(cell))
         };
         let gaps: Vec<bool> = regions.cells().iter().map(is_gap).collect();
         regions.to_bits(rest.size(), |region| gaps[region as usize])
     }
 
-    /// Cells count by the walls that they see, so that a hall outweighs the lawn around it.
+    /// The floor's main stack. Cells count by the walls that they see, so that a hall outweighs the
+    /// lawn around it.
     fn paving(&self, floor: &BitGrid) -> StackId {
         let mut votes = vec![0; self.painting.stacks.len()];
         for cell in floor.cells() {
-            let by_wall = self.walls.any_in(crate::grid::Rect::of_cell(cell).grown(1));
-            votes[self.painting.stack_id(cell)] +=
-                (1 + u32::from(self.walls_in_sight[cell])) * if by_wall { 1 } else { 4 };
+            let is_by_wall = self.walls.any_in(Rect::of_cell(cell).grown(1));
+            let weight = if is_by_wall { 1 } else { 4 };
+            let walls_seen = u32::from(self.walls_in_sight[cell]);
+            votes[self.painting.stack_id(cell)] += (1 + walls_seen) * weight;
         }
         (0..votes.len())
             .max_by_key(|&stack| votes[stack])

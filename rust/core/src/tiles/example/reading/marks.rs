@@ -7,6 +7,7 @@ use crate::tiles::LayerTile;
 use crate::tiles::example::Label;
 use crate::tiles::example::level::ExampleLevel;
 
+/// The cells that the marks give each label to.
 pub(super) struct Marks {
     pub floor: BitGrid,
     pub walls: BitGrid,
@@ -30,16 +31,14 @@ impl Marks {
             if !area.contains(cell) {
                 continue;
             }
-            // Such a mark means the node, and not the floor that it stands on.
+            // On a node, these marks mean the node, and not the floor that it stands on.
             if node_cells.contains(&place)
                 && matches!(label, Label::Door | Label::Prop | Label::Ignore)
             {
                 on_nodes.insert(cell, label);
             } else {
-                by_tile
-                    .entry(top_tile(painting.stack(cell)))
-                    .or_default()
-                    .push((cell, label));
+                let tile = top_tile(painting.stack(cell));
+                by_tile.entry(tile).or_default().push((cell, label));
             }
         }
 
@@ -57,17 +56,22 @@ impl Marks {
         if by_tile.is_empty() {
             return marks;
         }
+        // Where all marks on a tile agree, one is enough, which shortens the search for the
+        // nearest.
         for given in by_tile.values_mut() {
-            if given.iter().all(|(_, label)| *label == given[0].1) {
+            let (_, first_label) = given[0];
+            if given.iter().all(|&(_, label)| label == first_label) {
                 given.truncate(1);
             }
         }
         for cell in area.cells().filter(|cell| !on_nodes.contains_key(cell)) {
-            let given = by_tile
-                .get(&top_tile(painting.stack(cell)))
-                .into_iter()
-                .flatten();
-            if let Some((_, label)) = given.min_by_key(|(other, _)| other.distance_squared(cell)) {
+            let Some(given) = by_tile.get(&top_tile(painting.stack(cell))) else {
+                continue;
+            };
+            let nearest = given
+                .iter()
+                .min_by_key(|(other, _)| other.distance_squared(cell));
+            if let Some((_, label)) = nearest {
                 marks.cells_of(label).set(cell, true);
             }
         }
@@ -82,7 +86,8 @@ impl Marks {
         all
     }
 
-    /// The cells that the reading must not change its mind about.
+    /// The cells that are marked as floor, wall, door or a feature. No guess may overrule those
+    /// marks.
     pub(super) fn settled(&self) -> BitGrid {
         let mut settled = self.all_features();
         for cells in [&self.floor, &self.walls, &self.doors] {
@@ -99,11 +104,11 @@ impl Marks {
             self.props,
             self.ignored,
         ]);
-        plain.chain(
-            self.features
-                .into_iter()
-                .map(|(name, cells)| (Label::Feature(name), cells)),
-        )
+        let features = self
+            .features
+            .into_iter()
+            .map(|(name, cells)| (Label::Feature(name), cells));
+        plain.chain(features)
     }
 
     fn cells_of(&mut self, label: &Label) -> &mut BitGrid {
@@ -121,7 +126,8 @@ impl Marks {
     }
 }
 
-/// The ground under a wall often varies, so only the top tile says what a cell is.
+/// The stack's top tile without its flips. The ground under a wall often varies, so only the top
+/// tile says what a cell is.
 pub(super) fn top_tile(stack: &[LayerTile]) -> Option<LayerTile> {
     stack
         .last()

@@ -1,4 +1,5 @@
-//! Finds the walls that stand apart from the main one and are of another material, such as a fence in a canyon.
+//! Finds the walls that stand apart from the main one and are of another material, such as a fence
+//! in a canyon.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,37 +12,29 @@ use crate::tiles::example::level::{ExampleLevel, MATERIAL_DISTANCE};
 use crate::tiles::example::picture::Colors;
 use crate::tiles::painting::tally;
 
-/// A material is judged by so many of its commonest tiles.
+/// A material is judged by this many of its commonest tiles.
 const COMMON_TILES: usize = 8;
 
-/// The main wall is the one that lines most floor, of those that are marked as wall if any is.
+/// The cells of those walls. The main wall is the one with most cells near the floor, but a wall
+/// with a mark goes before any without.
 pub(super) fn other_walls(level: &ExampleLevel, marks: &Marks, rooms: &Enclosures) -> BitGrid {
     let near_floor = rooms.floor.grown(2);
     let regions = Regions::with_diagonals(&rooms.walls);
     let mut walls = regions.cells();
-    walls
-        .iter_mut()
-        .for_each(|cells| cells.retain(|&cell| near_floor.has(cell)));
-    let tiles_of = |cells: &[Cell]| {
-        tally(
-            cells
-                .iter()
-                .filter_map(|&cell| top_tile(level.painting.stack(cell))),
-        )
-    };
+    for cells in &mut walls {
+        cells.retain(|&cell| near_floor.has(cell));
+    }
+    let tile_at = |&cell: &Cell| top_tile(level.painting.stack(cell));
+    let count_tiles = |cells: &[Cell]| tally(cells.iter().filter_map(tile_at));
     let main = walls
         .iter()
         .max_by_key(|cells| (cells.iter().any(|&cell| marks.walls.has(cell)), cells.len()));
-    let main_tiles = main.map(|cells| tiles_of(cells)).unwrap_or_default();
+    let main_tiles = main.map(|cells| count_tiles(cells)).unwrap_or_default();
 
     let mut common: Vec<LayerTile> = main_tiles.keys().copied().collect();
     common.sort_by_key(|tile| Reverse(main_tiles[tile]));
-    let palette = Colors::of(
-        common
-            .into_iter()
-            .take(COMMON_TILES)
-            .map(|tile| level.art.picture(&[tile])),
-    );
+    common.truncate(COMMON_TILES);
+    let palette = Colors::of(common.into_iter().map(|tile| level.art.picture(&[tile])));
     let mut known = BTreeMap::new();
     let mut is_foreign = |tile: LayerTile| {
         *known.entry(tile).or_insert_with(|| {
@@ -50,7 +43,7 @@ pub(super) fn other_walls(level: &ExampleLevel, marks: &Marks, rooms: &Enclosure
         })
     };
     let is_other = |cells: &Vec<Cell>| {
-        let foreign: usize = tiles_of(cells)
+        let foreign: usize = count_tiles(cells)
             .into_iter()
             .filter(|&(tile, _)| is_foreign(tile))
             .map(|(_, count)| count)

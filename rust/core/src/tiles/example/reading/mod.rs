@@ -1,4 +1,5 @@
-//! The first step: says what each cell of an example is. Users can see the result, and correct it with marks.
+//! The first step: says what each cell of an example is. Users can see the result, and correct it
+//! with marks.
 
 mod clue;
 mod doors;
@@ -25,7 +26,7 @@ use crate::tiles::painting::BLANK;
 use clue::Clue;
 use marks::Marks;
 
-/// All grids have the painting's size.
+/// What each cell of an example is. All grids have the painting's size.
 pub struct Reading {
     /// Empty if no floor was found. It goes on under props and features, and out through open ends.
     pub(super) floor: BitGrid,
@@ -33,12 +34,13 @@ pub struct Reading {
     pub(super) paving: Stack,
     /// The cells that show how plain floor and walls look.
     pub(super) teaching: BitGrid,
-    /// Those and the doors with their frames, which are as deep as the wall that they stand in.
+    /// The cells that show how deep the walls are: the `teaching` cells, and the doors with their
+    /// frames, which are as deep as the wall that they stand in.
     pub(super) showing_depth: BitGrid,
     pub(super) features: BTreeMap<String, BitGrid>,
     door: Option<DoorLook>,
     pub(super) doubt: Option<Doubt>,
-    /// Each grid overrules those before it.
+    /// The cells of each label. Each grid overrules the grids before it.
     labelled: Vec<(Label, BitGrid)>,
     corner: Cell,
 }
@@ -103,7 +105,8 @@ impl Reading {
         reading
     }
 
-    /// Whether its walls stand in open air or under a sky, as in a side view, and do not frame rooms.
+    /// Whether its walls stand in open air or under a sky, as in a side view, and do not frame
+    /// rooms.
     pub(super) fn is_in_the_open(&self) -> bool {
         self.paving.is_empty() || self.doubt == Some(Doubt::NotEnclosed)
     }
@@ -112,7 +115,8 @@ impl Reading {
         self.door.as_ref()
     }
 
-    /// By the scene's cells. A cell with no tile is left out, unless it is floor or has a mark.
+    /// The label of each of the scene's cells. A cell with no tile is left out, unless it is floor
+    /// or has a mark.
     pub fn labels(&self) -> BTreeMap<Cell, &Label> {
         let mut labels = BTreeMap::new();
         for (label, cells) in &self.labelled {
@@ -132,11 +136,13 @@ pub fn faces_without_collision(level: &ExampleLevel) -> BTreeSet<LayerTile> {
         return BTreeSet::new();
     };
     faces::take_from_floor(level, &marks, &mut rooms);
-    let top_tiles = |cells: &BitGrid| {
+    let top_tiles = |cells: &BitGrid| -> BTreeSet<LayerTile> {
         cells
             .cells()
             .filter_map(|cell| painting.stack(cell).last().copied())
-            .collect::<BTreeSet<_>>()
+            .collect()
     };
-    &top_tiles(&rooms.walls.without(&solid)) - &top_tiles(&rooms.floor)
+    let of_faces = top_tiles(&rooms.walls.without(&solid));
+    let of_floor = top_tiles(&rooms.floor);
+    of_faces.difference(&of_floor).copied().collect()
 }

@@ -1,4 +1,5 @@
-//! Lets the floor go on where the painting merely ends, so that nothing learns a wall of empty cells.
+//! Lets the floor go on where the painting merely ends, so that nothing learns a wall of empty
+//! cells.
 
 use std::collections::BTreeSet;
 
@@ -22,14 +23,15 @@ pub(super) fn extend_floor(level: &ExampleLevel, rooms: &mut Enclosures) -> BitG
     let open = painting
         .cells_where(|stack| ground.contains(&stack))
         .without(&rooms.walls);
-    let ends = |side: Side| {
+    // The cells just beyond one side of the floor: the open ones, and then the walled ones.
+    let open_and_walled = |side: Side| {
         line_at(&rooms.floor, side, 1).partition::<Vec<Cell>, _>(|&cell| open.has(cell))
     };
-    let (open_above, walled_above) = ends(Side::Up);
+    let (open_above, walled_above) = open_and_walled(Side::Up);
     let has_back_wall = walled_above.len() > 3 * open_above.len();
     let mut extension = BitGrid::new(open.size());
     for side in Side::ALL {
-        let (open_ends, walled) = ends(side);
+        let (open_ends, walled) = open_and_walled(side);
         // Some looks leave out the walls that would hide the floor from the camera.
         let faces_camera = side == Side::Down || side == Side::Right && level.is_isometric;
         if faces_camera && has_back_wall && open_ends.len() > 3 * walled.len() {
@@ -37,8 +39,9 @@ pub(super) fn extend_floor(level: &ExampleLevel, rooms: &mut Enclosures) -> BitG
         }
         for end in open_ends {
             let ray = (0..=MAX_WALL_DEPTH).map(|steps| end + side.step() * steps);
-            ray.take_while(|&cell| open.has(cell))
-                .for_each(|cell| extension.set(cell, true));
+            for cell in ray.take_while(|&cell| open.has(cell)) {
+                extension.set(cell, true);
+            }
         }
     }
     extension.remove(&rooms.floor);

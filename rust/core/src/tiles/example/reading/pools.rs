@@ -9,6 +9,7 @@ use crate::tiles::painting::{BLANK, StackId, commonest};
 /// An edge shows the middle in at least this percentage of its cell.
 const LEAST_SHOWING: usize = 25;
 
+/// Adds each feature's edges to its marked cells, and makes the whole feature floor.
 pub(super) fn add_edges(
     level: &ExampleLevel,
     marks: &mut Marks,
@@ -36,12 +37,10 @@ fn only_around(
     let mut elsewhere = vec![false; painting.stacks.len()];
     elsewhere[BLANK] = true;
     let near = pool.grown(2);
-    for cell in painting
-        .painted_area()
-        .cells()
-        .filter(|&cell| !near.has(cell) && !props.has(cell))
-    {
-        elsewhere[painting.stack_id(cell)] = true;
+    for cell in painting.painted_area().cells() {
+        if !near.has(cell) && !props.has(cell) {
+            elsewhere[painting.stack_id(cell)] = true;
+        }
     }
     // A wall that happens to stand by the pool has nothing but the outside or more wall behind it.
     let beside_floor = rooms.floor.without(pool).dilated();
@@ -55,29 +54,28 @@ fn only_around(
         .without(&outside)
 }
 
-/// The cells by the floor whose tiles look like the middle in part. A puddle or a stream is nothing but those.
+/// The cells on the floor or around the pool whose tiles look like the pool's middle in part. A
+/// puddle or a stream consists of such edges alone.
 fn showing_the_middle(level: &ExampleLevel, rooms: &Enclosures, pool: &BitGrid) -> BitGrid {
     let ExampleLevel { painting, art, .. } = level;
-    let middle = commonest(
-        pool.cells()
-            .filter_map(|cell| top_tile(painting.stack(cell))),
-    );
-    let Some((middle, _)) = middle else {
+    let pool_tiles = pool
+        .cells()
+        .filter_map(|cell| top_tile(painting.stack(cell)));
+    let Some(((middle_layer, middle_tile), _)) = commonest(pool_tiles) else {
         return BitGrid::new(pool.size());
     };
-    let showing = |stack: StackId| {
-        art.picture(&painting.stacks[stack])
-            .share_showing(&art.picture(&[middle]))
-    };
-    let least = LEAST_SHOWING + showing(rooms.paving);
+    let middle = art.picture(&[(middle_layer, middle_tile)]);
+    let share_of_middle =
+        |stack: StackId| art.picture(&painting.stacks[stack]).share_showing(&middle);
+    let least = LEAST_SHOWING + share_of_middle(rooms.paving);
     let edges = painting.cells_where(|stack| {
         let Some((layer, tile)) = top_tile(&painting.stacks[stack]) else {
             return false;
         };
-        layer == middle.0
-            && tile.distance_in_atlas(middle.1) <= NEAR_IN_ATLAS
+        layer == middle_layer
+            && tile.distance_in_atlas(middle_tile) <= NEAR_IN_ATLAS
             && !art.picture(&painting.stacks[stack]).is_flat()
-            && showing(stack) >= least
+            && share_of_middle(stack) >= least
     });
     let mut in_reach = pool.dilated();
     in_reach.add(&rooms.floor);

@@ -3,12 +3,13 @@
 use super::Doubt;
 use super::clue::Clue;
 use super::enclosure::{self, Enclosures};
-use super::marks::Marks;
+use super::marks::{Marks, top_tile};
 use crate::grid::BitGrid;
 use crate::tiles::example::level::{ExampleLevel, Purpose};
 use crate::tiles::painting::{BLANK, StackId, tally};
 use crate::tiles::{LayerTile, Painting};
 
+/// With this many colliding cells, a level's collision is taken to be meant as its walls.
 const MUCH_COLLISION: i64 = 24;
 
 pub(super) fn find_rooms(level: &ExampleLevel, marks: &Marks) -> Option<Enclosures> {
@@ -26,20 +27,18 @@ pub(super) fn find_rooms(level: &ExampleLevel, marks: &Marks) -> Option<Enclosur
         return by_collision;
     }
 
-    let is_in_brush =
-        |&(layer, tile): &LayerTile| level.floor_tiles.contains(&(layer, tile.untransformed()));
-    let mut known_floor =
-        painting.cells_where(|stack| painting.stacks[stack].last().is_some_and(is_in_brush));
-    known_floor.remove(&solid);
-    known_floor.remove(&marks.settled());
-    known_floor.add(&marks.floor);
-    // A level with this much collision means it, though its walls enclose nothing. A sky is no wall.
+    let known_floor = known_floor(level, marks, &solid);
+    // Much collision is trusted over the outline even if it encloses nothing, since the outline may
+    // be a sky.
     let trusts_collision = by_collision.is_some() && solid.count() >= MUCH_COLLISION;
-    let others = guesses(level, &known_floor)
+    let mut guesses = guesses(level, &known_floor);
+    if trusts_collision {
+        guesses.retain(|&(clue, _)| clue != Clue::Outline);
+    }
+    let by_guesses = guesses
         .into_iter()
-        .filter(|&(clue, _)| clue != Clue::Outline || !trusts_collision);
-    let others = others.filter_map(|(clue, walls)| rooms_within(clue, walls, &known_floor));
-    let mut best = others
+        .filter_map(|(clue, walls)| rooms_within(clue, walls, &known_floor));
+    let mut best = by_guesses
         .chain(by_collision)
         .max_by_key(|rooms| rooms.score * rooms.clue as i64)?;
     if best.clue == Clue::Outline && known_floor.is_empty() {
@@ -48,7 +47,19 @@ pub(super) fn find_rooms(level: &ExampleLevel, marks: &Marks) -> Option<Enclosur
     Some(best)
 }
 
-/// The cells that may be the walls of a level whose collision does not say.
+/// The cells that are marked as floor, and the walkable ones with a tile of the floor brush on top.
+fn known_floor(level: &ExampleLevel, marks: &Marks, solid: &BitGrid) -> BitGrid {
+    let painting = &level.painting;
+    let is_in_brush = |tile: LayerTile| level.floor_tiles.contains(&tile);
+    let mut floor =
+        painting.cells_where(|stack| top_tile(&painting.stacks[stack]).is_some_and(is_in_brush));
+    floor.remove(solid);
+    floor.remove(&marks.settled());
+    floor.add(&marks.floor);
+    floor
+}
+
+/// The sets of cells that may be the walls, where collision does not settle it.
 fn guesses(level: &ExampleLevel, known_floor: &BitGrid) -> Vec<(Clue, BitGrid)> {
     let painting = &level.painting;
     let with_tile = |is_wall: &dyn Fn(LayerTile) -> bool| {
@@ -58,8 +69,10 @@ fn guesses(level: &ExampleLevel, known_floor: &BitGrid) -> Vec<(Clue, BitGrid)> 
     if !known_floor.is_empty() {
         guesses.push((Clue::Outline, with_tile(&|_| true)));
     }
-    for layer in (0..level.layers.len()).filter(|_| level.layers.len() > 1) {
-        guesses.push((Clue::Layer, with_tile(&|tile| tile.0 == layer)));
+    if level.layers.len() > 1 {
+        for layer in 0..level.layers.len() {
+            guesses.push((Clue::Layer, with_tile(&|(own, _)| own == layer)));
+        }
     }
     let is_called_wall = |tile: LayerTile| {
         level.layers[tile.0].purpose == Purpose::Wall || level.art.facts(tile).is_called_wall
