@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 // Each layer may import only those before it.
 const CORE_LAYERS: &str =
-    "grid foundation recipe map navigation search tiles stages pipeline save world";
+    "grid foundation search recipe map navigation tiles draft stages pipeline level world save";
 const GODOT_LAYERS: &str = "engine resources results view nodes editor";
 
 #[test]
