@@ -1,6 +1,7 @@
 extends "res://support/test_case.gd"
 ## Holds the public API to `fixtures/api.txt`. A released line changes only with the changelog.
 
+const Fixtures := preload("res://support/fixtures.gd")
 const RECORD := "res://fixtures/api.txt"
 
 
