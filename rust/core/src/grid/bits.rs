@@ -8,7 +8,8 @@ use super::{Cell, Rect, Run};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BitGrid {
     size: Cell,
-    /// Words in a row. Bit 0 of a word is its leftmost cell. Each row ends in at least one spare bit.
+    /// The number of words in a row. Bit 0 of a word is its leftmost cell. Each row ends in at
+    /// least one spare bit, which is always 0.
     stride: usize,
     words: Vec<u64>,
 }
@@ -37,10 +38,12 @@ impl BitGrid {
 
     pub(crate) fn from_cells(size: Cell, mut has: impl FnMut(Cell) -> bool) -> Self {
         Self::from_words(size, |first| {
-            let xs = (first.x..size.x.min(first.x + 64)).rev();
-            xs.fold(0, |word, x| {
-                word << 1 | u64::from(has(Cell::new(x, first.y)))
-            })
+            let end = size.x.min(first.x + 64);
+            let mut word = 0;
+            for x in (first.x..end).rev() {
+                word = word << 1 | u64::from(has(Cell::new(x, first.y)));
+            }
+            word
         })
     }
 
@@ -58,10 +61,13 @@ impl BitGrid {
     /// The cells whose byte has this bit. `bytes` has one for each cell, in reading order.
     pub(crate) fn from_bytes(size: Cell, bytes: &[u8], bit: u32) -> Self {
         Self::from_words(size, |Cell { x, y }| {
-            let row = &bytes[(y * size.x + x) as usize..][..(size.x - x).min(64) as usize];
-            row.iter().enumerate().fold(0, |word, (index, byte)| {
-                word | u64::from(byte >> bit & 1) << index
-            })
+            let start = (y * size.x + x) as usize;
+            let length = (size.x - x).min(64) as usize;
+            let mut word = 0;
+            for (index, byte) in bytes[start..start + length].iter().enumerate() {
+                word |= u64::from(byte >> bit & 1) << index;
+            }
+            word
         })
     }
 
@@ -87,17 +93,20 @@ impl BitGrid {
 
     pub(crate) fn fill(&mut self, rect: Rect) {
         if let Some((rows, mask)) = self.single_column(rect) {
-            return self.words[rows]
-                .iter_mut()
-                .step_by(self.stride)
-                .for_each(|word| *word |= mask);
+            for word in self.words[rows].iter_mut().step_by(self.stride) {
+                *word |= mask;
+            }
+            return;
         }
         for (rows, mask) in self.columns(rect) {
-            rows.for_each(|index| self.words[index] |= mask);
+            for index in rows {
+                self.words[index] |= mask;
+            }
         }
     }
 
-    /// The same for a run, which must lie in the grid. Maps have so many that the short cut pays.
+    /// Fills a run, which must lie in the grid. Maps have so many runs that it pays to have a short
+    /// cut for those within one word.
     pub(crate) fn fill_run(&mut self, run: Run) {
         let first = run.rect().min;
         let length = run.len();
@@ -111,7 +120,9 @@ impl BitGrid {
 
     pub(crate) fn erase(&mut self, rect: Rect) {
         for (rows, mask) in self.columns(rect) {
-            rows.for_each(|index| self.words[index] &= !mask);
+            for index in rows {
+                self.words[index] &= !mask;
+            }
         }
     }
 
@@ -162,17 +173,17 @@ impl BitGrid {
         let mut rows = (0..self.size.y).filter(|&y| self.row(y).iter().any(|&word| word != 0));
         let top = rows.next()?;
         let bottom = rows.next_back().unwrap_or(top);
-        let column = |i| {
-            self.words
+        let merged_column = |first: Cell| {
+            let column = self
+                .words
                 .iter()
-                .skip(i)
-                .step_by(self.stride)
-                .fold(0, |all, word| all | word)
+                .skip(first.x as usize / 64)
+                .step_by(self.stride);
+            column.fold(0, |merged, word| merged | word)
         };
-        let shadow = Self::from_words(Cell::new(self.size.x, 1), |cell| {
-            column(cell.x as usize / 64)
-        });
-        let xs = shadow
+        // One row, which has a cell wherever any row of the set has one.
+        let merged_rows = Self::from_words(Cell::new(self.size.x, 1), merged_column);
+        let xs = merged_rows
             .spans(0)
             .reduce(|first, last| first.start..last.end)?;
         Some(Rect {
@@ -227,13 +238,17 @@ impl BitGrid {
                 0
             }
         };
-        ((u128::from(word((x >> 6) + 1)) << 64 | u128::from(word(x >> 6))) >> (x & 63)) as u64
+        let left = u128::from(word(x >> 6));
+        let right = u128::from(word((x >> 6) + 1));
+        ((right << 64 | left) >> (x & 63)) as u64
     }
 
     /// The cell's neighbours that are in the set, as bits in the order of [`Cell::RING`].
     pub(crate) fn ring_of(&self, cell: Cell) -> u8 {
-        let [above, level, below] =
-            [-1, 0, 1].map(|y| self.word_from(cell + Cell::new(-1, y)) as u8);
+        // Bit 0 of each row is the column left of the cell.
+        let above = self.word_from(cell + Cell::new(-1, -1)) as u8;
+        let level = self.word_from(cell + Cell::new(-1, 0)) as u8;
+        let below = self.word_from(cell + Cell::new(-1, 1)) as u8;
         let clockwise = [
             above >> 1,
             above >> 2,
@@ -252,7 +267,8 @@ impl BitGrid {
 
     /// Applies a rule of the 3x3 neighbourhood to every cell at once.
     pub(crate) fn map(&self, rule: impl Fn(Neighborhood) -> u64) -> BitGrid {
-        // The spare bits keep rows apart, so one flat loop, which vectorises, serves the whole grid.
+        // The spare bits keep rows apart, so one flat loop serves the whole grid. That lets the
+        // compiler vectorise it.
         let stride = self.stride;
         let count = self.words.len();
         let mut padded = vec![0; count + 2 * (stride + 1)];
@@ -260,16 +276,15 @@ impl BitGrid {
         let rows = [0, 1, 2].map(|row| &padded[row * stride..][..count + 2]);
         let mut words = vec![0; count];
         for (i, word) in words.iter_mut().enumerate() {
-            let shifted = |row: &[u64]| {
-                (
-                    row[i + 1] << 1 | row[i] >> 63,
-                    row[i + 1],
-                    row[i + 1] >> 1 | row[i + 2] << 63,
-                )
+            let with_left_and_right = |row: &[u64]| {
+                let middle = row[i + 1];
+                let left = middle << 1 | row[i] >> 63;
+                let right = middle >> 1 | row[i + 2] << 63;
+                (left, middle, right)
             };
-            let (nw, n, ne) = shifted(rows[0]);
-            let (w, own, e) = shifted(rows[1]);
-            let (sw, s, se) = shifted(rows[2]);
+            let (nw, n, ne) = with_left_and_right(rows[0]);
+            let (w, own, e) = with_left_and_right(rows[1]);
+            let (sw, s, se) = with_left_and_right(rows[2]);
             *word = rule(Neighborhood {
                 own,
                 ring: [n, ne, e, se, s, sw, w, nw],
@@ -278,7 +293,8 @@ impl BitGrid {
         Self { words, ..*self }.trimmed()
     }
 
-    /// One cell for each square of 2x2, by a rule of its upper left, upper right, lower left and lower right.
+    /// A grid of half the size, with one cell for each square of 2x2. `rule` gets the squares'
+    /// upper left, upper right, lower left and lower right cells.
     pub(crate) fn halved(&self, rule: impl Fn([u64; 4]) -> u64) -> BitGrid {
         let word = |x: i32, y: i32| {
             if x < self.size.x && y < self.size.y {
@@ -292,10 +308,10 @@ impl BitGrid {
             let lower = word(x, y + 1);
             even_bits(rule([upper, upper >> 1, lower, lower >> 1]))
         };
-        Self::from_words(
-            Cell::new((self.size.x + 1) / 2, (self.size.y + 1) / 2),
-            |Cell { x, y }| half_word(2 * x, 2 * y) | half_word(2 * x + 64, 2 * y) << 32,
-        )
+        let size = Cell::new((self.size.x + 1) / 2, (self.size.y + 1) / 2);
+        Self::from_words(size, |Cell { x, y }| {
+            half_word(2 * x, 2 * y) | half_word(2 * x + 64, 2 * y) << 32
+        })
     }
 
     /// The set and every cell that touches it, by a corner too.
@@ -309,10 +325,14 @@ impl BitGrid {
 
     /// The set and every cell that shares a side with it.
     pub(crate) fn with_neighbors(&self) -> BitGrid {
-        self.map(|cells| cells.own | cells.ring[0] | cells.ring[2] | cells.ring[4] | cells.ring[6])
+        self.map(|cells| {
+            let [n, _, e, _, s, _, w, _] = cells.ring;
+            cells.own | n | e | s | w
+        })
     }
 
-    /// One of the two cells outside the set wherever two cells of it touch by a corner alone.
+    /// Wherever two cells of the set touch by a corner alone, the lower of the two other cells at
+    /// that corner.
     pub(crate) fn pinches(&self) -> BitGrid {
         self.map(|cells| {
             let [n, ne, e, _, _, _, w, nw] = cells.ring;
@@ -320,7 +340,8 @@ impl BitGrid {
         })
     }
 
-    /// Sets the cells that `part` has, with its corner at `corner`.
+    /// Lays `part` down with its cell (0, 0) at `corner`, and sets the cells that it has to
+    /// `value`.
     pub(crate) fn paste(&mut self, part: &BitGrid, corner: Cell, value: bool) {
         for rect in part.rows().map(|rect| rect.moved(corner)) {
             if value {
@@ -343,21 +364,28 @@ impl BitGrid {
     /// The top left cell of each square of `side` cells that lies in the set.
     pub(crate) fn square_corners(self, side: i32) -> BitGrid {
         (1..side).fold(self, |grid, _| {
-            grid.map(|cells| cells.own & cells.ring[2] & cells.ring[3] & cells.ring[4])
+            grid.map(|cells| {
+                let [_, _, e, se, s, _, _, _] = cells.ring;
+                cells.own & e & se & s
+            })
         })
     }
 
     /// The squares of `side` cells whose top left cells are in the set.
     pub(crate) fn squares(self, side: i32) -> BitGrid {
         (1..side).fold(self, |grid, _| {
-            grid.map(|cells| cells.own | cells.ring[6] | cells.ring[7] | cells.ring[0])
+            grid.map(|cells| {
+                let [n, _, _, _, _, _, w, nw] = cells.ring;
+                cells.own | w | nw | n
+            })
         })
     }
 
     /// The cells outside the set that are in no square of `side` such cells.
     pub(crate) fn gaps_narrower_than(&self, side: i32) -> BitGrid {
         let outside = self.map(|cells| !cells.own);
-        outside.without(&outside.clone().square_corners(side).squares(side))
+        let wide_gaps = outside.clone().square_corners(side).squares(side);
+        outside.without(&wide_gaps)
     }
 
     /// The cells of the set, in reading order.
@@ -368,7 +396,7 @@ impl BitGrid {
         })
     }
 
-    /// At least as many as the unbroken stretches in all rows.
+    /// An upper bound on the number of unbroken stretches in all rows.
     pub(crate) fn span_count(&self) -> usize {
         // A stretch that crosses into another word counts twice.
         self.words
@@ -380,8 +408,8 @@ impl BitGrid {
     /// The unbroken stretches of the set in row `y`, from the left.
     pub(crate) fn spans(&self, y: i32) -> impl Iterator<Item = Range<i32>> {
         let row = self.row(y);
-        // A bit of `edges` is set where a cell differs from its left neighbour.
         let mut next_word = 0;
+        // A bit of `edges` is set where a cell differs from its left neighbour.
         let mut edges = 0;
         let mut carry = 0;
         let mut next_edge = move || {
@@ -398,36 +426,14 @@ impl BitGrid {
         std::iter::from_fn(move || Some(next_edge()?..next_edge()?))
     }
 
-    /// Adds `amount` to the byte of every cell in the set. `bytes` has one for each cell, row by row.
+    /// Adds `amount` to the byte of every cell in the set. `bytes` has one for each cell, row by
+    /// row.
     pub(crate) fn add_to_bytes(&self, bytes: &mut [u8], amount: u8) {
-        /// The eight bits of the index, each in a byte of its own.
-        const SPREAD: [u64; 256] = {
-            let mut table = [0; 256];
-            let mut bits = 1;
-            while bits < 256 {
-                table[bits] = table[bits >> 1] << 8 | bits as u64 & 1;
-                bits += 1;
-            }
-            table
-        };
-        for (words, row) in self
-            .words
-            .chunks(self.stride)
-            .zip(bytes.chunks_mut(self.size.x as usize))
-        {
-            for (&word, cells) in words
-                .iter()
-                .zip(row.chunks_mut(64))
-                .filter(|(word, _)| **word != 0)
-            {
-                let (octets, rest) = cells.as_chunks_mut();
-                for (octet, bits) in octets.iter_mut().zip(word.to_le_bytes()) {
-                    *octet = (u64::from_le_bytes(*octet)
-                        + SPREAD[usize::from(bits)] * u64::from(amount))
-                    .to_le_bytes();
-                }
-                for (cell, bit) in rest.iter_mut().zip(octets.len() * 8..) {
-                    *cell += (word >> bit & 1) as u8 * amount;
+        let byte_rows = bytes.chunks_mut(self.size.x as usize);
+        for (words, byte_row) in self.words.chunks(self.stride).zip(byte_rows) {
+            for (&word, bytes) in words.iter().zip(byte_row.chunks_mut(64)) {
+                if word != 0 {
+                    add_where_set(word, bytes, amount);
                 }
             }
         }
@@ -440,11 +446,14 @@ impl BitGrid {
     /// Clears the spare bits.
     fn trimmed(mut self) -> Self {
         let in_grid = (1 << (self.size.x % 64)) - 1;
-        self.words
+        let last_of_each_row = self
+            .words
             .iter_mut()
             .skip(self.stride - 1)
-            .step_by(self.stride)
-            .for_each(|word| *word &= in_grid);
+            .step_by(self.stride);
+        for word in last_of_each_row {
+            *word &= in_grid;
+        }
         self
     }
 
@@ -458,25 +467,27 @@ impl BitGrid {
 
     fn combine(&mut self, other: &BitGrid, rule: impl Fn(u64, u64) -> u64) {
         debug_assert_eq!(self.size, other.size);
-        self.words
-            .iter_mut()
-            .zip(&other.words)
-            .for_each(|(own, &other)| *own = rule(*own, other));
+        for (own, &other) in self.words.iter_mut().zip(&other.words) {
+            *own = rule(*own, other);
+        }
     }
 
-    /// The short cut for most rooms and corridors, which lie in the grid and in one column of words.
+    /// A short cut for a `rect` that lies in the grid and in one column of words, as most rooms and
+    /// corridors do. Gives the range from its first word to its last, and the bits that it covers.
     #[inline]
     fn single_column(&self, rect: Rect) -> Option<(Range<usize>, u64)> {
         let first = rect.min;
         let last = rect.end - Cell::splat(1);
         let is_single = first.x >> 6 == last.x >> 6 && first.x <= last.x && first.y <= last.y;
-        (is_single && self.covers(first) && self.covers(last)).then(|| {
-            let mask = u64::MAX >> (63 - (last.x - first.x)) << (first.x & 63);
-            (self.word_index(first)..self.word_index(last) + 1, mask)
-        })
+        if !(is_single && self.covers(first) && self.covers(last)) {
+            return None;
+        }
+        let mask = u64::MAX >> (63 - (last.x - first.x)) << (first.x & 63);
+        Some((self.word_index(first)..self.word_index(last) + 1, mask))
     }
 
-    /// For each column of words under `rect`: the indices of its words, and the bits that `rect` covers.
+    /// For each column of words under `rect`: the indices of its words, and the bits that `rect`
+    /// covers.
     fn columns(
         &self,
         rect: Rect,
@@ -498,20 +509,38 @@ impl BitGrid {
     }
 }
 
+/// Adds `amount` to each of up to 64 bytes whose bit is set in `word`, eight bytes at a time.
+#[inline]
+fn add_where_set(word: u64, bytes: &mut [u8], amount: u8) {
+    /// The eight bits of the index, each in a byte of its own.
+    const SPREAD: [u64; 256] = {
+        let mut table = [0; 256];
+        let mut bits = 1;
+        while bits < 256 {
+            table[bits] = table[bits >> 1] << 8 | bits as u64 & 1;
+            bits += 1;
+        }
+        table
+    };
+    let (octets, rest) = bytes.as_chunks_mut();
+    for (octet, bits) in octets.iter_mut().zip(word.to_le_bytes()) {
+        let amounts = SPREAD[usize::from(bits)] * u64::from(amount);
+        *octet = (u64::from_le_bytes(*octet) + amounts).to_le_bytes();
+    }
+    for (byte, bit) in rest.iter_mut().zip(octets.len() * 8..) {
+        *byte += (word >> bit & 1) as u8 * amount;
+    }
+}
+
 /// Bits 0, 2, 4 and so on, side by side in the lower half.
 fn even_bits(word: u64) -> u64 {
-    let masks = [
-        0x3333_3333_3333_3333,
-        0x0f0f_0f0f_0f0f_0f0f,
-        0x00ff_00ff_00ff_00ff,
-        0x0000_ffff_0000_ffff,
-        0xffff_ffff,
-    ];
-    (0..)
-        .zip(masks)
-        .fold(word & 0x5555_5555_5555_5555, |bits, (step, mask)| {
-            (bits | bits >> (1 << step)) & mask
-        })
+    // Each step halves the number of gaps between the bits.
+    let mut bits = word & 0x5555_5555_5555_5555;
+    bits = (bits | bits >> 1) & 0x3333_3333_3333_3333;
+    bits = (bits | bits >> 2) & 0x0f0f_0f0f_0f0f_0f0f;
+    bits = (bits | bits >> 4) & 0x00ff_00ff_00ff_00ff;
+    bits = (bits | bits >> 8) & 0x0000_ffff_0000_ffff;
+    (bits | bits >> 16) & 0xffff_ffff
 }
 
 #[cfg(test)]
@@ -525,8 +554,9 @@ mod tests {
         for width in [1, 7, 63, 64, 65, 128, 150] {
             let mut grid = BitGrid::new(Cell::new(width, 9));
             let all = grid.bounds();
-            all.cells()
-                .for_each(|cell| grid.set(cell, rng.below(3) > 0));
+            for cell in all.cells() {
+                grid.set(cell, rng.below(3) > 0);
+            }
             let naive: Vec<Cell> = all.cells().filter(|&cell| grid.has(cell)).collect();
             assert_eq!(grid.cells().collect::<Vec<_>>(), naive);
 
@@ -551,9 +581,10 @@ mod tests {
 
             let fits = |corner: Cell| grid.all_in(Rect::square(corner, 2));
             let covered = grid.clone().square_corners(2).squares(2);
-            assert!(all.cells().all(
-                |c| covered.has(c) == Rect::of_cell(c).overlapping_squares(2).cells().any(fits)
-            ));
+            for cell in all.cells() {
+                let corners = Rect::of_cell(cell).overlapping_squares(2);
+                assert_eq!(covered.has(cell), corners.cells().any(fits));
+            }
 
             for _ in 0..50 {
                 let rect = Rect::new(

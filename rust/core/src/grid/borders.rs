@@ -1,4 +1,5 @@
-//! How long the borders between labelled areas are. The room graph and the merging of chambers ask.
+//! How long the borders between labelled areas are. The room graph and the merging of chambers use
+//! these lengths.
 
 /// Where the cells of two labels share sides. `a` is the lower label.
 #[derive(Clone, Copy, Debug)]
@@ -11,8 +12,10 @@ pub(crate) struct Border {
 /// Sums pieces of border into one border for each two labels, in the order they first come up.
 pub(crate) struct BorderTally {
     pub borders: Vec<Border>,
-    /// The borders of each lower label form a list: the index of its newest, and of the one before each.
+    /// The borders with the same lower label form a linked list. For each label, this has the index
+    /// of its newest border, or `u32::MAX` if it has none.
     newest: Vec<u32>,
+    /// For each border, the index of the one before it in its list, or `u32::MAX`.
     older: Vec<u32>,
 }
 
@@ -29,19 +32,23 @@ impl BorderTally {
         if a == b {
             return;
         }
-        let (a, b) = (a.min(b), a.max(b));
-        let mut index = self.newest[a as usize] as usize;
+        let lower = a.min(b);
+        let higher = a.max(b);
+        let newest = self.newest[lower as usize];
+        let mut index = newest as usize;
         while let Some(border) = self.borders.get_mut(index) {
-            if border.b == b {
+            if border.b == higher {
                 border.length += length;
                 return;
             }
             index = self.older[index] as usize;
         }
-        self.older.push(std::mem::replace(
-            &mut self.newest[a as usize],
-            self.borders.len() as u32,
-        ));
-        self.borders.push(Border { a, b, length });
+        self.older.push(newest);
+        self.newest[lower as usize] = self.borders.len() as u32;
+        self.borders.push(Border {
+            a: lower,
+            b: higher,
+            length,
+        });
     }
 }

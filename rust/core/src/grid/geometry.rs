@@ -54,7 +54,8 @@ impl Cell {
     }
 
     pub fn distance_squared(self, other: Cell) -> i64 {
-        (self - other).dot(self - other)
+        let gap = self - other;
+        gap.dot(gap)
     }
 
     /// Which block of `size` holds this cell, where block (0, 0) begins at cell (0, 0).

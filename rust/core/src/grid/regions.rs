@@ -1,9 +1,12 @@
-//! The connected parts of a set of cells, numbered in reading order. The stages ask what is joined to what.
+//! The connected parts of a set of cells, numbered in reading order. They tell the stages what is
+//! joined to what.
 
 use super::{BitGrid, Cell, Grid, Run, Runs};
 
 pub(crate) struct Regions {
+    /// Labelled by region.
     pub runs: Runs,
+    /// The number of cells in each region.
     pub areas: Vec<u32>,
 }
 
@@ -46,11 +49,11 @@ impl Regions {
     /// The cells of the regions that `wanted` picks.
     pub(crate) fn to_bits(&self, size: Cell, wanted: impl Fn(u32) -> bool) -> BitGrid {
         let mut bits = BitGrid::new(size);
-        self.runs
-            .all()
-            .iter()
-            .filter(|run| wanted(run.label))
-            .for_each(|run| bits.fill_run(*run));
+        for &run in self.runs.all() {
+            if wanted(run.label) {
+                bits.fill_run(run);
+            }
+        }
         bits
     }
 
@@ -60,7 +63,7 @@ impl Regions {
         self.to_bits(size, |region| Some(region) == own)
     }
 
-    /// The cells of the region with the most. Of equals it is the last.
+    /// The cells of the region with the most cells. Of several such regions, the last is taken.
     pub(crate) fn largest(&self, size: Cell) -> BitGrid {
         let largest = (0..self.areas.len()).max_by_key(|&region| self.areas[region]);
         self.to_bits(size, |region| Some(region as usize) == largest)
@@ -69,16 +72,17 @@ impl Regions {
     /// The cells of each region, in reading order.
     pub(crate) fn cells(&self) -> Vec<Vec<Cell>> {
         let mut groups = vec![Vec::new(); self.areas.len()];
-        self.runs
-            .all()
-            .iter()
-            .for_each(|run| groups[run.label as usize].extend(run.rect().cells()));
+        for run in self.runs.all() {
+            groups[run.label as usize].extend(run.rect().cells());
+        }
         groups
     }
 
+    /// `reach` is 1 if runs that touch by a corner are joined, and otherwise 0.
     fn with_reach(cells: &BitGrid, reach: i32) -> Self {
         let mut runs = Runs::of(cells);
-        // A union-find whose parents always come earlier, so that one pass in order numbers the regions.
+        // A union-find whose parents always come earlier, so that one pass in order numbers the
+        // regions.
         let mut parents: Vec<u32> = (0..runs.runs.len() as u32).collect();
         for y in 0..runs.height() {
             runs.for_each_overlap(y, |a, b, overlap| {
@@ -104,6 +108,7 @@ impl Regions {
     }
 }
 
+/// The root of the node's tree. Shortens the path to it on the way.
 fn root(parents: &mut [u32], mut node: u32) -> u32 {
     while parents[node as usize] != node {
         parents[node as usize] = parents[parents[node as usize] as usize];

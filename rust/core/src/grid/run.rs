@@ -7,6 +7,7 @@ use super::{Cell, Rect};
 pub(crate) struct Run {
     pub(super) y: u16,
     pub(super) from: u16,
+    /// One past the last column.
     pub(super) to: u16,
     pub label: u32,
 }
@@ -26,6 +27,11 @@ impl Run {
             Cell::new(self.from.into(), self.y.into()),
             Cell::new(self.len() as i32, 1),
         )
+    }
+
+    /// The cells from the left.
+    pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.from..self.to).map(move |x| Cell::new(x.into(), self.y.into()))
     }
 
     pub(crate) fn len(self) -> u32 {

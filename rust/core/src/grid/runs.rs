@@ -1,4 +1,5 @@
-//! Labelled cells as runs in reading order, for regions and rooms. A pass costs per run, not per cell.
+//! Labelled cells as runs in reading order, for regions and rooms. The time of a pass over them
+//! depends on the number of runs, not of cells.
 
 use super::{BitGrid, BorderTally, Cell, Rect, Run};
 
@@ -34,28 +35,29 @@ impl Runs {
         })
     }
 
-    /// Adds the runs of a set that shares no cell with this one, with `offset` added to their labels.
+    /// Adds the runs of a set that shares no cell with this one, with `offset` added to their
+    /// labels.
     pub(crate) fn merged(self, mut other: Runs, offset: u32) -> Self {
-        other.runs.iter_mut().for_each(|run| run.label += offset);
         if other.runs.is_empty() {
             return self;
-        } else if self.runs.is_empty() {
+        }
+        for run in &mut other.runs {
+            run.label += offset;
+        }
+        if self.runs.is_empty() {
             return other;
         }
-        Self::from_rows(
-            other.height(),
-            self.runs.len() + other.runs.len(),
-            |y, runs| {
-                let mut own = self.row(y).iter().peekable();
-                for &run in other.row(y) {
-                    while let Some(&earlier) = own.next_if(|own| own.from < run.from) {
-                        runs.push(earlier);
-                    }
-                    runs.push(run);
+        let count = self.runs.len() + other.runs.len();
+        Self::from_rows(other.height(), count, |y, runs| {
+            let mut own = self.row(y).iter().peekable();
+            for &run in other.row(y) {
+                while let Some(&earlier) = own.next_if(|own| own.from < run.from) {
+                    runs.push(earlier);
                 }
-                runs.extend(own);
-            },
-        )
+                runs.push(run);
+            }
+            runs.extend(own);
+        })
     }
 
     /// Labels each run with the index of its rectangle. Every run must lie in exactly one.
@@ -67,11 +69,9 @@ impl Runs {
         let mut crossing = Vec::<(u32, Rect)>::new();
         for (y, row) in (0..).zip(self.row_starts.windows(2)) {
             crossing.retain(|(_, rect)| rect.end.y > y);
-            while let Some(new) = waiting.next_if(|(_, rect)| rect.min.y == y) {
-                crossing.insert(
-                    crossing.partition_point(|(_, rect)| rect.min.x < new.1.min.x),
-                    new,
-                );
+            while let Some((label, new)) = waiting.next_if(|(_, rect)| rect.min.y == y) {
+                let place = crossing.partition_point(|(_, rect)| rect.min.x < new.min.x);
+                crossing.insert(place, (label, new));
             }
             let mut index = 0;
             for run in &mut self.runs[row[0] as usize..row[1] as usize] {
@@ -115,6 +115,7 @@ impl Runs {
 
     /// The bounds and the number of cells of each label below `labels`.
     pub(crate) fn extents(&self, labels: usize) -> impl Iterator<Item = (Option<Rect>, u32)> {
+        // The top left corner, the end and the area. A spare last entry takes all higher labels.
         let mut extents = vec![([u16::MAX; 2], [0; 2], 0); labels + 1];
         for run in &self.runs {
             let (min, end, area) = &mut extents[labels.min(run.label as usize)];
@@ -122,18 +123,25 @@ impl Runs {
             *end = [end[0].max(run.to), run.y + 1];
             *area += run.len();
         }
-        let cell = |[x, y]: [u16; 2]| Cell::new(x.into(), y.into());
-        let rect = move |min, end| Rect {
-            min: cell(min),
-            end: cell(end),
-        };
+        let to_cell = |[x, y]: [u16; 2]| Cell::new(x.into(), y.into());
         extents
             .into_iter()
             .take(labels)
-            .map(move |(min, end, area)| ((area > 0).then(|| rect(min, end)), area))
+            .map(move |(min, end, area)| {
+                let bounds = Rect {
+                    min: to_cell(min),
+                    end: to_cell(end),
+                };
+                if area > 0 {
+                    (Some(bounds), area)
+                } else {
+                    (None, 0)
+                }
+            })
     }
 
-    /// Changes every label. `None` drops the run, and runs that become alike are joined.
+    /// Changes every label. `None` drops the run, and runs that touch and get the same label are
+    /// joined.
     pub(crate) fn relabeled(&self, new_label: impl Fn(u32) -> Option<u32>) -> Self {
         Self::from_rows(self.height(), self.runs.len(), |y, runs| {
             for run in self.row(y) {
@@ -152,36 +160,35 @@ impl Runs {
 
     /// Adds the borders between different labels that lie in these rows, or just below them.
     pub(crate) fn tally_borders(&self, rows: impl Iterator<Item = i32>, tally: &mut BorderTally) {
-        let mut add = |a: Run, b: Run, length: u32| tally.add(a.label, b.label, length);
         for y in rows {
-            let touching = self
-                .row(y)
-                .array_windows()
-                .filter(|[left, right]| left.to == right.from);
-            touching.for_each(|&[left, right]| add(left, right, 1));
-            self.for_each_overlap(y, |a, b, overlap| {
-                if (overlap > 0) & (a.label != b.label) {
-                    add(a, b, overlap as u32);
+            for [left, right] in self.row(y).array_windows() {
+                if left.to == right.from {
+                    tally.add(left.label, right.label, 1);
+                }
+            }
+            self.for_each_overlap(y, |upper, lower, overlap| {
+                if (overlap > 0) & (upper.label != lower.label) {
+                    tally.add(upper.label, lower.label, overlap as u32);
                 }
             });
         }
     }
 
-    /// Visits the runs of row `y` paired with runs below, and how many columns they share. That is 0
-    /// for a pair that touches by a corner, and negative for one that lies apart.
+    /// Visits the runs of row `y` paired with runs below, and how many columns they share. That is
+    /// 0 for a pair that touches by a corner, and negative for one that lies apart.
     pub(super) fn for_each_overlap(&self, y: i32, mut visit: impl FnMut(Run, Run, i32)) {
         let upper = self.row(y);
         let lower = self.row(y + 1);
-        let mut i = 0;
-        let mut j = 0;
-        while let (Some(&a), Some(&b)) = (upper.get(i), lower.get(j)) {
-            visit(
-                a,
-                b,
-                i32::from(a.to.min(b.to)) - i32::from(a.from.max(b.from)),
-            );
-            i += usize::from(a.to <= b.to);
-            j += usize::from(b.to <= a.to);
+        let mut upper_index = 0;
+        let mut lower_index = 0;
+        while let Some(&a) = upper.get(upper_index)
+            && let Some(&b) = lower.get(lower_index)
+        {
+            let overlap = i32::from(a.to.min(b.to)) - i32::from(a.from.max(b.from));
+            visit(a, b, overlap);
+            // Moves on from the run that ends first, or from both if they end together.
+            upper_index += usize::from(a.to <= b.to);
+            lower_index += usize::from(b.to <= a.to);
         }
     }
 

@@ -7,7 +7,7 @@ const AREA: usize = (SIDE * SIDE) as usize;
 
 /// A number for each cell, 0 at first.
 pub(crate) struct SparseGrid {
-    /// Each block's index in `blocks`. Those not yet written to share the first.
+    /// Each block's index in `blocks`. All blocks that are not yet written to share index 0.
     index: Grid<u32>,
     blocks: Vec<[u32; AREA]>,
 }
@@ -23,7 +23,8 @@ impl SparseGrid {
     /// 0 outside the grid.
     pub(crate) fn get(&self, cell: Cell) -> u32 {
         let (block, offset) = locate(cell);
-        self.blocks[self.index.get(block).unwrap_or(0) as usize][offset]
+        let index = self.index.get(block).unwrap_or(0);
+        self.blocks[index as usize][offset]
     }
 
     pub(crate) fn set(&mut self, cell: Cell, value: u32) {
@@ -36,9 +37,9 @@ impl SparseGrid {
     }
 }
 
+/// The block that holds the cell, and the cell's index in that block.
 fn locate(cell: Cell) -> (Cell, usize) {
-    (
-        cell.divided(Cell::splat(SIDE)),
-        (cell.y.rem_euclid(SIDE) * SIDE + cell.x.rem_euclid(SIDE)) as usize,
-    )
+    let block = cell.divided(Cell::splat(SIDE));
+    let offset = cell.y.rem_euclid(SIDE) * SIDE + cell.x.rem_euclid(SIDE);
+    (block, offset as usize)
 }
