@@ -13,8 +13,8 @@ pub(crate) mod prefabs;
 
 pub(crate) mod connect;
 
-// Lays out and joins the rooms of `ALGORITHM_FLOW`, in place of the last three.
+// Lays out and joins the rooms of `ALGORITHM_FLOW`, in place of `layout`, `prefabs` and `connect`.
 pub(crate) mod flow;
 
-// Shared by all that place prefabs.
+// Shared by all stages that place prefabs.
 pub(crate) mod prefab_site;

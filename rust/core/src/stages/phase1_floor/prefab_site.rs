@@ -1,4 +1,5 @@
-//! A prefab that is parsed, and laid down somewhere. The prefab stage and the layouts that place prefabs share it.
+//! Parsed prefabs, and their places in the map. The prefab stage shares these with the layouts that
+//! place prefabs.
 
 use crate::draft::{Draft, DraftRoom, FloorKind, Joining};
 use crate::foundation::Rng;
@@ -8,7 +9,7 @@ use crate::recipe::{Gate, Marker, MinWidths, Orientation, Placement, Prefab, Pre
 
 /// A prefab's settings beside its parsed cells.
 pub(crate) struct ParsedPrefab<'a> {
-    /// In the recipe's prefabs.
+    /// An index into the recipe's prefabs.
     pub index: usize,
     pub prefab: &'a Prefab,
     pub shape: PrefabShape,
@@ -24,14 +25,17 @@ pub(crate) struct PrefabCopy<'a> {
 /// The copies that are not in the draft yet.
 pub(crate) fn unplaced<'a>(copies: &[PrefabCopy<'a>], draft: &Draft) -> Vec<PrefabCopy<'a>> {
     let mut copies = copies.to_vec();
-    for (room, placed) in draft
-        .rooms()
-        .iter()
-        .filter_map(|room| Some((room, room.prefab.as_ref()?)))
-    {
-        let own = (0..copies.len()).filter(|&copy| copies[copy].parsed.index == placed.index);
-        own.min_by_key(|&copy| copies[copy].zone != room.zone)
-            .map(|copy| copies.remove(copy));
+    for room in draft.rooms() {
+        let Some(placed) = &room.prefab else {
+            continue;
+        };
+        // The room stands for one copy of its prefab, if possible one that was meant for its zone.
+        let built = (0..copies.len())
+            .filter(|&index| copies[index].parsed.index == placed.index)
+            .min_by_key(|&index| copies[index].zone != room.zone);
+        if let Some(index) = built {
+            copies.remove(index);
+        }
     }
     copies
 }
@@ -61,6 +65,7 @@ impl<'a> PrefabSite<'a> {
         }
     }
 
+    /// Where one of the prefab's own cells lies in the map.
     pub(crate) fn locate(&self, cell: Cell) -> Cell {
         self.orientation.apply(cell) + self.offset
     }
@@ -70,9 +75,7 @@ impl<'a> PrefabSite<'a> {
     }
 
     pub(crate) fn bounds(&self) -> Rect {
-        self.orientation
-            .apply_to_rect(self.parsed.shape.bounds)
-            .moved(self.offset)
+        self.locate_rect(self.parsed.shape.bounds)
     }
 
     pub(crate) fn gates(&self) -> impl Iterator<Item = Gate> {
@@ -80,61 +83,56 @@ impl<'a> PrefabSite<'a> {
         gates.map(|&gate| self.orientation.apply_to_gate(gate).moved(self.offset))
     }
 
-    /// At the map's corner, in one of the orientations that it allows.
+    /// The prefab at the map's corner, in a random one of the orientations that it allows.
     pub(crate) fn turned(parsed: &'a ParsedPrefab<'a>, rng: &mut Rng) -> Self {
-        Self::at(
-            parsed,
-            rng.pick(&parsed.shape.orientations).unwrap_or_default(),
-            Cell::default(),
-        )
+        let orientation = rng.pick(&parsed.shape.orientations).unwrap_or_default();
+        Self::at(parsed, orientation, Cell::default())
     }
 
     /// Adds the room to the draft, whose cells there must be free.
     pub(crate) fn build(&self, draft: &mut Draft, zone: usize, joining: Joining) {
-        let ParsedPrefab {
-            index,
-            prefab,
-            shape,
-        } = self.parsed;
+        let shape = &self.parsed.shape;
+        let MinWidths { wall, body } = draft.min_widths();
         for cell in shape.floor.cells() {
             draft.dig(FloorKind::Room, Rect::of_cell(self.locate(cell)));
         }
-        let marker = |marker: &Marker| Marker {
+        // A body's position is its top left cell, which is another of its cells after a turn.
+        let locate_body = |&position: &Cell| self.locate_rect(Rect::square(position, body)).min;
+        draft.close_off(shape.closed_off.iter().map(locate_body));
+
+        let placement = self.parsed.prefab.placement;
+        let interior = self.bounds().grown(-wall);
+        draft.add_room(DraftRoom {
+            gates: Some(self.gates().collect()),
+            dead_end: matches!(placement, Placement::DeadEnd | Placement::Exit),
+            prefab: Some(Box::new(self.to_placed())),
+            ..DraftRoom::new(interior, wall, self.center(), zone, joining)
+        });
+    }
+
+    /// What the finished map keeps of the prefab.
+    fn to_placed(self) -> PlacedPrefab {
+        let shape = &self.parsed.shape;
+        let locate_marker = |marker: &Marker| Marker {
             name: marker.name.clone(),
             cell: self.locate(marker.cell),
         };
-        let placed = PlacedPrefab {
-            index: *index,
-            placement: prefab.placement,
+        PlacedPrefab {
+            index: self.parsed.index,
+            placement: self.parsed.prefab.placement,
             orientation: self.orientation,
             offset: self.offset,
-            markers: shape.markers.iter().map(marker).collect(),
+            markers: shape.markers.iter().map(locate_marker).collect(),
             walls: shape.walls.cells().map(|cell| self.locate(cell)).collect(),
             features: shape
                 .features
                 .iter()
                 .map(|&(cell, id)| (self.locate(cell), id))
                 .collect(),
-        };
-        let MinWidths { wall, body } = draft.min_widths();
-        let turned = |&corner: &Cell| {
-            self.orientation
-                .apply_to_rect(Rect::square(corner, body))
-                .min
-                + self.offset
-        };
-        draft.close_off(shape.closed_off.iter().map(turned));
-        draft.add_room(DraftRoom {
-            gates: Some(self.gates().collect()),
-            dead_end: matches!(prefab.placement, Placement::DeadEnd | Placement::Exit),
-            prefab: Some(Box::new(placed)),
-            ..DraftRoom::new(
-                self.bounds().grown(-wall),
-                wall,
-                self.center(),
-                zone,
-                joining,
-            )
-        });
+        }
+    }
+
+    fn locate_rect(&self, rect: Rect) -> Rect {
+        self.orientation.apply_to_rect(rect).moved(self.offset)
     }
 }

@@ -1,45 +1,47 @@
-//! The stage for `align_stairs`: where a floor starts and ends, and how the map is made to have floor there.
+//! The stage for `align_stairs`: where a floor starts and ends, and how the map is made to have
+//! floor there.
 
 use super::layout::ZoneLayout;
-use super::prefab_site::{PrefabCopy, PrefabSite};
-use crate::draft::{Draft, DraftRoom, FloorKind, Joining};
+use super::prefab_site::{ParsedPrefab, PrefabCopy, PrefabSite};
+use crate::draft::{Draft, DraftRoom, FloorKind};
 use crate::foundation::{Rng, Seed, Warning};
 use crate::grid::{Cell, Rect};
 use crate::map::Ends;
 use crate::recipe::{Placement, Recipe};
 
-/// The start and the exit. They depend on the seed, the depth and the size, and only the thickest walls push them in.
+/// The start and the exit, if `align_stairs` is on. They depend on the seed, the depth and the
+/// size. Only very thick walls move them, further from the map's edge.
 pub(crate) fn aligned_ends(recipe: &Recipe) -> Option<Ends> {
-    let at = |depth| stairs(recipe.seed, depth, recipe.size(), recipe.wall_thickness);
-    recipe.align_stairs.then(|| Ends {
-        start: at(recipe.depth),
-        exit: at(recipe.depth + 1),
+    if !recipe.align_stairs {
+        return None;
+    }
+    let stairs_at = |depth| stairs(recipe.seed, depth, recipe.size(), recipe.wall_thickness);
+    Some(Ends {
+        start: stairs_at(recipe.depth),
+        exit: stairs_at(recipe.depth + 1),
     })
 }
 
-/// The stairs lie in the two outer thirds of the map's longer side by turns, so those of a floor are far apart.
+/// The cell of the stairs that lead to `depth`. From one depth to the next they alternate between
+/// the two outer thirds of the map's longer side, so a floor's start and exit are far apart.
 fn stairs(seed: i64, depth: i32, size: Cell, wall_thickness: i32) -> Cell {
     let root = Seed::new(seed).named("stairs");
-    let is_wide = size.x > size.y || size.x == size.y && root.below(2) == 0;
+    let is_wide = size.x > size.y || (size.x == size.y && root.below(2) == 0);
+    // From here on x runs along the longer side.
     let turn = |cell: Cell| if is_wide { cell } else { cell.transposed() };
-    // Up to 6, the margin is the same for every thickness, so floors with different walls still line up.
+    let size = turn(size);
+    // Walls up to 6 thick all get the same margin, so floors with different walls still line up.
     let margin = |side: i32| (side / 7).max(6).min((side - 6) / 2).max(wall_thickness);
-    let inner =
-        Rect::of_size(turn(size)).grown_by(Cell::new(-margin(turn(size).x), -margin(turn(size).y)));
-    let band = Rect::new(
-        inner.min,
-        Cell::new((inner.width() / 4).max(1), inner.height()),
-    );
+    let inner = Rect::of_size(size).grown_by(Cell::new(-margin(size.x), -margin(size.y)));
+
+    let band_width = (inner.width() / 4).max(1);
+    let mut band = Rect::new(inner.min, Cell::new(band_width, inner.height()));
     let is_far = (depth as u32 + root.named("side").below(2)) % 2 == 1;
-    let band = band.moved(Cell::new(
-        if is_far {
-            inner.width() - band.width()
-        } else {
-            0
-        },
-        0,
-    ));
-    turn(root.numbered(depth.into()).rng().cell_in(band))
+    if is_far {
+        band = band.moved(Cell::new(inner.width() - band_width, 0));
+    }
+    let mut rng = root.numbered(depth.into()).rng();
+    turn(rng.cell_in(band))
 }
 
 /// Builds the start and exit prefabs around the fixed ends, before the layouts fill the rest.
@@ -49,47 +51,55 @@ pub(crate) fn place_prefabs(
     zones: &[ZoneLayout],
     rng: &mut Rng,
 ) {
-    let body = draft.body_size();
-    let ends = draft.fixed_ends();
-    for (index, placement) in [Placement::Start, Placement::Exit].into_iter().enumerate() {
+    let [start, exit] = draft.fixed_ends();
+    for (placement, end, other_end) in [
+        (Placement::Start, start, exit),
+        (Placement::Exit, exit, start),
+    ] {
         let copy = copies
             .iter()
             .find(|copy| copy.parsed.prefab.placement == placement);
-        let (Some(copy), Some(end)) = (copy, ends[index]) else {
-            continue;
-        };
-        let shape = &copy.parsed.shape;
-        let mut orientations = copy.parsed.shape.orientations.clone();
-        rng.shuffle(&mut orientations);
-        let mut cells: Vec<Cell> = shape.reached.cells().collect();
-        cells.sort_by_key(|cell| cell.distance_squared(shape.center));
-        let sites = cells.iter().flat_map(|&cell| {
-            let turned = orientations
-                .iter()
-                .map(|&way| PrefabSite::at(copy.parsed, way, Cell::default()));
-            turned.map(move |site| site.moved(end - site.locate(cell)))
-        });
-        let fits = |site: &PrefabSite| {
-            let lane = site.bounds().grown(body);
-            draft.is_diggable(lane)
-                && ends[1 - index].is_none_or(|other| !lane.grown(body).contains(other))
-        };
-        if let Some(site) = sites.into_iter().find(fits) {
+        if let Some(copy) = copy
+            && let Some(end) = end
+            && let Some(site) = site_around(end, other_end, copy.parsed, draft, rng)
+        {
             let zone = draft.zone_at(end).unwrap_or(0);
-            site.build(
-                draft,
-                zone,
-                if zones[zone].is_organic {
-                    Joining::Tunnels
-                } else {
-                    Joining::Corridors
-                },
-            );
+            site.build(draft, zone, zones[zone].prefab_joining());
         }
     }
 }
 
-/// Makes each fixed end the centre of its room, or digs a small cave where the layout left no floor.
+/// A place for the prefab that has `end` on its floor, as near to its centre as possible. It leaves
+/// a lane around the prefab, and keeps clear of `other_end`.
+fn site_around<'a>(
+    end: Cell,
+    other_end: Option<Cell>,
+    parsed: &'a ParsedPrefab<'a>,
+    draft: &Draft,
+    rng: &mut Rng,
+) -> Option<PrefabSite<'a>> {
+    let body = draft.body_size();
+    let shape = &parsed.shape;
+    let mut orientations = shape.orientations.clone();
+    rng.shuffle(&mut orientations);
+    let mut cells: Vec<Cell> = shape.reached.cells().collect();
+    cells.sort_by_key(|cell| cell.distance_squared(shape.center));
+    for cell in cells {
+        for &orientation in &orientations {
+            let turned = PrefabSite::at(parsed, orientation, Cell::default());
+            let site = turned.moved(end - turned.locate(cell));
+            let lane = site.bounds().grown(body);
+            let is_near_other_end = other_end.is_some_and(|other| lane.grown(body).contains(other));
+            if draft.is_diggable(lane) && !is_near_other_end {
+                return Some(site);
+            }
+        }
+    }
+    None
+}
+
+/// Makes each fixed end the centre of its room, or digs a small cave where the layout left no
+/// floor.
 pub(crate) fn dig_ends(draft: &mut Draft) {
     // The cave of one end may displace the room of the other, so each is looked at twice.
     let [start, exit] = draft.fixed_ends();
@@ -120,7 +130,7 @@ fn dig_cave_around(draft: &mut Draft, end: Cell) {
     }
 }
 
-/// Whether joining the floor has kept both ends.
+/// Whether every fixed end is still floor. The connect stage may have filled one in.
 pub(crate) fn have_floor(draft: &Draft) -> bool {
     draft
         .fixed_ends()
@@ -131,9 +141,8 @@ pub(crate) fn have_floor(draft: &Draft) -> bool {
 
 /// Warns of each end that is not where `align_stairs` wants it.
 pub(crate) fn check_ends(draft: &mut Draft, aligned: Option<Ends>, actual: Option<Ends>) {
-    let Some((aligned, actual)) = aligned.zip(actual) else {
-        return;
-    };
+    let Some(aligned) = aligned else { return };
+    let Some(actual) = actual else { return };
     for (end, wanted, actual) in [
         ("start", aligned.start, actual.start),
         ("exit", aligned.exit, actual.exit),

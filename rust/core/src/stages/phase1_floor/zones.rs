@@ -8,22 +8,18 @@ use crate::grid::{BitGrid, Cell, Rect};
 /// The cells of each zone. Together they cover the map, and no two share a cell.
 pub(crate) fn divide(context: &MapContext, zones: &[ZoneLayout]) -> Vec<BitGrid> {
     let whole_map = BitGrid::filled(context.size, Rect::of_size(context.size));
-    split(whole_map, zones, &mut context.seed.named("zones").rng())
+    let mut rng = context.seed.named("zones").rng();
+    split(whole_map, zones, &mut rng)
 }
 
-/// Cuts `area` in two across its longer side, for the first and second half of `zones`, and so on.
+/// Cuts `area` in two across its longer side, with a part for each half of `zones`. Each part is
+/// cut again, until every zone has one.
 fn split(area: BitGrid, zones: &[ZoneLayout], rng: &mut Rng) -> Vec<BitGrid> {
     if zones.len() == 1 {
         return vec![area];
     }
     let (first_zones, second_zones) = zones.split_at(zones.len() / 2);
-    let weight = |zones: &[ZoneLayout]| {
-        zones
-            .iter()
-            .map(|zone| zone.weight.millionths())
-            .sum::<i64>()
-    };
-    let share = area.count() * weight(first_zones) / weight(zones);
+    let share = area.count() * total_weight(first_zones) / total_weight(zones);
     let wavy = zones.iter().any(|zone| zone.is_organic);
 
     let first = cut(&area, share, wavy, rng);
@@ -33,6 +29,11 @@ fn split(area: BitGrid, zones: &[ZoneLayout], rng: &mut Rng) -> Vec<BitGrid> {
     parts
 }
 
+/// In millionths.
+fn total_weight(zones: &[ZoneLayout]) -> i64 {
+    zones.iter().map(|zone| zone.weight.millionths()).sum()
+}
+
 /// Exactly `share` cells from one end of `area`.
 fn cut(area: &BitGrid, share: i64, wavy: bool, rng: &mut Rng) -> BitGrid {
     let mut part = BitGrid::new(area.size());
@@ -40,7 +41,8 @@ fn cut(area: &BitGrid, share: i64, wavy: bool, rng: &mut Rng) -> BitGrid {
         return part;
     };
     let upright =
-        bounds.width() > bounds.height() || bounds.width() == bounds.height() && rng.coin();
+        bounds.width() > bounds.height() || (bounds.width() == bounds.height() && rng.coin());
+    // From here on x runs along the longer side.
     let turn = |cell: Cell| if upright { cell } else { cell.transposed() };
     let size = turn(bounds.size());
     let swing = if wavy {
@@ -51,14 +53,20 @@ fn cut(area: &BitGrid, share: i64, wavy: bool, rng: &mut Rng) -> BitGrid {
     let broad = wave(size.y, swing, swing * 3 / 2, rng);
     let fine = wave(size.y, swing.min(3), 3, rng);
     let from_far_end = rng.coin();
+    // How far a cell is from the chosen end, with the waves added.
     let distance = |cell: Cell| {
         let Cell { x, y } = turn(cell - bounds.min);
-        ((if from_far_end { size.x - 1 - x } else { x }) + broad[y as usize] + fine[y as usize])
-            as usize
+        let straight = if from_far_end { size.x - 1 - x } else { x };
+        (straight + broad[y as usize] + fine[y as usize]) as usize
     };
 
+    // Counts the cells at each distance, and then cuts the counts down to the nearest `share`.
     let mut allowance = vec![0; (size.x + swing * 2 + 1) as usize];
-    area.cells().for_each(|cell| allowance[distance(cell)] += 1);
+    for row in area.rows() {
+        for x in row.min.x..row.end.x {
+            allowance[distance(Cell::new(x, row.min.y))] += 1;
+        }
+    }
     let mut left = share;
     for count in &mut allowance {
         *count = left.min(*count);
@@ -78,11 +86,12 @@ fn wave(length: i32, height: i32, period: i32, rng: &mut Rng) -> Vec<i32> {
     let knots: Vec<i32> = (0..length / period + 2)
         .map(|_| rng.between(0, height))
         .collect();
-    let value = |i: i32| {
+    // The easing is smoothstep, in integers.
+    let value_at = |i: i32| {
         let from = knots[(i / period) as usize];
         let to = knots[(i / period) as usize + 1];
         let t = i % period;
         from + (to - from) * t * t * (3 * period - 2 * t) / period.pow(3)
     };
-    (0..length).map(value).collect()
+    (0..length).map(value_at).collect()
 }

@@ -1,18 +1,20 @@
-//! The cheapest way between two rooms, which `corridors` falls back on where no simple shape gets past what lies between.
+//! The cheapest way between two rooms. `corridors` falls back on it where no simple shape gets past
+//! the obstacles.
 
-use super::brush_search::{BEND, BrushSearch, BrushState, CROWDING};
+use super::brush_search::{BrushSearch, BrushState, CROWDING, bend_cost};
 use super::lanes::Lanes;
 use super::route::{Route, brush, mouth};
 use crate::draft::{Draft, DraftRoom};
 use crate::grid::{Cell, Rect, Side};
 use crate::recipe::Gate;
 
+/// The cost of a gate that is not open yet.
 const NEW_GATE: u32 = 2;
-/// A gate in the very corner of a room looks like an accident.
+/// The extra cost of a new gate in the very corner of a room, where it looks like an accident.
 const CORNER_GATE: u32 = 4;
 /// How far a corridor may stray from the two rooms.
 const MARGIN: i32 = 10;
-/// Rooms further apart than this allows are left to the tunnels.
+/// The most cells that one search covers. Rooms that are further apart are left to the tunnels.
 const MAX_WINDOW: i64 = 1 << 20;
 
 /// A gate, the brush's position outside it, and the cost of passing it.
@@ -36,31 +38,8 @@ pub(super) fn search(
     if window.area() > MAX_WINDOW {
         return None;
     }
-    let fits =
-        |at: Cell| window.encloses(brush(at, width)) && !draft.keep_out().any_in(brush(at, width));
-    let ends = |room: &DraftRoom| {
-        let gates = Side::ALL
-            .into_iter()
-            .flat_map(|side| draft.gates(room, side, width));
-        let end = |gate: Gate| {
-            let at = mouth(room, gate, width);
-            let crowding = if lanes.is_crowded(at - gate.side.step(), at) {
-                CROWDING
-            } else {
-                0
-            };
-            End {
-                at,
-                gate,
-                cost: gate_cost(room, gate) + crowding,
-            }
-        };
-        let mut ends: Vec<End> = gates.map(end).filter(|end| fits(end.at)).collect();
-        ends.sort_by_key(|end| end.at);
-        ends
-    };
-    let starts = ends(from);
-    let goals = ends(to);
+    let starts = ends_of(from, draft, lanes, window, width);
+    let goals = ends_of(to, draft, lanes, window, width);
     let target = Rect::around(goals.iter().map(|goal| goal.at))?;
 
     let free = draft
@@ -69,30 +48,49 @@ pub(super) fn search(
         .map(|cells| !cells.own)
         .square_corners(width);
     let mut search = BrushSearch::new(window, &free, lanes, target);
-    starts
-        .iter()
-        .for_each(|start| search.start_at((start.at, start.gate.side), start.cost));
-    let exit_cost = |goal: &End, heading| {
-        goal.cost
-            + if heading == goal.gate.side.opposite() {
-                0
-            } else {
-                BEND
-            }
-    };
-    let ways_out = goals
-        .iter()
-        .flat_map(|goal| Side::ALL.map(|side| ((goal.at, side), exit_cost(goal, side))));
-    let (index, trail) = search.run(&ways_out.collect::<Vec<_>>())?;
+    for start in &starts {
+        search.start_at((start.at, start.gate.side), start.cost);
+    }
+    // The brush may arrive at a goal with any heading, and then turns into the gate.
+    let mut arrivals = Vec::with_capacity(goals.len() * Side::ALL.len());
+    for goal in &goals {
+        for heading in Side::ALL {
+            let cost = goal.cost + bend_cost(heading, goal.gate.side.opposite());
+            arrivals.push(((goal.at, heading), cost));
+        }
+    }
+    let (arrival, trail) = search.run(&arrivals)?;
+    let goal = &goals[arrival / Side::ALL.len()];
 
     let start = starts
         .iter()
         .find(|start| Some(&(start.at, start.gate.side)) == trail.first())?;
     Some(Route {
-        gates: [start.gate, goals[index / Side::ALL.len()].gate],
+        gates: [start.gate, goal.gate],
         points: corners(&trail).into(),
         width,
     })
+}
+
+/// The room's gates that the brush can stand in front of within `window`, in reading order.
+fn ends_of(room: &DraftRoom, draft: &Draft, lanes: &Lanes, window: Rect, width: i32) -> Vec<End> {
+    let mut ends = Vec::new();
+    for side in Side::ALL {
+        for gate in draft.gates(room, side, width) {
+            let at = mouth(room, gate, width);
+            let cells = brush(at, width);
+            if !window.encloses(cells) || draft.keep_out().any_in(cells) {
+                continue;
+            }
+            let mut cost = gate_cost(room, gate);
+            if lanes.is_crowded(at - gate.side.step(), at) {
+                cost += CROWDING;
+            }
+            ends.push(End { at, gate, cost });
+        }
+    }
+    ends.sort_by_key(|end| end.at);
+    ends
 }
 
 fn gate_cost(room: &DraftRoom, gate: Gate) -> u32 {
@@ -100,22 +98,26 @@ fn gate_cost(room: &DraftRoom, gate: Gate) -> u32 {
     let in_corner = gate.span.min == wall.min || gate.span.end == wall.end;
     if room.opened.contains(&gate) {
         0
+    } else if in_corner {
+        NEW_GATE + CORNER_GATE
     } else {
-        NEW_GATE + if in_corner { CORNER_GATE } else { 0 }
+        NEW_GATE
     }
 }
 
 /// Both ends of the trail, and each bend between them.
 fn corners(trail: &[BrushState]) -> Vec<Cell> {
-    let bends = trail
-        .array_windows()
-        .filter(|[before, after]| before.1 != after.1)
-        .map(|[before, _]| before);
-    trail
-        .first()
-        .into_iter()
-        .chain(bends)
-        .chain(trail.last())
-        .map(|state| state.0)
-        .collect()
+    let mut corners = Vec::new();
+    if let Some(&(first, _)) = trail.first() {
+        corners.push(first);
+    }
+    for &[(at, heading), (_, next_heading)] in trail.array_windows() {
+        if heading != next_heading {
+            corners.push(at);
+        }
+    }
+    if let Some(&(last, _)) = trail.last() {
+        corners.push(last);
+    }
+    corners
 }

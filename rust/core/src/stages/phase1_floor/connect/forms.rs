@@ -13,7 +13,8 @@ pub(super) enum Form {
     Straight,
     /// Between facing walls, with a jog partway.
     Jogged,
-    /// One bend. `sideways` tells whether the first leg runs along x.
+    /// One bend, or with `jog` a staircase of three. `sideways` tells whether the first leg runs
+    /// along x.
     Bent {
         sideways: bool,
         jog: bool,
@@ -28,16 +29,29 @@ pub(super) enum Reuse {
     To,
 }
 
+/// Where a route leaves a room, or enters it.
+#[derive(Clone, Copy)]
+struct RoomWall<'a> {
+    room: &'a DraftRoom,
+    side: Side,
+}
+
 /// The forms that suit a style, best first.
 pub(super) fn of_style(style: CorridorStyle, rng: &mut Rng) -> impl Iterator<Item = Form> + use<> {
-    let first = rng.coin();
+    let sideways = rng.coin();
     let bent = |sideways, jog| Form::Bent { sideways, jog };
-    let zigzag = [bent(first, true), bent(!first, true), Form::Jogged];
-    let plain = [Form::Straight, bent(first, false), bent(!first, false)];
-    zigzag
-        .into_iter()
-        .filter(move |_| style == CorridorStyle::Zigzag)
-        .chain(plain)
+    let zigzag = [bent(sideways, true), bent(!sideways, true), Form::Jogged];
+    let plain = [
+        Form::Straight,
+        bent(sideways, false),
+        bent(!sideways, false),
+    ];
+    let zigzag_count = if style == CorridorStyle::Zigzag {
+        zigzag.len()
+    } else {
+        0
+    };
+    zigzag.into_iter().take(zigzag_count).chain(plain)
 }
 
 /// A route of the given form through random gates. Other rooms may be in its way.
@@ -49,92 +63,61 @@ pub(super) fn propose(
     reuse: Reuse,
     rng: &mut Rng,
 ) -> Option<Route> {
-    let apart = |low: Rect, high: Rect| (high.min.x - low.end.x).max(low.min.x - high.end.x);
-    let sideways = match form {
-        Form::Bent { sideways, .. } => sideways,
-        _ => {
-            apart(from.bounds, to.bounds) > apart(from.bounds.transposed(), to.bounds.transposed())
-        }
-    };
-    let leave = toward(from.center, to.center, sideways);
-    let enter = toward(
-        to.center,
-        from.center,
-        sideways != matches!(form, Form::Bent { .. }),
-    );
-
+    let [leave, enter] = walls_for(form, from, to);
     let gates = if let Form::Straight = form {
-        // Lead with the room that has less choice.
-        let swap = reuse == Reuse::To || to.gates.is_some();
-        let (lead, lead_side, other, other_side) = if swap {
-            (to, enter, from, leave)
-        } else {
-            (from, leave, to, enter)
-        };
-        let shared =
-            lead.interior()
-                .intersection(stretched(other.interior(), sideways, lead.bounds));
-        let first = pick_gate(
-            draft,
-            lead,
-            lead_side,
-            shared,
-            width,
-            reuse != Reuse::Neither,
-            rng,
-        )?;
-        let lane = stretched(first.span, sideways, other.bounds).intersection(other.interior());
-        let second = pick_gate(draft, other, other_side, lane, width, false, rng)?;
-        if swap {
-            [second, first]
-        } else {
-            [first, second]
-        }
+        gates_in_line(draft, leave, enter, width, reuse, rng)?
     } else {
         let first = pick_gate(
             draft,
-            from,
             leave,
             from.interior(),
             width,
             reuse == Reuse::From,
             rng,
         )?;
-        [
-            first,
-            pick_gate(
-                draft,
-                to,
-                enter,
-                to.interior(),
-                width,
-                reuse == Reuse::To,
-                rng,
-            )?,
-        ]
+        let second = pick_gate(draft, enter, to.interior(), width, reuse == Reuse::To, rng)?;
+        [first, second]
     };
 
     // From here on the first leg runs along x.
+    let sideways = leave.side.is_sideways();
     let turn = |cell: Cell| if sideways { cell } else { cell.transposed() };
-    let [p, q] = [mouth(from, gates[0], width), mouth(to, gates[1], width)].map(turn);
-    let ahead = (q - p).dot(turn(leave.step())) >= 0;
-    let mut partway = |a: i32, b: i32, margin: i32| {
-        let low = a.min(b) + margin;
-        let high = a.max(b) - margin;
-        (low <= high).then(|| rng.between(low, high))
-    };
+    let start = turn(mouth(from, gates[0], width));
+    let end = turn(mouth(to, gates[1], width));
+    let end_is_ahead = (end - start).dot(turn(leave.side.step())) >= 0;
     let points: SmallVec<[Cell; 6]> = match form {
-        Form::Straight => (p.y == q.y).then(|| smallvec![p, q])?,
-        Form::Jogged => {
-            let x = partway(p.x, q.x, (p.x - q.x).abs() / 4)
-                .filter(|_| ahead && (p.y - q.y).abs() > width)?;
-            smallvec![p, Cell::new(x, p.y), Cell::new(x, q.y), q]
+        Form::Straight => {
+            if start.y != end.y {
+                return None;
+            }
+            smallvec![start, end]
         }
-        Form::Bent { .. } if !ahead || (p - q).dot(turn(enter.step())) < 0 => return None,
-        Form::Bent { jog: false, .. } => smallvec![p, Cell::new(q.x, p.y), q],
-        Form::Bent { jog: true, .. } => {
-            let jog = Cell::new(partway(p.x, q.x, width + 1)?, partway(p.y, q.y, width + 1)?);
-            smallvec![p, Cell::new(jog.x, p.y), jog, Cell::new(q.x, jog.y), q]
+        Form::Jogged => {
+            // Frozen: released maps make this draw before the checks.
+            let x = partway(start.x, end.x, (start.x - end.x).abs() / 4, rng)?;
+            if !end_is_ahead || (start.y - end.y).abs() <= width {
+                return None;
+            }
+            smallvec![start, Cell::new(x, start.y), Cell::new(x, end.y), end]
+        }
+        Form::Bent { jog, .. } => {
+            let start_is_ahead = (start - end).dot(turn(enter.side.step())) >= 0;
+            if !end_is_ahead || !start_is_ahead {
+                return None;
+            }
+            if jog {
+                let x = partway(start.x, end.x, width + 1, rng)?;
+                let y = partway(start.y, end.y, width + 1, rng)?;
+                smallvec![
+                    start,
+                    Cell::new(x, start.y),
+                    Cell::new(x, y),
+                    Cell::new(end.x, y),
+                    end
+                ]
+            } else {
+                smallvec![start, Cell::new(end.x, start.y), end]
+            }
         }
     };
     Some(Route {
@@ -144,12 +127,75 @@ pub(super) fn propose(
     })
 }
 
+/// The wall through which a route of this form leaves `from`, and the one where it enters `to`.
+fn walls_for<'a>(form: Form, from: &'a DraftRoom, to: &'a DraftRoom) -> [RoomWall<'a>; 2] {
+    let wall_facing = |room: &'a DraftRoom, other: &DraftRoom, sideways: bool| RoomWall {
+        room,
+        side: toward(room.center, other.center, sideways),
+    };
+    if let Form::Bent { sideways, .. } = form {
+        return [
+            wall_facing(from, to, sideways),
+            wall_facing(to, from, !sideways),
+        ];
+    }
+    let gap_along_x = |a: Rect, b: Rect| (b.min.x - a.end.x).max(a.min.x - b.end.x);
+    let gap_x = gap_along_x(from.bounds, to.bounds);
+    let gap_y = gap_along_x(from.bounds.transposed(), to.bounds.transposed());
+    let sideways = gap_x > gap_y;
+    [
+        wall_facing(from, to, sideways),
+        wall_facing(to, from, sideways),
+    ]
+}
+
+/// A random gate in each of two facing walls, level with each other.
+fn gates_in_line(
+    draft: &Draft,
+    leave: RoomWall,
+    enter: RoomWall,
+    width: i32,
+    reuse: Reuse,
+    rng: &mut Rng,
+) -> Option<[Gate; 2]> {
+    let sideways = leave.side.is_sideways();
+    // The room that has less choice picks its gate first.
+    let swap = reuse == Reuse::To || enter.room.gates.is_some();
+    let (lead, other) = if swap { (enter, leave) } else { (leave, enter) };
+
+    let level_with_other = stretched(other.room.interior(), sideways, lead.room.bounds);
+    let shared = lead.room.interior().intersection(level_with_other);
+    let lead_gate = pick_gate(draft, lead, shared, width, reuse != Reuse::Neither, rng)?;
+
+    let level_with_gate = stretched(lead_gate.span, sideways, other.room.bounds);
+    let lane = level_with_gate.intersection(other.room.interior());
+    let other_gate = pick_gate(draft, other, lane, width, false, rng)?;
+    if swap {
+        Some([other_gate, lead_gate])
+    } else {
+        Some([lead_gate, other_gate])
+    }
+}
+
+/// A random number between `a` and `b` that is at least `margin` from both, if there is one.
+fn partway(a: i32, b: i32, margin: i32, rng: &mut Rng) -> Option<i32> {
+    let low = a.min(b) + margin;
+    let high = a.max(b) - margin;
+    (low <= high).then(|| rng.between(low, high))
+}
+
+/// The direction from one cell to another, along x if `sideways` and otherwise along y.
 fn toward(from: Cell, to: Cell, sideways: bool) -> Side {
-    match sideways {
-        true if to.x > from.x => Side::Right,
-        true => Side::Left,
-        false if to.y > from.y => Side::Down,
-        false => Side::Up,
+    if sideways {
+        if to.x > from.x {
+            Side::Right
+        } else {
+            Side::Left
+        }
+    } else if to.y > from.y {
+        Side::Down
+    } else {
+        Side::Up
     }
 }
 
@@ -162,11 +208,11 @@ fn stretched(rect: Rect, sideways: bool, over: Rect) -> Rect {
     }
 }
 
-/// A random gate in one side of the room, level with `part` of its interior.
+/// A random gate in the wall, level with `part` of the room's interior. With `reuse`, a gate that
+/// is open already is preferred.
 fn pick_gate(
     draft: &Draft,
-    room: &DraftRoom,
-    side: Side,
+    RoomWall { room, side }: RoomWall,
     part: Rect,
     width: i32,
     reuse: bool,
@@ -176,26 +222,30 @@ fn pick_gate(
         return None;
     }
     let wall = stretched(part, side.is_sideways(), room.bounds);
-    let mut among = |gates: &[Gate]| {
+    let mut pick_among = |gates: &[Gate]| {
         let mut level = gates
             .iter()
             .copied()
             .filter(|gate| gate.side == side && wall.intersects(gate.span));
-        level.nth(rng.index(level.clone().count()))
+        let index = rng.index(level.clone().count());
+        level.nth(index)
     };
-    let open = if reuse { among(&room.opened) } else { None };
-    let gate = match (open, &room.gates) {
-        (Some(gate), _) => gate,
-        (None, Some(gates)) => among(gates)?,
-        (None, None) => {
-            let along = |cell: Cell| if side.is_sideways() { cell.y } else { cell.x };
-            let slack = (along(part.size()) - width).max(0);
-            // Doors look best away from the corners.
-            let margin = (slack + 2) / 4;
-            let offset =
-                along(part.min - room.interior().min) + rng.between(margin, slack - margin);
-            gate_at(room.interior(), side, offset, width)
-        }
+    let gate = if reuse && let Some(open) = pick_among(&room.opened) {
+        open
+    } else if let Some(gates) = &room.gates {
+        pick_among(gates)?
+    } else {
+        new_gate(room.interior(), side, part, width, rng)
     };
     draft.can_open(room, gate).then_some(gate)
+}
+
+/// A random gate level with `part`, for a room that may have one anywhere in its wall.
+fn new_gate(interior: Rect, side: Side, part: Rect, width: i32, rng: &mut Rng) -> Gate {
+    let along = |cell: Cell| if side.is_sideways() { cell.y } else { cell.x };
+    let slack = (along(part.size()) - width).max(0);
+    // Doors look best away from the corners.
+    let margin = (slack + 2) / 4;
+    let offset = along(part.min - interior.min) + rng.between(margin, slack - margin);
+    gate_at(interior, side, offset, width)
 }

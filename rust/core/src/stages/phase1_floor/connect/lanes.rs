@@ -1,11 +1,16 @@
-//! Remembers where corridors run, so that `corridors` makes a new one join them instead of running beside them.
+//! Remembers where corridors run, so that `corridors` makes a new one join them instead of running
+//! beside them.
 //!
 //! A corridor is the trail of a square brush. Positions here are the brush's top left cell.
 
 use crate::grid::{BitGrid, Cell, Rect, Side};
 
+/// The indices of the grids for steps along each axis.
+const ALONG_X: usize = 0;
+const ALONG_Y: usize = 1;
+
 pub(super) struct Lanes {
-    /// For steps along x, then along y. A step is filed under the lower of its two positions.
+    /// The steps that corridors take. A step is filed under its left or upper position.
     used: [BitGrid; 2],
     /// Where a step would make a double lane.
     beside: [BitGrid; 2],
@@ -15,42 +20,42 @@ pub(super) struct Lanes {
 
 impl Lanes {
     pub(super) fn new(size: Cell, wall_thickness: i32) -> Self {
-        let pair = || [BitGrid::new(size), BitGrid::new(size)];
         Self {
-            used: pair(),
-            beside: pair(),
+            used: [BitGrid::new(size), BitGrid::new(size)],
+            beside: [BitGrid::new(size), BitGrid::new(size)],
             near: wall_thickness.max(2),
         }
     }
 
+    /// Remembers a straight stretch of corridor.
     pub(super) fn record(&mut self, from: Cell, to: Cell, width: i32) {
-        if from != to {
-            let (axis, steps) = steps(from, to);
-            let margin = Cell::new(width - 1, width + self.near);
-            self.used[axis].fill(steps);
-            // Only the two flanks: straight ahead, a corridor would carry this one on.
-            let band = steps.grown_by(if axis == 0 {
-                margin
-            } else {
-                margin.transposed()
-            });
-            let (before, after) = if axis == 0 {
-                (
-                    Cell::new(band.end.x, steps.min.y),
-                    Cell::new(band.min.x, steps.end.y),
-                )
-            } else {
-                (
-                    Cell::new(steps.min.x, band.end.y),
-                    Cell::new(steps.end.x, band.min.y),
-                )
-            };
-            self.beside[axis].fill(Rect {
-                end: before,
-                ..band
-            });
-            self.beside[axis].fill(Rect { min: after, ..band });
+        if from == to {
+            return;
         }
+        let (axis, steps) = steps(from, to);
+        self.used[axis].fill(steps);
+
+        // From here on the stretch runs along x.
+        let turn = |rect: Rect| {
+            if axis == ALONG_X {
+                rect
+            } else {
+                rect.transposed()
+            }
+        };
+        let steps = turn(steps);
+        let band = steps.grown_by(Cell::new(width - 1, width + self.near));
+        // Only the two flanks make a double lane. A corridor straight ahead carries this one on.
+        let upper_flank = Rect {
+            end: Cell::new(band.end.x, steps.min.y),
+            ..band
+        };
+        let lower_flank = Rect {
+            min: Cell::new(band.min.x, steps.end.y),
+            ..band
+        };
+        self.beside[axis].fill(turn(upper_flank));
+        self.beside[axis].fill(turn(lower_flank));
     }
 
     /// Whether a corridor already takes the step from a position to the one beside it.
@@ -70,31 +75,23 @@ impl Lanes {
                 .any(|step| beside.has(step) && !used.has(step))
     }
 
-    /// The same for one step towards `side`, into each of the 64 positions from `first` rightwards.
+    /// A bit for each of the 64 positions from `first` rightwards, set if a step towards `side`
+    /// into that position would make a double lane.
     pub(super) fn crowded_steps_into(&self, first: Cell, side: Side) -> u64 {
         let (axis, steps) = steps(first - side.step(), first);
         self.beside[axis].word_from(steps.min) & !self.used[axis].word_from(steps.min)
     }
 }
 
+/// The axis of a straight line, and the positions that its steps are filed under.
 fn steps(from: Cell, to: Cell) -> (usize, Rect) {
     let min = from.min(to);
     let max = from.max(to);
     if from.y == to.y {
-        (
-            0,
-            Rect {
-                min,
-                end: max + Cell::new(0, 1),
-            },
-        )
+        let end = max + Cell::new(0, 1);
+        (ALONG_X, Rect { min, end })
     } else {
-        (
-            1,
-            Rect {
-                min,
-                end: max + Cell::new(1, 0),
-            },
-        )
+        let end = max + Cell::new(1, 0);
+        (ALONG_Y, Rect { min, end })
     }
 }

@@ -1,4 +1,5 @@
-//! Tells the stage which rooms to join: the links that layouts require, completed by a minimum spanning tree.
+//! Tells the stage which rooms to join: the links that layouts require, completed by a minimum
+//! spanning tree.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,7 +15,8 @@ pub(super) type Link = (usize, usize);
 pub(super) struct LinkPlan {
     /// The links that hold the rooms together, those that layouts require included.
     pub tree: Vec<Link>,
-    /// How many of them are corridors between freely placed rooms, which `loop_ratio` is a share of.
+    /// How many of them are corridors between freely placed rooms, which `loop_ratio` is a share
+    /// of.
     pub corridor_links: usize,
     /// The links between neighbouring rooms that the tree did not need.
     pub spare: Vec<Link>,
@@ -23,51 +25,32 @@ pub(super) struct LinkPlan {
 
 pub(super) fn plan(draft: &Draft) -> LinkPlan {
     let rooms = draft.rooms();
-    let areas = draft.zone_areas();
     let centers: Vec<Cell> = rooms.iter().map(|room| room.center).collect();
     let mut tree = required_links(draft);
     let mut joined = UnionFind::new(rooms.len());
-    tree.iter().for_each(|&(a, b)| _ = joined.union(a, b));
+    for &(a, b) in &tree {
+        joined.union(a, b);
+    }
 
     // Dead ends stay out of the tree, so that no way leads past their door.
     let linked = (0..rooms.len()).filter(|&i| rooms[i].joining != Joining::Tunnels);
     let (dead_ends, hubs): (Vec<usize>, Vec<usize>) = linked.partition(|&i| rooms[i].dead_end);
-    let is_one_grid = areas.len() == 1
-        && hubs
-            .iter()
-            .all(|&i| rooms[i].joining == Joining::SharedWalls);
-    let mut candidates = if is_one_grid {
-        Vec::new()
-    } else {
-        neighbors(&hubs, &centers)
-    };
-    // A corridor between two zones must not plough through a third.
-    candidates.retain(|&(a, b)| {
-        let halfway = || {
-            Cell::new(
-                (centers[a].x + centers[b].x) / 2,
-                (centers[a].y + centers[b].y) / 2,
-            )
-        };
-        rooms[a].zone == rooms[b].zone
-            || [a, b].iter().any(|&i| areas[rooms[i].zone].has(halfway()))
-    });
-    if !candidates.is_empty() {
-        let required: HashSet<Link> = tree.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
-        candidates.retain(|link| !required.contains(link));
-    }
+    let candidates = candidate_links(draft, &hubs, &centers, &tree);
     let mut spare = span(candidates, &centers, &mut joined, &mut tree);
 
-    for index in dead_ends
-        .into_iter()
-        .filter(|&i| rooms[i].joining == Joining::Corridors)
-    {
+    for dead_end in dead_ends {
+        if rooms[dead_end].joining != Joining::Corridors {
+            continue;
+        }
         let nearest = hubs
             .iter()
-            .min_by_key(|&&hub| centers[hub].distance_squared(centers[index]));
-        tree.extend(nearest.map(|&hub| (index, hub)));
+            .min_by_key(|&&hub| centers[hub].distance_squared(centers[dead_end]));
+        if let Some(&hub) = nearest {
+            tree.push((dead_end, hub));
+        }
     }
-    // The links are in order of length by now, and rooms are too large to be visited at random.
+    // The links are sorted by length, so they name rooms in no order. A list of flags stays in the
+    // processor's cache, where the rooms themselves would not.
     let has_corridors: Vec<bool> = rooms
         .iter()
         .map(|room| room.joining == Joining::Corridors)
@@ -82,22 +65,63 @@ pub(super) fn plan(draft: &Draft) -> LinkPlan {
     }
 }
 
+/// The links between neighbouring `hubs` that could be dug, apart from the `required` ones.
+fn candidate_links(
+    draft: &Draft,
+    hubs: &[usize],
+    centers: &[Cell],
+    required: &[Link],
+) -> Vec<Link> {
+    let rooms = draft.rooms();
+    let areas = draft.zone_areas();
+    let is_one_grid = areas.len() == 1
+        && hubs
+            .iter()
+            .all(|&hub| rooms[hub].joining == Joining::SharedWalls);
+    if is_one_grid {
+        return Vec::new();
+    }
+    let mut candidates = neighbors(hubs, centers);
+    // A corridor between two zones must not plough through a third.
+    candidates.retain(|&(a, b)| {
+        if rooms[a].zone == rooms[b].zone {
+            return true;
+        }
+        let sum = centers[a] + centers[b];
+        let halfway = Cell::new(sum.x / 2, sum.y / 2);
+        areas[rooms[a].zone].has(halfway) || areas[rooms[b].zone].has(halfway)
+    });
+    if !candidates.is_empty() {
+        let required: HashSet<Link> = required
+            .iter()
+            .map(|&(a, b)| (a.min(b), a.max(b)))
+            .collect();
+        candidates.retain(|link| !required.contains(link));
+    }
+    candidates
+}
+
 /// The layouts' links, less those whose rooms made way for prefabs.
 fn required_links(draft: &Draft) -> Vec<Link> {
     if draft.required_links().is_empty() {
         return Vec::new();
     }
-    let rooms = draft.rooms().iter().enumerate();
-    let rooms = rooms.filter(|(_, room)| !room.dead_end || room.joining == Joining::SharedWalls);
-    let index: HashMap<Cell, usize> = rooms.map(|(index, room)| (room.center, index)).collect();
+    let room_at: HashMap<Cell, usize> = draft
+        .rooms()
+        .iter()
+        .enumerate()
+        .filter(|(_, room)| !room.dead_end || room.joining == Joining::SharedWalls)
+        .map(|(index, room)| (room.center, index))
+        .collect();
     draft
         .required_links()
         .iter()
-        .filter_map(|(a, b)| Some((*index.get(a)?, *index.get(b)?)))
+        .filter_map(|(a, b)| Some((*room_at.get(a)?, *room_at.get(b)?)))
         .collect()
 }
 
-/// Kruskal's algorithm: adds the shortest candidates that join two parts to `tree`, and returns the rest.
+/// Kruskal's algorithm: adds the shortest candidates that join two parts to `tree`, and returns the
+/// rest.
 fn span(
     mut candidates: Vec<Link>,
     centers: &[Cell],
@@ -125,28 +149,33 @@ fn neighbors(rooms: &[usize], centers: &[Cell]) -> Vec<Link> {
         .collect();
     let mesh = triangulate(&points);
     if mesh.triangles.is_empty() {
+        // The centres lie in one line.
         let mut line: Vec<usize> = (0..rooms.len()).collect();
         line.sort_by_key(|&i| at(i));
         return line.windows(2).map(|pair| link(pair[0], pair[1])).collect();
     }
     let ends = |edge: usize| (mesh.triangles[edge], mesh.triangles[next_halfedge(edge)]);
+    // Whether the third corner of the edge's triangle is outside the disc, where its angle is
+    // acute.
     let apex_is_outside = |edge: usize| {
         let (a, b) = ends(edge);
         let apex = at(mesh.triangles[prev_halfedge(edge)]);
         (at(a) - apex).dot(at(b) - apex) > 0
     };
-    let edges = mesh
-        .halfedges
-        .iter()
-        .copied()
-        .enumerate()
-        .filter(|&(edge, twin)| twin == EMPTY || edge < twin);
-    let gabriel = edges
-        .filter(|&(edge, twin)| apex_is_outside(edge) && (twin == EMPTY || apex_is_outside(twin)));
-    gabriel
-        .map(|(edge, _)| ends(edge))
-        .map(|(a, b)| link(a, b))
-        .collect()
+    let mut links = Vec::new();
+    for (edge, &twin) in mesh.halfedges.iter().enumerate() {
+        // An edge between two triangles is listed once for each, and one on the hull has no twin.
+        let is_link = if twin == EMPTY {
+            apex_is_outside(edge)
+        } else {
+            edge < twin && apex_is_outside(edge) && apex_is_outside(twin)
+        };
+        if is_link {
+            let (a, b) = ends(edge);
+            links.push(link(a, b));
+        }
+    }
+    links
 }
 
 #[cfg(test)]

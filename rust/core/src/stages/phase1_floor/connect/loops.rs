@@ -1,4 +1,5 @@
-//! Ranks the links that the spanning tree left over by the detour that each would save, for `loop_ratio`.
+//! Ranks the links that the spanning tree left over by the detour that each would save, for
+//! `loop_ratio`.
 
 use std::cmp::Reverse;
 
@@ -6,35 +7,29 @@ use super::links::{Link, LinkPlan};
 use crate::foundation::Graph;
 
 impl LinkPlan {
-    /// The spare links, best first. The first `wanted` are spread out, so that no two save the same detour.
+    /// The spare links, best first. The first `wanted` are spread out, so that no two save the same
+    /// detour.
     pub(super) fn ranked_loops(&self, wanted: usize) -> Vec<Link> {
         let tree = Graph::new(self.centers.len(), self.tree.iter().copied());
         let forest = Forest::new(self, &tree);
         let mut spare = self.spare.clone();
         spare.sort_by_cached_key(|&(a, b)| {
-            (
-                Reverse(forest.distance(a, b) - self.length(a, b)),
-                a as u32,
-                b as u32,
-            )
+            let saving = forest.distance(a, b) - self.length(a, b);
+            (Reverse(saving), a as u32, b as u32)
         });
 
         let mut chosen = Vec::new();
+        // For each room, the rooms that the chosen links join it to.
         let mut shortcuts = vec![Vec::new(); self.centers.len()];
+        // The chosen links leave `spare`, and the others follow them in order of rank.
         spare.retain(|&(a, b)| {
-            let next_to = |room: usize| tree.neighbors(room).chain(shortcuts[room].iter().copied());
-            let is_close = || {
-                next_to(a)
-                    .flat_map(next_to)
-                    .any(|room| room == b || next_to(b).any(|r| r == room))
-            };
-            let postponed = chosen.len() >= wanted || is_close();
-            if !postponed {
+            let is_chosen = chosen.len() < wanted && !are_close(&tree, &shortcuts, a, b);
+            if is_chosen {
                 shortcuts[a].push(b);
                 shortcuts[b].push(a);
                 chosen.push((a, b));
             }
-            postponed
+            !is_chosen
         });
         chosen.extend(spare);
         chosen
@@ -45,6 +40,13 @@ impl LinkPlan {
     }
 }
 
+/// Whether a walk of two or three links, of the tree or of the shortcuts, leads from `a` to `b`.
+fn are_close(tree: &Graph, shortcuts: &[Vec<usize>], a: usize, b: usize) -> bool {
+    let next_to = |room: usize| tree.neighbors(room).chain(shortcuts[room].iter().copied());
+    let mut two_links_from_a = next_to(a).flat_map(next_to);
+    two_links_from_a.any(|room| room == b || next_to(b).any(|beside_b| beside_b == room))
+}
+
 /// The tree, rooted so that the distance between two rooms takes logarithmic time.
 struct Forest(Vec<Branch>);
 
@@ -53,7 +55,9 @@ struct Branch {
     parent: usize,
     /// An ancestor at a skew-binary distance, which lets a climb skip ahead.
     jump: usize,
+    /// The number of links up to the root.
     level: u32,
+    /// The length of those links together.
     from_root: i64,
 }
 
@@ -70,19 +74,25 @@ impl Forest {
         let mut seen = vec![false; tree.node_count()];
         let mut stack = Vec::new();
         for root in 0..tree.node_count() {
-            stack.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));
+            if seen[root] {
+                continue;
+            }
+            seen[root] = true;
+            stack.push(root);
             while let Some(parent) = stack.pop() {
                 let own = branches[parent];
-                let up = branches[branches[parent].jump];
+                let up = branches[own.jump];
+                // Where the parent's next two jumps are equally long, its children jump over both.
                 let jump = if own.level - up.level == up.level - branches[up.jump].level {
                     up.jump
                 } else {
                     parent
                 };
-                for child in tree
-                    .neighbors(parent)
-                    .filter(|&child| !std::mem::replace(&mut seen[child], true))
-                {
+                for child in tree.neighbors(parent) {
+                    if seen[child] {
+                        continue;
+                    }
+                    seen[child] = true;
                     let from_root = own.from_root + plan.length(parent, child);
                     branches[child] = Branch {
                         parent,
@@ -99,26 +109,34 @@ impl Forest {
 
     /// The length of the way through the tree. Both rooms must be in one tree.
     fn distance(&self, from: usize, to: usize) -> i64 {
+        let ancestor = self.common_ancestor(from, to);
+        self.0[from].from_root + self.0[to].from_root - 2 * self.0[ancestor].from_root
+    }
+
+    /// The room where the ways up from both rooms meet.
+    fn common_ancestor(&self, mut a: usize, mut b: usize) -> usize {
         let at = |node: usize| self.0[node];
-        let (mut a, mut b) = if at(from).level >= at(to).level {
-            (from, to)
-        } else {
-            (to, from)
-        };
+        if at(a).level < at(b).level {
+            std::mem::swap(&mut a, &mut b);
+        }
+        // The deeper room climbs to the level of the other, and then both climb together.
         while at(a).level > at(b).level {
-            a = if at(at(a).jump).level >= at(b).level {
-                at(a).jump
+            let Branch { parent, jump, .. } = at(a);
+            a = if at(jump).level >= at(b).level {
+                jump
             } else {
-                at(a).parent
+                parent
             };
         }
         while a != b && at(a).level > 0 {
-            (a, b) = if at(a).jump == at(b).jump {
-                (at(a).parent, at(b).parent)
+            if at(a).jump == at(b).jump {
+                a = at(a).parent;
+                b = at(b).parent;
             } else {
-                (at(a).jump, at(b).jump)
-            };
+                a = at(a).jump;
+                b = at(b).jump;
+            }
         }
-        at(from).from_root + at(to).from_root - 2 * at(a).from_root
+        a
     }
 }

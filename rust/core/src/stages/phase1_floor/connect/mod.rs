@@ -7,6 +7,7 @@ mod forms;
 mod lanes;
 mod links;
 mod loops;
+mod pinches;
 mod route;
 mod settings;
 mod thin_walls;
@@ -16,10 +17,9 @@ mod tunnels;
 
 use petgraph::unionfind::UnionFind;
 
+use crate::draft::{Draft, FloorKind, Joining};
 use crate::foundation::{Seed, Warning};
 use crate::grid::{BitGrid, Rect};
-
-use crate::draft::{Draft, FloorKind, Joining};
 use crate::stages::Observer;
 use crate::stages::layout::ZoneLayout;
 use corridors::{LinkPriority, Router};
@@ -27,7 +27,8 @@ use links::Link;
 pub(crate) use settings::ConnectSettings;
 pub(crate) use tunnel_search::tunnels_between;
 
-/// Corridors are dug in bands of so many rows, so that a large map is not visited at random.
+/// Corridors are dug in bands of so many rows, so that the work on a large map stays in the
+/// processor's cache.
 /// Frozen: the order of digging shapes released maps.
 const BAND: i32 = 128;
 
@@ -40,18 +41,19 @@ pub(crate) fn connect(
 ) {
     // In these cells tunnels look natural, and count as parts of chambers.
     let mut organic_zones = BitGrid::new(draft.size());
-    let areas = zones
-        .iter()
-        .zip(draft.zone_areas().iter())
-        .filter(|(zone, _)| zone.is_organic);
-    areas.for_each(|(_, area)| organic_zones.add(area));
+    for (zone, area) in zones.iter().zip(draft.zone_areas().iter()) {
+        if zone.is_organic {
+            organic_zones.add(area);
+        }
+    }
 
     prepare_floor(draft, &organic_zones);
     let has_only_rooms = draft.organic().is_empty() && draft.corridors().is_empty();
     let rooms_are_joined = link_rooms(draft, settings, seed.named("corridors"), observer);
     if draft.context().cancelled.is_set() {
         return;
-    } else if !(has_only_rooms && rooms_are_joined) {
+    }
+    if !(has_only_rooms && rooms_are_joined) {
         open_onto_caves(draft);
         tunnels::join_regions(
             draft,
@@ -62,13 +64,14 @@ pub(crate) fn connect(
         );
     }
     add_antechamber(draft);
-    open_pinches(draft, &organic_zones);
+    pinches::open(draft, &organic_zones);
     if draft.wall_thickness() > 1 {
         thin_walls::remove(draft, &organic_zones);
     }
 }
 
-/// Drops the organic floor that no body fits on, makes sure that some floor is left, and digs a chunk's crossings.
+/// Drops the organic floor that no body fits on, makes sure that some floor is left, and digs a
+/// chunk's crossings.
 fn prepare_floor(draft: &mut Draft, organic_zones: &BitGrid) {
     let body = draft.body_size();
     let inner = draft.context().inner;
@@ -83,22 +86,19 @@ fn prepare_floor(draft: &mut Draft, organic_zones: &BitGrid) {
     }
     let least_floor = if draft.has_fixed_floor() { 2 } else { 9 };
     if draft.rooms().is_empty() && draft.organic().count() < least_floor && crossings.is_empty() {
-        draft.dig(
-            FloorKind::Organic,
-            Rect::of_cell(inner.center()).grown(2).intersection(inner),
-        );
+        let small_cave = Rect::of_cell(inner.center()).grown(2).intersection(inner);
+        draft.dig(FloorKind::Organic, small_cave);
         draft.warn(Warning::NoFloor);
     }
     for crossing in crossings {
-        draft.dig(
-            FloorKind::organic_or_corridor(organic_zones.has(crossing.min)),
-            crossing,
-        );
+        let kind = FloorKind::organic_or_corridor(organic_zones.has(crossing.min));
+        draft.dig(kind, crossing);
     }
     draft.fill_in_forbidden_organic();
 }
 
-/// Digs the spanning tree and its loops. Tells whether that joined all rooms; tunnels can do the rest.
+/// Digs the spanning tree and its loops. Tells whether that joined all rooms; tunnels can do the
+/// rest.
 fn link_rooms(
     draft: &mut Draft,
     settings: ConnectSettings,
@@ -113,25 +113,35 @@ fn link_rooms(
     }
     let cancelled = draft.context().cancelled.clone();
     let mut router = Router::new(draft, settings, seed.rng(), observer);
-    let band = |&(a, _): &Link| plan.centers[a].y / BAND;
-    plan.tree.sort_by_key(band);
-    for &(a, b) in plan.tree.iter().take_while(|_| !cancelled.is_set()) {
-        parts -= usize::from(router.dig((a, b), LinkPriority::Required) && joined.union(a, b));
+    let band_of = |&(a, _): &Link| plan.centers[a].y / BAND;
+    plan.tree.sort_by_key(band_of);
+    for &(a, b) in &plan.tree {
+        if cancelled.is_set() {
+            break;
+        }
+        if router.dig((a, b), LinkPriority::Required) && joined.union(a, b) {
+            parts -= 1;
+        }
     }
+
     let wanted = settings.loop_ratio.of(plan.corridor_links as i64) as usize;
     let mut spare = if wanted == 0 {
         Vec::new()
     } else {
         plan.ranked_loops(wanted)
     };
+    // The links after the best stay in order of rank. They stand in for any that cannot be dug.
     let best = wanted.min(spare.len());
-    spare[..best].sort_by_key(band);
-    let made = spare
-        .into_iter()
-        .take_while(|_| !cancelled.is_set())
-        .filter(|&link| router.dig(link, LinkPriority::Optional))
-        .take(wanted)
-        .count();
+    spare[..best].sort_by_key(band_of);
+    let mut made = 0;
+    for link in spare {
+        if made == wanted || cancelled.is_set() {
+            break;
+        }
+        if router.dig(link, LinkPriority::Optional) {
+            made += 1;
+        }
+    }
     router.close_gaps();
     if made < wanted {
         draft.warn(Warning::TooFewLoops { made, wanted });
@@ -139,26 +149,22 @@ fn link_rooms(
     parts == 1
 }
 
-/// A prefab can displace all other floor of a tiny map. If it is to be a dead end, it still needs a way in.
+/// Digs a small cave in front of a dead-end prefab that has displaced all other floor of a tiny
+/// map, since a dead end still needs a way in.
 fn add_antechamber(draft: &mut Draft) {
     let [room] = draft.rooms() else { return };
     if !room.dead_end || draft.floor().count() > draft.room_floor().count() {
         return;
     }
-    let Some(&gate) = room
-        .gates
-        .iter()
-        .flatten()
-        .find(|&&gate| draft.can_open(room, gate))
-    else {
+    let mut gates = room.gates.iter().flatten();
+    let Some(&gate) = gates.find(|&&gate| draft.can_open(room, gate)) else {
         return;
     };
-    draft.dig(
-        FloorKind::Organic,
-        gate.apron(room.bounds)
-            .grown(draft.body_size().max(2))
-            .intersection(draft.context().inner),
-    );
+    let antechamber = gate
+        .apron(room.bounds)
+        .grown(draft.body_size().max(2))
+        .intersection(draft.context().inner);
+    draft.dig(FloorKind::Organic, antechamber);
     draft.fill_in_forbidden_organic();
     draft.open(0, gate);
 }
@@ -167,47 +173,14 @@ fn add_antechamber(draft: &mut Draft) {
 fn open_onto_caves(draft: &mut Draft) {
     for index in 0..draft.rooms().len() {
         let room = &draft.rooms()[index];
-        for gate in room
-            .gates
-            .clone()
-            .filter(|_| room.joining == Joining::Tunnels)
-            .unwrap_or_default()
-        {
+        if room.joining != Joining::Tunnels {
+            continue;
+        }
+        for gate in room.gates.clone().unwrap_or_default() {
             let room = &draft.rooms()[index];
             if draft.can_open(room, gate) && draft.organic().any_in(gate.apron(room.bounds)) {
                 draft.open(index, gate);
             }
-        }
-    }
-}
-
-/// Where two floor cells touch only by a corner, digs a cell between them.
-///
-/// A body cannot pass such a pinch though the eye can, and a diagonal step would slip past a lock.
-fn open_pinches(draft: &mut Draft, organic_zones: &BitGrid) {
-    // Opening one pinch can make another, but such chains die out quickly.
-    const ROUNDS: usize = 12;
-    let mut floor = draft.floor();
-    // The lower rock cell of each pinch first. The upper one serves where that is a room's corner.
-    for upside_down in [false, true] {
-        for _ in 0..ROUNDS {
-            let mut pinches = floor.map(|cells| {
-                let [n, ne, e, se, s, sw, w, nw] = cells.ring;
-                !cells.own
-                    & if upside_down {
-                        s & (w & !sw | e & !se)
-                    } else {
-                        n & (e & !ne | w & !nw)
-                    }
-            });
-            pinches.remove(draft.keep_out());
-            if pinches.is_empty() {
-                break;
-            }
-            floor.add(&pinches);
-            draft.dig_cells(FloorKind::Corridor, &pinches);
-            pinches.keep(organic_zones);
-            draft.dig_cells(FloorKind::Organic, &pinches);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The way of one corridor, as the trail of a square brush. `forms` and `detour` hand it to `corridors`.
+//! The way of one corridor, as the trail of a square brush. `forms` and `detour` hand it to
+//! `corridors`.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -17,8 +18,12 @@ pub(super) struct Route {
 impl Route {
     /// The straight lines of the trail, with the steps through both doorways.
     pub(super) fn lines(&self) -> impl Iterator<Item = (Cell, Cell)> {
-        let ends = [self.points[0], self.points[self.points.len() - 1]];
-        let doorsteps = [0, 1].map(|i| (ends[i] - self.gates[i].side.step(), ends[i]));
+        let first = self.points[0];
+        let last = self.points[self.points.len() - 1];
+        let doorsteps = [
+            (first - self.gates[0].side.step(), first),
+            (last - self.gates[1].side.step(), last),
+        ];
         self.points
             .windows(2)
             .map(|pair| (pair[0], pair[1]))
@@ -27,8 +32,9 @@ impl Route {
 
     /// The rectangles that the brush sweeps.
     pub(super) fn legs(&self, rooms: [&DraftRoom; 2]) -> SmallVec<[Rect; 8]> {
-        let aprons = [0, 1].map(|i| self.gates[i].apron(rooms[i].bounds));
-        let between = aprons[0].union(aprons[1]);
+        let first_apron = self.gates[0].apron(rooms[0].bounds);
+        let second_apron = self.gates[1].apron(rooms[1].bounds);
+        let between = first_apron.union(second_apron);
         let facing = self.gates[0].side == self.gates[1].side.opposite();
         let breadth = if self.gates[0].side.is_sideways() {
             between.height()
@@ -44,6 +50,7 @@ impl Route {
     }
 }
 
+/// The cells under the brush when its top left cell is `at`.
 pub(super) fn brush(at: Cell, width: i32) -> Rect {
     Rect::new(at, Cell::splat(width))
 }
@@ -52,11 +59,11 @@ pub(super) fn brush(at: Cell, width: i32) -> Rect {
 pub(super) fn mouth(room: &DraftRoom, gate: Gate, width: i32) -> Cell {
     let apron = gate.apron(room.bounds);
     let centered = (gate.width() - width).div_euclid(2);
-    apron.min
-        + match gate.side {
-            Side::Up => Cell::new(centered, 1 - width),
-            Side::Right => Cell::new(0, centered),
-            Side::Down => Cell::new(centered, 0),
-            Side::Left => Cell::new(1 - width, centered),
-        }
+    let offset = match gate.side {
+        Side::Up => Cell::new(centered, 1 - width),
+        Side::Right => Cell::new(0, centered),
+        Side::Down => Cell::new(centered, 0),
+        Side::Left => Cell::new(1 - width, centered),
+    };
+    apron.min + offset
 }

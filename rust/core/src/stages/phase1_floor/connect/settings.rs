@@ -13,17 +13,11 @@ pub(crate) struct ConnectSettings {
 
 impl ConnectSettings {
     pub(crate) fn of(recipe: &Recipe) -> Self {
-        let Recipe {
-            corridor_style: style,
-            straighten_corridors: straighten,
-            loop_ratio,
-            ..
-        } = *recipe;
         Self {
-            style,
+            style: recipe.corridor_style,
             width: recipe.passage_width(),
-            straighten,
-            loop_ratio,
+            straighten: recipe.straighten_corridors,
+            loop_ratio: recipe.loop_ratio,
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The stage's last step, which keeps `wall_thickness`: digs away the rock that is too thin.
 //!
-//! What remains is made of whole squares of that thickness. Digging cuts nothing off, and the squares lie within
-//! one chunk, so chunks need not know of each other. The walls of rooms are built thick, and are left alone.
+//! What remains is made of whole squares of that thickness. Digging cuts nothing off, and the
+//! squares lie within one chunk, so chunks need not know of each other. The walls of rooms are
+//! built thick, and are left alone.
 
-use super::open_pinches;
+use super::pinches;
 use crate::draft::{Draft, FloorKind};
 use crate::grid::BitGrid;
 use crate::search::{connected_parts, walking};
@@ -14,11 +15,11 @@ const ROUNDS: usize = 12;
 /// New floor in `organic_zones` becomes part of the caves there.
 pub(super) fn remove(draft: &mut Draft, organic_zones: &BitGrid) {
     let mut interiors = BitGrid::new(draft.size());
-    let generated_rooms = draft
-        .rooms()
-        .iter()
-        .filter(|room| room.prefab.is_none() && room.parts.is_empty());
-    generated_rooms.for_each(|room| interiors.fill(room.interior()));
+    for room in draft.rooms() {
+        if room.prefab.is_none() && room.parts.is_empty() {
+            interiors.fill(room.interior());
+        }
+    }
     for round in 1..=ROUNDS {
         let mut thin = draft.floor().gaps_narrower_than(draft.wall_thickness());
         draft.dig_cells(FloorKind::Room, &thin.shared_with(&interiors));
@@ -29,10 +30,10 @@ pub(super) fn remove(draft: &mut Draft, organic_zones: &BitGrid) {
         draft.dig_cells(FloorKind::Organic, &thin.shared_with(organic_zones));
         draft.dig_cells(FloorKind::Corridor, &thin);
         if round < ROUNDS {
-            open_pinches(draft, organic_zones);
+            pinches::open(draft, organic_zones);
         }
     }
-    // Thin rock need not have touched any floor.
+    // Thin rock that touched no floor has left pockets, which are filled in again.
     let connected = connected_parts(&walking(&draft.floor())).largest(draft.size());
     draft.fill_in_all_but(FloorKind::Organic, &connected);
     draft.fill_in_all_but(FloorKind::Corridor, &connected);

@@ -1,7 +1,7 @@
-//! Finds `tunnels` the ways through rock that join all regions, in one search from all of them at once.
+//! Finds the ways through rock that join all regions, in one search from all of them at once.
 //!
-//! It is Dijkstra's search. Where the fronts of two parts meet, the ways back to both make a tunnel, and a
-//! part that has joined the main region stops. No cell is searched twice.
+//! It is Dijkstra's search. Where the fronts of two parts meet, the ways back to both make a
+//! tunnel, and a part that has joined the main region stops. No cell is searched twice.
 
 use std::collections::VecDeque;
 
@@ -12,11 +12,12 @@ use crate::grid::{BitGrid, Cell, Regions, Run, Side, SparseGrid};
 /// A step through rock must cost less than this.
 const QUEUES: usize = 16;
 
-/// A reached cell's region, plus 1, and below that the side that it was entered through.
+/// How a cell was reached. The low bits hold the direction of the step into it, and the rest hold
+/// 1 more than the region that the search came from.
 type Mark = u32;
 const UNREACHED: Mark = 0;
 const REGION_SHIFT: u32 = 3;
-/// In place of a side, for the floor that a search starts from.
+/// In place of a direction, for the floor that a search starts from.
 const SOURCE: Mark = 4;
 
 struct TunnelSearch<'a, Hardness> {
@@ -31,11 +32,13 @@ struct TunnelSearch<'a, Hardness> {
     tunnels: Vec<Vec<Cell>>,
 }
 
-/// The cells of each tunnel. `outlying` is the floor of all regions but `main`, labelled below `regions`.
+/// The cells of each tunnel. `outlying` is the floor of all regions but `main`, with labels below
+/// `region_count`.
 pub(super) fn tunnels(
     floor: &BitGrid,
     outlying: &[Run],
-    (main, regions): (u32, usize),
+    main: u32,
+    region_count: usize,
     hardness: impl Fn(Cell) -> Option<u32>,
 ) -> Vec<Vec<Cell>> {
     let mut search = TunnelSearch {
@@ -43,21 +46,20 @@ pub(super) fn tunnels(
         hardness,
         marks: SparseGrid::new(floor.size()),
         queues: Default::default(),
-        parts: UnionFind::new(regions),
+        parts: UnionFind::new(region_count),
         main,
         tunnels: Vec::new(),
     };
-    let sources = || {
-        outlying
-            .iter()
-            .flat_map(|run| run.rect().cells().map(|cell| (cell, run.label)))
-    };
-    sources().for_each(|(cell, region)| {
-        search
-            .marks
-            .set(cell, (region + 1) << REGION_SHIFT | SOURCE)
-    });
-    sources().for_each(|(cell, _)| search.advance(cell, 0));
+    for run in outlying {
+        for cell in run.cells() {
+            search.marks.set(cell, mark_of(run.label, SOURCE));
+        }
+    }
+    for run in outlying {
+        for cell in run.cells() {
+            search.advance(cell, 0);
+        }
+    }
     let mut cost = 0;
     while search.queues.iter().any(|queue| !queue.is_empty()) {
         cost += 1;
@@ -68,22 +70,23 @@ pub(super) fn tunnels(
     search.tunnels
 }
 
-/// The shortest ways over the cells that are `allowed`, which join every two regions of `floor` that they can.
+/// The shortest ways over the cells that are `allowed`, which join every two regions of `floor`
+/// that they can.
 pub(crate) fn tunnels_between(
     floor: &BitGrid,
     regions: &Regions,
     allowed: impl Fn(Cell) -> bool,
 ) -> Vec<Vec<Cell>> {
+    // The main region is an extra one without cells, so the search goes out from all real ones.
     let count = regions.areas.len();
-    tunnels(
-        floor,
-        regions.runs.all(),
-        (count as u32, count + 1),
-        |cell| allowed(cell).then_some(1),
-    )
+    let main = count as u32;
+    let hardness = |cell| allowed(cell).then_some(1);
+    tunnels(floor, regions.runs.all(), main, count + 1, hardness)
 }
 
 impl<Hardness: Fn(Cell) -> Option<u32>> TunnelSearch<'_, Hardness> {
+    /// Moves the front on from a cell that was reached at `cost`, and adds a tunnel wherever it
+    /// meets another part.
     fn advance(&mut self, cell: Cell, cost: usize) {
         let region = region_of(self.marks.get(cell));
         if self.parts.find_mut(region) == self.parts.find_mut(self.main) {
@@ -92,11 +95,11 @@ impl<Hardness: Fn(Cell) -> Option<u32>> TunnelSearch<'_, Hardness> {
         for side in Side::ALL {
             let next = cell + side.step();
             let other = match self.marks.get(next) {
+                // Only the floor of the main region has no marks.
                 UNREACHED if self.floor.has(next) => self.main,
                 UNREACHED => {
                     if let Some(hardness) = (self.hardness)(next) {
-                        self.marks
-                            .set(next, (region + 1) << REGION_SHIFT | side as Mark);
+                        self.marks.set(next, mark_of(region, side as Mark));
                         self.queues[(cost + hardness as usize) % QUEUES].push_back(next);
                     }
                     continue;
@@ -104,8 +107,8 @@ impl<Hardness: Fn(Cell) -> Option<u32>> TunnelSearch<'_, Hardness> {
                 mark => region_of(mark),
             };
             if other != region && self.parts.union(region, other) {
-                self.tunnels
-                    .push(self.way_back(next).chain(self.way_back(cell)).collect());
+                let tunnel = self.way_back(next).chain(self.way_back(cell)).collect();
+                self.tunnels.push(tunnel);
             }
         }
     }
@@ -113,9 +116,23 @@ impl<Hardness: Fn(Cell) -> Option<u32>> TunnelSearch<'_, Hardness> {
     /// The cells from `cell` to the floor that the search came from, both included.
     fn way_back(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         std::iter::successors(Some(cell), |&cell| {
-            let mark = Some(self.marks.get(cell)).filter(|&mark| mark != UNREACHED)?;
-            Some(cell - Side::ALL.get(mark as usize % (1 << REGION_SHIFT))?.step())
+            let side = last_step_of(self.marks.get(cell))?;
+            Some(cell - side.step())
         })
+    }
+}
+
+fn mark_of(region: u32, last_step: Mark) -> Mark {
+    (region + 1) << REGION_SHIFT | last_step
+}
+
+/// The direction of the step into a cell. `None` if no step led there.
+fn last_step_of(mark: Mark) -> Option<Side> {
+    let last_step = mark % (1 << REGION_SHIFT);
+    if mark == UNREACHED || last_step == SOURCE {
+        None
+    } else {
+        Some(Side::ALL[last_step as usize])
     }
 }
 

@@ -1,6 +1,8 @@
-//! The stage's guarantee of one region: fills tiny pockets, and tunnels from each other part to the nearest.
+//! Makes sure that the floor is one region. Tiny pockets are filled, and every other part gets a
+//! tunnel to the nearest part.
 //!
-//! The regions are those of a body's positions, so a way that is too narrow for it joins nothing.
+//! The regions are those of a body's positions, so a way that is too narrow for a body joins
+//! nothing.
 
 use std::cmp::Reverse;
 
@@ -24,33 +26,35 @@ pub(super) fn join_regions(
 ) {
     let mut floor = draft.body_positions(draft.floor());
     let regions = connected_parts(&walking(&floor));
-    let largest =
-        (0..regions.areas.len()).max_by_key(|&region| (regions.areas[region], Reverse(region)));
-    let Some(main) = largest
-        .filter(|_| regions.areas.len() > 1)
-        .map(|region| region as u32)
-    else {
+    if regions.areas.len() <= 1 {
         return;
-    };
+    }
+    // The largest region, or the first of several.
+    let main = (0..regions.areas.len() as u32)
+        .max_by_key(|&region| (regions.areas[region as usize], Reverse(region)))
+        .unwrap_or(0);
     let kept = worth_a_tunnel(draft, &regions, main);
     let outlying = fill_pockets(draft, &mut floor, &regions, main, &kept);
 
     let carver = TunnelCarver::new(draft, organic_zones, width, seed);
-    let paths = tunnel_search::tunnels(&floor, &outlying, (main, kept.len()), |cell| {
-        carver.hardness(draft, cell)
-    });
+    let hardness = |cell| carver.hardness(draft, cell);
+    let paths = tunnel_search::tunnels(&floor, &outlying, main, kept.len(), hardness);
     let mut rng = seed.rng();
-    paths
-        .iter()
-        .for_each(|path| observer.dug(&carver.dig(draft, path, &mut rng)));
-    if paths.len() + 1 < kept.iter().filter(|&&kept| kept).count() {
+    for path in &paths {
+        let parts = carver.dig(draft, path, &mut rng);
+        observer.dug(&parts);
+    }
+    // Each tunnel joins two parts into one.
+    let kept_regions = kept.iter().filter(|&&is_kept| is_kept).count();
+    if paths.len() + 1 < kept_regions {
         drop_unreachable(draft);
     }
 }
 
-/// For each region, whether it is large enough, or holds a room, a crossing, the start or fixed floor.
+/// For each region, whether it is large enough, or holds a room, a crossing, the start, the exit or
+/// fixed floor.
 fn worth_a_tunnel(draft: &Draft, regions: &Regions, main: u32) -> Vec<bool> {
-    // Where all regions are tiny, they are all the map has.
+    // If even the largest region is tiny, all are kept, since the map has nothing else.
     let least = if regions.areas[main as usize] < POCKET {
         0
     } else {
@@ -65,30 +69,28 @@ fn worth_a_tunnel(draft: &Draft, regions: &Regions, main: u32) -> Vec<bool> {
             }
         }
     }
-    let crossings = draft
-        .context()
-        .crossings
-        .iter()
-        .map(|crossing| crossing.min);
-    let needed = draft
-        .rooms()
-        .iter()
-        .map(|room| room.center)
-        .chain(crossings)
-        .chain(draft.suggested_start())
-        .chain(draft.fixed_ends().into_iter().flatten());
-    let positions = needed.flat_map(|cell| {
-        Rect::of_cell(cell)
-            .overlapping_squares(draft.body_size())
-            .cells()
-    });
-    positions
-        .filter_map(|cell| regions.runs.label_at(cell))
-        .for_each(|region| kept[region as usize] = true);
+    for cell in needed_cells(draft) {
+        let positions = Rect::of_cell(cell).overlapping_squares(draft.body_size());
+        for position in positions.cells() {
+            if let Some(region) = regions.runs.label_at(position) {
+                kept[region as usize] = true;
+            }
+        }
+    }
     kept
 }
 
-/// Fills the regions that are not kept, and returns the floor of the others but `main`.
+/// A cell of each room and each crossing, and the start and the exit where they are known.
+fn needed_cells(draft: &Draft) -> impl Iterator<Item = Cell> {
+    let centers = draft.rooms().iter().map(|room| room.center);
+    let crossings = draft.context().crossings.iter().map(|rect| rect.min);
+    centers
+        .chain(crossings)
+        .chain(draft.suggested_start())
+        .chain(draft.fixed_ends().into_iter().flatten())
+}
+
+/// Fills the regions that are not kept, and returns the runs of all kept regions except `main`.
 fn fill_pockets(
     draft: &mut Draft,
     floor: &mut BitGrid,
@@ -104,25 +106,24 @@ fn fill_pockets(
             floor.erase(run.rect());
         }
     }
-    draft.fill_in_all_but(
-        FloorKind::Organic,
-        &floor.clone().squares(draft.body_size()),
-    );
+    let kept_cells = floor.clone().squares(draft.body_size());
+    draft.fill_in_all_but(FloorKind::Organic, &kept_cells);
     outlying
 }
 
-/// Keeps only the largest region. Rooms can wall others in when they fill a narrow map from side to side.
+/// Keeps only one region, as a rule the largest. Tunnels can fail where rooms fill a narrow map
+/// from side to side, and so wall others in.
 fn drop_unreachable(draft: &mut Draft) {
     let regions = connected_parts(&walking(&draft.body_positions(draft.floor())));
-    // Interlocking rooms may be sealed off in any number, and a chunk must keep its crossings all the same.
-    let crossing = draft
-        .context()
-        .crossings
-        .first()
-        .filter(|_| draft.has_interlocking_rooms());
-    let positions = match crossing.and_then(|crossing| regions.runs.label_at(crossing.min)) {
-        Some(own) => regions.to_bits(draft.size(), |region| region == own),
-        None => regions.largest(draft.size()),
+    // Any number of interlocking rooms may be sealed off, so the largest region may lack a chunk's
+    // crossings, which the chunk must keep.
+    let positions = if draft.has_interlocking_rooms()
+        && let Some(crossing) = draft.context().crossings.first()
+        && let Some(with_crossing) = regions.runs.label_at(crossing.min)
+    {
+        regions.to_bits(draft.size(), |region| region == with_crossing)
+    } else {
+        regions.largest(draft.size())
     };
     let kept = positions.squares(draft.body_size());
     draft.remove_rooms(|room| !kept.has(room.center));

@@ -1,14 +1,18 @@
-//! The layout of `ALGORITHM_BSP`: a room in each leaf of a binary partition, and a link between each two siblings.
+//! The layout of `ALGORITHM_BSP`: a room in each leaf of a binary partition, and a link between
+//! each two siblings.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::algorithm::Layout;
+use super::area::ZoneArea;
+use super::room_limit::RoomLimit;
+use super::room_style::RoomStyle;
 use super::rooms::scatter;
-use super::shapes::RoomStyle;
-use super::{Layout, RoomLimit, ZoneArea};
 use crate::draft::Draft;
 use crate::foundation::{Result, Rng};
 use crate::grid::{Cell, Rect};
+use crate::recipe::{Recipe, Zone};
 
 /// A leaf on a zone's wavy border may need several tries to find space.
 const ATTEMPTS_PER_LEAF: usize = 12;
@@ -20,52 +24,57 @@ struct Partition {
     children: Option<usize>,
 }
 
-pub(super) struct Bsp(pub RoomStyle);
+pub(super) struct Bsp {
+    style: RoomStyle,
+}
+
+impl Bsp {
+    pub(super) fn of(zone: &Zone, recipe: &Recipe) -> Self {
+        Self {
+            style: RoomStyle::of(zone, recipe),
+        }
+    }
+}
 
 impl Layout for Bsp {
     fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
-        let built = self.0.build_around_ends(draft, area, rng);
+        let built = self.style.build_around_ends(draft, area, rng);
         if area.rooms > built {
-            partition(draft, area, area.rooms - built, &self.0, rng);
+            partition(draft, area, area.rooms - built, &self.style, rng);
         }
         None
     }
 
     fn check(&self, limit: &RoomLimit) -> Result<()> {
-        self.0.check(limit)
+        self.style.check(limit)
     }
 }
 
 fn partition(draft: &mut Draft, area: &ZoneArea, rooms: usize, style: &RoomStyle, rng: &mut Rng) {
-    let nodes = split(
-        area.bounds.intersection(draft.context().room_area),
-        rooms,
-        style,
-        rng,
-    );
-    // Children come after their parents, so going backwards finds both ready.
+    let nodes = split(area.room_bounds(draft), rooms, style, rng);
+    // The centres of the rooms under each node.
     let mut centers: Vec<Vec<Cell>> = vec![Vec::new(); nodes.len()];
+    // Children come after their parents, so going backwards visits them first.
     for (index, node) in nodes.iter().enumerate().rev() {
-        centers[index] = match node.children {
-            None => place_room(draft, area, node.space, style, rng)
-                .into_iter()
-                .collect(),
-            Some(child) => {
-                let [mut first, second] =
-                    [child, child + 1].map(|child| std::mem::take(&mut centers[child]));
-                if let Some((from, to)) = facing_pair(&first, &second, rng) {
-                    draft.require_link(from, to);
-                }
-                first.extend(second);
-                first
+        if let Some(child) = node.children {
+            let mut first = std::mem::take(&mut centers[child]);
+            let second = std::mem::take(&mut centers[child + 1]);
+            if let Some((from, to)) = facing_pair(&first, &second, rng) {
+                draft.require_link(from, to);
             }
-        };
+            first.extend(second);
+            centers[index] = first;
+        } else if let Some(center) = place_room(draft, area, node.space, style, rng) {
+            centers[index] = vec![center];
+        }
     }
     // A leaf may lie beyond a zone's wavy border. Its room goes wherever there is space.
-    let missing = nodes.len().div_ceil(2) - centers[0].len();
+    let leaves = nodes.len().div_ceil(2);
+    let missing = leaves - centers[0].len();
     scatter(draft, area, missing, style, rng);
 }
 
+/// Halves the largest leaf until there are so many `leaves`, or none can be halved.
 fn split(space: Rect, leaves: usize, style: &RoomStyle, rng: &mut Rng) -> Vec<Partition> {
     let mut nodes = vec![Partition {
         space,
@@ -91,6 +100,7 @@ fn split(space: Rect, leaves: usize, style: &RoomStyle, rng: &mut Rng) -> Vec<Pa
     nodes
 }
 
+/// Cuts `space` across its longer side, if both parts can hold a room.
 fn halve(space: Rect, style: &RoomStyle, rng: &mut Rng) -> Option<[Rect; 2]> {
     let turn = |rect: Rect| {
         if space.width() >= space.height() {
@@ -103,18 +113,19 @@ fn halve(space: Rect, style: &RoomStyle, rng: &mut Rng) -> Option<[Rect; 2]> {
     let usable = wide.width() - style.wide_gap;
     // Cuts near an end would leave slivers, and a tree as deep as it has leaves.
     let least = style.min_side.max(usable / 4);
-    (usable >= 2 * least).then(|| {
-        let cut = wide.min.x + rng.between(least, usable - least);
-        let first = Rect {
-            end: Cell::new(cut, wide.end.y),
-            ..wide
-        };
-        let second = Rect {
-            min: Cell::new(cut + style.wide_gap, wide.min.y),
-            ..wide
-        };
-        [first, second].map(turn)
-    })
+    if usable < 2 * least {
+        return None;
+    }
+    let cut = wide.min.x + rng.between(least, usable - least);
+    let first = Rect {
+        end: Cell::new(cut, wide.end.y),
+        ..wide
+    };
+    let second = Rect {
+        min: Cell::new(cut + style.wide_gap, wide.min.y),
+        ..wide
+    };
+    Some([turn(first), turn(second)])
 }
 
 fn place_room(
@@ -129,13 +140,14 @@ fn place_room(
     Some(style.build(draft, area, rect, rng))
 }
 
-/// A room from each side that lie near each other, at a random place along the cut.
+/// The centres of two rooms that lie near each other on opposite sides of a cut, at a random place
+/// along it.
 fn facing_pair(first: &[Cell], second: &[Cell], rng: &mut Rng) -> Option<(Cell, Cell)> {
     let nearest = |centers: &[Cell], to: Cell| {
         centers
             .iter()
             .copied()
-            .min_by_key(|c| c.distance_squared(to))
+            .min_by_key(|center| center.distance_squared(to))
     };
     let across = nearest(second, rng.pick(first)?)?;
     let back = nearest(first, across)?;

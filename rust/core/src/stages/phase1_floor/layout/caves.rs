@@ -1,6 +1,7 @@
 //! The layout of `ALGORITHM_CAVES`: a cellular automaton, 64 cells at a time.
 
-use super::{Layout, ZoneArea};
+use super::algorithm::Layout;
+use super::area::ZoneArea;
 use crate::draft::{Draft, FloorKind};
 use crate::foundation::{Ratio, Rng, Seed};
 use crate::grid::{BitGrid, Cell, Rect};
@@ -28,13 +29,15 @@ impl Caves {
 
 impl Layout for Caves {
     fn fill(&self, draft: &mut Draft, area: &ZoneArea, _: &mut Rng) -> Option<Cell> {
-        let cave = |rock_odds| cave(draft, area, rock_odds, self.rounds);
-        let mut floor = cave(self.fill.of(CERTAIN.into()) as u32);
+        let cave_with = |rock_odds| cave(draft, area, rock_odds, self.rounds);
+        let mut floor = cave_with(self.fill.of(CERTAIN.into()) as u32);
         if self.density != Ratio::ONE {
-            // Smoothing makes the share of floor a steep function of the odds, so search for the odds that give it.
+            // Smoothing makes the share of floor a steep function of the odds, so a binary search
+            // finds the odds that give the wanted share.
             let wanted = self.density.of(floor.count());
-            let odds: Vec<u32> = (0..CERTAIN).collect();
-            floor = cave(odds.partition_point(|&odds| cave(odds).count() > wanted) as u32);
+            let all_odds: Vec<u32> = (0..CERTAIN).collect();
+            let rock_odds = all_odds.partition_point(|&odds| cave_with(odds).count() > wanted);
+            floor = cave_with(rock_odds as u32);
         }
         draft.dig_cells(FloorKind::Organic, &floor);
         None
@@ -42,7 +45,8 @@ impl Layout for Caves {
 }
 
 fn cave(draft: &Draft, area: &ZoneArea, rock_odds: u32, rounds: i32) -> BitGrid {
-    // Thin rock is dug away later. Growing it first keeps the caves about as open as they are with thin walls.
+    // Thin rock is dug away later. Growing it first keeps the caves about as open as they are with
+    // thin walls.
     let growth = (draft.wall_thickness() - 1) / 2;
     // A chunk smooths a margin of its neighbours' noise too, so that caves flow across the border.
     let (seed, origin, window) = match draft.context().world {
@@ -60,11 +64,11 @@ fn cave(draft: &Draft, area: &ZoneArea, rock_odds: u32, rounds: i32) -> BitGrid 
         floor.keep(&allowed);
     }
     let shift = Cell::splat(growth / 2);
-    floor.square_corners(growth + 1).cropped(
-        area.cells
-            .bounds()
-            .moved(Cell::default() - window.min - shift),
-    )
+    let map_in_window = area
+        .cells
+        .bounds()
+        .moved(Cell::default() - window.min - shift);
+    floor.square_corners(growth + 1).cropped(map_in_window)
 }
 
 /// The floor in `window`. A cell's fate depends only on the seed and its position.
@@ -72,16 +76,18 @@ fn noise(seed: Seed, window: Rect, rock_odds: u32) -> BitGrid {
     let skipped = window.min.x.rem_euclid(64);
     let origin = window.min - Cell::new(skipped, 0);
     let aligned = BitGrid::from_words(window.size() + Cell::new(skipped, 0), |cell| {
-        let word = seed.at(origin + cell);
+        let word_seed = seed.at(origin + cell);
         // Compares 64 random numbers with the odds at once, from their lowest bit to their highest.
-        let below_odds = (0..ODDS_BITS).fold(0, |below: u64, bit| {
-            let zeros = word.numbered(bit.into()).bits();
+        let mut below_odds = 0;
+        for bit in 0..ODDS_BITS {
+            // Which of the 64 numbers have a 0 in this bit.
+            let zeros = word_seed.numbered(bit.into()).bits();
             if rock_odds >> bit & 1 == 1 {
-                below | zeros
+                below_odds |= zeros;
             } else {
-                below & zeros
+                below_odds &= zeros;
             }
-        });
+        }
         if rock_odds == CERTAIN { 0 } else { !below_odds }
     });
     aligned.cropped(Rect::new(Cell::new(skipped, 0), window.size()))
@@ -89,7 +95,8 @@ fn noise(seed: Seed, window: Rect, rock_odds: u32) -> BitGrid {
 
 /// One round of the 4-5 rule. Five floor neighbours make floor, four keep it, and outside is rock.
 fn smoothed(floor: &BitGrid) -> BitGrid {
-    // So a cell is floor if five of the nine are, itself included. Bitwise adders count them.
+    // That is, a cell is floor if at least five of the nine are, itself included. Bitwise adders
+    // count them: `add` gives the low and the high bit of a sum.
     let add = |a: u64, b: u64, c: u64| (a ^ b ^ c, a & b | c & (a ^ b));
     floor.map(|cells| {
         let [n, ne, e, se, s, sw, w, nw] = cells.ring;
@@ -116,12 +123,9 @@ mod tests {
             );
             let fast = smoothed(&floor);
             for cell in floor.bounds().cells() {
-                let expected = match cell
-                    .ring()
-                    .iter()
-                    .filter(|&&other| !floor.has(other))
-                    .count()
-                {
+                let ring = cell.ring();
+                let rock_around = ring.iter().filter(|&&other| !floor.has(other)).count();
+                let expected = match rock_around {
                     5.. => false,
                     4 => floor.has(cell),
                     _ => true,

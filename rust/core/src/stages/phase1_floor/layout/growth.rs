@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Layout, ZoneArea};
+use super::algorithm::Layout;
+use super::area::ZoneArea;
 use crate::draft::{Draft, FloorKind};
 use crate::foundation::{Ratio, Rng};
 use crate::grid::{BitGrid, Cell, Rect, Side};
@@ -33,24 +34,21 @@ impl Layout for Growth {
     fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
         let center = area.center();
         let empty = BitGrid::new(draft.size());
-        let left = area.floor_cells(self.coverage);
+        let cells_left = area.floor_cells(self.coverage);
         let width = draft.body_size().max(2);
         let spread = width - 2 + draft.wall_thickness() - 1;
         let mut branches = Branches {
             area,
             skeleton: empty.clone(),
             floor: empty,
-            left,
+            cells_left,
             width,
             spread,
         };
         branches.skeleton.set(center, true);
         branches.add_floor(Rect::of_cell(center).grown(1));
-        branches.branch_out(
-            Side::ALL.map(|side| (center, side)).into(),
-            self.chance,
-            rng,
-        );
+        let first_tips = Side::ALL.map(|side| (center, side));
+        branches.branch_out(first_tips.into(), self.chance, rng);
         branches.thicken(rng);
         draft.dig_cells(FloorKind::Organic, &branches.floor);
         Some(center)
@@ -62,50 +60,63 @@ struct Branches<'a> {
     /// The cells that branches have grown through. The floor is these and the cells around them.
     skeleton: BitGrid,
     floor: BitGrid,
-    left: i64,
+    /// How many more cells may become floor.
+    cells_left: i64,
     /// The width of a branch.
     width: i32,
-    /// How much further apart branches keep than the thinnest would, with the thinnest walls.
+    /// The extra clearance that wide branches and thick walls need.
     spread: i32,
 }
 
 impl Branches<'_> {
+    /// Makes the cell floor if it may be, and tells whether it is new.
     fn add(&mut self, cell: Cell) -> bool {
-        let adds = self.left > 0 && self.area.cells.has(cell) && !self.floor.has(cell);
+        let adds = self.cells_left > 0 && self.area.cells.has(cell) && !self.floor.has(cell);
         if adds {
             self.floor.set(cell, true);
-            self.left -= 1;
+            self.cells_left -= 1;
         }
         adds
     }
 
     fn add_floor(&mut self, blob: Rect) {
-        blob.cells().for_each(|cell| _ = self.add(cell));
+        for y in blob.min.y..blob.end.y {
+            for x in blob.min.x..blob.end.x {
+                self.add(Cell::new(x, y));
+            }
+        }
     }
 
     /// Whether a branch can step from `from` through `side` without coming near another.
     fn has_room(&self, (from, side): Tip) -> bool {
-        let across = side.clockwise().step() * (SIDE_CLEARANCE + self.spread);
-        let near = Rect::of_cell(from + side.step() + side.clockwise().step());
-        let close = near.union(Rect::of_cell(
-            from + side.step() * 2 - side.clockwise().step(),
-        ));
-        let far = Rect::of_cell(from + side.step() * 3 + across).union(Rect::of_cell(
-            from + side.step() * (FRONT_CLEARANCE + self.spread) - across,
-        ));
-        self.area.cells.has(from + side.step())
+        let ahead = side.step();
+        let right = side.clockwise().step();
+        // The cells from `first` to `last` steps ahead, and up to `reach` to either side.
+        let strip = |first: i32, last: i32, reach: i32| {
+            let near_corner = from + ahead * first + right * reach;
+            let far_corner = from + ahead * last - right * reach;
+            Rect::of_cell(near_corner).union(Rect::of_cell(far_corner))
+        };
+        let close = strip(1, 2, 1);
+        let far = strip(
+            3,
+            FRONT_CLEARANCE + self.spread,
+            SIDE_CLEARANCE + self.spread,
+        );
+        self.area.cells.has(from + ahead)
             && !self.skeleton.any_in(close)
             && !self.skeleton.any_in(far)
     }
 
-    /// Grows the branches. Whenever all have died, a tip that was passed over grows.
+    /// Grows the branches. Whenever all have died, a random one of the `dormant` tips grows. Those
+    /// are the tips that were passed over.
     fn branch_out(&mut self, mut dormant: Vec<Tip>, chance: Ratio, rng: &mut Rng) {
         let mut growing = VecDeque::new();
-        while self.left > 0 && !self.area.cancelled.is_set() {
-            let waking =
-                || (!dormant.is_empty()).then(|| dormant.swap_remove(rng.index(dormant.len())));
-            let Some((from, heading)) = growing.pop_front().or_else(waking) else {
-                return;
+        while self.cells_left > 0 && !self.area.cancelled.is_set() {
+            let (from, heading) = match growing.pop_front() {
+                Some(tip) => tip,
+                None if dormant.is_empty() => return,
+                None => dormant.swap_remove(rng.index(dormant.len())),
             };
             if !self.has_room((from, heading)) {
                 continue;
@@ -113,10 +124,8 @@ impl Branches<'_> {
             let cell = from + heading.step();
             self.skeleton.set(cell, true);
             self.add(cell);
-            self.add_floor(Rect::square(
-                cell - Cell::splat((self.width - 1) / 2),
-                self.width,
-            ));
+            let corner = cell - Cell::splat((self.width - 1) / 2);
+            self.add_floor(Rect::square(corner, self.width));
             for side in [heading, heading.clockwise(), heading.clockwise().opposite()] {
                 if rng.chance(chance) {
                     growing.push_back((cell, side));
@@ -129,21 +138,19 @@ impl Branches<'_> {
 
     /// Widens the branches, layer by layer, when there is no room for more of them.
     fn thicken(&mut self, rng: &mut Rng) {
-        let mut layer: Vec<Cell> = if self.left > 0 {
-            self.floor.cells().collect()
-        } else {
-            Vec::new()
-        };
+        if self.cells_left <= 0 {
+            return;
+        }
+        let mut layer: Vec<Cell> = self.floor.cells().collect();
         while !layer.is_empty() && !self.area.cancelled.is_set() {
             rng.shuffle(&mut layer);
-            for cell in std::mem::take(&mut layer)
-                .into_iter()
-                .flat_map(Cell::neighbors)
-            {
+            let mut next_layer = Vec::new();
+            for cell in layer.into_iter().flat_map(Cell::neighbors) {
                 if self.add(cell) {
-                    layer.push(cell);
+                    next_layer.push(cell);
                 }
             }
+            layer = next_layer;
         }
     }
 }

@@ -1,12 +1,16 @@
-//! The layout of `ALGORITHM_ROOM_GRID`: equal rooms wall to wall, with a door between any two neighbours.
+//! The layout of `ALGORITHM_ROOM_GRID`: equal rooms wall to wall, with a door between any two
+//! neighbours.
 
-use super::{Layout, RoomLimit, ZoneArea};
+use super::algorithm::Layout;
+use super::area::ZoneArea;
+use super::room_limit::RoomLimit;
 use crate::draft::{Draft, DraftRoom, FloorKind, Joining, middle_gate};
 use crate::foundation::{Ratio, Result, Rng};
 use crate::grid::{Cell, Grid, Rect, Side};
 use crate::recipe::Recipe;
 
-/// Rooms are built in bands of so many rows of slots, so that a large map is not visited at random.
+/// Rooms are built in bands of so many rows of slots, so that the work on a large map stays in the
+/// processor's cache.
 /// Frozen: it decides the ids of the rooms in released maps.
 const BAND: i32 = 16;
 
@@ -26,8 +30,9 @@ struct RoomSlots {
 }
 
 pub(super) struct RoomGrid {
-    /// `grid_room_size` as it was set, and raised to `body_size`.
+    /// `grid_room_size` as it was set.
     given_size: Cell,
+    /// `grid_room_size`, raised to `body_size`.
     room_size: Cell,
     wall: i32,
     branching: Ratio,
@@ -36,75 +41,66 @@ pub(super) struct RoomGrid {
 
 impl RoomGrid {
     pub(super) fn of(recipe: &Recipe) -> Self {
-        let Recipe {
-            grid_room_size: given_size,
-            wall_thickness: wall,
-            body_size,
-            ..
-        } = *recipe;
-        let room_size = Cell::new(given_size.x.max(body_size), given_size.y.max(body_size));
+        let given_size = recipe.grid_room_size;
+        let body = recipe.body_size;
         Self {
             given_size,
-            room_size,
-            wall,
+            room_size: Cell::new(given_size.x.max(body), given_size.y.max(body)),
+            wall: recipe.wall_thickness,
             branching: recipe.grid_branching,
             door_width: recipe.passage_width(),
         }
+    }
+
+    /// The slots over the area. Those with space for a room are free.
+    fn slots_in(&self, area: &ZoneArea, draft: &Draft) -> RoomSlots {
+        let space = area.room_bounds(draft);
+        let gap = draft.min_widths().room_gap(draft.body_size());
+        let mut slots = RoomSlots::around_ends(space, self.room_size, self.wall, &area.ends);
+        for slot in slots.states.bounds().cells() {
+            if area.has_space(draft, slots.rect(slot), gap) {
+                slots.states[slot] = SlotState::Free;
+            }
+        }
+        slots
+    }
+
+    /// Adds a room with a gate in the middle of each wall.
+    fn build_room(&self, draft: &mut Draft, rect: Rect, zone: usize) {
+        draft.dig(FloorKind::Room, rect);
+        let gates = Side::ALL.map(|side| middle_gate(rect, side, self.door_width));
+        let room = DraftRoom::new(rect, self.wall, rect.center(), zone, Joining::SharedWalls);
+        draft.add_room(DraftRoom {
+            gates: Some(gates.into()),
+            ..room
+        });
     }
 }
 
 impl Layout for RoomGrid {
     /// The start is the centre of the first room.
     fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
-        let space = area.bounds.intersection(draft.context().room_area);
-        let mut slots = RoomSlots::around_ends(space, self.room_size, self.wall, &area.ends);
-        for slot in slots.states.bounds().cells() {
-            if area.has_space(
-                draft,
-                slots.rect(slot),
-                draft.min_widths().room_gap(draft.body_size()),
-            ) {
-                slots.states[slot] = SlotState::Free;
-            }
+        let mut slots = self.slots_in(area, draft);
+        let mut rooms = area.rooms;
+        if draft.context().world.is_some() {
+            // Full grids would make all chunks of a world alike.
+            let count = slots.states.bounds().area() as i32;
+            let most = rng.between((count + 2) / 3, (count * 3 + 3) / 4);
+            rooms = rooms.min(most as usize);
         }
-        // Full grids would make all chunks of a world alike.
-        let count = slots.states.bounds().area() as i32;
-        let most = draft
-            .context()
-            .world
-            .map(|_| rng.between((count + 2) / 3, (count * 3 + 3) / 4) as usize);
         let way = slots.way_between(&area.ends, rng);
-        let mut taken = slots.choose(
-            area.rooms.min(most.unwrap_or(usize::MAX)),
-            way,
-            self.branching,
-            rng,
-        );
+        let mut taken = slots.choose(rooms, way, self.branching, rng);
         if let [_start, rest @ ..] = &mut taken[..] {
             rest.sort_by_key(|slot| slot.y / BAND);
         }
         for &slot in &taken {
             let rect = slots.rect(slot);
-            draft.dig(FloorKind::Room, rect);
-            let gates = Side::ALL
-                .map(|side| middle_gate(rect, side, self.door_width))
-                .into();
-            let room = DraftRoom::new(
-                rect,
-                self.wall,
-                rect.center(),
-                area.zone,
-                Joining::SharedWalls,
-            );
-            draft.add_room(DraftRoom {
-                gates: Some(gates),
-                ..room
-            });
-            let earlier = slots
-                .around(slot, SlotState::Taken)
-                .filter(|&other| other < slot);
-            for other in earlier {
-                draft.require_link(slots.rect(other).center(), rect.center());
+            self.build_room(draft, rect, area.zone);
+            for other in slots.around(slot, SlotState::Taken) {
+                // Each pair of neighbours is linked once.
+                if other < slot {
+                    draft.require_link(slots.rect(other).center(), rect.center());
+                }
             }
         }
         taken.first().map(|&slot| slots.rect(slot).center())
@@ -120,33 +116,23 @@ impl Layout for RoomGrid {
 
     fn door_offsets(&self, space: Rect, edge: Side, width: i32) -> Vec<i32> {
         let slots = RoomSlots::centered(space, self.room_size, self.wall);
-        let doors = slots
-            .states
-            .bounds()
-            .cells()
-            .map(|slot| middle_gate(slots.rect(slot), edge, width).span);
-        doors
-            .map(|door| {
-                if edge.is_sideways() {
-                    door.min.y
-                } else {
-                    door.min.x
-                }
-            })
-            .collect()
+        let door_offset = |slot: Cell| {
+            let door = middle_gate(slots.rect(slot), edge, width).span.min;
+            if edge.is_sideways() { door.y } else { door.x }
+        };
+        slots.states.bounds().cells().map(door_offset).collect()
     }
 }
 
 impl RoomSlots {
     /// As many slots as `space` holds, centred in it. All are blocked at first.
     fn centered(space: Rect, room_size: Cell, wall: i32) -> Self {
-        let rect = space.size() + Cell::splat(wall);
+        // The pitch includes a wall, which the last room has outside `space`.
+        let size = space.size() + Cell::splat(wall);
         let pitch = room_size + Cell::splat(wall);
-        let count = Cell::new((rect.x / pitch.x).max(0), (rect.y / pitch.y).max(0));
-        let first_room = Rect::new(
-            space.min + Cell::new(rect.x % pitch.x / 2, rect.y % pitch.y / 2),
-            room_size,
-        );
+        let count = Cell::new((size.x / pitch.x).max(0), (size.y / pitch.y).max(0));
+        let margin = Cell::new(size.x % pitch.x / 2, size.y % pitch.y / 2);
+        let first_room = Rect::new(space.min + margin, room_size);
         Self {
             states: Grid::new(count, SlotState::Blocked),
             first_room,
@@ -154,71 +140,58 @@ impl RoomSlots {
         }
     }
 
-    /// The lattice, shifted so that each of `ends` is as near to the middle of a room as it can be.
+    /// The slots, shifted so that each of `ends` is as near to the middle of a room as it can be.
+    /// They are centred if there are no ends, or if no shift puts each in a room.
     fn around_ends(space: Rect, room_size: Cell, wall: i32, ends: &[Cell]) -> Self {
-        let best_start = |turn: fn(Cell) -> Cell| {
-            let low = turn(space.min).x;
-            let high = turn(space.end).x;
-            let size = turn(room_size).x;
-            let off_center = |start: i32, end: Cell| {
-                let within = (turn(end).x - start).rem_euclid(size + wall);
-                let is_inside =
-                    turn(end).x >= start && within < size && turn(end).x - within + size <= high;
-                is_inside.then_some((2 * within - size + 1).pow(2))
-            };
-            let total = |start| {
-                ends.iter()
-                    .map(|&end| off_center(start, end))
-                    .sum::<Option<i32>>()
-            };
-            (low..low + size + wall)
-                .filter_map(|start| Some((total(start)?, start)))
-                .min()
-                .map(|best| best.1)
-        };
-        let starts = best_start(|cell| cell)
-            .zip(best_start(Cell::transposed))
-            .filter(|_| !ends.is_empty());
-        let Some((x, y)) = starts else {
-            return Self::centered(space, room_size, wall);
-        };
-        let slots = Self::centered(
-            Rect {
-                min: Cell::new(x, y),
+        if !ends.is_empty()
+            && let Some(x) = best_first_room(|cell| cell.x, space, room_size, wall, ends)
+            && let Some(y) = best_first_room(|cell| cell.y, space, room_size, wall, ends)
+        {
+            let corner = Cell::new(x, y);
+            let shifted_space = Rect {
+                min: corner,
                 ..space
-            },
-            room_size,
-            wall,
-        );
-        Self {
-            first_room: Rect::new(Cell::new(x, y), room_size),
-            ..slots
+            };
+            Self {
+                first_room: Rect::new(corner, room_size),
+                ..Self::centered(shifted_space, room_size, wall)
+            }
+        } else {
+            Self::centered(space, room_size, wall)
         }
     }
 
-    /// The free slots on a random staircase from the first of `ends` to the last.
+    /// The free slots on a random zigzag from the first of `ends` to the last.
     fn way_between(&self, ends: &[Cell], rng: &mut Rng) -> Vec<Cell> {
-        let slot_at = |&end: &Cell| (end - self.first_room.min).divided(self.pitch);
-        let first = ends.first().map(slot_at);
-        let last = ends.last().map(slot_at).unwrap_or_default();
-        let step = |&slot: &Cell| {
+        let mut way = Vec::new();
+        if ends.is_empty() {
+            return way;
+        }
+        let slot_at = |end: Cell| (end - self.first_room.min).divided(self.pitch);
+        let mut slot = slot_at(ends[0]);
+        let last = slot_at(ends[ends.len() - 1]);
+        loop {
+            if self.states.get(slot) == Some(SlotState::Free) {
+                way.push(slot);
+            }
             let gap = last - slot;
+            // Frozen: released maps make this draw at the last slot too.
             let is_sideways = rng.below(slot.manhattan(last) as u32) < gap.x.unsigned_abs();
-            (slot != last).then(|| {
-                slot + if is_sideways {
-                    Cell::new(gap.x.signum(), 0)
-                } else {
-                    Cell::new(0, gap.y.signum())
-                }
-            })
-        };
-        std::iter::successors(first, step)
-            .filter(|&slot| self.states.get(slot) == Some(SlotState::Free))
-            .collect()
+            if slot == last {
+                return way;
+            }
+            if is_sideways {
+                slot.x += gap.x.signum();
+            } else {
+                slot.y += gap.y.signum();
+            }
+        }
     }
 
-    /// The slots of `way` are taken first, however many they are.
-    /// Each new room either sprouts from a random earlier one, or carries on the walk from the last.
+    /// Takes a slot for each room, and returns them in the order taken.
+    ///
+    /// The slots of `way` are taken first, however many they are. Each further room either sprouts
+    /// from a random earlier one, or carries on the walk from the last.
     fn choose(
         &mut self,
         rooms: usize,
@@ -228,45 +201,64 @@ impl RoomSlots {
     ) -> Vec<Cell> {
         let rooms = rooms.max(way.len());
         let mut way = way.into_iter();
-        let middle = self.states.bounds().center();
-        let free = self
-            .states
-            .bounds()
-            .cells()
-            .filter(|&slot| self.states[slot] == SlotState::Free);
-        let mut next = way
-            .next()
-            .or_else(|| free.min_by_key(|slot| slot.distance_squared(middle)));
-        let [mut taken, mut trail, mut sprouts, mut passed_over] = [const { Vec::new() }; 4];
-        while let Some(slot) = next.filter(|_| taken.len() < rooms) {
+        let mut taken = Vec::new();
+        // The rooms that the walk can go back to.
+        let mut trail = Vec::new();
+        // The slots beside any room.
+        let mut sprouts = Vec::new();
+        // The slots that the walk has avoided, as a last resort.
+        let mut passed_over = Vec::new();
+        let mut next = way.next().or_else(|| self.middle_free_slot());
+        while let Some(slot) = next
+            && taken.len() < rooms
+        {
             self.states[slot] = SlotState::Taken;
             taken.push(slot);
             trail.push(slot);
             sprouts.extend(self.around(slot, SlotState::Free));
-            let is_apart = |slot| self.touches_one_room(slot);
-            next = way.next().or_else(|| {
-                rng.chance(branching)
-                    .then(|| self.draw(&mut sprouts, is_apart, rng))?
-            });
-            next = next.or_else(|| self.walk_on(&mut trail, &mut passed_over, rng));
-            next = next.or_else(|| self.draw(&mut passed_over, |_| true, rng));
+
+            next = way.next();
+            if next.is_none() && rng.chance(branching) {
+                next = self.draw(&mut sprouts, |slot| self.touches_one_room(slot), rng);
+            }
+            if next.is_none() {
+                next = self.walk_on(&mut trail, &mut passed_over, rng);
+            }
+            if next.is_none() {
+                next = self.draw(&mut passed_over, |_| true, rng);
+            }
         }
         taken
     }
 
-    /// Draws slots out of the list until one is free and `suits`.
+    /// The free slot that is nearest to the middle.
+    fn middle_free_slot(&self) -> Option<Cell> {
+        let all = self.states.bounds();
+        let middle = all.center();
+        all.cells()
+            .filter(|&slot| self.states[slot] == SlotState::Free)
+            .min_by_key(|slot| slot.distance_squared(middle))
+    }
+
+    /// Draws random slots out of the list until one is free and `suits`.
     fn draw(
         &self,
         slots: &mut Vec<Cell>,
         suits: impl Fn(Cell) -> bool,
         rng: &mut Rng,
     ) -> Option<Cell> {
-        let drawn = || (!slots.is_empty()).then(|| slots.swap_remove(rng.index(slots.len())));
-        std::iter::from_fn(drawn).find(|&slot| self.states[slot] == SlotState::Free && suits(slot))
+        while !slots.is_empty() {
+            let slot = slots.swap_remove(rng.index(slots.len()));
+            if self.states[slot] == SlotState::Free && suits(slot) {
+                return Some(slot);
+            }
+        }
+        None
     }
 
-    /// A slot beside the newest room that still has one. It closes a loop only where it cannot go on
-    /// otherwise, and leaves the slots that would make a solid block in `passed_over`.
+    /// A free slot beside the newest room of `trail` that still has one. The walk closes a loop
+    /// only where it cannot go on otherwise. Slots that would make a solid block of rooms are not
+    /// chosen, and go to `passed_over`.
     fn walk_on(
         &self,
         trail: &mut Vec<Cell>,
@@ -278,7 +270,8 @@ impl RoomSlots {
                 .around(last, SlotState::Free)
                 .partition(|&slot| self.touches_one_room(slot));
             passed_over.extend(touching.extract_if(.., |slot| self.completes_a_block(*slot)));
-            if let Some(slot) = rng.pick(if apart.is_empty() { &touching } else { &apart }) {
+            let choices = if apart.is_empty() { &touching } else { &apart };
+            if let Some(slot) = rng.pick(choices) {
                 return Some(slot);
             }
             trail.pop();
@@ -288,12 +281,10 @@ impl RoomSlots {
 
     /// Whether a room here would be the fourth in a square of 2x2.
     fn completes_a_block(&self, slot: Cell) -> bool {
-        let taken = slot
+        let [n, ne, e, se, s, sw, w, nw] = slot
             .ring()
             .map(|other| self.states.get(other) == Some(SlotState::Taken));
-        (0..8)
-            .step_by(2)
-            .any(|side| (side..side + 3).all(|around| taken[around % 8]))
+        (n && ne && e) || (e && se && s) || (s && sw && w) || (w && nw && n)
     }
 
     fn touches_one_room(&self, slot: Cell) -> bool {
@@ -310,4 +301,31 @@ impl RoomSlots {
         self.first_room
             .moved(Cell::new(slot.x * self.pitch.x, slot.y * self.pitch.y))
     }
+}
+
+/// Where the first room must begin on one axis, for `ends` to lie nearest to the middles of rooms.
+/// `None` if one of them always falls outside the rooms. `along` gives the coordinate on that axis.
+fn best_first_room(
+    along: fn(Cell) -> i32,
+    space: Rect,
+    room_size: Cell,
+    wall: i32,
+    ends: &[Cell],
+) -> Option<i32> {
+    let low = along(space.min);
+    let high = along(space.end);
+    let size = along(room_size);
+    let pitch = size + wall;
+    // The squared distance of an end from the middle of its room, in half cells.
+    let off_center = |start: i32, end: i32| {
+        let within = (end - start).rem_euclid(pitch);
+        let is_in_room = end >= start && within < size && end - within + size <= high;
+        is_in_room.then_some((2 * within - size + 1).pow(2))
+    };
+    let total_off_center =
+        |start: i32| -> Option<i32> { ends.iter().map(|&end| off_center(start, along(end))).sum() };
+    let (_, start) = (low..low + pitch)
+        .filter_map(|start| Some((total_off_center(start)?, start)))
+        .min()?;
+    Some(start)
 }

@@ -7,42 +7,36 @@ use super::layout::ZoneLayout;
 use super::prefab_site::{ParsedPrefab, PrefabCopy, PrefabSite, unplaced};
 use crate::draft::{Draft, Joining};
 use crate::foundation::{Result, Rng, Warning};
-use crate::grid::{BitGrid, Cell, Rect};
+use crate::grid::{BitGrid, Rect};
 use crate::map::Rooms;
-use crate::recipe::{Orientation, Placement, Prefab, PrefabShape, Recipe};
-use placer::PrefabPlacer;
+use crate::recipe::{Placement, Prefab, PrefabShape, Recipe};
+use packing::PackedPrefab;
+use placer::{ChosenSite, PrefabPlacer};
 
 /// The prefabs that may appear in one map.
 pub(crate) struct Prefabs<'a> {
     pub list: Vec<ParsedPrefab<'a>>,
-    /// Places for the required ones that do not depend on the seed: an index in `list`, a turn and a corner.
-    packed: Vec<(usize, Orientation, Cell)>,
+    /// Places for the required prefabs that do not depend on the seed.
+    packed: Vec<PackedPrefab>,
 }
 
 impl<'a> Prefabs<'a> {
-    /// Fails if any prefab's cells are flawed, or if those required at this depth do not fit in `inner`.
+    /// Fails if any prefab's cells are flawed, or if those required at this depth do not fit in
+    /// `inner`.
     pub(crate) fn of(recipe: &'a Recipe, inner: Rect) -> Result<Self> {
-        let Recipe {
-            prefabs,
-            map_features,
-            depth,
-            ..
-        } = recipe;
         let min = recipe.min_widths();
-        let parse = |(index, prefab)| {
-            Ok(ParsedPrefab {
-                index,
-                prefab,
-                shape: PrefabShape::of(prefab, min, map_features)?,
-            })
-        };
-        let mut list: Vec<_> = prefabs
-            .iter()
-            .enumerate()
-            .map(parse)
-            .collect::<Result<_>>()?;
-        list.retain(|parsed| parsed.prefab.appears_at(*depth));
-        // Under a flow, their counts do not apply.
+        let mut list = Vec::new();
+        for (index, prefab) in recipe.prefabs.iter().enumerate() {
+            let shape = PrefabShape::of(prefab, min, &recipe.map_features)?;
+            if prefab.appears_at(recipe.depth) {
+                list.push(ParsedPrefab {
+                    index,
+                    prefab,
+                    shape,
+                });
+            }
+        }
+        // Under a flow, the prefabs' counts do not apply, so none is required.
         let packed = if recipe.uses_flows() {
             Vec::new()
         } else {
@@ -51,74 +45,89 @@ impl<'a> Prefabs<'a> {
         Ok(Self { packed, list })
     }
 
-    /// Decides how many copies of each prefab to place, and in which zones. The required ones come first.
+    /// Decides how many copies of each prefab to place, and in which zones. The required ones come
+    /// first.
     pub(crate) fn choose_copies(&self, zones: &[ZoneLayout], rng: &mut Rng) -> Vec<PrefabCopy<'_>> {
-        let required = self
-            .list
-            .iter()
-            .flat_map(|parsed| (0..parsed.prefab.min_count).map(move |_| parsed));
-        let mut copies: Vec<&ParsedPrefab> = required.collect();
-        // The start goes first, since the exit keeps away from it. Then the largest, while there is most space.
+        let mut copies = self.required_copies();
+        self.add_optional_copies(&mut copies, rng);
+
+        let zone_odds: Vec<i64> = zones.iter().map(|zone| zone.weight.millionths()).collect();
+        let in_random_zone = |parsed| PrefabCopy {
+            parsed,
+            zone: rng.weighted(&zone_odds).unwrap_or(0),
+        };
+        copies.into_iter().map(in_random_zone).collect()
+    }
+
+    /// Each prefab `min_count` times, in the order in which to place them.
+    fn required_copies(&self) -> Vec<&ParsedPrefab<'a>> {
+        let mut copies = Vec::new();
+        for parsed in &self.list {
+            for _ in 0..parsed.prefab.min_count {
+                copies.push(parsed);
+            }
+        }
+        // The start goes first, since the exit keeps away from it. Then come the largest, while
+        // there is most space.
         copies.sort_by_key(|parsed| {
             (
                 parsed.prefab.placement != Placement::Start,
                 -parsed.shape.bounds.area(),
             )
         });
+        copies
+    }
 
+    /// Adds a random number of copies, drawn by weight, up to each prefab's `max_count`.
+    fn add_optional_copies<'s>(&'s self, copies: &mut Vec<&'s ParsedPrefab<'a>>, rng: &mut Rng) {
+        // How many more copies each prefab may have.
         let mut spare: Vec<i32> = self
             .list
             .iter()
-            .map(|it| it.prefab.max_count - it.prefab.min_count)
+            .map(|parsed| parsed.prefab.max_count - parsed.prefab.min_count)
             .collect();
         for _ in 0..rng.between(0, spare.iter().sum()) {
-            let filled = [Placement::Start, Placement::Exit].map(|place| {
-                copies
-                    .iter()
-                    .any(|parsed| parsed.prefab.placement == place)
-                    .then_some(place)
-            });
-            let odds = self.list.iter().zip(&spare).map(|(parsed, &spare)| {
-                let available = spare > 0 && !filled.contains(&Some(parsed.prefab.placement));
-                if available {
+            let has_copy = |place| copies.iter().any(|copy| copy.prefab.placement == place);
+            let has_start = has_copy(Placement::Start);
+            let has_exit = has_copy(Placement::Exit);
+            let odds_of = |(parsed, &spare): (&ParsedPrefab, &i32)| {
+                // A map has only one start and one exit.
+                let is_taken = match parsed.prefab.placement {
+                    Placement::Start => has_start,
+                    Placement::Exit => has_exit,
+                    _ => false,
+                };
+                if spare > 0 && !is_taken {
                     parsed.prefab.weight.millionths()
                 } else {
                     0
                 }
-            });
-            let Some(index) = rng.weighted(&odds.collect::<Vec<_>>()) else {
+            };
+            let odds: Vec<i64> = self.list.iter().zip(&spare).map(odds_of).collect();
+            let Some(index) = rng.weighted(&odds) else {
                 break;
             };
             spare[index] -= 1;
             copies.push(&self.list[index]);
         }
-
-        let zone_odds: Vec<i64> = zones.iter().map(|zone| zone.weight.millionths()).collect();
-        let assign = |parsed| PrefabCopy {
-            parsed,
-            zone: rng.weighted(&zone_odds).unwrap_or(0),
-        };
-        copies.into_iter().map(assign).collect()
     }
 
     /// Builds the required prefabs in their packed places, whatever the layout had there.
     pub(crate) fn place_packed(&self, draft: &mut Draft) {
-        let sites = self
-            .packed
-            .iter()
-            .map(|&(index, way, at)| PrefabSite::at(&self.list[index], way, at));
-        let sites = sites.map(|site| {
-            (
+        let mut sites = Vec::new();
+        for packed in &self.packed {
+            let site = PrefabSite::at(&self.list[packed.index], packed.orientation, packed.corner);
+            sites.push(ChosenSite {
                 site,
-                draft.zone_at(site.center()).unwrap_or(0),
-                Joining::Corridors,
-            )
-        });
-        let sites = sites.collect();
-        build(draft, sites);
+                zone: draft.zone_at(site.center()).unwrap_or(0),
+                joining: Joining::Corridors,
+            });
+        }
+        build(draft, &sites);
     }
 
-    /// An exit prefab is placed before the start is known, so corridors may bring the two together.
+    /// A warning if the exit prefab is next to the start while other rooms are further away. That
+    /// can happen because the prefab is placed before the start and the corridors are known.
     pub(crate) fn warning_of_near_exit(&self, rooms: &Rooms) -> Option<Warning> {
         let &[_, exit] = &rooms.main_path[..] else {
             return None;
@@ -140,12 +149,14 @@ impl<'a> Prefabs<'a> {
 
     /// The first prefab of which the draft has fewer copies than its `min_count`.
     pub(crate) fn first_missing(&self, draft: &Draft) -> Option<&Prefab> {
-        let placed = || draft.rooms().iter().filter_map(|room| room.prefab.as_ref());
-        let copies = |index: usize| placed().filter(|placed| placed.index == index).count() as i32;
+        let count_copies = |index: usize| {
+            let placed = draft.rooms().iter().filter_map(|room| room.prefab.as_ref());
+            placed.filter(|placed| placed.index == index).count() as i32
+        };
         let missing = self
             .list
             .iter()
-            .find(|parsed| copies(parsed.index) < parsed.prefab.min_count)?;
+            .find(|parsed| count_copies(parsed.index) < parsed.prefab.min_count)?;
         Some(missing.prefab)
     }
 }
@@ -153,13 +164,14 @@ impl<'a> Prefabs<'a> {
 /// Finds each copy a place that suits the layout. A copy with no place is left out.
 pub(crate) fn place(draft: &mut Draft, copies: &[PrefabCopy], zones: &[ZoneLayout], rng: &mut Rng) {
     let copies = unplaced(copies, draft);
-    if !copies.is_empty() {
-        let mut placer = PrefabPlacer::new(draft, zones);
-        copies
-            .iter()
-            .for_each(|copy| placer.place(draft, copy, rng));
-        build(draft, placer.sites);
+    if copies.is_empty() {
+        return;
     }
+    let mut placer = PrefabPlacer::new(draft, zones);
+    for copy in &copies {
+        placer.place(draft, copy, rng);
+    }
+    build(draft, &placer.sites);
 }
 
 /// Warns of the prefabs that should have shared a wall with a room, and got a corridor.
@@ -177,23 +189,24 @@ pub(crate) fn warn_of_loose_rooms(draft: &mut Draft, zones: &[ZoneLayout]) {
     }
 }
 
-fn build(draft: &mut Draft, sites: Vec<(PrefabSite, usize, Joining)>) {
+/// Builds the prefabs, after removing the rooms that are in their way.
+fn build(draft: &mut Draft, sites: &[ChosenSite]) {
     let mut claimed = BitGrid::new(draft.size());
-    for (site, _, joining) in &sites {
+    for chosen in sites {
         // A prefab that shares no walls needs a lane around it for corridors.
-        let margin = if *joining == Joining::SharedWalls {
+        let margin = if chosen.joining == Joining::SharedWalls {
             -draft.wall_thickness()
         } else {
             draft.body_size()
         };
-        claimed.fill(site.bounds().grown(margin));
+        claimed.fill(chosen.site.bounds().grown(margin));
     }
     draft.remove_rooms(|room| room.footprint().any(|part| claimed.any_in(part)));
     let beside_cut_halls = draft.rooms_of_passages_over(&claimed);
     if !beside_cut_halls.is_empty() {
         draft.remove_rooms(|room| beside_cut_halls.contains(&room.center));
     }
-    sites
-        .into_iter()
-        .for_each(|(site, zone, joining)| site.build(draft, zone, joining));
+    for chosen in sites {
+        chosen.site.build(draft, chosen.zone, chosen.joining);
+    }
 }

@@ -23,7 +23,7 @@ pub(super) struct Cluster<'a> {
     pub door_width: i32,
     /// Where a room may have floor.
     pub space: BitGrid,
-    /// The floor of rooms and halls, and all of each prefab's bounds but for its outer wall.
+    /// The floor of rooms and halls, and all that lies within the outer wall of each prefab.
     pub floor: BitGrid,
     /// For each floor cell of a generated room, 1 more than the room's index.
     pub owners: SparseGrid,
@@ -39,33 +39,70 @@ impl Site {
     }
 }
 
-impl Cluster<'_> {
+impl<'a> Cluster<'a> {
+    /// Begins with the sites of the prefabs that the zone has already.
+    pub(super) fn new(draft: &'a mut Draft, zone: usize, door_width: i32) -> Self {
+        let space = floor_space(draft, zone);
+        let mut floor = draft.floor();
+        floor.add(&draft.reserved_cells());
+        let owners = SparseGrid::new(draft.size());
+        let mut cluster = Self {
+            draft,
+            zone,
+            door_width,
+            space,
+            floor,
+            owners,
+            sites: Vec::new(),
+            links: Vec::new(),
+        };
+        for index in 0..cluster.draft.rooms().len() {
+            let room = &cluster.draft.rooms()[index];
+            if room.prefab.is_none() {
+                continue;
+            }
+            if room.zone == zone {
+                cluster.adopt_prefab(index);
+            } else {
+                cluster.floor.fill(room.interior());
+            }
+        }
+        cluster
+    }
+
+    /// How many rooms the draft has, in all zones.
+    pub(super) fn room_count(&self) -> usize {
+        self.draft.rooms().len()
+    }
+
     pub(super) fn has_room_for(&self, parts: &[Rect], offset: Cell) -> bool {
         let mut moved = parts.iter().map(|part| part.moved(offset));
         moved.all(|part| !self.draft.keep_out().any_in(part) && self.space.all_in(part))
     }
 
-    /// Whether the site's passage can be dug so far, with a whole wall on both sides.
+    /// Whether the site's passage can be dug `length` deep, with a whole wall on both sides.
     pub(super) fn can_dig(&self, site: &Site, length: i32) -> bool {
         let room = &self.draft.rooms()[site.room];
-        let own_wall = if room.prefab.is_some() {
+        let gate = site.gate;
+        // A prefab's gate may lie in a recess. `floor` covers that, so the check begins beyond it.
+        let recess = if room.prefab.is_some() {
             site.depth - self.draft.wall_thickness()
         } else {
             0
         };
-        let outer = site
-            .gate
+        let outer = gate
             .span
-            .moved(site.gate.side.step() * own_wall)
-            .extended(site.gate.side, length - own_wall - 1);
-        let walled = self.with_walls(outer, site.gate.side);
-        !self.floor.any_in(walled)
-            && self.draft.context().inner.encloses(outer)
-            && (room.prefab.is_none()
-                || room.admits(site.gate) && !room.opened.contains(&site.gate))
+            .moved(gate.side.step() * recess)
+            .extended(gate.side, length - recess - 1);
+        let walled = self.with_walls(outer, gate.side);
+        if self.floor.any_in(walled) || !self.draft.context().inner.encloses(outer) {
+            return false;
+        }
+        room.prefab.is_none() || (room.admits(gate) && !room.opened.contains(&gate))
     }
 
-    /// Attaches the room at the site, through a passage of `length`, if one of a few doorways lets it fit.
+    /// Attaches the room at the site, through a passage of `length`, if one of a few doorways lets
+    /// it fit.
     pub(super) fn attach_room(
         &mut self,
         outline: &Outline,
@@ -74,23 +111,20 @@ impl Cluster<'_> {
         rng: &mut Rng,
     ) -> bool {
         let side = site.gate.side.opposite();
-        let MinWidths { body, .. } = self.draft.min_widths();
+        let body = self.draft.body_size();
         let width = site.gate.width();
-        let last = outline.floor.bounds().beside(side).area() as i32 - width;
+        let last_offset = outline.side_length(side) - width;
         // Doors look best away from the corners.
-        let margin = i32::from(last >= 2);
+        let margin = i32::from(last_offset >= 2);
         let passage = site.passage(length);
-        for _ in 0..(last + 1).min(3) {
-            let Some(gate) = outline.gate(side, rng.between(margin, last - margin), width, body)
-            else {
+        for _ in 0..(last_offset + 1).min(3) {
+            let gate_offset = rng.between(margin, last_offset - margin);
+            let Some(gate) = outline.gate(side, gate_offset, width, body) else {
                 continue;
             };
             let offset = passage.beside(site.gate.side).min - gate.inside(1).min;
-            let is_clear = |part: &Rect| {
-                !self
-                    .with_walls(passage, side)
-                    .intersects(part.moved(offset))
-            };
+            let walled = self.with_walls(passage, side);
+            let is_clear = |part: &Rect| !walled.intersects(part.moved(offset));
             if self.has_room_for(&outline.parts, offset) && outline.parts.iter().all(is_clear) {
                 let room = self.add_room(outline, offset);
                 self.dig(site, length, room);
@@ -100,30 +134,27 @@ impl Cluster<'_> {
         false
     }
 
-    /// The same for a prefab, by one of its entrances.
+    /// Attaches the prefab at the site, if one of its entrances lets it fit.
     pub(super) fn attach_prefab(&mut self, prefab: PrefabSite, site: &Site) -> bool {
         let wall = self.draft.wall_thickness();
         let way = site.gate.side;
         for gate in prefab.gates().filter(|gate| gate.side == way.opposite()) {
-            let own = gate.passage(prefab.bounds()).area() as i32 / gate.width();
-            let length = site.depth + own - wall;
-            // Two doors need a cell between them, and a single one goes through a wall of the usual thickness.
-            let length = if length == wall {
-                length
-            } else {
-                length.max(wall + 2)
-            };
-            let moved = prefab.moved(site.passage(length).beside(way).min - gate.inside(1).min);
+            let prefab_depth = depth_of(gate, prefab.bounds());
+            let mut length = site.depth + prefab_depth - wall;
+            // A passage as long as the wall is thick has one door. Any other has two, which need a
+            // cell between them.
+            if length != wall {
+                length = length.max(wall + 2);
+            }
+            let passage = site.passage(length);
+            let moved = prefab.moved(passage.beside(way).min - gate.inside(1).min);
             let fits = gate.width() == site.gate.width()
                 && self.has_room_for(&[moved.bounds().grown(-wall)], Cell::default())
                 && self.can_dig(site, length);
             if fits {
                 moved.build(self.draft, self.zone, Joining::Tunnels);
-                let room = self.draft.rooms().len() - 1;
-                let opened = moved
-                    .gates()
-                    .find(|own| own.span.intersects(site.passage(length)));
-                if let Some(gate) = opened {
+                let room = self.room_count() - 1;
+                if let Some(gate) = moved.gates().find(|own| own.span.intersects(passage)) {
                     self.draft.mark_opened(room, gate);
                 }
                 self.adopt_prefab(room);
@@ -135,61 +166,45 @@ impl Cluster<'_> {
     }
 
     /// Lets other rooms grow onto a prefab that is in the draft.
-    pub(super) fn adopt_prefab(&mut self, index: usize) {
+    fn adopt_prefab(&mut self, index: usize) {
         let room = &self.draft.rooms()[index];
         self.floor.fill(room.interior());
-        let site = |&gate: &Gate| Site {
-            room: index,
-            gate,
-            depth: gate.passage(room.bounds).area() as i32 / gate.width(),
-        };
-        self.sites.extend(room.gates.iter().flatten().map(site));
+        for &gate in room.gates.iter().flatten() {
+            self.sites.push(Site {
+                room: index,
+                gate,
+                depth: depth_of(gate, room.bounds),
+            });
+        }
     }
 
+    /// Builds the outline, moved by `offset`. Returns the room's index.
     pub(super) fn add_room(&mut self, outline: &Outline, offset: Cell) -> usize {
-        let room = self.draft.rooms().len();
-        let MinWidths { wall, body } = self.draft.min_widths();
-        let parts: Vec<Rect> = outline
+        let room = self.room_count();
+        for row in outline.floor.rows() {
+            let row = row.moved(offset);
+            self.floor.fill(row);
+            self.draft.dig(FloorKind::Room, row);
+            for x in row.min.x..row.end.x {
+                self.owners.set(Cell::new(x, row.min.y), room as u32 + 1);
+            }
+        }
+        self.add_sites(room, outline, offset);
+
+        // Tunnels from other zones, prefabs and chunks enter where the room touches its bounds.
+        let outer_gates = Side::ALL
+            .into_iter()
+            .filter_map(|side| outline.outer_gate(side, self.draft.body_size()))
+            .map(|gate| gate.moved(offset))
+            .collect();
+        let parts = outline
             .parts
             .iter()
             .map(|part| part.moved(offset))
             .collect();
-        for row in outline.floor.rows().map(|row| row.moved(offset)) {
-            self.floor.fill(row);
-            self.draft.dig(FloorKind::Room, row);
-            row.cells()
-                .for_each(|cell| self.owners.set(cell, room as u32 + 1));
-        }
-        let bounds = outline.floor.bounds();
-        let mut outer_gates = Vec::new();
-        for side in Side::ALL {
-            let wide = outline.gates(side, self.door_width, body);
-            let gates = if wide.is_empty() {
-                outline.gates(side, body, body)
-            } else {
-                wide
-            };
-            self.sites.extend(gates.iter().map(|gate| Site {
-                room,
-                gate: gate.moved(offset),
-                depth: wall,
-            }));
-            // Tunnels from other zones, prefabs and chunks enter where the room touches its bounds.
-            let length = bounds.beside(side).area() as i32;
-            let mut offsets: Vec<i32> = (0..=length - body).collect();
-            offsets.sort_by_key(|offset| (2 * offset + body - length).abs());
-            let mut narrow = offsets
-                .into_iter()
-                .filter_map(|offset| outline.gate(side, offset, body, body));
-            outer_gates.extend(
-                narrow
-                    .find(|gate| !bounds.intersects(gate.span))
-                    .map(|gate| gate.moved(offset)),
-            );
-        }
         let plain = DraftRoom::new(
-            bounds.moved(offset),
-            wall,
+            outline.floor.bounds().moved(offset),
+            self.draft.wall_thickness(),
             outline.center + offset,
             self.zone,
             Joining::Tunnels,
@@ -200,6 +215,23 @@ impl Cluster<'_> {
             ..plain
         });
         room
+    }
+
+    /// Adds a site at each doorway of a new room. A side with no space for a door of full width
+    /// gets doorways as wide as a body.
+    fn add_sites(&mut self, room: usize, outline: &Outline, offset: Cell) {
+        let MinWidths { wall, body } = self.draft.min_widths();
+        for side in Side::ALL {
+            let mut gates = outline.gates(side, self.door_width, body);
+            if gates.is_empty() {
+                gates = outline.gates(side, body, body);
+            }
+            self.sites.extend(gates.iter().map(|gate| Site {
+                room,
+                gate: gate.moved(offset),
+                depth: wall,
+            }));
+        }
     }
 
     /// Digs the passage from the site to the floor of `room`.
@@ -229,4 +261,21 @@ impl Cluster<'_> {
             .extended(way.clockwise(), wall)
             .extended(way.clockwise().opposite(), wall)
     }
+}
+
+/// The number of cells from the gate to the outside of a room with these `bounds`.
+fn depth_of(gate: Gate, bounds: Rect) -> i32 {
+    gate.passage(bounds).area() as i32 / gate.width()
+}
+
+/// The zone's cells that may be floor. A lane stays free along other zones and reserved cells, for
+/// the tunnels that join them.
+fn floor_space(draft: &Draft, zone: usize) -> BitGrid {
+    let lane = draft.wall_thickness() + draft.body_size();
+    let mut space = draft.free_cells(draft.context().room_area, lane);
+    if draft.zone_areas().len() > 1 {
+        let other_zones = draft.zone_areas()[zone].map(|cells| !cells.own);
+        space.remove(&other_zones.grown(lane));
+    }
+    space
 }

@@ -7,13 +7,20 @@ use crate::foundation::{Ratio, Rng};
 
 /// A new passage may be so much longer than the wall is thick.
 const EXTRA_LENGTH: i32 = 5;
-/// The least rooms on the way round, in turn. The longest detours are cut short first.
+/// How many links the way round must have for a loop to be opened, in each of four passes. So the
+/// longest detours are cut short first.
 const DETOURS: [usize; 4] = [7, 5, 4, 3];
 
-/// A passage that could be dug, its length, and the room that it would lead to.
-type LoopOpening = (Site, i32, usize);
+/// A passage that could be dug.
+struct LoopOpening {
+    site: Site,
+    length: i32,
+    /// The room that it would lead to.
+    room: usize,
+}
 
-/// Joins the parts that have grown apart, and then adds `ratio` times as many loops as there are links.
+/// Joins the parts that have grown apart, and then adds `ratio` times as many loops as there are
+/// links.
 pub(super) fn open(cluster: &mut Cluster, ratio: Ratio, rng: &mut Rng) {
     let mut openings: Vec<LoopOpening> = cluster
         .sites
@@ -22,27 +29,32 @@ pub(super) fn open(cluster: &mut Cluster, ratio: Ratio, rng: &mut Rng) {
         .collect();
     rng.shuffle(&mut openings);
     // A door in a shared wall looks better than a hall.
-    openings.sort_by_key(|&(site, length, _)| length > site.depth);
-    let mut joined = UnionFind::new(cluster.draft.rooms().len());
-    cluster
-        .links
-        .iter()
-        .for_each(|&(a, b)| _ = joined.union(a, b));
-    for &(site, length, room) in &openings {
+    openings.sort_by_key(|opening| opening.length > opening.site.depth);
+    join_parts(cluster, &openings);
+    add_loops(cluster, &openings, ratio);
+}
+
+fn join_parts(cluster: &mut Cluster, openings: &[LoopOpening]) {
+    let mut joined = UnionFind::new(cluster.room_count());
+    for &(a, b) in &cluster.links {
+        joined.union(a, b);
+    }
+    for &LoopOpening { site, length, room } in openings {
         if !joined.equiv(site.room, room) && cluster.can_dig(&site, length) {
             joined.union(site.room, room);
             cluster.dig(&site, length, room);
         }
     }
+}
 
-    let mut neighbors = vec![Vec::new(); cluster.draft.rooms().len()];
-    cluster
-        .links
-        .iter()
-        .for_each(|&(a, b)| link(&mut neighbors, a, b));
+fn add_loops(cluster: &mut Cluster, openings: &[LoopOpening], ratio: Ratio) {
+    let mut neighbors = vec![Vec::new(); cluster.room_count()];
+    for &(a, b) in &cluster.links {
+        link(&mut neighbors, a, b);
+    }
     let goal = cluster.links.len() + ratio.of(cluster.links.len() as i64) as usize;
     for detour in DETOURS {
-        for &(site, length, room) in &openings {
+        for &LoopOpening { site, length, room } in openings {
             if cluster.links.len() < goal
                 && !is_within(&neighbors, site.room, room, detour - 1)
                 && cluster.can_dig(&site, length)
@@ -54,7 +66,8 @@ pub(super) fn open(cluster: &mut Cluster, ratio: Ratio, rng: &mut Rng) {
     }
 }
 
-/// The straight way from the site to the next generated room, if that is near and faces it squarely.
+/// The straight way from the site to the next generated room, if that is near and faces it
+/// squarely.
 fn opening_at(cluster: &Cluster, site: &Site) -> Option<LoopOpening> {
     let wall = cluster.draft.wall_thickness();
     let body = cluster.draft.body_size();
@@ -66,11 +79,17 @@ fn opening_at(cluster: &Cluster, site: &Site) -> Option<LoopOpening> {
     let is_one_room = landing
         .cells()
         .all(|cell| cluster.owners.get(cell) == owner);
+    let room = (owner as usize).checked_sub(1)?;
     // Two doors need a cell between them.
-    let room = (owner as usize)
-        .checked_sub(1)
-        .filter(|&room| room != site.room && is_one_room && length != wall + 1)?;
-    Some((*site, length, room))
+    let doors_would_touch = length == wall + 1;
+    if room == site.room || !is_one_room || doors_would_touch {
+        return None;
+    }
+    Some(LoopOpening {
+        site: *site,
+        length,
+        room,
+    })
 }
 
 fn link(neighbors: &mut [Vec<usize>], a: usize, b: usize) {
@@ -78,15 +97,19 @@ fn link(neighbors: &mut [Vec<usize>], a: usize, b: usize) {
     neighbors[b].push(a);
 }
 
+/// Whether at most `steps` links lead from one room to the other.
 fn is_within(neighbors: &[Vec<usize>], from: usize, to: usize, steps: usize) -> bool {
     let mut reached = vec![from];
     let mut done = 0;
     for _ in 0..steps {
-        for index in std::mem::replace(&mut done, reached.len())..reached.len() {
+        let newest = done..reached.len();
+        done = reached.len();
+        for index in newest {
             for &next in &neighbors[reached[index]] {
                 if next == to {
                     return true;
-                } else if !reached.contains(&next) {
+                }
+                if !reached.contains(&next) {
                     reached.push(next);
                 }
             }

@@ -1,9 +1,9 @@
 //! The floor of one room of an accretion, before and after it has found its place.
 
-use super::super::shapes::{center_of, fill_gaps, parts_of};
 use crate::foundation::Rng;
 use crate::grid::{BitGrid, Cell, Rect, Side};
 use crate::recipe::{Gate, MinWidths, Shape};
+use crate::stages::layout::shapes::{center_of, fill_gaps, parts_of};
 
 pub(super) struct Outline {
     pub floor: BitGrid,
@@ -17,7 +17,9 @@ impl Outline {
         let mut parts = parts_of(shape, rect, min.body, rng);
         let center = center_of(&parts, rect);
         let mut floor = BitGrid::new(size);
-        parts.iter().for_each(|&part| floor.fill(part));
+        for &part in &parts {
+            floor.fill(part);
+        }
         if min.wall > 1 && shape != Shape::Rectangle {
             fill_gaps(&mut floor, min.wall);
             parts = floor.rows().collect();
@@ -29,9 +31,24 @@ impl Outline {
         }
     }
 
+    /// An outline in one of the `shapes`. Plain rectangles are the dullest, so a first draw of one
+    /// is repeated.
+    pub(super) fn random(shapes: &[Shape], size: Cell, min: MinWidths, rng: &mut Rng) -> Self {
+        let mut shape = rng.pick(shapes).unwrap_or(Shape::Rectangle);
+        if shape == Shape::Rectangle {
+            shape = rng.pick(shapes).unwrap_or(Shape::Rectangle);
+        }
+        Self::new(shape, size, min, rng)
+    }
+
+    /// The number of cells along one side of the room's bounds.
+    pub(super) fn side_length(&self, side: Side) -> i32 {
+        self.floor.bounds().beside(side).area() as i32
+    }
+
     /// The doorway at the room's outermost floor on one side, `offset` cells along that side.
     ///
-    /// A body must fit behind it, and it has wall on both sides.
+    /// `None` unless a body fits behind the doorway, and there is wall on both sides of it.
     pub(super) fn gate(&self, side: Side, offset: i32, width: i32, body: i32) -> Option<Gate> {
         let bounds = self.floor.bounds();
         let along = if side.is_sideways() {
@@ -41,10 +58,12 @@ impl Outline {
         };
         let outside = Rect::of_cell(bounds.beside(side).min + along.step() * offset)
             .extended(along, width - 1);
-        let spans = (0..bounds.beside(along).area() as i32)
-            .map(|depth| outside.moved(side.step() * -depth));
-        let gate = spans
-            .map(|span| Gate { span, side })
+        // The doorway slides inwards until it meets floor.
+        let gate = (0..self.side_length(along))
+            .map(|depth| Gate {
+                span: outside.moved(side.step() * -depth),
+                side,
+            })
             .find(|gate| self.floor.any_in(gate.inside(1)))?;
         let jambs = gate.span.extended(along, 1).extended(along.opposite(), 1);
         (self.floor.all_in(gate.inside(body)) && !self.floor.any_in(jambs)).then_some(gate)
@@ -52,7 +71,7 @@ impl Outline {
 
     /// The doorways on one side. Those in a corner are left out, unless there are no others.
     pub(super) fn gates(&self, side: Side, width: i32, body: i32) -> Vec<Gate> {
-        let offsets = 0..=self.floor.bounds().beside(side).area() as i32 - width;
+        let offsets = 0..=self.side_length(side) - width;
         let all: Vec<Gate> = offsets
             .filter_map(|offset| self.gate(side, offset, width, body))
             .collect();
@@ -63,5 +82,17 @@ impl Outline {
         };
         let inner: Vec<Gate> = all.iter().filter(has_floor_beside).copied().collect();
         if inner.is_empty() { all } else { inner }
+    }
+
+    /// Of the doorways as wide as a body that lie where the floor touches its bounds, the one
+    /// nearest to the middle of the side.
+    pub(super) fn outer_gate(&self, side: Side, body: i32) -> Option<Gate> {
+        let length = self.side_length(side);
+        let mut offsets: Vec<i32> = (0..=length - body).collect();
+        offsets.sort_by_key(|offset| (2 * offset + body - length).abs());
+        offsets
+            .into_iter()
+            .filter_map(|offset| self.gate(side, offset, body, body))
+            .find(|gate| !self.floor.bounds().intersects(gate.span))
     }
 }
