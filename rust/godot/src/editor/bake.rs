@@ -1,4 +1,5 @@
-//! Makes a map into ordinary nodes outside the tree. `baker.gd` moves them into the scene, with undo.
+//! Makes a map into ordinary nodes outside the tree. `baker.gd` moves them into the scene, with
+//! undo.
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
@@ -22,31 +23,26 @@ pub(super) fn bake(generator: &Gd<MapGenerator>, spawns: &Gd<Node>) -> Result<Va
     let map = mapgen_core::generate(&recipe, &mut ())?;
 
     let mut painted = VarDictionary::new();
-    let mut copy_of = |spec: &LayerSpec| {
-        let target = spec.host.get()?;
-        if !painted.contains_key(&target) {
-            // Further layers take over its look.
-            let mut layer = LayerLook::of(&target).new_layer();
-            layer.set_tile_set(&spec.tile_set);
-            layer.set_transform(global_transform(&target.clone().upcast()));
-            painted.set(&target, &layer);
-        }
-        Some(NodeRef::to(&painted.at(&target).to::<Gd<TileMapLayer>>()))
-    };
-    let specs = assets.themes.specs.iter();
-    let specs = specs.map(|spec| LayerSpec {
-        host: copy_of(spec).unwrap_or_default(),
-        ..spec.clone()
-    });
-    let specs = specs.collect();
+    let mut specs = assets.themes.specs.clone();
+    for spec in &mut specs {
+        spec.host = copy_of_host(spec, &mut painted).unwrap_or_default();
+    }
 
-    MapView::new(
-        Subject::Map(GeneratedMap::of(map)),
-        assets.into(),
-        specs,
-        NodeRef::to(spawns),
-        None,
-    )
-    .advance(Limit::None);
+    let subject = Subject::Map(GeneratedMap::of(map));
+    MapView::new(subject, assets.into(), specs, NodeRef::to(spawns), None).advance(Limit::None);
     Ok(painted)
+}
+
+/// The layer to paint in place of the spec's host. `copies` holds those made so far, by host.
+/// `None` if the host was freed.
+fn copy_of_host(spec: &LayerSpec, copies: &mut VarDictionary) -> Option<NodeRef<TileMapLayer>> {
+    let host = spec.host.get()?;
+    if !copies.contains_key(&host) {
+        // The copy needs the host's look, because the further layers take theirs from it.
+        let mut copy = LayerLook::of(&host).new_layer();
+        copy.set_tile_set(&spec.tile_set);
+        copy.set_transform(global_transform(&host.clone().upcast()));
+        copies.set(&host, &copy);
+    }
+    Some(NodeRef::to(&copies.at(&host).to::<Gd<TileMapLayer>>()))
 }

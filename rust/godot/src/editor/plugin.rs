@@ -1,4 +1,5 @@
-//! Starts the editor's panels, and answers their questions. The editor adds it by itself, and a game never does.
+//! Starts the editor's panels, and answers their questions. The editor adds it by itself, and a
+//! game never does.
 
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -28,10 +29,7 @@ struct MapGenEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for MapGenEditorPlugin {
     fn ready(&mut self) {
-        let script = try_load::<GDScript>(&addon_file(PANELS))
-            .ok()
-            .filter(|script| script.can_instantiate());
-        match script.and_then(|mut script| script.call("new", &[]).try_to::<Gd<Node>>().ok()) {
+        match load_panels() {
             Some(panels) => self.base_mut().add_child(&panels),
             None => godot_warn!(
                 "Map Generator has no buttons, as {} cannot be loaded.",
@@ -47,7 +45,8 @@ impl IEditorPlugin for MapGenEditorPlugin {
 
 #[godot_api]
 impl MapGenEditorPlugin {
-    // Has `error`, `warnings`, `metrics` (empty with no preview), `has_mission` and `is_busy`.
+    // The state of the generator's preview. Has `error`, `warnings`, `metrics` (empty with no
+    // preview), `has_mission` and `is_busy`.
     #[func]
     fn get_report(generator: Gd<MapGenerator>) -> VarDictionary {
         let Report {
@@ -57,10 +56,11 @@ impl MapGenEditorPlugin {
             metrics,
             ..
         } = report_of(&generator);
+        let warnings: PackedStringArray = warnings.iter().map(GString::from).collect();
         vdict! {
             "error" => error.map(|error| error.to_string()).unwrap_or_default(),
             "has_mission" => mission.is_some(),
-            "warnings" => &warnings.iter().map(GString::from).collect::<PackedStringArray>(),
+            "warnings" => &warnings,
             "metrics" => &metrics.map(metrics_dictionary).unwrap_or_default(),
             "is_busy" => Preview::of(&generator).is_some_and(|preview| preview.is_busy()),
         }
@@ -72,36 +72,33 @@ impl MapGenEditorPlugin {
         report_of(&generator).mission.as_ref().map(MapGenFlow::of)
     }
 
-    // Has `error`, which may be empty, and the `room` or the `link` at fault: an index that leaves out empty slots,
-    // or -1. With a generator that uses the flow, its prefabs and its size are checked too.
+    // Checks a flow. The result has `error`, which may be empty, and the `room` or the `link` at
+    // fault: an index that leaves out empty slots, or -1. With a generator that uses the flow, its
+    // prefabs and its size are checked too.
     #[func]
     fn check_flow(flow: Gd<MapGenFlow>, generator: Option<Gd<MapGenerator>>) -> VarDictionary {
-        let slot = generator.as_ref().and_then(|it| {
-            it.bind()
-                .flows
-                .0
-                .iter_shared()
-                .position(|own| own.as_ref() == Some(&flow))
-        });
-        let is_about_it = |error: &Error| matches!(error, Error::Flow { slot: own, .. } if Some(*own as usize) == slot);
-        let own = flow
-            .bind()
-            .read(slot.unwrap_or(0))
-            .and_then(|flow| flow.validate())
-            .err();
-        let error = own.or_else(|| report_of(&generator?).error.filter(is_about_it));
-        let (room, link) = match error {
-            Some(Error::Flow {
-                part: FlowPart::Room(room),
-                ..
-            }) => (room as i64, -1),
-            Some(Error::Flow {
-                part: FlowPart::Link(link),
-                ..
-            }) => (-1, link as i64),
-            _ => (-1, -1),
+        let slot = generator
+            .as_ref()
+            .and_then(|generator| slot_of(&flow, generator));
+        let read = flow.bind().read(slot.unwrap_or(0));
+        let error = match read.and_then(|flow| flow.validate()) {
+            Err(error) => Some(error),
+            Ok(()) => generator.and_then(|generator| preview_error_of_flow(&generator, slot)),
         };
-        vdict! { "error" => error.map(|error| error.to_string()).unwrap_or_default(), "room" => room, "link" => link }
+        let mut room = -1;
+        let mut link = -1;
+        if let Some(Error::Flow { part, .. }) = &error {
+            match *part {
+                FlowPart::Room(index) => room = index as i64,
+                FlowPart::Link(index) => link = index as i64,
+                FlowPart::Whole => {}
+            }
+        }
+        vdict! {
+            "error" => error.map(|error| error.to_string()).unwrap_or_default(),
+            "room" => room,
+            "link" => link,
+        }
     }
 
     // The settings that a preset replaces.
@@ -122,7 +119,7 @@ impl MapGenEditorPlugin {
             .collect()
     }
 
-    // Those, and the other layers below the generator.
+    // The layers that the generator was given, and the other layers below it.
     #[func]
     fn get_own_layers(generator: Gd<MapGenerator>) -> Array<Gd<TileMapLayer>> {
         MapGenerator::targets(&generator)
@@ -134,55 +131,54 @@ impl MapGenEditorPlugin {
     // The TileSet that the theme itself gives its brushes, if any.
     #[func]
     fn get_brush_tile_set(theme: Gd<MapGenTheme>) -> Option<Gd<TileSet>> {
-        let example = theme
-            .bind()
-            .example_scene(&PropertyReader::default())
-            .ok()
-            .flatten();
-        example
-            .map(|scene| theme.bind().brush_tile_set(&scene))
-            .or_else(|| theme.bind().tile_set.clone())
+        let example = theme.bind().example_scene(&PropertyReader::default());
+        match example {
+            Ok(Some(scene)) => Some(theme.bind().brush_tile_set(&scene)),
+            Ok(None) | Err(_) => theme.bind().tile_set.clone(),
+        }
     }
 
-    // The TileSets that the generator's theme paints floor, walls and decor with. Empty if they are unusable.
+    // The TileSets that the generator's theme paints floor, walls and decor with. Empty if they are
+    // unusable.
     #[func]
     fn get_tile_sets(generator: Gd<MapGenerator>) -> Array<Gd<TileSet>> {
         let theme = generator.get("theme").try_to::<Gd<MapGenTheme>>().ok();
         let specs = theme_layers(&MapGenerator::targets(&generator), theme.as_ref());
-        specs
-            .into_iter()
-            .flatten()
-            .map(|spec| spec.tile_set)
-            .collect()
+        match specs {
+            Ok(specs) => specs.into_iter().map(|spec| spec.tile_set).collect(),
+            Err(_) => Array::new(),
+        }
     }
 
-    // Has the `error` or the `doubt` that the theme's example gives, its `wall_thickness`, and a `key`
-    // that changes with its reading. If the
-    // scene can be shown, it also has a `scene_key`, the TileSet of its `grid`, and the `transform` from there to the scene.
+    // What was learned from the theme's example. Has `error`, `doubt`, `wall_thickness`, and a
+    // `key` that changes when the example is read anew. If the scene can be shown, it also has a
+    // `scene_key`, the TileSet of its `grid`, and the `transform` from that grid to the scene.
     #[func]
     fn get_example_status(theme: Gd<MapGenTheme>) -> VarDictionary {
         let read = PropertyReader::titled("theme");
         let mut status = vdict! { "error" => "", "doubt" => "", "key" => 0, "wall_thickness" => 1 };
-        match theme.bind().example_look(&read) {
-            Ok(None) => {}
-            Err(error) => status.set("error", error.to_string()),
-            Ok(Some(look)) => {
-                match look.example(&read) {
-                    Ok(example) => {
-                        status.set(
-                            "doubt",
-                            example.doubt.map(|it| it.to_string()).unwrap_or_default(),
-                        );
-                        status.set("wall_thickness", example.wall_thickness);
-                    }
-                    Err(error) => status.set("error", error.to_string()),
-                }
-                status.set("key", look.number as i64);
-                status.set("scene_key", look.scene.key as i64);
-                status.set("grid", &look.scene.grid);
-                status.set("transform", look.scene.grid_transform);
+        let look = theme.bind().example_look(&read);
+        let look = match look {
+            Ok(Some(look)) => look,
+            Ok(None) => return status,
+            Err(error) => {
+                status.set("error", error.to_string());
+                return status;
             }
+        };
+        match look.example(&read) {
+            Ok(example) => {
+                if let Some(doubt) = example.doubt {
+                    status.set("doubt", doubt.to_string());
+                }
+                status.set("wall_thickness", example.wall_thickness);
+            }
+            Err(error) => status.set("error", error.to_string()),
         }
+        status.set("key", look.number as i64);
+        status.set("scene_key", look.scene.key as i64);
+        status.set("grid", &look.scene.grid);
+        status.set("transform", look.scene.grid_transform);
         status
     }
 
@@ -191,15 +187,15 @@ impl MapGenEditorPlugin {
         scene_without_scripts(&scene)
     }
 
-    // Paints a map of the generator's settings on new layers under `parent`, and logs nothing. Returns the text of the
-    // error, if there is one.
+    // Paints a map of the generator's settings on new layers under `parent`, and logs nothing.
+    // Returns the text of the error, if there is one.
     #[func]
     fn paint_sample(generator: Gd<MapGenerator>, mut parent: Gd<Node>) -> GString {
         match bake(&generator, &parent) {
             Ok(painted) => {
-                painted
-                    .values_shared()
-                    .for_each(|layer| parent.add_child(&layer.to::<Gd<Node>>()));
+                for layer in painted.values_shared() {
+                    parent.add_child(&layer.to::<Gd<Node>>());
+                }
                 GString::new()
             }
             Err(error) => GString::from(&error.to_string()),
@@ -209,32 +205,30 @@ impl MapGenEditorPlugin {
     // Returns the result of `bake`, or the text of its error.
     #[func]
     fn paint_copies(generator: Gd<MapGenerator>, spawns: Gd<Node>) -> Variant {
-        bake(&generator, &spawns).map_or_else(
-            |error| error.to_string().to_variant(),
-            |made| made.to_variant(),
-        )
+        match bake(&generator, &spawns) {
+            Ok(painted) => painted.to_variant(),
+            Err(error) => error.to_string().to_variant(),
+        }
     }
 
     // Changes whenever a seed would give another map. It is 0 while the settings are refused.
     #[func]
     fn get_recipe_hash(generator: Gd<MapGenerator>) -> i64 {
-        report_of(&generator).recipe.map_or(0, |recipe| {
-            let mut digest = SettingsHash::default();
-            format!(
-                "{:?}",
-                Recipe {
-                    seed: 0,
-                    sketch: None,
-                    ..Recipe::clone(&recipe)
-                }
-            )
-            .hash(&mut digest.hasher);
-            SettingsHasher::default().read_sketch(&generator.clone().upcast(), &mut digest);
-            digest.hasher.finish() as i64
-        })
+        let Some(recipe) = report_of(&generator).recipe else {
+            return 0;
+        };
+        let unseeded = Recipe {
+            seed: 0,
+            sketch: None,
+            ..Recipe::clone(&recipe)
+        };
+        let mut digest = SettingsHash::default();
+        format!("{unseeded:?}").hash(&mut digest.hasher);
+        SettingsHasher::default().read_sketch(&generator.upcast(), &mut digest);
+        digest.hasher.finish() as i64
     }
 
-    // Has the previews and the gallery draw their sketches again.
+    // Makes the previews and the gallery draw their sketches again.
     #[func]
     fn note_file_change() {
         SettingsHasher::note_file_change();
@@ -258,6 +252,30 @@ impl MapGenEditorPlugin {
     fn take_thumbnails(this: Gd<Self>) -> Array<VarDictionary> {
         let gallery = this.bind().gallery.clone();
         gallery.map(|gallery| gallery.take()).unwrap_or_default()
+    }
+}
+
+fn load_panels() -> Option<Gd<Node>> {
+    let mut script = try_load::<GDScript>(&addon_file(PANELS)).ok()?;
+    if !script.can_instantiate() {
+        return None;
+    }
+    script.call("new", &[]).try_to().ok()
+}
+
+/// The flow's index in the generator's `flows`.
+fn slot_of(flow: &Gd<MapGenFlow>, generator: &Gd<MapGenerator>) -> Option<usize> {
+    let generator = generator.bind();
+    let mut flows = generator.flows.0.iter_shared();
+    flows.position(|other| other.as_ref() == Some(flow))
+}
+
+/// The error of the generator's preview, if it is about the flow in `slot`.
+fn preview_error_of_flow(generator: &Gd<MapGenerator>, slot: Option<usize>) -> Option<Error> {
+    let error = report_of(generator).error?;
+    match error {
+        Error::Flow { slot: at_fault, .. } if Some(at_fault as usize) == slot => Some(error),
+        _ => None,
     }
 }
 

@@ -1,4 +1,5 @@
-//! Keeps one generator's preview and configuration warnings up to date. The generator calls it each frame.
+//! Keeps one generator's preview and configuration warnings up to date. The generator calls it each
+//! frame.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -9,7 +10,7 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::map::Metrics;
 use mapgen_core::recipe::Flow;
-use mapgen_core::{Error, Recipe};
+use mapgen_core::{Error, Recipe, Result};
 
 use super::bake::BAKED;
 use super::preview_inputs::PreviewInputs;
@@ -18,7 +19,8 @@ use crate::engine::{Task, Workers};
 use crate::nodes::generator::{EditorPreview, MapGenerator};
 use crate::view::{MapAssets, MapView};
 
-/// A map that is on its way gets this long to arrive. Otherwise a dragged slider would outrun every one.
+/// A map that is on its way gets this long to arrive. Otherwise a dragged slider would outrun every
+/// one.
 const RESTART_DELAY: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Default)]
@@ -40,14 +42,17 @@ struct Pending {
     since: Instant,
 }
 
-/// Tool scripts may run while tiles are painted, so no borrow is held then.
+/// One generator's preview. Tool scripts may run while tiles are painted, so no borrow is held
+/// then.
 #[derive(Default)]
 pub(super) struct Preview {
     inputs: RefCell<PreviewInputs>,
+    /// The hash of the inputs at the last restart, and whether the generator had a real map then.
     seen: Cell<Option<(u64, bool)>>,
     pending: RefCell<Option<Pending>>,
     scene: RefCell<Option<Rc<PreviewScene>>>,
-    /// After painting a map it rests as long as that took, which leaves frames for a dragged slider.
+    /// After painting a map, the preview rests for as long as that took, which leaves frames for a
+    /// dragged slider.
     rests_until: Cell<Option<Instant>>,
     report: RefCell<Report>,
     workers: Workers,
@@ -59,29 +64,19 @@ pub(crate) fn new_preview() -> Rc<dyn EditorPreview> {
 
 impl EditorPreview for Preview {
     fn advance(&self, generator: &Gd<MapGenerator>) {
-        if self
-            .rests_until
-            .get()
-            .is_some_and(|end| Instant::now() < end)
+        if let Some(end) = self.rests_until.get()
+            && Instant::now() < end
         {
             return;
         }
         self.rests_until.take();
         self.receive(generator);
-        if self
-            .pending
-            .borrow()
-            .as_ref()
-            .is_none_or(|pending| pending.since.elapsed() > RESTART_DELAY)
-        {
-            // A tool script may have made a real map.
-            let has_map = MapGenerator::get_map(generator.clone()).is_some();
-            let now = Some((self.inputs.borrow_mut().hash(generator), has_map));
-            if self.seen.replace(now) != now {
-                self.restart(generator, has_map);
-            }
+        if self.may_restart() {
+            self.restart_if_changed(generator);
         }
-        self.scene().inspect(|scene| scene.advance());
+        if let Some(scene) = self.scene() {
+            scene.advance();
+        }
     }
 
     fn stop(&self) {
@@ -96,21 +91,19 @@ impl EditorPreview for Preview {
 
     fn configuration_warnings(&self) -> PackedStringArray {
         let report = self.report.borrow();
-        report
-            .error
-            .iter()
-            .map(Error::to_string)
-            .chain(report.warnings.clone())
-            .map(|text| GString::from(&text))
-            .collect()
+        let mut warnings = PackedStringArray::new();
+        if let Some(error) = &report.error {
+            warnings.push(&error.to_string());
+        }
+        warnings.extend(report.warnings.iter().map(GString::from));
+        warnings
     }
 }
 
 impl Preview {
     pub(super) fn of(generator: &Gd<MapGenerator>) -> Option<Rc<Self>> {
-        (generator.bind().editor_preview()? as Rc<dyn Any>)
-            .downcast()
-            .ok()
+        let preview: Rc<dyn Any> = generator.bind().editor_preview()?;
+        preview.downcast().ok()
     }
 
     pub(super) fn report(&self) -> Report {
@@ -128,6 +121,25 @@ impl Preview {
         self.scene.borrow().clone()
     }
 
+    fn may_restart(&self) -> bool {
+        match &*self.pending.borrow() {
+            Some(pending) => pending.since.elapsed() > RESTART_DELAY,
+            None => true,
+        }
+    }
+
+    fn restart_if_changed(&self, generator: &Gd<MapGenerator>) {
+        // A tool script may have made a real map.
+        let has_map = MapGenerator::get_map(generator.clone()).is_some();
+        let hash = self.inputs.borrow_mut().hash(generator);
+        let now = Some((hash, has_map));
+        let before = self.seen.replace(now);
+        if before != now {
+            self.restart(generator, has_map);
+        }
+    }
+
+    /// Checks the settings, and starts on their map if a preview is wanted.
     fn restart(&self, generator: &Gd<MapGenerator>, has_map: bool) {
         self.pending.take();
         // A preview would cover a room that is being painted by hand.
@@ -138,55 +150,47 @@ impl Preview {
             self.scene.take();
         }
         let mut report = Report::default();
-        report.warnings.extend(if has_map {
-            Vec::new()
-        } else {
-            overwrite_warnings(generator)
-        });
-        report.warnings.extend(
-            generator
-                .bind()
-                .frame_budget()
-                .err()
-                .map(|error| error.to_string()),
-        );
-
-        let recipe = MapGenerator::recipe(generator);
-        match recipe
-            .and_then(|recipe| Ok((MapGenerator::checked_assets(generator, &recipe)?, recipe)))
-        {
-            Ok((assets, recipe)) => {
-                report
-                    .warnings
-                    .extend(assets.themes.warnings.iter().map(ToString::to_string));
-                report.recipe = Some(recipe.clone().into());
-                if is_wanted {
-                    let task = Task::start(Some(&self.workers), async move |token| {
-                        PreviewMap::of(&recipe, token)
-                    });
-                    self.pending.replace(Some(Pending {
-                        task,
-                        assets,
-                        report,
-                        since: Instant::now(),
-                    }));
-                    return;
-                }
-            }
-            Err(error) => report.error = Some(error),
+        if !has_map {
+            report.warnings = overwrite_warnings(generator);
         }
-        self.publish(generator, report);
+        let budget = generator.bind().frame_budget();
+        if let Err(error) = budget {
+            report.warnings.push(error.to_string());
+        }
+
+        let (recipe, assets) = match checked_recipe_and_assets(generator) {
+            Ok(checked) => checked,
+            Err(error) => {
+                report.error = Some(error);
+                self.publish(generator, report);
+                return;
+            }
+        };
+        let theme_warnings = assets.themes.warnings.iter().map(ToString::to_string);
+        report.warnings.extend(theme_warnings);
+        report.recipe = Some(recipe.clone().into());
+        if is_wanted {
+            let task = Task::start(Some(&self.workers), async move |token| {
+                PreviewMap::of(&recipe, token)
+            });
+            self.pending.replace(Some(Pending {
+                task,
+                assets,
+                report,
+                since: Instant::now(),
+            }));
+        } else {
+            self.publish(generator, report);
+        }
     }
 
+    /// Shows the pending map, if it has arrived.
     fn receive(&self, generator: &Gd<MapGenerator>) {
-        let Some(result) = self
-            .pending
-            .borrow()
-            .as_ref()
-            .and_then(|pending| pending.task.take(Duration::ZERO))
-        else {
-            return;
+        let result = match &*self.pending.borrow() {
+            Some(pending) => pending.task.take(Duration::ZERO),
+            None => None,
         };
+        let Some(result) = result else { return };
         let Some(Pending {
             assets, mut report, ..
         }) = self.pending.take()
@@ -195,16 +199,15 @@ impl Preview {
         };
         match result {
             Ok(built) => {
-                report
-                    .warnings
-                    .extend(built.map.warnings().iter().map(ToString::to_string));
+                let map_warnings = built.map.warnings().iter().map(ToString::to_string);
+                report.warnings.extend(map_warnings);
                 report.metrics = Some(built.map.metrics());
                 report.mission = built.map.mission().cloned();
                 let spawn_parent = generator.bind().parent_for_spawns();
                 let began = Instant::now();
                 self.scene.take();
-                self.scene
-                    .replace(PreviewScene::new(built, assets, spawn_parent).map(Rc::new));
+                let scene = PreviewScene::new(built, assets, spawn_parent);
+                self.scene.replace(scene.map(Rc::new));
                 self.rests_until.set(Some(Instant::now() + began.elapsed()));
             }
             Err(error) => report.error = Some(error),
@@ -213,41 +216,44 @@ impl Preview {
     }
 
     fn publish(&self, generator: &Gd<MapGenerator>, report: Report) {
-        if report.error.is_some() {
-            self.scene().inspect(|scene| scene.fade());
+        if report.error.is_some()
+            && let Some(scene) = self.scene()
+        {
+            scene.fade();
         }
         let before = self.configuration_warnings();
         self.report.replace(report);
         if self.configuration_warnings() != before {
-            generator
-                .clone()
-                .upcast::<Node>()
-                .update_configuration_warnings();
+            let mut node = generator.clone().upcast::<Node>();
+            node.update_configuration_warnings();
         }
     }
 }
 
+fn checked_recipe_and_assets(generator: &Gd<MapGenerator>) -> Result<(Recipe, MapAssets)> {
+    let recipe = MapGenerator::recipe(generator)?;
+    let assets = MapGenerator::checked_assets(generator, &recipe)?;
+    Ok((recipe, assets))
+}
+
 /// Warnings of saved content that a generated map would destroy or double.
 fn overwrite_warnings(generator: &Gd<MapGenerator>) -> Vec<String> {
-    if generator.has_meta(BAKED) {
-        let text = "The map is baked, but generate_on_ready is on. The game would make a second map, and erase \
-                    the layers that it paints. Turn generate_on_ready off, or press Clear.";
-        return generator
-            .get("generate_on_ready")
-            .booleanize()
-            .then(|| text.into())
-            .into_iter()
-            .collect();
+    let mut warnings = Vec::new();
+    if !generator.has_meta(BAKED) {
+        for layer in hand_painted_layers(generator) {
+            let name = layer.get_name();
+            warnings.push(format!(
+                "Layer \"{name}\" has hand-painted cells, which generating a map erases. Press Use \
+                 as example to get maps in their look, move them to another layer, or press Clear."
+            ));
+        }
+    } else if generator.get("generate_on_ready").booleanize() {
+        let text = "The map is baked, but generate_on_ready is on. The game would make a second \
+                    map, and erase the layers that it paints. Turn generate_on_ready off, or press \
+                    Clear.";
+        warnings.push(text.into());
     }
-    let warn = |name| {
-        format!(
-            "Layer \"{name}\" has hand-painted cells, which generating a map erases. Press Use as example to get \
-             maps in their look, move them to another layer, or press Clear."
-        )
-    };
-    hand_painted_layers(generator)
-        .map(|layer| warn(layer.get_name()))
-        .collect()
+    warnings
 }
 
 fn hand_painted_layers(generator: &Gd<MapGenerator>) -> impl Iterator<Item = Gd<TileMapLayer>> {

@@ -1,4 +1,5 @@
-//! Hashes all that the preview depends on: the settings, the layers, and the contents of their TileSets.
+//! Hashes all that the preview depends on: the settings, the layers, and the contents of their
+//! TileSets.
 
 use std::hash::{Hash, Hasher};
 
@@ -15,7 +16,7 @@ pub(super) struct PreviewInputs {
 }
 
 impl PreviewInputs {
-    /// It changes when the preview or the warnings must.
+    /// A hash that changes whenever the preview or the warnings must be made again.
     pub(super) fn hash(&mut self, generator: &Gd<MapGenerator>) -> u64 {
         let mut digest = SettingsHash::default();
         self.settings.read(&generator.clone().upcast(), &mut digest);
@@ -24,19 +25,18 @@ impl PreviewInputs {
         }
         generator.has_meta(BAKED).hash(&mut digest.hasher);
         for layer in MapGenerator::painted_layers(generator) {
-            (layer.instance_id(), layer.get_used_rect().has_area()).hash(&mut digest.hasher);
-            (layer.is_y_sort_enabled(), layer.get_name()).hash(&mut digest.hasher);
+            layer.instance_id().hash(&mut digest.hasher);
+            layer.get_used_rect().has_area().hash(&mut digest.hasher);
+            layer.is_y_sort_enabled().hash(&mut digest.hasher);
+            layer.get_name().hash(&mut digest.hasher);
             self.settings.read(&layer.upcast(), &mut digest);
         }
 
         for example in MapGenerator::examples(generator) {
             example.key.hash(&mut digest.hasher);
-            digest.tile_sets.extend(
-                example
-                    .layers
-                    .iter()
-                    .map(|layer| layer.tiles.tile_set.clone()),
-            );
+            for layer in &example.layers {
+                digest.tile_sets.push(layer.tiles.tile_set.clone());
+            }
         }
         self.tile_set_edits
             .watch(digest.tile_sets.into_iter().map(Gd::upcast));

@@ -1,4 +1,5 @@
-//! The nodes that show the preview: internal, unowned children of the target layers, which are never saved.
+//! The nodes that show the preview: internal, unowned children of the target layers, which are
+//! never saved.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -11,21 +12,26 @@ use mapgen_core::{Map, Recipe, Result};
 
 use crate::engine::{CancelToken, NodeRef, all_children, global_transform, scene_without_scripts};
 use crate::results::{GeneratedMap, MapPicture, distinct_color};
-use crate::view::{Geometry, LayerCopies, LayerTemplates, Limit, MapAssets, MapView, Subject};
+use crate::view::{
+    Geometry, LayerCopies, LayerSpec, LayerTemplates, Limit, MapAssets, MapView, Subject,
+};
 
-/// A map of so many cells is painted in one frame, so that it does not flicker under a slider.
+/// A map of up to this many cells is painted in one frame, so that it does not flicker under a
+/// slider.
 const MOST_CELLS_AT_ONCE: i64 = 128 * 128;
-/// More would slow the viewport, and every change of scene tab. A picture stands in for the rest.
+/// More tiles would slow the viewport, and every change of scene tab. A picture stands in for the
+/// rest.
 const MOST_TILES: usize = 80_000;
 const MOST_INSTANCES: usize = 2000;
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
-/// Holds a preview layer's own instance id, which gives away a copy that was made with a duplicated node.
+/// The metadata that holds a preview layer's own instance id. A layer with another id there is a
+/// copy, made when its parent was duplicated.
 const PREVIEW: &str = "_map_generator_preview";
 
 /// What the worker thread makes.
 pub(super) struct PreviewMap {
     pub map: Map,
-    /// For a map whose tiles take several frames.
+    /// Only a large map has one. It is shown while the tiles are painted, over several frames.
     picture: Option<MapPicture>,
 }
 
@@ -41,11 +47,12 @@ impl PreviewMap {
     }
 }
 
-/// Its nodes go when it is dropped.
+/// One map's preview in the scene. Dropping it removes its nodes.
 pub(super) struct PreviewScene {
     pub view: Rc<MapView>,
     layers: LayerCopies,
-    /// The picture that shows until the tiles cover it. It is forgotten, and so stays, if they never will.
+    /// The picture that shows until the tiles cover it. If they never will, this reference is
+    /// cleared so that the picture stays.
     backdrop: Cell<NodeRef<Sprite2D>>,
 }
 
@@ -56,41 +63,19 @@ impl PreviewScene {
         mut assets: MapAssets,
         spawn_parent: NodeRef<Node>,
     ) -> Option<Self> {
-        let hosts = assets
-            .themes
-            .specs
-            .iter()
-            .filter_map(|spec| spec.host.get());
-        hosts.for_each(|host| remove_copied_previews(&host));
+        for host in live_hosts(&assets.themes.specs) {
+            remove_copied_previews(&host);
+        }
         let layers = LayerTemplates::of(&assets.themes.specs).copies("Preview", |_| Vector2::ZERO);
-        layers
-            .specs
-            .iter()
-            .filter_map(|spec| spec.host.get())
-            .for_each(make_inert);
-        let mut floor = layers.specs[0].host.get()?;
+        for layer in live_hosts(&layers.specs) {
+            make_inert(layer);
+        }
+        let floor = layers.specs[0].host.get()?;
 
-        let mut spawns = Node2D::new_alloc();
-        spawns.set_name("Spawns");
-        floor.add_child(&spawns);
-        spawns.set_z_index(1);
-        spawns.set_global_transform(global_transform(
-            &spawn_parent.get().unwrap_or(floor.clone().upcast()),
-        ));
-        let tile_size = assets.themes.specs[0].tile_set.get_tile_size().to_vector2();
-        for (rule, scene) in assets.scenes.iter_mut().enumerate() {
-            *scene = Some(
-                scene
-                    .as_ref()
-                    .map_or_else(|| placeholder(rule, tile_size), scene_without_scripts),
-            );
-        }
-        for room in assets.rooms.iter_mut().flatten().map(Rc::make_mut) {
-            room.scene = scene_without_scripts(&room.scene);
-        }
+        let parent = add_spawn_parent(floor, spawn_parent);
+        use_preview_scenes(&mut assets);
 
         let specs = layers.specs.clone();
-        let parent = NodeRef::to(&spawns.upcast());
         let view = Rc::new(MapView::new(
             Subject::Map(GeneratedMap::of(built.map)),
             assets.into(),
@@ -104,7 +89,8 @@ impl PreviewScene {
             Some(picture) => backdrop = add_backdrop(picture, view.surface.geometry()?),
             None => view.paint_all(),
         }
-        // It claims a large map's layers. A small map's tiles show, which counts towards the preview's rest.
+        // For a large map, this step claims the layers. For a small one it makes the tiles show, so
+        // that their cost counts towards the time that the preview rests.
         view.advance(Limit::OneStep);
         Some(Self {
             view,
@@ -125,18 +111,49 @@ impl PreviewScene {
         if self.view.surface.tiles_painted() >= MOST_TILES && self.view.surface.stop_spreading() {
             self.backdrop.take();
         } else if self.view.surface.blocks_to_paint() == 0 {
-            self.backdrop
-                .take()
-                .get()
-                .into_iter()
-                .for_each(|mut backdrop| backdrop.queue_free());
+            let backdrop = self.backdrop.take();
+            if let Some(mut backdrop) = backdrop.get() {
+                backdrop.queue_free();
+            }
         }
     }
 
-    /// Shows that the settings have moved on to something that has no map.
+    /// Dims the preview, to show that the present settings give no map.
     pub(super) fn fade(&self) {
-        let layers = self.layers.specs.iter().filter_map(|spec| spec.host.get());
-        layers.for_each(|mut layer| layer.set_modulate(Color::WHITE.with_alpha(0.3)));
+        for mut layer in live_hosts(&self.layers.specs) {
+            layer.set_modulate(Color::WHITE.with_alpha(0.3));
+        }
+    }
+}
+
+/// The specs' layers, but for those that were freed.
+fn live_hosts(specs: &[LayerSpec]) -> impl Iterator<Item = Gd<TileMapLayer>> {
+    specs.iter().filter_map(|spec| spec.host.get())
+}
+
+/// Adds a parent for the preview's spawns below `floor`, at the place of the game's `real_parent`.
+fn add_spawn_parent(mut floor: Gd<TileMapLayer>, real_parent: NodeRef<Node>) -> NodeRef<Node> {
+    let mut spawns = Node2D::new_alloc();
+    spawns.set_name("Spawns");
+    floor.add_child(&spawns);
+    spawns.set_z_index(1);
+    let anchor = real_parent.get().unwrap_or(floor.upcast());
+    spawns.set_global_transform(global_transform(&anchor));
+    NodeRef::to(&spawns.upcast())
+}
+
+/// Replaces each scene with a copy without scripts, and each missing one with a placeholder.
+fn use_preview_scenes(assets: &mut MapAssets) {
+    let tile_size = assets.themes.specs[0].tile_set.get_tile_size().to_vector2();
+    for (rule, scene) in assets.scenes.iter_mut().enumerate() {
+        let stand_in = match scene {
+            Some(scene) => scene_without_scripts(scene),
+            None => placeholder(rule, tile_size),
+        };
+        *scene = Some(stand_in);
+    }
+    for room in assets.rooms.iter_mut().flatten().map(Rc::make_mut) {
+        room.scene = scene_without_scripts(&room.scene);
     }
 }
 
@@ -154,7 +171,8 @@ fn placeholder(rule: usize, tile_size: Vector2) -> Gd<PackedScene> {
     scene
 }
 
-/// Bodies, regions and occluders would cost more than the tiles, and do nothing in the editor.
+/// Marks a layer as a preview, and turns off its bodies, regions and occluders. They would cost
+/// more than the tiles, and do nothing in the editor.
 fn make_inert(mut layer: Gd<TileMapLayer>) {
     let id = layer.instance_id();
     layer.set_meta(PREVIEW, &id.to_variant());
@@ -167,9 +185,9 @@ fn remove_copied_previews(host: &Gd<TileMapLayer>) {
     let is_copy = |child: &Gd<Node>| {
         child.has_meta(PREVIEW) && child.get_meta(PREVIEW) != child.instance_id().to_variant()
     };
-    all_children(&host.clone().upcast())
-        .filter(is_copy)
-        .for_each(|mut copy| copy.queue_free());
+    for mut copy in all_children(&host.clone().upcast()).filter(is_copy) {
+        copy.queue_free();
+    }
 }
 
 fn add_backdrop(picture: &MapPicture, mut floor: Geometry) -> NodeRef<Sprite2D> {

@@ -14,10 +14,6 @@ pub(crate) fn addon_file(path: &str) -> String {
             .strip_suffix(MANIFEST)
             .map(String::from)
     };
-    manifests
-        .as_slice()
-        .iter()
-        .find_map(folder_of)
-        .unwrap_or_default()
-        + path
+    let folder = manifests.as_slice().iter().find_map(folder_of);
+    folder.unwrap_or_default() + path
 }

@@ -1,4 +1,5 @@
-//! A canvas item that fog, minimap and overlay draw on, which leaves a node's own `material` and `_draw` to the game.
+//! A child canvas item for the fog, the minimap and the overlay to draw on. That leaves the node's
+//! own `material` and `_draw` free for the game.
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;

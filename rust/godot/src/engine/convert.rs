@@ -42,12 +42,15 @@ pub(crate) fn atlas_coords(tile: Tile) -> Vector2i {
 
 /// The cells of a typed or untyped array. `argument` is its name in the error.
 pub(crate) fn to_cells(array: &AnyArray, argument: &str) -> Result<Vec<Cell>> {
-    let read = |(index, item): (usize, Variant)| {
-        let refuse =
-            |_| Error::setting(format!("{argument}[{index}]"), &item, "must be a Vector2i");
-        item.try_to().map(to_cell).map_err(refuse)
-    };
-    array.iter_shared().enumerate().map(read).collect()
+    let mut cells = Vec::new();
+    for (index, item) in array.iter_shared().enumerate() {
+        let Ok(vector) = item.try_to::<Vector2i>() else {
+            let name = format!("{argument}[{index}]");
+            return Err(Error::setting(name, &item, "must be a Vector2i"));
+        };
+        cells.push(to_cell(vector));
+    }
+    Ok(cells)
 }
 
 pub(crate) fn code_of(error: &Error) -> Code {
@@ -66,10 +69,13 @@ pub(crate) fn code_of(error: &Error) -> Code {
 }
 
 pub(crate) fn to_code(result: Result<()>) -> Code {
-    result.as_ref().map_or_else(code_of, |()| Code::OK)
+    match result {
+        Ok(()) => Code::OK,
+        Err(error) => code_of(&error),
+    }
 }
 
-/// The engine drops a leading U+FEFF from UTF-8, and keeps it in UTF-32.
+/// Converts by way of UTF-32, because the engine drops a leading U+FEFF from UTF-8.
 pub(crate) fn to_text(text: &str) -> GString {
     text.chars().collect::<Vec<_>>().as_slice().into()
 }

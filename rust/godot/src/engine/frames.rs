@@ -1,4 +1,5 @@
-//! Runs the nodes' deferred work. It depends on no node, since one may be paused, freed or outside the tree.
+//! Runs the nodes' deferred work. It depends on no node, since one may be paused, freed or outside
+//! the tree.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,7 +10,8 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use mapgen_core::{Error, Result};
 
-/// The work is `Send`, because a node in a sub-thread process group asks for it there. It runs on the main thread.
+/// Work that runs later, on the main thread. It is `Send` because a node in a sub-thread process
+/// group asks for it from that thread.
 pub(crate) trait Deferred: FnOnce() + Send + Sync + 'static {}
 
 impl<F: FnOnce() + Send + Sync + 'static> Deferred for F {}
@@ -19,27 +21,31 @@ pub(crate) fn at_end_of_frame(work: impl Deferred) {
 }
 
 pub(crate) fn next_frame(work: impl Deferred) {
-    let connect = |tree: Gd<SceneTree>, work| {
-        connect_quietly(
-            tree.upcast(),
-            "process_frame",
-            &once(work),
-            ConnectFlags::ONE_SHOT,
-        );
-    };
-    match is_main_thread().then(scene_tree).flatten() {
-        Some(tree) => connect(tree, work),
-        // The `_init` of a script that extends SceneTree runs before it is the main loop.
-        None => at_end_of_frame(move || match scene_tree() {
-            Some(tree) => connect(tree, work),
-            None => {
-                godot_error!("Generating over several frames needs a SceneTree as the main loop.")
-            }
-        }),
+    if is_main_thread()
+        && let Some(tree) = scene_tree()
+    {
+        on_next_process_frame(tree, work);
+        return;
     }
+    // This is another thread, or the `_init` of a script that extends SceneTree, which runs before
+    // that tree is the main loop.
+    at_end_of_frame(move || match scene_tree() {
+        Some(tree) => on_next_process_frame(tree, work),
+        None => godot_error!("Generating over several frames needs a SceneTree as the main loop."),
+    });
 }
 
-/// Refuses `call` on another thread, unless the node is outside the tree, where any one thread may build on it.
+fn on_next_process_frame(tree: Gd<SceneTree>, work: impl Deferred) {
+    connect_quietly(
+        tree.upcast(),
+        "process_frame",
+        &once(work),
+        ConnectFlags::ONE_SHOT,
+    );
+}
+
+/// Refuses `call` off the main thread if the node is in the tree. Outside the tree, any one thread
+/// may use the node.
 pub(crate) fn require_tree_access(node: &Node, call: &'static str) -> Result<()> {
     if is_main_thread() || !node.is_inside_tree() {
         Ok(())
@@ -48,7 +54,8 @@ pub(crate) fn require_tree_access(node: &Node, call: &'static str) -> Result<()>
     }
 }
 
-/// False in a web export without threads. The project setting lets a game try that on the desktop.
+/// Whether worker threads may be used. A web export may have none, and the project setting lets a
+/// game try that case on the desktop.
 pub(crate) fn has_threads() -> bool {
     let settings = ProjectSettings::singleton();
     let is_allowed = settings
@@ -64,14 +71,20 @@ pub(crate) struct Wakeup(Arc<AtomicBool>);
 
 impl Wakeup {
     pub(crate) fn request(&self, work: impl Deferred) {
-        let is_requested = self.0.clone();
-        if !is_requested.swap(true, Relaxed) {
-            next_frame(move || is_requested.swap(false, Relaxed).then(work).unwrap_or(()));
+        let was_requested = self.0.swap(true, Relaxed);
+        if was_requested {
+            return;
         }
+        let is_requested = self.0.clone();
+        next_frame(move || {
+            is_requested.store(false, Relaxed);
+            work();
+        });
     }
 }
 
-/// gdext's own `connect` makes the editor warn of hot reloading when it quits. The addon is never reloaded.
+/// Connects a signal by a dynamic call. gdext's own `connect` makes the editor warn of hot
+/// reloading when it quits, although the addon is never reloaded.
 pub(super) fn connect_quietly(
     mut source: Gd<Object>,
     signal: &str,
@@ -81,9 +94,11 @@ pub(super) fn connect_quietly(
     source.call("connect", vslice![signal, callable.clone(), flags]);
 }
 
-/// Whether a signal such as `body_entered` is being sent, during which no body or area may come or go.
+/// Whether a signal such as `body_entered` is being sent, during which no body or area may come or
+/// go.
 pub(crate) fn is_in_physics_callback() -> bool {
-    // The engine counts a physics step before it sends those signals, and the tree counts it afterwards.
+    // The engine counts a physics step before it sends those signals, and the tree counts it
+    // afterwards.
     let engine = Engine::singleton();
     is_main_thread()
         && engine.is_in_physics_frame()
@@ -97,11 +112,14 @@ fn scene_tree() -> Option<Gd<SceneTree>> {
 fn once(work: impl Deferred) -> Callable {
     let mut work = Some(work);
     any_thread_callable("map_generator", move |_| {
-        work.take().map_or((), |work| work())
+        if let Some(work) = work.take() {
+            work();
+        }
     })
 }
 
-/// gdext has no `from_sync_fn` in a web build without threads, where every call is on the main thread.
+/// A callable that any thread may call. A web build without threads has no `from_sync_fn`, and
+/// needs none.
 pub(super) fn any_thread_callable(
     name: &'static str,
     function: impl FnMut(&[&Variant]) + Send + Sync + 'static,

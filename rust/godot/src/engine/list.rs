@@ -29,13 +29,7 @@ impl<T: Element> Var for List<T> {
     }
 
     fn var_set(field: &mut Self, value: AnyArray) {
-        let convert = |array: AnyArray| {
-            let items = array
-                .iter_shared()
-                .map(|item| item.try_to::<T>().map_err(|_| item));
-            items.collect::<Result<Array<T>, Variant>>()
-        };
-        match value.try_cast_array().or_else(convert) {
+        match value.try_cast_array().or_else(to_typed) {
             Ok(array) => field.0 = array,
             Err(stray) => {
                 godot_error!("The array was not assigned: its item {stray} has the wrong type.")
@@ -53,3 +47,11 @@ impl<T: Element> Var for List<T> {
 }
 
 impl<T: Element> Export for List<T> {}
+
+/// A typed copy of the array, or else its first item of the wrong type.
+fn to_typed<T: Element>(array: AnyArray) -> Result<Array<T>, Variant> {
+    array
+        .iter_shared()
+        .map(|item| item.try_to::<T>().map_err(|_| item))
+        .collect()
+}

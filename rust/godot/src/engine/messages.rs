@@ -14,10 +14,13 @@ pub(crate) struct WarnOnce(RefCell<BTreeSet<String>>);
 
 impl WarnOnce {
     pub(crate) fn warn(&self, warnings: impl IntoIterator<Item: Display>) {
-        let texts = warnings.into_iter().map(|warning| warning.to_string());
-        texts
-            .filter(|text| self.0.borrow_mut().insert(text.clone()))
-            .for_each(|text| godot_warn!("{text}"));
+        for warning in warnings {
+            let text = warning.to_string();
+            let is_new = self.0.borrow_mut().insert(text.clone());
+            if is_new {
+                godot_warn!("{text}");
+            }
+        }
     }
 }
 
@@ -44,14 +47,15 @@ impl LastError {
 
     pub(crate) fn log(&self, error: &Error) {
         self.set(Some(error));
-        // A player who digs where it is not allowed is part of the game. The other errors are its author's.
+        // A refused edit, such as a player digging where it is not allowed, is normal play. The
+        // other errors are the game maker's to fix.
         if !matches!(error, Error::Edit { .. }) {
             godot_error!("{error}");
         }
     }
 
     pub(crate) fn set(&self, error: Option<&Error>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) =
-            error.map(Error::to_string).unwrap_or_default();
+        let text = error.map(Error::to_string).unwrap_or_default();
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = text;
     }
 }

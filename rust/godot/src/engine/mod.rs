@@ -1,4 +1,5 @@
-//! Small tools for working with Godot. Every other module uses them, and they know none of the addon's classes.
+//! Small tools for working with Godot. Every other module uses them, and they know none of the
+//! addon's classes.
 
 mod addon;
 mod canvas_item;
@@ -36,8 +37,8 @@ pub(crate) use memo::Memo;
 pub(crate) use messages::{LastError, WarnOnce};
 pub(crate) use node_ref::NodeRef;
 pub(crate) use nodes::{
-    all_children, can_take_children, count_in, descendants, global_transform, instantiate, root_is,
-    stored_properties, transform_within, vacate_name,
+    all_children, can_take_children, count_in, descendants, global_transform, instantiate,
+    is_stored, root_is, stored_properties, transform_within, vacate_name,
 };
 pub(crate) use optional_array::OptionalArray;
 pub(crate) use scene_copy::{

@@ -7,7 +7,8 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
-/// It can be exported, and then reads as null once freed.
+/// A node held by its instance id. As an exported property, it reads as null once the node is
+/// freed.
 pub(crate) struct NodeRef<T> {
     id: Option<InstanceId>,
     class: PhantomData<fn() -> T>,
@@ -31,7 +32,8 @@ impl<T: Inherits<Node>> NodeRef<T> {
 }
 
 impl NodeRef<Node> {
-    /// The node that a `generator` property names: the one that was set, or else its owner's parent.
+    /// The node that a `generator` property names: the one that was set, or else its owner's
+    /// parent.
     pub(crate) fn or_parent_of(self, owner: &Node) -> Option<Gd<Node>> {
         self.get().or_else(|| owner.get_parent())
     }

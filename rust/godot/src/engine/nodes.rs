@@ -15,17 +15,19 @@ pub(crate) fn descendants(root: &Gd<Node>) -> Vec<Gd<Node>> {
         .collect()
 }
 
-/// The children, internal ones included.
-pub(crate) fn all_children(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    node.get_children_ex()
-        .include_internal(true)
-        .done()
-        .iter_shared()
-        .collect::<Vec<_>>()
-        .into_iter()
+/// `node`, its parent, and so on up to the root.
+pub(super) fn self_and_ancestors(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
+    successors(Some(node.clone()), |node| node.get_parent())
 }
 
-/// In the editor the instance remembers its scene, so that a baked one is saved as its differences alone.
+/// The children, internal ones included.
+pub(crate) fn all_children(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let children = node.get_children_ex().include_internal(true).done();
+    children.iter_shared().collect::<Vec<_>>().into_iter()
+}
+
+/// Instantiates a scene. In the editor the instance remembers its scene, so that a baked instance
+/// is saved as only its differences from that.
 pub(crate) fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
     let is_editor = Engine::singleton().is_editor_hint();
     let state = if is_editor {
@@ -36,12 +38,13 @@ pub(crate) fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
     scene.instantiate_ex().edit_state(state).done()
 }
 
-/// A node refuses children while it is making its own ready.
+/// Whether `add_child` would work now. A node refuses new children while it is making its present
+/// ones ready.
 pub(crate) fn can_take_children(node: &Gd<Node>) -> bool {
     !node.is_inside_tree() || node.is_node_ready()
 }
 
-/// The engine's own is stale outside the tree.
+/// The node's global transform. Outside the tree it is worked out here, as the engine's is stale.
 pub(crate) fn global_transform(node: &Gd<Node>) -> Transform2D {
     match node.clone().try_cast::<CanvasItem>() {
         Ok(item) if item.is_inside_tree() => item.get_global_transform(),
@@ -51,7 +54,7 @@ pub(crate) fn global_transform(node: &Gd<Node>) -> Transform2D {
 
 /// From the node's own coordinates to those of `ancestor`, or of the canvas.
 pub(crate) fn transform_within(node: &Gd<Node>, ancestor: Option<&Gd<Node>>) -> Transform2D {
-    successors(Some(node.clone()), |node| node.get_parent())
+    self_and_ancestors(node)
         .take_while(|node| Some(node) != ancestor)
         .map_while(|node| node.try_cast::<CanvasItem>().ok())
         .fold(Transform2D::IDENTITY, |inner, item| {
@@ -65,19 +68,25 @@ pub(crate) fn stored_properties(class: &str) -> Vec<String> {
         .class_get_property_list_ex(class)
         .no_inheritance(true)
         .done();
-    let is_stored = |usage: u64| usage & PropertyUsageFlags::STORAGE.ord() != 0;
-    let stored = listed
+    listed
         .iter_shared()
-        .filter(|property| is_stored(property.at("usage").to::<i64>() as u64));
-    stored
+        .filter(is_stored)
         .map(|property| property.at("name").to_string())
         .collect()
+}
+
+/// Whether a scene file stores the property that this entry of a property list describes.
+pub(crate) fn is_stored(property: &VarDictionary) -> bool {
+    let usage = property.at("usage").to::<i64>() as u64;
+    usage & PropertyUsageFlags::STORAGE.ord() != 0
 }
 
 /// Renames a child that is about to be freed, if it has the name that `newcomer` wants.
 pub(crate) fn vacate_name(parent: &Node, newcomer: &Node) {
     let holder = parent.get_node_or_null(&NodePath::from(&newcomer.get_name()));
-    if let Some(mut old) = holder.filter(|old| old.is_queued_for_deletion()) {
+    if let Some(mut old) = holder
+        && old.is_queued_for_deletion()
+    {
         let id = old.instance_id();
         old.set_name(&format!("Removed_{id}"));
     }
@@ -94,16 +103,18 @@ pub(crate) fn root_is(scene: &Gd<PackedScene>, class: &str) -> bool {
     }
 }
 
-/// How many of the scene's nodes are of this class, read likewise.
+/// How many of the scene's nodes are of this class, read without making any of them.
 pub(crate) fn count_in(scene: &Gd<PackedScene>, class: &str) -> usize {
     let Some(state) = scene.get_state() else {
         return 0;
     };
-    let count = |index| match state.get_node_instance(index) {
-        Some(inner) => count_in(&inner, class),
-        None => ClassDb::singleton()
-            .is_parent_class(&state.get_node_type(index), class)
-            .into(),
-    };
-    (0..state.get_node_count()).map(count).sum()
+    let mut count = 0;
+    for index in 0..state.get_node_count() {
+        if let Some(inner) = state.get_node_instance(index) {
+            count += count_in(&inner, class);
+        } else if ClassDb::singleton().is_parent_class(&state.get_node_type(index), class) {
+            count += 1;
+        }
+    }
+    count
 }

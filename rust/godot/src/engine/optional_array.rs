@@ -36,6 +36,7 @@ impl ToGodot for OptionalArray {
     }
 }
 
-// SAFETY: the only default value is `empty()`, which is read-only and has no items that could change.
+// SAFETY: the only default value is `empty()`, which is read-only and has no items that could
+// change.
 #[allow(unsafe_code)]
 unsafe impl GodotImmutable for OptionalArray {}

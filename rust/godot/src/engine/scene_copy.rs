@@ -1,11 +1,13 @@
-//! A scene's look without its behaviour, for the preview and for examples. No script is even constructed.
+//! A scene's look without its behaviour, for the preview and for examples. No script is even
+//! constructed.
 
 use godot::classes::{ClassDb, SceneState};
 use godot::prelude::*;
 
 use super::descendants;
 
-/// These are kept. Of any other 2D node only the transform and the children are.
+/// The classes that a copy keeps, besides plain `Node`. Any other node gets a `Node2D` as a
+/// stand-in, which keeps only its transform and its children.
 const VISUAL: [&str; 9] = [
     "Sprite2D",
     "AnimatedSprite2D",
@@ -19,8 +21,9 @@ const VISUAL: [&str; 9] = [
 ];
 /// Marks a stand-in for what is not on the map, such as a player's HUD.
 const ELSEWHERE: &str = "_map_generator_elsewhere";
-/// Hold the class that a stand-in replaces, and the file of the scene that a node is an instance of.
+/// The metadata that holds the class that a stand-in replaces.
 const CLASS: &str = "_map_generator_class";
+/// The metadata that holds the file name of the scene that a node is an instance of.
 const SCENE: &str = "_map_generator_scene";
 
 /// The class that a node of a copy has in the real scene.
@@ -73,35 +76,40 @@ pub(crate) fn instantiate_without_scripts(scene: &Gd<PackedScene>) -> Option<Gd<
     let state = scene
         .get_state()
         .filter(|state| state.get_node_count() > 0)?;
-    let mut root = make(&state, 0)?;
+    let mut root = make_node(&state, 0)?;
     root.set_name(&GString::from(&state.get_node_name(0)));
     copy_properties(&state, 0, &mut root);
     for index in 1..state.get_node_count() {
-        // An entry that makes no node changes one of an inherited or instanced scene.
-        let node = find(&root, state.get_node_path(index)).or_else(|| add(&state, index, &root));
-        node.into_iter()
-            .for_each(|mut node| copy_properties(&state, index, &mut node));
+        // If the node exists already, this entry changes a node of an inherited or instanced scene.
+        let node =
+            find_node(&root, state.get_node_path(index)).or_else(|| add_node(&state, index, &root));
+        if let Some(mut node) = node {
+            copy_properties(&state, index, &mut node);
+        }
     }
     Some(root)
 }
 
-fn add(state: &Gd<SceneState>, index: i32, root: &Gd<Node>) -> Option<Gd<Node>> {
-    let mut parent = find(root, state.get_node_path_ex(index).for_parent(true).done())?;
-    let mut node = make(state, index)?;
+fn add_node(state: &Gd<SceneState>, index: i32, root: &Gd<Node>) -> Option<Gd<Node>> {
+    let parent_path = state.get_node_path_ex(index).for_parent(true).done();
+    let mut parent = find_node(root, parent_path)?;
+    let mut node = make_node(state, index)?;
     node.set_name(&GString::from(&state.get_node_name(index)));
     parent.add_child(&node);
-    if (0..parent.get_child_count()).contains(&state.get_node_index(index)) {
-        parent.move_child(&node, state.get_node_index(index));
+    let position = state.get_node_index(index);
+    if (0..parent.get_child_count()).contains(&position) {
+        parent.move_child(&node, position);
     }
     Some(node)
 }
 
-/// `set_name` turns the `@` of a name that the engine made up into `_`.
-fn find(root: &Gd<Node>, path: NodePath) -> Option<Gd<Node>> {
+/// The copy's node at a path of the real scene. Names that the engine made up contain `@`, which
+/// `set_name` has turned into `_`.
+fn find_node(root: &Gd<Node>, path: NodePath) -> Option<Gd<Node>> {
     root.get_node_or_null(&path.to_string().replace('@', "_"))
 }
 
-fn make(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
+fn make_node(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
     if let Some(inner) = state.get_node_instance(index) {
         let mut node = instantiate_without_scripts(&inner)?;
         node.set_meta(SCENE, &inner.get_path().get_file().to_variant());
@@ -111,7 +119,8 @@ fn make(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
     let classes = ClassDb::singleton();
     if class == "Node" || VISUAL.iter().any(|&visual| class == visual) {
         return classes.instantiate(&class).try_to().ok();
-    } else if !classes.class_exists(&class) {
+    }
+    if !classes.class_exists(&class) {
         return None;
     }
     let mut node = Node2D::new_alloc().upcast::<Node>();

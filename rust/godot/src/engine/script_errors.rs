@@ -1,4 +1,5 @@
-//! Notices that a script has failed. The engine only logs that, and the call returns as if all were well.
+//! Notices that a script has failed. The engine only logs that, and the call returns as if all were
+//! well.
 
 use godot::classes::{ClassDb, GDScript, Os};
 use godot::prelude::*;
@@ -17,25 +18,26 @@ func _log_error(_function: String, file: String, line: int, code: String, reason
 \t\tfirst = '%s (%s:%d)' % [reason if reason else code, file, line]
 ";
 
-/// Returns the first error that this thread logged during `work`. Before Godot 4.5 it can tell of none.
+/// Returns the first error that this thread logged during `work`. Before Godot 4.5, which added
+/// `Logger`, it always returns `None`.
 pub(crate) fn first_error_in(work: impl FnOnce()) -> Option<String> {
-    let logger = ClassDb::singleton().class_exists("Logger").then(|| {
-        let mut script = GDScript::new_gd();
-        script.set_source_code(&format!("@tool\n{LOGGER}"));
-        script.reload();
-        script.call("new", &[])
-    });
-    logger
-        .as_ref()
-        .inspect(|&logger| _ = Os::singleton().call("add_logger", std::slice::from_ref(logger)));
+    if !ClassDb::singleton().class_exists("Logger") {
+        work();
+        return None;
+    }
+    let logger = new_logger();
+    Os::singleton().call("add_logger", std::slice::from_ref(&logger));
     work();
-    Os::singleton().call("remove_logger", std::slice::from_ref(logger.as_ref()?));
-    Some(
-        logger?
-            .try_to::<Gd<RefCounted>>()
-            .ok()?
-            .get("first")
-            .to_string(),
-    )
-    .filter(|error| !error.is_empty())
+    Os::singleton().call("remove_logger", std::slice::from_ref(&logger));
+
+    let logger = logger.try_to::<Gd<RefCounted>>().ok()?;
+    let error = logger.get("first").to_string();
+    (!error.is_empty()).then_some(error)
+}
+
+fn new_logger() -> Variant {
+    let mut script = GDScript::new_gd();
+    script.set_source_code(&format!("@tool\n{LOGGER}"));
+    script.reload();
+    script.call("new", &[])
 }

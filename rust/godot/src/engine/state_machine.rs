@@ -9,6 +9,15 @@ enum MachineState<Work> {
     Running(Work),
 }
 
+impl<Work> MachineState<Work> {
+    fn running_or_idle(work: Option<Work>) -> Self {
+        match work {
+            Some(work) => Self::Running(work),
+            None => Self::Idle,
+        }
+    }
+}
+
 /// No borrow outlasts a call, so the game's code may change the state from inside a step.
 pub(crate) struct StateMachine<Work> {
     state: RefCell<MachineState<Work>>,
@@ -35,11 +44,12 @@ impl<Work: Clone> StateMachine<Work> {
     pub(crate) fn replace(&self, next: Option<Work>) -> Option<Work> {
         let old = self.work();
         let is_due = matches!(*self.state.borrow(), MachineState::Due(_));
-        self.state.replace(if is_due {
+        let state = if is_due {
             MachineState::Due(next)
         } else {
-            next.map_or(MachineState::Idle, MachineState::Running)
-        });
+            MachineState::running_or_idle(next)
+        };
+        self.state.replace(state);
         old
     }
 
@@ -49,16 +59,13 @@ impl<Work: Clone> StateMachine<Work> {
 
     /// Leaves `Due`, and tells whether that was the state.
     pub(crate) fn take_due(&self) -> bool {
-        matches!(
-            self.state.replace(
-                self.work()
-                    .map_or(MachineState::Idle, MachineState::Running)
-            ),
-            MachineState::Due(_)
-        )
+        let next = MachineState::running_or_idle(self.work());
+        let previous = self.state.replace(next);
+        matches!(previous, MachineState::Due(_))
     }
 
-    /// Runs a step that adds or removes nodes. Steps must not nest, so inside another it does nothing.
+    /// Runs a step that adds or removes nodes. Steps must not nest, so inside another it does
+    /// nothing.
     pub(crate) fn step<T>(&self, step: impl FnOnce() -> T) -> Option<T> {
         /// Ends the step even if it panics, which would otherwise block every later one.
         struct Guard<'a>(&'a Cell<bool>);
@@ -67,7 +74,11 @@ impl<Work: Clone> StateMachine<Work> {
                 self.0.set(false);
             }
         }
-        let _guard = (!self.is_in_step.replace(true)).then(|| Guard(&self.is_in_step))?;
+        if self.is_in_step.get() {
+            return None;
+        }
+        self.is_in_step.set(true);
+        let _guard = Guard(&self.is_in_step);
         Some(step())
     }
 }

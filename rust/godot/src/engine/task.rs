@@ -1,4 +1,5 @@
-//! Work on plain Rust data, for `generate_async`, the streamer and the editor: on a thread or, with none, in steps.
+//! Work on plain Rust data, for `generate_async`, the streamer and the editor: on a thread or, with
+//! none, in steps.
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,7 +49,8 @@ pub(crate) struct Workers(Arc<()>);
 type Steps<T> = Pin<Box<dyn Future<Output = Result<T>>>>;
 
 enum TaskState<T> {
-    /// For a free thread. It gives the work's steps.
+    /// Waits for a free thread. Holds the function that makes the work's steps, and the node's
+    /// count of [`Workers`].
     Waiting(Arc<dyn Fn() -> Steps<T> + Send + Sync>, Weak<()>),
     OnThread(JoinHandle<()>, mpsc::Receiver<Result<T>>),
     InSteps(Steps<T>),
@@ -62,7 +64,8 @@ pub(crate) struct Task<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    /// With no `workers`, or where no thread can be started, the work is done within the calls of [`Task::take`].
+    /// With no `workers`, or where no thread can be started, the work is done within the calls of
+    /// [`Task::take`].
     pub(crate) fn start(
         workers: Option<&Workers>,
         work: impl AsyncFn(&CancelToken) -> Result<T> + Send + Sync + 'static,
@@ -70,16 +73,16 @@ impl<T: Send + 'static> Task<T> {
         let token = Arc::<CancelToken>::default();
         let work = Arc::new(work);
         let own_token = token.clone();
-        let steps = move || -> Steps<T> {
+        let make_steps = move || -> Steps<T> {
             let token = own_token.clone();
             let work = work.clone();
             Box::pin(async move { work(&token).await })
         };
         let state = match workers {
             Some(workers) => {
-                TaskState::Waiting(Arc::new(steps), Arc::downgrade(&workers.0)).started()
+                TaskState::Waiting(Arc::new(make_steps), Arc::downgrade(&workers.0)).started()
             }
-            None => TaskState::InSteps(steps()),
+            None => TaskState::InSteps(make_steps()),
         };
         Self {
             token,
@@ -91,20 +94,16 @@ impl<T: Send + 'static> Task<T> {
         f64::from_bits(self.token.progress.load(Relaxed))
     }
 
-    /// The result, once. Without a thread, it does steps until `time` is up, and at least one.
+    /// Returns the result if it is ready, and only once. Without a thread, it first does steps
+    /// until `time` is up, and at least one.
     pub(crate) fn take(&self, time: Duration) -> Option<Result<T>> {
         let mut state = self.state.replace(TaskState::Done).started();
-        let began = Instant::now();
         let result = match &mut state {
-            TaskState::OnThread(_, result) => result.try_recv().ok(),
-            TaskState::InSteps(work) => loop {
-                let result = catch_panic(|| steps::step(work.as_mut()).transpose()).transpose();
-                if result.is_some() || began.elapsed() >= time {
-                    break result;
-                }
-            },
+            TaskState::OnThread(_, receiver) => receiver.try_recv().ok(),
+            TaskState::InSteps(work) => run_steps(work, time),
             TaskState::Waiting(..) | TaskState::Done => None,
         };
+        // A thread's handle is kept even after its result, so that the thread can be joined.
         if result.is_none() || matches!(state, TaskState::OnThread(..)) {
             self.state.replace(state);
         }
@@ -113,28 +112,40 @@ impl<T: Send + 'static> Task<T> {
 }
 
 impl<T: Send + 'static> TaskState<T> {
+    /// Moves waiting work to a thread if one is free. Any other state stays as it is.
     fn started(self) -> Self {
-        let Self::Waiting(work, workers) = &self else {
+        let Self::Waiting(make_steps, workers) = &self else {
             return self;
         };
-        // The node's own `Workers` is one of the count.
+        // The count includes the node's own `Workers`, besides one for each thread.
         if workers.strong_count() > MOST_THREADS {
             return self;
         }
-        let own_work = work.clone();
+        let make_steps_on_thread = make_steps.clone();
         let slot = workers.upgrade();
-        let (sender, result) = mpsc::channel();
+        let (sender, receiver) = mpsc::channel();
         let run = move || {
-            _ = sender.send(catch_panic(|| steps::finish(own_work())));
+            _ = sender.send(catch_panic(|| steps::finish(make_steps_on_thread())));
             drop(slot);
         };
-        let thread = thread::Builder::new()
-            .name("map_generator".into())
-            .spawn(run);
-        thread.map_or_else(
-            |_| Self::InSteps(work()),
-            |thread| Self::OnThread(thread, result),
-        )
+        let builder = thread::Builder::new().name("map_generator".into());
+        match builder.spawn(run) {
+            Ok(thread) => Self::OnThread(thread, receiver),
+            Err(_) => Self::InSteps(make_steps()),
+        }
+    }
+}
+
+/// Does steps until the work ends or `time` is up, and at least one.
+fn run_steps<T>(work: &mut Steps<T>, time: Duration) -> Option<Result<T>> {
+    let began = Instant::now();
+    loop {
+        match catch_panic(|| Ok(steps::step(work.as_mut()))) {
+            Ok(Some(result)) => return Some(result),
+            Ok(None) if began.elapsed() >= time => return None,
+            Ok(None) => {}
+            Err(error) => return Some(Err(error)),
+        }
     }
 }
 
@@ -145,9 +156,9 @@ impl<T> Drop for Task<T> {
         if let TaskState::OnThread(thread, _) = self.state.replace(TaskState::Done) {
             threads.push(thread);
         }
-        threads
-            .extract_if(.., |thread| thread.is_finished())
-            .for_each(|thread| _ = thread.join());
+        for finished in threads.extract_if(.., |thread| thread.is_finished()) {
+            _ = finished.join();
+        }
     }
 }
 
@@ -156,9 +167,11 @@ pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::WorkerDied))
 }
 
-/// No thread may outlive the library that holds its code.
+/// Waits for the threads of dropped tasks, since none may outlive the library that holds its code.
 pub(crate) fn join_abandoned_tasks() {
-    abandoned().drain(..).for_each(|thread| _ = thread.join());
+    for thread in abandoned().drain(..) {
+        _ = thread.join();
+    }
 }
 
 fn abandoned() -> MutexGuard<'static, Vec<JoinHandle<()>>> {

@@ -13,15 +13,16 @@ use crate::engine::{EachFrame, FrameLoop, NodeRef, to_cell};
 const MAX_RADIUS: i64 = 256;
 /// Above the tiles and whatever stands on them.
 const Z_INDEX: i32 = 100;
-/// The texture reaches so many cells past the viewer, for other viewports that show the same world.
+/// The texture reaches this many cells past the viewer, for other viewports that show the same
+/// world.
 const TEXTURE_RADIUS: i32 = 96;
-/// The fog reaches so many cells past the screen, so that a camera that jumps uncovers nothing.
+/// The fog reaches this many cells past the screen, so that a camera that jumps uncovers nothing.
 const OVERHANG: i32 = 512;
 
 /// Fog of war: hides what `viewer` has never seen, and dims what it does not see now.
 ///
-/// Add it as a child of a [MapGenerator] or a [MapGenStreamer]. What is seen is marked as explored in the
-/// map, and so is saved with it.
+/// Add it as a child of a [MapGenerator] or a [MapGenStreamer]. What is seen is marked as explored
+/// in the map, and so is saved with it.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
 pub(crate) struct MapGenFog {
@@ -44,12 +45,13 @@ pub(crate) struct MapGenFog {
     #[init(val = Color::BLACK.with_alpha(0.6))]
     explored_color: Color,
 
-    /// Sight may be asked for many times in a frame, and the texture is drawn once.
+    /// Sight and the texture each have a tracker, because sight may be updated many times in a
+    /// frame, and the texture only once.
     sight_tracker: ChangeTracker,
     texture_tracker: ChangeTracker,
     /// The viewer's cell and the radius that `visible` was computed for.
     eye: Option<(Cell, i32)>,
-    /// Sorted.
+    /// The cells in sight, sorted.
     visible: Vec<Cell>,
     sight_has_changed: bool,
     texture: Option<CellTexture>,
@@ -106,8 +108,9 @@ impl EachFrame for MapGenFog {
 
     fn end_frame(this: Gd<Self>) {
         let has_changed = Self::update(&this, |fog| {
-            fog.update_sight()
-                .inspect(|source| fog.update_texture(source));
+            if let Some(source) = fog.update_sight() {
+                fog.update_texture(&source);
+            }
             std::mem::take(&mut fog.sight_has_changed)
         });
         if has_changed {
@@ -117,20 +120,15 @@ impl EachFrame for MapGenFog {
 }
 
 impl MapGenFog {
+    /// Brings `visible` up to date. Returns what the fog follows, or `None` if there is no fog.
     fn update_sight(&mut self) -> Option<Source> {
-        // In the editor, fog would only hide the preview.
-        let Some(source) = self
-            .source()
-            .filter(|_| !Engine::singleton().is_editor_hint())
-        else {
-            (
-                self.sight_tracker,
-                self.texture_tracker,
-                self.eye,
-                self.texture,
-            ) = Default::default();
-            self.set_visible_cells(Vec::new());
-            return None;
+        let source = match self.source() {
+            // In the editor, fog would only hide the preview.
+            Some(source) if !Engine::singleton().is_editor_hint() => source,
+            _ => {
+                self.reset();
+                return None;
+            }
         };
         let changes = self.sight_tracker.catch_up(&source.cells);
         let radius = self.radius.clamp(0, MAX_RADIUS) as i32;
@@ -138,25 +136,35 @@ impl MapGenFog {
         let is_near = |area: &Rect| eye.is_some_and(|eye| reach_of(eye).intersects(*area));
         if changes.is_reset || eye != self.eye || changes.changed.iter().any(is_near) {
             self.eye = eye;
-            self.set_visible_cells(
-                eye.map(|eye| seen_from(&source.cells, eye))
-                    .unwrap_or_default(),
-            );
+            let visible = match eye {
+                Some(eye) => seen_from(&source.cells, eye),
+                None => Vec::new(),
+            };
+            self.set_visible_cells(visible);
             source.cells.mark_explored(self.visible.iter().copied());
         }
         Some(source)
     }
 
+    fn reset(&mut self) {
+        self.sight_tracker = ChangeTracker::default();
+        self.texture_tracker = ChangeTracker::default();
+        self.eye = None;
+        self.texture = None;
+        self.set_visible_cells(Vec::new());
+    }
+
     fn update_texture(&mut self, source: &Source) {
         let changes = self.texture_tracker.catch_up(&source.cells);
         let parent = self.base().get_canvas_item();
-        let own = self.base().get_global_transform();
+        let to_own = self.base().get_global_transform().affine_inverse();
         let tint = self.base().get_self_modulate();
         let to_screen = self.base().get_canvas_transform() * source.plane;
         let screen = cells_under(self.base().get_viewport_rect(), to_screen);
-        let view = self.eye.map_or(screen, |(cell, _)| {
-            screen.union(Rect::of_cell(cell).grown(TEXTURE_RADIUS))
-        });
+        let view = match self.eye {
+            Some((cell, _)) => screen.union(Rect::of_cell(cell).grown(TEXTURE_RADIUS)),
+            None => screen,
+        };
         let texture = self.texture.get_or_insert_with(|| {
             let mut texture = CellTexture::new(parent, Z_INDEX, include_str!("fog.gdshaderinc"));
             texture.set_in_sight(&self.visible);
@@ -166,16 +174,16 @@ impl MapGenFog {
         texture.set_uniform("unseen_color", self.unseen_color);
         texture.set_uniform("explored_color", self.explored_color);
         texture.set_uniform("tint", tint);
-        texture.draw(screen.grown(OVERHANG), own.affine_inverse() * source.plane);
+        texture.draw(screen.grown(OVERHANG), to_own * source.plane);
     }
 
     fn set_visible_cells(&mut self, cells: Vec<Cell>) {
         if cells != self.visible {
             self.visible = cells;
             self.sight_has_changed = true;
-            self.texture
-                .iter_mut()
-                .for_each(|texture| texture.set_in_sight(&self.visible));
+            if let Some(texture) = &mut self.texture {
+                texture.set_in_sight(&self.visible);
+            }
         }
     }
 }

@@ -3,7 +3,8 @@
 pub(crate) mod generator;
 mod streamer;
 
-// The companions: each shows or serves what a generator or a streamer has made, and finds it through `following`.
+// The companions: each shows or serves what a generator or a streamer has made, and finds it
+// through `following`.
 mod fog;
 mod following;
 mod minimap;

@@ -1,4 +1,5 @@
-//! A texture with one texel for each cell near the view, and a rectangle that a shader draws from it.
+//! A texture with one texel for each cell near the view, and a rectangle that a shader draws from
+//! it.
 //!
 //! Fog and minimap both draw this way, so neither costs more on a larger map.
 
@@ -16,7 +17,7 @@ use crate::engine::ChildCanvasItem;
 /// The bits of a texel above the cell's state. `cell_texture.gdshaderinc` reads them.
 const EXPLORED: u8 = 8;
 const IN_SIGHT: u8 = 16;
-/// The texture follows the view in steps of so many cells.
+/// The texture follows the view in steps of this many cells.
 const STEP: i32 = 32;
 
 pub(crate) struct CellTexture {
@@ -24,7 +25,8 @@ pub(crate) struct CellTexture {
     material: Gd<ShaderMaterial>,
     texture: Gd<ImageTexture>,
     area: Rect,
-    /// The cell's state with those bits, and its feature.
+    /// Two bytes for each cell: its state with the `EXPLORED` bit, and its feature. `IN_SIGHT` is
+    /// added on upload.
     texels: Grid<[u8; 2]>,
     in_sight: Vec<Cell>,
     needs_upload: bool,
@@ -81,8 +83,9 @@ impl CellTexture {
             let part = changed.intersection(self.area);
             if !part.is_empty() {
                 let texels = source.cells.sample(part, texel);
-                part.cells()
-                    .for_each(|cell| self.texels[cell - self.area.min] = texels[cell - part.min]);
+                for cell in part.cells() {
+                    self.texels[cell - self.area.min] = texels[cell - part.min];
+                }
                 self.needs_upload = true;
             }
         }
@@ -95,7 +98,8 @@ impl CellTexture {
 
     /// Draws the shader over the cells of `cover`. `plane` takes cells to the parent's coordinates.
     pub(crate) fn draw(&mut self, cover: Rect, plane: Transform2D) {
-        if std::mem::take(&mut self.needs_upload) {
+        if self.needs_upload {
+            self.needs_upload = false;
             self.upload();
         }
         let cover = in_steps(cover).moved(self.area.min * -1);
@@ -112,21 +116,14 @@ impl CellTexture {
 
     fn upload(&mut self) {
         let mut texels = self.texels.clone();
-        for &cell in self
-            .in_sight
-            .iter()
-            .filter(|&&cell| self.area.contains(cell))
-        {
-            texels[cell - self.area.min][0] |= EXPLORED | IN_SIGHT;
+        for &cell in &self.in_sight {
+            if self.area.contains(cell) {
+                texels[cell - self.area.min][0] |= EXPLORED | IN_SIGHT;
+            }
         }
         let size = texels.size();
-        let image = Image::create_from_data(
-            size.x,
-            size.y,
-            false,
-            Format::RG8,
-            &texels.values().as_flattened().into(),
-        );
+        let bytes = texels.values().as_flattened().into();
+        let image = Image::create_from_data(size.x, size.y, false, Format::RG8, &bytes);
         if self.texture.get_size() == corner_of(size) {
             self.texture.update(image.as_ref());
         } else {
@@ -143,17 +140,18 @@ pub(crate) fn cells_under(rect: Rect2, plane: Transform2D) -> Rect {
     Rect::of_cell(cell_at(cells.position)).union(Rect::of_cell(cell_at(cells.end())))
 }
 
-/// The cell that holds a point of the plane of cells. Far points give a cell at the end of the world.
+/// The cell that holds a point of the plane of cells. Far points give a cell at the end of the
+/// world.
 pub(crate) fn cell_at(point: Vector2) -> Cell {
-    [point.x, point.y]
-        .map(|value| (value.floor() as i32).clamp(-REACH, REACH))
-        .into()
+    let to_whole = |value: real| (value.floor() as i32).clamp(-REACH, REACH);
+    Cell::new(to_whole(point.x), to_whole(point.y))
 }
 
 pub(crate) fn corner_of(cell: Cell) -> Vector2 {
     Vector2::new(cell.x as real, cell.y as real)
 }
 
+/// Grows `area` until its edges lie on multiples of `STEP`.
 fn in_steps(area: Rect) -> Rect {
     let steps = area.blocks(STEP);
     Rect {
@@ -163,8 +161,6 @@ fn in_steps(area: Rect) -> Rect {
 }
 
 fn texel(map: &Map, cell: Cell) -> [u8; 2] {
-    [
-        map.state(cell) as u8 | if map.is_explored(cell) { EXPLORED } else { 0 },
-        map.feature_id(cell),
-    ]
+    let explored = if map.is_explored(cell) { EXPLORED } else { 0 };
+    [map.state(cell) as u8 | explored, map.feature_id(cell)]
 }

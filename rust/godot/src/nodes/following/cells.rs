@@ -16,13 +16,14 @@ use crate::view::{SharedWorld, ShownChunks};
 /// A generator's map, or the loaded chunks of a streamer's world.
 #[derive(Clone)]
 pub(crate) enum FollowedCells {
-    /// With the part that counts, if it is not all.
+    /// A map and, if only a part of it is followed, the chunks of that part.
     Map(Gd<GeneratedMap>, Option<ShownChunks>),
     World(SharedWorld),
 }
 
 impl FollowedCells {
-    /// What `read` says of each cell of `area`, whose corner becomes (0, 0). Cells that are not followed get the default.
+    /// What `read` says of each cell of `area`, whose corner becomes (0, 0). Cells that are not
+    /// followed get the default.
     pub(crate) fn sample<T: Copy + Default>(
         &self,
         area: Rect,
@@ -41,7 +42,7 @@ impl FollowedCells {
         values
     }
 
-    /// `work` must not run the game's code, which might edit the level.
+    /// Lends the level to `work`, which must not run the game's code, which might edit the level.
     pub(crate) fn with_level<T>(&self, work: impl FnOnce(&Level<dyn Pieces>) -> T) -> T {
         match self {
             Self::Map(map, _) => work(&map.bind().map),
@@ -72,6 +73,7 @@ impl FollowedCells {
         self.parts().is_empty()
     }
 
+    /// The areas that are followed: a whole map, or its shown chunks, or a world's loaded chunks.
     fn parts(&self) -> BTreeSet<Rect> {
         let parts = match self {
             Self::Map(map, Some(shown)) => shown.within(map.bind().map.bounds()),
@@ -84,7 +86,7 @@ impl FollowedCells {
         self.with_level(|level| read(level.history()))
     }
 
-    fn is(&self, other: &Self) -> bool {
+    fn is_same_level(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Map(one, _), Self::Map(other, _)) => one == other,
             (Self::World(one), Self::World(other)) => Rc::ptr_eq(one, other),
@@ -96,61 +98,63 @@ impl FollowedCells {
 /// What has happened since a [`ChangeTracker`] last asked.
 #[derive(Default)]
 pub(crate) struct CellChanges {
-    /// These are other cells than before. All are then `changed`.
+    /// Whether this is another map or world than before. All of its cells then count as `changed`.
     pub is_reset: bool,
     /// Cells that were edited, and chunks that were loaded or unloaded.
     pub changed: Vec<Rect>,
     pub explored: Vec<Rect>,
 }
 
-/// A companion's place in the history of the cells. Polling needs no signal, so it survives any freed node.
+/// A companion's place in the history of the cells. Polling needs no signal, so it survives any
+/// freed node.
 #[derive(Default)]
 pub(crate) struct ChangeTracker {
     cells: Option<FollowedCells>,
-    /// Of the edits, and of the explored cells.
-    revisions: (u64, u64),
+    edits_revision: u64,
+    explored_revision: u64,
     parts: BTreeSet<Rect>,
 }
 
 impl ChangeTracker {
     pub(crate) fn catch_up(&mut self, cells: &FollowedCells) -> CellChanges {
-        let revisions =
-            cells.with_history(|history| (history.edits.revision(), history.explored.revision()));
-        let before = std::mem::replace(
-            self,
-            Self {
-                cells: Some(cells.clone()),
-                revisions,
-                parts: cells.parts(),
-            },
-        );
-        let everything = || self.parts.iter().copied().collect::<Vec<_>>();
-        if before.cells.is_none_or(|old| !old.is(cells)) {
+        let now = Self {
+            cells: Some(cells.clone()),
+            edits_revision: cells.with_history(|history| history.edits.revision()),
+            explored_revision: cells.with_history(|history| history.explored.revision()),
+            parts: cells.parts(),
+        };
+        let before = std::mem::replace(self, now);
+        if before.cells.is_none_or(|old| !old.is_same_level(cells)) {
             return CellChanges {
                 is_reset: true,
-                changed: everything(),
+                changed: self.all_parts(),
                 explored: Vec::new(),
             };
         }
-        cells.with_history(|History { edits, explored }| {
-            let edited = |log: &[Change]| {
-                log.iter()
+        // Where a log no longer reaches back far enough, every cell counts.
+        cells.with_history(|history| {
+            let mut changed = match history.edits.since(before.edits_revision) {
+                Some(log) => log
+                    .iter()
                     .filter_map(Change::edited_cell)
                     .map(Rect::of_cell)
-                    .collect()
+                    .collect(),
+                None => self.all_parts(),
             };
-            let seen = |log: &[Cell]| log.iter().copied().map(Rect::of_cell).collect();
-            let mut changed = edits
-                .since(before.revisions.0)
-                .map_or_else(everything, edited);
             changed.extend(self.parts.symmetric_difference(&before.parts));
+            let explored = match history.explored.since(before.explored_revision) {
+                Some(log) => log.iter().copied().map(Rect::of_cell).collect(),
+                None => self.all_parts(),
+            };
             CellChanges {
                 is_reset: false,
                 changed,
-                explored: explored
-                    .since(before.revisions.1)
-                    .map_or_else(everything, seen),
+                explored,
             }
         })
+    }
+
+    fn all_parts(&self) -> Vec<Rect> {
+        self.parts.iter().copied().collect()
     }
 }

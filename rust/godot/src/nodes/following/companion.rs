@@ -9,15 +9,16 @@ pub(crate) trait Companion: EachFrame {
     /// Its `generator` property.
     fn followed(&self) -> NodeRef<Node>;
 
-    /// Makes a map or a world that is due, and only then binds the node for `work`. The game's code runs in the
-    /// first part, and may call or free the node.
+    /// Makes a map or a world that is due, and only then binds the node for `work`. The game's code
+    /// runs in the first part, and may call or free the node.
     fn update<T: Default>(this: &Gd<Self>, work: impl FnOnce(&mut Self) -> T) -> T {
         let node = NodeRef::to(this);
         let followed = this.bind().followed();
         Source::start_if_due(&this.clone().upcast(), followed);
-        node.get()
-            .map(|mut node| work(&mut node.bind_mut()))
-            .unwrap_or_default()
+        match node.get() {
+            Some(mut node) => work(&mut node.bind_mut()),
+            None => T::default(),
+        }
     }
 
     fn source(&self) -> Option<Source> {

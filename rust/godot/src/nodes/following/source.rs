@@ -15,10 +15,12 @@ use crate::view::{Geometry, ShownChunks};
 /// What painting leaves of the default frame budget.
 const BESIDE_PAINTING: Duration = Duration::from_micros(600);
 
-/// It holds nodes, so it is found when needed and not kept.
+/// The map or world that a companion follows. It holds nodes, so it is looked up when needed and
+/// never kept.
 pub(crate) struct Source {
     pub cells: FollowedCells,
-    /// The cells worth drawing. After a teleport, it leaves out the far chunks that have yet to be unloaded.
+    /// The cells worth drawing. After a teleport, it leaves out the far chunks that have yet to be
+    /// unloaded.
     pub extent: Rect,
     /// Takes cells to the canvas. Cell (0, 0) reaches from (0, 0) to (1, 1).
     pub plane: Transform2D,
@@ -26,18 +28,21 @@ pub(crate) struct Source {
     pub allowance: Option<Duration>,
     pub geometry: Geometry,
     shown: Option<ShownChunks>,
+    /// Charges the time for which this source lives to the stream's frame budget.
     _timer: Option<BudgetTimer>,
 }
 
 impl Source {
     /// `None` while there is no map, or the companion is outside the tree.
     pub(super) fn find(companion: &Node, setting: NodeRef<Node>) -> Option<Self> {
-        companion
-            .is_inside_tree()
-            .then(|| Self::find_anywhere(companion, setting))?
+        if !companion.is_inside_tree() {
+            return None;
+        }
+        Self::find_anywhere(companion, setting)
     }
 
-    /// For questions that need no viewport and no world, and so have an answer outside the tree too.
+    /// Like `find`, but it works outside the tree too. It is for questions that need no viewport
+    /// and no `World2D`.
     pub(crate) fn find_anywhere(companion: &Node, setting: NodeRef<Node>) -> Option<Self> {
         match streamer_of(companion, setting) {
             Some(streamer) => Self::of_world(&streamer),
@@ -47,9 +52,10 @@ impl Source {
 
     /// Makes the map or the world that `generate_on_ready` asks for, if that has yet to happen.
     pub(super) fn start_if_due(companion: &Node, setting: NodeRef<Node>) {
-        match streamer_of(companion, setting) {
-            Some(streamer) => _ = MapGenStreamer::stream(&streamer),
-            None => _ = generator_of(companion, setting).map(MapGenerator::get_map),
+        if let Some(streamer) = streamer_of(companion, setting) {
+            MapGenStreamer::stream(&streamer);
+        } else if let Some(generator) = generator_of(companion, setting) {
+            MapGenerator::get_map(generator);
         }
     }
 
@@ -100,45 +106,46 @@ impl Source {
     }
 }
 
+/// The streamer that the companion follows, directly or through its generator.
 pub(crate) fn streamer_of(companion: &Node, setting: NodeRef<Node>) -> Option<Gd<MapGenStreamer>> {
-    let followed = setting.or_parent_of(companion)?.try_cast().ok();
-    followed.or_else(|| {
-        generator_of(companion, setting)?
-            .bind()
-            .streamer()?
-            .try_cast()
-            .ok()
-    })
+    let followed = setting.or_parent_of(companion)?;
+    if let Ok(streamer) = followed.try_cast() {
+        return Some(streamer);
+    }
+    let streamer = generator_of(companion, setting)?.bind().streamer()?;
+    streamer.try_cast().ok()
 }
 
+/// The generator that the companion follows, directly or through a streamer.
 pub(crate) fn generator_of(companion: &Node, setting: NodeRef<Node>) -> Option<Gd<MapGenerator>> {
-    match setting
-        .or_parent_of(companion)?
-        .try_cast::<MapGenStreamer>()
-    {
+    let followed = setting.or_parent_of(companion)?;
+    match followed.try_cast::<MapGenStreamer>() {
         Ok(streamer) => streamer.bind().find_generator(),
         Err(other) => other.try_cast().ok(),
     }
 }
 
-/// `None` if the tiles are scaled to nothing. On hexagons it is only near the truth.
+/// The transform from cells to the canvas, which is only approximate on hexagons. `None` if the
+/// tiles are scaled to nothing.
 pub(crate) fn plane_of(geometry: &Geometry) -> Option<Transform2D> {
     let plane = geometry.transform() * geometry.plane();
-    Some(plane).filter(|plane| plane.is_finite() && plane.determinant().abs() > 1e-4)
+    let is_usable = plane.is_finite() && plane.determinant().abs() > 1e-4;
+    is_usable.then_some(plane)
 }
 
 /// The configuration warnings of every companion.
 pub(crate) fn warnings(companion: &Node, setting: NodeRef<Node>) -> PackedStringArray {
-    let text = "There is nothing to follow. Make this node a child of a MapGenerator or a MapGenStreamer, or \
-                set generator to one.";
-    generator_of(companion, setting)
-        .is_none()
-        .then(|| text.into())
-        .into_iter()
-        .collect()
+    let mut warnings = PackedStringArray::new();
+    if generator_of(companion, setting).is_none() {
+        warnings.push(
+            "There is nothing to follow. Make this node a child of a MapGenerator or a \
+             MapGenStreamer, or set generator to one.",
+        );
+    }
+    warnings
 }
 
-/// Those of a companion that must line up with the tiles.
+/// The configuration warnings of a companion that must line up with the tiles.
 pub(crate) fn warnings_on_tiles(companion: &Node, setting: NodeRef<Node>) -> PackedStringArray {
     let mut warnings = warnings(companion, setting);
     let geometry =

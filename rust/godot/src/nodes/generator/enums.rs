@@ -42,14 +42,14 @@ pub(crate) fn register_enums() {
             Enumerator::new(
                 "ALGORITHM_ACCRETION",
                 Algorithm::Accretion as i64,
-                "Rooms grown onto each other wall to wall, from one large room, until they fill the \
-             map.",
+                "Rooms grown onto each other wall to wall, from one large room, until they fill \
+                 the map.",
             ),
             Enumerator::new(
                 "ALGORITHM_FLOW",
                 Algorithm::Flow as i64,
                 "Exactly the rooms and links of one of the [member flows], or of an invented \
-             mission.",
+                 mission.",
             ),
         ],
     );

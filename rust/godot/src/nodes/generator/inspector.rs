@@ -6,7 +6,8 @@ use mapgen_core::recipe::{Algorithm, Flow, Setting};
 use super::MapGenerator;
 use crate::resources::{entries, hide_unless};
 
-/// What the choice depends on inside other resources, whose changes the generator is not told of.
+/// The facts inside other resources that decide which properties are shown. The generator is not
+/// told when they change, so it polls them.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct InspectorInputs {
     zone_algorithms: Vec<i64>,
@@ -39,16 +40,17 @@ impl MapGenerator {
         hide_unless(is_used, property);
     }
 
-    /// True for every property that is no setting of the recipe.
+    /// Whether the setting has any effect on the map. It is true for a property that is not a
+    /// setting of the recipe.
     fn uses_setting(&self, name: &str) -> bool {
         let Some(setting) = Setting::named(name) else {
             return true;
         };
         let inputs = self.inspector_inputs();
         let has_zones = !inputs.zone_algorithms.is_empty();
-        if has_zones && setting.is_per_zone
-            || inputs.always_follows_a_flow && setting.is_set_by_flows
-        {
+        let is_left_to_zones = has_zones && setting.is_per_zone;
+        let is_left_to_flows = inputs.always_follows_a_flow && setting.is_set_by_flows;
+        if is_left_to_zones || is_left_to_flows {
             return false;
         }
         let values = if has_zones {

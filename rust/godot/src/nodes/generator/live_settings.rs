@@ -1,4 +1,5 @@
-//! What a generator looks at in each frame: its settings, for the preview and `regenerate_on_change`, and its viewer.
+//! What a generator looks at in each frame: its settings, for the preview and
+//! `regenerate_on_change`, and its viewer.
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -13,7 +14,6 @@ use super::MapGenerator;
 use super::inspector::InspectorInputs;
 use super::settings_hasher::SettingsHasher;
 use crate::engine::{NodeRef, at_end_of_frame};
-
 use crate::view::MapView;
 
 /// What a generator knows of its preview, which `editor` implements.
@@ -48,41 +48,53 @@ impl MapGenerator {
     pub(super) fn follow_settings(&mut self, what: CanvasItemNotification) {
         match what {
             CanvasItemNotification::ENTER_TREE if Engine::singleton().is_editor_hint() => {
-                NEW_PREVIEW
-                    .get()
-                    .inspect(|new| _ = self.live.preview.get_or_init(new));
+                if let Some(new_preview) = NEW_PREVIEW.get() {
+                    self.live.preview.get_or_init(new_preview);
+                }
                 self.poll_if_needed();
             }
             // A deleted node lives on in the undo history, and its layers may stay in the scene.
             CanvasItemNotification::EXIT_TREE => {
-                _ = self.editor_preview().inspect(|preview| preview.stop())
+                if let Some(preview) = self.editor_preview() {
+                    preview.stop();
+                }
             }
             CanvasItemNotification::INTERNAL_PROCESS => {
                 let this = NodeRef::to(&self.to_gd());
-                at_end_of_frame(move || _ = this.get().map(Self::poll));
+                at_end_of_frame(move || {
+                    if let Some(this) = this.get() {
+                        Self::poll(this);
+                    }
+                });
             }
             _ => {}
         }
     }
 
+    /// Turns `poll` on or off, according to whether there is anything to look at in each frame.
     pub(super) fn poll_if_needed(&mut self) {
-        let is_needed = self.regenerate_on_change
-            || self.editor_preview().is_some()
-            || self
-                .scheduler
-                .maps
-                .current()
-                .is_some_and(|view| view.follows_a_viewer());
+        let follows_a_viewer = self
+            .scheduler
+            .maps
+            .current()
+            .is_some_and(|view| view.follows_a_viewer());
+        let is_needed =
+            self.regenerate_on_change || self.editor_preview().is_some() || follows_a_viewer;
         self.base_mut().set_process_internal(is_needed);
     }
 
-    /// The settings as they are now need no new map.
+    /// Remembers the present settings, so that `regenerate_on_change` makes no new map for them.
     pub(super) fn mark_up_to_date(&mut self) {
         let is_watched = self.regenerate_on_change && self.base().is_inside_tree();
         let live = self.live.clone();
+        // Hashing reads this node's properties through the engine, which `base_mut` allows.
         let this = self.base_mut();
-        live.requested
-            .set(is_watched.then(|| live.hasher.borrow_mut().hash_of(&this.clone().upcast())));
+        let hash = if is_watched {
+            Some(live.hasher.borrow_mut().hash_of(&this.clone().upcast()))
+        } else {
+            None
+        };
+        live.requested.set(hash);
     }
 
     fn poll(mut this: Gd<Self>) {
@@ -94,22 +106,21 @@ impl MapGenerator {
         let viewer = this.bind().paint_viewer;
         let budget = this.bind().frame_budget().unwrap_or_default();
         Self::scheduler(&this).follow_viewer(viewer, budget);
+        // The game's code has run, and may have freed the node.
         if node.get().is_none() {
             return;
         }
         if let Some(preview) = live.preview.get() {
             let inspector_inputs = this.bind().inspector_inputs();
-            if live.inspector_inputs.replace(inspector_inputs.clone()) != inspector_inputs {
+            let before = live.inspector_inputs.replace(inspector_inputs.clone());
+            if before != inspector_inputs {
                 this.notify_property_list_changed();
             }
             preview.advance(&this);
         } else if this.bind().regenerate_on_change {
             let now = live.hasher.borrow_mut().hash_of(&this.clone().upcast());
-            if live
-                .requested
-                .replace(Some(now))
-                .is_some_and(|before| before != now)
-            {
+            let before = live.requested.replace(Some(now));
+            if before.is_some_and(|before| before != now) {
                 Self::generate(this);
             }
         }

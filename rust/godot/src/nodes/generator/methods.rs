@@ -1,52 +1,61 @@
-//! MapGenerator's methods. They hold no bind while the scheduler works, as the game's code may call back.
+//! MapGenerator's methods. They hold no bind while the scheduler works, as the game's code may call
+//! back.
 
 use std::rc::Rc;
 
 use godot::global::Error as Code;
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use mapgen_core::{Error, Result, steps};
 
 use super::MapGenerator;
 use super::request::{Request, Timing};
 use super::scheduler::RequestScheduler;
-
 use super::timed_map::build;
 use crate::engine::{
     CancelToken, NodeRef, at_end_of_frame, require_tree_access, to_cell, to_code, to_vector,
 };
 use crate::results::{GeneratedMap, GeneratedSpawn, apply_delta};
 use crate::view::Geometry;
-use godot::init::is_main_thread;
 
 #[godot_api(secondary)]
 impl MapGenerator {
-    /// Builds a map, paints it, spawns its scenes and emits [signal map_generation_completed], then returns.
-    /// On an error, the previous map stays as it was.
+    /// Builds a map, paints it, spawns its scenes and emits [signal map_generation_completed], then
+    /// returns. On an error, the previous map stays as it was.
     ///
-    /// Called from that signal's handler, it is queued for the next frame. Called from a physics callback, the
-    /// map and its tiles change at once, and instances and signals follow at the end of the frame.
+    /// Called from that signal's handler, it is queued for the next frame. Called from a physics
+    /// callback, the map and its tiles change at once, and instances and signals follow at the end
+    /// of the frame.
     ///
-    /// Under a [MapGenStreamer], it starts a new world there. In the scene tree, it needs the main thread.
+    /// Under a [MapGenStreamer], it starts a new world there. In the scene tree, it needs the main
+    /// thread.
     #[func(gd_self)]
     pub(crate) fn generate(this: Gd<Self>) -> Code {
-        Self::refusal_of_thread(&this, "generate()")
-            .unwrap_or_else(|| Self::request_new(&this, Timing::Now))
+        if let Some(refusal) = Self::refusal_of_thread(&this, "generate()") {
+            return refusal;
+        }
+        Self::request_new(&this, Timing::Now)
     }
 
-    /// Gives the same result as [method generate] over several frames, within [member frame_budget_ms] each.
-    /// Await [signal request_ended]. A newer request replaces a running one. Called from another thread, it
-    /// starts at the end of the frame.
+    /// Gives the same result as [method generate] over several frames, within
+    /// [member frame_budget_ms] each. Await [signal request_ended]. A newer request replaces a
+    /// running one. Called from another thread, it starts at the end of the frame.
     #[func(gd_self)]
     pub(crate) fn generate_async(this: Gd<Self>) -> Code {
         if is_main_thread() {
             return Self::request_new(&this, Timing::Sliced);
         }
         let node = NodeRef::to(&this);
-        at_end_of_frame(move || _ = node.get().map(Self::generate_async));
+        at_end_of_frame(move || {
+            if let Some(this) = node.get() {
+                Self::generate_async(this);
+            }
+        });
         Code::OK
     }
 
-    /// Stops the running request. Before painting has begun the old map stays, and afterwards there is none.
+    /// Stops the running request. Before painting has begun the old map stays, and afterwards there
+    /// is none.
     #[func(gd_self)]
     fn cancel(this: Gd<Self>) {
         if Self::refusal_of_thread(&this, "cancel()").is_some() {
@@ -66,8 +75,8 @@ impl MapGenerator {
         self.scheduler.state.work().is_some()
     }
 
-    /// Builds the map of the current settings and [member seed] as data only: no tiles, no signal and no scene
-    /// tree. It may be called from any thread. Returns null on an error.
+    /// Builds the map of the current settings and [member seed] as data only: no tiles, no signal
+    /// and no scene tree. It may be called from any thread. Returns null on an error.
     #[func(gd_self)]
     fn build(this: Gd<Self>) -> Option<Gd<GeneratedMap>> {
         let node = NodeRef::to(&this);
@@ -78,17 +87,22 @@ impl MapGenerator {
         Some(built.into_result(verbose))
     }
 
-    /// Paints and populates a map from [method build], and ends as [method generate] does. So a game can build maps
-    /// until one suits it. [param map] becomes the current map, unless another generator shows it and it is copied.
-    /// It writes [member seed] and [member depth], whatever [member randomize_seed] is.
+    /// Paints and populates a map from [method build], and ends as [method generate] does. So a
+    /// game can build maps until one suits it. [param map] becomes the current map, unless another
+    /// generator shows it and it is copied. It writes [member seed] and [member depth], whatever
+    /// [member randomize_seed] is.
     #[func(gd_self)]
     fn generate_from_map(this: Gd<Self>, map: Option<Gd<GeneratedMap>>) -> Code {
-        let show = || Self::scheduler(&this).request(Request::from_map(&this, map), Timing::Now);
-        Self::refusal_of_thread(&this, "generate_from_map()").unwrap_or_else(show)
+        if let Some(refusal) = Self::refusal_of_thread(&this, "generate_from_map()") {
+            return refusal;
+        }
+        let scheduler = Self::scheduler(&this);
+        scheduler.request(Request::from_map(&this, map), Timing::Now)
     }
 
-    /// Makes the changes that another machine's [signal delta_ready] has sent, and does not send them on. An old
-    /// delta is ignored. One that is damaged, meant for another map or ahead of its turn is refused whole.
+    /// Makes the changes that another machine's [signal delta_ready] has sent, and does not send
+    /// them on. An old delta is ignored. One that is damaged, meant for another map or ahead of its
+    /// turn is refused whole.
     #[func(gd_self)]
     fn apply_delta(this: Gd<Self>, delta: GString) -> Code {
         if let Some(refusal) = Self::refusal_of_thread(&this, "apply_delta()") {
@@ -108,15 +122,13 @@ impl MapGenerator {
         scheduler.maps.current_map()
     }
 
-    /// The instance of a painted room's scene. It is null for any other room, and while the room is not in the scene.
+    /// The instance of a painted room's scene. It is null for any other room, and while the room is
+    /// not in the scene.
     #[func(gd_self)]
     fn get_room_instance(this: Gd<Self>, room_id: i64) -> Option<Gd<Node>> {
         let room = Self::get_map(this.clone())?.bind().map.room_id(room_id)?;
-        Self::scheduler(&this)
-            .maps
-            .current()?
-            .instances
-            .of_room(room)
+        let view = Self::scheduler(&this).maps.current()?;
+        view.instances.of_room(room)
     }
 
     /// Cancels any request, and removes the map with its tiles and instances.
@@ -128,7 +140,9 @@ impl MapGenerator {
         let scheduler = Self::scheduler(&this);
         let link = this.bind().streamer_link();
         scheduler.clear();
-        link.inspect(|link| link.clear());
+        if let Some(link) = link {
+            link.clear();
+        }
         scheduler.signals.flush();
     }
 
@@ -138,7 +152,8 @@ impl MapGenerator {
         self.last_error.text()
     }
 
-    /// The global position of the middle of a cell, through the floor layer's transform and tile shape.
+    /// The global position of the middle of a cell, through the floor layer's transform and tile
+    /// shape.
     #[func(gd_self)]
     fn cell_to_global(this: Gd<Self>, cell: Vector2i) -> Vector2 {
         Self::measure(&this, |grid| grid.cell_to_global(to_cell(cell)))
@@ -166,42 +181,36 @@ impl MapGenerator {
         })
     }
 
-    /// The current map's settings and the changes made in play, as JSON. Returns "" if there is no map, or if the
-    /// text would be too large to load again. For a guest who joins a game, turn [param with_explored] off.
+    /// The current map's settings and the changes made in play, as JSON. Returns "" if there is no
+    /// map, or if the text would be too large to load again. For a guest who joins a game, turn
+    /// [param with_explored] off.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>, #[opt(default = true)] with_explored: bool) -> String {
-        let text = Self::require_map(&this, "save_state()").and_then(|map| {
-            // A room tracker removes the spawns of freed enemies only at the end of the frame.
-            let view = Self::scheduler(&this).maps.current();
-            let freed = view
-                .map(|view| view.instances.freed_waiting_spawns())
-                .unwrap_or_default();
-            map.bind()
-                .to_save(with_explored)?
-                .without_spawns(&freed)
-                .to_text()
-        });
+        let text = Self::save_text(&this, with_explored);
         this.bind().last_error.report(text).unwrap_or_default()
     }
 
-    /// Brings back the map of [method save_state], whatever the node's settings are now, and ends as
-    /// [method generate] does. It writes [member seed] and [member depth]. Themes and scenes come from this
-    /// node, matched by name. On an error, the current map stays as it was.
+    /// Brings back the map of [method save_state], whatever the node's settings are now, and ends
+    /// as [method generate] does. It writes [member seed] and [member depth]. Themes and scenes
+    /// come from this node, matched by name. On an error, the current map stays as it was.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, text: GString) -> Code {
-        let load = || Self::scheduler(&this).request(Request::from_save(&this, &text), Timing::Now);
-        Self::refusal_of_thread(&this, "load_state()").unwrap_or_else(load)
+        if let Some(refusal) = Self::refusal_of_thread(&this, "load_state()") {
+            return refusal;
+        }
+        let scheduler = Self::scheduler(&this);
+        scheduler.request(Request::from_save(&this, &text), Timing::Now)
     }
 
-    /// The spawn that [param instance] was made for, or null for any other node. It works in the instance's own
-    /// `_ready`, under a [MapGenStreamer] and in a baked scene.
+    /// The spawn that [param instance] was made for, or null for any other node. It works in the
+    /// instance's own `_ready`, under a [MapGenStreamer] and in a baked scene.
     #[func]
     fn spawn_of(instance: Option<Gd<Node>>) -> Option<Gd<GeneratedSpawn>> {
         GeneratedSpawn::of_instance(&instance?)
     }
 
-    /// A seed for any text, ignoring letter case and outer spaces. A whole number means itself. For a daily
-    /// seed, pass the UTC date as YYYY-MM-DD.
+    /// A seed for any text, ignoring letter case and outer spaces. A whole number means itself. For
+    /// a daily seed, pass the UTC date as YYYY-MM-DD.
     #[func]
     fn seed_from_text(text: String) -> i64 {
         mapgen_core::seed_from_text(&text)
@@ -213,7 +222,8 @@ impl MapGenerator {
         this.bind().scheduler.clone()
     }
 
-    /// The error of a call that this thread may not make. The scheduler belongs to the main thread, and is left alone.
+    /// Logs and returns an error if this thread may not make the call. It emits no signal, since
+    /// the scheduler belongs to the main thread.
     fn refusal_of_thread(this: &Gd<Self>, call: &'static str) -> Option<Code> {
         let error = require_tree_access(this, call).err()?;
         Some(to_code(this.bind().last_error.report(Err(error))))
@@ -222,14 +232,27 @@ impl MapGenerator {
     fn require_map(this: &Gd<Self>, call: &str) -> Result<Gd<GeneratedMap>> {
         this.bind().require_no_streamer()?;
         Self::get_map(this.clone()).ok_or_else(|| {
-            Error::setting(
-                "get_map()",
-                "null",
-                format!("{call} needs a map. Generate one first"),
-            )
+            let demand = format!("{call} needs a map. Generate one first");
+            Error::setting("get_map()", "null", demand)
         })
     }
 
+    fn save_text(this: &Gd<Self>, with_explored: bool) -> Result<String> {
+        let map = Self::require_map(this, "save_state()")?;
+        // Enemies freed in this frame are left out here, since a room tracker removes their spawns
+        // only at the end of the frame.
+        let view = Self::scheduler(this).maps.current();
+        let freed = match view {
+            Some(view) => view.instances.freed_waiting_spawns(),
+            None => Vec::new(),
+        };
+        map.bind()
+            .to_save(with_explored)?
+            .without_spawns(&freed)
+            .to_text()
+    }
+
+    /// Asks a question of the grid. If there is none, it logs why and returns the default.
     fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
         Self::geometry(this)
             .inspect_err(|error| godot_error!("{error}"))

@@ -30,25 +30,27 @@ use crate::resources::{
     MapGenZone, algorithm_hint,
 };
 use crate::view::{SKETCH_LAYER, internal_layer};
-pub(crate) use enums::register_enums;
 use live_settings::LiveSettings;
+use scheduler::RequestScheduler;
+
+pub(crate) use enums::register_enums;
 pub(crate) use live_settings::{EditorPreview, NEW_PREVIEW};
 pub(crate) use request::check_paintable_whole;
-use scheduler::RequestScheduler;
 pub(crate) use settings_hasher::{SettingsHash, SettingsHasher};
 pub(crate) use streamer_link::StreamerLink;
 
 /// Generates a connected dungeon or cave, and paints it on tile map layers.
 ///
 /// Add it to a scene and run: with nothing set, it shows a dungeon in the built-in tiles. Connect
-/// [signal map_generation_completed], then read the result from [method get_map]. The same settings and
-/// [member seed] always give the same map. Settings are checked when generating, so the order of assignment
-/// never matters.
+/// [signal map_generation_completed], then read the result from [method get_map]. The same settings
+/// and [member seed] always give the same map. Settings are checked when generating, so the order
+/// of assignment never matters.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
 pub(crate) struct MapGenerator {
     #[export_group(name = "Map")]
-    /// The same seed and settings give the same map, on every platform. See also [method seed_from_text].
+    /// The same seed and settings give the same map, on every platform. See also
+    /// [method seed_from_text].
     #[export]
     seed: i64,
     /// If true, each [method generate] first writes a new random number to [member seed].
@@ -57,7 +59,8 @@ pub(crate) struct MapGenerator {
     /// The floor number. Each floor of one seed has its own map.
     #[export(range = (0.0, 100.0, 1.0, or_greater))]
     depth: i64,
-    /// If true, each floor starts on the cell where the floor above it ends. They must have one seed and one size.
+    /// If true, each floor starts on the cell where the floor above it ends. They must have one
+    /// seed and one size.
     #[export]
     align_stairs: bool,
     /// How the map is laid out: an [enum Algorithm]. With [member zones], each zone has its own.
@@ -72,31 +75,34 @@ pub(crate) struct MapGenerator {
     #[export(range = (8.0, 256.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 100)]
     map_height: i64,
-    /// The least number of solid cells between two floors, across or down, and between floor and the map's edge.
-    /// A theme's example raises it to what its walls need: see [method GeneratedMap.get_wall_thickness]. What a prefab draws inside itself is exempt.
+    /// The least number of solid cells between two floors, across or down, and between floor and
+    /// the map's edge. A theme's example raises it to what its walls need: see
+    /// [method GeneratedMap.get_wall_thickness]. What a prefab draws inside itself is exempt.
     #[export(range = (1.0, 8.0, 1.0, suffix = "cells"))]
     #[init(val = 1)]
     wall_thickness: i64,
-    /// A square body this many cells wide can get to every room, every key and the exit. Narrower corridors,
-    /// doorways and rooms are widened to it, and solid spawns and decor leave it room.
+    /// A square body this many cells wide can get to every room, every key and the exit. Narrower
+    /// corridors, doorways and rooms are widened to it, and solid spawns and decor leave it room.
     #[export(range = (1.0, 5.0, 1.0, suffix = "cells"))]
     #[init(val = 1)]
     body_size: i64,
-    /// The least number of rooms on the way from the start to the exit. A shorter map is made again, up to 128 times,
-    /// and then the longest is kept with a warning.
+    /// The least number of rooms on the way from the start to the exit. A shorter map is made
+    /// again, up to 128 times, and then the longest is kept with a warning.
     #[export(range = (0.0, 50.0, 1.0, or_greater, suffix = "rooms"))]
     min_main_path: i64,
-    /// If true, the map exists once this node is ready. Instances and signals follow at the end of that frame.
+    /// If true, the map exists once this node is ready. Instances and signals follow at the end of
+    /// that frame.
     #[export]
     #[init(val = true)]
     pub(crate) generate_on_ready: bool,
 
     #[export_group(name = "Rooms")]
-    /// How many rooms to place. If fewer fit, the map has a warning. For an accretion it is only a cap.
+    /// How many rooms to place. If fewer fit, the map has a warning. For an accretion it is only a
+    /// cap.
     #[export(range = (1.0, 200.0, 1.0, or_greater))]
     #[init(val = 30)]
     max_rooms: i64,
-    /// So many more rooms for each step of [member depth].
+    /// How many rooms are added for each step of [member depth].
     #[export(range = (0.0, 20.0, 1.0, or_greater))]
     rooms_per_depth: i64,
     /// The least width and height of a room's floor. Walls are not counted.
@@ -125,8 +131,8 @@ pub(crate) struct MapGenerator {
     /// How corridors bend: a [enum CorridorStyle].
     #[export(enum = (L = 0, Zigzag = 1))]
     corridor_style: i64,
-    /// The width of corridors, doorways and tunnels. They are narrower only where an entrance, a lock or the
-    /// map demands it, and never narrower than [member body_size].
+    /// The width of corridors, doorways and tunnels. They are narrower only where an entrance, a
+    /// lock or the map demands it, and never narrower than [member body_size].
     #[export(range = (1.0, 5.0, 1.0, suffix = "cells"))]
     #[init(val = 1)]
     corridor_width: i64,
@@ -146,8 +152,8 @@ pub(crate) struct MapGenerator {
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = 1.0)]
     door_chance: f64,
-    /// How many ways are hidden as wall until [method GeneratedMap.reveal]. Each hides a shortcut or a dead end, and
-    /// never the only way to the exit or a key.
+    /// How many ways are hidden as wall until [method GeneratedMap.reveal]. Each hides a shortcut
+    /// or a dead end, and never the only way to the exit or a key.
     #[export(range = (0.0, 32.0, 1.0))]
     secret_doors: i64,
 
@@ -170,25 +176,27 @@ pub(crate) struct MapGenerator {
     growth_chance: f64,
 
     #[export_group(name = "Content")]
-    /// The plans that [constant ALGORITHM_FLOW] chooses from, by depth and weight. With none, it invents a mission.
+    /// The plans that [constant ALGORITHM_FLOW] chooses from, by depth and weight. With none, it
+    /// invents a mission.
     #[export]
     pub(crate) flows: List<Option<Gd<MapGenFlow>>>,
     /// Divides the map into parts, each with its own algorithm and theme.
     #[export]
     zones: List<Option<Gd<MapGenZone>>>,
-    /// A resource whose script extends [MapGenSketch], and fixes some cells of the map or all of them. The algorithm
-    /// fills the rest.
+    /// A resource whose script extends [MapGenSketch], and fixes some cells of the map or all of
+    /// them. The algorithm fills the rest.
     #[export]
     sketch: Option<Gd<MapGenSketch>>,
-    /// A painted sketch, which lies over [member sketch]. Press Paint a sketch to add one. It is hidden in the game.
+    /// A painted sketch, which lies over [member sketch]. Press Paint a sketch to add one. It is
+    /// hidden in the game.
     #[export]
     #[var(set)]
     sketch_layer: NodeRef<TileMapLayer>,
     /// Hand-made rooms to mix in with the generated ones.
     #[export]
     prefabs: List<Option<Gd<MapGenPrefab>>>,
-    /// Water, lava, chasms, grass and the like, which are laid on the floor in this order. The addon's `features`
-    /// folder has ready-made ones.
+    /// Water, lava, chasms, grass and the like, which are laid on the floor in this order. The
+    /// addon's `features` folder has ready-made ones.
     #[export]
     map_features: List<Option<Gd<MapGenFeature>>>,
     /// What to place on the map, in this order.
@@ -202,8 +210,8 @@ pub(crate) struct MapGenerator {
     lock_count: i64,
 
     #[export_group(name = "Tiles")]
-    /// The layer to paint. With none, it is the first child [TileMapLayer] or [TileMap], or else an internal
-    /// layer. The generator owns the cells of the layers that it paints.
+    /// The layer to paint. With none, it is the first child [TileMapLayer] or [TileMap], or else an
+    /// internal layer. The generator owns the cells of the layers that it paints.
     #[export]
     floor_layer: NodeRef<TileMapLayer>,
     /// The layer for walls and doors. With none, they go to the floor's layer.
@@ -212,15 +220,16 @@ pub(crate) struct MapGenerator {
     /// The layer for the theme's decor. With none, it goes to an internal layer above the floor.
     #[export]
     decor_layer: NodeRef<TileMapLayer>,
-    /// Which tiles to paint with. With none, floor and wall are found in the layer's TileSet, and a layer with
-    /// no TileSet gets the built-in dungeon.
+    /// Which tiles to paint with. With none, floor and wall are found in the layer's TileSet, and a
+    /// layer with no TileSet gets the built-in dungeon.
     #[export]
     theme: Option<Gd<MapGenTheme>>,
     /// If true, every empty cell is painted as wall.
     #[export]
     fill_solid: bool,
-    /// Above 0, only the part of the map this near to [member paint_viewer] has tiles, instances and navigation. The map
-    /// itself stays whole, and may then be 4096 cells a side. It is read when generating.
+    /// Above 0, only the part of the map this near to [member paint_viewer] has tiles, instances
+    /// and navigation. The map itself stays whole, and may then be 4096 cells a side. It is read
+    /// when generating.
     #[export(range = (0.0, 256.0, 1.0, or_greater, suffix = "cells"))]
     #[var(set)]
     paint_radius: i64,
@@ -260,7 +269,8 @@ impl INode2D for MapGenerator {
         self.follow_settings(what);
         let scheduler = self.scheduler.clone();
         match what {
-            // A child's `_ready` may generate, and no layer could be added then.
+            // The internal layer is added now, because a child's `_ready` may generate, and no
+            // layer could be added then.
             CanvasItemNotification::ENTER_TREE => {
                 let this = self.base_mut();
                 internal_layer(&this.clone().upcast());
@@ -308,13 +318,15 @@ impl MapGenerator {
     #[signal]
     fn cells_changed(cells: Array<Vector2i>);
 
-    /// The changes of this frame, but for explored cells, as text for [method apply_delta] on other machines. Deltas
-    /// are numbered, so send them reliably and in order. They are made only while this signal is connected.
+    /// The changes of this frame, but for explored cells, as text for [method apply_delta] on other
+    /// machines. Deltas are numbered, so send them reliably and in order. They are made only while
+    /// this signal is connected.
     #[signal]
     fn delta_ready(delta: GString);
 
-    /// Closes every request, with `ERR_SKIP` for a cancelled or replaced one. This is the signal to await after
-    /// [method generate_async]. Earlier requests that have ended are closed before a new call returns.
+    /// Closes every request, with `ERR_SKIP` for a cancelled or replaced one. This is the signal to
+    /// await after [method generate_async]. Earlier requests that have ended are closed before a
+    /// new call returns.
     #[signal]
     fn request_ended(error: Code);
 
@@ -322,7 +334,6 @@ impl MapGenerator {
     #[func]
     fn set_regenerate_on_change(&mut self, enabled: bool) {
         self.regenerate_on_change = enabled;
-
         self.poll_if_needed();
         self.mark_up_to_date();
     }
@@ -330,7 +341,10 @@ impl MapGenerator {
     /// Sets [member paint_radius].
     #[func]
     fn set_paint_radius(&mut self, paint_radius: i64) {
-        if (std::mem::replace(&mut self.paint_radius, paint_radius) > 0) != (paint_radius > 0) {
+        let had_radius = self.paint_radius > 0;
+        self.paint_radius = paint_radius;
+        // The inspector shows `paint_viewer` only with a radius.
+        if had_radius != (paint_radius > 0) {
             self.base_mut().notify_property_list_changed();
         }
     }
@@ -339,7 +353,9 @@ impl MapGenerator {
     #[func]
     fn set_sketch_layer(&mut self, layer: Option<Gd<TileMapLayer>>) {
         self.sketch_layer = layer.as_ref().map(NodeRef::to).unwrap_or_default();
-        if let Some(mut layer) = layer.filter(|_| !Engine::singleton().is_editor_hint()) {
+        if let Some(mut layer) = layer
+            && !Engine::singleton().is_editor_hint()
+        {
             let _allow_calls_back = self.base_mut();
             layer.set_meta(SKETCH_LAYER, &true.to_variant());
             layer.hide();

@@ -10,7 +10,8 @@ use crate::engine::{NodeRef, to_cell};
 use crate::resources::{PropertyReader, draw_sketch, entries};
 
 impl MapGenerator {
-    /// It takes the node unbound, since a sketch's `_draw` and a painted room's `_init` run in here.
+    /// The recipe of the present settings. The node must not be bound, since a sketch's `_draw` and
+    /// a painted room's `_init` run in here.
     pub(crate) fn recipe(this: &Gd<Self>) -> Result<Recipe> {
         let check = |recipe: &Recipe| {
             mapgen_core::validate(&Recipe {
@@ -18,10 +19,9 @@ impl MapGenerator {
                 ..recipe.clone()
             })
         };
-        Self::with_sketch(
-            this,
-            Self::with_thick_walls(this, Self::undrawn_recipe(this)?, false, check),
-        )
+        let recipe = Self::undrawn_recipe(this)?;
+        let recipe = Self::with_thick_walls(this, recipe, false, check);
+        Self::with_sketch(this, recipe)
     }
 
     /// Draws the sketch for the recipe's seed and depth, unless the recipe would ignore it.
@@ -32,6 +32,7 @@ impl MapGenerator {
         let script = this.bind().sketch.clone();
         let layer = this.bind().painted_sketch()?;
         let sketch = Some(draw_sketch(script, layer, &recipe)?);
+        // The sketch's script may have freed the node.
         if this.is_instance_valid() {
             Ok(Recipe { sketch, ..recipe })
         } else {
@@ -39,7 +40,7 @@ impl MapGenerator {
         }
     }
 
-    /// A sketch is left empty, and the themes have not yet thickened the walls.
+    /// The recipe before its sketch is drawn, and before the themes have thickened its walls.
     pub(crate) fn undrawn_recipe(this: &Gd<Self>) -> Result<Recipe> {
         let recipe = this.bind().recipe_without_prefabs()?;
         let prefabs = Vec::from_iter(entries(&this.bind().prefabs));
@@ -48,6 +49,7 @@ impl MapGenerator {
             .into_iter()
             .map(|prefab| prefab.read(&features))
             .collect::<Result<_>>()?;
+        // A painted room's `_init` may have freed the node.
         if this.is_instance_valid() {
             Ok(Recipe { prefabs, ..recipe })
         } else {
@@ -55,7 +57,12 @@ impl MapGenerator {
         }
     }
 
-    /// A layer that was deleted in the editor lives on in the undo history, and is no sketch until it is back.
+    fn has_sketch(&self) -> Result<bool> {
+        Ok(self.sketch.is_some() || self.painted_sketch()?.get().is_some())
+    }
+
+    /// The `sketch_layer`, unless it was deleted in the editor and only lives on in the undo
+    /// history.
     fn painted_sketch(&self) -> Result<NodeRef<TileMapLayer>> {
         let Some(layer) = self.sketch_layer.get() else {
             return Ok(NodeRef::default());
@@ -65,40 +72,39 @@ impl MapGenerator {
             ("wall_layer", self.wall_layer),
             ("decor_layer", self.decor_layer),
         ];
-        if let Some((name, _)) = targets
-            .into_iter()
-            .find(|(_, target)| *target == self.sketch_layer)
-        {
-            return Err(Error::Sketch(format!(
-                "sketch_layer is also {name}, whose cells a map erases"
-            )));
+        for (name, target) in targets {
+            if target == self.sketch_layer {
+                let problem = format!("sketch_layer is also {name}, whose cells a map erases");
+                return Err(Error::Sketch(problem));
+            }
         }
         let is_deleted = Engine::singleton().is_editor_hint()
             && self.base().is_inside_tree()
             && !layer.is_inside_tree();
-        Ok(if is_deleted {
-            NodeRef::default()
-        } else {
-            self.sketch_layer
-        })
+        if is_deleted {
+            return Ok(NodeRef::default());
+        }
+        Ok(self.sketch_layer)
     }
 
-    /// Other algorithms leave them out, so that they are neither checked nor saved.
+    /// The flows, if the algorithm uses them. Otherwise none, so that they are neither checked nor
+    /// saved.
     pub(super) fn read_flows(&self) -> Result<Vec<Flow>> {
-        let flows = self
-            .flows
-            .0
-            .iter_shared()
-            .enumerate()
-            .filter(|_| self.algorithm == Algorithm::Flow as i64);
-        flows
-            .filter_map(|(slot, flow)| Some(flow?.bind().read(slot)))
-            .collect()
+        if self.algorithm != Algorithm::Flow as i64 {
+            return Ok(Vec::new());
+        }
+        let mut flows = Vec::new();
+        for (slot, flow) in self.flows.0.iter_shared().enumerate() {
+            if let Some(flow) = flow {
+                flows.push(flow.bind().read(slot)?);
+            }
+        }
+        Ok(flows)
     }
 
     fn recipe_without_prefabs(&self) -> Result<Recipe> {
         let read = PropertyReader::default();
-        let style = self.corridor_style;
+
         Ok(Recipe {
             revision: Revision::NEWEST,
             seed: self.seed,
@@ -117,7 +123,7 @@ impl MapGenerator {
             grid_branching: read.ratio("grid_branching", self.grid_branching)?,
             corridor_style: read.choice(
                 "corridor_style",
-                style,
+                self.corridor_style,
                 "CORRIDOR_",
                 &CorridorStyle::ALL,
             )?,
@@ -137,8 +143,7 @@ impl MapGenerator {
                 .collect::<Result<_>>()?,
             prefabs: Vec::new(),
             flows: self.read_flows()?,
-            sketch: (self.sketch.is_some() || self.painted_sketch()?.get().is_some())
-                .then(Sketch::default),
+            sketch: self.has_sketch()?.then(Sketch::default),
             min_main_path: read.int("min_main_path", self.min_main_path)?,
             map_features: self.features().read()?,
             spawn_rules: entries(&self.spawn_rules)

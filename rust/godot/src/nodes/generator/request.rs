@@ -1,4 +1,5 @@
-//! What a call asks the scheduler for, read and checked in full before anything in the scene is touched.
+//! What a call asks the scheduler for, read and checked in full before anything in the scene is
+//! touched.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -17,14 +18,16 @@ use crate::view::{Limit, MapAssets};
 
 /// Beyond this, the engine's own data for the cells runs into gigabytes.
 const MAX_PAINTED_CELLS: i64 = 1 << 22;
-/// With its margins, such a square has about that many cells.
+/// With its margins, a square of this radius has about `MAX_PAINTED_CELLS` cells.
 const MAX_PAINT_RADIUS: i64 = 960;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Timing {
+    /// All in one call.
     Now,
     /// Like `Now`, but instances and signals wait for the end of the frame.
     OnReady,
+    /// Over several frames.
     Sliced,
 }
 
@@ -49,15 +52,16 @@ impl PendingMap {
     pub(super) fn take(&self) -> Option<Result<Gd<GeneratedMap>>> {
         match self {
             Self::Ready(map) => Some(Ok(map.clone())),
-            // The step that is running when the time is up must still fit.
             Self::Coming {
                 task,
                 budget,
                 verbose,
-            } => Some(
-                task.take(*budget / 4)?
-                    .map(|built| built.into_result(*verbose)),
-            ),
+            } => {
+                // Only part of the budget, as the step that is running when the time is up must
+                // still fit.
+                let built = task.take(*budget / 4)?;
+                Some(built.map(|built| built.into_result(*verbose)))
+            }
         }
     }
 
@@ -73,7 +77,8 @@ impl Request {
     pub(super) fn from_settings(node: &Gd<MapGenerator>, timing: Timing) -> Result<Self> {
         node.clone().bind_mut().draw_seed();
         let recipe = MapGenerator::recipe(node);
-        // What a sketch's script does to its own properties is no new setting.
+        // A sketch's script may have changed its own properties. That must not count as an edit of
+        // the settings.
         if node.is_instance_valid() && node.bind().sketch.is_some() {
             node.clone().bind_mut().mark_up_to_date();
         }
@@ -83,28 +88,18 @@ impl Request {
         if timing == Timing::Sliced {
             let budget = node.bind().frame_budget()?;
             let scheduler = MapGenerator::scheduler(node);
-            let task = Task::start(
-                has_threads().then_some(&scheduler.workers),
-                async move |token| build(&recipe, token).await,
-            );
-            return Self::new(
-                node,
-                PendingMap::Coming {
-                    task,
-                    budget,
-                    verbose,
-                },
-                assets,
-                Limit::Frame(budget),
-            );
+            let workers = has_threads().then_some(&scheduler.workers);
+            let task = Task::start(workers, async move |token| build(&recipe, token).await);
+            let map = PendingMap::Coming {
+                task,
+                budget,
+                verbose,
+            };
+            return Self::new(node, map, assets, Limit::Frame(budget));
         }
         let built = steps::finish(build(&recipe, &CancelToken::default()))?;
-        Self::new(
-            node,
-            PendingMap::Ready(built.into_result(verbose)),
-            assets,
-            Limit::None,
-        )
+        let map = PendingMap::Ready(built.into_result(verbose));
+        Self::new(node, map, assets, Limit::None)
     }
 
     pub(super) fn from_save(node: &Gd<MapGenerator>, text: &GString) -> Result<Self> {
@@ -119,28 +114,23 @@ impl Request {
             print_summary(&level);
         }
         node.clone().bind_mut().adopt_seed(level.recipe());
-        Self::new(
-            node,
-            PendingMap::Ready(GeneratedMap::of_level(level)),
-            assets,
-            Limit::None,
-        )
+        let map = PendingMap::Ready(GeneratedMap::of_level(level));
+        Self::new(node, map, assets, Limit::None)
     }
 
     pub(super) fn from_map(node: &Gd<MapGenerator>, map: Option<Gd<GeneratedMap>>) -> Result<Self> {
         node.bind().require_no_streamer()?;
         let refuse = |value| Error::setting("map", value, "must come from build() or get_map()");
         let map = map.ok_or_else(|| refuse("null"))?;
-        let recipe = map
-            .bind()
-            .map
-            .ends()
-            .map(|_| map.bind().map.recipe().clone())
-            .ok_or_else(|| refuse("a chunk"))?;
+        let is_chunk = map.bind().map.ends().is_none();
+        if is_chunk {
+            return Err(refuse("a chunk"));
+        }
+        let recipe = map.bind().map.recipe().clone();
         node.bind().check_paintable(&recipe)?;
         let assets = MapGenerator::assets(node, &recipe)?;
         node.clone().bind_mut().adopt_seed(&recipe);
-        // A map repaints one generator, so another one's is copied.
+        // A map tells only one generator of its edits, so a map that another one shows is copied.
         let own = MapGenerator::scheduler(node).maps.current_map();
         let is_taken = map.bind().listener.is_some() && own.as_ref() != Some(&map);
         let map = if is_taken {
@@ -194,30 +184,35 @@ impl MapGenerator {
     /// `None` if the whole map is painted.
     pub(super) fn checked_paint_radius(&self) -> Result<Option<i32>> {
         PropertyReader::default().range("paint_radius", self.paint_radius, 0..=MAX_PAINT_RADIUS)?;
-        Ok(Some(self.paint_radius as i32).filter(|&radius| radius > 0))
+        let radius = self.paint_radius as i32;
+        Ok((radius > 0).then_some(radius))
     }
 
     fn check_paintable(&self, recipe: &Recipe) -> Result<()> {
-        self.checked_paint_radius()?
-            .map_or_else(|| check_paintable_whole(recipe), |_| Ok(()))
+        match self.checked_paint_radius()? {
+            Some(_) => Ok(()),
+            None => check_paintable_whole(recipe),
+        }
     }
 }
 
 pub(crate) fn check_paintable_whole(recipe: &Recipe) -> Result<()> {
-    let property = "map_width times map_height";
     let cells = Rect::of_size(recipe.size()).area();
-    let demand = format!(
-        "at most {MAX_PAINTED_CELLS} cells can be painted at once. Set paint_radius, or use a MapGenStreamer"
-    );
     if cells <= MAX_PAINTED_CELLS {
-        Ok(())
-    } else {
-        Err(Error::setting(property, cells, demand))
+        return Ok(());
     }
+    let demand = format!(
+        "at most {MAX_PAINTED_CELLS} cells can be painted at once. Set paint_radius, or use a \
+         MapGenStreamer"
+    );
+    Err(Error::setting("map_width times map_height", cells, demand))
 }
 
-/// From a generator of our own, so that the game's `randi()` sequence is left alone.
+/// A random seed. It comes from a random number generator of our own, so that the game's `randi()`
+/// sequence is left alone.
 fn fresh_seed() -> i64 {
     let mut random = RandomNumberGenerator::new_gd();
-    ((u64::from(random.randi()) << 32 | u64::from(random.randi())) % EXACT_IN_JSON) as i64
+    let high = u64::from(random.randi());
+    let low = u64::from(random.randi());
+    ((high << 32 | low) % EXACT_IN_JSON) as i64
 }

@@ -1,12 +1,15 @@
 //! Decides when a generator's requests run, and which one wins. The node's methods call it.
 //!
-//! The game's code runs in the middle of a request, in signal handlers and in spawned nodes. It may make another
-//! request or free the generator. So this state lives outside the node, and no borrow is held across such code.
+//! The game's code runs in the middle of a request, in signal handlers and in spawned nodes. It may
+//! make another request or free the generator. So this state lives outside the node, and no borrow
+//! is held across such code.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use std::time::Duration;
 
 use godot::global::Error as Code;
+use godot::prelude::{Gd, Node2D};
 use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
 
@@ -14,15 +17,12 @@ use super::job::{Job, JobStep};
 use super::request::{Request, Timing};
 use super::shown_maps::ShownMaps;
 use super::signal_queue::SignalQueue;
-
 use super::{MapGenerator, StreamerLink};
 use crate::engine::{
     Deferred, NodeRef, StateMachine, Wakeup, WarnOnce, Workers, at_end_of_frame, code_of,
 };
 use crate::results::GeneratedMap;
 use crate::view::{Limit, MapView, Subject};
-use godot::prelude::{Gd, Node2D};
-use std::time::Duration;
 
 #[derive(Clone)]
 pub(super) enum Work {
@@ -48,22 +48,18 @@ pub(super) struct RequestScheduler {
 
 impl RequestScheduler {
     pub(super) fn of(node: NodeRef<MapGenerator>) -> Rc<Self> {
-        let state = StateMachine::idle();
-        let signals = SignalQueue::of(node);
-        let (workers, maps, streamer, requests_begun, wakeup, layer_check, warnings) =
-            Default::default();
         Rc::new_cyclic(|this| Self {
-            state,
-            maps,
-            signals,
-            workers,
-            streamer,
+            state: StateMachine::idle(),
+            maps: ShownMaps::default(),
+            signals: SignalQueue::of(node),
+            workers: Workers::default(),
+            streamer: RefCell::default(),
             node,
             this: this.clone(),
-            requests_begun,
-            wakeup,
-            layer_check,
-            warnings,
+            requests_begun: Cell::default(),
+            wakeup: Wakeup::default(),
+            layer_check: Wakeup::default(),
+            warnings: WarnOnce::default(),
         })
     }
 
@@ -75,22 +71,21 @@ impl RequestScheduler {
         self.job().is_some_and(|job| job.is_committed())
     }
 
-    /// A script's own `_ready` runs before ours. It may still change settings, or already ask for the map.
+    /// Makes the map that `generate_on_ready` asks for, if that has yet to be checked. A script's
+    /// own `_ready` runs before the node's, and may change settings or ask for the map first.
     pub(super) fn generate_if_due(&self) {
-        if self.state.take_due()
-            && self.state.work().is_none()
-            && self.maps.current().is_none()
-            && let Some(node) = self.node.get().filter(|node| node.bind().generate_on_ready)
-            && node.bind().streamer_link().is_none()
-        {
-            self.start(
-                Request::from_settings(&node, Timing::OnReady),
-                Timing::OnReady,
-            );
+        let was_due = self.state.take_due();
+        if !was_due || self.state.work().is_some() || self.maps.current().is_some() {
+            return;
+        }
+        let Some(node) = self.node.get() else { return };
+        if node.bind().generate_on_ready && node.bind().streamer_link().is_none() {
+            let request = Request::from_settings(&node, Timing::OnReady);
+            self.start(request, Timing::OnReady);
         }
     }
 
-    /// A request that is refused leaves a running one alone.
+    /// Starts a request, or reports why it was refused. A refusal leaves a running request alone.
     pub(super) fn request(&self, request: Result<Request>, timing: Timing) -> Code {
         self.signals.flush();
         let Err(error) = request else {
@@ -112,9 +107,13 @@ impl RequestScheduler {
         self.announce_skipped(replaced);
     }
 
-    /// A request for a world is left to its streamer.
+    /// Stops the running request for a map. A request for a world is left to its streamer.
     pub(super) fn cancel(&self) {
-        let stopped = self.job().and_then(|_| self.replace_work(None));
+        let stopped = if self.job().is_some() {
+            self.replace_work(None)
+        } else {
+            None
+        };
         self.remove_old_if_idle();
         self.announce_skipped(stopped);
     }
@@ -122,14 +121,16 @@ impl RequestScheduler {
     pub(super) fn clear(&self) {
         self.state.take_due();
         self.show(None);
-        self.node.get().inspect(MapGenerator::free_copied_instances);
+        if let Some(node) = self.node.get() {
+            MapGenerator::free_copied_instances(&node);
+        }
         self.cancel();
     }
 
     fn start(&self, request: Result<Request>, timing: Timing) -> Code {
-        self.node
-            .get()
-            .inspect(|node| node.bind().last_error.set(request.as_ref().err()));
+        if let Some(node) = self.node.get() {
+            node.bind().last_error.set(request.as_ref().err());
+        }
         let job = Rc::new(Job::new(request, timing));
         self.begin(Work::Map(job.clone()));
         if timing == Timing::Sliced || self.signals.must_queue() {
@@ -156,17 +157,13 @@ impl RequestScheduler {
                 _ => {}
             }
         }
+        // The game's code may have ended the job, in the step or in a signal's handler.
+        if !self.is_running(job) {
+            return Code::ERR_SKIP;
+        }
         match step {
-            _ if !self.is_running(job) => return Code::ERR_SKIP,
             Ok(JobStep::NextFrame(_)) => self.wake_next_frame(),
-            Ok(JobStep::EndOfFrame) => {
-                let number = self.requests_begun.get();
-                at_end_of_frame(self.later(move |this| {
-                    this.job()
-                        .filter(|_| this.requests_begun.get() == number)
-                        .inspect(|job| _ = this.run(job));
-                }));
-            }
+            Ok(JobStep::EndOfFrame) => self.run_at_end_of_frame(),
             Ok(JobStep::Done) => {
                 self.state.replace(None);
                 self.signals.completed();
@@ -182,14 +179,23 @@ impl RequestScheduler {
         Code::OK
     }
 
+    /// Goes on with the running job at the end of the frame, unless a newer request has begun by
+    /// then.
+    fn run_at_end_of_frame(&self) {
+        let number = self.requests_begun.get();
+        at_end_of_frame(self.later(move |this| {
+            if this.requests_begun.get() == number
+                && let Some(job) = this.job()
+            {
+                this.run(&job);
+            }
+        }));
+    }
+
+    /// Makes `map` the current map, and returns its view, which has painted nothing yet.
     fn commit(&self, mut map: Gd<GeneratedMap>, request: &Request) -> Rc<MapView> {
-        self.warnings.warn(
-            map.bind()
-                .map
-                .warnings()
-                .iter()
-                .chain(&request.assets.themes.warnings),
-        );
+        self.warnings.warn(map.bind().map.warnings());
+        self.warnings.warn(&request.assets.themes.warnings);
         let assets = request.assets.clone();
         let specs = request.assets.themes.specs.clone();
         let subject = Subject::Map(map.clone());
@@ -203,7 +209,9 @@ impl RequestScheduler {
         self.show(Some(view.clone()));
         let this = self.this.clone();
         map.bind_mut().listener = Some(Rc::new(move |edits| {
-            _ = this.upgrade().map(|this| this.follow(edits))
+            if let Some(this) = this.upgrade() {
+                this.follow_edits(edits);
+            }
         }));
         if let Some(mut node) = self.node.get() {
             view.look_at(node.bind().paint_viewer);
@@ -215,47 +223,54 @@ impl RequestScheduler {
 
     /// Moves the painted part of the map along with the viewer.
     pub(super) fn follow_viewer(&self, viewer: NodeRef<Node2D>, budget: Duration) {
-        if let Some(view) = self
-            .maps
-            .current()
-            .filter(|view| view.follows_a_viewer() && view.can_change_tree())
-        {
-            let is_finished = !self.is_showing_a_new_map();
-            self.state.step(|| {
-                view.look_at(viewer);
-                is_finished.then(|| view.keep_up(budget))
-            });
-            self.remove_old_if_idle();
+        let Some(view) = self.maps.current() else {
+            return;
+        };
+        if !view.follows_a_viewer() || !view.can_change_tree() {
+            return;
         }
+        let is_finished = !self.is_showing_a_new_map();
+        self.state.step(|| {
+            view.look_at(viewer);
+            if is_finished {
+                view.keep_up(budget);
+            }
+        });
+        self.remove_old_if_idle();
     }
 
-    /// Nothing announces a change of a layer's `self_modulate`, so the layers are looked at in each frame. That
-    /// stops outside the tree, where another thread may be using the generator.
+    /// Keeps the view's extra layers looking like their hosts. Nothing announces a change of a
+    /// layer's `self_modulate`, so this repeats in each frame. It stops outside the tree, where
+    /// another thread may be using the generator.
     pub(super) fn follow_layers(&self) {
         let node = self.node;
-        let in_tree = move || {
-            node.get()
-                .filter(|node| node.is_inside_tree() && !node.is_queued_for_deletion())
-        };
-        if in_tree().is_some()
-            && self
-                .maps
-                .current()
-                .is_some_and(|view| view.surface.has_extra_layers())
-        {
-            self.layer_check.request(move || {
-                if let Some(this) = in_tree().map(|node| MapGenerator::scheduler(&node)) {
-                    this.maps
-                        .current()
-                        .inspect(|view| view.surface.follow_layers());
-                    this.follow_layers();
-                }
-            });
+        if generator_in_tree(node).is_none() {
+            return;
         }
+        let has_extra_layers = self
+            .maps
+            .current()
+            .is_some_and(|view| view.surface.has_extra_layers());
+        if !has_extra_layers {
+            return;
+        }
+        self.layer_check.request(move || {
+            let Some(generator) = generator_in_tree(node) else {
+                return;
+            };
+            let this = MapGenerator::scheduler(&generator);
+            if let Some(view) = this.maps.current() {
+                view.surface.follow_layers();
+            }
+            this.follow_layers();
+        });
     }
 
-    fn follow(&self, changes: &[Change]) {
-        self.maps.current().inspect(|view| view.apply(changes));
+    /// Shows edits of the current map now, and announces them in the next frame.
+    fn follow_edits(&self, changes: &[Change]) {
+        if let Some(view) = self.maps.current() {
+            view.apply(changes);
+        }
         if !changes.is_empty() {
             self.signals.note_changes(changes);
             self.wake_next_frame();
@@ -264,7 +279,7 @@ impl RequestScheduler {
 
     fn show(&self, next: Option<Rc<MapView>>) {
         let next_map = next.as_ref().and_then(|view| view.subject.map());
-        // Guests still need the changes of a map that is only painted again.
+        // If the same map is only painted again, its unsent changes are kept for other machines.
         if next_map != self.maps.current_map() {
             self.signals.forget_changes();
             if let Some(mut map) = next_map {
@@ -274,7 +289,8 @@ impl RequestScheduler {
         self.maps.replace(next);
     }
 
-    /// A map that was only partly shown does not stay the current one.
+    /// Replaces the running work, and returns it. A map that it had only partly shown does not stay
+    /// the current one.
     fn replace_work(&self, next: Option<Work>) -> Option<Work> {
         if self.is_showing_a_new_map() {
             self.show(None);
@@ -283,18 +299,21 @@ impl RequestScheduler {
     }
 
     fn announce_skipped(&self, stopped: Option<Work>) {
-        // Nobody asked for the request on ready, so nobody is waiting for it to end.
-        if stopped
-            .is_some_and(|work| !matches!(work, Work::Map(job) if job.timing == Timing::OnReady))
-        {
+        let is_awaited = match stopped {
+            // Nobody asked for the request on ready, so nobody is waiting for it to end.
+            Some(Work::Map(job)) => job.timing != Timing::OnReady,
+            Some(Work::World) => true,
+            None => false,
+        };
+        if is_awaited {
             self.signals.end(Err(Error::Cancelled));
         }
     }
 
     fn report(&self, error: &Error) -> Code {
-        self.node
-            .get()
-            .map(|node| node.bind().last_error.report::<()>(Err(error.clone())));
+        if let Some(node) = self.node.get() {
+            node.bind().last_error.log(error);
+        }
         code_of(error)
     }
 
@@ -310,7 +329,8 @@ impl RequestScheduler {
         self.job().is_some_and(|running| Rc::ptr_eq(&running, job))
     }
 
-    /// A running job removes the old maps itself. Inside a step this does nothing, and `run` calls it afterwards.
+    /// Removes the old maps at once, unless a job is running, which removes them itself. Inside a
+    /// step this does nothing, and `run` calls it afterwards.
     fn remove_old_if_idle(&self) {
         self.state.step(|| {
             while self.job().is_none() && !self.maps.old().is_empty() {
@@ -326,17 +346,22 @@ impl RequestScheduler {
                 this.signals.announce_delta(map);
             }
             this.signals.announce_changes();
-            job.inspect(|job| _ = this.run(job));
+            if let Some(job) = job {
+                this.run(&job);
+            }
         }));
     }
 
-    /// Work that is dropped if the generator has been freed by then, or is about to be.
+    /// Wraps `work` to be deferred. It is skipped if the generator has been freed by then, or is
+    /// about to be.
     fn later<F: FnOnce(&Self) + Send + Sync + 'static>(&self, work: F) -> impl Deferred + use<F> {
         let node = self.node;
         move || {
-            let node = node.get().filter(|node| !node.is_queued_for_deletion());
-            node.map(|node| MapGenerator::scheduler(&node))
-                .inspect(|this| work(this));
+            if let Some(node) = node.get()
+                && !node.is_queued_for_deletion()
+            {
+                work(&MapGenerator::scheduler(&node));
+            }
         }
     }
 }
@@ -345,10 +370,17 @@ impl Drop for RequestScheduler {
     /// A finished map stays on layers that outlive the generator. Half a map does not.
     fn drop(&mut self) {
         self.replace_work(None);
-        self.maps.old().iter().for_each(|old| old.abandon());
-        let finished = self.maps.current_map();
-        finished
-            .into_iter()
-            .for_each(|mut map| map.bind_mut().listener = None);
+        for old in &self.maps.old() {
+            old.abandon();
+        }
+        if let Some(mut finished) = self.maps.current_map() {
+            finished.bind_mut().listener = None;
+        }
     }
+}
+
+/// The generator, if it is in the tree and is not about to be freed.
+fn generator_in_tree(node: NodeRef<MapGenerator>) -> Option<Gd<MapGenerator>> {
+    node.get()
+        .filter(|node| node.is_inside_tree() && !node.is_queued_for_deletion())
 }

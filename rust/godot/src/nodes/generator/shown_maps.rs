@@ -1,11 +1,13 @@
-//! What a generator has in the scene: its current map, and older ones on their way out. The scheduler owns it.
+//! What a generator has in the scene: its current map, and older ones on their way out. The
+//! scheduler owns it.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use godot::prelude::Gd;
+
 use crate::results::GeneratedMap;
 use crate::view::{Limit, MapView};
-use godot::prelude::Gd;
 
 #[derive(Default)]
 pub(super) struct ShownMaps {
@@ -26,10 +28,9 @@ impl ShownMaps {
     pub(super) fn replace(&self, next: Option<Rc<MapView>>) {
         if let Some(old) = self.current.replace(next) {
             old.halt();
-            old.subject
-                .map()
-                .into_iter()
-                .for_each(|mut map| map.bind_mut().listener = None);
+            if let Some(mut map) = old.subject.map() {
+                map.bind_mut().listener = None;
+            }
             self.leaving.borrow_mut().push(old);
         }
     }
@@ -38,13 +39,10 @@ impl ShownMaps {
         self.leaving.borrow().clone()
     }
 
-    /// Under a limit, it works on one old map only.
+    /// Takes down the old maps. Under a limit, it works on the oldest only.
     pub(super) fn remove_old(&self, limit: Limit) {
-        for old in self
-            .old()
-            .iter()
-            .take(if limit == Limit::None { usize::MAX } else { 1 })
-        {
+        let most = if limit == Limit::None { usize::MAX } else { 1 };
+        for old in self.old().iter().take(most) {
             if old.remove(limit) {
                 self.leaving
                     .borrow_mut()

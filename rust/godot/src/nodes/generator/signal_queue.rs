@@ -1,11 +1,12 @@
-//! Sends a generator's signals for the scheduler, in order, however deeply their handlers call back.
+//! Sends a generator's signals for the scheduler, in order, however deeply their handlers call
+//! back.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell as StdCell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
 
 use godot::global::Error as Code;
 use godot::prelude::*;
-use mapgen_core::grid::Cell as MapCell;
+use mapgen_core::grid::Cell;
 use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
 
@@ -13,8 +14,8 @@ use super::MapGenerator;
 use crate::engine::{NodeRef, code_of, next_frame, to_vectors};
 use crate::results::{GeneratedMap, delta_to_send};
 
-/// A handler that answers each signal with a new request would recurse without end. From this depth on, the
-/// chain goes on in the next frame.
+/// A handler that answers each signal with a new request would recurse without end. From this depth
+/// on, the chain goes on in the next frame.
 const DEEPEST_NESTING: u32 = 8;
 
 /// A signal that tells how a request ended.
@@ -26,13 +27,15 @@ enum Ending {
 #[derive(Default)]
 pub(super) struct SignalQueue {
     node: NodeRef<MapGenerator>,
-    nesting: Cell<u32>,
-    is_completing: Cell<bool>,
-    /// Those that have yet to be sent, in order, and the number that went before them.
+    /// How many signals are being emitted, one inside another's handler.
+    nesting: StdCell<u32>,
+    /// Whether `map_generation_completed` is being emitted.
+    is_completing: StdCell<bool>,
+    /// The endings that have yet to be sent, in order.
     endings: RefCell<VecDeque<Ending>>,
-    endings_sent: Cell<usize>,
-    progress: Cell<f64>,
-    changed: RefCell<BTreeSet<MapCell>>,
+    endings_sent: StdCell<usize>,
+    progress: StdCell<f64>,
+    changed: RefCell<BTreeSet<Cell>>,
 }
 
 impl SignalQueue {
@@ -78,7 +81,8 @@ impl SignalQueue {
         self.flush_next_frame();
     }
 
-    /// Closes the requests that have ended. A new one calls this first, or its `await` would get their result.
+    /// Closes the requests that have ended. A new request calls this first, or its `await` would
+    /// get their result.
     pub(super) fn flush(&self) {
         self.send_endings(self.endings_due());
     }
@@ -87,28 +91,35 @@ impl SignalQueue {
         let node = self.node;
         let due = self.endings_due();
         next_frame(move || {
-            let scheduler = node.get().map(|node| node.bind().scheduler.clone());
-            scheduler.inspect(|scheduler| scheduler.signals.send_endings(due));
+            if let Some(node) = node.get() {
+                MapGenerator::scheduler(&node).signals.send_endings(due);
+            }
         });
     }
 
     fn note_ending(&self, result: Result<()>) {
         let error = result.as_ref().err();
         let mut endings = self.endings.borrow_mut();
-        let failure = error.filter(|&error| *error != Error::Cancelled);
-        endings.extend(failure.map(|error| Ending::Failed(error.to_string())));
+        if let Some(error) = error
+            && *error != Error::Cancelled
+        {
+            endings.push_back(Ending::Failed(error.to_string()));
+        }
         endings.push_back(Ending::Closed(error.map_or(Code::OK, code_of)));
     }
 
+    /// What `endings_sent` will be once all the endings noted so far are sent.
     fn endings_due(&self) -> usize {
         self.endings_sent.get() + self.endings.borrow().len()
     }
 
-    /// Endings that the handlers cause are left for their own turn, so that retries cannot loop here.
+    /// Sends endings until `endings_sent` reaches `due`. Endings that the handlers cause are left
+    /// for their own turn, so that retries cannot loop here.
     fn send_endings(&self, due: usize) {
         while self.endings_sent.get() < due {
             if self.nesting.get() >= DEEPEST_NESTING {
-                return self.flush_next_frame();
+                self.flush_next_frame();
+                return;
             }
             let ending = self.endings.borrow_mut().pop_front();
             self.endings_sent.update(|sent| sent + 1);

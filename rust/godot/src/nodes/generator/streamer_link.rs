@@ -1,4 +1,5 @@
-//! What a generator and its streamer call on each other. The generator then makes no map of its own.
+//! What a generator and its streamer call on each other. A generator with a streamer makes no map
+//! of its own.
 
 use std::rc::{Rc, Weak};
 
@@ -16,7 +17,8 @@ pub(crate) trait StreamerLink {
     /// The streamer's node, unless it has moved on to another generator.
     fn node_if_attached(&self, generator: NodeRef<MapGenerator>) -> Option<Gd<Node>>;
 
-    /// Starts a world from the generator's settings. Unless `at_once`, its first chunks keep to the budget too.
+    /// Starts a world from the generator's settings. Unless `at_once`, its first chunks keep to the
+    /// budget too.
     fn generate(&self, at_once: bool) -> Result<()>;
 
     fn clear(&self);
@@ -36,7 +38,7 @@ impl MapGenerator {
         Self::scheduler(this).clear();
     }
 
-    /// The chunks around the viewer are loaded.
+    /// Closes the request for a world, now that the chunks around the viewer are loaded.
     pub(crate) fn world_arrived(this: &Gd<Self>) {
         let scheduler = Self::scheduler(this);
         if scheduler.awaits_world() {
@@ -45,7 +47,8 @@ impl MapGenerator {
         }
     }
 
-    /// The world has ended. This runs none of the game's code.
+    /// Cancels the request for a world, which has ended before it was loaded. This runs none of the
+    /// game's code.
     pub(crate) fn world_lost(&self) {
         if self.scheduler.awaits_world() {
             self.scheduler.state.replace(None);
@@ -54,8 +57,9 @@ impl MapGenerator {
     }
 
     pub(super) fn streamer_link(&self) -> Option<Rc<dyn StreamerLink>> {
-        let link = self.scheduler.streamer.borrow().as_ref()?.upgrade();
-        link.filter(|link| link.node_if_attached(NodeRef::to(&self.to_gd())).is_some())
+        let link = self.scheduler.streamer.borrow().as_ref()?.upgrade()?;
+        let is_attached = link.node_if_attached(NodeRef::to(&self.to_gd())).is_some();
+        is_attached.then_some(link)
     }
 
     /// Makes a new map or, under a streamer, a new world.
@@ -63,11 +67,14 @@ impl MapGenerator {
         let scheduler = Self::scheduler(this);
         let link = this.bind().streamer_link();
         let node = NodeRef::to(this);
-        match link.map(|link| link.generate(timing == Timing::Now)) {
+        let world_start = link.map(|link| link.generate(timing == Timing::Now));
+        match world_start {
             None => scheduler.request(Request::from_settings(this, timing), timing),
             Some(Err(error)) => scheduler.request(Err(error), timing),
             Some(Ok(())) => {
-                node.get().inspect(|node| node.bind().last_error.set(None));
+                if let Some(node) = node.get() {
+                    node.bind().last_error.set(None);
+                }
                 scheduler.signals.flush();
                 scheduler.begin(Work::World);
                 Code::OK
@@ -76,13 +83,15 @@ impl MapGenerator {
     }
 
     pub(super) fn require_no_streamer(&self) -> Result<()> {
-        let demand = "it has no map of its own. Call the streamer's save_state(), load_state() and apply_delta()";
-        self.streamer_link().map_or(Ok(()), |_| {
-            Err(Error::setting(
-                "The generator",
-                "used by a MapGenStreamer",
-                demand,
-            ))
-        })
+        if self.streamer_link().is_none() {
+            return Ok(());
+        }
+        let demand = "it has no map of its own. Call the streamer's save_state(), load_state() and \
+                      apply_delta()";
+        Err(Error::setting(
+            "The generator",
+            "used by a MapGenStreamer",
+            demand,
+        ))
     }
 }

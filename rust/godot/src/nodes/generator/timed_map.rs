@@ -47,26 +47,31 @@ pub(super) async fn build(recipe: &Recipe, token: &CancelToken) -> Result<TimedM
         starts: Vec::new(),
     };
     let map = mapgen_core::generate_in_steps(recipe, &mut stopwatch).await?;
-    let ends = stopwatch
-        .starts
-        .iter()
-        .skip(1)
-        .map(|&(_, start)| start)
-        .chain([Instant::now()]);
-    let times = stopwatch
-        .starts
-        .iter()
-        .zip(ends)
-        .map(|(&(stage, start), end)| (stage, end - start));
     Ok(TimedMap {
         map,
-        times: times.collect(),
+        times: stopwatch.stop(),
     })
 }
 
 struct Stopwatch<'a> {
     token: &'a CancelToken,
     starts: Vec<(Stage, Instant)>,
+}
+
+impl Stopwatch<'_> {
+    /// How long each stage took. A stage ends where the next begins, and the last ends now.
+    fn stop(self) -> Vec<(Stage, Duration)> {
+        let now = Instant::now();
+        let mut times = Vec::new();
+        for (index, &(stage, start)) in self.starts.iter().enumerate() {
+            let end = match self.starts.get(index + 1) {
+                Some(&(_, next_start)) => next_start,
+                None => now,
+            };
+            times.push((stage, end - start));
+        }
+        times
+    }
 }
 
 impl Observer for Stopwatch<'_> {

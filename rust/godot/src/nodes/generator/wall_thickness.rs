@@ -6,7 +6,7 @@ use mapgen_core::{Recipe, Result, Warning};
 use super::MapGenerator;
 
 impl MapGenerator {
-    /// The most that one of the themes in use needs.
+    /// The greatest wall thickness that a theme in use needs.
     fn thickness_of_themes(this: &Gd<Self>, is_world: bool) -> i32 {
         Self::themes_in_use(this, is_world)
             .iter()
@@ -15,8 +15,8 @@ impl MapGenerator {
             .unwrap_or(1)
     }
 
-    /// Raises `wall_thickness` as far as the themes need and `check` allows. A map may be too small for thick walls,
-    /// and is then better made with thinner ones than refused.
+    /// Raises `wall_thickness` as far as the themes need and `check` allows. A map may be too small
+    /// for thick walls, and is then better made with thinner ones than refused.
     pub(crate) fn with_thick_walls(
         this: &Gd<Self>,
         recipe: Recipe,
@@ -28,7 +28,7 @@ impl MapGenerator {
         if wanted <= recipe.wall_thickness || recipe.wall_thickness < 1 {
             return recipe;
         }
-        let mut refusal = None;
+        let mut first_refusal = None;
         for wall_thickness in (recipe.wall_thickness..=wanted).rev() {
             let thicker = Recipe {
                 wall_thickness,
@@ -36,15 +36,19 @@ impl MapGenerator {
             };
             match check(&thicker) {
                 Ok(()) => {
-                    let warning = refusal.map(|cause| Warning::NoRoomForWalls {
-                        wanted,
-                        has: wall_thickness,
-                        cause,
-                    });
-                    this.bind().thickness_warnings.warn(warning);
+                    if let Some(cause) = first_refusal {
+                        let warning = Warning::NoRoomForWalls {
+                            wanted,
+                            has: wall_thickness,
+                            cause,
+                        };
+                        this.bind().thickness_warnings.warn([warning]);
+                    }
                     return thicker;
                 }
-                Err(error) => _ = refusal.get_or_insert(error.to_string()),
+                Err(error) => {
+                    first_refusal.get_or_insert(error.to_string());
+                }
             }
         }
         recipe

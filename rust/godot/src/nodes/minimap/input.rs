@@ -28,21 +28,23 @@ impl MapGenMinimap {
     pub(super) fn take_input(&mut self, event: Gd<InputEvent>) -> Option<Cell> {
         let mut clicked = None;
         match_class! { event,
-            button @ InputEventMouseButton => match (button.get_button_index(), button.is_pressed()) {
-                (MouseButton::LEFT, true) => {
-                    self.press = Some(Press { position: button.get_position(), is_drag: false });
+            button @ InputEventMouseButton => {
+                let position = button.get_position();
+                match (button.get_button_index(), button.is_pressed()) {
+                    (MouseButton::LEFT, true) => self.press_at(position),
+                    (MouseButton::LEFT, false) => clicked = self.release_at(position),
+                    (MouseButton::WHEEL_UP, true) => self.zoom_at(position, ZOOM_PER_NOTCH),
+                    (MouseButton::WHEEL_DOWN, true) => self.zoom_at(position, 1.0 / ZOOM_PER_NOTCH),
+                    _ => return None,
                 }
-                (MouseButton::LEFT, false) => {
-                    let is_click = self.press.take().is_some_and(|press| !press.is_drag);
-                    clicked = is_click.then(|| self.cell_under(button.get_position()));
-                }
-                (MouseButton::WHEEL_UP, true) => self.zoom_at(button.get_position(), ZOOM_PER_NOTCH),
-                (MouseButton::WHEEL_DOWN, true) => self.zoom_at(button.get_position(), 1.0 / ZOOM_PER_NOTCH),
-                _ => return None,
             },
             motion @ InputEventMouseMotion => self.drag_to(motion.get_position())?,
-            pinch @ InputEventMagnifyGesture => self.zoom_at(pinch.get_position(), pinch.get_factor().into()),
-            swipe @ InputEventPanGesture => self.center += swipe.get_delta() * PIXELS_PER_PAN_STEP / self.pitch(),
+            pinch @ InputEventMagnifyGesture => {
+                self.zoom_at(pinch.get_position(), pinch.get_factor().into());
+            },
+            swipe @ InputEventPanGesture => {
+                self.center += swipe.get_delta() * PIXELS_PER_PAN_STEP / self.pitch();
+            },
             _ => return None,
         }
         self.base_mut().accept_event();
@@ -50,18 +52,35 @@ impl MapGenMinimap {
         clicked.filter(|&cell| self.shows(&cells, cell))
     }
 
-    /// `None` if no button is held.
+    fn press_at(&mut self, position: Vector2) {
+        self.press = Some(Press {
+            position,
+            is_drag: false,
+        });
+    }
+
+    /// Ends the press. Returns the cell under the pointer if it was a click, and not a drag.
+    fn release_at(&mut self, position: Vector2) -> Option<Cell> {
+        let press = self.press.take()?;
+        if press.is_drag {
+            return None;
+        }
+        Some(self.cell_under(position))
+    }
+
+    /// Pans with the pointer. Returns `None` if no button is held.
     fn drag_to(&mut self, position: Vector2) -> Option<()> {
         let pitch = self.pitch();
         let press = self.press.as_mut()?;
         press.is_drag |= press.position.distance_to(position) > CLICK_SLACK;
         if press.is_drag {
-            self.center -= (position - std::mem::replace(&mut press.position, position)) / pitch;
+            self.center -= (position - press.position) / pitch;
+            press.position = position;
         }
         Some(())
     }
 
-    /// Keeps the point under the pointer where it is.
+    /// Zooms by `factor`, and keeps the point under the pointer where it is.
     fn zoom_at(&mut self, position: Vector2, factor: f64) {
         let offset = position - self.base().get_size() / 2.0;
         let before = self.pitch();

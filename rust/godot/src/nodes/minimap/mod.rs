@@ -6,10 +6,12 @@ mod input;
 use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl, InputEvent};
 use godot::prelude::*;
+use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
 
 use super::following::{
-    self, CellTexture, ChangeTracker, Companion, FollowedCells, cell_at, cells_under, corner_of,
+    self, CellChanges, CellTexture, ChangeTracker, Companion, FollowedCells, Source, cell_at,
+    cells_under, corner_of,
 };
 use crate::engine::{EachFrame, FrameLoop, NodeRef, to_cell, to_vector};
 use icons::Icon;
@@ -17,12 +19,13 @@ use input::Press;
 
 const LEAST_ZOOM: f64 = 1.0 / 16.0;
 const MOST_ZOOM: f64 = 16.0;
-/// For `cell_size` and `cell_gap`.
+/// The upper limit of `cell_size` and `cell_gap`.
 const MOST_PIXELS: f64 = 256.0;
 
 /// A small map that pans and zooms. It marks the start, the exit, the doors and `viewer`.
 ///
-/// Dragging pans it, and the wheel or a pinch zooms it. Set `mouse_filter` to Ignore to turn that off.
+/// Dragging pans it, and the wheel or a pinch zooms it. Set `mouse_filter` to Ignore to turn that
+/// off.
 #[derive(GodotClass)]
 #[class(tool, init, base = Control)]
 pub(crate) struct MapGenMinimap {
@@ -117,7 +120,7 @@ impl IControl for MapGenMinimap {
 
 #[godot_api]
 impl MapGenMinimap {
-    /// A cell that is shown got a left click that was no drag.
+    /// A shown cell was clicked with the left button, without dragging.
     #[signal]
     fn cell_clicked(cell: Vector2i);
 
@@ -165,6 +168,7 @@ impl EachFrame for MapGenMinimap {
 }
 
 impl MapGenMinimap {
+    /// Like `update`, but it brings the minimap up to date before `work`.
     fn refreshed<T: Default>(this: &Gd<Self>, work: impl FnOnce(&mut Self) -> T) -> T {
         Self::update(this, |minimap| {
             minimap.refresh();
@@ -174,8 +178,11 @@ impl MapGenMinimap {
 
     fn refresh(&mut self) {
         let Some(source) = self.source() else {
-            (self.tracker, self.viewer_cell, self.texture) = Default::default();
-            return self.set_icons(Vec::new());
+            self.tracker = ChangeTracker::default();
+            self.viewer_cell = None;
+            self.texture = None;
+            self.set_icons(Vec::new());
+            return;
         };
         let cells = &source.cells;
         let changes = self.tracker.catch_up(cells);
@@ -185,7 +192,11 @@ impl MapGenMinimap {
             self.center = self.middle_of(viewer_cell.or(start).unwrap_or_default());
         }
         self.viewer_cell = viewer_cell;
+        self.update_texture(&source, &changes);
+        self.set_icons(self.icons_on(cells));
+    }
 
+    fn update_texture(&mut self, source: &Source, changes: &CellChanges) {
         let parent = self.base().get_canvas_item();
         let plane = self.plane();
         let fill = self.fill();
@@ -193,9 +204,9 @@ impl MapGenMinimap {
         let tint = self.base().get_self_modulate();
         let new_texture = || CellTexture::new(parent, 0, include_str!("minimap.gdshaderinc"));
         let texture = self.texture.get_or_insert_with(new_texture);
-        texture.follow(&source, &changes, view);
+        texture.follow(source, changes, view);
         if changes.is_reset {
-            let features = cells.recipe().map_features;
+            let features = source.cells.recipe().map_features;
             let colors = features
                 .iter()
                 .map(|feature| Color::from_u32_rgba(feature.color, ColorChannelOrder::RGBA));
@@ -210,15 +221,11 @@ impl MapGenMinimap {
         texture.set_uniform("fill", fill);
         texture.set_uniform("tint", tint);
         texture.draw(view, plane);
-        self.set_icons(self.icons_on(cells));
     }
 
     fn shows(&self, cells: &FollowedCells, cell: Cell) -> bool {
-        cells
-            .sample(Rect::of_cell(cell), |map, cell| {
-                !self.explored_only || map.is_explored(cell)
-            })
-            .values()[0]
+        let is_shown = |map: &Map, cell| !self.explored_only || map.is_explored(cell);
+        cells.sample(Rect::of_cell(cell), is_shown).values()[0]
     }
 
     fn cell_under(&self, position: Vector2) -> Cell {
@@ -239,25 +246,27 @@ impl MapGenMinimap {
 
     /// Pixels from one cell to the next.
     fn pitch(&self) -> real {
-        let [size, gap] = self.size_and_gap();
-        ((size + gap) * within(self.zoom, LEAST_ZOOM, MOST_ZOOM)) as real
+        let zoom = within(self.zoom, LEAST_ZOOM, MOST_ZOOM);
+        ((self.side() + self.gap()) * zoom) as real
     }
 
     /// The share of the pitch that is not gap.
     fn fill(&self) -> real {
-        let [size, gap] = self.size_and_gap();
-        (size / (size + gap)) as real
+        (self.side() / (self.side() + self.gap())) as real
     }
 
-    fn size_and_gap(&self) -> [f64; 2] {
-        [
-            within(self.cell_size, 1.0, MOST_PIXELS),
-            within(self.cell_gap, 0.0, MOST_PIXELS),
-        ]
+    /// `cell_size`, kept within its range.
+    fn side(&self) -> f64 {
+        within(self.cell_size, 1.0, MOST_PIXELS)
+    }
+
+    /// `cell_gap`, kept within its range.
+    fn gap(&self) -> f64 {
+        within(self.cell_gap, 0.0, MOST_PIXELS)
     }
 }
 
-/// Unlike `clamp`, it lets no NaN through.
+/// Like `clamp`, but NaN becomes `least`.
 fn within(value: f64, least: f64, most: f64) -> f64 {
     value.max(least).min(most)
 }

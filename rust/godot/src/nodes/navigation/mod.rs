@@ -18,31 +18,37 @@ use crate::nodes::generator::MapGenerator;
 use regions::{RegionNodes, navigation_map, raster_size};
 use server_sync::ServerSync;
 
-/// While the map keeps to a frame budget, so does the mesh. Each frame has at least one step.
+/// How many blocks are built between looks at the clock, while the map keeps to a frame budget.
+/// Each frame has at least one such step.
 const BLOCKS_PER_STEP: usize = 1;
 /// Vertices are kept this many of the navigation map's raster cells apart, enough for any rotation.
 const VERTEX_SPACING: f64 = 1.5;
 
-/// Gives [NavigationAgent2D] a mesh of large polygons that keeps `agent_radius` away from the walls.
+/// Gives [NavigationAgent2D] a mesh of large polygons that keeps `agent_radius` away from the
+/// walls.
 ///
-/// Add it as a child of a [MapGenerator] or a [MapGenStreamer]. The tiles need no navigation polygons.
-/// Locked doors and features that are not walkable are cut out, and an edit rebuilds only the part around it.
+/// Add it as a child of a [MapGenerator] or a [MapGenStreamer]. The tiles need no navigation
+/// polygons. Locked doors and features that are not walkable are cut out, and an edit rebuilds only
+/// the part around it.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
 pub(crate) struct MapGenNavigation {
     /// The MapGenerator or MapGenStreamer to follow. If empty, the parent.
     #[export]
     generator: NodeRef<Node>,
-    /// How far the mesh keeps from walls and locked doors. Make it a little more than the body's radius.
+    /// How far the mesh keeps from walls and locked doors. Make it a little more than the body's
+    /// radius.
     #[export(range = (0.0, 64.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 5.0)]
     agent_radius: f64,
-    /// The layers of the mesh. For agents of several sizes, add a node for each, on a layer of its own.
+    /// The layers of the mesh. For agents of several sizes, add a node for each, on a layer of its
+    /// own.
     #[export(flags_2d_navigation)]
     #[init(val = 1)]
     navigation_layers: i64,
 
     tracker: ChangeTracker,
+    /// The mesh, with the insets that it was built for.
     mesh: Option<([Inset; 2], Mesh)>,
     regions: RegionNodes,
     /// Set from a change of the regions until the engine has caught up.
@@ -59,8 +65,9 @@ impl INode2D for MapGenNavigation {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         self.keep_running(what.into());
         if what == CanvasItemNotification::EXIT_TREE {
-            // It may come back into another world.
-            (self.tracker, self.sync) = Default::default();
+            // The node may come back into another `World2D`.
+            self.tracker = ChangeTracker::default();
+            self.sync = None;
         }
     }
 
@@ -72,7 +79,8 @@ impl INode2D for MapGenNavigation {
 
 #[godot_api]
 impl MapGenNavigation {
-    /// Path queries now answer from the new mesh. It follows each new map, and each edit of its cells.
+    /// Path queries now answer from the new mesh. It follows each new map, and each edit of its
+    /// cells.
     #[signal]
     fn navigation_ready();
 
@@ -96,12 +104,9 @@ impl EachFrame for MapGenNavigation {
     fn current_warnings(this: &Gd<Self>) -> PackedStringArray {
         let followed = this.bind().generator;
         let mut warnings = following::warnings_on_tiles(this, followed);
-        let on_radius = following::generator_of(this, followed).and_then(|generator| {
-            let plane = following::plane_of(&MapGenerator::geometry(&generator).ok()?)?;
-            let recipe = MapGenerator::undrawn_recipe(&generator).ok()?;
-            this.bind().radius_warning(&recipe, plane)
-        });
-        warnings.extend(on_radius.as_ref().map(GString::from));
+        if let Some(warning) = Self::radius_warning_of_settings(this, followed) {
+            warnings.push(&warning);
+        }
         warnings
     }
 
@@ -110,21 +115,24 @@ impl EachFrame for MapGenNavigation {
     }
 
     fn end_frame(this: Gd<Self>) {
-        if !Engine::singleton().is_editor_hint()
-            && Self::update_regions(&this, Self::advance)
-            && this.is_instance_valid()
-        {
+        if Engine::singleton().is_editor_hint() {
+            return;
+        }
+        let has_become_ready = Self::update_regions(&this, Self::advance);
+        if has_become_ready && this.is_instance_valid() {
             this.signals().navigation_ready().emit();
         }
     }
 }
 
 impl MapGenNavigation {
-    /// Nodes are added and freed after `work`, since the tree's signals run the game's code.
+    /// Runs `work` with the node bound. Region nodes are added and freed only afterwards, since the
+    /// tree's signals run the game's code.
     fn update_regions(this: &Gd<Self>, work: impl FnOnce(&mut Self) -> bool) -> bool {
         let parent = NodeRef::to(&this.clone().upcast());
         let (result, changes) = Self::update(this, |navigation| {
-            (work(navigation), navigation.regions.take_node_changes())
+            let result = work(navigation);
+            (result, navigation.regions.take_node_changes())
         });
         changes.apply(parent);
         result
@@ -132,42 +140,51 @@ impl MapGenNavigation {
 
     /// Marks what has to be built again.
     fn notice_changes(&mut self) -> Option<Source> {
-        let Some(source) = self
-            .source()
-            .map(Source::only_shown)
-            .filter(|_| !Engine::singleton().is_editor_hint())
-        else {
-            (self.tracker, self.mesh, self.sync, self.is_announced) = Default::default();
-            self.regions.clear();
-            return None;
+        let source = match self.source() {
+            Some(source) if !Engine::singleton().is_editor_hint() => source.only_shown(),
+            _ => {
+                self.reset();
+                return None;
+            }
         };
         let insets = self.insets(source.plane);
-        if self
+        let has_other_insets = self
             .mesh
             .as_ref()
-            .is_some_and(|(built_for, _)| *built_for != insets)
-            || !self.regions.has_shape_of(source.plane)
-        {
+            .is_some_and(|(built_for, _)| *built_for != insets);
+        if has_other_insets || !self.regions.has_shape_of(source.plane) {
+            // A new tracker reports a reset, so the whole mesh is built again.
             self.tracker = ChangeTracker::default();
         }
         let changes = self.tracker.catch_up(&source.cells);
         let layers = self.navigation_layers as u32;
-        if self.regions.configure(source.plane, layers) || changes.is_reset {
+        let regions_have_changed = self.regions.configure(source.plane, layers);
+        if regions_have_changed || changes.is_reset {
             self.await_server();
         }
         if changes.is_reset {
             self.regions.clear();
             self.mesh = Some((insets, Mesh::new(insets)));
-            self.warnings
-                .warn(self.radius_warning(&source.cells.recipe(), source.plane));
+            if let Some(warning) = self.radius_warning(&source.cells.recipe(), source.plane) {
+                self.warnings.warn([warning]);
+            }
         }
         let (_, mesh) = self.mesh.as_mut()?;
-        changes
-            .changed
-            .into_iter()
-            .for_each(|area| mesh.invalidate(area));
-        self.is_announced &= !mesh.is_stale();
+        for area in changes.changed {
+            mesh.invalidate(area);
+        }
+        if mesh.is_stale() {
+            self.is_announced = false;
+        }
         Some(source)
+    }
+
+    fn reset(&mut self) {
+        self.tracker = ChangeTracker::default();
+        self.mesh = None;
+        self.sync = None;
+        self.is_announced = false;
+        self.regions.clear();
     }
 
     /// Builds this frame's share of the mesh. Returns whether `navigation_ready` is due.
@@ -176,17 +193,21 @@ impl MapGenNavigation {
             return false;
         };
         let raster = raster_size(&self.base());
-        let (Some((_, mesh)), regions) = (&mut self.mesh, &mut self.regions) else {
+        let Some((_, mesh)) = &mut self.mesh else {
             return false;
         };
         let deadline = source.allowance.map(|time| Instant::now() + time);
-        let most = deadline.map_or(usize::MAX, |_| BLOCKS_PER_STEP);
+        let most = if deadline.is_some() {
+            BLOCKS_PER_STEP
+        } else {
+            usize::MAX
+        };
         let walkable = |area| source.cells.sample(area, Map::is_walkable);
         let mut has_changed = false;
         let mut has_time = true;
         while has_time && mesh.is_stale() {
             for block in mesh.rebuild(most, walkable) {
-                regions.put(block, &mesh.patch(block), raster);
+                self.regions.put(block, &mesh.patch(block), raster);
                 has_changed = true;
             }
             has_time = deadline.is_none_or(|end| Instant::now() < end);
@@ -196,7 +217,11 @@ impl MapGenNavigation {
             self.await_server();
         }
         self.sync.take_if(ServerSync::is_done);
-        is_built && self.sync.is_none() && !std::mem::replace(&mut self.is_announced, true)
+        let is_due = is_built && self.sync.is_none() && !self.is_announced;
+        if is_due {
+            self.is_announced = true;
+        }
+        is_due
     }
 
     fn await_server(&mut self) {
@@ -209,6 +234,16 @@ impl MapGenNavigation {
         cell_widths(plane).map(|width| Inset::new(self.agent_radius / width, resolution / width))
     }
 
+    /// The `radius_warning` for the generator's present settings, which need no map.
+    fn radius_warning_of_settings(this: &Gd<Self>, followed: NodeRef<Node>) -> Option<String> {
+        let generator = following::generator_of(this, followed)?;
+        let geometry = MapGenerator::geometry(&generator).ok()?;
+        let plane = following::plane_of(&geometry)?;
+        let recipe = MapGenerator::undrawn_recipe(&generator).ok()?;
+        this.bind().radius_warning(&recipe, plane)
+    }
+
+    /// A warning if `agent_radius` is too large for the map's narrowest passages.
     fn radius_warning(&self, recipe: &Recipe, plane: Transform2D) -> Option<String> {
         let (cells, passages, remedy) = if recipe.algorithms().any(Algorithm::is_organic) {
             (1, "the narrowest passages of a cave", "")
@@ -226,15 +261,16 @@ impl MapGenNavigation {
         let width = across.min(down) * f64::from(cells);
         let most = (width - VERTEX_SPACING * f64::from(raster_size(&self.base()))) / 2.0;
         Some(format!(
-            "agent_radius is {}, but {passages} are {width:.1} pixels wide, so they drop out of the navigation \
-             mesh. Lower it to {:.1}{remedy}.",
+            "agent_radius is {}, but {passages} are {width:.1} pixels wide, so they drop out of \
+             the navigation mesh. Lower it to {:.1}{remedy}.",
             self.agent_radius,
             (most * 10.0).floor() / 10.0,
         ))
     }
 }
 
-/// The pixels between a cell's opposite sides, along x and y. Rounding keeps a rotation from changing them.
+/// The pixels between a cell's opposite sides, along x and y. Rounding keeps a rotation from
+/// changing them.
 fn cell_widths(plane: Transform2D) -> [f64; 2] {
     let area = f64::from(plane.determinant().abs());
     [plane.b, plane.a].map(|side| (area / f64::from(side.length()) * 256.0).round() / 256.0)

@@ -1,4 +1,5 @@
-//! Gives the navigation node one NavigationRegion2D for each block. As nodes, they show under Visible Navigation.
+//! Gives the navigation node one NavigationRegion2D for each block. As nodes, they show under
+//! Visible Navigation.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,8 @@ use crate::engine::NodeRef;
 #[derive(Default)]
 pub(super) struct RegionNodes {
     by_block: BTreeMap<Cell, NodeRef<NavigationRegion2D>>,
-    /// The regions' transform only turns and moves them, since Godot 4.4 drops a skew or a mirroring there.
+    /// The regions' transform only turns and moves them, since Godot 4.4 drops a skew or a
+    /// mirroring there.
     placement: Transform2D,
     /// Takes cells to a region's own coordinates. It is applied to the vertices.
     shape: Transform2D,
@@ -31,11 +33,9 @@ pub(super) struct NodeChanges {
 impl NodeChanges {
     pub(super) fn apply(self, parent: NodeRef<Node>) {
         // The engine removes a last child fastest.
-        self.removed
-            .into_iter()
-            .rev()
-            .filter_map(NodeRef::get)
-            .for_each(Gd::free);
+        for region in self.removed.into_iter().rev().filter_map(NodeRef::get) {
+            region.free();
+        }
         for region in self.added.into_iter().filter_map(NodeRef::get) {
             match parent.get() {
                 Some(mut parent) => parent
@@ -57,7 +57,7 @@ impl RegionNodes {
             .all(|(new, old)| new.distance_to(*old) < 1e-5 * old.length())
     }
 
-    /// Returns whether anything changed.
+    /// Gives all regions this plane and these navigation layers. Returns whether anything changed.
     pub(super) fn configure(&mut self, plane: Transform2D, layers: u32) -> bool {
         let (placement, shape) = split(plane);
         if !self.has_shape_of(plane) {
@@ -76,9 +76,13 @@ impl RegionNodes {
         true
     }
 
+    /// Gives a block's region the patch's polygons. A block with none has no region.
     pub(super) fn put(&mut self, block: Cell, patch: &Patch, raster_size: f32) {
         if patch.polygons.is_empty() {
-            return self.changes.removed.extend(self.by_block.remove(&block));
+            if let Some(region) = self.by_block.remove(&block) {
+                self.changes.removed.push(region);
+            }
+            return;
         }
         let mut polygon = NavigationPolygon::new_gd();
         let vertices = patch
@@ -87,20 +91,17 @@ impl RegionNodes {
             .map(|&[x, y]| self.shape * Vector2::new(x as real, y as real));
         polygon.set_vertices(&vertices.collect());
         polygon.set_cell_size(raster_size);
-        patch
-            .polygons
-            .iter()
-            .for_each(|indices| polygon.add_polygon(&indices.as_slice().into()));
+        for indices in &patch.polygons {
+            polygon.add_polygon(&indices.as_slice().into());
+        }
         let known = self.by_block.get(&block).and_then(|region| region.get());
-        known
-            .unwrap_or_else(|| self.new_region(block))
-            .set_navigation_polygon(&polygon);
+        let mut region = known.unwrap_or_else(|| self.new_region(block));
+        region.set_navigation_polygon(&polygon);
     }
 
     pub(super) fn clear(&mut self) {
-        self.changes
-            .removed
-            .extend(std::mem::take(&mut self.by_block).into_values());
+        let regions = std::mem::take(&mut self.by_block);
+        self.changes.removed.extend(regions.into_values());
     }
 
     pub(super) fn take_node_changes(&mut self) -> NodeChanges {
@@ -113,9 +114,11 @@ impl RegionNodes {
         region.set_as_top_level(true);
         region.set_transform(self.placement);
         region.set_navigation_layers(self.layers);
-        // Blocks share whole edges. The search for merely close ones is quadratic, and could bridge a wall.
+        // Blocks share whole edges. The search for merely close ones is quadratic, and could bridge
+        // a wall.
         region.set_use_edge_connections(false);
-        // From Godot 4.5 each region is built on a thread of its own, and neighbours would arrive apart.
+        // From Godot 4.5 each region is built on a thread of its own, and neighbours would arrive
+        // apart.
         let mut server = NavigationServer2D::singleton();
         let method = "region_set_use_async_iterations";
         if server.has_method(method) {
@@ -127,14 +130,12 @@ impl RegionNodes {
     }
 }
 
-/// A turn and a move, and what is left of `plane` without them.
+/// Splits `plane` into a placement, which only turns and moves, and the shape that is left.
 fn split(plane: Transform2D) -> (Transform2D, Transform2D) {
     let placement = Transform2D::from_angle_origin(plane.a.angle(), plane.origin);
     let upright = |axis: Vector2| axis.rotated(-plane.a.angle());
-    (
-        placement,
-        Transform2D::from_cols(upright(plane.a), upright(plane.b), Vector2::ZERO),
-    )
+    let shape = Transform2D::from_cols(upright(plane.a), upright(plane.b), Vector2::ZERO);
+    (placement, shape)
 }
 
 pub(super) fn navigation_map(node: &Node2D) -> Rid {

@@ -3,12 +3,13 @@
 use godot::classes::NavigationServer2D;
 use godot::prelude::*;
 
-/// The engine builds a map's next iteration on a thread. The first to arrive may have been begun before the
-/// changes, but the second cannot. An empty region joins the map and later leaves it, so that both come.
+/// Waits for two iterations of a navigation map, which the engine builds on a thread. The first to
+/// arrive may have been begun before the changes, but the second cannot have been. An empty region
+/// joins the map and later leaves it, which forces both iterations.
 pub(super) struct ServerSync {
     map: Rid,
     iteration: u32,
-    /// Until the first iteration has arrived.
+    /// The empty region, until the first iteration has arrived.
     region: Option<Rid>,
 }
 

@@ -1,4 +1,5 @@
-//! The MapGenOverlay node: what it follows here, what it draws in `diagram`, and its replay in `replay`.
+//! The MapGenOverlay node: what it follows here, what it draws in `diagram`, and its replay in
+//! `replay`.
 
 mod diagram;
 mod pen;
@@ -12,14 +13,15 @@ use super::following::{Companion, FollowedCells, Source};
 use crate::engine::{EachFrame, FrameLoop, NodeRef};
 use crate::nodes::generator::MapGenerator;
 use crate::results::GeneratedMap;
+use crate::view::Geometry;
 use diagram::{Diagram, ShownParts};
 use pen::{DrawingItem, Pen};
 use replay::Replay;
 
 /// Draws a map's structure over its tiles, and replays its generation step by step.
 ///
-/// Add it as a child of a [MapGenerator]. It follows the preview in the editor, and the current map in the
-/// game. The start room is green and the exit room is red.
+/// Add it as a child of a [MapGenerator]. It follows the preview in the editor, and the current map
+/// in the game. The start room is green and the exit room is red.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
 pub(crate) struct MapGenOverlay {
@@ -28,7 +30,8 @@ pub(crate) struct MapGenOverlay {
     generator: NodeRef<Node>,
 
     #[export_group(name = "Layers")]
-    /// Draws each room's outline, centre and [member GeneratedRoom.room_name], and marks the start and the exit.
+    /// Draws each room's outline, centre and [member GeneratedRoom.room_name], and marks the start
+    /// and the exit.
     #[export]
     #[init(val = true)]
     show_rooms: bool,
@@ -58,8 +61,9 @@ pub(crate) struct MapGenOverlay {
     show_spawns: bool,
 
     #[export_group(name = "Replay")]
-    /// Shows the map as it was after so many steps of its generation, up to [method get_step_count]. -1 shows
-    /// the finished map. Setting it stops [method play]. It is not saved with the scene.
+    /// Shows the map as it was after this many steps of its generation, up to
+    /// [method get_step_count]. -1 shows the finished map. Setting it stops [method play]. It is
+    /// not saved with the scene.
     #[var(set, usage_flags = [EDITOR], hint = RANGE, hint_string = "-1,100,1,or_greater")]
     #[init(val = -1)]
     step: i64,
@@ -71,7 +75,7 @@ pub(crate) struct MapGenOverlay {
     /// The share of the replay that has been played.
     playhead: Option<f64>,
     map: Option<Gd<GeneratedMap>>,
-    /// Of `map`, once it has been asked for.
+    /// The replay of `map`, once it has been asked for.
     replay: Option<Replay>,
     item: Option<DrawingItem>,
     drawn: Option<Drawn>,
@@ -101,8 +105,8 @@ impl INode2D for MapGenOverlay {
 
 #[godot_api]
 impl MapGenOverlay {
-    /// The number of steps in the replay: one for each room and corridor, then walls, doors and spawns. It is
-    /// 0 with no map.
+    /// The number of steps in the replay: one for each room and corridor, then walls, doors and
+    /// spawns. It is 0 with no map.
     ///
     /// Nothing is recorded until a replay is asked for. The map is then generated once more.
     #[func(gd_self)]
@@ -110,13 +114,12 @@ impl MapGenOverlay {
         Self::update(&this, Self::step_count)
     }
 
-    /// The map after so many steps, at one pixel a cell. Null with no map.
+    /// The map after [param step] steps, at one pixel a cell. Null with no map.
     #[func(gd_self)]
     fn get_step_image(this: Gd<Self>, step: i64) -> Option<Gd<Image>> {
         Self::update(&this, |overlay| {
-            overlay
-                .replay()
-                .and_then(|replay| replay.picture(replay.clamp(step)).to_image())
+            let replay = overlay.replay()?;
+            replay.picture(replay.clamp(step)).to_image()
         })
     }
 
@@ -146,17 +149,13 @@ impl Companion for MapGenOverlay {
 
 impl EachFrame for MapGenOverlay {
     fn current_warnings(this: &Gd<Self>) -> PackedStringArray {
-        let generator = this
-            .bind()
-            .generator
-            .or_parent_of(this)
-            .and_then(|it| it.try_cast::<MapGenerator>().ok());
-        let advice = "Make this a child of a MapGenerator, or set generator to one.";
-        generator
-            .is_none()
-            .then(|| GString::from(advice))
-            .into_iter()
-            .collect()
+        let followed = this.bind().generator.or_parent_of(this);
+        let is_generator = followed.is_some_and(|node| node.try_cast::<MapGenerator>().is_ok());
+        let mut warnings = PackedStringArray::new();
+        if !is_generator {
+            warnings.push("Make this a child of a MapGenerator, or set generator to one.");
+        }
+        warnings
     }
 
     fn frame_loop(&self) -> &FrameLoop {
@@ -177,7 +176,8 @@ impl EachFrame for MapGenOverlay {
 }
 
 impl MapGenOverlay {
-    /// Forgets all that belongs to an earlier map. An endless world has no structure to draw.
+    /// Finds the map to draw, and forgets all that belongs to an earlier one. An endless world has
+    /// no structure to draw.
     fn follow(&mut self) -> Option<Source> {
         let source = Source::find_anywhere(&self.base(), self.generator);
         let map = match source.as_ref().map(|source| &source.cells) {
@@ -207,22 +207,25 @@ impl MapGenOverlay {
 
     fn advance(&mut self, seconds: f64) {
         let Some(played) = self.playhead else { return };
-        self.playhead =
-            Some(played + seconds / self.replay_duration.max(0.0)).filter(|&share| share < 1.0);
+        let share = played + seconds / self.replay_duration.max(0.0);
+        let is_playing = share < 1.0;
+        self.playhead = is_playing.then_some(share);
         let steps = self.step_count() + 1;
-        self.step = self
-            .playhead
-            .map_or(-1, |share| (share * steps as f64) as i64);
+        self.step = if is_playing {
+            (share * steps as f64) as i64
+        } else {
+            -1
+        };
     }
 
     fn refresh(&mut self) {
-        let shown = self
-            .follow()
-            .filter(|_| self.base().is_visible_in_tree())
-            .zip(self.map.clone());
-        let Some((Source { geometry, .. }, map)) = shown else {
+        let Some(Source { geometry, .. }) = self.follow() else {
             return;
         };
+        if !self.base().is_visible_in_tree() {
+            return;
+        }
+        let Some(map) = self.map.clone() else { return };
         let to_own = self.base().get_global_transform().affine_inverse() * geometry.transform();
         let wanted = Drawn {
             layers: self.layers(),
@@ -230,25 +233,37 @@ impl MapGenOverlay {
             revision: map.bind().map.history().edits.revision(),
         };
         if self.drawn.as_ref() != Some(&wanted) {
-            if self.step >= 0 {
-                self.replay();
-            }
-            let mut item = DrawingItem::under(self.base().get_canvas_item());
-            let diagram = Diagram {
-                pen: Pen::new(&mut item, &geometry),
-                layers: wanted.layers,
-            };
-            match self.replay.as_ref().filter(|_| self.step >= 0) {
-                Some(replay) => diagram.draw_step(replay, replay.clamp(self.step)),
-                None => diagram.draw(&map.bind().map),
-            }
-            self.item = Some(item);
+            self.item = Some(self.draw_diagram(&map, &geometry, wanted.layers));
             self.drawn = Some(wanted);
         }
         let tint = self.base().get_self_modulate();
-        self.item
-            .iter_mut()
-            .for_each(|item| item.place(to_own, tint));
+        if let Some(item) = &mut self.item {
+            item.place(to_own, tint);
+        }
+    }
+
+    /// Draws the replay's current step or, if none is shown, the finished map.
+    fn draw_diagram(
+        &mut self,
+        map: &Gd<GeneratedMap>,
+        geometry: &Geometry,
+        layers: ShownParts,
+    ) -> DrawingItem {
+        let shows_a_step = self.step >= 0;
+        if shows_a_step {
+            // This records the replay, if there is none yet.
+            self.replay();
+        }
+        let mut item = DrawingItem::under(self.base().get_canvas_item());
+        let diagram = Diagram {
+            pen: Pen::new(&mut item, geometry),
+            layers,
+        };
+        match &self.replay {
+            Some(replay) if shows_a_step => diagram.draw_step(replay, replay.clamp(self.step)),
+            _ => diagram.draw(&map.bind().map),
+        }
+        item
     }
 
     fn layers(&self) -> ShownParts {

@@ -17,7 +17,7 @@ const SHADE: Color = Color::from_rgba(0.05, 0.04, 0.08, 0.9);
 
 pub(super) struct DrawingItem {
     canvas: ChildCanvasItem,
-    /// The server does not keep them alive.
+    /// The textures that were drawn, held here because the server does not keep them alive.
     textures: Vec<Gd<ImageTexture>>,
     placement: (Transform2D, Color),
 }
@@ -36,7 +36,8 @@ impl DrawingItem {
 
     pub(super) fn place(&mut self, transform: Transform2D, tint: Color) {
         // Any call to the server makes an idle editor redraw.
-        if std::mem::replace(&mut self.placement, (transform, tint)) != (transform, tint) {
+        if self.placement != (transform, tint) {
+            self.placement = (transform, tint);
             RenderingServer::singleton().canvas_item_set_self_modulate(self.canvas.0, tint);
             RenderingServer::singleton().canvas_item_set_transform(self.canvas.0, transform);
         }
@@ -49,6 +50,7 @@ pub(super) struct Pen<'a> {
     rid: Rid,
     geometry: &'a Geometry,
     plane: Transform2D,
+    /// The side of a square with the area of one tile, in pixels.
     tile: real,
     server: Gd<RenderingServer>,
 }
@@ -84,21 +86,15 @@ impl<'a> Pen<'a> {
     /// Lines between the top left corners of cells.
     pub(super) fn edges(&mut self, ends: &[[Cell; 2]], color: Color, width: real) {
         let corner = |cell: &Cell| self.plane * Vector2::new(cell.x as real, cell.y as real);
-        self.segments(
-            ends.as_flattened().iter().map(corner).collect(),
-            color,
-            width,
-        );
+        let points = ends.as_flattened().iter().map(corner).collect();
+        self.segments(points, color, width);
     }
 
     /// Lines between the middles of cells.
     pub(super) fn lines(&mut self, ends: &[[Cell; 2]], color: Color, width: real) {
         let middle = |&cell: &Cell| self.geometry.cell_to_local(cell);
-        self.segments(
-            ends.as_flattened().iter().map(middle).collect(),
-            color,
-            width,
-        );
+        let points = ends.as_flattened().iter().map(middle).collect();
+        self.segments(points, color, width);
     }
 
     pub(super) fn disc(&mut self, cell: Cell, color: Color, radius: real) {
@@ -119,7 +115,7 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// Centred `lift` tiles above the cell.
+    /// Draws text centred `lift` tiles above the cell.
     pub(super) fn text(&mut self, cell: Cell, lift: real, text: &str, color: Color, height: real) {
         let Some(font) = ThemeDb::singleton().get_fallback_font() else {
             return;

@@ -1,4 +1,5 @@
-//! When each cell came to be, for the overlay. A recipe always gives the same map, so it is recorded on demand.
+//! Records in which step each cell was dug, for the overlay. A recipe always gives the same map, so
+//! the map is generated again when a replay is asked for.
 
 use mapgen_core::grid::{Grid, Rect};
 use mapgen_core::map::CellState;
@@ -7,14 +8,15 @@ use mapgen_core::{Map, Observer, Recipe, Result, Stage};
 use crate::results::{MapPicture, color_at, color_of};
 
 const ROCK: u32 = 0x14121cff;
-/// What the latest step dug.
+/// The colour of what the latest step dug.
 const FRESH: u32 = 0xffd866ff;
-/// Walls, then doors, locks and features, then spawns.
+/// The steps after the digging: one for walls, one for doors, locks and features, and one for
+/// spawns.
 const CLOSING_STEPS: u32 = 3;
 
 /// Steps count from 1: the rooms by id, the corridors as they were dug, and the closing steps.
 pub(super) struct Replay {
-    /// As generated, without the changes made in play.
+    /// The map as generated, without the changes made in play.
     pub map: Map,
     /// The step that brings each cell, or 0 for none.
     arrivals: Grid<u32>,
@@ -27,15 +29,20 @@ impl Replay {
         let map = mapgen_core::generate(recipe, &mut recorder)?;
         let rooms = map.rooms();
         let mut arrivals = Grid::new(map.bounds().size(), 0);
-        // A tunnel ends up as part of a chamber, but was not there from the first.
+        // Corridors are marked before rooms, so that a tunnel that ends up as part of a chamber
+        // keeps its own step.
         let mut last_dig = rooms.list.len() as u32;
         for parts in &recorder.digs {
             let cells = parts.iter().flat_map(|part| part.cells());
             let fresh: Vec<_> = cells
                 .filter(|&cell| map.state(cell).is_walled_in() && arrivals[cell] == 0)
                 .collect();
-            last_dig += u32::from(!fresh.is_empty());
-            fresh.into_iter().for_each(|cell| arrivals[cell] = last_dig);
+            if !fresh.is_empty() {
+                last_dig += 1;
+            }
+            for cell in fresh {
+                arrivals[cell] = last_dig;
+            }
         }
         for (id, room) in rooms.iter() {
             for cell in rooms.cells(id) {
@@ -62,7 +69,7 @@ impl Replay {
         self.last_dig + CLOSING_STEPS
     }
 
-    /// A negative step means the last.
+    /// Limits a step to those that the replay has. A negative step means the last.
     pub(super) fn clamp(&self, step: i64) -> u32 {
         u32::try_from(step)
             .unwrap_or(u32::MAX)
@@ -75,13 +82,16 @@ impl Replay {
 
     pub(super) fn picture(&self, step: u32) -> MapPicture {
         MapPicture::of_cells(self.map.bounds(), |cell| {
-            match (self.arrivals[cell], self.map.state(cell)) {
-                (arrival, _) if arrival == 0 || arrival > step => ROCK,
-                (arrival, state) if arrival == step && state.is_walled_in() => FRESH,
-                (_, state) if state.is_walled_in() && !self.has_doors(step) => {
-                    color_of(CellState::Floor)
-                }
-                _ => color_at(&self.map, cell),
+            let arrival = self.arrivals[cell];
+            let is_walled_in = self.map.state(cell).is_walled_in();
+            if arrival == 0 || arrival > step {
+                ROCK
+            } else if is_walled_in && arrival == step {
+                FRESH
+            } else if is_walled_in && !self.has_doors(step) {
+                color_of(CellState::Floor)
+            } else {
+                color_at(&self.map, cell)
             }
         })
     }
@@ -94,6 +104,7 @@ struct Recorder {
 
 impl Observer for Recorder {
     fn begin(&mut self, stage: Stage) -> bool {
+        // A layout that starts over discards what was dug before.
         if stage == Stage::Layout {
             self.digs.clear();
         }

@@ -9,7 +9,8 @@ use crate::view::{Fate, MapView};
 #[derive(Clone, Copy)]
 struct Enemy {
     spawn_id: i64,
-    /// Whether the fight lasts until it is gone. One in a corridor would be outside the seal.
+    /// Whether the fight lasts until this enemy is gone. An enemy in a corridor does not hold its
+    /// room, since it would be outside the seal.
     holds_room: bool,
 }
 
@@ -21,7 +22,7 @@ pub(super) struct Enemies(BTreeMap<RoomId, Vec<Enemy>>);
 pub(super) struct Standing {
     /// The spawn ids of the enemies that the game has freed, and that the map still has.
     pub killed: Vec<i64>,
-    /// The number that still hold the room.
+    /// How many enemies still hold the room.
     pub alive: usize,
 }
 

@@ -20,9 +20,10 @@ use enemies::{Enemies, Standing};
 
 /// Tells which room [member viewer] is in, and runs the fights there.
 ///
-/// Add it as a child of a [MapGenerator]. When the viewer enters a room, the instances of the rules with
-/// [member MapGenSpawnRule.waits_for_entry] appear in it. They are its enemies. Each one that the game frees is
-/// recorded with [method GeneratedMap.remove_spawn], so a cleared room stays cleared in a save.
+/// Add it as a child of a [MapGenerator]. When the viewer enters a room, the instances of the rules
+/// with [member MapGenSpawnRule.waits_for_entry] appear in it. They are its enemies. Each one that
+/// the game frees is recorded with [method GeneratedMap.remove_spawn], so a cleared room stays
+/// cleared in a save.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub(crate) struct MapGenRoomTracker {
@@ -41,7 +42,7 @@ pub(crate) struct MapGenRoomTracker {
     room: Option<Gd<GeneratedRoom>>,
     /// The rooms whose enemies have appeared, and are not all gone.
     fights: BTreeSet<RoomId>,
-    /// Those of them that this node keeps sealed.
+    /// The rooms in `fights` that this node keeps sealed.
     sealed: BTreeSet<RoomId>,
     frame_loop: FrameLoop,
     base: Base<Node>,
@@ -101,17 +102,22 @@ impl EachFrame for MapGenRoomTracker {
         &self.frame_loop
     }
 
-    /// The game's code runs in each step, and may free this node or replace the map. So each looks again.
     fn end_frame(this: Gd<Self>) {
-        if !Engine::singleton().is_editor_hint() {
-            let node = NodeRef::to(&this);
-            for step in [
-                Self::follow_map,
-                Self::settle_fights,
-                Self::leave_room,
-                Self::enter_room,
-            ] {
-                node.get().map(step);
+        if Engine::singleton().is_editor_hint() {
+            return;
+        }
+        // The game's code runs in each step, and may free this node or replace the map. So each
+        // step looks both up again, and returns `None` where it stops early.
+        let node = NodeRef::to(&this);
+        let steps = [
+            Self::follow_map,
+            Self::settle_fights,
+            Self::leave_room,
+            Self::enter_room,
+        ];
+        for step in steps {
+            if let Some(this) = node.get() {
+                step(this);
             }
         }
     }
@@ -119,48 +125,56 @@ impl EachFrame for MapGenRoomTracker {
 
 impl MapGenRoomTracker {
     fn follow_map(this: Gd<Self>) -> Option<()> {
-        let left = Self::update(&this, |tracker| {
-            let view = tracker.finished_view();
-            let weak = view.as_ref().map(Rc::downgrade).unwrap_or_default();
-            if std::mem::replace(&mut tracker.view, weak).ptr_eq(&tracker.view) {
-                return None;
-            }
-            tracker.enemies = view.as_deref().map(Enemies::of).unwrap_or_default();
-            // A map that was saved during a fight goes on with it.
-            tracker.fights = match view.and_then(|view| view.subject.map()) {
-                Some(map) => map.bind().map.sealed_rooms().clone(),
-                None => BTreeSet::new(),
-            };
-            tracker
-                .fights
-                .retain(|&room| tracker.enemies.has_fight_in(room));
-            tracker.sealed = if tracker.seals_rooms {
-                tracker.fights.clone()
-            } else {
-                BTreeSet::new()
-            };
-            tracker.room.take()
-        });
+        let left = Self::update(&this, Self::adopt_new_view);
         this.signals().room_exited().emit(&left?);
         Some(())
     }
 
+    /// Starts afresh if the generator's view has changed. Returns the room of the old map that the
+    /// viewer was in.
+    fn adopt_new_view(&mut self) -> Option<Gd<GeneratedRoom>> {
+        let view = self.finished_view();
+        let weak = view.as_ref().map(Rc::downgrade).unwrap_or_default();
+        if weak.ptr_eq(&self.view) {
+            return None;
+        }
+        self.view = weak;
+        self.enemies = view.as_deref().map(Enemies::of).unwrap_or_default();
+        // A map that was saved during a fight goes on with it.
+        self.fights = match view.and_then(|view| view.subject.map()) {
+            Some(map) => map.bind().map.sealed_rooms().clone(),
+            None => BTreeSet::new(),
+        };
+        self.fights.retain(|&room| self.enemies.has_fight_in(room));
+        self.sealed = if self.seals_rooms {
+            self.fights.clone()
+        } else {
+            BTreeSet::new()
+        };
+        self.room.take()
+    }
+
+    /// Records the enemies that were killed, and opens the rooms that are cleared or abandoned.
     fn settle_fights(this: Gd<Self>) -> Option<()> {
         let node = NodeRef::to(&this);
         let fights = this.bind().fights.clone();
         for room in fights {
             let (view, map) = node.get()?.bind().current()?;
             let Standing { killed, alive } = node.get()?.bind().enemies.standing_in(room, &view);
-            killed
-                .into_iter()
-                .for_each(|id| _ = GeneratedMap::edit(&map, |map| map.remove_spawn(id)));
+            for id in killed {
+                GeneratedMap::edit(&map, |map| map.remove_spawn(id));
+            }
             // A viewer that has died or jumped out must be able to come back.
-            let is_away =
-                node.get()?.bind().place(&view).is_none_or(|(cell, _)| {
-                    !map.bind().map.rooms()[room].rect.grown(1).contains(cell)
-                });
-            if (alive == 0 || is_away) && node.get()?.bind_mut().sealed.remove(&room) {
-                GeneratedMap::edit(&map, |map| map.set_room_sealed(room.0.into(), false));
+            let place = node.get()?.bind().viewer_place(&view);
+            let is_away = place.is_none_or(|(cell, _)| {
+                let with_walls = map.bind().map.rooms()[room].rect.grown(1);
+                !with_walls.contains(cell)
+            });
+            if alive == 0 || is_away {
+                let was_sealed = node.get()?.bind_mut().sealed.remove(&room);
+                if was_sealed {
+                    GeneratedMap::edit(&map, |map| map.set_room_sealed(room.0.into(), false));
+                }
             }
             if alive == 0 {
                 node.get()?.bind_mut().fights.remove(&room);
@@ -175,32 +189,33 @@ impl MapGenRoomTracker {
 
     fn leave_room(mut this: Gd<Self>) -> Option<()> {
         let (view, map) = this.bind().current()?;
-        let here = this
-            .bind()
-            .place(&view)
-            .and_then(|(cell, _)| map.bind().map.rooms().id_at(cell));
-        let sealed = this.bind().sealed.clone();
-        let left = this.bind_mut().room.take_if(|room| {
-            Some(room.bind().room_id()) != here && !sealed.contains(&room.bind().room_id())
-        })?;
+        let place = this.bind().viewer_place(&view);
+        let here = place.and_then(|(cell, _)| map.bind().map.rooms().id_at(cell));
+        let entered = this.bind().room.as_ref()?.bind().room_id();
+        if here == Some(entered) || this.bind().sealed.contains(&entered) {
+            return None;
+        }
+        let left = this.bind_mut().room.take()?;
         this.signals().room_exited().emit(&left);
         Some(())
     }
 
     fn enter_room(this: Gd<Self>) -> Option<()> {
-        let (view, map) = this
-            .bind()
-            .current()
-            .filter(|(view, _)| this.bind().room.is_none() && view.can_change_tree())?;
-        let (cell, body) = this.bind().place(&view)?;
+        let (view, map) = this.bind().current()?;
+        if this.bind().room.is_some() || !view.can_change_tree() {
+            return None;
+        }
+        let (cell, body) = this.bind().viewer_place(&view)?;
         let id = room_around(&map.bind().map, cell, body)?;
         let node = NodeRef::to(&this);
         let room = GeneratedRoom::of(&map, id);
         let spawn_ids = this.bind().enemies.spawn_ids_in(id);
         view.instances.release(&spawn_ids);
 
-        let mut this = node.get().filter(|this| this.bind().current().is_some())?;
-        // Only now, since a room that was never announced must not be exited.
+        // The enemies' scripts have run. Stop if they freed this node or replaced the map.
+        let mut this = node.get()?;
+        this.bind().current()?;
+        // The room is set only now, since a room that was never announced must not be exited.
         this.bind_mut().room = Some(room.clone());
         let standing = this.bind().enemies.standing_in(id, &view);
         if standing.alive > 0 || !standing.killed.is_empty() {
@@ -226,31 +241,30 @@ impl MapGenRoomTracker {
     }
 
     /// The viewer's cell, and the cells that its body touches.
-    fn place(&self, view: &MapView) -> Option<(Cell, Rect)> {
+    fn viewer_place(&self, view: &MapView) -> Option<(Cell, Rect)> {
         let geometry = view.surface.geometry()?;
         let map = view.subject.map()?;
         let cell = geometry.cell_of(self.viewer)?;
         let viewer = global_transform(&self.viewer.get()?.upcast()).origin;
-        let offset = following::plane_of(&geometry)?
-            .affine_inverse()
-            .basis_xform(viewer - geometry.cell_to_global(cell));
+        let to_cells = following::plane_of(&geometry)?.affine_inverse();
+        // From the middle of the cell to the viewer, in cells.
+        let offset = to_cells.basis_xform(viewer - geometry.cell_to_global(cell));
         let half = map.bind().map.recipe().body_size as real / 2.0 - 0.01;
-        let corner = |reach: real| {
-            cell + Cell::from(
-                [offset.x, offset.y].map(|along| (along.clamp(-1.0, 1.0) + reach).round() as i32),
-            )
+        let corner_at = |reach: real| {
+            let cells_along = |offset: real| (offset.clamp(-1.0, 1.0) + reach).round() as i32;
+            Rect::of_cell(cell + Cell::new(cells_along(offset.x), cells_along(offset.y)))
         };
-        Some((
-            cell,
-            Rect::of_cell(corner(-half)).union(Rect::of_cell(corner(half))),
-        ))
+        let body = corner_at(-half).union(corner_at(half));
+        Some((cell, body))
     }
 }
 
 /// The room at `cell`, if the body touches no way out of it.
 fn room_around(map: &Map, cell: Cell, body: Rect) -> Option<RoomId> {
     let id = map.rooms().id_at(cell)?;
-    body.cells()
-        .all(|other| !map.is_walkable(other) || map.rooms().id_at(other) == Some(id))
-        .then_some(id)
+    let is_way_out = |other| map.is_walkable(other) && map.rooms().id_at(other) != Some(id);
+    if body.cells().any(is_way_out) {
+        return None;
+    }
+    Some(id)
 }

@@ -7,21 +7,25 @@ use std::time::{Duration, Instant};
 use godot::classes::Engine;
 use godot::obj::Singleton;
 
-/// The share of the budget to aim for. The rest is for what the engine does with new and freed nodes afterwards.
+/// The share of the budget to aim for. The rest is for what the engine does with new and freed
+/// nodes afterwards.
 const AIM: f64 = 0.7;
 
 #[derive(Default)]
 pub(crate) struct FrameBudget {
     /// What companions have spent since the last turn.
     owed: Cell<Duration>,
+    /// What the last turn left over.
     spare: Cell<Option<Duration>>,
     /// The last frame in which chunks were loaded without a limit.
     rushed_in: Cell<Option<u64>>,
+    /// Whether the next turn has no deadline.
     is_lifted: Cell<bool>,
 }
 
 impl FrameBudget {
-    /// Gives `work` its deadline, out of the frame's time. Companions can take half of that at most.
+    /// Gives `work` its deadline, out of the frame's time. Companions can take half of that at
+    /// most.
     pub(super) fn take_turn<T>(
         &self,
         frame_time: Duration,
@@ -29,15 +33,21 @@ impl FrameBudget {
     ) -> T {
         let owed = self.owed.take();
         let frame = Some(Engine::singleton().get_process_frames());
-        let aim = (!self.is_lifted.take()).then(|| frame_time.mul_f64(AIM));
-        let deadline = aim.map(|aim| Instant::now() + aim - owed.min(aim / 2));
-        if deadline.is_none() {
+        let is_lifted = self.is_lifted.take();
+        let deadline = if is_lifted {
             self.rushed_in.set(frame);
-        }
+            None
+        } else {
+            let aim = frame_time.mul_f64(AIM);
+            Some(Instant::now() + aim - owed.min(aim / 2))
+        };
         let result = work(deadline);
-        let deadline = deadline.filter(|_| self.rushed_in.get() != frame);
-        self.spare
-            .set(deadline.map(|end| end.saturating_duration_since(Instant::now())));
+        let spare = if self.rushed_in.get() == frame {
+            None
+        } else {
+            deadline.map(|end| end.saturating_duration_since(Instant::now()))
+        };
+        self.spare.set(spare);
         result
     }
 
@@ -46,7 +56,8 @@ impl FrameBudget {
         self.is_lifted.set(true);
     }
 
-    /// What the last turn left over. `None` if that frame was long anyway.
+    /// What the last turn left over. `None` if chunks were loaded without a limit in that frame,
+    /// which made it long anyway.
     pub(crate) fn spare(&self) -> Option<Duration> {
         self.spare.get()
     }

@@ -1,4 +1,5 @@
-//! Starts and ends a streamer's worlds, and gives the current one its time in each frame. The node calls it.
+//! Starts and ends a streamer's worlds, and gives the current one its time in each frame. The node
+//! calls it.
 //!
 //! This state lives outside the node, which the game may call or free from any signal.
 
@@ -13,13 +14,12 @@ use mapgen_core::world::World;
 use mapgen_core::{Error, Level, Result};
 
 use super::MapGenStreamer;
-use crate::results::{delta_to_send, parse_save};
-
 use super::stream::Stream;
 use crate::engine::{
     LastError, NodeRef, StateMachine, WarnOnce, at_end_of_frame, require_tree_access,
 };
 use crate::nodes::generator::{MapGenerator, StreamerLink};
+use crate::results::{delta_to_send, parse_save};
 use crate::view::{LoadArea, MapAssets, SharedWorld};
 
 pub(super) struct StreamController {
@@ -33,44 +33,48 @@ pub(super) struct StreamController {
 
 impl StreamController {
     pub(super) fn of(node: NodeRef<MapGenStreamer>) -> Rc<Self> {
-        let state = StateMachine::idle();
-        let (last_error, generator, warnings) = Default::default();
         Rc::new_cyclic(|this| Self {
-            state,
-            last_error,
+            state: StateMachine::idle(),
+            last_error: LastError::default(),
             node,
             this: this.clone(),
-            generator,
-            warnings,
+            generator: Cell::default(),
+            warnings: WarnOnce::default(),
         })
     }
 
     /// Takes over the generator that the node points to now, and lets go of any other.
     pub(super) fn attach_to(&self, generator: Option<&Gd<MapGenerator>>) {
         let wanted = generator.map(NodeRef::to).unwrap_or_default();
-        if !Engine::singleton().is_editor_hint() && self.generator.get() != wanted {
-            self.generator
-                .replace(wanted)
-                .get()
-                .inspect(|former| former.bind().world_lost());
-            self.state.make_due();
-            generator.inspect(|generator| generator.bind().attach_streamer(self.this.clone()));
+        if Engine::singleton().is_editor_hint() || self.generator.get() == wanted {
+            return;
+        }
+        let former = self.generator.replace(wanted);
+        if let Some(former) = former.get() {
+            former.bind().world_lost();
+        }
+        self.state.make_due();
+        if let Some(generator) = generator {
+            generator.bind().attach_streamer(self.this.clone());
         }
     }
 
-    /// Gives the generator back and clears its layers, running none of the game's code. The world is kept.
+    /// Gives the generator back and clears its layers, running none of the game's code. The world
+    /// is kept.
     pub(super) fn detach(&self) {
         self.attach_to(None);
-        // The instances last until the end of the frame, so there is still time to store their state.
+        let Some(stream) = self.state.work() else {
+            return;
+        };
+        stream.abandon();
+        // The instances last until the end of the frame. Asking for the stream then emits
+        // `chunk_unloaded`, in time for the game to store their state.
         let node = self.node;
-        if self
-            .state
-            .work()
-            .inspect(|stream| stream.abandon())
-            .is_some()
-        {
-            at_end_of_frame(move || _ = node.get().map(|node| MapGenStreamer::stream(&node)));
-        }
+        at_end_of_frame(move || {
+            if let Some(node) = node.get() {
+                MapGenStreamer::stream(&node);
+            }
+        });
     }
 
     /// The world. It starts on first use, so that a `_ready` may still change the settings.
@@ -79,24 +83,33 @@ impl StreamController {
             .node
             .get()
             .is_some_and(|node| require_tree_access(&node, "").is_ok());
-        let generator = may_start.then(|| self.find_generator().ok()).flatten();
-        if may_start && self.state.take_due() {
-            match (generator, self.state.work()) {
-                (None, Some(old)) if old.generator.get().is_some() => old.end(),
-                (None, _) => self.show(None),
-                (Some(generator), Some(old)) if old.generator == NodeRef::to(&generator) => {
-                    _ = self.last_error.report(self.resume(&generator, &old));
-                }
-                (Some(generator), _) => {
-                    let starts = generator.bind().generate_on_ready;
-                    self.show(None);
-                    if starts && generator.is_instance_valid() {
-                        _ = self.last_error.report(self.start(&generator, true));
-                    }
-                }
+        if may_start {
+            let generator = self.find_generator().ok();
+            let was_due = self.state.take_due();
+            if was_due {
+                self.follow_generator(generator);
             }
         }
         self.state.work()
+    }
+
+    /// Starts, resumes or ends the world, after the streamer has got a generator or lost one.
+    fn follow_generator(&self, generator: Option<Gd<MapGenerator>>) {
+        match (generator, self.state.work()) {
+            // The ended world is kept, in case the streamer returns to its generator.
+            (None, Some(old)) if old.generator.get().is_some() => old.end(),
+            (None, _) => self.show(None),
+            (Some(generator), Some(old)) if old.generator == NodeRef::to(&generator) => {
+                _ = self.last_error.report(self.resume(&generator, &old));
+            }
+            (Some(generator), _) => {
+                let starts = generator.bind().generate_on_ready;
+                self.show(None);
+                if starts && generator.is_instance_valid() {
+                    _ = self.last_error.report(self.start(&generator, true));
+                }
+            }
+        }
     }
 
     pub(super) fn require_stream(&self) -> Result<Rc<Stream>> {
@@ -114,36 +127,50 @@ impl StreamController {
             stream.budget.lift_next_turn();
         }
         if stream.can_change_tree() {
-            let take_turn = |budget| stream.budget.take_turn(budget, |end| stream.advance(end));
-            if let Some(Err(error)) = self
-                .state
-                .step(|| self.follow_viewer(&stream).map(take_turn))
-                .flatten()
-            {
-                _ = self.last_error.report::<()>(Err(error));
+            let outcome = self.state.step(|| self.take_turn(&stream));
+            if let Some(Err(error)) = outcome {
+                self.last_error.log(&error);
                 stream.end();
-                self.generator
-                    .get()
-                    .get()
-                    .inspect(|generator| generator.bind().world_lost());
+                self.report_world_lost();
             }
         }
-        match self.generator.get().get().filter(|_| stream.is_running()) {
-            Some(generator) if stream.geometry().is_none() => generator.bind().world_lost(),
-            Some(generator) if generator.bind().is_generating() && stream.is_caught_up() => {
-                MapGenerator::world_arrived(&generator);
-            }
-            _ => {}
+        self.close_request_if_settled(&stream);
+    }
+
+    fn take_turn(&self, stream: &Stream) -> Result<()> {
+        let Some(frame_time) = self.follow_viewer(stream) else {
+            return Ok(());
+        };
+        stream
+            .budget
+            .take_turn(frame_time, |deadline| stream.advance(deadline))
+    }
+
+    /// Closes the generator's request for a world, once the chunks in range are loaded or the floor
+    /// layer is gone.
+    fn close_request_if_settled(&self, stream: &Stream) {
+        if !stream.is_running() {
+            return;
+        }
+        let Some(generator) = self.attached_generator() else {
+            return;
+        };
+        if stream.geometry().is_none() {
+            generator.bind().world_lost();
+        } else if generator.bind().is_generating() && stream.is_caught_up() {
+            MapGenerator::world_arrived(&generator);
         }
     }
 
-    /// Tells the game of this frame's changes, and of saved ones that proved not to fit their chunk.
+    /// Tells the game of this frame's changes, and of saved ones that proved not to fit their
+    /// chunk.
     pub(super) fn announce_changes(&self) {
-        let Some((stream, node)) = self.state.work().zip(self.node.get()) else {
+        let Some(stream) = self.state.work() else {
             return;
         };
-        self.warnings
-            .warn(std::mem::take(&mut stream.world.borrow_mut().warnings));
+        let Some(node) = self.node.get() else { return };
+        let warnings = std::mem::take(&mut stream.world.borrow_mut().warnings);
+        self.warnings.warn(warnings);
         let delta = delta_to_send(&node, &mut stream.world.borrow_mut());
         match delta {
             Ok(Some(delta)) => {
@@ -161,9 +188,9 @@ impl StreamController {
         let world = save.restore::<World>()?;
         let assets = self.check(&generator, &world)?;
         generator.bind_mut().adopt_seed(world.recipe());
-        self.node
-            .get()
-            .inspect(|node| node.clone().bind_mut().chunk_size = world.chunk_size().into());
+        if let Some(mut node) = self.node.get() {
+            node.bind_mut().chunk_size = world.chunk_size().into();
+        }
         self.begin(&generator, Rc::new(world.into()), assets, true);
         Ok(())
     }
@@ -185,34 +212,25 @@ impl StreamController {
         generator.clone().bind_mut().draw_seed();
         let world = MapGenStreamer::new_world(&node, generator)?;
         let assets = self.check(generator, &world)?;
-        self.begin(
-            generator,
-            Rc::new(Level::new(world).into()),
-            assets,
-            at_once,
-        );
+        let world = Rc::new(Level::new(world).into());
+        self.begin(generator, world, assets, at_once);
         Ok(())
     }
 
     /// Shows a world again whose streamer was away.
     fn resume(&self, generator: &Gd<MapGenerator>, old: &Stream) -> Result<()> {
         let recipe = old.world.borrow().recipe().clone();
-        self.begin(
-            generator,
-            old.world.clone(),
-            MapGenerator::assets(generator, &recipe)?,
-            true,
-        );
+        let assets = MapGenerator::assets(generator, &recipe)?;
+        self.begin(generator, old.world.clone(), assets, true);
         Ok(())
     }
 
-    /// Every check that comes before the old world ends.
+    /// Runs every check of a new world, and returns its assets. The old world ends only after this
+    /// has passed.
     pub(super) fn check(&self, generator: &Gd<MapGenerator>, world: &World) -> Result<MapAssets> {
         let size = world.chunk_size();
-        LoadArea::check_radius(
-            self.node.get().map_or(0, |node| node.bind().load_radius),
-            size,
-        )?;
+        let radius = self.node.get().map_or(0, |node| node.bind().load_radius);
+        LoadArea::check_radius(radius, size)?;
         generator.bind().frame_budget()?;
         let assets = MapGenerator::assets(generator, world.recipe())?;
         if matches!(assets.themes.tiler.tile_grid, TileGrid::Hexagon { .. }) && size % 2 != 0 {
@@ -238,6 +256,7 @@ impl StreamController {
         let generator = NodeRef::to(generator);
         self.state.take_due();
         self.show(None);
+        // Ending the old world ran the game's code, which may have freed the generator.
         if let Some(generator) = generator.get() {
             let source = NodeRef::to(&generator);
             MapGenerator::remove_own_map(&generator);
@@ -249,21 +268,32 @@ impl StreamController {
         }
     }
 
+    /// Ends the current world, and puts `next` in its place.
     fn show(&self, next: Option<Stream>) {
-        self.generator
-            .get()
-            .get()
-            .inspect(|generator| generator.bind().world_lost());
-        self.state.work().inspect(|old| old.end());
-        self.state
-            .replace(next.map(Rc::new))
-            .inspect(|old| old.abandon());
+        self.report_world_lost();
+        if let Some(old) = self.state.work() {
+            old.end();
+        }
+        // A handler of `chunk_unloaded` may have started yet another world.
+        if let Some(replaced) = self.state.replace(next.map(Rc::new)) {
+            replaced.abandon();
+        }
+    }
+
+    fn attached_generator(&self) -> Option<Gd<MapGenerator>> {
+        self.generator.get().get()
+    }
+
+    fn report_world_lost(&self) {
+        if let Some(generator) = self.attached_generator() {
+            generator.bind().world_lost();
+        }
     }
 
     /// Points the stream at the viewer. Returns the frame's budget.
     fn follow_viewer(&self, stream: &Stream) -> Option<Duration> {
         let node = self.node.get()?;
-        let generator = self.generator.get().get()?;
+        let generator = self.attached_generator()?;
         let viewer = node.bind().viewer;
         let radius = node.bind().load_radius;
         let world = &stream.world.borrow();
@@ -279,19 +309,16 @@ impl StreamController {
 
 impl Drop for StreamController {
     fn drop(&mut self) {
-        self.generator
-            .get()
-            .get()
-            .inspect(|generator| generator.bind().world_lost());
+        self.report_world_lost();
     }
 }
 
 impl StreamerLink for StreamController {
     fn node_if_attached(&self, generator: NodeRef<MapGenerator>) -> Option<Gd<Node>> {
-        self.node
-            .get()
-            .filter(|_| self.generator.get() == generator)
-            .map(Gd::upcast)
+        if self.generator.get() != generator {
+            return None;
+        }
+        self.node.get().map(Gd::upcast)
     }
 
     fn generate(&self, at_once: bool) -> Result<()> {

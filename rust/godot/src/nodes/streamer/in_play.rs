@@ -1,4 +1,4 @@
-//! MapGenStreamer's cells and their changes, which are those of a GeneratedMap in world cells.
+//! MapGenStreamer's methods that read and change cells. They match GeneratedMap's, in world cells.
 
 use godot::global::Error as Code;
 use godot::prelude::*;

@@ -2,6 +2,7 @@
 
 use godot::global::Error as Code;
 use godot::prelude::*;
+use mapgen_core::grid::Cell;
 use mapgen_core::world::World;
 
 use super::MapGenStreamer;
@@ -9,12 +10,11 @@ use crate::engine::{require_tree_access, to_cell, to_code, to_vector};
 use crate::nodes::generator::MapGenerator;
 use crate::results::{GeneratedMap, HoldsLevel, apply_delta, save_of};
 use crate::view::Geometry;
-use mapgen_core::grid::Cell;
 
 #[godot_api(secondary)]
 impl MapGenStreamer {
-    /// Builds a chunk of the current settings as data only, in the chunk's own cells and without any changes
-    /// made in play. Returns null on an error, and outside the world.
+    /// Builds a chunk of the current settings as data only, in the chunk's own cells and without
+    /// any changes made in play. Returns null on an error, and outside the world.
     #[func(gd_self)]
     fn build_chunk(this: Gd<Self>, coords: Vector2i) -> Option<Gd<GeneratedMap>> {
         let controller = Self::controller(&this);
@@ -29,32 +29,35 @@ impl MapGenStreamer {
         copy_of_chunk(&mut world, coords)
     }
 
-    /// A copy of a chunk of the running world, with its changes, in the chunk's own cells. Changing the copy
-    /// does nothing to the world. Returns null if there is no world, and outside it.
+    /// A copy of a chunk of the running world, with its changes, in the chunk's own cells. Changing
+    /// the copy does nothing to the world. Returns null if there is no world, and outside it.
     #[func(gd_self)]
     fn get_chunk(this: Gd<Self>, coords: Vector2i) -> Option<Gd<GeneratedMap>> {
         copy_of_chunk(&mut Self::stream(&this)?.world.borrow_mut(), coords)
     }
 
-    /// Whether [signal chunk_loaded] is the last that was heard of this chunk.
+    /// Whether [signal chunk_loaded] was emitted for this chunk, and [signal chunk_unloaded] has
+    /// not been since.
     #[func(gd_self)]
     fn is_chunk_loaded(this: Gd<Self>, coords: Vector2i) -> bool {
         Self::stream(&this)
             .is_some_and(|stream| stream.world.borrow().loaded.contains(&to_cell(coords)))
     }
 
-    /// Loads all chunks around the viewer at once, whatever the frame budget. Call it after a teleport. From a
-    /// physics callback or one of this node's signals, it takes effect at the next end of a frame.
+    /// Loads all chunks around the viewer at once, whatever the frame budget. Call it after a
+    /// teleport. From a physics callback or one of this node's signals, it takes effect at the next
+    /// end of a frame.
     #[func(gd_self)]
     fn load_now(this: Gd<Self>) {
         let controller = Self::controller(&this);
         match require_tree_access(&this, "load_now()") {
             Ok(()) => controller.advance(true),
-            refusal => _ = controller.last_error.report(refusal),
+            Err(error) => controller.last_error.log(&error),
         }
     }
 
-    /// The coordinates of the chunk that holds a world cell. With no world, it goes by [member chunk_size].
+    /// The coordinates of the chunk that holds a world cell. With no world, it goes by
+    /// [member chunk_size].
     #[func(gd_self)]
     fn cell_to_chunk(this: Gd<Self>, cell: Vector2i) -> Vector2i {
         let of_world = Self::read(&this, |world| Some(world.chunk_size()));
@@ -75,8 +78,9 @@ impl MapGenStreamer {
         Self::measure(&this, |grid| to_vector(grid.global_to_cell(position)))
     }
 
-    /// The world's settings and the changes to all of its chunks, as JSON. Returns "" if there is no world, or if
-    /// the text would be too large to load again. For a guest who joins a game, turn [param with_explored] off.
+    /// The world's settings and the changes to all of its chunks, as JSON. Returns "" if there is
+    /// no world, or if the text would be too large to load again. For a guest who joins a game,
+    /// turn [param with_explored] off.
     #[func(gd_self)]
     fn save_state(this: Gd<Self>, #[opt(default = true)] with_explored: bool) -> String {
         let controller = Self::controller(&this);
@@ -87,18 +91,19 @@ impl MapGenStreamer {
     }
 
     /// Brings back the world of [method save_state], whatever the settings are now. It writes
-    /// [member chunk_size], and the generator's seed and depth. The chunks around the viewer load at the end of
-    /// the frame. On an error, the current world stays as it was.
+    /// [member chunk_size], and the generator's seed and depth. The chunks around the viewer load
+    /// at the end of the frame. On an error, the current world stays as it was.
     #[func(gd_self)]
     fn load_state(this: Gd<Self>, text: GString) -> Code {
         let controller = Self::controller(&this);
-        to_code(controller.last_error.report(
-            require_tree_access(&this, "load_state()").and_then(|()| controller.load(&text)),
-        ))
+        let result =
+            require_tree_access(&this, "load_state()").and_then(|()| controller.load(&text));
+        to_code(controller.last_error.report(result))
     }
 
-    /// Makes the changes that another machine's [signal delta_ready] has sent, and does not send them on. An old
-    /// delta is ignored. One that is damaged, meant for another world or ahead of its turn is refused whole.
+    /// Makes the changes that another machine's [signal delta_ready] has sent, and does not send
+    /// them on. An old delta is ignored. One that is damaged, meant for another world or ahead of
+    /// its turn is refused whole.
     #[func(gd_self)]
     fn apply_delta(this: Gd<Self>, delta: GString) -> Code {
         if let Err(error) = require_tree_access(&this, "apply_delta()") {
@@ -115,14 +120,17 @@ impl MapGenStreamer {
 }
 
 impl MapGenStreamer {
+    /// Asks a question of the world's grid or, with no world, of the generator's. If there is
+    /// neither, it logs why and returns the default.
     fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
         let controller = Self::controller(this);
-        let of_next_world = || MapGenerator::geometry(&controller.find_generator()?);
-        let geometry = controller
-            .state
-            .work()
-            .and_then(|stream| stream.geometry())
-            .map_or_else(of_next_world, Ok);
+        let of_world = controller.state.work().and_then(|stream| stream.geometry());
+        let geometry = match of_world {
+            Some(geometry) => Ok(geometry),
+            None => controller
+                .find_generator()
+                .and_then(|generator| MapGenerator::geometry(&generator)),
+        };
         geometry
             .inspect_err(|error| godot_error!("{error}"))
             .map(ask)

@@ -3,7 +3,6 @@
 mod budget;
 mod controller;
 mod in_play;
-
 mod methods;
 mod stream;
 mod worker;
@@ -18,26 +17,29 @@ use mapgen_core::{Recipe, Result};
 use crate::engine::{EachFrame, FrameLoop, NodeRef};
 use crate::nodes::generator::MapGenerator;
 use crate::resources::PropertyReader;
-pub(crate) use budget::BudgetTimer;
 use controller::StreamController;
 use stream::Stream;
 
+pub(crate) use budget::BudgetTimer;
+
 /// An endless world: loads chunks around [member viewer], and unloads those it has left behind.
 ///
-/// Add it as a child of a [MapGenerator]. It takes the algorithm, theme, prefabs and spawn rules from there, and
-/// the generator then makes no map of its own. [method MapGenerator.generate] starts a new world. Cells are
-/// world cells, and may be negative. A cell can be read and changed whether or not its chunk is loaded.
+/// Add it as a child of a [MapGenerator]. It takes the algorithm, theme, prefabs and spawn rules
+/// from there, and the generator then makes no map of its own. [method MapGenerator.generate]
+/// starts a new world. Cells are world cells, and may be negative. A cell can be read and changed
+/// whether or not its chunk is loaded.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
 pub(crate) struct MapGenStreamer {
     /// The [MapGenerator] whose settings and layers to use. If empty, the parent.
     #[export]
     generator: NodeRef<Node>,
-    /// The node to load chunks around. If empty, they stay where they are, at first around chunk (0, 0).
+    /// The node to load chunks around. If empty, they stay where they are, at first around chunk
+    /// (0, 0).
     #[export]
     viewer: NodeRef<Node2D>,
-    /// The side of a chunk, from 16 to 256. Like the seed, it decides what the world looks like, and is read
-    /// when a world starts.
+    /// The side of a chunk, from 16 to 256. Like the seed, it decides what the world looks like,
+    /// and is read when a world starts.
     #[export(range = (16.0, 256.0, 1.0, suffix = "cells"))]
     #[init(val = 32)]
     chunk_size: i64,
@@ -56,7 +58,8 @@ pub(crate) struct MapGenStreamer {
 impl INode2D for MapGenStreamer {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         self.keep_running(what.into());
-        // Every node of a scene enters the tree before the generator is ready, and would make its own map.
+        // Attaching on entering the tree is early enough: the generator is not ready yet, and so
+        // has not made a map of its own.
         if what == CanvasItemNotification::ENTER_TREE {
             self.controller.attach_to(self.find_generator().as_ref());
         } else if what == CanvasItemNotification::UNPARENTED && self.generator.get().is_none() {
@@ -76,12 +79,14 @@ impl MapGenStreamer {
     #[signal]
     fn chunk_loaded(coords: Vector2i);
 
-    /// A loaded chunk is being removed. Its instances still exist, so this is the time to store their state.
+    /// A loaded chunk is being removed. Its instances still exist, so this is the time to store
+    /// their state.
     #[signal]
     fn chunk_unloaded(coords: Vector2i);
 
-    /// The changes of this frame, but for explored cells, as text for [method apply_delta] on other machines. Deltas
-    /// are numbered, so send them reliably and in order. They are made only while this signal is connected.
+    /// The changes of this frame, but for explored cells, as text for [method apply_delta] on other
+    /// machines. Deltas are numbered, so send them reliably and in order. They are made only while
+    /// this signal is connected.
     #[signal]
     fn delta_ready(delta: GString);
 }
@@ -126,7 +131,8 @@ impl MapGenStreamer {
         Self::controller(this).stream()
     }
 
-    /// The world in the scene. Unlike `stream`, this never starts one, and so runs none of the game's code.
+    /// The world in the scene. Unlike `stream`, this never starts one, and so runs none of the
+    /// game's code.
     pub(crate) fn running_stream(&self) -> Option<Rc<Stream>> {
         self.controller
             .state
@@ -142,12 +148,8 @@ impl MapGenStreamer {
     fn new_world(this: &Gd<Self>, generator: &Gd<MapGenerator>) -> Result<World> {
         let chunk_size = PropertyReader::default().int("chunk_size", this.bind().chunk_size)?;
         let check = |recipe: &Recipe| World::new(recipe, chunk_size).map(drop);
-        let recipe = MapGenerator::with_thick_walls(
-            generator,
-            MapGenerator::undrawn_recipe(generator)?,
-            true,
-            check,
-        );
+        let recipe = MapGenerator::undrawn_recipe(generator)?;
+        let recipe = MapGenerator::with_thick_walls(generator, recipe, true, check);
         World::new(&recipe, chunk_size)
     }
 

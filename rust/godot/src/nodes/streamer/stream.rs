@@ -1,6 +1,8 @@
-//! One world's chunks in the scene, and the order in which they come and go. The controller advances it.
+//! One world's chunks in the scene, and the order in which they come and go. The controller
+//! advances it.
 //!
-//! The game's code runs inside each step, and may edit the world or end the stream. No borrow is held across it.
+//! The game's code runs inside each step, and may edit the world or end the stream. No borrow is
+//! held across it.
 
 use std::cell::{Cell as StdCell, RefCell};
 use std::collections::BTreeMap;
@@ -10,13 +12,11 @@ use std::time::{Duration, Instant};
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
-
 use mapgen_core::world::World;
 use mapgen_core::{Level, Result};
 
 use super::MapGenStreamer;
 use super::budget::FrameBudget;
-
 use super::worker::{Worker, lacking};
 use crate::engine::{NodeRef, to_vector};
 use crate::nodes::generator::MapGenerator;
@@ -27,8 +27,16 @@ use crate::view::{
 
 struct Chunk {
     view: MapView,
-    /// Its layers go when these are dropped.
+    /// Dropping these removes the chunk's layers.
     layers: LayerCopies,
+}
+
+/// The time that one call of [`Stream::advance`] has.
+struct StreamTurn {
+    deadline: Option<Instant>,
+    /// Another step is begun only if one this long would still fit.
+    longest_step: Duration,
+    may_go_on: bool,
 }
 
 pub(crate) struct Stream {
@@ -41,7 +49,7 @@ pub(crate) struct Stream {
     assets: Rc<MapAssets>,
     templates: LayerTemplates,
     spawn_parent: NodeRef<Node>,
-    /// Loading, loaded and leaving.
+    /// Every chunk in the scene, whether it is loading, loaded or leaving.
     chunks: RefCell<BTreeMap<Cell, Rc<Chunk>>>,
     worker: RefCell<Worker>,
     has_ended: StdCell<bool>,
@@ -102,7 +110,8 @@ impl Stream {
         self.wanted(self.area.get()).is_empty()
     }
 
-    /// Loads and unloads until the deadline, and for at least one step. With none, it finishes.
+    /// Loads and unloads until the deadline, and for at least one step. With no deadline, it does
+    /// all that there is to do.
     pub(super) fn advance(&self, deadline: Option<Instant>) -> Result<()> {
         self.follow_layers();
         let area = self.area.get();
@@ -116,38 +125,48 @@ impl Stream {
                 .serve(&mut self.world.borrow_mut(), &wanted, time)?;
         }
 
-        // Ground to stand on comes first, unless the viewer is so fast that nothing would ever be unloaded.
+        // Ground to stand on comes first, unless the viewer is so fast that nothing would ever be
+        // unloaded.
         let is_crowded =
             self.chunks.borrow().len() as i64 > area.tolerated().area() + area.urgent().area();
         let (first, last): (Vec<Cell>, Vec<Cell>) = wanted.into_iter().partition(|&coords| {
             !is_crowded && area.urgent().contains(coords) && !unwanted.contains(&coords)
         });
-        let may_go_on = StdCell::new(true);
-        let longest_step = StdCell::new(Duration::ZERO);
-        let repeat = |step: &dyn Fn() -> bool| {
-            let mut is_done = false;
-            while may_go_on.get() && !is_done {
-                let began = Instant::now();
-                is_done = step();
-                longest_step.update(|longest| longest.max(began.elapsed()));
-                let another_fits =
-                    deadline.is_none_or(|end| Instant::now() + longest_step.get() < end);
-                may_go_on.set(another_fits && !self.has_ended.get());
-            }
+        let mut turn = StreamTurn {
+            deadline,
+            longest_step: Duration::ZERO,
+            may_go_on: true,
         };
-        let can_load =
-            |&coords: &Cell| may_go_on.get() && (deadline.is_none() || self.is_built(coords));
-        first
-            .into_iter()
-            .filter(can_load)
-            .for_each(|coords| repeat(&|| self.load_step(coords)));
-        unwanted
-            .into_iter()
-            .for_each(|coords| repeat(&|| self.unload_step(coords)));
-        last.into_iter()
-            .filter(can_load)
-            .for_each(|coords| repeat(&|| self.load_step(coords)));
+        self.load_chunks(&first, &mut turn);
+        for coords in unwanted {
+            self.repeat_step(&mut turn, || self.unload_step(coords));
+        }
+        self.load_chunks(&last, &mut turn);
         Ok(())
+    }
+
+    /// Loads the chunks in order. Under a deadline, it skips those that the worker has yet to
+    /// build.
+    fn load_chunks(&self, chunks: &[Cell], turn: &mut StreamTurn) {
+        for &coords in chunks {
+            if turn.may_go_on && (turn.deadline.is_none() || self.is_built(coords)) {
+                self.repeat_step(turn, || self.load_step(coords));
+            }
+        }
+    }
+
+    /// Calls `step` until it returns true, the turn's time is up or the stream has ended.
+    fn repeat_step(&self, turn: &mut StreamTurn, step: impl Fn() -> bool) {
+        let mut is_done = false;
+        while turn.may_go_on && !is_done {
+            let began = Instant::now();
+            is_done = step();
+            turn.longest_step = turn.longest_step.max(began.elapsed());
+            let another_fits = turn
+                .deadline
+                .is_none_or(|end| Instant::now() + turn.longest_step < end);
+            turn.may_go_on = another_fits && !self.has_ended.get();
+        }
     }
 
     /// Changes the world, and the chunks in the scene with it.
@@ -159,42 +178,42 @@ impl Stream {
         result
     }
 
-    /// Tells the game of each loaded chunk's end, while it can still read and change this world, and removes them.
+    /// Emits `chunk_unloaded` for each loaded chunk, while the game can still read and change this
+    /// world. Then it removes the chunks.
     pub(super) fn end(&self) {
         self.has_ended.set(true);
         let loaded = self.world.borrow().loaded.clone();
-        loaded
-            .into_iter()
-            .for_each(|coords| self.announce_unloaded(coords));
-        // The next world's first signal must not find this one's bodies.
-        let chunks = if self.can_change_tree() {
-            self.chunks.borrow().clone()
-        } else {
-            BTreeMap::new()
-        };
-        chunks
-            .values()
-            .for_each(|chunk| _ = chunk.view.remove(Limit::None));
+        for coords in loaded {
+            self.announce_unloaded(coords);
+        }
+        // Remove the nodes now if possible, so that the next world's first signal does not find
+        // this world's bodies.
+        if self.can_change_tree() {
+            let chunks = self.chunks.borrow().clone();
+            for chunk in chunks.values() {
+                chunk.view.remove(Limit::None);
+            }
+        }
         self.abandon();
     }
 
-    /// Removes all chunks at once, running none of the game's code. Their spawns stay known to the world.
+    /// Removes all chunks at once, running none of the game's code. Their spawns stay known to the
+    /// world.
     pub(super) fn abandon(&self) {
         self.has_ended.set(true);
-        self.chunks
-            .take()
-            .values()
-            .for_each(|chunk| chunk.view.abandon());
+        let chunks = self.chunks.take();
+        for chunk in chunks.values() {
+            chunk.view.abandon();
+        }
     }
 
-    /// Passes on to the chunks' layers what the game has changed on its own.
+    /// Copies the game's changes to the generator's layers over to each chunk's layers.
     fn follow_layers(&self) {
         let changes = self.templates.changes();
-        let chunks = if changes.is_empty() {
-            BTreeMap::new()
-        } else {
-            self.chunks.borrow().clone()
-        };
+        if changes.is_empty() {
+            return;
+        }
+        let chunks = self.chunks.borrow().clone();
         for chunk in chunks.values() {
             chunk.layers.apply(&changes);
             chunk.view.surface.follow_layers();
@@ -215,20 +234,18 @@ impl Stream {
     /// The chunks that are out of range, and those that were left half built or half taken down.
     fn unwanted(&self, area: LoadArea) -> Vec<Cell> {
         let world = self.world.borrow();
-        let must_go = |&(coords, chunk): &(&Cell, &Rc<Chunk>)| {
-            let kept = if world.loaded.contains(coords) {
+        let mut unwanted = Vec::new();
+        for (&coords, chunk) in self.chunks.borrow().iter() {
+            let kept = if world.loaded.contains(&coords) {
                 area.tolerated()
             } else {
                 area.wanted()
             };
-            !kept.contains(*coords) || chunk.view.is_leaving()
-        };
-        self.chunks
-            .borrow()
-            .iter()
-            .filter(must_go)
-            .map(|(&coords, _)| coords)
-            .collect()
+            if !kept.contains(coords) || chunk.view.is_leaving() {
+                unwanted.push(coords);
+            }
+        }
+        unwanted
     }
 
     fn is_built(&self, coords: Cell) -> bool {
@@ -254,13 +271,12 @@ impl Stream {
         let corner = self.world.borrow().area_of(coords).min;
         let tile_grid = self.assets.themes.tiler.tile_grid;
         self.world.borrow_mut().set_pinned(coords, true);
-        let layers = self.templates.copies(
-            &format!("Chunk_{}_{}", coords.x, coords.y),
-            |layer: &Gd<TileMapLayer>| {
-                let place = |cell| layer.map_to_local(to_vector(tile_grid.to_layer(cell)));
-                place(corner) - place(Cell::default())
-            },
-        );
+        let offset_on = |layer: &Gd<TileMapLayer>| {
+            let position_of = |cell| layer.map_to_local(to_vector(tile_grid.to_layer(cell)));
+            position_of(corner) - position_of(Cell::default())
+        };
+        let name = format!("Chunk_{}_{}", coords.x, coords.y);
+        let layers = self.templates.copies(&name, offset_on);
         let subject = Subject::Chunk(self.world.clone(), coords);
         let view = MapView::new(
             subject,
@@ -270,10 +286,11 @@ impl Stream {
             None,
         );
         let chunk = Rc::new(Chunk { view, layers });
-        match self.has_ended.get() {
+        if self.has_ended.get() {
             // A copied layer's script has ended the world.
-            true => chunk.view.halt(),
-            false => _ = self.chunks.borrow_mut().insert(coords, chunk.clone()),
+            chunk.view.halt();
+        } else {
+            self.chunks.borrow_mut().insert(coords, chunk.clone());
         }
         chunk
     }
@@ -303,14 +320,12 @@ impl Stream {
     }
 
     fn emit(&self, signal: &str, coords: Cell) {
-        match self.node.get() {
-            Some(node) => {
-                _ = node
-                    .upcast::<Object>()
-                    .emit_signal(signal, vslice![to_vector(coords)])
-            }
-            None => self.has_ended.set(true),
-        }
+        let Some(node) = self.node.get() else {
+            self.has_ended.set(true);
+            return;
+        };
+        node.upcast::<Object>()
+            .emit_signal(signal, vslice![to_vector(coords)]);
     }
 }
 
