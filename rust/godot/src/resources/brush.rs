@@ -1,15 +1,20 @@
 //! The MapGenBrush resource, and how the view reads it against a TileSet.
 
+use std::fmt::Display;
+
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use mapgen_core::Result;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::{Brush, TerrainMode, Tile, Variants};
+use mapgen_core::{Error, Result};
 
 use super::{PropertyReader, TileSetReader, hide_unless};
 use crate::engine::List;
 
-/// The tiles for one kind of cell in a [MapGenTheme]: a few variants, a terrain, a scene tile or patterns.
+const MAX_PATTERN_SIDE: i32 = 16;
+
+/// The tiles for one kind of cell in a [MapGenTheme]: a few variants, a terrain, a scene tile or
+/// patterns.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenBrush {
@@ -23,7 +28,8 @@ pub(crate) struct MapGenBrush {
     /// The tiles to choose from, each as often as its own probability in the TileSet says.
     #[export]
     atlas_coords: List<Vector2i>,
-    /// For a door or a bridge: the tiles for a wall or a bridge that runs up and down. With none, those of [member atlas_coords] are turned.
+    /// For a door or a bridge: the tiles for a wall or a bridge that runs up and down. With none,
+    /// those of [member atlas_coords] are turned.
     #[export]
     side_coords: List<Vector2i>,
     /// Whether tiles are mirrored at random, which hides repetition.
@@ -92,10 +98,8 @@ impl MapGenBrush {
     }
 }
 
-const MAX_PATTERN_SIDE: i32 = 16;
-const OUTRANKED: &str = "A layer's own TileSet is used in place of the theme's";
-
-/// A checked brush. A terrain is matched later, as that depends on the brush that it meets.
+/// A brush that was checked against its TileSet. The tiles of a terrain are matched later, since
+/// they depend on the brush that paints the cells beside it.
 pub(crate) enum BrushSpec {
     Ready(Brush),
     Terrain { set: i32, terrain: i32 },
@@ -113,7 +117,9 @@ impl BrushSpec {
                 .filter(|tile| tile.terrain() == (set, terrain))
                 .map(|tile| tile.tile)
                 .collect(),
-            Self::Patterns(ref patterns) => patterns.iter().flatten().map(|part| part.1).collect(),
+            Self::Patterns(ref patterns) => {
+                patterns.iter().flatten().map(|&(_, tile)| tile).collect()
+            }
         }
     }
 }
@@ -121,8 +127,8 @@ impl BrushSpec {
 impl MapGenBrush {
     /// Whether nothing has been picked yet, as in a brush that the inspector has just made.
     pub(crate) fn is_empty(&self) -> bool {
-        self.is_in(BrushMode::Tiles) && self.atlas_coords.0.is_empty()
-            || self.is_in(BrushMode::Pattern) && self.patterns.0.is_empty()
+        (self.is_in(BrushMode::Tiles) && self.atlas_coords.0.is_empty())
+            || (self.is_in(BrushMode::Pattern) && self.patterns.0.is_empty())
     }
 
     fn is_in(&self, mode: BrushMode) -> bool {
@@ -136,69 +142,16 @@ impl MapGenBrush {
         read: &PropertyReader,
         name: &str,
     ) -> Result<BrushSpec> {
-        let property = |field: &str| format!("{name}.{field}");
-        let lacks = |field, value: i64, what| {
-            let demand = format!("the TileSet has no such {what}. Pick another. {OUTRANKED}");
-            read.error(&property(field), value, demand)
-        };
-        let source_id = || read.int(&property("source_id"), self.source_id);
-
-        match read.choice(&property("mode"), self.mode, "MODE_", &BrushMode::ALL)? {
-            mode @ (BrushMode::Terrain | BrushMode::DualGrid) => {
-                let set = read.int(&property("terrain_set"), self.terrain_set)?;
-                let count = tiles.terrain_count(set);
-                let count =
-                    count.ok_or_else(|| lacks("terrain_set", self.terrain_set, "terrain set"))?;
-                let terrain = (0..count).find(|&terrain| i64::from(terrain) == self.terrain);
-                let terrain = terrain.ok_or_else(|| lacks("terrain", self.terrain, "terrain"))?;
-                if mode == BrushMode::Terrain {
-                    Ok(BrushSpec::Terrain { set, terrain })
-                } else if tiles.terrain_set(set)?.mode == TerrainMode::Corners {
-                    Ok(BrushSpec::DualGrid { set, terrain })
-                } else {
-                    let demand = "a dual grid needs a terrain set whose mode is Match Corners";
-                    Err(read.error(&property("terrain_set"), set, demand))
-                }
+        let fields = BrushFields { read, brush: name };
+        match read.choice(&fields.path("mode"), self.mode, "MODE_", &BrushMode::ALL)? {
+            BrushMode::Tiles => self.read_tiles(tiles, fields),
+            BrushMode::Terrain => {
+                let (set, terrain) = self.read_terrain(tiles, fields)?;
+                Ok(BrushSpec::Terrain { set, terrain })
             }
-
-            BrushMode::Pattern => {
-                let patterns = self.patterns.0.iter_shared().map(|index| {
-                    let pattern = tiles
-                        .pattern(index)
-                        .ok_or_else(|| lacks("patterns", index, "pattern"))?;
-                    let size = Rect::around(pattern.iter().map(|part| part.0)).map(Rect::size);
-                    let demand =
-                        format!("a pattern must have from 1 to {MAX_PATTERN_SIDE} cells a side");
-                    let fits = size.is_some_and(|size| size.x.max(size.y) <= MAX_PATTERN_SIDE);
-                    fits.then_some(pattern)
-                        .ok_or_else(|| read.error(&property("patterns"), index, demand))
-                });
-                Ok(BrushSpec::Patterns(patterns.collect::<Result<_>>()?))
-            }
-            BrushMode::Scene => {
-                let scenes = tiles.scenes(source_id()?);
-                let scenes =
-                    scenes.ok_or_else(|| lacks("source_id", self.source_id, "scene collection"))?;
-                let tile = scenes
-                    .into_iter()
-                    .find(|tile| i64::from(tile.alternative) == self.scene_id);
-                let tile = tile.ok_or_else(|| lacks("scene_id", self.scene_id, "scene tile"))?;
-                Ok(BrushSpec::Ready(Brush::Scene(tile)))
-            }
-            BrushMode::Tiles => {
-                tiles
-                    .atlas(source_id()?)
-                    .ok_or_else(|| lacks("source_id", self.source_id, "atlas"))?;
-                let variants =
-                    self.variants(&self.atlas_coords, tiles, read, &property("atlas_coords"))?;
-                let variants = variants.ok_or_else(|| {
-                    read.error(&property("atlas_coords"), "empty", "must hold a tile")
-                })?;
-                Ok(BrushSpec::Ready(Brush::Tiles {
-                    variants,
-                    random_flip: self.random_flip,
-                }))
-            }
+            BrushMode::Scene => self.read_scene(tiles, fields),
+            BrushMode::DualGrid => self.read_dual_grid(tiles, fields),
+            BrushMode::Pattern => self.read_patterns(tiles, fields),
         }
     }
 
@@ -212,30 +165,125 @@ impl MapGenBrush {
         if !self.is_in(BrushMode::Tiles) {
             return Ok(None);
         }
-        self.variants(
-            &self.side_coords,
-            tiles,
-            read,
-            &format!("{name}.side_coords"),
-        )
+        let fields = BrushFields { read, brush: name };
+        self.variants(&self.side_coords, "side_coords", tiles, fields)
     }
 
+    fn read_tiles(&self, tiles: &TileSetReader, fields: BrushFields) -> Result<BrushSpec> {
+        let source_id = fields.int("source_id", self.source_id)?;
+        if tiles.atlas(source_id).is_none() {
+            return Err(fields.not_in_tile_set("source_id", self.source_id, "atlas"));
+        }
+        let Some(variants) = self.variants(&self.atlas_coords, "atlas_coords", tiles, fields)?
+        else {
+            return Err(fields.error("atlas_coords", "empty", "must hold a tile"));
+        };
+        Ok(BrushSpec::Ready(Brush::Tiles {
+            variants,
+            random_flip: self.random_flip,
+        }))
+    }
+
+    /// Returns the terrain set, and the terrain's index in it.
+    fn read_terrain(&self, tiles: &TileSetReader, fields: BrushFields) -> Result<(i32, i32)> {
+        let set = fields.int("terrain_set", self.terrain_set)?;
+        let Some(count) = tiles.terrain_count(set) else {
+            return Err(fields.not_in_tile_set("terrain_set", self.terrain_set, "terrain set"));
+        };
+        if !(0..i64::from(count)).contains(&self.terrain) {
+            return Err(fields.not_in_tile_set("terrain", self.terrain, "terrain"));
+        }
+        Ok((set, self.terrain as i32))
+    }
+
+    fn read_scene(&self, tiles: &TileSetReader, fields: BrushFields) -> Result<BrushSpec> {
+        let source_id = fields.int("source_id", self.source_id)?;
+        let Some(scenes) = tiles.scenes(source_id) else {
+            return Err(fields.not_in_tile_set("source_id", self.source_id, "scene collection"));
+        };
+        let is_chosen = |tile: &Tile| i64::from(tile.alternative) == self.scene_id;
+        match scenes.into_iter().find(is_chosen) {
+            Some(tile) => Ok(BrushSpec::Ready(Brush::Scene(tile))),
+            None => Err(fields.not_in_tile_set("scene_id", self.scene_id, "scene tile")),
+        }
+    }
+
+    fn read_dual_grid(&self, tiles: &TileSetReader, fields: BrushFields) -> Result<BrushSpec> {
+        let (set, terrain) = self.read_terrain(tiles, fields)?;
+        if tiles.terrain_set(set)?.mode != TerrainMode::Corners {
+            let demand = "a dual grid needs a terrain set whose mode is Match Corners";
+            return Err(fields.error("terrain_set", set, demand));
+        }
+        Ok(BrushSpec::DualGrid { set, terrain })
+    }
+
+    fn read_patterns(&self, tiles: &TileSetReader, fields: BrushFields) -> Result<BrushSpec> {
+        let mut patterns = Vec::new();
+        for index in self.patterns.0.iter_shared() {
+            let Some(pattern) = tiles.pattern(index) else {
+                return Err(fields.not_in_tile_set("patterns", index, "pattern"));
+            };
+            let size = Rect::around(pattern.iter().map(|&(cell, _)| cell)).map(Rect::size);
+            let fits = size.is_some_and(|size| size.x.max(size.y) <= MAX_PATTERN_SIDE);
+            if !fits {
+                let demand =
+                    format!("a pattern must have from 1 to {MAX_PATTERN_SIDE} cells a side");
+                return Err(fields.error("patterns", index, demand));
+            }
+            patterns.push(pattern);
+        }
+        Ok(BrushSpec::Patterns(patterns))
+    }
+
+    /// The tiles at the coordinates in `list`, which is the property called `field`.
     fn variants(
         &self,
         list: &List<Vector2i>,
+        field: &str,
         tiles: &TileSetReader,
-        read: &PropertyReader,
-        property: &str,
+        fields: BrushFields,
     ) -> Result<Option<Variants>> {
         let atlas = i32::try_from(self.source_id)
             .ok()
             .and_then(|id| tiles.atlas(id));
-        let weighted = list.0.iter_shared().map(|coords| {
-            let demand = || format!("source {} has no tile there. Pick another", self.source_id);
-            let tile = atlas.as_ref().and_then(|atlas| atlas.tile(coords, 0));
-            tile.map(|tile| (tile.tile, tile.probability()))
-                .ok_or_else(|| read.error(property, coords, demand()))
-        });
-        Ok(Variants::new(weighted.collect::<Result<Vec<_>>>()?))
+        let mut weighted = Vec::new();
+        for coords in list.0.iter_shared() {
+            let Some(tile) = atlas.as_ref().and_then(|atlas| atlas.tile(coords, 0)) else {
+                let demand = format!("source {} has no tile there. Pick another", self.source_id);
+                return Err(fields.error(field, coords, demand));
+            };
+            weighted.push((tile.tile, tile.probability()));
+        }
+        Ok(Variants::new(weighted))
+    }
+}
+
+/// Names a brush's fields in errors, as in "floor.source_id".
+#[derive(Clone, Copy)]
+struct BrushFields<'a> {
+    read: &'a PropertyReader,
+    /// The property that holds the brush.
+    brush: &'a str,
+}
+
+impl BrushFields<'_> {
+    fn path(self, field: &str) -> String {
+        format!("{}.{field}", self.brush)
+    }
+
+    fn int(self, field: &str, value: i64) -> Result<i32> {
+        self.read.int(&self.path(field), value)
+    }
+
+    fn error(self, field: &str, value: impl Display, demand: impl Into<String>) -> Error {
+        self.read.error(&self.path(field), value, demand)
+    }
+
+    fn not_in_tile_set(self, field: &str, value: i64, what: &str) -> Error {
+        let demand = format!(
+            "the TileSet has no such {what}. Pick another. \
+             A layer's own TileSet is used in place of the theme's"
+        );
+        self.error(field, value, demand)
     }
 }

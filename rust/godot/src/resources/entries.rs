@@ -19,7 +19,7 @@ pub(crate) struct NamedEntry<T: Named> {
     pub resource: Gd<T>,
 }
 
-/// The filled slots of an array. An empty name means the index.
+/// The filled slots of an array. A resource with no name is named after its index.
 pub(crate) fn entries<T: Named>(list: &List<Option<Gd<T>>>) -> impl Iterator<Item = NamedEntry<T>> {
     list.0
         .iter_shared()
@@ -27,13 +27,14 @@ pub(crate) fn entries<T: Named>(list: &List<Option<Gd<T>>>) -> impl Iterator<Ite
         .filter_map(|(slot, resource)| {
             let resource = resource?;
             let given = clean(resource.bind().given_name());
+            let name = if given.is_empty() {
+                slot.to_string()
+            } else {
+                given
+            };
             Some(NamedEntry {
                 slot,
-                name: if given.is_empty() {
-                    slot.to_string()
-                } else {
-                    given
-                },
+                name,
                 resource,
             })
         })
@@ -52,7 +53,8 @@ pub(crate) fn hide_unless(applies: bool, property: &mut PropertyInfo) {
     }
 }
 
-/// The inspector's arrays show `resource_name`, so that follows the entry's own name unless it was set by hand.
+/// Copies an entry's new name to its `resource_name`, which is what the inspector's arrays show. A
+/// `resource_name` that the game maker chose is left alone.
 pub(super) fn show_name(resource: &mut Resource, old: &GString, new: &GString) {
     if resource.get_name().is_empty() || resource.get_name() == *old {
         resource.set_name(new);

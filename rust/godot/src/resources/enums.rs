@@ -34,8 +34,8 @@ pub(crate) fn register_enums() {
                 "MODE_DUAL_GRID",
                 BrushMode::DualGrid as i64,
                 "For floor or walls: [member terrain], of a set that matches corners, drawn half a \
-             cell off so that each tile lies on the corner between four cells. If the other of \
-             the two has no brush, it draws both.",
+                 cell off so that each tile lies on the corner between four cells. If the other of \
+                 the two has no brush, it draws both.",
             ),
             Enumerator::new(
                 "MODE_PATTERN",
@@ -148,7 +148,7 @@ pub(crate) fn register_enums() {
                 "PLACE_CORRIDOR",
                 Placement::Corridor as i64,
                 "In a corridor or, in a cave, in a passage that is one cell wide. [member density] \
-             counts those cells.",
+                 counts those cells.",
             ),
         ],
     );
@@ -175,7 +175,8 @@ pub(crate) fn register_enums() {
             Enumerator::new(
                 "WALL_MASS",
                 WallStyle::Mass as i64,
-                "Walls are the edge of solid rock, so a wall has an edge only where it faces floor.",
+                "Walls are the edge of solid rock, so a wall has an edge only where it faces \
+                 floor.",
             ),
             Enumerator::new(
                 "WALL_LINE",

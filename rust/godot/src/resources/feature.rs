@@ -12,12 +12,14 @@ use crate::engine::List;
 
 /// Something that lies on floor cells, such as water, lava, a chasm, grass or pillars.
 ///
-/// Add it to [member MapGenerator.map_features]. The addon's `features` folder has ready-made ones. A feature never
-/// cuts off floor, opens a way round a lock, or covers the start, the exit, a key or a doorway.
+/// Add it to [member MapGenerator.map_features]. The addon's `features` folder has ready-made ones.
+/// A feature never cuts off floor, opens a way round a lock, or covers the start, the exit, a key
+/// or a doorway.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenFeature {
-    /// The name that scripts, spawn rules and saves know this feature by. Empty means its index in the array.
+    /// The name that scripts, spawn rules and saves know this feature by. Empty means its index in
+    /// the array.
     #[export]
     #[var(set)]
     feature_name: GString,
@@ -29,7 +31,8 @@ pub(crate) struct MapGenFeature {
     #[export(range = (0.0, 1.0, 0.005))]
     #[init(val = 0.1)]
     coverage: f64,
-    /// The cells in a typical patch or lake, or the pillars in a room. A river is a third of its square root wide.
+    /// The cells in a typical patch or lake, or the pillars in a room. A river is a third of its
+    /// square root wide.
     #[export(range = (1.0, 400.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 30)]
     size: i64,
@@ -40,7 +43,8 @@ pub(crate) struct MapGenFeature {
     /// A walkable feature that rings this one.
     #[export]
     shore: Option<Gd<MapGenFeature>>,
-    /// A walkable feature that may cross this one, where that saves a long walk or keeps the map whole.
+    /// A walkable feature that may cross this one, where that saves a long walk or keeps the map
+    /// whole.
     #[export]
     bridge: Option<Gd<MapGenFeature>>,
 
@@ -59,19 +63,21 @@ pub(crate) struct MapGenFeature {
     move_cost: i64,
 
     #[export_group(name = "Look")]
-    /// The TileSet of [member brush]. With none, it is the floor layer's. Its tiles are scaled to the map's.
+    /// The TileSet of [member brush]. With none, it is the floor layer's. Its tiles are scaled to
+    /// the map's.
     #[export]
     pub tile_set: Option<Gd<TileSet>>,
-    /// Paints it over the floor. A bridge is drawn from left to right, with [member MapGenBrush.side_coords] for up
-    /// and down. In a painted room, a tile of this brush is this feature.
+    /// Paints it over the floor. A bridge is drawn from left to right, with
+    /// [member MapGenBrush.side_coords] for up and down. In a painted room, a tile of this brush is
+    /// this feature.
     #[export]
     pub brush: Option<Gd<MapGenBrush>>,
     /// Its colour on the minimap and in pictures.
     #[export]
     #[init(val = Color::from_rgb(0.5, 0.65, 0.4))]
     color: Color,
-    /// One character for it, in a prefab's text and in [method GeneratedMap.to_ascii]. It cannot be a letter, a space
-    /// or one of `#.+'<>`. If features share one, it means the first.
+    /// One character for it, in a prefab's text and in [method GeneratedMap.to_ascii]. It cannot be
+    /// a letter, a space or one of `#.+'<>`. If features share one, it means the first.
     #[export]
     symbol: GString,
 
@@ -137,60 +143,73 @@ impl Named for MapGenFeature {
     }
 }
 
-/// The features of `map_features`, and then the shores and bridges that only they refer to.
+/// The features of `map_features`, followed by the shores and bridges that are not in that array
+/// themselves.
 pub(crate) struct FeatureList {
     pub entries: Vec<NamedEntry<MapGenFeature>>,
+    /// How many of the entries are in `map_features`.
     listed: usize,
-    /// For each entry, the names of its shore and its bridge.
+    /// For each entry, the names of its shore and its bridge. A name is empty if there is none.
     companions: Vec<[String; 2]>,
 }
 
 impl FeatureList {
     pub(crate) fn of(list: &List<Option<Gd<MapGenFeature>>>) -> Self {
-        let mut all: Vec<_> = entries(list).collect();
-        let listed = all.len();
-        let mut companions = Vec::new();
-        // One too many is enough for the recipe to be refused.
-        while let Some(entry) = all
-            .get(companions.len())
-            .filter(|_| companions.len() <= MAX_FEATURES)
-        {
+        let listed: Vec<_> = entries(list).collect();
+        let mut features = Self {
+            listed: listed.len(),
+            entries: listed,
+            companions: Vec::new(),
+        };
+        // The entries grow as shores and bridges are found. One too many is enough for the recipe
+        // to be refused.
+        for index in 0..=MAX_FEATURES {
+            let Some(entry) = features.entries.get(index) else {
+                break;
+            };
             let owner = entry.name.clone();
             let feature = entry.resource.bind();
-            let referred = [
-                ("shore", feature.shore.clone()),
-                (
-                    "bridge",
-                    feature.bridge.clone().filter(|_| !feature.walkable),
-                ),
-            ];
+            let shore = feature.shore.clone();
+            let bridge = if feature.walkable {
+                None
+            } else {
+                feature.bridge.clone()
+            };
             drop(feature);
-            companions.push(referred.map(|(property, resource)| {
-                let Some(resource) = resource else {
-                    return String::new();
-                };
-                let given =
-                    Some(clean(resource.bind().given_name())).filter(|name| !name.is_empty());
-                let name = given.unwrap_or_else(|| format!("{owner}.{property}"));
-                let known = all
-                    .iter()
-                    .find(|it| it.resource == resource)
-                    .or_else(|| all.iter().find(|it| it.name == name));
-                known.map(|it| it.name.clone()).unwrap_or_else(|| {
-                    all.push(NamedEntry {
-                        slot: all.len(),
-                        name: name.clone(),
-                        resource,
-                    });
-                    name
-                })
-            }));
+
+            let shore = features.add_companion(shore, &owner, "shore");
+            let bridge = features.add_companion(bridge, &owner, "bridge");
+            features.companions.push([shore, bridge]);
         }
-        Self {
-            entries: all,
-            listed,
-            companions,
+        features
+    }
+
+    /// Adds the feature that `owner` has in `property`, unless it is known already or its name is.
+    /// Returns the name that it goes by, or "" if the property is empty.
+    fn add_companion(
+        &mut self,
+        resource: Option<Gd<MapGenFeature>>,
+        owner: &str,
+        property: &str,
+    ) -> String {
+        let Some(resource) = resource else {
+            return String::new();
+        };
+        if let Some(known) = self.entries.iter().find(|entry| entry.resource == resource) {
+            return known.name.clone();
         }
+        let mut name = clean(resource.bind().given_name());
+        if name.is_empty() {
+            name = format!("{owner}.{property}");
+        }
+        if self.named(&name).is_none() {
+            self.entries.push(NamedEntry {
+                slot: self.entries.len(),
+                name: name.clone(),
+                resource,
+            });
+        }
+        name
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&Gd<MapGenFeature>> {
@@ -200,7 +219,7 @@ impl FeatureList {
             .map(|entry| &entry.resource)
     }
 
-    /// Gives a saved feature the colour of the one with its name.
+    /// Gives the core's feature the colour of the resource with its name, or grey if there is none.
     pub(crate) fn color(&self, feature: &mut Feature) {
         let color = self
             .named(&feature.name)
@@ -211,36 +230,40 @@ impl FeatureList {
     }
 
     pub(crate) fn read(&self) -> Result<Vec<Feature>> {
-        let read = |(index, entry): (usize, &NamedEntry<MapGenFeature>)| {
-            let own = entry.resource.bind();
-            let read = PropertyReader::named("feature", &entry.name);
-            let shape = read.choice("shape", own.shape, "SHAPE_", &FeatureShape::ALL)?;
-            let [shore, bridge] = self.companions.get(index).cloned().unwrap_or_default();
-            let mut feature = Feature {
-                name: entry.name.clone(),
-                shape: if index < self.listed {
-                    shape
-                } else {
-                    FeatureShape::None
-                },
-                coverage: read.ratio("coverage", own.coverage)?,
-                size: read.int("size", own.size)?,
-                chance: read.ratio("chance", own.chance)?,
-                walkable: own.walkable,
-                blocks_sight: own.blocks_sight,
-                move_cost: read.int("move_cost", own.move_cost)?,
-                shore,
-                bridge,
-                room_role: clean(&own.room_role),
-                zone_name: clean(&own.zone_name),
-                min_depth: read.int("min_depth", own.min_depth)?,
-                max_depth: read.int("max_depth", own.max_depth)?,
-                symbol: clean(&own.symbol),
-                color: 0,
-            };
-            self.color(&mut feature);
-            Ok(feature)
+        (0..self.entries.len())
+            .map(|index| self.read_entry(index))
+            .collect()
+    }
+
+    fn read_entry(&self, index: usize) -> Result<Feature> {
+        let entry = &self.entries[index];
+        let own = entry.resource.bind();
+        let read = PropertyReader::named("feature", &entry.name);
+        let mut shape = read.choice("shape", own.shape, "SHAPE_", &FeatureShape::ALL)?;
+        // A feature that is only another's shore or bridge is not laid by itself.
+        if index >= self.listed {
+            shape = FeatureShape::None;
+        }
+        let [shore, bridge] = self.companions.get(index).cloned().unwrap_or_default();
+        let mut feature = Feature {
+            name: entry.name.clone(),
+            shape,
+            coverage: read.ratio("coverage", own.coverage)?,
+            size: read.int("size", own.size)?,
+            chance: read.ratio("chance", own.chance)?,
+            walkable: own.walkable,
+            blocks_sight: own.blocks_sight,
+            move_cost: read.int("move_cost", own.move_cost)?,
+            shore,
+            bridge,
+            room_role: clean(&own.room_role),
+            zone_name: clean(&own.zone_name),
+            min_depth: read.int("min_depth", own.min_depth)?,
+            max_depth: read.int("max_depth", own.max_depth)?,
+            symbol: clean(&own.symbol),
+            color: 0,
         };
-        self.entries.iter().enumerate().map(read).collect()
+        self.color(&mut feature);
+        Ok(feature)
     }
 }

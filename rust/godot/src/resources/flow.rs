@@ -11,8 +11,9 @@ use crate::engine::{List, to_text};
 
 /// The plan of a level: its rooms, and how they join.
 ///
-/// Add it to [member MapGenerator.flows], and choose [constant MapGenerator.ALGORITHM_FLOW]. Each seed then lays
-/// out exactly these rooms and links in another way. Select it in the editor to draw it as a graph.
+/// Add it to [member MapGenerator.flows], and choose [constant MapGenerator.ALGORITHM_FLOW]. Each
+/// seed then lays out exactly these rooms and links in another way. Select it in the editor to draw
+/// it as a graph.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenFlow {
@@ -46,19 +47,22 @@ pub(crate) struct MapGenFlow {
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenFlowRoom {
-    /// The name that links know it by, and its [member GeneratedRoom.room_name]. Empty means its index in the array.
+    /// The name that links know it by, and its [member GeneratedRoom.room_name]. Empty means its
+    /// index in the array.
     #[export]
     #[var(set)]
     room_name: GString,
-    /// It is one of the prefabs with this [member MapGenPrefab.role], or a generated room if there is none. Spawn
-    /// rules and features can ask for the role.
+    /// It is one of the prefabs with this [member MapGenPrefab.role], or a generated room if there
+    /// is none. Spawn rules and features can ask for the role.
     #[export]
     role: StringName,
-    /// The least number of copies, in a row. With 0 it may be left out, and its two links then join.
+    /// The least number of copies, in a row. With 0 it may be left out, and its two links then
+    /// join.
     #[export(range = (0.0, 10.0, 1.0, or_greater))]
     #[init(val = 1)]
     min_count: i64,
-    /// The greatest number of copies. Links to the room arrive at the first, and links from it leave the last.
+    /// The greatest number of copies. Links to the room arrive at the first, and links from it
+    /// leave the last.
     #[export(range = (1.0, 10.0, 1.0, or_greater))]
     #[init(val = 1)]
     max_count: i64,
@@ -145,10 +149,9 @@ impl MapGenFlowLink {
 #[godot_api]
 impl IResource for MapGenFlowLink {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        hide_unless(
-            property.property_name != "key_room" || self.kind == LinkKind::Locked as i64,
-            property,
-        );
+        if property.property_name == "key_room" {
+            hide_unless(self.kind == LinkKind::Locked as i64, property);
+        }
     }
 }
 
@@ -159,7 +162,8 @@ impl Named for MapGenFlowRoom {
 }
 
 impl MapGenFlow {
-    /// An invented mission as a flow to edit.
+    /// Makes a resource of a mission that the generator invented, so that the game maker can edit
+    /// it.
     pub(crate) fn of(mission: &Flow) -> Gd<Self> {
         let mut flow = Self::new_gd();
         for room in &mission.rooms {
@@ -180,31 +184,30 @@ impl MapGenFlow {
     /// `slot` is its index in the generator's array.
     pub(crate) fn read(&self, slot: usize) -> Result<Flow> {
         let read = PropertyReader::titled(&format!("flow {slot}"));
-        let rooms = entries(&self.rooms).map(|entry| {
+        let mut rooms = Vec::new();
+        for entry in entries(&self.rooms) {
             let room = entry.resource.bind();
-            let min_count = read.int("min_count", room.min_count)?;
-            let max_count = read.int("max_count", room.max_count)?;
-            Ok(FlowRoom {
+            rooms.push(FlowRoom {
                 name: entry.name,
                 role: clean(&room.role),
-                min_count,
-                max_count,
-            })
-        });
-        let links = self.links.0.iter_shared().flatten().map(|link| {
+                min_count: read.int("min_count", room.min_count)?,
+                max_count: read.int("max_count", room.max_count)?,
+            });
+        }
+        let mut links = Vec::new();
+        for link in self.links.0.iter_shared().flatten() {
             let link = link.bind();
-            let kind = read.choice("The kind of a link", link.kind, "LINK_", &LinkKind::ALL)?;
-            Ok(FlowLink {
+            links.push(FlowLink {
                 from: clean(&link.from),
                 to: clean(&link.to),
-                kind,
+                kind: read.choice("The kind of a link", link.kind, "LINK_", &LinkKind::ALL)?,
                 key_room: clean(&link.key_room),
-            })
-        });
+            });
+        }
         Ok(Flow {
             slot: slot as u32,
-            rooms: rooms.collect::<Result<_>>()?,
-            links: links.collect::<Result<_>>()?,
+            rooms,
+            links,
             start_room: clean(&self.start_room),
             exit_room: clean(&self.exit_room),
             min_depth: read.int("min_depth", self.min_depth)?,

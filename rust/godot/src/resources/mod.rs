@@ -9,7 +9,6 @@ mod flow;
 mod names;
 mod painted_layers;
 mod painted_room;
-mod painted_room_cache;
 mod prefab;
 mod sketch;
 mod sketch_canvas;
@@ -19,12 +18,14 @@ mod tile_facts;
 mod tile_set;
 mod zone;
 
+pub(crate) use mapgen_core::recipe::PropertyReader;
+
 pub(crate) use brush::{BrushSpec, MapGenBrush};
 pub(crate) use entries::{Named, NamedEntry, entries, hide_unless};
+pub(crate) use enums::register_enums;
 pub(crate) use example::{ExampleLayer, ExampleLook, ExampleScene};
 pub(crate) use feature::{FeatureList, MapGenFeature};
 pub(crate) use flow::MapGenFlow;
-pub(crate) use mapgen_core::recipe::PropertyReader;
 pub(crate) use names::{FLOOR_WORDS, WALL_WORDS, words_of};
 pub(crate) use painted_layers::layers_in;
 pub(crate) use painted_room::{PaintedCell, PaintedRoom, RoomPart};
@@ -35,5 +36,3 @@ pub(crate) use spawn_rule::MapGenSpawnRule;
 pub(crate) use theme::MapGenTheme;
 pub(crate) use tile_set::{AtlasTile, TileSetReader, grid_like, tile_grid_of};
 pub(crate) use zone::{MapGenZone, algorithm_hint};
-
-pub(crate) use enums::register_enums;

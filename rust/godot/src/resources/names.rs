@@ -1,4 +1,4 @@
-//! What the names of layers, nodes, terrains and custom data say that they are for.
+//! Guesses what a layer, a node, a terrain or a layer of custom data is for, from its name.
 
 use mapgen_core::tiles::Purpose;
 
@@ -15,7 +15,7 @@ const SOLID_WORDS: &[&str] = &[
     "impassable",
 ];
 const DOOR_WORDS: &[&str] = &["door", "doors", "gate", "gates", "portcullis"];
-/// A name with one of these is about something that works a door.
+/// A name with one of these, such as "DoorKey", is that of a thing that opens a door.
 const DOOR_OPENER_WORDS: &[&str] = &["key", "keys", "lever", "switch", "button", "plate"];
 const MARKER_WORDS: &[&str] = &[
     "marker",
@@ -33,7 +33,7 @@ const MARKER_WORDS: &[&str] = &[
     "enemies",
 ];
 
-/// "StoneWall_02" is "stone" and "wall".
+/// Splits a name into lowercase words: "StoneWall_02" gives "stone" and "wall".
 pub(crate) fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut was_lower = false;
@@ -53,7 +53,8 @@ pub(crate) fn words_of(name: &str) -> Vec<String> {
 pub(super) fn purpose_of(name: &str) -> Purpose {
     let words = words_of(name);
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
-    // "WallsAndDoors" has both, and "FloorAndWalls" says nothing about any one tile.
+    // The order matters for mixed names. "FloorAndWalls" says nothing about any one tile, and
+    // "WallsAndDoors" counts as wall.
     if has(FLOOR_WORDS) {
         Purpose::Unknown
     } else if has(WALL_WORDS) || has(SOLID_WORDS) {

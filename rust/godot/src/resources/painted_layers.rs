@@ -13,7 +13,8 @@ use crate::engine::{descendants, to_cell, to_vector, transform_within};
 /// The tiles of each cell, from the bottom layer up.
 pub(super) type Stacks = BTreeMap<Cell, Vec<LayerTile>>;
 
-/// The layers that can hold tiles, in the order of drawing. Those inside a legacy TileMap count.
+/// The layers that can hold tiles, in the order of drawing. The layers of a legacy TileMap are
+/// among them.
 pub(crate) fn layers_in(root: &Gd<Node>) -> Vec<Gd<TileMapLayer>> {
     let layers = descendants(root)
         .into_iter()
@@ -30,14 +31,13 @@ pub(super) fn tiles_on(layer: &Gd<TileMapLayer>) -> Vec<(Cell, Tile)> {
     let read = |record: &[u8]| {
         let [x, y, source, column, row, alternative] =
             std::array::from_fn(|at| u16::from_le_bytes([record[2 * at], record[2 * at + 1]]));
-        (
-            Cell::new((x as i16).into(), (y as i16).into()),
-            Tile {
-                source,
-                atlas: [column, row],
-                alternative,
-            },
-        )
+        let coords = Cell::new((x as i16).into(), (y as i16).into());
+        let tile = Tile {
+            source,
+            atlas: [column, row],
+            alternative,
+        };
+        (coords, tile)
     };
     let records = data
         .as_slice()
@@ -82,12 +82,19 @@ pub(super) fn tiles_aligned_to(
         return None;
     }
 
-    let position = |coords: Cell| to_reference * layer.map_to_local(to_vector(coords));
-    // A layer that is half a cell off, as a dual grid is, keeps its coordinates.
-    let first = position(Cell::default()).move_toward(reference.map_to_local(Vector2i::ZERO), 0.1);
-    let offset = position(Cell::default()) - reference.map_to_local(reference.local_to_map(first));
-    let flips =
-        (u16::from(right.x < 0.0) * Tile::FLIP_H) | (u16::from(down.y < 0.0) * Tile::FLIP_V);
+    let position_of = |coords: Cell| to_reference * layer.map_to_local(to_vector(coords));
+    // A layer that is half a cell off, as a dual grid is, has its cells on the reference's borders.
+    // The nudge breaks that tie so that the layer keeps its coordinates.
+    let origin = position_of(Cell::default());
+    let nudged = origin.move_toward(reference.map_to_local(Vector2i::ZERO), 0.1);
+    let offset = origin - reference.map_to_local(reference.local_to_map(nudged));
+    let mut flips = 0;
+    if right.x < 0.0 {
+        flips |= Tile::FLIP_H;
+    }
+    if down.y < 0.0 {
+        flips |= Tile::FLIP_V;
+    }
     let atlases = TileSetReader(tile_set);
     let own = tiles_on(layer);
     if to_reference == Transform2D::IDENTITY && size == grid_size {
@@ -99,15 +106,13 @@ pub(super) fn tiles_aligned_to(
     }
     let align = |&(coords, tile): &(Cell, Tile)| {
         let is_flipped = flips != 0 && atlases.atlas(tile.source.into()).is_some();
-        let coords = reference.local_to_map(position(coords) - offset);
-        (
-            to_cell(coords),
-            if is_flipped {
-                tile.toggled(flips)
-            } else {
-                tile
-            },
-        )
+        let tile = if is_flipped {
+            tile.toggled(flips)
+        } else {
+            tile
+        };
+        let coords = reference.local_to_map(position_of(coords) - offset);
+        (to_cell(coords), tile)
     };
     let tiles: Vec<_> = own.iter().map(align).collect();
     Some(AlignedTiles {

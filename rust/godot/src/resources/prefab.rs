@@ -11,15 +11,15 @@ use mapgen_core::tiles::LayerTile;
 
 use super::entries::{clean, show_name};
 use super::example::key_of;
-use super::painted_room::RoomReader;
-use super::painted_room_cache::PaintedRoomCache;
+use super::painted_room::{PaintedRoomCache, RoomReader};
 use super::{FeatureList, Named, NamedEntry, PaintedRoom, PropertyReader};
 use crate::engine::Memo;
 
 /// A hand-made room, such as a shop or a boss's lair, to be mixed in with the generated ones.
 ///
 /// Write it as text in [member cells], or paint it in a [member scene]. Add it to
-/// [member MapGenerator.prefabs]. Corridors enter it only at its entrances, and unused ones become wall.
+/// [member MapGenerator.prefabs]. Corridors enter it only at its entrances, and unused ones become
+/// wall.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenPrefab {
@@ -30,13 +30,13 @@ pub(crate) struct MapGenPrefab {
     /// Becomes the room's [member GeneratedRoom.role], which spawn rules can ask for.
     #[export]
     role: StringName,
-    /// The room as text: `#` is wall, `.` floor, `+` a possible entrance and a space outside.
-    /// A letter is floor with a marker of that name. A [member MapGenFeature.symbol] is that feature.
+    /// The room as text: `#` is wall, `.` floor, `+` a possible entrance and a space outside. A
+    /// letter is floor with a marker of that name. A [member MapGenFeature.symbol] is that feature.
     #[export(multiline)]
     cells: GString,
-    /// A painted room, used in place of [member cells]. Its floor is what its colliding tiles enclose.
-    /// A [Marker2D] in the outer wall whose name begins with `entrance` is a possible entrance, as wide as the gap
-    /// or the door that is drawn there. Any other is a marker.
+    /// A painted room, used in place of [member cells]. Its floor is what its colliding tiles
+    /// enclose. A [Marker2D] in the outer wall whose name begins with `entrance` is a possible
+    /// entrance, as wide as the gap or the door that is drawn there. Any other is a marker.
     #[export]
     scene: Option<Gd<PackedScene>>,
 
@@ -45,11 +45,11 @@ pub(crate) struct MapGenPrefab {
     #[export]
     #[var(hint = ENUM, hint_string = "Anywhere,Dead End,Start,Exit")]
     placement: i64,
-    /// Every map has at least so many, or generation fails and names this prefab.
+    /// Every map has at least this many copies, or generation fails and names this prefab.
     #[export(range = (0.0, 10.0, 1.0, or_greater))]
     #[init(val = 1)]
     min_count: i64,
-    /// No map has more than so many.
+    /// No map has more copies than this.
     #[export(range = (0.0, 10.0, 1.0, or_greater))]
     #[init(val = 1)]
     max_count: i64,
@@ -71,7 +71,7 @@ pub(crate) struct MapGenPrefab {
     #[init(val = -1)]
     max_depth: i64,
     painted_cache: Rc<PaintedRoomCache>,
-    /// What the main thread saw in the pictures of the room's tiles.
+    /// The room's tiles that show the face of a wall, as the main thread saw them in the pictures.
     faces: Arc<Memo<BTreeSet<LayerTile>>>,
     base: Base<Resource>,
 }
@@ -110,23 +110,17 @@ impl NamedEntry<MapGenPrefab> {
             prefab_name: &self.name,
             features,
             revision,
-            key: key_of(&scene),
-            faces: &faces,
+            scene_hash: key_of(&scene),
+            known_faces: &faces,
         };
-        PaintedRoomCache::read(
-            || self.resource.bind().painted_cache.clone(),
-            scene,
-            &reader,
-        )
-        .map(Some)
+        let get_cache = || self.resource.bind().painted_cache.clone();
+        PaintedRoomCache::read(get_cache, scene, &reader).map(Some)
     }
 
     pub(crate) fn read(self, features: &FeatureList) -> Result<Prefab> {
         let painted = self.painted_room(features, Revision::NEWEST)?;
-        let (prefab, read) = (
-            self.resource.bind(),
-            PropertyReader::named("prefab", &self.name),
-        );
+        let prefab = self.resource.bind();
+        let read = PropertyReader::named("prefab", &self.name);
         Ok(Prefab {
             name: self.name,
             role: clean(&prefab.role),

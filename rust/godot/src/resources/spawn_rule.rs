@@ -10,8 +10,9 @@ use super::{Named, NamedEntry, PropertyReader, hide_unless};
 
 /// Places the player, stairs, chests, enemies, keys or anything else on the map.
 ///
-/// Add it to [member MapGenerator.spawn_rules]. Its spawns are listed by [method GeneratedMap.get_spawns].
-/// Rules run in the array's order, and appending one moves no wall and no earlier spawn.
+/// Add it to [member MapGenerator.spawn_rules]. Its spawns are listed by
+/// [method GeneratedMap.get_spawns]. Rules run in the array's order, and appending one moves no
+/// wall and no earlier spawn.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenSpawnRule {
@@ -19,13 +20,13 @@ pub(crate) struct MapGenSpawnRule {
     #[export]
     #[var(set)]
     rule_name: GString,
-    /// Instanced at each spawn, under [member MapGenerator.spawn_parent]. With none, the spawns are data only. A
-    /// Node3D is placed at one unit for each cell, with the map's y as its z.
+    /// Instanced at each spawn, under [member MapGenerator.spawn_parent]. With none, the spawns are
+    /// data only. A Node3D is placed at one unit for each cell, with the map's y as its z.
     ///
-    /// Before its `_ready` runs, an instance has the metadata `spawn`: a Dictionary of `id`, `rule_name`,
-    /// `cell`, `room_id`, on a marker `marker`, and for a key or a locked door `lock_id`.
-    /// With [constant PLACE_DOORWAY] it also has
-    /// the doorway's `rect`, and `is_upright` for a wall that runs up and down.
+    /// Before its `_ready` runs, an instance has the metadata `spawn`: a Dictionary of `id`,
+    /// `rule_name`, `cell`, `room_id`, on a marker `marker`, and for a key or a locked door
+    /// `lock_id`. With [constant PLACE_DOORWAY] it also has the doorway's `rect`, and `is_upright`
+    /// for a wall that runs up and down.
     #[export]
     scene: Option<Gd<PackedScene>>,
     /// Which cells are candidates: a [enum Placement].
@@ -35,26 +36,28 @@ pub(crate) struct MapGenSpawnRule {
     /// With [constant PLACE_MARKER], the name of the prefabs' markers to use. Empty means any.
     #[export]
     marker: GString,
-    /// If true, the marker `enemy` also matches `enemy2` and `enemy_3`, which is how the editor names copies.
+    /// If true, the marker `enemy` also matches `enemy2` and `enemy_3`, which is how the editor
+    /// names copies.
     #[export]
     matches_numbered: bool,
-    /// If true, its instances appear when the viewer of a [MapGenRoomTracker] first enters their room, and count as that
-    /// room's enemies. Without a tracker they never appear.
+    /// If true, its instances appear when the viewer of a [MapGenRoomTracker] first enters their
+    /// room, and count as that room's enemies. Without a tracker they never appear.
     #[export]
     pub waits_for_entry: bool,
 
     #[export_group(name = "Amount")]
-    /// So many in the whole map. -1 is one on every candidate.
+    /// The number of spawns in the whole map. -1 is one on every candidate.
     #[export(range = (-1.0, 100.0, 1.0, or_greater))]
     #[init(val = 1)]
     count: i64,
-    /// So many more for each floor cell of each room. Fractions round by a seeded draw.
+    /// The number of further spawns for each floor cell of each room. Fractions round by a seeded
+    /// draw.
     #[export(range = (0.0, 1.0, 0.001))]
     density: f64,
     /// The amount is multiplied by 1 + this × [member MapGenerator.depth].
     #[export(range = (-1.0, 2.0, 0.01, or_greater))]
     growth_per_depth: f64,
-    /// No room gets more than so many. 0 is no cap.
+    /// The most spawns that one room gets. 0 is no cap.
     #[export(range = (0.0, 20.0, 1.0, or_greater))]
     max_per_room: i64,
 
@@ -72,8 +75,8 @@ pub(crate) struct MapGenSpawnRule {
     #[export]
     #[init(val = true)]
     occupies_cell: bool,
-    /// Turn this on for solid things. They never cut off any floor, and keep off entrances, the start, the
-    /// exit and keys.
+    /// Turn this on for solid things. They never cut off any floor, and keep off entrances, the
+    /// start, the exit and keys.
     #[export]
     blocks_movement: bool,
 
@@ -84,7 +87,8 @@ pub(crate) struct MapGenSpawnRule {
     /// Only in the zone of this name. Empty means any.
     #[export]
     zone_name: GString,
-    /// Only on the [MapGenFeature] of this name, even one that cannot be walked on. Empty means any walkable floor.
+    /// Only on the [MapGenFeature] of this name, even one that cannot be walked on. Empty means any
+    /// walkable floor.
     #[export]
     on_feature: GString,
     /// The first [member MapGenerator.depth] at which the rule applies.
@@ -131,21 +135,17 @@ impl Named for MapGenSpawnRule {
 
 impl NamedEntry<MapGenSpawnRule> {
     pub(crate) fn scene(&self) -> Result<Option<Gd<PackedScene>>> {
-        match self.resource.bind().scene.clone() {
-            Some(scene) if !scene.can_instantiate() => Err(PropertyReader::named(
-                "spawn rule",
-                &self.name,
-            )
-            .error("scene", "empty", "must hold a node")),
-            scene => Ok(scene),
+        let scene = self.resource.bind().scene.clone();
+        if scene.as_ref().is_some_and(|scene| !scene.can_instantiate()) {
+            let read = PropertyReader::named("spawn rule", &self.name);
+            return Err(read.error("scene", "empty", "must hold a node"));
         }
+        Ok(scene)
     }
 
     pub(crate) fn read(self) -> Result<SpawnRule> {
-        let (rule, read) = (
-            self.resource.bind(),
-            PropertyReader::named("spawn rule", &self.name),
-        );
+        let rule = self.resource.bind();
+        let read = PropertyReader::named("spawn rule", &self.name);
         Ok(SpawnRule {
             name: self.name,
             placement: read.choice("placement", rule.placement, "PLACE_", &Placement::ALL)?,

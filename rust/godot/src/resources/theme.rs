@@ -1,4 +1,4 @@
-//! The MapGenTheme resource. `view/themes.rs` reads it.
+//! The MapGenTheme resource. The modules in `view/look` read it.
 
 use godot::builtin::AnyDictionary;
 use godot::classes::{Engine, TileSet};
@@ -6,6 +6,8 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use godot::register::property::Var;
+use mapgen_core::grid::Cell;
+use mapgen_core::tiles::Label;
 
 use super::example::{ExampleCache, MarkDictionary};
 use super::{MapGenBrush, PropertyReader, hide_unless};
@@ -13,53 +15,59 @@ use crate::engine::{at_end_of_frame, to_text, to_vector};
 
 /// How a map looks: as an [member example] that you painted, or by a brush for each kind of cell.
 ///
-/// Give one to [member MapGenerator.theme] or [member MapGenZone.theme]. The addon's `themes` folder has
-/// four. A theme changes the layout only by the room that its walls need.
+/// Give one to [member MapGenerator.theme] or [member MapGenZone.theme]. The addon's `themes`
+/// folder has four. A theme changes the layout only by the room that its walls need.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenTheme {
-    /// Corrections to how the [member example] was read: `&"floor"`, `&"wall"`, `&"door"`, `&"prop"`, `&"ignore"` or
-    /// the name of a feature, by the coordinates of the example's layers. A mark also holds for the cells that have the
-    /// same top tile. In the inspector, click the picture of the example.
+    /// Corrections to how the [member example] was read: `&"floor"`, `&"wall"`, `&"door"`,
+    /// `&"prop"`, `&"ignore"` or the name of a feature, by the coordinates of the example's layers.
+    /// A mark also holds for the cells that have the same top tile. In the inspector, click the
+    /// picture of the example.
     // It is declared first so that it is loaded first, and the example is read only once.
     #[export(storage)]
     #[var(set)]
     pub example_marks: MarkDictionary,
-    /// A room or a level that you painted, on any number of [TileMapLayer]s or a [TileMap]. Floor, walls and doors are
-    /// painted as it paints them, and walls get the thickness that they need. The inspector shows how it was read.
+    /// A room or a level that you painted, on any number of [TileMapLayer]s or a [TileMap]. Floor,
+    /// walls and doors are painted as it paints them, and walls get the thickness that they need.
+    /// The inspector shows how it was read.
     #[export]
     #[var(set)]
     pub example: Option<Gd<PackedScene>>,
-    /// The TileSet for layers that have none of their own. With an [member example], it is the one that the
-    /// brushes use, and empty means that of the example's first layer.
+    /// The TileSet for layers that have none of their own. With an [member example], it is the one
+    /// that the brushes use, and empty means that of the example's first layer.
     #[export]
     pub tile_set: Option<Gd<TileSet>>,
-    /// Paints the floor. With an [member example] that has no collision, it may say which tiles are floor there.
-    /// With none, the TileSet's terrain named "floor" or its first tile without collision does.
+    /// Paints the floor. With an [member example] that has no collision, it may say which tiles are
+    /// floor there. With none, the TileSet's terrain named "floor" or its first tile without
+    /// collision does.
     #[export]
     pub floor: Option<Gd<MapGenBrush>>,
-    /// Paints walls. With none, the TileSet's terrain named "wall" or its first tile with collision does.
+    /// Paints walls. With none, the TileSet's terrain named "wall" or its first tile with collision
+    /// does.
     #[export]
     pub wall: Option<Gd<MapGenBrush>>,
-    /// If true, wall cells get floor too, for wall art that does not fill its cell. The walls need a layer of
-    /// their own: see [member MapGenerator.wall_layer].
+    /// If true, wall cells get floor too, for wall art that does not fill its cell. The walls need
+    /// a layer of their own: see [member MapGenerator.wall_layer].
     #[export]
     pub floor_under_walls: bool,
     /// Which cells a wall's terrain joins: a [enum WallStyle].
     #[export(enum = (Mass = 0, Line = 1))]
     pub wall_style: i64,
-    /// Paints closed doors, on the wall layer. Draw the tile for a wall that runs from left to right, and give
-    /// it no collision. With none, it is the [member example]'s door or a plain wooden one.
+    /// Paints closed doors, on the wall layer. Draw the tile for a wall that runs from left to
+    /// right, and give it no collision. With none, it is the [member example]'s door or a plain
+    /// wooden one.
     #[export]
     pub door: Option<Gd<MapGenBrush>>,
     /// Paints open doors. With none, they look like floor.
     #[export]
     pub open_door: Option<Gd<MapGenBrush>>,
-    /// Paints locked doors. With none, they are doors with a padlock. They stop a body as the walls do.
+    /// Paints locked doors. With none, they are doors with a padlock. They stop a body as the walls
+    /// do.
     #[export]
     pub locked_door: Option<Gd<MapGenBrush>>,
-    /// Scatters tiles over the floor, away from spawns, entrances and narrow passages. Tiles with collision
-    /// never cut anything off.
+    /// Scatters tiles over the floor, away from spawns, entrances and narrow passages. Tiles with
+    /// collision never cut anything off.
     #[export]
     pub decor: Option<Gd<MapGenBrush>>,
     /// The share of floor cells that get decor.
@@ -74,10 +82,8 @@ pub(crate) struct MapGenTheme {
 #[godot_api]
 impl IResource for MapGenTheme {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        if ["wall", "floor_under_walls", "wall_style"]
-            .iter()
-            .any(|&name| property.property_name == name)
-        {
+        let name = property.property_name.to_string();
+        if matches!(name.as_str(), "wall" | "floor_under_walls" | "wall_style") {
             hide_unless(self.example.is_none(), property);
         }
     }
@@ -85,17 +91,18 @@ impl IResource for MapGenTheme {
 
 #[godot_api]
 impl MapGenTheme {
-    /// What each cell of the [member example] was read as, with the [member example_marks] and by the same names and
-    /// coordinates. A cell with no tile is left out unless it is floor. It is empty if there is no usable example.
+    /// What each cell of the [member example] was read as, with the [member example_marks] and by
+    /// the same names and coordinates. A cell with no tile is left out unless it is floor. It is
+    /// empty if there is no usable example.
     #[func]
     fn read_example(&self) -> Dictionary<Vector2i, StringName> {
         match self.example_look(&PropertyReader::titled("theme")) {
             Ok(Some(look)) => {
-                let coords = |cell| to_vector(look.scene.tile_grid.to_layer(cell));
-                let labels = look.reading.labels().into_iter();
-                labels
-                    .map(|(cell, label)| (coords(cell), StringName::from(&to_text(label.name()))))
-                    .collect()
+                let to_entry = |(cell, label): (Cell, &Label)| {
+                    let coords = to_vector(look.scene.tile_grid.to_layer(cell));
+                    (coords, StringName::from(&to_text(label.name())))
+                };
+                look.reading.labels().into_iter().map(to_entry).collect()
             }
             Ok(None) => Dictionary::new(),
             Err(error) => {
@@ -122,12 +129,14 @@ impl MapGenTheme {
 }
 
 impl MapGenTheme {
-    /// A game learns its example while it loads, and not when it asks for a map. Only the main thread can read the
-    /// pictures, so this also serves `build()` on other threads.
+    /// Learns the example while the game loads, so that its first map does not wait for that. Only
+    /// the main thread can read the tiles' pictures, so `build()` on another thread relies on this
+    /// too.
     fn learn_ahead(&self) {
         if self.example.is_none() || Engine::singleton().is_editor_hint() {
             return;
         }
+        // Asking for the wall thickness learns the example and fills the cache.
         if is_main_thread() {
             self.wall_thickness();
             return;

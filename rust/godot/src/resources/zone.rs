@@ -10,7 +10,8 @@ use super::{MapGenTheme, Named, NamedEntry, PropertyReader, hide_unless};
 
 /// A share of the map with its own algorithm, room sizes and theme.
 ///
-/// Add two or more to [member MapGenerator.zones] for a temple beside a cave. They make one connected map.
+/// Add two or more to [member MapGenerator.zones] for a temple beside a cave. They make one
+/// connected map.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenZone {
@@ -18,7 +19,8 @@ pub(crate) struct MapGenZone {
     #[export]
     #[var(set)]
     zone_name: GString,
-    /// Its share of the area and of [member MapGenerator.max_rooms], relative to the other zones' weights.
+    /// Its share of the area and of [member MapGenerator.max_rooms], relative to the other zones'
+    /// weights.
     #[export(range = (0.01, 10.0, 0.01, or_greater))]
     #[init(val = 1.0)]
     weight: f64,
@@ -38,7 +40,8 @@ pub(crate) struct MapGenZone {
     #[export(range = (0.0, 3.0, 0.01, or_greater))]
     #[init(val = 1.0)]
     density: f64,
-    /// The zone's tiles. With none, it uses the generator's. A theme with another TileSet gets layers of its own.
+    /// The zone's tiles. With none, it uses the generator's. A theme with another TileSet gets
+    /// layers of its own.
     #[export]
     pub theme: Option<Gd<MapGenTheme>>,
     base: Base<Resource>,
@@ -47,9 +50,8 @@ pub(crate) struct MapGenZone {
 #[godot_api]
 impl IResource for MapGenZone {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let setting = Setting::named(&property.property_name.to_string());
-        if let Some((setting, &algorithm)) =
-            setting.zip(Algorithm::ALL.get(self.algorithm as usize))
+        if let Some(setting) = Setting::named(&property.property_name.to_string())
+            && let Some(&algorithm) = Algorithm::ALL.get(self.algorithm as usize)
         {
             hide_unless(setting.applies_to(&[algorithm], false), property);
         }
@@ -81,10 +83,8 @@ impl Named for MapGenZone {
 
 impl NamedEntry<MapGenZone> {
     pub(crate) fn read(self) -> Result<Zone> {
-        let (zone, read) = (
-            self.resource.bind(),
-            PropertyReader::named("zone", &self.name),
-        );
+        let zone = self.resource.bind();
+        let read = PropertyReader::named("zone", &self.name);
         Ok(Zone {
             name: self.name,
             slot: self.slot as u32,

@@ -18,7 +18,8 @@ pub(crate) trait HoldsLevel: GodotClass {
     /// Asks about what is loaded. With no level, the answer is the default.
     fn read<T: Default>(this: &Gd<Self>, question: impl FnOnce(&Level<Self::Pieces>) -> T) -> T;
 
-    /// Asks the piece that holds a cell, loaded or not, about its local cell. `None` outside.
+    /// Asks about one cell. `question` gets the map or chunk that holds it, loaded or not, and the
+    /// cell in that piece's own coordinates. `None` if the cell is outside the level.
     fn read_cell<T>(
         this: &Gd<Self>,
         cell: Vector2i,
@@ -29,7 +30,8 @@ pub(crate) trait HoldsLevel: GodotClass {
     fn edit(this: &Gd<Self>, change: impl FnOnce(&mut Level<Self::Pieces>) -> Result<()>) -> Code;
 }
 
-/// For an argument of a method that returns no error code. A bad array is logged, and counts as empty.
+/// The cells of an array argument, for a method that returns no error code. A bad array is logged,
+/// and counts as empty.
 pub(crate) fn cells_or_error(array: &AnyArray, argument: &str) -> Vec<Cell> {
     to_cells(array, argument)
         .inspect_err(|error| godot_error!("{error}"))
@@ -76,7 +78,8 @@ macro_rules! level_methods {
                 }
 
                 /// What a step onto the cell costs in [method find_path]: its feature's
-                /// [member MapGenFeature.move_cost], or else 1. It is -1 if the cell is not walkable.
+                /// [member MapGenFeature.move_cost], or else 1. It is -1 if the cell is not
+                /// walkable.
                 #[func(gd_self)]
                 fn get_move_cost(this: Gd<Self>, cell: Vector2i) -> i64 {
                     match Self::read_cell(&this, cell, Map::cost) {
@@ -105,9 +108,9 @@ macro_rules! level_methods {
                     })
                 }
 
-                /// The cells of a cheapest path, with both ends, or an empty array if there is none.
-                /// Locked doors and features that are not walkable block it, and it goes by each
-                /// [member MapGenFeature.move_cost]. With [param diagonal] it may step across
+                /// The cells of a cheapest path, with both ends, or an empty array if there is
+                /// none. Locked doors and features that are not walkable block it, and it goes by
+                /// each [member MapGenFeature.move_cost]. With [param diagonal] it may step across
                 /// corners, but never cuts one. It enters no cell of [param avoid]. In an endless
                 /// world, it keeps to the loaded chunks.
                 #[func(gd_self)]
@@ -126,7 +129,8 @@ macro_rules! level_methods {
 
                 /// The cells seen from [param origin] within [param radius], with the walls, closed
                 /// doors and features that end the view. Sight is symmetric: if one floor cell sees
-                /// another, the other sees it too. In an endless world, it ends with the loaded chunks.
+                /// another, the other sees it too. In an endless world, it ends with the loaded
+                /// chunks.
                 #[func(gd_self)]
                 fn compute_fov(this: Gd<Self>, origin: Vector2i, radius: i64) -> Array<Vector2i> {
                     let radius = radius.clamp(-1, i32::MAX.into()) as i32;
@@ -151,8 +155,8 @@ macro_rules! level_methods {
                     Self::edit(&this, |level| level.set_cell(to_cell(cell), to_kind(kind)?))
                 }
 
-                /// Opens or closes a door, and with it the whole of a wide doorway. A locked door is
-                /// refused.
+                /// Opens or closes a door, and with it the whole of a wide doorway. A locked door
+                /// is refused.
                 #[func(gd_self)]
                 fn set_door_open(this: Gd<Self>, cell: Vector2i, open: bool) -> Code {
                     Self::edit(&this, |level| level.set_door_open(to_cell(cell), open))
@@ -175,8 +179,9 @@ macro_rules! level_methods {
                     Self::edit(&this, |level| level.reveal(to_cell(cell)))
                 }
 
-                /// Frees a spawn's instance for good, so that it stays gone in a save. In an endless
-                /// world, its chunk must be loaded, or the spawn must have been changed before.
+                /// Frees a spawn's instance for good, so that it stays gone in a save. In an
+                /// endless world, its chunk must be loaded, or the spawn must have been changed
+                /// before.
                 #[func(gd_self)]
                 fn remove_spawn(this: Gd<Self>, spawn_id: i64) -> Code {
                     Self::edit(&this, |level| level.remove_spawn(spawn_id))

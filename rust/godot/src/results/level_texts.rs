@@ -30,8 +30,8 @@ pub(crate) fn apply_delta(level: &mut Level<impl Pieces>, text: &GString) -> Res
     level.apply_delta(&text.to_string())
 }
 
-/// What the node's `delta_ready` is to carry now, if anything. A game that does not listen makes no
-/// deltas, so that its saves need no delta's number.
+/// The delta for the node to emit with `delta_ready` now, if there is one. If nothing is connected
+/// to the signal, no delta is made, so that the game's saves need not hold a delta's number.
 pub(crate) fn delta_to_send(node: &Node, level: &mut Level<impl Pieces>) -> Result<Option<String>> {
     if node.has_connections("delta_ready") {
         return level.take_delta();

@@ -9,7 +9,8 @@ use crate::engine::{to_vector, to_vectors};
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub(crate) struct GeneratedLock {
-    /// What to pass to [method GeneratedMap.unlock]. Locks are opened in the order of their ids, from 0.
+    /// What to pass to [method GeneratedMap.unlock]. Locks are opened in the order of their ids,
+    /// from 0.
     #[var(no_set)]
     id: i64,
     /// The cells of its doors.
@@ -18,7 +19,8 @@ pub(crate) struct GeneratedLock {
     /// Where its key lies. A player can get there once the locks before this one are open.
     #[var(no_set)]
     key_cell: Vector2i,
-    /// Whether it is a shortcut of a flow, which has no key. Its [member key_cell] is just inside the side that opens it.
+    /// Whether it is a shortcut of a flow, which has no key. Its [member key_cell] is just inside
+    /// the side that opens it.
     #[var(no_set)]
     is_shortcut: bool,
     /// Whether it is still locked.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use godot::classes::Image;
 use godot::prelude::*;
+use mapgen_core::grid::Cell;
 use mapgen_core::map::{CellKind, Change};
 use mapgen_core::{Level, Map};
 
@@ -12,7 +13,6 @@ use super::picture::MapPicture;
 use super::room::GeneratedRoom;
 use super::spawn::GeneratedSpawn;
 use crate::engine::{LastError, to_cell, to_rect, to_vector, to_vectors};
-use mapgen_core::grid::Cell;
 
 const NOWHERE: Vector2i = Vector2i::new(-1, -1);
 
@@ -21,8 +21,9 @@ pub(crate) type ChangeListener = Rc<dyn Fn(&[Change])>;
 
 /// A generated map: its cells, rooms, locks and spawns, and the changes made to it in play.
 ///
-/// Get one from [method MapGenerator.get_map] or [method MapGenerator.build]. A cell is a [Vector2i] in map
-/// coordinates. A query outside the map answers empty, false, null or -1, without an error.
+/// Get one from [method MapGenerator.get_map] or [method MapGenerator.build]. A cell is a
+/// [Vector2i] in map coordinates. A query outside the map answers empty, false, null or -1, without
+/// an error.
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub(crate) struct GeneratedMap {
@@ -44,7 +45,7 @@ impl GeneratedMap {
         })
     }
 
-    /// A zone's index in the node's array, or -1.
+    /// The index in the generator's `zones` of one of the recipe's zones, or -1 if it has none.
     pub(super) fn slot_of_zone(&self, zone: usize) -> i64 {
         self.map
             .recipe()
@@ -62,8 +63,8 @@ impl GeneratedMap {
         to_vector(self.map.bounds().size())
     }
 
-    /// The least number of solid cells between two floors: [member MapGenerator.wall_thickness], or more if a theme's
-    /// walls need it.
+    /// The least number of solid cells between two floors: [member MapGenerator.wall_thickness], or
+    /// more if a theme's walls need it.
     #[func]
     fn get_wall_thickness(&self) -> i64 {
         self.map.recipe().wall_thickness.into()
@@ -72,13 +73,9 @@ impl GeneratedMap {
     /// The kind of every cell, at the index `y * width + x`.
     #[func]
     fn get_cells(&self) -> PackedByteArray {
-        self.map
-            .cells()
-            .values()
-            .iter()
-            .map(|state| state.kind() as u8)
-            .collect::<Vec<_>>()
-            .into()
+        let states = self.map.cells().values();
+        let kinds: Vec<u8> = states.iter().map(|state| state.kind() as u8).collect();
+        kinds.into()
     }
 
     /// Every cell that has this feature, row by row.
@@ -87,15 +84,16 @@ impl GeneratedMap {
         to_vectors(self.map.feature_cells(&name.to_string()))
     }
 
-    /// The cells of the secret doors that are still hidden. They are [constant CELL_WALL] until [method reveal].
+    /// The cells of the secret doors that are still hidden. They are [constant CELL_WALL] until
+    /// [method reveal].
     #[func]
     fn get_secret_doors(&self) -> Array<Vector2i> {
         to_vectors(self.map.hidden_cells())
     }
 
-    /// Whether the cell is an entrance, the start, the exit, a key's place or a sole passage, for a body of
-    /// [member MapGenerator.body_size] too. A game's own
-    /// spawner should leave such cells free.
+    /// Whether the cell is an entrance, the start, the exit, a key's place or a sole passage, for a
+    /// body of [member MapGenerator.body_size] too. A game's own spawner should leave such cells
+    /// free.
     #[func]
     fn is_reserved(&self, cell: Vector2i) -> bool {
         self.map.is_reserved(to_cell(cell))
@@ -133,11 +131,8 @@ impl GeneratedMap {
     #[func]
     fn get_doors(&self) -> Array<Vector2i> {
         let cells = self.map.bounds().cells().zip(self.map.cells().values());
-        to_vectors(
-            cells
-                .filter(|(_, state)| state.kind() == CellKind::Door)
-                .map(|(cell, _)| cell),
-        )
+        let doors = cells.filter(|(_, state)| state.kind() == CellKind::Door);
+        to_vectors(doors.map(|(cell, _)| cell))
     }
 
     /// Each straight run of door cells once, row by row. A doorway two cells wide is one rectangle.
@@ -187,7 +182,8 @@ impl GeneratedMap {
         self.map.recipe().depth.into()
     }
 
-    /// A hash of the map as generated, the same on every platform. Changes in play leave it as it is.
+    /// A hash of the map as generated, the same on every platform. Changes in play leave it as it
+    /// is.
     #[func]
     fn get_fingerprint(&self) -> String {
         self.map.fingerprint()
@@ -203,8 +199,8 @@ impl GeneratedMap {
             .collect()
     }
 
-    /// The map as text: `#` wall, `.` floor, `+` door, `'` open door, `L` locked door, `S` secret door, `k` key,
-    /// `<` start, `>` exit, and each feature's [member MapGenFeature.symbol].
+    /// The map as text: `#` wall, `.` floor, `+` door, `'` open door, `L` locked door, `S` secret
+    /// door, `k` key, `<` start, `>` exit, and each feature's [member MapGenFeature.symbol].
     #[func]
     fn to_ascii(&self) -> String {
         self.map.to_ascii()

@@ -1,4 +1,5 @@
-//! The methods of GeneratedMap for use in play. Those that a streamer has too are in `level_methods`.
+//! The methods of GeneratedMap for use in play. The ones that it shares with MapGenStreamer are in
+//! `level_methods`.
 
 use godot::global::Error as Code;
 use godot::prelude::*;
@@ -27,8 +28,8 @@ impl GeneratedMap {
         Self::edit(&this, |level| level.unlock(lock_id))
     }
 
-    /// Shuts every way into a room, or opens them again. The ways look, collide and answer as locked doors, whether
-    /// or not they had doors. Doors and locks are then as they were before.
+    /// Shuts every way into a room, or opens them again. The ways look, collide and answer as
+    /// locked doors, whether or not they had doors. Doors and locks are then as they were before.
     #[func(gd_self)]
     fn set_room_sealed(this: Gd<Self>, room_id: i64, sealed: bool) -> Code {
         Self::edit(&this, |level| level.set_room_sealed(room_id, sealed))
@@ -42,9 +43,10 @@ impl GeneratedMap {
             .is_some_and(|room| self.map.sealed_rooms().contains(&room))
     }
 
-    /// For each cell, the 4-way steps from the nearest of [param sources], or -1 if there is no way. A step onto a
-    /// feature counts as its [member MapGenFeature.move_cost]. The index is `y * width + x`. Sources that cannot be
-    /// walked on are passed over, and no way enters a cell of [param avoid].
+    /// For each cell, the 4-way steps from the nearest of [param sources], or -1 if there is no
+    /// way. A step onto a feature counts as its [member MapGenFeature.move_cost]. The index is
+    /// `y * width + x`. Sources that cannot be walked on are passed over, and no way enters a cell
+    /// of [param avoid].
     #[func]
     fn get_distance_map(
         &self,
@@ -58,8 +60,9 @@ impl GeneratedMap {
             .into()
     }
 
-    /// The map's settings and its changes, as JSON for [method MapGenerator.load_state]. It needs no generator, so a
-    /// map from [method MapGenerator.build] can be saved. Returns "" for a chunk, or if the text would be too large.
+    /// The map's settings and its changes, as JSON for [method MapGenerator.load_state]. It needs
+    /// no generator, so a map from [method MapGenerator.build] can be saved. Returns "" for a
+    /// chunk, or if the text would be too large.
     #[func]
     fn save_state(&self, #[opt(default = true)] with_explored: bool) -> String {
         let text = self.to_save(with_explored).and_then(|save| save.to_text());

@@ -1,4 +1,5 @@
-//! Maps as pixels, for `to_image`, the overlay and the editor. It is plain data, so a worker thread can make one.
+//! Maps as pixels, for `to_image`, the overlay and the editor. A picture is plain data, so a worker
+//! thread can make one.
 
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture};
@@ -21,29 +22,30 @@ impl MapPicture {
         Self::shrunk(map, 1, 0)
     }
 
-    /// One pixel for every `stride` cells. The marks on start and exit reach `mark_radius` pixels further.
+    /// One pixel for every `stride` cells. The marks on start and exit reach `mark_radius` pixels
+    /// further.
     pub(crate) fn shrunk(map: &Map, stride: i32, mark_radius: i32) -> Self {
         let area = map.bounds().blocks(stride);
         let mut picture = Self::of_cells(area, |pixel| color_at(map, pixel * stride));
-        for (cell, color) in map
-            .ends()
-            .iter()
-            .flat_map(|ends| [(ends.start, START), (ends.exit, EXIT)])
-        {
-            let mark = Rect::of_cell(cell.divided(Cell::splat(stride))).grown(mark_radius);
-            for pixel in mark.intersection(area).cells() {
-                let index = (pixel.y * area.width() + pixel.x) as usize;
-                picture.pixels.as_chunks_mut().0[index] = color.to_be_bytes();
-            }
+        if let Some(ends) = map.ends() {
+            let mark_on = |cell: Cell| {
+                let pixel = cell.divided(Cell::splat(stride));
+                Rect::of_cell(pixel).grown(mark_radius).intersection(area)
+            };
+            picture.fill(mark_on(ends.start), START);
+            picture.fill(mark_on(ends.exit), EXIT);
         }
         picture
     }
 
-    /// `color` gives RGBA.
+    /// One pixel for each cell of `area`. `color` gives the cell's colour as RGBA.
     pub(crate) fn of_cells(area: Rect, color: impl Fn(Cell) -> u32) -> Self {
         let mut pixels = Vec::with_capacity(area.area() as usize * 4);
-        area.cells()
-            .for_each(|cell| pixels.extend(color(cell).to_be_bytes()));
+        for y in area.min.y..area.end.y {
+            for x in area.min.x..area.end.x {
+                pixels.extend(color(Cell::new(x, y)).to_be_bytes());
+            }
+        }
         Self {
             size: area.size(),
             pixels,
@@ -51,39 +53,40 @@ impl MapPicture {
     }
 
     pub(crate) fn to_image(&self) -> Option<Gd<Image>> {
-        let Cell {
-            x: width,
-            y: height,
-        } = self.size;
-        Image::create_from_data(
-            width,
-            height,
-            false,
-            Format::RGBA8,
-            &self.pixels.as_slice().into(),
-        )
+        let bytes = PackedByteArray::from(self.pixels.as_slice());
+        Image::create_from_data(self.size.x, self.size.y, false, Format::RGBA8, &bytes)
     }
 
     pub(crate) fn to_texture(&self) -> Option<Gd<ImageTexture>> {
         ImageTexture::create_from_image(&self.to_image()?)
     }
+
+    /// `area` must lie within the picture.
+    fn fill(&mut self, area: Rect, color: u32) {
+        let (pixels, _) = self.pixels.as_chunks_mut();
+        for pixel in area.cells() {
+            pixels[(pixel.y * self.size.x + pixel.x) as usize] = color.to_be_bytes();
+        }
+    }
 }
 
-/// As RGBA. A feature's colour lies over that of the floor.
+/// The cell's colour as RGBA. A feature's colour is blended over that of the floor.
 pub(crate) fn color_at(map: &Map, cell: Cell) -> u32 {
-    let ground = color_of(map.state(cell));
-    let order = ColorChannelOrder::RGBA;
-    let over = |color| {
+    let state = map.state(cell);
+    let ground = color_of(state);
+    if state == CellState::Floor
+        && let Some(feature) = map.feature(cell)
+    {
+        let order = ColorChannelOrder::RGBA;
         Color::from_u32_rgba(ground, order)
-            .blend(Color::from_u32_rgba(color, order))
+            .blend(Color::from_u32_rgba(feature.color, order))
             .to_u32(order)
-    };
-    map.feature(cell)
-        .filter(|_| map.state(cell) == CellState::Floor)
-        .map_or(ground, |feature| over(feature.color))
+    } else {
+        ground
+    }
 }
 
-/// As RGBA.
+/// The colour of a cell in this state, as RGBA.
 pub(crate) fn color_of(state: CellState) -> u32 {
     match state {
         CellState::Empty => 0,
@@ -94,7 +97,8 @@ pub(crate) fn color_of(state: CellState) -> u32 {
     }
 }
 
-/// Colours that stay apart however many there are, by steps of the golden angle.
+/// A colour for each index. Hues go by steps of the golden angle, so they stay apart however many
+/// there are.
 pub(crate) fn distinct_color(index: usize) -> Color {
     Color::from_hsv((0.85 + index as f64 * 0.618).fract(), 0.65, 1.0)
 }

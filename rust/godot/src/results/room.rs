@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Side};
-use mapgen_core::map::{Ends, RoomId};
+use mapgen_core::map::RoomId;
 
 use super::GeneratedMap;
 use crate::engine::{to_rect, to_text, to_vector, to_vectors};
@@ -47,13 +47,14 @@ pub(crate) struct GeneratedRoom {
     /// The ids of the rooms that can be reached without passing through a third.
     #[var(get, no_set)]
     neighbors: PhantomVar<Array<i64>>,
-    /// The cells of its ways out: doorways in a built room's wall, or a chamber's own outermost cells.
+    /// The cells of its ways out: doorways in a built room's wall, or a chamber's own outermost
+    /// cells.
     #[var(get, no_set)]
     entrances: PhantomVar<Array<Vector2i>>,
     /// The sides that have an entrance, as a sum of the `DOOR_` flags.
     #[var(get, no_set)]
     door_sides: PhantomVar<i64>,
-    /// The larger answers are worked out when they are asked for.
+    /// The map, from which cells, neighbours and entrances are worked out when they are asked for.
     source: Gd<GeneratedMap>,
 }
 
@@ -97,24 +98,22 @@ impl GeneratedRoom {
     pub(crate) fn of(source: &Gd<GeneratedMap>, id: RoomId) -> Gd<Self> {
         let generated = source.bind();
         let map = &generated.map;
-        let rooms = generated.map.rooms();
+        let rooms = map.rooms();
         let room = &rooms[id];
-        let holds = |end: fn(Ends) -> Cell| {
-            map.ends()
-                .is_some_and(|ends| rooms.id_at(end(ends)) == Some(id))
+        let holds = |cell: Cell| rooms.id_at(cell) == Some(id);
+        let room_name = room.label.as_ref().map_or("", |label| &label.name);
+        let prefab_name = match &room.prefab {
+            Some(placed) => map.recipe().prefabs[placed.index].name.as_str(),
+            None => "",
         };
         Gd::from_object(Self {
             id: id.0.into(),
             rect: to_rect(room.rect),
             center: to_vector(room.center),
-            is_start: holds(|ends| ends.start),
-            is_exit: holds(|ends| ends.exit),
-            room_name: to_text(room.label.as_ref().map_or("", |label| &label.name)),
-            prefab_name: to_text(
-                room.prefab
-                    .as_ref()
-                    .map_or("", |placed| &map.recipe().prefabs[placed.index].name),
-            ),
+            is_start: map.ends().is_some_and(|ends| holds(ends.start)),
+            is_exit: map.ends().is_some_and(|ends| holds(ends.exit)),
+            room_name: to_text(room_name),
+            prefab_name: to_text(prefab_name),
             role: map.role_of(room).into(),
             steps_from_start: room.steps_from_start.into(),
             on_main_path: room.on_main_path,

@@ -1,29 +1,31 @@
 //! A spawn as scripts see it: the GeneratedSpawn class, and an instance's metadata.
 
 use godot::prelude::*;
+use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::Spawn;
 
 use crate::engine::{to_rect, to_text, to_vector};
-use mapgen_core::Map;
 
 /// The key of an instance's metadata.
 const META: &str = "spawn";
 
 /// One thing that a [MapGenSpawnRule] placed on a [GeneratedMap].
 ///
-/// Get them from [method GeneratedMap.get_spawns], or that of an instance from [method MapGenerator.spawn_of].
+/// Get them from [method GeneratedMap.get_spawns], or that of an instance from
+/// [method MapGenerator.spawn_of].
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub(crate) struct GeneratedSpawn {
-    /// What to pass to [method GeneratedMap.remove_spawn]. It comes from the rule's name and an ordinal, and
-    /// is below 2^53, so JSON keeps it exact.
+    /// What to pass to [method GeneratedMap.remove_spawn]. It comes from the rule's name and an
+    /// ordinal, and is below 2^53, so JSON keeps it exact.
     #[var(no_set)]
     id: i64,
     /// The name of its rule.
     #[var(no_set)]
     rule_name: GString,
-    /// The cell that it stands on. From [method MapGenerator.spawn_of] in an endless world, it is a world cell.
+    /// The cell that it stands on. From [method MapGenerator.spawn_of] in an endless world, it is a
+    /// world cell.
     #[var(no_set)]
     cell: Vector2i,
     /// The id of its room or, for a door, of a room beside it.
@@ -35,7 +37,8 @@ pub(crate) struct GeneratedSpawn {
     /// The name of the prefab's marker that it stands on, or empty.
     #[var(no_set)]
     marker: GString,
-    /// The cells that it covers: for [constant MapGenSpawnRule.PLACE_DOORWAY] the whole doorway, and otherwise [member cell].
+    /// The cells that it covers: for [constant MapGenSpawnRule.PLACE_DOORWAY] the whole doorway,
+    /// and otherwise [member cell].
     #[var(no_set)]
     rect: Rect2i,
     /// Whether it stands in a doorway whose wall runs from top to bottom.
@@ -63,7 +66,8 @@ impl GeneratedSpawn {
         }
     }
 
-    /// Writes the instance's metadata. It holds plain values, because an object would corrupt a baked scene.
+    /// Writes the instance's metadata. It holds plain values, because an object would corrupt a
+    /// baked scene.
     pub(crate) fn store_in(&self, instance: &mut Gd<Node>) {
         let mut meta = vdict! {
             "id" => self.id,
@@ -84,7 +88,8 @@ impl GeneratedSpawn {
         instance.set_meta(META, &meta.to_variant());
     }
 
-    /// Reads that metadata back. `None` if the node has none, or some of the game's own by that name.
+    /// Reads what [`Self::store_in`] wrote. `None` if the node has no such metadata, or if the game
+    /// keeps something else under that key.
     pub(crate) fn of_instance(instance: &Gd<Node>) -> Option<Gd<Self>> {
         if !instance.has_meta(META) {
             return None;

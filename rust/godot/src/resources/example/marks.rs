@@ -21,7 +21,8 @@ const MAX_MARKS: usize = 10_000;
 pub(crate) struct MarkDictionary(pub Dictionary<Vector2i, StringName>);
 
 impl MarkDictionary {
-    /// By the map's cells. A mark with no name is left out.
+    /// The marks by the core's cells, and no longer by a layer's coordinates. A mark with no name
+    /// is left out.
     pub(super) fn read(
         &self,
         tile_grid: TileGrid,
@@ -69,18 +70,20 @@ impl Var for MarkDictionary {
     }
 
     fn var_set(field: &mut Self, value: AnyDictionary) {
-        let entry = |(key, name): (Variant, Variant)| match (key.try_to(), name.try_to_relaxed()) {
+        let convert = |(key, name): (Variant, Variant)| match (key.try_to(), name.try_to_relaxed())
+        {
             (Ok(coords), Ok(name)) => Ok((coords, name)),
             _ => Err(format!("{key}: {name}")),
         };
-        match value
+        let typed = value
             .try_cast_dictionary()
-            .or_else(|untyped| untyped.iter_shared().map(entry).collect())
-        {
+            .or_else(|untyped| untyped.iter_shared().map(convert).collect());
+        match typed {
             Ok(marks) => field.0 = marks,
             Err(stray) => {
                 godot_error!(
-                    "example_marks was not assigned: its entry {stray} must be a Vector2i and a name."
+                    "example_marks was not assigned: its entry {stray} must be a Vector2i and \
+                     a name."
                 );
             }
         }

@@ -1,4 +1,5 @@
-//! Reads a theme's example scene, has the core learn a look from it, and keeps both until something changes.
+//! Reads a theme's example scene, has the core learn a look from it, and keeps both until something
+//! changes.
 
 mod marks;
 mod nodes;
@@ -17,17 +18,17 @@ use mapgen_core::Result;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::{Example, Label, LayerTile, Reading};
 
-pub(crate) use marks::MarkDictionary;
-pub(crate) use scene::{ExampleLayer, ExampleScene};
-
 use super::{MapGenTheme, PropertyReader, TileSetReader};
 use crate::engine::Memo;
+
+pub(crate) use marks::MarkDictionary;
+pub(crate) use scene::{ExampleLayer, ExampleScene};
 
 static LOOKS_LEARNED: AtomicU64 = AtomicU64::new(0);
 
 /// An example as it was read with a theme's marks.
 pub(crate) struct ExampleLook {
-    /// No other look has the same.
+    /// Tells this look from every other that was learned.
     pub number: u64,
     pub scene: Rc<ExampleScene>,
     pub reading: Reading,
@@ -37,12 +38,14 @@ pub(crate) struct ExampleLook {
     pub door_scenes: OnceCell<Gd<TileSet>>,
 }
 
-/// Reading an example takes longer than painting a small map.
+/// Keeps what was read of an example, since reading takes longer than painting a small map.
 #[derive(Default)]
 pub(super) struct ExampleCache {
-    /// Only the main thread uses these two.
+    /// Only the main thread uses it.
     scene: RefCell<Option<Rc<ExampleScene>>>,
+    /// The look, with a hash of the hints that it was learned with. Only the main thread uses it.
     look: RefCell<Option<(u64, Rc<ExampleLook>)>>,
+    /// What the main thread found, for the other threads.
     wall_thickness: Memo<i32>,
 }
 
@@ -54,8 +57,8 @@ struct Hints {
 
 impl ExampleLook {
     pub(crate) fn example(&self, read: &PropertyReader) -> Result<Rc<Example>> {
-        let demand = "nothing shows which cells are floor and which are walls. Open the theme in the inspector, and \
-                      mark one cell of the example as floor and one as wall";
+        let demand = "nothing shows which cells are floor and which are walls. Open the theme in \
+                      the inspector, and mark one cell of the example as floor and one as wall";
         self.example
             .clone()
             .ok_or_else(|| read.error("example", "not understood", demand))
@@ -116,24 +119,22 @@ impl MapGenTheme {
         Ok(Some(look))
     }
 
-    /// The least `wall_thickness` that the theme's walls need. An example that cannot be used needs none, and is
-    /// refused when a map is to be painted with it.
+    /// The least `wall_thickness` that the theme's walls need. An example that cannot be used needs
+    /// none, and is refused when a map is to be painted with it.
     pub(crate) fn wall_thickness(&self) -> i32 {
         let Some(packed) = &self.example else {
             return 1;
         };
-        if !is_main_thread()
-            && let Some(known) = self
-                .cache
-                .wall_thickness
-                .get(self.thickness_key(key_of(packed)))
-        {
-            return known;
+        if !is_main_thread() {
+            let key = self.thickness_key(key_of(packed));
+            if let Some(known) = self.cache.wall_thickness.get(key) {
+                return known;
+            }
         }
-        self.example_look(&PropertyReader::default())
-            .ok()
-            .flatten()
-            .map_or(1, |look| thickness_of(&look))
+        match self.example_look(&PropertyReader::default()) {
+            Ok(Some(look)) => thickness_of(&look),
+            Ok(None) | Err(_) => 1,
+        }
     }
 
     /// The TileSet that the brushes pick from.
@@ -157,15 +158,15 @@ impl MapGenTheme {
             return Ok(BTreeSet::new());
         };
         let tile_set = TileSetReader(self.brush_tile_set(scene));
-        let tiles = brush
-            .bind()
-            .read(&tile_set, read, "floor")?
-            .tiles(&tile_set);
-        let layers = (0..scene.layers.len())
-            .filter(|&layer| scene.layers[layer].tiles.tile_set == tile_set.0);
-        Ok(layers
-            .flat_map(|layer| tiles.iter().map(move |&tile| (layer, tile)))
-            .collect())
+        let spec = brush.bind().read(&tile_set, read, "floor")?;
+        let tiles = spec.tiles(&tile_set);
+        let mut floor_tiles = BTreeSet::new();
+        for (index, layer) in scene.layers.iter().enumerate() {
+            if layer.tiles.tile_set == tile_set.0 {
+                floor_tiles.extend(tiles.iter().map(|&tile| (index, tile)));
+            }
+        }
+        Ok(floor_tiles)
     }
 }
 

@@ -1,6 +1,8 @@
-//! Finds the nodes of an example that might be doors: those that are small, stand still and can be seen.
+//! Finds the nodes of an example that might be doors: those that are small, stand still and can be
+//! seen.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::iter::successors;
 
 use godot::classes::{AnimatedSprite2D, CanvasItem, Control, Polygon2D, Sprite2D, TileMapLayer};
 use godot::prelude::*;
@@ -9,11 +11,11 @@ use mapgen_core::tiles::{NodeFacts, Purpose, TileGrid};
 use crate::engine::{descendants, original_class, original_scene_name, to_cell, transform_within};
 use crate::resources::names::purpose_of;
 
-/// In cells, each way.
+/// The greatest width and height of a door, in cells.
 const LARGEST_DOOR: f32 = 4.5;
 
 pub(crate) struct ExampleNode {
-    /// From the example's root.
+    /// The path from the example's root.
     pub path: NodePath,
     /// From the node's own space to that of the example's grid.
     pub transform: Transform2D,
@@ -46,10 +48,12 @@ pub(super) fn find(
             .filter_map(|part| Some(to_grid * transform_within(part, None) * picture_of(part)?))
             .reduce(Rect2::merge);
         let Some(area) = area else { continue };
+        let size_in_cells = area.size / cell_size;
+        let is_too_large = size_in_cells.x.max(size_in_cells.y) > LARGEST_DOOR;
         let is_group = parts
             .iter()
             .any(|part| part.is_class("TileMapLayer") || moves(part))
-            || (area.size / cell_size).x.max((area.size / cell_size).y) > LARGEST_DOOR
+            || is_too_large
             || is_folder(&node);
         if is_group {
             unseen.extend(node.get_children().iter_shared());
@@ -82,18 +86,26 @@ pub(super) fn find(
     found
 }
 
-/// By the node's own name or its scene's. The children of a door, or of a group of doors, are doors too.
+/// What the node is for, going by its own name or that of its scene. The children of a door, or of
+/// a group of doors, are doors too.
 pub(super) fn purpose_in(node: &Gd<Node>, root: &Gd<Node>) -> Purpose {
-    let own = |node: &Gd<Node>| match purpose_of(&node.get_name().to_string()) {
-        Purpose::Unknown => purpose_of(&original_scene_name(node)),
+    // The root is named for the whole level.
+    if node == root {
+        return Purpose::Unknown;
+    }
+    let mut ancestors =
+        successors(node.get_parent(), |node| node.get_parent()).take_while(|node| node != root);
+    match own_purpose(node) {
+        Purpose::Unknown if ancestors.any(|above| own_purpose(&above) == Purpose::Door) => {
+            Purpose::Door
+        }
         purpose => purpose,
-    };
-    let mut above = std::iter::successors(Some(node.clone()), |node| node.get_parent())
-        .take_while(|node| node != root);
-    match own(node) {
-        // The root is named for the whole level.
-        _ if node == root => Purpose::Unknown,
-        Purpose::Unknown if above.any(|node| own(&node) == Purpose::Door) => Purpose::Door,
+    }
+}
+
+fn own_purpose(node: &Gd<Node>) -> Purpose {
+    match purpose_of(&node.get_name().to_string()) {
+        Purpose::Unknown => purpose_of(&original_scene_name(node)),
         purpose => purpose,
     }
 }
@@ -108,7 +120,7 @@ fn moves(node: &Gd<Node>) -> bool {
     ["CharacterBody2D", "RigidBody2D", "CanvasLayer"].contains(&original_class(node).as_str())
 }
 
-/// A plain node that only keeps scenes together.
+/// Whether it is a plain node that only groups instances of scenes.
 fn is_folder(node: &Gd<Node>) -> bool {
     let is_scene = |node: &Gd<Node>| !original_scene_name(node).is_empty();
     ["Node", "Node2D"].contains(&original_class(node).as_str())
@@ -125,17 +137,25 @@ fn picture_of(node: &Gd<Node>) -> Option<Rect2> {
         return None;
     }
     match_class! { node.clone(),
-        sprite @ Sprite2D => sprite.get_texture().map(|_| sprite.get_rect()),
+        sprite @ Sprite2D => sprite.get_texture().is_some().then(|| sprite.get_rect()),
         sprite @ AnimatedSprite2D => frame_of(&sprite),
-        shape @ Polygon2D => {
-            let points = shape.get_polygon();
-            points.as_slice().iter().map(|&point| Rect2::new(point + shape.get_offset(), Vector2::ZERO)).reduce(Rect2::merge)
-        },
+        shape @ Polygon2D => bounds_of(&shape),
         control @ Control => Some(Rect2::new(Vector2::ZERO, control.get_size())),
         _ => None,
     }
 }
 
+fn bounds_of(shape: &Gd<Polygon2D>) -> Option<Rect2> {
+    let offset = shape.get_offset();
+    shape
+        .get_polygon()
+        .as_slice()
+        .iter()
+        .map(|&point| Rect2::new(point + offset, Vector2::ZERO))
+        .reduce(Rect2::merge)
+}
+
+/// A hash of what the nodes draw, so that those that look alike can be found.
 fn look_hash(parts: &[Gd<Node>]) -> u64 {
     let mut hasher = DefaultHasher::new();
     for part in parts.iter().filter(|part| picture_of(part).is_some()) {

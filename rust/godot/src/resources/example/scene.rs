@@ -23,18 +23,18 @@ use crate::resources::tile_facts::{LayerTiles, SceneTiles};
 use crate::resources::{PropertyReader, TileSetReader, tile_grid_of};
 
 pub(crate) struct ExampleScene {
-    /// Changes when the scene does.
+    /// A hash of the scene's contents.
     pub key: u64,
     pub packed: Gd<PackedScene>,
     pub tile_grid: TileGrid,
-    /// Those that have tiles, in the order of drawing.
+    /// The layers that have tiles, in the order of drawing.
     pub layers: Vec<ExampleLayer>,
-    /// The TileSet whose grid the others are laid on.
+    /// The TileSet whose grid all layers are read on.
     pub grid: Gd<TileSet>,
     /// From the space of that grid to the scene's.
     pub grid_transform: Transform2D,
     pub nodes: Vec<ExampleNode>,
-    /// The names of the layers that lie on no such grid.
+    /// The names of the layers that were left out, because their cells do not match that grid.
     pub skipped: Vec<String>,
     stacks: Stacks,
     tile_set_edits: ChangeCounter,
@@ -67,27 +67,22 @@ impl ExampleScene {
     }
 
     pub(super) fn tiles(&self) -> SceneTiles {
-        SceneTiles::new(
-            self.layers
-                .iter()
-                .map(|layer| layer.tiles.clone())
-                .collect(),
-        )
+        let layers = self.layers.iter().map(|layer| layer.tiles.clone());
+        SceneTiles::new(layers.collect())
     }
 
-    /// What the core reads. It has no marks yet.
+    /// The example in the form that the core learns from, still without the theme's marks.
     pub(super) fn level<'a>(
         &self,
         tiles: &'a SceneTiles,
         read: &PropertyReader,
     ) -> Result<ExampleLevel<'a>> {
         let art = Art::new(tiles);
-        let limit = format!("it can be at most {} cells a side", Painting::MAX_SIDE);
-        let painting = Painting::new(&self.stacks, |tile| art.collides(&[tile]));
-        let mut level = ExampleLevel::new(
-            painting.ok_or_else(|| read.error("example", "too large", limit))?,
-            art,
-        );
+        let Some(painting) = Painting::new(&self.stacks, |tile| art.collides(&[tile])) else {
+            let demand = format!("it can be at most {} cells a side", Painting::MAX_SIDE);
+            return Err(read.error("example", "too large", demand));
+        };
+        let mut level = ExampleLevel::new(painting, art);
         for (index, layer) in self.layers.iter().enumerate() {
             let twin = self.layers[..index]
                 .iter()
@@ -119,16 +114,13 @@ impl ExampleScene {
             .map(|layer| (tiles_on(&layer), layer))
             .filter(|(tiles, _)| !tiles.is_empty())
             .collect();
-        // A backdrop or a few props may lie differently. The walls have the most kinds of tiles.
-        let kinds = |tiles: &[(Cell, Tile)]| {
-            tiles
-                .iter()
-                .map(|(_, tile)| tile)
-                .collect::<BTreeSet<_>>()
-                .len()
-        };
-        let Some((_, reference)) = painted.iter().rev().max_by_key(|(tiles, _)| kinds(tiles))
-        else {
+        // The layer with the most kinds of tiles gives the grid, since it most likely has the
+        // walls. A backdrop or a few props may lie on another grid.
+        let richest = painted
+            .iter()
+            .rev()
+            .max_by_key(|(tiles, _)| count_kinds(tiles));
+        let Some((_, reference)) = richest else {
             let demand = "it needs a painted TileMapLayer. Paint a room, and save the scene";
             return Err(read.error("example", "a scene with no tiles", demand));
         };
@@ -152,50 +144,48 @@ impl ExampleScene {
             tile_set_edits: ChangeCounter::default(),
         };
         for (_, layer) in &painted {
-            if example.add_layer(layer, reference, root).is_none() {
-                example.skipped.push(layer.get_name().to_string());
+            match tiles_aligned_to(layer, reference) {
+                Some(aligned) => example.add_layer(layer, aligned, root),
+                None => example.skipped.push(layer.get_name().to_string()),
             }
         }
-        // What cannot be seen goes to the bottom, so that a stack's last tile is the one that shows.
-        let order: Vec<_> = example
-            .layers
-            .iter()
-            .map(|layer| (layer.tiles.is_visible, layer.z_index))
-            .collect();
-        example
-            .stacks
-            .values_mut()
-            .for_each(|stack| stack.sort_by_key(|&(layer, _)| order[layer]));
+        example.sort_stacks();
         if is_main_thread() {
-            let tile_sets: Vec<_> = example
+            let tile_sets = example
                 .layers
                 .iter()
-                .map(|layer| layer.tiles.tile_set.clone().upcast())
-                .collect();
+                .map(|layer| layer.tiles.tile_set.clone().upcast());
             example.tile_set_edits.watch(tile_sets);
         }
         Ok(example)
     }
 
-    /// `None` if the layer's cells are not the reference's, moved or mirrored.
-    fn add_layer(
-        &mut self,
-        layer: &Gd<TileMapLayer>,
-        reference: &Gd<TileMapLayer>,
-        root: &Gd<Node>,
-    ) -> Option<()> {
+    /// Sorts each cell's tiles by z-index, with hidden layers at the bottom, so that the last tile
+    /// is the one that shows.
+    fn sort_stacks(&mut self) {
+        for stack in self.stacks.values_mut() {
+            stack.sort_by_key(|&(index, _)| {
+                let layer = &self.layers[index];
+                (layer.tiles.is_visible, layer.z_index)
+            });
+        }
+    }
+
+    fn add_layer(&mut self, layer: &Gd<TileMapLayer>, aligned: AlignedTiles, root: &Gd<Node>) {
         let AlignedTiles {
             tiles,
             offset,
             is_in_place,
-        } = tiles_aligned_to(layer, reference)?;
+        } = aligned;
         for (coords, tile) in tiles {
             self.stacks
                 .entry(self.tile_grid.to_cell(coords))
                 .or_default()
                 .push((self.layers.len(), tile));
         }
-        let (z_index, properties) = appearance(layer);
+        let chain = canvas_chain(layer);
+        let mut properties = own_properties(layer);
+        properties.extend(inherited_properties(&chain));
         let is_visible = properties
             .iter()
             .all(|(name, value)| *name != "visible" || value.booleanize());
@@ -208,79 +198,93 @@ impl ExampleScene {
             tiles: LayerTiles::of(layer, is_visible),
             offset: offset / self.grid.get_tile_size().to_vector2(),
             is_in_place,
-            z_index,
+            z_index: total_z_index(&chain),
             is_y_sorted: layer.is_y_sort_enabled(),
             properties,
             purpose,
         });
-        Some(())
     }
 }
 
-/// The layer's z-index and other properties, with what it inherits from the nodes above it.
-fn appearance(layer: &Gd<TileMapLayer>) -> (i32, Vec<(StringName, Variant)>) {
-    let parent = |item: &Gd<CanvasItem>| item.get_parent()?.try_cast().ok();
-    let chain: Vec<Gd<CanvasItem>> = successors(Some(layer.clone().upcast()), parent).collect();
-    let relative = chain
+/// How many different tiles there are.
+fn count_kinds(tiles: &[(Cell, Tile)]) -> usize {
+    let kinds: BTreeSet<Tile> = tiles.iter().map(|&(_, tile)| tile).collect();
+    kinds.len()
+}
+
+/// The layer, and then each of the nodes above it that it inherits its look from.
+fn canvas_chain(layer: &Gd<TileMapLayer>) -> Vec<Gd<CanvasItem>> {
+    let parent_of = |item: &Gd<CanvasItem>| item.get_parent()?.try_cast().ok();
+    successors(Some(layer.clone().upcast()), parent_of).collect()
+}
+
+/// The z-index that the first item of a [`canvas_chain`] is drawn at.
+fn total_z_index(chain: &[Gd<CanvasItem>]) -> i32 {
+    let mut z_index = 0;
+    for item in chain {
+        z_index += item.get_z_index();
+        if !item.is_z_relative() {
+            break;
+        }
+    }
+    z_index
+}
+
+/// The layer's own properties that are not at their defaults, apart from its tiles.
+fn own_properties(layer: &Gd<TileMapLayer>) -> Vec<(StringName, Variant)> {
+    let mut names = stored_properties("TileMapLayer");
+    names.retain(|name| !["tile_map_data", "tile_set"].contains(&name.as_str()));
+    names.extend(["self_modulate", "light_mask", "visibility_layer"].map(String::from));
+
+    let mut properties = Vec::new();
+    for name in &names {
+        let value = layer.get(name);
+        let default = ClassDb::singleton().class_get_property_default_value("TileMapLayer", name);
+        if value != default {
+            properties.push((name.into(), value));
+        }
+    }
+    properties
+}
+
+/// The properties that make a lone layer look as the first item of a [`canvas_chain`] does.
+fn inherited_properties(chain: &[Gd<CanvasItem>]) -> [(StringName, Variant); 5] {
+    let is_visible = chain.iter().all(|item| item.is_visible());
+    let tint = chain
         .iter()
-        .position(|item| !item.is_z_relative())
-        .map_or(chain.len(), |last| last + 1);
-    let z_index = chain[..relative]
+        .fold(Color::WHITE, |tint, item| tint * item.get_modulate());
+    let filter = chain
         .iter()
-        .map(|item| item.get_z_index())
-        .sum();
-    let mut filters = chain.iter().map(|item| item.get_texture_filter());
-    let filter = filters.find(|&filter| filter != TextureFilter::PARENT_NODE);
+        .map(|item| item.get_texture_filter())
+        .find(|&filter| filter != TextureFilter::PARENT_NODE)
+        .unwrap_or(TextureFilter::PARENT_NODE);
     let material = chain
         .iter()
         .find(|item| !item.get_use_parent_material())
         .and_then(|item| item.get_material());
-    let inherited = [
-        (
-            "visible",
-            chain.iter().all(|item| item.is_visible()).to_variant(),
-        ),
-        (
-            "modulate",
-            chain
-                .iter()
-                .fold(Color::WHITE, |tint, item| tint * item.get_modulate())
-                .to_variant(),
-        ),
-        (
-            "texture_filter",
-            filter.unwrap_or(TextureFilter::PARENT_NODE).to_variant(),
-        ),
+    let properties = [
+        ("visible", is_visible.to_variant()),
+        ("modulate", tint.to_variant()),
+        ("texture_filter", filter.to_variant()),
         ("use_parent_material", material.is_none().to_variant()),
         ("material", material.to_variant()),
     ];
-    let mut names = stored_properties("TileMapLayer");
-    names.retain(|name| !["tile_map_data", "tile_set"].contains(&name.as_str()));
-    names.extend(["self_modulate", "light_mask", "visibility_layer"].map(String::from));
-    let own = names.iter().map(|name| (name.as_str(), layer.get(name)));
-    let differs = |(name, value): &(&str, Variant)| {
-        *value != ClassDb::singleton().class_get_property_default_value("TileMapLayer", *name)
-    };
-    (
-        z_index,
-        own.filter(differs)
-            .chain(inherited)
-            .map(|(name, value)| (name.into(), value))
-            .collect(),
-    )
+    properties.map(|(name, value)| (name.into(), value))
 }
 
-/// Packing or saving a scene changes it in place, and tells no one.
+/// Hashes the scene and the scenes inside it. This is the only way to notice a change, since
+/// packing or saving a scene changes it in place and emits no signal.
 pub(super) fn hash_contents(scene: &Gd<PackedScene>, hasher: &mut DefaultHasher) {
     let contents = scene.get("_bundled");
     (scene.instance_id(), contents.hash_u32()).hash(hasher);
     let bundle = contents.try_to::<VarDictionary>().ok();
     let values = bundle.and_then(|bundle| bundle.get("variants")?.try_to::<AnyArray>().ok());
-    for inner in values
-        .iter()
-        .flat_map(AnyArray::iter_shared)
-        .filter_map(|value| value.try_to().ok())
-    {
-        hash_contents(&inner, hasher);
+    let Some(values) = values else {
+        return;
+    };
+    for value in values.iter_shared() {
+        if let Ok(inner) = value.try_to::<Gd<PackedScene>>() {
+            hash_contents(&inner, hasher);
+        }
     }
 }

@@ -1,0 +1,282 @@
+//! The tiles and markers of a room's scene, and the steps that make a room of them.
+//!
+//! A *painting* says which tiles are solid. A *plan* is made from it, and says which cells are
+//! floor, wall and entrance. The room is made from the plan.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use godot::classes::{Marker2D, TileMapLayer};
+use godot::prelude::*;
+use mapgen_core::grid::{Cell, Grid, Rect};
+use mapgen_core::map::CellState;
+use mapgen_core::recipe::{MAX_PREFAB_SIDE, Marker, Symbol, SymbolGrid};
+use mapgen_core::tiles::{Collision, LayerTile, Painting, RoomPlan, TileGrid};
+use mapgen_core::{Error, Result};
+
+use super::feature_tiles::feature_tiles;
+use super::{PaintedCell, PaintedRoom, RoomPart};
+use crate::engine::{descendants, to_cell, transform_within};
+use crate::resources::painted_layers::{Stacks, layers_in, tiles_aligned_to};
+use crate::resources::{FeatureList, TileSetReader, tile_grid_of};
+
+/// How many rows above a room's floor count as the face of its wall.
+const TALLEST_WALL: i32 = 4;
+
+/// What one instance of a room's scene holds. Its cells are those of the scene's first layer.
+pub(super) struct RoomContents<'a> {
+    prefab_name: &'a str,
+    scene: Gd<PackedScene>,
+    tile_grid: TileGrid,
+    pub layers: Vec<Gd<TileMapLayer>>,
+    /// The TileSet of each layer.
+    tile_sets: Vec<TileSetReader>,
+    /// How far each layer lies off the grid of the first.
+    offsets: Vec<Vector2>,
+    stacks: Stacks,
+    entrances: Vec<Marker>,
+    /// The markers that are not entrances.
+    markers: Vec<Marker>,
+    feature_tiles: BTreeMap<LayerTile, String>,
+    /// The tiles whose collision fills their cell.
+    solid_tiles: BTreeSet<LayerTile>,
+}
+
+impl<'a> RoomContents<'a> {
+    /// `root` is an instance of `scene`.
+    pub(super) fn of(
+        scene: Gd<PackedScene>,
+        root: &Gd<Node>,
+        prefab_name: &'a str,
+        features: &FeatureList,
+    ) -> Result<Self> {
+        let layers = layers_in(root);
+        let Some(first) = layers.first() else {
+            let problem = "its scene has no TileMapLayer with a TileSet";
+            return Err(Error::prefab(prefab_name, problem));
+        };
+        let tile_grid = tile_grid_of(&first.get_tile_set().unwrap_or_default())?;
+
+        let mut stacks = Stacks::new();
+        let mut offsets = Vec::new();
+        for (index, layer) in layers.iter().enumerate() {
+            let Some(aligned) = tiles_aligned_to(layer, first) else {
+                let problem = format!(
+                    "layer {} needs the tile shape, size and rotation of {}",
+                    layer.get_name(),
+                    first.get_name()
+                );
+                return Err(Error::prefab(prefab_name, problem));
+            };
+            offsets.push(aligned.offset);
+            for (coords, tile) in aligned.tiles {
+                let stack = stacks.entry(tile_grid.to_cell(coords)).or_default();
+                stack.push((index, tile));
+            }
+        }
+
+        let (entrances, markers) = markers_in(root, first, tile_grid)
+            .into_iter()
+            .partition(|marker| marker.name.to_lowercase().starts_with("entrance"));
+        let tile_sets: Vec<TileSetReader> = layers
+            .iter()
+            .map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default()))
+            .collect();
+        let feature_tiles = feature_tiles(&tile_sets, features);
+        let mut solid_tiles: BTreeSet<LayerTile> = stacks.values().flatten().copied().collect();
+        solid_tiles.retain(|&(layer, tile)| tile_sets[layer].collision(tile) >= Collision::Whole);
+
+        Ok(Self {
+            prefab_name,
+            scene,
+            tile_grid,
+            layers,
+            tile_sets,
+            offsets,
+            stacks,
+            entrances,
+            markers,
+            feature_tiles,
+            solid_tiles,
+        })
+    }
+
+    pub(super) fn has_terrain(&self, (layer, tile): LayerTile) -> bool {
+        self.tile_sets[layer]
+            .data(tile)
+            .is_some_and(|data| data.get_terrain_set() >= 0)
+    }
+
+    /// The painting in which `faces` and the tiles with collision are wall.
+    pub(super) fn painting(&self, faces: &BTreeSet<LayerTile>) -> Result<Painting> {
+        let is_wall = |(layer, tile): LayerTile| {
+            let collides = self.tile_sets[layer].collision_area(tile).is_some();
+            // A feature is floor even if it collides, as a pit does.
+            (collides || faces.contains(&(layer, tile))) && self.feature_of((layer, tile)).is_none()
+        };
+        Painting::new(&self.stacks, is_wall).ok_or_else(|| self.too_large())
+    }
+
+    /// The plain plan if that makes a valid room, and otherwise the plan of what the walls enclose.
+    pub(super) fn plan(&self, painting: &Painting) -> Result<RoomPlan> {
+        // Saves hold a room's text, so a room that the plain plan suits must keep that plan's text.
+        let plain = self.plain_plan(painting);
+        if plain
+            .as_ref()
+            .is_ok_and(|plan| self.valid_room(plan).is_some())
+        {
+            return plain;
+        }
+        let entrances: Vec<Cell> = self.entrances.iter().map(|marker| marker.cell).collect();
+        match painting.enclosed_room(&entrances) {
+            Ok(plan) => Ok(plan),
+            Err(Some(index)) if plain.is_ok() => Err(self.error(format!(
+                "marker {} needs floor behind it and a straight way out. \
+                 Put it in the outer wall, away from the corners",
+                self.entrances[index].name
+            ))),
+            Err(_) => plain,
+        }
+    }
+
+    pub(super) fn room(&self, plan: &RoomPlan) -> Result<PaintedRoom> {
+        let bounds = Rect::around(plan.keys().copied())
+            .filter(|bounds| bounds.width().max(bounds.height()) <= MAX_PREFAB_SIDE)
+            .ok_or_else(|| self.too_large())?;
+        let corner = bounds.min;
+        let mut symbols = Grid::new(bounds.size(), Symbol::Outside);
+        for (&cell, &(symbol, _)) in plan {
+            symbols[cell - corner] = symbol;
+        }
+
+        let mut cells = BTreeMap::new();
+        for (&cell, (_, tiles)) in plan {
+            if !tiles.is_empty() {
+                let part = self.part_at(cell, plan, |cell| symbols.get(cell - corner));
+                cells.insert(cell - corner, self.painted_cell(part, tiles));
+            }
+        }
+        let markers = self.markers.iter().map(|marker| Marker {
+            name: marker.name.clone(),
+            cell: marker.cell - corner,
+        });
+        Ok(PaintedRoom {
+            scene: self.scene.clone(),
+            tile_grid: self.tile_grid,
+            text: SymbolGrid(symbols).to_text(),
+            size: bounds.size(),
+            markers: markers.collect(),
+            corner,
+            tile_sets: self.tile_sets.iter().map(|tiles| tiles.0.clone()).collect(),
+            cells,
+            offsets: self.offsets.clone(),
+            blank_scene: None,
+        })
+    }
+
+    /// The plan's room, if the core would accept it.
+    pub(super) fn valid_room(&self, plan: &RoomPlan) -> Option<PaintedRoom> {
+        self.room(plan).ok().filter(PaintedRoom::is_valid)
+    }
+
+    /// The plan in which every cell with tiles is floor, unless one of its tiles is wall.
+    fn plain_plan(&self, painting: &Painting) -> Result<RoomPlan> {
+        let mut plan = painting.plain_room();
+        let Some(bounds) = Rect::around(plan.keys().copied()) else {
+            return Err(self.error("its scene has no tiles"));
+        };
+        let has_wall = plan.values().any(|(symbol, _)| *symbol == Symbol::Wall);
+        let is_on_a_tile = |entrance: &Marker| plan.contains_key(&entrance.cell);
+        if !has_wall && self.entrances.iter().any(is_on_a_tile) {
+            let problem = "no tile has a collision polygon, so there is no wall for its entrances";
+            return Err(self.error(problem));
+        }
+        for entrance in &self.entrances {
+            if !bounds.grown(1).contains(entrance.cell) {
+                return Err(self.error(format!(
+                    "marker {} lies outside the room. Put it in the outer wall",
+                    entrance.name
+                )));
+            }
+            let (symbol, _) = plan
+                .entry(entrance.cell)
+                .or_insert((Symbol::Entrance, Vec::new()));
+            *symbol = Symbol::Entrance;
+        }
+        Ok(plan)
+    }
+
+    /// `symbol_at` gives the plan's symbols, and is quicker to ask than the plan.
+    fn part_at(
+        &self,
+        cell: Cell,
+        plan: &RoomPlan,
+        symbol_at: impl Fn(Cell) -> Option<Symbol>,
+    ) -> RoomPart {
+        let is_floor = |cell: Cell| symbol_at(cell) == Some(Symbol::Floor);
+        // Where a gap was drawn for an entrance, the plan has other tiles than the scene.
+        let is_drawn_gap = |cell: Cell| {
+            symbol_at(cell) == Some(Symbol::Entrance)
+                && self.stacks.get(&cell) != Some(&plan[&cell].1)
+        };
+        let beside_or_below = Rect {
+            min: cell - Cell::splat(1),
+            end: cell + Cell::new(2, TALLEST_WALL + 1),
+        };
+        if is_floor(cell) {
+            RoomPart::Floor
+        } else if !is_drawn_gap(cell) && cell.neighbors().into_iter().any(is_drawn_gap) {
+            RoomPart::DoorFrame
+        } else if beside_or_below.cells().any(is_floor) {
+            RoomPart::InnerWall
+        } else {
+            RoomPart::OuterWall
+        }
+    }
+
+    fn painted_cell(&self, part: RoomPart, tiles: &[LayerTile]) -> PaintedCell {
+        let mut cell = PaintedCell {
+            state: CellState::Wall,
+            part,
+            is_solid: tiles.iter().any(|tile| self.solid_tiles.contains(tile)),
+            feature: String::new(),
+            tiles: tiles.to_vec(),
+        };
+        if part == RoomPart::Floor {
+            cell.state = CellState::Floor;
+            let topmost = tiles.iter().rev().find_map(|&tile| self.feature_of(tile));
+            cell.feature = topmost.cloned().unwrap_or_default();
+        }
+        cell
+    }
+
+    /// The name of the feature that the tile stands for.
+    fn feature_of(&self, (layer, tile): LayerTile) -> Option<&String> {
+        self.feature_tiles.get(&(layer, tile.untransformed()))
+    }
+
+    fn error(&self, problem: impl Into<String>) -> Error {
+        Error::prefab(self.prefab_name, problem)
+    }
+
+    fn too_large(&self) -> Error {
+        self.error(format!(
+            "a prefab can be at most {MAX_PREFAB_SIDE} cells a side"
+        ))
+    }
+}
+
+/// The scene's Marker2D nodes, each with its cell on the layer `grid`.
+fn markers_in(root: &Gd<Node>, grid: &Gd<TileMapLayer>, tile_grid: TileGrid) -> Vec<Marker> {
+    let to_grid = transform_within(&grid.clone().upcast(), Some(root)).affine_inverse();
+    let mut markers = Vec::new();
+    for node in descendants(root) {
+        if node.clone().try_cast::<Marker2D>().is_ok() {
+            let position = to_grid * transform_within(&node, Some(root)).origin;
+            markers.push(Marker {
+                name: node.get_name().to_string(),
+                cell: tile_grid.to_cell(to_cell(grid.local_to_map(position))),
+            });
+        }
+    }
+    markers
+}

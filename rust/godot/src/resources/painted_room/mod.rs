@@ -1,0 +1,140 @@
+//! A prefab that was painted in a scene: as text for the recipe, and as tiles for the view.
+
+mod cache;
+mod contents;
+mod feature_tiles;
+mod reader;
+
+use std::collections::BTreeMap;
+
+use godot::builtin::math::ApproxEq;
+use godot::classes::{TileMapLayer, TileSet};
+use godot::prelude::*;
+use mapgen_core::grid::Cell;
+use mapgen_core::map::CellState;
+use mapgen_core::recipe::{Marker, Prefab};
+use mapgen_core::tiles::{LayerTile, TileGrid};
+
+use crate::engine::{instantiate, transform_within};
+
+pub(super) use cache::PaintedRoomCache;
+pub(super) use reader::RoomReader;
+
+const MOST_CELLS_AT_ONCE: usize = 32 * 32;
+
+/// A painted room as the text that the core works from, and the tiles behind each character.
+#[derive(Clone)]
+pub(crate) struct PaintedRoom {
+    pub scene: Gd<PackedScene>,
+    pub tile_grid: TileGrid,
+    pub text: String,
+    /// The width and height of the text.
+    pub size: Cell,
+    pub markers: Vec<Marker>,
+    /// The scene's cell that the text begins at.
+    pub corner: Cell,
+    pub tile_sets: Vec<Gd<TileSet>>,
+    /// The cells that have tiles, by their place in the text.
+    pub cells: BTreeMap<Cell, PaintedCell>,
+    /// How far each layer lies off the grid of the first layer, in that layer's pixels.
+    offsets: Vec<Vector2>,
+    /// For a large room, the scene without its tiles, which is much quicker to instantiate.
+    blank_scene: Option<Gd<PackedScene>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct PaintedCell {
+    /// Floor or wall.
+    pub state: CellState,
+    pub part: RoomPart,
+    /// Whether the collision of one of its tiles fills it.
+    pub is_solid: bool,
+    /// The name of the feature that one of its tiles belongs to, or empty.
+    pub feature: String,
+    /// Each tile, with the index of its layer in [`layers_in`](super::layers_in).
+    pub tiles: Vec<LayerTile>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum RoomPart {
+    Floor,
+    /// Wall that is beside the floor, or is a part of the wall's face above the floor.
+    InnerWall,
+    OuterWall,
+    /// Wall beside a gap that was drawn for an entrance.
+    DoorFrame,
+}
+
+impl PaintedRoom {
+    /// Whether painting it would take more than a frame's budget.
+    pub(crate) fn is_large(&self) -> bool {
+        self.cells.len() > MOST_CELLS_AT_ONCE
+    }
+
+    /// The layers of the instance may be empty, so the caller has to paint them.
+    pub(crate) fn instantiate(&self) -> Option<Gd<Node>> {
+        let Some(blank) = &self.blank_scene else {
+            return instantiate(&self.scene);
+        };
+        let mut root = instantiate(blank)?;
+        // A scene that is built into another resource has no file of its own.
+        let path = self.scene.get_path().to_string();
+        let file = if path.contains("::") { "" } else { &path };
+        root.set_scene_file_path(file);
+        Some(root)
+    }
+
+    /// Each cell that has a feature, as a marker with the feature's name.
+    pub(super) fn feature_cells(&self) -> Vec<Marker> {
+        self.cells
+            .iter()
+            .filter(|(_, painted)| !painted.feature.is_empty())
+            .map(|(&cell, painted)| Marker {
+                name: painted.feature.clone(),
+                cell,
+            })
+            .collect()
+    }
+
+    /// Puts an instance's moved or mirrored layers on the grid of its first layer, since `cells`
+    /// has all tiles on that grid. The children of the layers stay where they are.
+    pub(crate) fn align_layers(&self, layers: &[Gd<TileMapLayer>]) {
+        let in_room = |layer: &Gd<TileMapLayer>| transform_within(&layer.clone().upcast(), None);
+        let tile_size_of = |layer: &Gd<TileMapLayer>| {
+            let tile_set = layer.get_tile_set().unwrap_or_default();
+            tile_set.get_tile_size().to_vector2()
+        };
+        for (layer, &offset) in layers.iter().zip(&self.offsets).skip(1) {
+            let grid = in_room(&layers[0]).translated_local(offset);
+            let wanted = grid.scaled_local(tile_size_of(&layers[0]) / tile_size_of(layer));
+            let shift = in_room(layer).affine_inverse() * wanted;
+            if shift.approx_eq(&Transform2D::IDENTITY) {
+                continue;
+            }
+            layer.clone().set_transform(layer.get_transform() * shift);
+            for child in layer.get_children().iter_shared() {
+                if let Ok(mut child) = child.try_cast::<Node2D>() {
+                    let own = child.get_transform();
+                    child.set_transform(shift.affine_inverse() * own);
+                }
+            }
+        }
+    }
+
+    fn has_markers_on_floor(&self) -> bool {
+        self.markers.iter().all(|marker| {
+            self.cells
+                .get(&marker.cell)
+                .is_some_and(|cell| cell.part == RoomPart::Floor)
+        })
+    }
+
+    /// Whether the core accepts its text.
+    fn is_valid(&self) -> bool {
+        let prefab = Prefab {
+            cells: self.text.clone(),
+            ..Prefab::default()
+        };
+        prefab.has_valid_cells()
+    }
+}
