@@ -1,8 +1,10 @@
-//! The themes and scenes that a view shows one recipe with. They are matched by name, as it may come from a save.
+//! The themes and scenes that a view shows one recipe with. They are matched by name, since the
+//! recipe may come from a save.
 
 use std::rc::Rc;
 
 use godot::prelude::*;
+use mapgen_core::recipe::{Prefab, Revision};
 use mapgen_core::{Error, Recipe, Result, Warning};
 
 use super::ResolvedThemes;
@@ -14,11 +16,11 @@ use crate::resources::{
 
 pub(crate) struct MapAssets {
     pub themes: ResolvedThemes,
-    /// For each of the recipe's spawn rules.
+    /// For each of the recipe's spawn rules, its scene.
     pub scenes: Vec<Option<Gd<PackedScene>>>,
-    /// Likewise, whether its instances wait for the viewer to enter their room.
+    /// For each spawn rule, whether its instances wait for the viewer to enter their room.
     pub waits: Vec<bool>,
-    /// For each of the recipe's prefabs.
+    /// For each of the recipe's prefabs, its room if it is painted.
     pub rooms: Vec<Option<Rc<PaintedRoom>>>,
     pub(super) costs: Rc<TileCosts>,
 }
@@ -33,42 +35,25 @@ impl MapAssets {
         has_3d_parent: bool,
     ) -> Result<Self> {
         themes.add_features(recipe, features)?;
-        let entries = recipe
-            .spawn_rules
-            .iter()
-            .map(|rule| named(rules, &rule.name));
-        let scenes: Vec<_> = entries
-            .map(|entry| entry.map_or(Ok(None), NamedEntry::scene))
-            .collect::<Result<_>>()?;
-        for (rule, scene) in recipe.spawn_rules.iter().zip(&scenes) {
+
+        let mut scenes = Vec::new();
+        for rule in &recipe.spawn_rules {
+            let scene = match named(rules, &rule.name) {
+                Some(entry) => entry.scene()?,
+                None => None,
+            };
             if !has_3d_parent && scene.as_ref().is_some_and(|scene| root_is(scene, "Node3D")) {
                 themes.warnings.push(Warning::SceneIs3d(rule.name.clone()));
             }
+            scenes.push(scene);
         }
 
         let mut rooms = Vec::new();
         for prefab in &recipe.prefabs {
-            rooms.push(
-                match named(prefabs, &prefab.name).map_or(Ok(None), |entry| {
-                    entry.painted_room(features, recipe.revision)
-                })? {
-                    Some(room) if room.tile_grid != themes.tiler.tile_grid => {
-                        let own = room.tile_grid;
-                        let floor = themes.tiler.tile_grid;
-                        let problem =
-                            format!("its tiles are {own}, but the floor layer's are {floor}");
-                        return Err(Error::prefab(&prefab.name, problem));
-                    }
-                    Some(room) if room.text != prefab.cells => {
-                        themes
-                            .warnings
-                            .push(Warning::PaintedRoomChanged(prefab.name.clone()));
-                        None
-                    }
-                    room => room,
-                },
-            );
+            let room = painted_room(prefab, prefabs, features, recipe.revision, &mut themes)?;
+            rooms.push(room);
         }
+
         let waits = recipe
             .spawn_rules
             .iter()
@@ -85,7 +70,7 @@ impl MapAssets {
         })
     }
 
-    /// For an endless world, where no instance waits for entry.
+    /// A warning for each rule that waits for entry, which an endless world ignores.
     pub(crate) fn warnings_of_waiting(&self, recipe: &Recipe) -> Vec<Warning> {
         let waiting = recipe
             .spawn_rules
@@ -96,6 +81,35 @@ impl MapAssets {
             .map(|(rule, _)| Warning::WorldIgnoresWaiting(rule.name.clone()))
             .collect()
     }
+}
+
+/// The prefab's painted room, if it has one that still reads as the recipe's text.
+fn painted_room(
+    prefab: &Prefab,
+    entries: &[NamedEntry<MapGenPrefab>],
+    features: &FeatureList,
+    revision: Revision,
+    themes: &mut ResolvedThemes,
+) -> Result<Option<Rc<PaintedRoom>>> {
+    let Some(entry) = named(entries, &prefab.name) else {
+        return Ok(None);
+    };
+    let Some(room) = entry.painted_room(features, revision)? else {
+        return Ok(None);
+    };
+    let own = room.tile_grid;
+    let floor = themes.tiler.tile_grid;
+    if own != floor {
+        let problem = format!("its tiles are {own}, but the floor layer's are {floor}");
+        return Err(Error::prefab(&prefab.name, problem));
+    }
+    if room.text != prefab.cells {
+        themes
+            .warnings
+            .push(Warning::PaintedRoomChanged(prefab.name.clone()));
+        return Ok(None);
+    }
+    Ok(Some(room))
 }
 
 fn named<'a, T: Named>(entries: &'a [NamedEntry<T>], name: &str) -> Option<&'a NamedEntry<T>> {

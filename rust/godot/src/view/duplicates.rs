@@ -14,27 +14,31 @@ pub(super) fn mark(instance: &mut Gd<Node>, parent: &Gd<Node>) {
     }
 }
 
-/// Queues the instances to be freed that were duplicated together with `parent`, and returns them.
+/// Finds the instances that were duplicated together with `parent`, queues them to be freed, and
+/// returns them.
 pub(crate) fn free_copies_under(parent: &Gd<Node>) -> Vec<Gd<Node>> {
-    let is_copy = |child: &Gd<Node>| {
-        let made_as = child
-            .has_meta(MADE_AS)
-            .then(|| child.get_meta(MADE_AS).try_to::<PackedInt64Array>().ok())
-            .flatten();
-        made_as.is_some_and(|ids| {
-            ids.as_slice()
-                .iter()
-                .zip(ids_of(child, parent).as_slice())
-                .all(|(old, new)| old != new)
-        })
-    };
     let mut copies: Vec<_> = parent
         .get_children()
         .iter_shared()
-        .filter(is_copy)
+        .filter(|child| is_copy(child, parent))
         .collect();
-    copies.iter_mut().for_each(|copy| copy.queue_free());
+    for copy in &mut copies {
+        copy.queue_free();
+    }
     copies
+}
+
+/// Whether the child was marked, and neither it nor its parent is the node that it was then.
+fn is_copy(child: &Gd<Node>, parent: &Gd<Node>) -> bool {
+    if !child.has_meta(MADE_AS) {
+        return false;
+    }
+    let Ok(old_ids) = child.get_meta(MADE_AS).try_to::<PackedInt64Array>() else {
+        return false;
+    };
+    let new_ids = ids_of(child, parent);
+    let mut pairs = old_ids.as_slice().iter().zip(new_ids.as_slice());
+    pairs.all(|(old, new)| old != new)
 }
 
 fn ids_of(instance: &Gd<Node>, parent: &Gd<Node>) -> PackedInt64Array {

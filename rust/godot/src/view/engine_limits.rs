@@ -1,42 +1,45 @@
-//! Keeps all views together below the number of occluders, bodies and canvas items that the engine can hold.
+//! Keeps all views together below the number of occluders, bodies and canvas items that the engine
+//! can hold.
 //!
 //! Past such a limit Godot logs several errors for each tile, which takes minutes.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell as StdCell, RefCell};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use godot::classes::TileMapLayer;
+use godot::classes::tile_set::TileShape;
 use godot::prelude::*;
 use godot::sys::GdextBuild;
 use mapgen_core::Warning;
+use mapgen_core::grid::Cell;
 use mapgen_core::tiles::Tile;
+use mapgen_core::tiles::schedule::BLOCK;
 
 use super::LayerSpec;
 use crate::engine::{WarnOnce, count_in};
 use crate::resources::TileSetReader;
-use godot::classes::tile_set::TileShape;
-use mapgen_core::grid::Cell as MapCell;
-use mapgen_core::tiles::schedule::BLOCK;
 
 /// The engine has 262,144 of each kind. The rest is left to the game.
 const LIMIT: usize = 250_000;
 /// Holds the names of the layer's properties that were turned off for its current map.
 const TURNED_OFF: &str = "_map_generator_turned_off";
 
+/// How many of each [`EngineObject`] all views have taken together.
 static IN_USE: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
 
+/// The kinds of object that the engine can hold only a limited number of.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum EngineObject {
     Occluders,
     Bodies,
     CanvasItems,
 }
 
-impl Kind {
+impl EngineObject {
     pub(super) const ALL: [Self; 3] = [Self::Occluders, Self::Bodies, Self::CanvasItems];
 
-    /// The property of a layer that makes it do without them.
+    /// The property that turns these objects off on a layer, if there is one.
     pub(super) fn switch(self) -> Option<&'static str> {
         match self {
             Self::Occluders => Some("occlusion_enabled"),
@@ -61,38 +64,94 @@ impl Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct TileCost {
-    /// Of each [`Kind`].
+    /// How many of each [`EngineObject`] the engine makes for the tile.
     pub amounts: [usize; 3],
     /// Whether its collision merges with that of its neighbours. It then has no body in `amounts`.
     pub merges: bool,
 }
 
+impl TileCost {
+    fn measure(spec: &LayerSpec, tile: Tile) -> Self {
+        let tiles = TileSetReader(spec.tile_set.clone());
+        let mut has_body = false;
+        let mut merges = false;
+        if let Some(area) = tiles.collision_area(tile)
+            && is_wanted_on(spec, EngineObject::Bodies)
+        {
+            // From Godot 4.5 on, a layer merges the collision of tiles that touch.
+            merges = GdextBuild::godot_runtime_version_triple() >= (4, 5, 0)
+                && area as i32 >= cell_area(&tiles);
+            has_body = !merges;
+        }
+        let occluders = if is_wanted_on(spec, EngineObject::Occluders) {
+            tiles.occluders(tile)
+        } else {
+            0
+        };
+        let canvas_items = tiles
+            .scene(tile.untransformed())
+            .map_or(0, |scene| count_in(&scene, "CanvasItem"));
+        Self {
+            amounts: [occluders, usize::from(has_body), canvas_items],
+            merges,
+        }
+    }
+}
+
+/// Whether the game has these objects switched on for the spec's host. They still count as on if
+/// only [`turn_off`] has switched them off.
+fn is_wanted_on(spec: &LayerSpec, kind: EngineObject) -> bool {
+    if let Some(host) = spec.host.get()
+        && let Some(switch) = kind.switch()
+    {
+        host.get(switch).booleanize() || turned_off(&host).contains(switch)
+    } else {
+        false
+    }
+}
+
+/// In pixels. A hexagon counts as the diamond inside it.
+fn cell_area(tiles: &TileSetReader) -> i32 {
+    let size = tiles.0.get_tile_size();
+    if tiles.0.get_tile_shape() == TileShape::SQUARE {
+        size.x * size.y
+    } else {
+        size.x * size.y / 2
+    }
+}
+
 /// About how many shapes the engine makes of the merging tiles of one block and layer.
 ///
-/// In generated maps it is 0.6 to 0.9 for each outer corner.
-pub(super) fn merged_shapes(cells: &[MapCell], block_height: i32) -> usize {
+/// In generated maps it makes 0.6 to 0.9 for each outer corner, so this counts the corners.
+pub(super) fn merged_shapes(cells: &[Cell], block_height: i32) -> usize {
+    // One bit for each cell, with an empty margin around the block.
     let mut rows = [0_u32; BLOCK as usize + 2];
-    cells.iter().for_each(|cell| {
-        rows[cell.y.rem_euclid(block_height) as usize + 1] |= 2 << cell.x.rem_euclid(BLOCK)
-    });
+    for cell in cells {
+        rows[cell.y.rem_euclid(block_height) as usize + 1] |= 2 << cell.x.rem_euclid(BLOCK);
+    }
+    // In a single row, each run of cells is one shape.
     if block_height == 1 {
         return (rows[1] & !(rows[1] << 1)).count_ones() as usize;
     }
-    // A flat block merges with those above and below it. The corners between its own rows stand for those in its seams.
+    // A flat block merges with the blocks above and below it, whose cells are not known here. So
+    // only the corners between its own rows are counted, and scaled up to stand for the rest.
     let height = block_height as usize;
     let is_flat = block_height < BLOCK;
     if is_flat {
-        (rows[0], rows[height + 1]) = (rows[1], rows[height]);
+        rows[0] = rows[1];
+        rows[height + 1] = rows[height];
     }
-    let corners = |&[above, row, below]: &[u32; 3]| -> u32 {
-        let ends = [row & !(row << 1), row & !(row >> 1)];
-        ends.into_iter()
-            .flat_map(|end| [end & !above, end & !below])
-            .map(u32::count_ones)
-            .sum()
-    };
-    (rows[..height + 2].array_windows().map(corners).sum::<u32>() as usize * 9 * height)
-        .div_ceil(10 * (height - usize::from(is_flat)))
+    let corners: u32 = rows[..height + 2].array_windows().map(outer_corners).sum();
+    let counted_rows = if is_flat { height - 1 } else { height };
+    (corners as usize * 9 * height).div_ceil(10 * counted_rows)
+}
+
+/// The number of outer corners in the middle one of three rows of bits.
+fn outer_corners(&[above, row, below]: &[u32; 3]) -> u32 {
+    let left_ends = row & !(row << 1);
+    let right_ends = row & !(row >> 1);
+    let corners_at = |ends: u32| (ends & !above).count_ones() + (ends & !below).count_ones();
+    corners_at(left_ends) + corners_at(right_ends)
 }
 
 /// What each tile takes. The views of one map or world share it.
@@ -104,55 +163,20 @@ pub(crate) struct TileCosts {
 
 impl TileCosts {
     pub(super) fn of(&self, specs: &[LayerSpec], layer: usize, tile: Tile) -> TileCost {
-        *self
-            .known
-            .borrow_mut()
+        let mut known = self.known.borrow_mut();
+        *known
             .entry((layer, tile))
-            .or_insert_with(|| {
-                let tiles = TileSetReader(specs[layer].tile_set.clone());
-                let has = |kind: Kind| {
-                    specs[layer]
-                        .host
-                        .get()
-                        .zip(kind.switch())
-                        .is_some_and(|(host, switch)| {
-                            host.get(switch).booleanize() || turned_off(&host).contains(switch)
-                        })
-                };
-                // From Godot 4.5 on, a layer merges the collision of tiles that touch.
-                let area = tiles.collision_area(tile).filter(|_| has(Kind::Bodies));
-                let size = tiles.0.get_tile_size();
-                let cell_area = size.x * size.y
-                    / if tiles.0.get_tile_shape() == TileShape::SQUARE {
-                        1
-                    } else {
-                        2
-                    };
-                let merges = GdextBuild::godot_runtime_version_triple() >= (4, 5, 0)
-                    && area.is_some_and(|area| area as i32 >= cell_area);
-                let amounts = [
-                    if has(Kind::Occluders) {
-                        tiles.occluders(tile)
-                    } else {
-                        0
-                    },
-                    usize::from(area.is_some() && !merges),
-                    tiles
-                        .scene(tile.untransformed())
-                        .map_or(0, |scene| count_in(&scene, "CanvasItem")),
-                ];
-                TileCost { amounts, merges }
-            })
+            .or_insert_with(|| TileCost::measure(&specs[layer], tile))
     }
 }
 
 /// What one view has taken. It is given back when this is dropped.
 #[derive(Default)]
-pub(super) struct EngineQuota([Cell<usize>; 3]);
+pub(super) struct EngineQuota([StdCell<usize>; 3]);
 
 impl EngineQuota {
     /// Takes `amount` if there is room for it, and otherwise warns.
-    pub(super) fn take(&self, kind: Kind, amount: usize, costs: &TileCosts) -> bool {
+    pub(super) fn take(&self, kind: EngineObject, amount: usize, costs: &TileCosts) -> bool {
         let fits = amount == 0 || IN_USE[kind as usize].load(Relaxed) + amount <= LIMIT;
         if fits {
             IN_USE[kind as usize].fetch_add(amount, Relaxed);
@@ -163,11 +187,11 @@ impl EngineQuota {
         fits
     }
 
-    pub(super) fn give_back(&self, kind: Kind) {
+    pub(super) fn give_back(&self, kind: EngineObject) {
         self.give_back_some(kind, usize::MAX);
     }
 
-    pub(super) fn give_back_some(&self, kind: Kind, most: usize) {
+    pub(super) fn give_back_some(&self, kind: EngineObject, most: usize) {
         let amount = self.0[kind as usize].get().min(most);
         self.0[kind as usize].update(|taken| taken - amount);
         IN_USE[kind as usize].fetch_sub(amount, Relaxed);
@@ -176,7 +200,9 @@ impl EngineQuota {
 
 impl Drop for EngineQuota {
     fn drop(&mut self) {
-        Kind::ALL.into_iter().for_each(|kind| self.give_back(kind));
+        for kind in EngineObject::ALL {
+            self.give_back(kind);
+        }
     }
 }
 
@@ -191,17 +217,17 @@ pub(super) fn turn_off(layer: &mut Gd<TileMapLayer>, switch: &str) {
 
 /// Undoes `turn_off`. Call it on an empty layer.
 pub(super) fn turn_back_on(layer: &mut Gd<TileMapLayer>) {
-    turned_off(layer)
-        .as_slice()
-        .iter()
-        .for_each(|switch| layer.set(&StringName::from(switch), &true.to_variant()));
+    let switches = turned_off(layer);
+    for switch in switches.as_slice() {
+        layer.set(&StringName::from(switch), &true.to_variant());
+    }
     layer.remove_meta(TURNED_OFF);
 }
 
+/// The properties that [`turn_off`] has turned off on the layer.
 fn turned_off(layer: &Gd<TileMapLayer>) -> PackedStringArray {
-    layer
-        .has_meta(TURNED_OFF)
-        .then(|| layer.get_meta(TURNED_OFF).try_to().ok())
-        .flatten()
-        .unwrap_or_default()
+    if !layer.has_meta(TURNED_OFF) {
+        return PackedStringArray::new();
+    }
+    layer.get_meta(TURNED_OFF).try_to().unwrap_or_default()
 }

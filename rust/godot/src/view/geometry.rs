@@ -36,22 +36,19 @@ impl Geometry {
         self.measure(|layer| layer.map_to_local(to_vector(self.tile_grid.to_layer(cell))))
     }
 
-    /// From a plane where each cell is a unit square to the floor layer's own space. It evens out the stagger
-    /// of hexagons.
+    /// From a plane where each cell is a unit square to the floor layer's own space. It evens out
+    /// the stagger of hexagons.
     pub(crate) fn plane(&self) -> Transform2D {
         let middle = |x, y| self.cell_to_local(Cell::new(x, y));
         let right = (middle(2, 0) - middle(0, 0)) / 2.0;
         let down = (middle(0, 2) - middle(0, 0)) / 2.0;
-        Transform2D::from_cols(
-            right,
-            down,
-            (middle(0, 0) + middle(1, 1)) / 2.0 - right - down,
-        )
+        let origin = (middle(0, 0) + middle(1, 1)) / 2.0 - right - down;
+        Transform2D::from_cols(right, down, origin)
     }
 
     pub(crate) fn local_to_cell(&self, position: Vector2) -> Cell {
-        self.tile_grid
-            .to_cell(to_cell(self.measure(|layer| layer.local_to_map(position))))
+        let coords = self.measure(|layer| layer.local_to_map(position));
+        self.tile_grid.to_cell(to_cell(coords))
     }
 
     pub(crate) fn cell_to_global(&self, cell: Cell) -> Vector2 {
@@ -62,17 +59,18 @@ impl Geometry {
         self.local_to_cell(self.transform().affine_inverse() * position)
     }
 
-    /// The cell that a node stands on. One that has fallen off the world is at its end.
+    /// The cell that a node stands on. For a node beyond the world's reach, it is the nearest cell
+    /// within.
     pub(crate) fn cell_of(&self, node: NodeRef<Node2D>) -> Option<Cell> {
         let cell = self.global_to_cell(global_transform(&node.get()?.upcast()).origin);
-        Some(
-            [cell.x, cell.y]
-                .map(|value| value.clamp(-REACH, REACH))
-                .into(),
-        )
+        Some(Cell::new(
+            cell.x.clamp(-REACH, REACH),
+            cell.y.clamp(-REACH, REACH),
+        ))
     }
 
-    /// Only a layer can measure a TileSet, and the floor layer may not have been given its own yet.
+    /// Asks a layer that has `tile_set`, since only a layer can convert positions. A stand-in is
+    /// made if the floor layer has not been given that TileSet yet.
     fn measure<T>(&self, ask: impl FnOnce(&Gd<TileMapLayer>) -> T) -> T {
         if self.layer.get_tile_set().as_ref() == Some(&self.tile_set) {
             return ask(&self.layer);

@@ -3,7 +3,8 @@
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::{Error, Result};
 
-/// A chunk stays until it is so many chunks past the radius, so that pacing on a border loads nothing.
+/// A chunk may stay this many chunks past the radius, so that a viewer who walks back and forth
+/// over a border loads nothing.
 const MARGIN: i32 = 1;
 const MAX_RADIUS: i32 = 16;
 /// The side of the largest square that a generator paints.
@@ -23,19 +24,19 @@ impl LoadArea {
 
     pub(crate) fn check_radius(radius: i64, chunk_size: i32) -> Result<()> {
         let most = Self::largest_radius(chunk_size);
-        let demand = format!("must be from 0 to {most} where chunk_size is {chunk_size}");
-        let is_allowed = (0..=most.into()).contains(&radius);
-        if is_allowed {
-            Ok(())
-        } else {
-            Err(Error::setting("load_radius", radius, demand))
+        if !(0..=most.into()).contains(&radius) {
+            let demand = format!("must be from 0 to {most} where chunk_size is {chunk_size}");
+            return Err(Error::setting("load_radius", radius, demand));
         }
+        Ok(())
     }
 
+    /// The chunks that must be in the scene.
     pub(crate) fn wanted(self) -> Rect {
         Rect::of_cell(self.center).grown(self.radius)
     }
 
+    /// The chunks that may stay in the scene.
     pub(crate) fn tolerated(self) -> Rect {
         self.wanted().grown(MARGIN)
     }
@@ -45,7 +46,8 @@ impl LoadArea {
         Rect::of_cell(self.center).grown(1)
     }
 
-    /// Painting reads a chunk's neighbours, and their walls depend on their own neighbours.
+    /// The chunks to keep in memory. Painting reads a chunk's neighbours, and their walls depend on
+    /// their own neighbours.
     pub(crate) fn remembered(self) -> Rect {
         self.tolerated().grown(2)
     }

@@ -20,7 +20,7 @@ use super::surface::TileSurface;
 use super::{LayerSpec, MapAssets, ShownChunks, Subject};
 use crate::engine::{NodeRef, can_take_children, is_in_physics_callback};
 
-/// The cells around the viewer that are shown at once, whatever the budget.
+/// Cells within this distance of the viewer are shown at once, whatever the budget.
 const URGENT_RADIUS: i32 = 4;
 
 /// The game's code runs inside `advance`, `keep_up` and `remove`, so hold no borrow across those.
@@ -102,7 +102,8 @@ impl MapView {
         }
     }
 
-    /// The part of `advance` that is allowed while the scene tree cannot change: every cell, but no instance.
+    /// The part of `advance` that is allowed while the scene tree cannot change: every cell, but no
+    /// instance.
     pub(crate) fn paint_all(&self) {
         if self.claim() {
             self.surface.paint_at_once();
@@ -132,7 +133,8 @@ impl MapView {
         }
     }
 
-    /// Removes everything, running none of the game's code. The instances go at the end of the frame.
+    /// Removes everything, running none of the game's code. The instances go at the end of the
+    /// frame.
     pub(crate) fn abandon(&self) {
         self.halt();
         self.surface.wipe();
@@ -146,7 +148,8 @@ impl MapView {
         self.instances.halt();
     }
 
-    /// Brings the scene up to date with edits, which are in world cells and may lie outside a chunk.
+    /// Brings the scene up to date with edits, which are in world cells and may lie outside a
+    /// chunk.
     pub(crate) fn apply(&self, changes: &[Change]) {
         for change in changes {
             if let Change::SpawnRemoved(id) = *change {
@@ -162,8 +165,8 @@ impl MapView {
         }
     }
 
-    /// With a `paint_radius`, decides what is to be shown. With no viewer, that stays where it is. It
-    /// runs none of the game's code.
+    /// With a `paint_radius`, decides what is to be shown. With no viewer, the shown part stays
+    /// where it is. This runs none of the game's code.
     pub(crate) fn look_at(&self, viewer: NodeRef<Node2D>) {
         let Some(window) = self.moving_window() else {
             return;
@@ -233,7 +236,7 @@ impl MapView {
     /// Clears the way for this map. Returns false if that has been done, or never will be.
     fn claim(&self) -> bool {
         let has_claimed = self.surface.claim();
-        // A world's generator has done this once for all chunks.
+        // In an endless world, the duplicates were freed once for all chunks.
         if has_claimed && self.subject.map().is_some() {
             self.instances.free_duplicates();
         }
@@ -253,8 +256,11 @@ impl MapView {
         self.surface.update();
         self.instances.detach_duplicates();
         let in_slices = limit != Limit::None;
-        limit
-            .repeat(|| self.instances.add_next(in_slices) && !self.instances.has_unpainted_rooms());
+        limit.repeat(|| {
+            let has_added = self.instances.add_next(in_slices);
+            // A large room gets its tiles before any further instance is added.
+            has_added && !self.instances.has_unpainted_rooms()
+        });
     }
 
     fn remove_instances(&self, limit: Limit) {

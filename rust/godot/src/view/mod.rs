@@ -1,9 +1,9 @@
 //! The one way to get a map into a scene. The generator, its preview, baking and the streamer's
 //! chunks all use it.
 //!
-//! [`MapAssets`] are read before anything is touched, so that every error comes first. A [`MapView`]
-//! then shows one map. It has three parts that know nothing of each other: the `surface`, the
-//! `instances` and the `pacing`.
+//! [`MapAssets`] are read before anything is touched, so that every error comes first. A
+//! [`MapView`] then shows one map. It has three parts that know nothing of each other: the
+//! `surface`, the `instances` and the `pacing`.
 
 mod assets;
 mod duplicates;
@@ -29,7 +29,8 @@ pub(crate) use layers::layer_look::LayerLook;
 pub(crate) use layers::layer_spec::LayerSpec;
 pub(crate) use layers::targets::{SKETCH_LAYER, TargetLayers, internal_layer};
 pub(crate) use load_area::LoadArea;
-pub(crate) use look::themes::{ResolvedThemes, ThemeInputs, floor_geometry, theme_layers};
+pub(crate) use look::base_layers::{floor_geometry, theme_layers};
+pub(crate) use look::themes::{ResolvedThemes, ThemeInputs};
 pub(crate) use map_view::{MapView, can_change_tree};
 pub(crate) use pacing::Limit;
 pub(crate) use paint_window::ShownChunks;

@@ -54,19 +54,20 @@ impl Pacing {
         }
     }
 
-    /// Runs one slice of a known kind. `work` gets its allowance, and returns how many cells it did.
+    /// Runs one slice of a known kind. `work` gets its allowance, and returns how many cells it
+    /// did.
     pub(super) fn run(&self, slice: Slice, limit: Limit, work: impl FnOnce(usize) -> usize) {
         self.measure(limit, || (slice, work(self.allowance(slice, limit))));
     }
 
-    /// Runs one slice that chooses its own kind. `work` returns that, and how many cells it did.
+    /// Runs one slice that chooses its own kind. `work` returns the kind, and how many cells it
+    /// did.
     pub(super) fn measure(&self, limit: Limit, work: impl FnOnce() -> (Slice, usize)) {
         let began = Instant::now();
         let (slice, done) = work();
         if let Limit::Frame(budget) = limit {
-            let pace = self
-                .pace(slice)
-                .after(done, began.elapsed().div_duration_f64(budget));
+            let share_of_budget = began.elapsed().div_duration_f64(budget);
+            let pace = self.pace(slice).after(done, share_of_budget);
             self.paces.borrow_mut().insert(slice, pace);
         }
     }

@@ -1,21 +1,22 @@
-//! Which part of a map a view with a `paint_radius` shows. It is the chunks of a [`LoadArea`], and the sealed rooms.
+//! Which part of a map a view with a `paint_radius` shows. It is the chunks of a [`LoadArea`], and
+//! the sealed rooms.
 
 use std::cell::{Ref, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mapgen_core::grid::{Cell, Rect};
-
 use mapgen_core::tiles::schedule::BLOCK;
 
 use super::LoadArea;
 
-/// Chunks are squares of map cells. Navigation follows them too.
+/// The chunks that a view shows, which are squares of map cells. Navigation shares the set, to
+/// cover the same part.
 #[derive(Clone, Default)]
 pub(crate) struct ShownChunks(Rc<RefCell<BTreeSet<Cell>>>);
 
 impl ShownChunks {
-    /// The cells of each one that has a part in `area`.
+    /// The cells of each shown chunk that has a part in `area`.
     pub(crate) fn within(&self, area: Rect) -> Vec<Rect> {
         let chunks = area.blocks(BLOCK);
         let shown = self.0.borrow();
@@ -36,7 +37,7 @@ impl ShownChunks {
         self.0.borrow()
     }
 
-    /// The cells of each one.
+    /// The cells of each shown chunk.
     pub(super) fn areas(&self) -> Vec<Rect> {
         self.all().iter().map(|&chunk| cells_of(chunk)).collect()
     }
@@ -48,7 +49,7 @@ impl ShownChunks {
 
 pub(super) struct PaintWindow {
     pub chunks: ShownChunks,
-    /// The cell that it is around.
+    /// The cell that the viewer was last seen on.
     pub viewer: Cell,
     area: LoadArea,
     /// The areas that are shown wherever the viewer is. `None` until it is first moved.
@@ -81,11 +82,11 @@ impl PaintWindow {
         self.area.center = center;
         let mut chunks = self.chunks.0.borrow_mut();
         chunks.retain(|&chunk| self.area.tolerated().contains(chunk));
-        let wanted = kept
-            .iter()
-            .map(|room| room.blocks(BLOCK))
-            .chain([self.area.wanted()]);
-        chunks.extend(wanted.flat_map(|area| area.intersection(self.bounds.blocks(BLOCK)).cells()));
+        let on_map = self.bounds.blocks(BLOCK);
+        for area in &kept {
+            chunks.extend(area.blocks(BLOCK).intersection(on_map).cells());
+        }
+        chunks.extend(self.area.wanted().intersection(on_map).cells());
         self.kept = Some(kept);
         true
     }

@@ -17,12 +17,13 @@ pub(super) struct PlacedRoom {
     /// Whether the theme paints with one of its TileSets.
     has_the_themes_look: bool,
     pub id: RoomId,
-    /// With its walls.
+    /// The cells that it covers, walls included.
     pub area: Rect,
 }
 
-/// A room shows its own tiles on a cell while that is of the kind that was painted. Otherwise the theme
-/// takes over: at the entrances, along the corridors that come in through them, and where the player has dug.
+/// A room shows its own tiles on a cell while that is of the kind that was painted. Otherwise the
+/// theme takes over: at the entrances, along the corridors that come in through them, and where the
+/// player has dug.
 pub(super) struct PlacedRooms {
     assets: Rc<MapAssets>,
     pub list: Vec<PlacedRoom>,
@@ -37,32 +38,29 @@ impl PlacedRooms {
             list: Vec::new(),
             by_block: BTreeMap::new(),
         };
-        for (id, placement) in map
-            .rooms()
-            .iter()
-            .filter_map(|(id, room)| Some((id, room.prefab.as_ref()?)))
-        {
+        for (id, room) in map.rooms().iter() {
+            let Some(placement) = &room.prefab else {
+                continue;
+            };
             let Some(painted) = assets.rooms[placement.index].clone() else {
                 continue;
             };
             let corners = [Cell::default(), painted.size - Cell::splat(1)]
                 .map(|place| placement.locate(place));
             let area = Rect::around(corners).unwrap_or_default();
-            area.blocks(BLOCK).cells().for_each(|block| {
-                rooms
-                    .by_block
-                    .entry(block)
-                    .or_default()
-                    .push(rooms.list.len())
-            });
+            let index = rooms.list.len();
+            for block in area.blocks(BLOCK).cells() {
+                rooms.by_block.entry(block).or_default().push(index);
+            }
+            let has_the_themes_look = assets
+                .themes
+                .specs
+                .iter()
+                .any(|spec| painted.tile_sets.contains(&spec.tile_set));
             rooms.list.push(PlacedRoom {
                 id,
                 area,
-                has_the_themes_look: assets
-                    .themes
-                    .specs
-                    .iter()
-                    .any(|spec| painted.tile_sets.contains(&spec.tile_set)),
+                has_the_themes_look,
                 painted,
                 placement: placement.clone(),
             });
@@ -70,6 +68,7 @@ impl PlacedRooms {
         rooms
     }
 
+    /// Whether a room shows its own tiles on the cell.
     pub(super) fn covers(&self, map: &Map, cell: Cell) -> bool {
         let Some((index, place)) = self.painted_at(cell) else {
             return false;
@@ -88,7 +87,9 @@ impl PlacedRooms {
             && self.covers(map, cell)
     }
 
-    /// A corridor needs its own walls where it passes through the room's. In the same look they make the corners too.
+    /// Whether the theme paints this cell of the room's wall, because a corridor that passes
+    /// through the wall needs its own walls there. If the room has the theme's look, that includes
+    /// the inner wall, where the two meet in a corner.
     fn gives_way_to_a_corridor(
         &self,
         map: &Map,
@@ -101,20 +102,17 @@ impl PlacedRooms {
             RoomPart::InnerWall => room.has_the_themes_look,
             RoomPart::OuterWall => true,
         };
-        let is_corridor = |other: Cell| {
-            let is_own_floor = || {
-                room.painted
-                    .cells
-                    .get(&room.placement.place_of(other))
-                    .is_some_and(|own| own.part == RoomPart::Floor)
-            };
-            map.state(other).is_tiled_as_floor() && !is_own_floor()
+        let is_own_floor = |other: Cell| {
+            let own = room.painted.cells.get(&room.placement.place_of(other));
+            own.is_some_and(|own| own.part == RoomPart::Floor)
         };
+        let is_corridor =
+            |other: Cell| map.state(other).is_tiled_as_floor() && !is_own_floor(other);
         may_give_way && self.assets.themes.tiler.is_in_wall_of(cell, is_corridor)
     }
 
-    /// The index of the room that has tiles for the cell, and the cell's place in its text. Of two
-    /// rooms with one wall, it is the later.
+    /// The index of the room that has tiles for the cell, and the cell's place in its text. Where
+    /// two rooms share a wall, the later one has it.
     #[inline]
     pub(super) fn painted_at(&self, cell: Cell) -> Option<(usize, Cell)> {
         if self.list.is_empty() {

@@ -7,9 +7,9 @@ use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::MapCells;
 use mapgen_core::world::World;
+use mapgen_core::{Level, Map};
 
 use crate::results::GeneratedMap;
-use mapgen_core::{Level, Map};
 
 /// A streamer, its views and the companions share their world.
 pub(crate) type SharedWorld = Rc<RefCell<Level<World>>>;
@@ -47,17 +47,16 @@ impl Subject {
     pub(super) fn with_map<T>(&self, work: impl FnOnce(&Map) -> T) -> T {
         match self {
             Self::Map(map) => work(&map.bind().map),
-            Self::Chunk(world, coords) => work(
-                world
-                    .borrow_mut()
-                    .chunk(*coords)
-                    .expect("it is inside the world"),
-            ),
+            Self::Chunk(world, coords) => {
+                let mut world = world.borrow_mut();
+                work(world.chunk(*coords).expect("it is inside the world"))
+            }
         }
     }
 
-    /// Lends the cells to `work`, with `margin` cells of a chunk's neighbours, whether those are in the scene or
-    /// not. `work` must not run the game's code, which might edit the cells.
+    /// Lends the cells to `work`, with `margin` cells of a chunk's neighbours, whether the
+    /// neighbours are in the scene or not. `work` must not run the game's code, which might edit
+    /// the cells.
     pub(super) fn read<T>(&self, margin: i32, work: impl FnOnce(&MapCells) -> T) -> T {
         let (mut world, coords) = match self {
             Self::Map(map) => return work(&MapCells::of(&map.bind().map)),
@@ -67,27 +66,26 @@ impl Subject {
         let Rect { min, end } = area.grown(margin);
         let row = Cell::new(end.x - min.x, margin);
         let column = Cell::new(margin, end.y - min.y);
+        // The corner and the size of the margin's top, bottom, left and right.
         let strips = [
             (min, row),
             (end - row, row),
             (min, column),
             (end - column, column),
         ];
-        let read = |map: &Map, cell| (map.state(cell), map.feature_id(cell));
+        let contents_of = |map: &Map, cell| (map.state(cell), map.feature_id(cell));
         let rim = strips.map(|(corner, size)| {
-            (
-                corner - area.min,
-                world.sample(Rect::new(corner, size), read),
-            )
+            let strip = world.sample(Rect::new(corner, size), contents_of);
+            (corner - area.min, strip)
         });
-        let beyond = |cell: Cell| {
+        let in_rim = |cell: Cell| {
             rim.iter()
-                .find_map(|(at, strip)| strip.get(cell - *at))
+                .find_map(|(corner, strip)| strip.get(cell - *corner))
                 .unwrap_or_default()
         };
-        let state = |cell| beyond(cell).0;
-        let feature = |cell| beyond(cell).1;
+        let state_at = |cell| in_rim(cell).0;
+        let feature_at = |cell| in_rim(cell).1;
         let chunk = world.chunk(coords).expect("it is inside the world");
-        work(&MapCells::of_chunk(chunk, area.min, &state).with_features(&feature))
+        work(&MapCells::of_chunk(chunk, area.min, &state_at).with_features(&feature_at))
     }
 }

@@ -15,8 +15,6 @@ use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::RoomId;
 
-pub(crate) use slot::Fate;
-
 use super::placed_rooms::PlacedRooms;
 use super::{Geometry, LayerSpec, MapAssets, ShownChunks, Subject, free_copies_under};
 use crate::engine::{NodeRef, global_transform, instantiate, to_vector};
@@ -25,17 +23,22 @@ use rooms::RoomInstances;
 use slot::Content;
 use spawner::Spawner;
 
-/// The game's code runs whenever a node is made, added or removed, so no borrow is held across that.
+pub(crate) use slot::Fate;
+
+/// The game's code runs whenever a node is made, added or removed, so no borrow is held across
+/// that.
 pub(crate) struct Instances {
     subject: Subject,
     assets: Rc<MapAssets>,
     /// The parent of the spawns.
     parent: NodeRef<Node>,
-    /// The grids that instances are lined up with.
+    /// The layer that instances are lined up with.
     floor: LayerSpec,
+    /// Painted rooms go on this layer instead, if only it is y-sorted.
     walls: LayerSpec,
     spawner: Spawner,
     rooms: RoomInstances,
+    /// The instances that came along with a duplicated parent, until they are out of the tree.
     duplicates: RefCell<Vec<NodeRef<Node>>>,
 }
 
@@ -77,7 +80,7 @@ impl Instances {
         self.spawner.queued_count() + self.rooms.squares_to_paint()
     }
 
-    /// At most so many further instances will be added.
+    /// At most this many further instances will be added.
     pub(crate) fn limit_to(&self, most: usize) {
         self.spawner.keep_first(most);
     }
@@ -95,7 +98,7 @@ impl Instances {
             })
     }
 
-    /// Adds the instances of those of these spawns that are still waiting.
+    /// Adds an instance for each of these spawns that is still waiting.
     pub(crate) fn release(&self, spawn_ids: &[i64]) {
         for _ in 0..self.spawner.release(spawn_ids) {
             self.add_next(false);
@@ -126,7 +129,8 @@ impl Instances {
         self.spawner.has_instances()
     }
 
-    /// Whether the last instance has to wait, because its parent was in the middle of removing a child.
+    /// Whether the last instance has to wait, because its parent was in the middle of removing a
+    /// child.
     pub(super) fn was_refused(&self) -> bool {
         self.spawner.was_refused()
     }
@@ -166,7 +170,8 @@ impl Instances {
         self.rooms.squares_to_paint() > 0
     }
 
-    /// Gives the painted rooms about so many cells' tiles, which collide when it returns.
+    /// Paints about `allowance` cells of the painted rooms, and returns how many that was. Their
+    /// tiles collide at once.
     pub(super) fn paint_rooms(&self, allowance: usize) -> usize {
         let painted = self
             .subject
@@ -200,24 +205,23 @@ impl Instances {
         self.rooms.halt();
     }
 
-    /// Queues the instances to be freed that came along when their parent was duplicated.
+    /// Finds the instances that came along when their parent was duplicated, and queues them to be
+    /// freed.
     pub(super) fn free_duplicates(&self) {
         if let Some(parent) = self.parent.get() {
+            let copies = free_copies_under(&parent);
             self.duplicates
-                .replace(free_copies_under(&parent).iter().map(NodeRef::to).collect());
+                .replace(copies.iter().map(NodeRef::to).collect());
         }
     }
 
-    /// Takes those out of the tree now, which the engine would do only at the end of the frame.
+    /// Takes the duplicates out of the tree now, which the engine would do only at the end of the
+    /// frame.
     pub(super) fn detach_duplicates(&self) {
-        for node in self
-            .duplicates
-            .take()
-            .into_iter()
-            .rev()
-            .filter_map(NodeRef::get)
-        {
-            if let Some(mut parent) = node.get_parent() {
+        for node in self.duplicates.take().into_iter().rev() {
+            if let Some(node) = node.get()
+                && let Some(mut parent) = node.get_parent()
+            {
                 parent.remove_child(&node);
             }
         }
@@ -271,8 +275,8 @@ impl Instances {
     }
 }
 
-/// An instance of a spawn's scene in the middle of `area`, to be added to `parent`. `origin` is the world cell of the
-/// map's corner.
+/// An instance of a spawn's scene in the middle of `area`, to be added to `parent`. `origin` is the
+/// world cell of the map's corner.
 fn instantiate_spawn(
     scene: &Gd<PackedScene>,
     parent: &Gd<Node>,

@@ -6,7 +6,8 @@ use godot::prelude::*;
 
 /// Hands out names that are the same on every peer, as RPCs and `MultiplayerSpawner` need.
 ///
-/// The first instance of a scene has the name of its root, and later ones are numbered: `Slime`, `Slime_2`.
+/// The first instance of a scene has the name of its root, and later ones are numbered: `Slime`,
+/// `Slime_2`.
 #[derive(Default)]
 pub(super) struct Names {
     /// What sets a chunk's names apart from those of the others.
@@ -33,11 +34,16 @@ impl Names {
     }
 }
 
-/// The name of the scene's root or, where the engine made that up, `fallback`.
+/// The name of the scene's root. It is `fallback` if the root has no name, or one that the engine
+/// made up.
 pub(super) fn base_name(scene: &Gd<PackedScene>, fallback: &str) -> String {
-    let state = scene.get_state().filter(|state| state.get_node_count() > 0);
-    let name = state
-        .map(|state| state.get_node_name(0).to_string())
-        .filter(|name| !name.is_empty() && !name.contains('@'));
-    name.unwrap_or_else(|| GString::from(fallback).validate_node_name().to_string())
+    if let Some(state) = scene.get_state()
+        && state.get_node_count() > 0
+    {
+        let name = state.get_node_name(0).to_string();
+        if !name.is_empty() && !name.contains('@') {
+            return name;
+        }
+    }
+    GString::from(fallback).validate_node_name().to_string()
 }

@@ -3,7 +3,7 @@
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
-use mapgen_core::tiles::TileGrid;
+use mapgen_core::tiles::{Tile, TileGrid};
 
 use crate::engine::{to_cell, to_vector, transform_within};
 use crate::resources::{TileSetReader, layers_in};
@@ -43,11 +43,10 @@ impl PlacedRoom {
         }
     }
 
+    /// The coordinates on the instance's layers of a cell of the room's text.
     fn coords_of(&self, place: Cell) -> Cell {
-        self.painted
-            .tile_grid
-            .to_layer(self.placement.locate(place))
-            - self.anchor()
+        let cell = self.placement.locate(place);
+        self.painted.tile_grid.to_layer(cell) - self.anchor()
     }
 
     /// Shows or hides the tiles of one cell of the room's text.
@@ -56,24 +55,27 @@ impl PlacedRoom {
             let Some(layer) = layers.get_mut(layer) else {
                 continue;
             };
-            let tiles = TileSetReader(layer.get_tile_set().unwrap_or_default());
-            let mut orientation = self.placement.orientation;
-            if orientation.quarter_turns % 2 == 1 && !tiles.can_turn(tile) {
-                orientation.quarter_turns = 0;
-            }
-            if !is_shown {
-                layer.erase_cell(to_vector(self.coords_of(place)));
-            } else if tiles.atlas(tile.source.into()).is_none() {
-                // A scene stays upright, like every other thing in the room.
-                put_tile(layer, self.coords_of(place), tile);
+            let coords = self.coords_of(place);
+            if is_shown {
+                let tiles = TileSetReader(layer.get_tile_set().unwrap_or_default());
+                put_tile(layer, coords, self.oriented(tile, &tiles));
             } else {
-                put_tile(
-                    layer,
-                    self.coords_of(place),
-                    tiles.drawn_rightly(self.painted.tile_grid.orient(tile, orientation)),
-                );
+                layer.erase_cell(to_vector(coords));
             }
         }
+    }
+
+    /// The tile, turned and mirrored with the room as far as it can be.
+    fn oriented(&self, tile: Tile, tiles: &TileSetReader) -> Tile {
+        // A scene tile stays upright, like every other thing in the room.
+        if tiles.atlas(tile.source.into()).is_none() {
+            return tile;
+        }
+        let mut orientation = self.placement.orientation;
+        if orientation.quarter_turns % 2 == 1 && !tiles.can_turn(tile) {
+            orientation.quarter_turns = 0;
+        }
+        tiles.drawn_rightly(self.painted.tile_grid.orient(tile, orientation))
     }
 
     /// Lays the instance's grid on the floor layer's.
@@ -91,17 +93,17 @@ impl PlacedRoom {
             root.get_children()
         };
         let shift = grid * transform_within(&first.clone().upcast(), Some(root)).affine_inverse();
-        for mut node in movers
-            .iter_shared()
-            .filter_map(|node| node.try_cast::<Node2D>().ok())
-        {
-            let is_root = node.clone().upcast() == *root;
-            let own = node.get_transform();
-            node.set_transform(if is_root {
+        for node in movers.iter_shared() {
+            let is_root = node == *root;
+            let Ok(mut node) = node.try_cast::<Node2D>() else {
+                continue;
+            };
+            let transform = if is_root {
                 shift
             } else {
-                floor.transform() * shift * own
-            });
+                floor.transform() * shift * node.get_transform()
+            };
+            node.set_transform(transform);
         }
     }
 
@@ -124,6 +126,7 @@ impl PlacedRoom {
         }
     }
 
+    /// Where a position on the layer `reference` comes to lie once the room is turned and mirrored.
     fn moved(&self, position: Vector2, reference: &Gd<TileMapLayer>) -> Vector2 {
         let coords = reference.local_to_map(position);
         let orientation = self.placement.orientation;

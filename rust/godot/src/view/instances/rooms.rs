@@ -37,7 +37,7 @@ impl RoomInstances {
 
     pub(super) fn root_of(&self, id: RoomId) -> Option<Gd<Node>> {
         let index = self.placed.list.iter().position(|room| room.id == id)?;
-        self.roots[index].get().get()
+        self.root(index)
     }
 
     /// The instance has no tiles until [`RoomInstances::paint_some`].
@@ -91,11 +91,8 @@ impl RoomInstances {
     /// Shows or hides a room's own tiles, now that the cell or its neighbour has changed.
     pub(super) fn repaint(&self, map: &Map, cell: Cell) {
         if let Some((index, place)) = self.placed.painted_at(cell) {
-            self.placed.list[index].paint(
-                &mut self.layers_of(index),
-                place,
-                self.placed.covers(map, cell),
-            );
+            let is_shown = self.placed.covers(map, cell);
+            self.placed.list[index].paint(&mut self.layers_of(index), place, is_shown);
         }
     }
 
@@ -105,10 +102,15 @@ impl RoomInstances {
 
     /// Empty while the room has no instance.
     fn layers_of(&self, index: usize) -> Vec<Gd<TileMapLayer>> {
-        self.roots[index]
-            .get()
-            .get()
-            .map(|root| layers_in(&root))
-            .unwrap_or_default()
+        match self.root(index) {
+            Some(root) => layers_in(&root),
+            None => Vec::new(),
+        }
+    }
+
+    /// `None` while the room has no instance.
+    fn root(&self, index: usize) -> Option<Gd<Node>> {
+        let root: NodeRef<Node> = self.roots[index].get();
+        root.get()
     }
 }

@@ -16,9 +16,10 @@ pub(super) struct Slot {
     pub content: Content,
     pub name: String,
     pub area: Rect,
-    /// The canvas items in its scene.
+    /// The number of canvas items in its scene.
     pub size: usize,
-    /// Whether it gets no instance until it is released, and none again once the game has freed that.
+    /// Whether it gets no instance until it is released. It also gets no second one if the game
+    /// frees the first.
     pub waits: bool,
     pub state: StdCell<InstanceState>,
 }
@@ -33,7 +34,7 @@ pub(super) enum Content {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum InstanceState {
-    /// Until it is released.
+    /// It has not been released yet.
     Waiting,
     /// Outside the part of the map that is shown.
     Absent,
@@ -70,7 +71,7 @@ impl Slot {
             |node: NodeRef<Node>| node.get().is_none_or(|node| node.is_queued_for_deletion());
         match self.state.get() {
             InstanceState::Removed => Fate::Gone,
-            // One that goes together with its parent was not freed on purpose.
+            // An instance that goes together with its parent was not freed on purpose.
             InstanceState::Made { node, parent } if is_going(node) && !is_going(parent) => {
                 Fate::Freed
             }
@@ -85,6 +86,7 @@ pub(super) fn slots_of(subject: &Subject, assets: &MapAssets, rooms: &PlacedRoom
     let focus = subject.focus();
     subject.with_map(|map| {
         let mut names = Names::default();
+        // Only a chunk has no start and exit.
         if map.ends().is_none() {
             let chunk = origin.divided(map.bounds().size());
             names.suffix = format!("_{}_{}", chunk.x, chunk.y);
@@ -114,13 +116,13 @@ fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) ->
     // For each rule with a scene: the name of its instances, and their size.
     let mut scenes = Vec::new();
     for (scene, rule) in assets.scenes.iter().zip(&map.recipe().spawn_rules) {
-        scenes.push(
-            scene
-                .as_ref()
-                .map(|scene| (base_name(scene, &rule.name), count_in(scene, "CanvasItem"))),
-        );
+        let name_and_size = scene
+            .as_ref()
+            .map(|scene| (base_name(scene, &rule.name), count_in(scene, "CanvasItem")));
+        scenes.push(name_and_size);
     }
-    // Removed spawns use up their names too, or a peer that has loaded a save would number the rest differently.
+    // Removed spawns use up their names too, or a peer that has loaded a save would number the rest
+    // differently.
     let mut spawns: Vec<_> = map.generated_spawns().iter().enumerate().collect();
     spawns.sort_by_key(|(_, spawn)| (spawn.rule, spawn.cell.distance_squared(focus)));
     let may_wait = map.ends().is_some() && !Engine::singleton().is_editor_hint();

@@ -10,7 +10,7 @@ use mapgen_core::grid::{Cell, Rect};
 use super::slot::{Content, InstanceState, Slot};
 use crate::engine::{NodeRef, vacate_name};
 use crate::view::duplicates::mark;
-use crate::view::engine_limits::{EngineQuota, Kind, TileCosts};
+use crate::view::engine_limits::{EngineObject, EngineQuota, TileCosts};
 use crate::view::{Geometry, ShownChunks};
 
 /// Its collections hold indices into `slots`.
@@ -20,7 +20,7 @@ pub(super) struct Spawner {
     by_spawn_id: BTreeMap<i64, usize>,
     /// For a view that follows a viewer: the slots that touch each chunk.
     by_chunk: OnceCell<BTreeMap<Cell, Vec<usize>>>,
-    /// For such a view: the slots that may be queued or made.
+    /// For a view that follows a viewer: the slots that may be queued or made.
     present: RefCell<BTreeSet<usize>>,
     queue: RefCell<VecDeque<usize>>,
     /// The instances with their parents, oldest first.
@@ -127,17 +127,17 @@ impl Spawner {
         count
     }
 
-    /// Puts those of the spawns that are waiting first in the queue, and returns how many there are.
+    /// Puts each of these spawns that is waiting at the front of the queue, and returns how many
+    /// there are.
     pub(super) fn release(&self, spawn_ids: &[i64]) -> usize {
         if self.is_halted.get() {
             return 0;
         }
         let mut count = 0;
-        for &index in spawn_ids
-            .iter()
-            .rev()
-            .filter_map(|id| self.by_spawn_id.get(id))
-        {
+        for id in spawn_ids.iter().rev() {
+            let Some(&index) = self.by_spawn_id.get(id) else {
+                continue;
+            };
             if self.slots[index].state.get() == InstanceState::Waiting {
                 self.slots[index].state.set(InstanceState::Queued);
                 self.present.borrow_mut().insert(index);
@@ -148,7 +148,7 @@ impl Spawner {
         count
     }
 
-    /// Handles the next slot of the queue, whose instance `make` gives together with its parent.
+    /// Adds the instance of the next slot in the queue. `make` gives the node, and its parent.
     /// Returns false if the queue is empty, or has to wait.
     pub(super) fn add_next(
         &self,
@@ -162,7 +162,10 @@ impl Spawner {
         if slot.state.get() != InstanceState::Queued {
             return true;
         }
-        if !self.quota.take(Kind::CanvasItems, slot.size, &self.costs) {
+        if !self
+            .quota
+            .take(EngineObject::CanvasItems, slot.size, &self.costs)
+        {
             // Nothing must wait for an instance that will never come.
             slot.state.set(InstanceState::Removed);
             return true;
@@ -186,7 +189,7 @@ impl Spawner {
     pub(super) fn halt(&self) {
         self.is_halted.set(true);
         self.queue.take();
-        self.quota.give_back(Kind::CanvasItems);
+        self.quota.give_back(EngineObject::CanvasItems);
     }
 
     /// Of the queued slots, only the next `count` will get their instance.
@@ -198,7 +201,8 @@ impl Spawner {
         let Some(slot) = self.slot_of(spawn_id) else {
             return;
         };
-        if let InstanceState::Made { node, .. } = slot.state.replace(InstanceState::Removed) {
+        let old_state = slot.state.replace(InstanceState::Removed);
+        if let InstanceState::Made { node, .. } = old_state {
             self.refund(slot);
             if let Some(mut node) = node.get() {
                 node.queue_free();
@@ -243,7 +247,8 @@ impl Spawner {
                 }
                 is_outside
             }
-            // As in an endless world, what the game has freed comes back unless its spawn was removed.
+            // As in an endless world, what the game has freed comes back unless its spawn was
+            // removed.
             _ => node.get().is_none() && !slot.waits && !chunks.touches(slot.area),
         };
         if is_hidden {
@@ -265,11 +270,12 @@ impl Spawner {
         self.made.borrow_mut().push((made, NodeRef::to(&parent)));
         parent.add_child_ex(&node).force_readable_name(true).done();
 
-        // A parent that is removing a child refuses a new one. The engine has no way to ask beforehand.
-        if made
+        // A parent that is removing a child refuses a new one. The engine has no way to ask
+        // beforehand.
+        let was_refused = made
             .get()
-            .is_some_and(|node| node.get_parent().is_none() && !node.is_node_ready())
-        {
+            .is_some_and(|node| node.get_parent().is_none() && !node.is_node_ready());
+        if was_refused {
             node.free();
             slot.state.set(InstanceState::Queued);
             self.queue.borrow_mut().push_front(index);
@@ -287,10 +293,12 @@ impl Spawner {
 
     /// Stops counting the slot's instance against the engine's limits.
     fn refund(&self, slot: &Slot) {
-        self.quota.give_back_some(Kind::CanvasItems, slot.size);
+        self.quota
+            .give_back_some(EngineObject::CanvasItems, slot.size);
     }
 }
 
+/// The node, if it lives and is still a child of `parent`.
 fn if_still_under(parent: NodeRef<Node>, node: NodeRef<Node>) -> Option<Gd<Node>> {
     let parent = parent.get()?;
     node.get().filter(|node| node.get_parent() == Some(parent))

@@ -1,18 +1,20 @@
-//! Internal layers that are painted in place of the targets: for each chunk of an endless world, and for the preview.
+//! Internal layers that are painted in place of the targets: for each chunk of an endless world,
+//! and for the preview.
 //!
-//! A TileMapLayer stores 16-bit coordinates. A chunk's layers count from its own corner, and are moved into
-//! place. As children of the generator's layers, they keep those layers' order, transform and material.
+//! A TileMapLayer stores 16-bit coordinates. A chunk's layers count from its own corner, and are
+//! moved into place. As children of the generator's layers, they keep those layers' order,
+//! transform and material.
 
 use godot::classes::TileMapLayer;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
+use mapgen_core::tiles::schedule::Blocks;
 
 use super::layer_look::{LayerLook, Properties, copy_tile_script};
 use super::layer_spec::{EXTRA, discard};
 use super::tile_writer::TileWriter;
 use crate::engine::{NodeRef, all_children, vacate_name};
 use crate::view::LayerSpec;
-use mapgen_core::tiles::schedule::Blocks;
 
 /// Makes copies of one map's layers.
 pub(crate) struct LayerTemplates {
@@ -22,22 +24,14 @@ pub(crate) struct LayerTemplates {
     copies_scripts: bool,
 }
 
-/// For each spec, the properties that have changed on its host.
+/// For each host that has changed: the index of its first spec, and the changed properties.
 pub(crate) type LayerChanges = Vec<(usize, Properties)>;
 
 impl LayerTemplates {
     /// For chunks. Empties the layers, and gives them their TileSets.
     pub(crate) fn claim(specs: &[LayerSpec]) -> Self {
-        TileWriter::new(
-            specs
-                .iter()
-                .filter(|spec| !spec.is_extra())
-                .cloned()
-                .collect(),
-            Blocks::SQUARE,
-            None,
-        )
-        .claim(false);
+        let hosts = specs.iter().filter(|spec| !spec.is_extra()).cloned();
+        TileWriter::new(hosts.collect(), Blocks::SQUARE, None).claim(false);
         Self {
             copies_scripts: true,
             ..Self::of(specs)
@@ -46,43 +40,51 @@ impl LayerTemplates {
 
     /// For the preview. Leaves the layers as they are.
     pub(crate) fn of(specs: &[LayerSpec]) -> Self {
-        let is_first = |&(index, spec): &(usize, &LayerSpec)| {
-            specs[..index].iter().all(|it| it.host != spec.host)
-        };
-        let hosts = specs
-            .iter()
-            .enumerate()
-            .filter(is_first)
-            .filter_map(|(_, spec)| spec.host.get());
+        let mut looks: Vec<LayerLook> = Vec::new();
+        for spec in specs {
+            let is_known = looks.iter().any(|look| look.host == spec.host);
+            if !is_known && let Some(host) = spec.host.get() {
+                looks.push(LayerLook::of(&host));
+            }
+        }
         Self {
             specs: specs.to_vec(),
-            looks: hosts.map(|host| LayerLook::of(&host)).collect(),
+            looks,
             copies_scripts: false,
         }
     }
 
+    /// What the game has changed on the hosts since the last call.
     pub(crate) fn changes(&self) -> LayerChanges {
-        let spec_of = |look: &LayerLook| self.specs.iter().position(|spec| spec.host == look.host);
-        let all = self
-            .looks
-            .iter()
-            .filter_map(|look| Some((spec_of(look)?, look.changes())));
-        all.filter(|(_, changes)| !changes.is_empty()).collect()
+        let mut changes = LayerChanges::new();
+        for look in &self.looks {
+            let Some(spec) = self.specs.iter().position(|spec| spec.host == look.host) else {
+                continue;
+            };
+            let properties = look.changes();
+            if !properties.is_empty() {
+                changes.push((spec, properties));
+            }
+        }
+        changes
     }
 
-    /// `offset` is in the layers' own space.
+    /// Adds a copy called `name` to each host. `offset` gives its position, in the host's own
+    /// space.
     pub(crate) fn copies(
         &self,
         name: &str,
         offset: impl Fn(&Gd<TileMapLayer>) -> Vector2,
     ) -> LayerCopies {
-        let copy = |look: &LayerLook| {
-            Some((
-                look.host,
-                self.add_copy(look, name, offset(&look.host.get()?))?,
-            ))
-        };
-        let copies: Vec<_> = self.looks.iter().filter_map(copy).collect();
+        let mut copies = Vec::new();
+        for look in &self.looks {
+            let Some(host) = look.host.get() else {
+                continue;
+            };
+            if let Some(copy) = self.add_copy(look, name, offset(&host)) {
+                copies.push((look.host, copy));
+            }
+        }
         let on_copy = |spec: &LayerSpec| {
             let host = copies
                 .iter()
@@ -140,22 +142,23 @@ pub(crate) struct LayerCopies {
 
 impl LayerCopies {
     pub(crate) fn apply(&self, changes: &LayerChanges) {
-        for (mut layer, properties) in changes
-            .iter()
-            .filter_map(|(spec, all)| Some((self.specs[*spec].host.get()?, all)))
-        {
-            properties
-                .iter()
-                .for_each(|(name, value)| layer.set(name, value));
+        for (spec, properties) in changes {
+            let Some(mut layer) = self.specs[*spec].host.get() else {
+                continue;
+            };
+            for (name, value) in properties {
+                layer.set(name, value);
+            }
         }
     }
 }
 
 impl Drop for LayerCopies {
     fn drop(&mut self) {
-        self.specs
-            .iter()
-            .filter_map(|spec| spec.host.get())
-            .for_each(|layer| discard(layer.upcast()));
+        for spec in &self.specs {
+            if let Some(layer) = spec.host.get() {
+                discard(layer.upcast());
+            }
+        }
     }
 }

@@ -1,13 +1,13 @@
-//! Tells the tile writer of a layer to paint: one of the game's own, or an extra one that is made for a map.
+//! Describes a layer for the tile writer to paint: one of the game's own, or an extra one that is
+//! made for a map.
 
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
-
-use crate::engine::NodeRef;
-use crate::view::Geometry;
-use crate::view::LayerLook;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::TileGrid;
+
+use crate::engine::NodeRef;
+use crate::view::{Geometry, LayerLook};
 
 /// Marks an extra layer.
 pub(crate) const EXTRA: &str = "_map_generator_extra";
@@ -21,19 +21,20 @@ pub(crate) struct LayerSpec {
     pub tile_set: Gd<TileSet>,
     /// If set, the tiles go to an internal child of `host`, made for the purpose.
     pub extra: Option<ExtraLayer>,
-    /// Whether the host must be y-sorted while the map lasts, or its y-sorted extra layers could not sort with
-    /// anything outside it.
+    /// Whether the host must be y-sorted while the map lasts. Without that, its y-sorted extra
+    /// layers would not sort with any node outside the host.
     pub sorts_extras: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct ExtraLayer {
     pub name: String,
-    /// In tiles.
+    /// How far it lies off its host's grid, in tiles.
     pub offset: Vector2,
-    /// The host's grid, if this layer has square tiles and the host has not. Each is then skewed onto one cell.
+    /// The host's grid, if this layer has square tiles and the host has not. Each tile is then
+    /// skewed onto one cell.
     pub square_on: Option<TileGrid>,
-    /// Where it differs from its host.
+    /// The properties in which it differs from its host.
     pub properties: Vec<(StringName, Variant)>,
 }
 
@@ -68,20 +69,25 @@ impl ExtraLayer {
         layer.set_name(&self.name);
         layer.set_scale(grid_size / size_of(tile_set));
         layer.set_position(self.offset * grid_size);
-        if let Some((tile_grid, own)) = self.square_on.zip(host.get_tile_set()) {
-            let plane = Geometry {
+        if let Some(tile_grid) = self.square_on
+            && let Some(host_tile_set) = host.get_tile_set()
+        {
+            let geometry = Geometry {
                 layer: host.clone(),
-                tile_set: own,
+                tile_set: host_tile_set,
                 tile_grid,
-            }
-            .plane();
-            layer.set_transform(plane.scaled_local(Vector2::ONE / size_of(tile_set)));
+            };
+            layer.set_transform(
+                geometry
+                    .plane()
+                    .scaled_local(Vector2::ONE / size_of(tile_set)),
+            );
         }
 
         layer.set_meta(EXTRA, &true.to_variant());
-        self.properties
-            .iter()
-            .for_each(|(property, value)| layer.set(property, value));
+        for (property, value) in &self.properties {
+            layer.set(property, value);
+        }
         layer.set_tile_set(tile_set);
         layer
     }
@@ -98,21 +104,18 @@ impl LayerSpec {
     }
 
     pub(crate) fn is_y_sorted(&self) -> bool {
-        let own = self
-            .extra
-            .iter()
-            .flat_map(|extra| &extra.properties)
-            .find(|(name, _)| *name == "y_sort_enabled");
-        own.map_or_else(
-            || self.host.get().is_some_and(|host| host.is_y_sort_enabled()),
-            |(_, value)| value.booleanize(),
-        )
+        let mut own = self.own_properties().iter();
+        match own.find(|(name, _)| *name == "y_sort_enabled") {
+            Some((_, value)) => value.booleanize(),
+            None => self.host.get().is_some_and(|host| host.is_y_sort_enabled()),
+        }
     }
 
     /// False for an extra layer whose collision is turned off.
     pub(crate) fn may_collide(&self) -> bool {
-        let mut own = self.extra.iter().flat_map(|extra| &extra.properties);
-        own.all(|(name, value)| *name != "collision_enabled" || value.booleanize())
+        self.own_properties()
+            .iter()
+            .all(|(name, value)| *name != "collision_enabled" || value.booleanize())
     }
 
     pub(crate) fn is_extra(&self) -> bool {
@@ -136,6 +139,14 @@ impl LayerSpec {
             sorts_extras: false,
         }
     }
+
+    /// Empty unless it is an extra layer.
+    fn own_properties(&self) -> &[(StringName, Variant)] {
+        match &self.extra {
+            Some(extra) => &extra.properties,
+            None => &[],
+        }
+    }
 }
 
 /// Turns the layer's y-sort on for its extra layers, or back off if that is why it was on.
@@ -149,6 +160,7 @@ pub(crate) fn set_sorts_extras(layer: &mut Gd<TileMapLayer>, sorts: bool) {
     }
 }
 
+/// Empties an extra layer at once, and queues it to be freed.
 pub(crate) fn discard(extra: Gd<Node>) {
     if let Ok(mut layer) = extra.try_cast::<TileMapLayer>() {
         layer.clear();

@@ -1,6 +1,7 @@
 //! The sizes of a layer's quadrants, which the tile writer fits to the way that a map is painted.
 //!
-//! A layer's update rebuilds each changed quadrant whole, and then re-sorts all rendering quadrants, changed or not.
+//! A layer's update rebuilds each changed quadrant whole, and then re-sorts all rendering
+//! quadrants, changed or not.
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
@@ -8,13 +9,13 @@ use mapgen_core::tiles::schedule::BLOCK;
 
 /// With more blocks than this, sorting small quadrants costs more than redrawing wide ones.
 pub(crate) const MOST_SMALL_QUADRANTS: usize = 1024;
-/// Each is a body, and the engine has room for only so many.
+/// Each physics quadrant is a body, and the engine has room for only so many.
 pub(crate) const MOST_PHYSICS_QUADRANTS: i64 = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Quadrant {
     Rendering,
-    /// Godot 4.4 has none, but a body for each tile.
+    /// Godot 4.4 has no physics quadrants. It makes a body for each tile.
     Physics,
 }
 
@@ -40,6 +41,7 @@ impl Quadrant {
     }
 }
 
+/// Undoes [`Quadrant::resize`], unless the game has set another size since.
 pub(crate) fn restore_quadrants(layer: &mut Gd<TileMapLayer>) {
     for (property, meta) in [Quadrant::Rendering, Quadrant::Physics].map(Quadrant::names) {
         if layer.has_meta(meta) && layer.get(property) == layer.get_meta(meta) {

@@ -1,4 +1,5 @@
-//! Makes the hidden layer that closes the gaps in the collision of walls and locks, from the map's own cells.
+//! Makes the *blocker*: a hidden layer that fills the cells of walls and locked doors with
+//! collision, where their own tiles leave gaps.
 
 use std::collections::BTreeSet;
 
@@ -23,13 +24,14 @@ pub(super) struct Walls {
     pub tiles: Vec<LayerTile>,
     /// The tiles that need no blocker.
     pub solid_tiles: BTreeSet<LayerTile>,
+    /// Whether a body could get into some of the wall cells.
     pub may_leak: bool,
-    /// Whether anything else may need it, such as a painted room.
+    /// Whether anything else may need the blocker, such as a painted room.
     pub is_wanted_anyway: bool,
 }
 
 impl ResolvedThemes {
-    /// `None` if neither walls nor locks need one. It is a child of `host`.
+    /// Adds the blocker's layer as a child of `host`. `None` if neither walls nor locks need it.
     pub(super) fn blocker(
         &mut self,
         mut walls: Walls,
@@ -42,9 +44,8 @@ impl ResolvedThemes {
             let DoorTiles::Brush(brush) = &part.tiles else {
                 continue;
             };
-            let is_solid = |tile: &Tile| {
-                TileSetReader(spec.tile_set.clone()).collision(*tile) >= Collision::Whole
-            };
+            let tile_set = TileSetReader(spec.tile_set.clone());
+            let is_solid = |&tile: &Tile| tile_set.collision(tile) >= Collision::Whole;
             if spec.may_collide() && brush.tiles().iter().all(is_solid) {
                 walls
                     .solid_tiles
@@ -67,48 +68,54 @@ impl ResolvedThemes {
         })
     }
 
-    /// One tile that fills a cell of `grid`, on each physics layer that the walls use, or else on the first.
+    /// One tile that fills a cell of `grid`, on each physics layer that the walls use, or else on
+    /// the first.
     fn blocker_tile_set(&self, walls: &[LayerTile], grid: &Gd<TileSet>) -> Gd<TileSet> {
         let mut tile_set = grid_like(grid);
         let mut copied = BTreeSet::new();
         for &(layer, tile) in walls {
             let source = TileSetReader(self.specs[layer].tile_set.clone());
             for own in source.physics_layers_of(tile) {
-                let bits = source.0.get_physics_layer_collision_layer(own);
-                if copied.insert(bits) {
-                    let index = tile_set.get_physics_layers_count();
-                    tile_set.add_physics_layer();
-                    tile_set.set_physics_layer_collision_layer(index, bits);
-                    tile_set.set_physics_layer_collision_mask(
-                        index,
-                        source.0.get_physics_layer_collision_mask(own),
-                    );
-                    tile_set.set_physics_layer_physics_material(
-                        index,
-                        source.0.get_physics_layer_physics_material(own).as_ref(),
-                    );
+                if copied.insert(source.0.get_physics_layer_collision_layer(own)) {
+                    copy_physics_layer(&source.0, own, &mut tile_set);
                 }
             }
         }
         if copied.is_empty() {
             tile_set.add_physics_layer();
         }
-
-        let mut texture = PlaceholderTexture2D::new_gd();
-        texture.set_size(grid.get_tile_size().to_vector2());
-        let mut atlas = TileSetAtlasSource::new_gd();
-        atlas.set_use_texture_padding(false);
-        atlas.set_texture_region_size(grid.get_tile_size());
-        atlas.set_texture(&texture);
-        atlas.create_tile(Vector2i::ZERO);
-        tile_set.add_source(&atlas);
-        if let Some(mut data) = atlas.get_tile_data(Vector2i::ZERO, 0) {
-            for layer in 0..tile_set.get_physics_layers_count() {
-                data.add_collision_polygon(layer);
-                data.set_collision_polygon_points(layer, 0, &outline_of_cell(grid));
-            }
-        }
+        add_solid_tile(&mut tile_set, grid);
         tile_set
+    }
+}
+
+/// Gives `target` a physics layer like the one that `source` has at `index`.
+fn copy_physics_layer(source: &Gd<TileSet>, index: i32, target: &mut Gd<TileSet>) {
+    let bits = source.get_physics_layer_collision_layer(index);
+    let mask = source.get_physics_layer_collision_mask(index);
+    let material = source.get_physics_layer_physics_material(index);
+    let added = target.get_physics_layers_count();
+    target.add_physics_layer();
+    target.set_physics_layer_collision_layer(added, bits);
+    target.set_physics_layer_collision_mask(added, mask);
+    target.set_physics_layer_physics_material(added, material.as_ref());
+}
+
+/// Adds an atlas with [`BLOCKER`], which fills a cell of `grid` on every physics layer.
+fn add_solid_tile(tile_set: &mut Gd<TileSet>, grid: &Gd<TileSet>) {
+    let mut texture = PlaceholderTexture2D::new_gd();
+    texture.set_size(grid.get_tile_size().to_vector2());
+    let mut atlas = TileSetAtlasSource::new_gd();
+    atlas.set_use_texture_padding(false);
+    atlas.set_texture_region_size(grid.get_tile_size());
+    atlas.set_texture(&texture);
+    atlas.create_tile(Vector2i::ZERO);
+    tile_set.add_source(&atlas);
+    if let Some(mut data) = atlas.get_tile_data(Vector2i::ZERO, 0) {
+        for layer in 0..tile_set.get_physics_layers_count() {
+            data.add_collision_polygon(layer);
+            data.set_collision_polygon_points(layer, 0, &outline_of_cell(grid));
+        }
     }
 }
 

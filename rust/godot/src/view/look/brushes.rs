@@ -1,11 +1,9 @@
-//! Turns a theme's brushes into the core's, for `themes`.
+//! Turns a theme's brushes into the core's, and guesses those that it lacks.
 
 use godot::classes::TileSet;
 use godot::prelude::*;
 use godot::sys::GdextBuild;
-use mapgen_core::tiles::{
-    Brush, Decor, DoorBrush, Props, SurfaceBrush, Terrain, Tile, UprightDoor,
-};
+use mapgen_core::tiles::{Brush, Decor, DoorBrush, Props, SurfaceBrush, Terrain, UprightDoor};
 use mapgen_core::{Error, Ratio, Result, Warning};
 
 use super::guess;
@@ -24,10 +22,13 @@ pub(super) fn built_in_theme() -> Result<Gd<MapGenTheme>> {
     try_load(&path).map_err(|_| Error::setting("The layer's tile_set", "empty", demand()))
 }
 
+/// The built-in theme, if this is its TileSet.
 pub(super) fn built_in_theme_for(tile_set: &Gd<TileSet>) -> Result<Option<Gd<MapGenTheme>>> {
-    (tile_set.get_path() == addon_file(BUILT_IN_TILE_SET).as_str())
-        .then(built_in_theme)
-        .transpose()
+    if tile_set.get_path() == addon_file(BUILT_IN_TILE_SET).as_str() {
+        built_in_theme().map(Some)
+    } else {
+        Ok(None)
+    }
 }
 
 /// One of a theme's brushes.
@@ -83,14 +84,15 @@ pub(super) fn warnings_of_empty_brushes(
     theme: &Gd<MapGenTheme>,
     read: &PropertyReader,
 ) -> Vec<Warning> {
-    let is_empty =
-        |role: &BrushRole| (role.brush_in)(&theme.bind()).is_some() && role.brush(theme).is_none();
-    let empty = [FLOOR, WALL, DOOR, OPEN_DOOR, LOCKED_DOOR, DECOR]
-        .into_iter()
-        .filter(is_empty);
-    empty
-        .map(|role| Warning::EmptyBrush(read.title_of(&format!("{} brush", role.name))))
-        .collect()
+    let mut warnings = Vec::new();
+    for role in [FLOOR, WALL, DOOR, OPEN_DOOR, LOCKED_DOOR, DECOR] {
+        let is_set = (role.brush_in)(&theme.bind()).is_some();
+        if is_set && role.brush(theme).is_none() {
+            let title = read.title_of(&format!("{} brush", role.name));
+            warnings.push(Warning::EmptyBrush(title));
+        }
+    }
+    warnings
 }
 
 pub(super) struct BrushReader<'a> {
@@ -101,32 +103,48 @@ pub(super) struct BrushReader<'a> {
     pub warnings: &'a mut Vec<Warning>,
 }
 
-impl BrushReader<'_> {
+impl<'a> BrushReader<'a> {
+    /// A reader whose brushes all pick from one TileSet.
+    pub(super) fn with_tile_set(
+        theme: Option<&'a Gd<MapGenTheme>>,
+        tile_set: &Gd<TileSet>,
+        read: &'a PropertyReader,
+        warnings: &'a mut Vec<Warning>,
+    ) -> Self {
+        Self {
+            theme,
+            tiles: std::array::from_fn(|_| TileSetReader(tile_set.clone())),
+            read,
+            warnings,
+        }
+    }
+
     pub(super) fn floor_and_wall(&mut self) -> Result<[SurfaceBrush; 2]> {
         let given = [self.spec(self.theme, FLOOR)?, self.spec(self.theme, WALL)?];
         if let Some(brushes) = self.one_dual_grid(&given)? {
             return Ok(brushes);
         }
-        match self.with_guesses(given)? {
-            [
-                BrushSpec::Terrain {
-                    set,
-                    terrain: floor,
-                },
-                BrushSpec::Terrain {
-                    set: wall_set,
-                    terrain: wall,
-                },
-            ] if set == wall_set && self.share_a_tile_set() => {
-                let [floors, walls] = self.tiles[FLOOR.layer].terrain_set(set)?.pair(floor, wall);
-                let terrains = [
-                    self.checked(floors, set, floor, FLOOR)?,
-                    self.checked(walls, set, wall, WALL)?,
-                ];
-                Ok(terrains.map(|terrain| SurfaceBrush::Cells(Brush::Terrain(terrain))))
-            }
-            [floor, wall] => Ok([self.surface(floor, FLOOR)?, self.surface(wall, WALL)?]),
+        let [floor, wall] = self.with_guesses(given)?;
+        // Two terrains of one set are matched together, since their tiles may show each other.
+        if let BrushSpec::Terrain {
+            set,
+            terrain: floor,
+        } = floor
+            && let BrushSpec::Terrain {
+                set: wall_set,
+                terrain: wall,
+            } = wall
+            && set == wall_set
+            && self.share_a_tile_set()
+        {
+            let [floors, walls] = self.tiles[FLOOR.layer].terrain_set(set)?.pair(floor, wall);
+            let terrains = [
+                self.checked(floors, set, floor, FLOOR)?,
+                self.checked(walls, set, wall, WALL)?,
+            ];
+            return Ok(terrains.map(|terrain| SurfaceBrush::Cells(Brush::Terrain(terrain))));
         }
+        Ok([self.surface(floor, FLOOR)?, self.surface(wall, WALL)?])
     }
 
     /// For closed, open and locked doors.
@@ -152,9 +170,8 @@ impl BrushReader<'_> {
             Some(BrushSpec::Patterns(patterns)) => Props::Patterns(patterns),
             Some(spec) => Props::Tiles(self.for_cells(spec, DECOR)?),
         };
-        Ok(Some(Decor::new(props, density, |tile| {
-            self.tiles[DECOR.layer].footprint(tile)
-        })))
+        let footprint_of = |tile| self.tiles[DECOR.layer].footprint(tile);
+        Ok(Some(Decor::new(props, density, footprint_of)))
     }
 
     fn door(&mut self, role: BrushRole) -> Result<Option<DoorBrush>> {
@@ -164,7 +181,8 @@ impl BrushReader<'_> {
         self.turnable(&resource, role).map(Some)
     }
 
-    /// A feature's brush, for a reader whose three TileSets are all the feature's. Only a bridge is ever turned.
+    /// A feature's brush, for a reader whose three TileSets are all the feature's. Only a bridge is
+    /// ever turned.
     pub(super) fn feature(
         &mut self,
         resource: &Gd<MapGenBrush>,
@@ -177,27 +195,20 @@ impl BrushReader<'_> {
         if is_bridge {
             return self.turnable(resource, role);
         }
-        let brush = self.for_cells(
-            resource
-                .bind()
-                .read(&self.tiles[role.layer], self.read, role.name)?,
-            role,
-        )?;
+        let spec = self.read_brush(resource, role)?;
         Ok(DoorBrush {
-            brush,
+            brush: self.for_cells(spec, role)?,
             upright: UprightDoor::Same,
         })
     }
 
+    /// A brush for a door or a bridge, which may lie in either direction.
     fn turnable(&mut self, resource: &Gd<MapGenBrush>, role: BrushRole) -> Result<DoorBrush> {
-        let tiles = self.tiles[role.layer].clone();
-        let brush = self.for_cells(resource.bind().read(&tiles, self.read, role.name)?, role)?;
-        let upright = match (
-            resource
-                .bind()
-                .side_variants(&tiles, self.read, role.name)?,
-            &brush,
-        ) {
+        let spec = self.read_brush(resource, role)?;
+        let brush = self.for_cells(spec, role)?;
+        let tiles = &self.tiles[role.layer];
+        let side_variants = resource.bind().side_variants(tiles, self.read, role.name)?;
+        let upright = match (side_variants, &brush) {
             (Some(variants), _) => UprightDoor::Own(variants),
             (_, Brush::Terrain(_)) => UprightDoor::Same,
             // Older versions read a scene tile's transform bits as a part of its id.
@@ -214,21 +225,24 @@ impl BrushReader<'_> {
 
     /// The theme or, with none, the built-in one if the layer for this role has its TileSet.
     fn theme_for(&self, role: BrushRole) -> Result<Option<Gd<MapGenTheme>>> {
-        self.theme.map_or_else(
-            || built_in_theme_for(&self.tiles[role.layer].0),
-            |theme| Ok(Some(theme.clone())),
-        )
+        match self.theme {
+            Some(theme) => Ok(Some(theme.clone())),
+            None => built_in_theme_for(&self.tiles[role.layer].0),
+        }
     }
 
+    /// `None` if there is no theme, or it has no brush for this role.
     fn spec(&self, theme: Option<&Gd<MapGenTheme>>, role: BrushRole) -> Result<Option<BrushSpec>> {
-        let brush = theme.and_then(|theme| role.brush(theme));
+        match theme.and_then(|theme| role.brush(theme)) {
+            Some(brush) => self.read_brush(&brush, role).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn read_brush(&self, brush: &Gd<MapGenBrush>, role: BrushRole) -> Result<BrushSpec> {
         brush
-            .map(|brush| {
-                brush
-                    .bind()
-                    .read(&self.tiles[role.layer], self.read, role.name)
-            })
-            .transpose()
+            .bind()
+            .read(&self.tiles[role.layer], self.read, role.name)
     }
 
     /// The brushes, if a single dual grid has the tiles of both floor and wall.
@@ -265,51 +279,73 @@ impl BrushReader<'_> {
 
     /// Floor and wall, with a guess for each that has no brush.
     fn with_guesses(&mut self, given: [Option<BrushSpec>; 2]) -> Result<[BrushSpec; 2]> {
-        let known = |spec: Option<BrushSpec>,
-                     role: BrushRole,
-                     words,
-                     others|
-         -> Result<Option<BrushSpec>> {
-            let tiles = &self.tiles[role.layer];
-            let built_in = if spec.is_none() {
-                self.spec(built_in_theme_for(&tiles.0)?.as_ref(), role)?
-            } else {
-                spec
-            };
-            Ok(built_in.or_else(|| guess::named_terrain(tiles, words, others)))
-        };
-        let [floor, wall] = given;
-        let floor = known(floor, FLOOR, FLOOR_WORDS, WALL_WORDS)?;
-        let wall = known(wall, WALL, WALL_WORDS, FLOOR_WORDS)?;
+        let [mut floor, mut wall] = given;
+        if floor.is_none() {
+            floor = self.known_brush(FLOOR, FLOOR_WORDS, WALL_WORDS)?;
+        }
+        if wall.is_none() {
+            wall = self.known_brush(WALL, WALL_WORDS, FLOOR_WORDS)?;
+        }
 
         let mut doubts = Vec::new();
-        let mut guess = |role: BrushRole, other: Option<&BrushSpec>| {
-            let tiles = &self.tiles[role.layer];
-            let taken = other
-                .filter(|_| self.share_a_tile_set())
-                .map(|other| other.tiles(tiles));
-            let demand = "the TileSet has no tile to spare for it. Add a tile to the TileSet, or set the brush";
-            let found =
-                guess::single_tile(tiles, role.layer == WALL.layer, &taken.unwrap_or_default());
-            let (tile, is_doubtful) =
-                found.ok_or_else(|| self.read.error(role.name, "not set", demand))?;
-            let Tile {
-                source,
-                atlas: [x, y],
-                ..
-            } = tile;
-            doubts.extend(
-                is_doubtful.then(|| format!("tile ({x}, {y}) of source {source} as {}", role.name)),
-            );
-            Ok::<_, Error>(guess::brush_of(tile))
+        let floor = match floor {
+            Some(floor) => floor,
+            None => self.guess_tile(FLOOR, wall.as_ref(), &mut doubts)?,
         };
-        let floor = floor.map_or_else(|| guess(FLOOR, wall.as_ref()), Ok)?;
-        let wall = wall.map_or_else(|| guess(WALL, Some(&floor)), Ok)?;
-        self.warnings
-            .extend((!doubts.is_empty()).then(|| Warning::GuessedTiles(doubts.join(" and "))));
+        let wall = match wall {
+            Some(wall) => wall,
+            None => self.guess_tile(WALL, Some(&floor), &mut doubts)?,
+        };
+        if !doubts.is_empty() {
+            self.warnings
+                .push(Warning::GuessedTiles(doubts.join(" and ")));
+        }
         Ok([floor, wall])
     }
 
+    /// The built-in theme's brush if the layer has its TileSet, or else a terrain that is named
+    /// with one of `words` and none of `others`.
+    fn known_brush(
+        &self,
+        role: BrushRole,
+        words: &[&str],
+        others: &[&str],
+    ) -> Result<Option<BrushSpec>> {
+        let tiles = &self.tiles[role.layer];
+        let built_in = self.spec(built_in_theme_for(&tiles.0)?.as_ref(), role)?;
+        Ok(built_in.or_else(|| guess::named_terrain(tiles, words, others)))
+    }
+
+    /// A brush of one tile, which the `other` brush of floor and wall does not use if that can be
+    /// helped. A doubtful guess is described in `doubts`.
+    fn guess_tile(
+        &self,
+        role: BrushRole,
+        other: Option<&BrushSpec>,
+        doubts: &mut Vec<String>,
+    ) -> Result<BrushSpec> {
+        let tiles = &self.tiles[role.layer];
+        let taken = match other {
+            Some(other) if self.share_a_tile_set() => other.tiles(tiles),
+            _ => Vec::new(),
+        };
+        let is_wall = role.layer == WALL.layer;
+        let Some((tile, is_doubtful)) = guess::single_tile(tiles, is_wall, &taken) else {
+            let demand = "the TileSet has no tile to spare for it. \
+                          Add a tile to the TileSet, or set the brush";
+            return Err(self.read.error(role.name, "not set", demand));
+        };
+        if is_doubtful {
+            let [x, y] = tile.atlas;
+            doubts.push(format!(
+                "tile ({x}, {y}) of source {} as {}",
+                tile.source, role.name
+            ));
+        }
+        Ok(guess::brush_of(tile))
+    }
+
+    /// Whether floor and walls pick from the same TileSet.
     fn share_a_tile_set(&self) -> bool {
         self.tiles[FLOOR.layer] == self.tiles[WALL.layer]
     }
@@ -328,9 +364,8 @@ impl BrushReader<'_> {
     /// A brush that gives each cell one tile.
     fn for_cells(&mut self, spec: BrushSpec, role: BrushRole) -> Result<Brush> {
         let refuse = |mode, demand| {
-            Err(self
-                .read
-                .error(&format!("{}.mode", role.name), mode, demand))
+            let property = format!("{}.mode", role.name);
+            Err(self.read.error(&property, mode, demand))
         };
         match spec {
             BrushSpec::Ready(brush) => Ok(brush),
@@ -350,6 +385,7 @@ impl BrushReader<'_> {
         }
     }
 
+    /// Refuses a terrain that no tile has, and warns of one that lacks tiles for some patterns.
     fn checked(
         &mut self,
         matched: Option<Terrain>,
@@ -361,11 +397,10 @@ impl BrushReader<'_> {
         let demand = "no tile has that terrain. Paint it on some tiles in the TileSet";
         let property = format!("{}.terrain", role.name);
         let matched = matched.ok_or_else(|| self.read.error(&property, &name, demand))?;
-        self.warnings.extend(
-            matched
-                .shortfall()
-                .map(|shortfall| Warning::IncompleteTerrain { name, shortfall }),
-        );
+        if let Some(shortfall) = matched.shortfall() {
+            self.warnings
+                .push(Warning::IncompleteTerrain { name, shortfall });
+        }
         Ok(matched)
     }
 }

@@ -1,4 +1,5 @@
-//! Gives each theme doors and locks that can be seen: its brushes', its example's, or else the addon's own.
+//! Gives each theme doors and locks that can be seen: its brushes', its example's, or else the
+//! addon's own.
 
 use godot::classes::TileSet;
 use godot::prelude::*;
@@ -10,13 +11,14 @@ use mapgen_core::{Error, Result};
 
 use super::door_scenes;
 use crate::engine::addon_file;
-use crate::resources::{ExampleLook, TileSetReader};
+use crate::resources::{ExampleLayer, ExampleLook, TileSetReader};
 use crate::view::ResolvedThemes;
 use crate::view::layers::layer_spec::{ExtraLayer, LayerSpec};
 
 const STAND_IN_TILE_SET: &str = "themes/door_tiles.tres";
 
-/// The columns of the stand-ins. The second row has them for walls that run from top to bottom.
+/// The addon's own door tiles, by their column in its atlas. The second row has the door and the
+/// lock for walls that run from top to bottom.
 #[derive(Clone, Copy, PartialEq)]
 enum StandIn {
     Door,
@@ -33,10 +35,11 @@ impl ResolvedThemes {
         over_walls: &LayerSpec,
     ) -> Result<()> {
         // A game that spawns its own doors wants no others beneath them.
-        if doors.closed.is_empty() && !self.has_door_spawns {
-            doors.closed = look
-                .map(|look| self.doors_of_example(look, over_walls))
-                .unwrap_or_default();
+        if doors.closed.is_empty()
+            && !self.has_door_spawns
+            && let Some(look) = look
+        {
+            doors.closed = self.doors_of_example(look, over_walls);
         }
         if doors.locked.is_empty() {
             let kind = if doors.closed.is_empty() {
@@ -59,44 +62,48 @@ impl ResolvedThemes {
         };
         let mut parts = Vec::new();
         for direction in [WallDirection::LeftToRight, WallDirection::TopToBottom] {
-            let only_in = Some(direction);
-            match door_scenes::door_for(drawn, direction) {
-                Some((Door::Tiles(tiles), is_turned)) if door_scenes::is_one_cell(tiles) => {
-                    for &(_, (source, tile)) in tiles {
-                        let source = &look.scene.layers[source];
-                        let layer = self.door_layer(
-                            &format!("{}Doors", source.name),
-                            &source.tiles.tile_set,
-                            over_walls,
-                        );
-                        let can_turn = TileSetReader(source.tiles.tile_set.clone()).can_turn(tile);
-                        let tile = if is_turned && can_turn {
-                            self.tiler.tile_grid.quarter_turned(tile)
-                        } else {
-                            tile
-                        };
-                        parts.push(DoorPart {
-                            layer,
-                            tiles: DoorTiles::Brush(one_tile(tile, tile)),
-                            only_in,
-                        });
-                    }
-                }
-                Some(_) => {
-                    let tile_set = look
-                        .door_scenes
-                        .get_or_init(|| door_scenes::tile_set(&look.scene, drawn));
-                    let layer = self.door_layer("DoorScenes", tile_set, over_walls);
+            let Some((door, is_turned)) = door_scenes::door_for(drawn, direction) else {
+                continue;
+            };
+            if let Door::Tiles(tiles) = door
+                && door_scenes::is_one_cell(tiles)
+            {
+                for &(_, (source, tile)) in tiles {
+                    let source = &look.scene.layers[source];
+                    let part = self.door_of_tile(source, tile, is_turned, over_walls);
                     parts.push(DoorPart {
-                        layer,
-                        tiles: DoorTiles::Fitted(door_scenes::tiles_for(direction)),
-                        only_in,
+                        only_in: Some(direction),
+                        ..part
                     });
                 }
-                None => {}
+            } else {
+                let tile_set = look
+                    .door_scenes
+                    .get_or_init(|| door_scenes::tile_set(&look.scene, drawn));
+                parts.push(DoorPart {
+                    layer: self.door_layer("DoorScenes", tile_set, over_walls),
+                    tiles: DoorTiles::Fitted(door_scenes::tiles_for(direction)),
+                    only_in: Some(direction),
+                });
             }
         }
         parts
+    }
+
+    /// One tile of a door that the example has on its layer `source`.
+    fn door_of_tile(
+        &mut self,
+        source: &ExampleLayer,
+        mut tile: Tile,
+        is_turned: bool,
+        over_walls: &LayerSpec,
+    ) -> DoorPart {
+        let tile_set = &source.tiles.tile_set;
+        let layer = self.door_layer(&format!("{}Doors", source.name), tile_set, over_walls);
+        if is_turned && TileSetReader(tile_set.clone()).can_turn(tile) {
+            tile = self.tiler.tile_grid.quarter_turned(tile);
+        }
+        DoorPart::brush(layer, one_tile(tile, tile))
     }
 
     fn stand_in(&mut self, kind: StandIn, over_walls: &LayerSpec) -> Result<DoorPart> {
@@ -108,15 +115,21 @@ impl ResolvedThemes {
         };
         let tile_set =
             try_load(&path).map_err(|_| Error::setting("The theme's door", "not set", demand()))?;
-        let tile = |row: u16| Tile {
+        let tile_in_row = |row: u16| Tile {
             source: 0,
             atlas: [kind as u16, row],
             alternative: 0,
         };
-        let brush = one_tile(tile(0), tile(u16::from(kind != StandIn::Padlock)));
+        let side_row = if kind == StandIn::Padlock { 0 } else { 1 };
+        let brush = one_tile(tile_in_row(0), tile_in_row(side_row));
         let mut spec = door_spec("StandInDoors", &tile_set, over_walls);
         if let Some(extra) = &mut spec.extra {
-            extra.square_on = Some(self.tiler.tile_grid).filter(|&grid| grid != TileGrid::Square);
+            let grid = self.tiler.tile_grid;
+            extra.square_on = if grid == TileGrid::Square {
+                None
+            } else {
+                Some(grid)
+            };
             // A door scene is a child of its layer, and must not cover the padlock.
             extra
                 .properties
@@ -130,7 +143,21 @@ impl ResolvedThemes {
     }
 }
 
-/// An example's doors mostly collide, and a map's can be walked through.
+/// The doors that the theme's brushes for closed, open and locked doors paint on `layer`.
+pub(super) fn doors_of(brushes: [Option<DoorBrush>; 3], layer: usize) -> Doors {
+    let [closed, open, locked] = brushes.map(|brush| match brush {
+        Some(brush) => vec![DoorPart::brush(layer, brush)],
+        None => Vec::new(),
+    });
+    Doors {
+        closed,
+        open,
+        locked,
+    }
+}
+
+/// A layer for doors has no collision. The doors of most examples collide, but a body must be able
+/// to walk through those of a map.
 fn door_spec(name: &str, tile_set: &Gd<TileSet>, over_walls: &LayerSpec) -> LayerSpec {
     let extra = ExtraLayer {
         name: name.into(),

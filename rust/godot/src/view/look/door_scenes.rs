@@ -1,4 +1,5 @@
-//! Makes scene tiles of an example's door that is a node or several cells, fitted to doorways of each width.
+//! Turns an example's door into scene tiles, one for each width of doorway. That is needed if the
+//! door is a node, or covers several cells.
 
 use godot::classes::{TileMapLayer, TileSet, TileSetScenesCollectionSource};
 use godot::prelude::*;
@@ -17,15 +18,18 @@ struct Drawing {
     area: Rect2,
 }
 
-/// The door for walls of one direction, and whether it was drawn for the other.
+/// The door for walls of one direction. Also returns whether it must be turned, because the example
+/// has one only for the other direction.
 pub(super) fn door_for(look: &DoorLook, direction: WallDirection) -> Option<(&Door, bool)> {
     let (own, other) = match direction {
         WallDirection::LeftToRight => (&look.front, &look.side),
         WallDirection::TopToBottom => (&look.side, &look.front),
     };
-    own.as_ref()
-        .map(|door| (door, false))
-        .or(other.as_ref().map(|door| (door, true)))
+    match (own, other) {
+        (Some(door), _) => Some((door, false)),
+        (None, Some(door)) => Some((door, true)),
+        (None, None) => None,
+    }
 }
 
 /// The tile of [`tile_set`] for each width of a doorway.
@@ -33,6 +37,7 @@ pub(super) fn tiles_for(direction: WallDirection) -> [Tile; WIDEST_DOORWAY] {
     std::array::from_fn(|index| to_tile(direction as i32, Vector2i::ZERO, index as i32 + 1))
 }
 
+/// A scene collection for each direction of wall, in which a scene's id is its doorway's width.
 pub(super) fn tile_set(scene: &ExampleScene, look: &DoorLook) -> Gd<TileSet> {
     let mut tile_set = grid_like(&scene.grid);
     for direction in [WallDirection::LeftToRight, WallDirection::TopToBottom] {
@@ -64,39 +69,42 @@ impl Drawing {
     fn of(scene: &ExampleScene, door: &Door) -> Option<Self> {
         match door {
             Door::Tiles(tiles) => Some(Self::of_tiles(scene, tiles)),
-            Door::Node(index) => {
-                let found = &scene.nodes[*index];
-                let root = instantiate_without_scripts(&scene.packed)?;
-                let mut holder = Node2D::new_alloc();
-                if let Some(mut node) = root.get_node_or_null(&found.path) {
-                    let own = node
-                        .get("transform")
-                        .try_to()
-                        .unwrap_or(Transform2D::IDENTITY);
-                    holder.set_transform(found.transform * own.affine_inverse());
-                    node.reparent_ex(&holder)
-                        .keep_global_transform(false)
-                        .done();
-                }
-                root.free();
-                Some(Self {
-                    node: holder,
-                    area: found.area,
-                })
-            }
+            Door::Node(index) => Self::of_node(scene, *index),
         }
+    }
+
+    /// Takes one of the example's `nodes` out of a new instance of its scene.
+    fn of_node(scene: &ExampleScene, index: usize) -> Option<Self> {
+        let found = &scene.nodes[index];
+        let root = instantiate_without_scripts(&scene.packed)?;
+        let mut holder = Node2D::new_alloc();
+        if let Some(mut node) = root.get_node_or_null(&found.path) {
+            let own = node
+                .get("transform")
+                .try_to()
+                .unwrap_or(Transform2D::IDENTITY);
+            holder.set_transform(found.transform * own.affine_inverse());
+            node.reparent_ex(&holder)
+                .keep_global_transform(false)
+                .done();
+        }
+        root.free();
+        Some(Self {
+            node: holder,
+            area: found.area,
+        })
     }
 
     fn of_tiles(scene: &ExampleScene, tiles: &[(Cell, LayerTile)]) -> Self {
         let mut holder = Node2D::new_alloc();
         let size = scene.grid.get_tile_size().to_vector2();
         let mut middles = Vec::new();
-        for (index, source) in scene
-            .layers
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| tiles.iter().any(|(_, tile)| tile.0 == *index))
-        {
+        for (index, source) in scene.layers.iter().enumerate() {
+            let is_on_layer = |&&(_, (layer, _)): &&(Cell, LayerTile)| layer == index;
+            let own_tiles: Vec<_> = tiles.iter().filter(is_on_layer).collect();
+            if own_tiles.is_empty() {
+                continue;
+            }
             let mut layer = TileMapLayer::new_alloc();
             let scale = size / source.tiles.tile_set.get_tile_size().to_vector2();
             layer.set_name(&source.name);
@@ -104,7 +112,7 @@ impl Drawing {
             layer.set_scale(scale);
             layer.set_collision_enabled(false);
             layer.set_navigation_enabled(false);
-            for &(cell, (_, tile)) in tiles.iter().filter(|(_, tile)| tile.0 == index) {
+            for &(cell, (_, tile)) in own_tiles {
                 let coords = scene.tile_grid.to_layer(cell);
                 put_tile(&mut layer, coords, tile);
                 middles.push(layer.map_to_local(to_vector(coords)) * scale);
@@ -121,7 +129,8 @@ impl Drawing {
         }
     }
 
-    /// As many copies as fill a doorway of `width` cells, whose first cell has its middle at the origin.
+    /// As many copies as fill a doorway of `width` cells, whose first cell has its middle at the
+    /// origin.
     fn fitted(
         &self,
         scene: &ExampleScene,
@@ -138,27 +147,27 @@ impl Drawing {
         };
         let area = turn * self.area;
         let is_upright = direction == WallDirection::TopToBottom;
+        // From one cell of the doorway to the next.
         let step = match (is_square, is_upright) {
             (true, false) => Vector2::new(cell.x, 0.0),
             (true, true) => Vector2::new(0.0, cell.y),
             (false, false) => cell / 2.0,
             (false, true) => Vector2::new(-cell.x, cell.y) / 2.0,
         };
-        let cells = if is_square && is_upright {
+        // Widths are in cells along the wall. Each copy is scaled to cover `span` of them.
+        let drawn_width = if is_square && is_upright {
             area.size.y / cell.y
         } else {
             area.size.x / cell.x
         };
-        let own_width = cells.round().max(1.0);
+        let own_width = drawn_width.round().max(1.0);
         let copies = (width as f32 / own_width).round().max(1.0);
         let span = width as f32 / copies;
         let mut scale = Vector2::splat((span / own_width).min(1.0));
-        if is_square {
-            scale[if is_upright {
-                Vector2Axis::Y
-            } else {
-                Vector2Axis::X
-            }] = span / own_width;
+        if is_square && is_upright {
+            scale.y = span / own_width;
+        } else if is_square {
+            scale.x = span / own_width;
         }
         // A door that is taller than its cell stands on it.
         let lift = if is_square && is_upright {

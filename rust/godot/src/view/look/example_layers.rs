@@ -1,4 +1,5 @@
-//! Gives `themes` the layers for an example to paint on: the generator's own, or extra ones like the example's.
+//! Describes the extra layers of a theme with an example: copies of the example's layers, and
+//! layers over those.
 
 use godot::classes::{RenderingServer, TileSet};
 use godot::prelude::*;
@@ -44,19 +45,19 @@ pub(super) fn on_top(
         .map(|layer| layer.z_index)
         .max()
         .unwrap_or(0);
-    let below = scene
-        .layers
-        .last()
-        .filter(|_| !last.is_extra())
-        .map_or(0, |host| host.z_index);
+    // A z-index counts from the host's. Where the game's own layers are used, the host is the last
+    // of them.
+    let host_z_index = if last.is_extra() {
+        0
+    } else {
+        scene.layers.last().map_or(0, |layer| layer.z_index)
+    };
     let is_y_sorted = scene
         .layers
         .iter()
         .any(|layer| layer.is_y_sorted && layer.z_index == highest);
-    last.child(
-        tile_set,
-        ordered(ExtraLayer::named(name), highest - below, is_y_sorted),
-    )
+    let extra = ordered(ExtraLayer::named(name), highest - host_z_index, is_y_sorted);
+    last.child(tile_set, extra)
 }
 
 fn ordered(layer: ExtraLayer, z_index: i32, is_y_sorted: bool) -> ExtraLayer {

@@ -1,10 +1,13 @@
 //! Reads a generator's themes and features into the core's `Tiler`, and the layers that it needs.
 
+pub(super) mod base_layers;
 mod blockers;
+mod brush_palette;
 mod brushes;
 mod door_layers;
 mod door_scenes;
 mod example_layers;
+mod example_palette;
 mod feature_layers;
 mod guess;
 pub(super) mod themes;

@@ -1,4 +1,5 @@
-//! Shows the cells of one map as tiles. It is told how much to do at a time, and knows no instances.
+//! Shows the cells of one map as tiles. It is told how much to do at a time, and knows no
+//! instances.
 
 mod partial;
 
@@ -16,16 +17,17 @@ use super::placed_rooms::PlacedRooms;
 use super::{Geometry, LayerSpec, MapAssets, Subject};
 use partial::ShownBlocks;
 
-/// The tiles of a map of so many cells are not counted against the engine's limits.
+/// The tiles of a map of up to this many cells are not counted against the engine's limits.
 const MOST_CELLS_UNCOUNTED: i64 = 128 * 128;
-/// Clearing so many blocks of tiles at once takes about as long as painting one.
+/// Clearing this many blocks of tiles at once takes about as long as painting one.
 const BLOCKS_CLEARED_AT_ONCE: usize = 8;
 
-/// Scene tiles run the game's code whenever the layers are updated, so no borrow is held across that.
+/// Scene tiles run the game's code whenever the layers are updated, so no borrow is held across
+/// that.
 pub(crate) struct TileSurface {
     subject: Subject,
     assets: Rc<MapAssets>,
-    /// Where these show their own tiles, the theme paints none.
+    /// Where these rooms show their own tiles, the theme paints none.
     painted_rooms: Rc<PlacedRooms>,
     /// The cells that may get a tile.
     area: Rect,
@@ -62,8 +64,9 @@ impl TileSurface {
             unpainted.add(blocks.covering(bounds).cells(), blocks, first);
         }
         let is_counted = subject.map().is_none() || area.area() > MOST_CELLS_UNCOUNTED;
+        let costs = is_counted.then(|| assets.costs.clone());
         Self {
-            writer: TileWriter::new(specs, blocks, is_counted.then(|| assets.costs.clone())),
+            writer: TileWriter::new(specs, blocks, costs),
             subject,
             assets,
             painted_rooms,
@@ -83,7 +86,7 @@ impl TileSurface {
         self.writer.specs.iter().any(LayerSpec::is_extra)
     }
 
-    /// Passes on to the internal layers what the game has changed on its own.
+    /// Passes on to the internal layers what the game has changed on its own layers.
     pub(crate) fn follow_layers(&self) {
         self.writer.follow_hosts();
     }
@@ -100,7 +103,7 @@ impl TileSurface {
         self.writer.tiles_painted()
     }
 
-    /// No new block will be begun. Returns whether that leaves any out.
+    /// No new block will be begun. Returns whether any block stays unpainted because of that.
     pub(crate) fn stop_spreading(&self) -> bool {
         !self.unpainted.borrow_mut().take_ahead().is_empty()
     }
@@ -122,25 +125,26 @@ impl TileSurface {
     /// Empties the layers, which show this map from now on. Returns false if that has been done, or
     /// never will be.
     pub(super) fn claim(&self) -> bool {
-        if !self.may_claim.replace(false) {
+        if !self.may_claim.get() {
             return false;
         }
+        self.may_claim.set(false);
         let is_large =
             self.writer.blocks == Blocks::SQUARE && self.blocks_to_paint() > MOST_SMALL_QUADRANTS;
         self.writer.claim(is_large);
         true
     }
 
-    /// Paints freshly claimed layers with one write each. It is allowed while the scene tree cannot change.
+    /// Paints freshly claimed layers with one write each. It is allowed while the scene tree cannot
+    /// change.
     pub(super) fn paint_at_once(&self) {
         let mut blocks = self.unpainted.borrow_mut().take_ahead();
         blocks.sort_unstable();
         self.read(|cells| {
-            self.writer.fill(
-                blocks
-                    .into_iter()
-                    .map(|block| self.block_tiles(cells, block)),
-            )
+            let tiles = blocks
+                .into_iter()
+                .map(|block| self.block_tiles(cells, block));
+            self.writer.fill(tiles);
         });
     }
 
@@ -195,14 +199,14 @@ impl TileSurface {
     pub(super) fn affected_by(&self, edited: impl Iterator<Item = Cell>) -> BTreeSet<Cell> {
         let origin = self.subject.origin();
         let near = self.area.moved(origin).grown(self.tiler().margin());
-        let affected = |cell| {
+        let area_around = |cell| {
             self.tiler()
                 .affected_by(cell - origin)
                 .intersection(self.area)
         };
         let areas: BTreeSet<Rect> = edited
             .filter(|&cell| near.contains(cell))
-            .map(affected)
+            .map(area_around)
             .collect();
         areas.into_iter().flat_map(Rect::cells).collect()
     }

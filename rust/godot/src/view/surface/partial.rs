@@ -7,7 +7,8 @@ use mapgen_core::tiles::schedule::BLOCK;
 
 use super::TileSurface;
 
-/// Blocks are squares of the layers. On isometric tiles, those are not squares of the map.
+/// The blocks that a partial surface shows. A block is a square in the layers' coordinates, which
+/// on isometric tiles is not a square of the map.
 #[derive(Default)]
 pub(super) struct ShownBlocks {
     wanted: BTreeSet<Cell>,
@@ -35,11 +36,8 @@ impl TileSurface {
             self.writer.refund(block);
         }
         let blocks = self.writer.blocks;
-        unpainted.add(
-            new,
-            blocks,
-            blocks.at(self.tiler().tile_grid.to_layer(viewer)),
-        );
+        let first = blocks.at(self.tiler().tile_grid.to_layer(viewer));
+        unpainted.add(new, blocks, first);
     }
 
     /// Paints what is still to be painted of `area`, on all layers. Returns whether there was any.
