@@ -1,5 +1,5 @@
 extends "res://support/streamer_case.gd"
-## What a script can do alike with a generator's map and with a streamer's world. Each test runs on both.
+## What a script can do alike with a map and with an endless world. Each test runs on both.
 
 ## It lies across the corner of four chunks.
 const HALL := Rect2i(SIZE - 4, SIZE - 2, 8, 4)

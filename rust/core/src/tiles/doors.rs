@@ -73,6 +73,7 @@ impl Doors {
         let is_fitted = self
             .closed
             .iter()
+            .chain(&self.open)
             .chain(&self.locked)
             .any(|part| matches!(part.tiles, DoorTiles::Fitted(_)));
         if is_fitted { WIDEST_DOORWAY as i32 } else { 1 }

@@ -125,8 +125,8 @@ impl EachFrame for MapGenRoomTracker {
 
 impl MapGenRoomTracker {
     fn follow_map(this: Gd<Self>) -> Option<()> {
-        let left = Self::update(&this, Self::adopt_new_view);
-        this.signals().room_exited().emit(&left?);
+        let left = Self::update(&this, Self::adopt_new_view)?;
+        this.signals().room_exited().emit(&left);
         Some(())
     }
 
