@@ -7,10 +7,12 @@ use mapgen_core::grid::Cell;
 use mapgen_core::search::{SideSteps, distance_map};
 use mapgen_core::{Error, Level, Map, Result, Save};
 
-use super::{GeneratedLock, GeneratedMap, HoldsLevel, cells_or_error, level_methods, save_of};
+use super::{
+    EditsLevel, GeneratedLock, GeneratedMap, ReadsLevel, cells_or_error, level_methods, save_of,
+};
 use crate::engine::{OptionalArray, to_cell, to_code};
 
-level_methods!(GeneratedMap);
+level_methods!(GeneratedMap, #[func], (&self), self);
 
 #[godot_api(secondary)]
 impl GeneratedMap {
@@ -25,14 +27,14 @@ impl GeneratedMap {
     /// Turns a lock's doors into ordinary closed ones.
     #[func(gd_self)]
     fn unlock(this: Gd<Self>, lock_id: i64) -> Code {
-        Self::edit(&this, |level| level.unlock(lock_id))
+        Self::edit(this, |level| level.unlock(lock_id))
     }
 
     /// Shuts every way into a room, or opens them again. The ways look, collide and answer as
     /// locked doors, whether or not they had doors. Doors and locks are then as they were before.
     #[func(gd_self)]
     fn set_room_sealed(this: Gd<Self>, room_id: i64, sealed: bool) -> Code {
-        Self::edit(&this, |level| level.set_room_sealed(room_id, sealed))
+        Self::edit(this, |level| level.set_room_sealed(room_id, sealed))
     }
 
     /// Whether [method set_room_sealed] has shut the room.
@@ -87,11 +89,14 @@ impl GeneratedMap {
 
     /// Changes the map, and tells the generator that shows it.
     pub(crate) fn change(
-        this: &Gd<Self>,
+        this: &mut Gd<Self>,
         change: impl FnOnce(&mut Level<Map>) -> Result<()>,
     ) -> Result<()> {
-        let (result, changes) = this.clone().bind_mut().map.track(change);
-        let listener = this.bind().listener.clone();
+        let mut own = this.bind_mut();
+        let (result, changes) = own.map.track(change);
+        let listener = own.listener.clone();
+        // The listener reads the map.
+        drop(own);
         if let Some(listener) = listener {
             listener(&changes);
         }
@@ -99,25 +104,27 @@ impl GeneratedMap {
     }
 }
 
-impl HoldsLevel for GeneratedMap {
+impl ReadsLevel for GeneratedMap {
     type Pieces = Map;
 
-    fn read<T: Default>(this: &Gd<Self>, question: impl FnOnce(&Level<Map>) -> T) -> T {
-        question(&this.bind().map)
+    fn read<T: Default>(&self, question: impl FnOnce(&Level<Map>) -> T) -> T {
+        question(&self.map)
     }
 
-    fn read_cell<T>(
-        this: &Gd<Self>,
-        cell: Vector2i,
-        question: impl FnOnce(&Map, Cell) -> T,
-    ) -> Option<T> {
-        let map = &this.bind().map;
+    fn read_cell<T>(&self, cell: Vector2i, question: impl FnOnce(&Map, Cell) -> T) -> Option<T> {
         let cell = to_cell(cell);
-        map.bounds().contains(cell).then(|| question(map, cell))
+        self.map
+            .bounds()
+            .contains(cell)
+            .then(|| question(&self.map, cell))
     }
+}
 
-    fn edit(this: &Gd<Self>, change: impl FnOnce(&mut Level<Map>) -> Result<()>) -> Code {
-        let result = Self::change(this, change);
+impl EditsLevel for GeneratedMap {
+    type Pieces = Map;
+
+    fn edit(mut this: Gd<Self>, change: impl FnOnce(&mut Level<Map>) -> Result<()>) -> Code {
+        let result = Self::change(&mut this, change);
         to_code(this.bind().last_error.report(result))
     }
 }

@@ -11,7 +11,7 @@ mod room;
 mod spawn;
 
 pub(crate) use enums::register_enums;
-pub(crate) use level_methods::{HoldsLevel, cells_or_error, level_methods};
+pub(crate) use level_methods::{EditsLevel, ReadsLevel, cells_or_error, level_methods};
 pub(crate) use level_texts::{apply_delta, delta_to_send, parse_save, save_of};
 pub(crate) use lock::GeneratedLock;
 pub(crate) use map::GeneratedMap;

@@ -109,8 +109,8 @@ impl MapGenerator {
             return refusal;
         }
         let map = Self::require_map(&this, "apply_delta()");
-        let result =
-            map.and_then(|map| GeneratedMap::change(&map, |level| apply_delta(level, &delta)));
+        let result = map
+            .and_then(|mut map| GeneratedMap::change(&mut map, |level| apply_delta(level, &delta)));
         to_code(this.bind().last_error.report(result))
     }
 

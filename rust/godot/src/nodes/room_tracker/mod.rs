@@ -14,7 +14,7 @@ use mapgen_core::map::RoomId;
 
 use super::following::{self, Companion};
 use crate::engine::{EachFrame, FrameLoop, NodeRef, global_transform};
-use crate::results::{GeneratedMap, GeneratedRoom, HoldsLevel};
+use crate::results::{EditsLevel, GeneratedMap, GeneratedRoom};
 use crate::view::MapView;
 use enemies::{Enemies, Standing};
 
@@ -162,7 +162,7 @@ impl MapGenRoomTracker {
             let (view, map) = node.get()?.bind().current()?;
             let Standing { killed, alive } = node.get()?.bind().enemies.standing_in(room, &view);
             for id in killed {
-                GeneratedMap::edit(&map, |map| map.remove_spawn(id));
+                GeneratedMap::edit(map.clone(), |map| map.remove_spawn(id));
             }
             // A viewer that has died or jumped out must be able to come back.
             let place = node.get()?.bind().viewer_place(&view);
@@ -173,7 +173,9 @@ impl MapGenRoomTracker {
             if alive == 0 || is_away {
                 let was_sealed = node.get()?.bind_mut().sealed.remove(&room);
                 if was_sealed {
-                    GeneratedMap::edit(&map, |map| map.set_room_sealed(room.0.into(), false));
+                    GeneratedMap::edit(map.clone(), |map| {
+                        map.set_room_sealed(room.0.into(), false)
+                    });
                 }
             }
             if alive == 0 {
@@ -222,7 +224,7 @@ impl MapGenRoomTracker {
             this.bind_mut().fights.insert(id);
             if this.bind().seals_rooms {
                 this.bind_mut().sealed.insert(id);
-                GeneratedMap::edit(&map, |map| map.set_room_sealed(id.0.into(), true));
+                GeneratedMap::edit(map.clone(), |map| map.set_room_sealed(id.0.into(), true));
             }
         }
         node.get()?.signals().room_entered().emit(&room);

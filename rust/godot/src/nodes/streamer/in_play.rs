@@ -8,9 +8,9 @@ use mapgen_core::{Level, Map, Result};
 
 use super::MapGenStreamer;
 use crate::engine::{to_cell, to_code};
-use crate::results::{GeneratedLock, HoldsLevel, level_methods};
+use crate::results::{EditsLevel, GeneratedLock, ReadsLevel, level_methods};
 
-level_methods!(MapGenStreamer);
+level_methods!(MapGenStreamer, #[func(gd_self)], (this: Gd<Self>), this);
 
 #[godot_api(secondary)]
 impl MapGenStreamer {
@@ -22,29 +22,27 @@ impl MapGenStreamer {
     }
 }
 
-impl HoldsLevel for MapGenStreamer {
+impl ReadsLevel for Gd<MapGenStreamer> {
     type Pieces = World;
 
-    fn read<T: Default>(this: &Gd<Self>, question: impl FnOnce(&Level<World>) -> T) -> T {
-        match Self::stream(this) {
+    fn read<T: Default>(&self, question: impl FnOnce(&Level<World>) -> T) -> T {
+        match MapGenStreamer::stream(self) {
             Some(stream) => question(&stream.world.borrow()),
             None => T::default(),
         }
     }
 
-    fn read_cell<T>(
-        this: &Gd<Self>,
-        cell: Vector2i,
-        question: impl FnOnce(&Map, Cell) -> T,
-    ) -> Option<T> {
-        Self::stream(this)?
-            .world
-            .borrow_mut()
-            .ask(to_cell(cell), question)
+    fn read_cell<T>(&self, cell: Vector2i, question: impl FnOnce(&Map, Cell) -> T) -> Option<T> {
+        let stream = MapGenStreamer::stream(self)?;
+        stream.world.borrow_mut().ask(to_cell(cell), question)
     }
+}
 
-    fn edit(this: &Gd<Self>, change: impl FnOnce(&mut Level<World>) -> Result<()>) -> Code {
-        let controller = Self::controller(this);
+impl EditsLevel for MapGenStreamer {
+    type Pieces = World;
+
+    fn edit(this: Gd<Self>, change: impl FnOnce(&mut Level<World>) -> Result<()>) -> Code {
+        let controller = Self::controller(&this);
         let result = controller
             .require_stream()
             .and_then(|stream| stream.edit(change));

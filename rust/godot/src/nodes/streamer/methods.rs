@@ -8,7 +8,7 @@ use mapgen_core::world::World;
 use super::MapGenStreamer;
 use crate::engine::{require_tree_access, to_cell, to_code, to_vector};
 use crate::nodes::generator::MapGenerator;
-use crate::results::{GeneratedMap, HoldsLevel, apply_delta, save_of};
+use crate::results::{EditsLevel, GeneratedMap, ReadsLevel, apply_delta, save_of};
 use crate::view::Geometry;
 
 #[godot_api(secondary)]
@@ -60,7 +60,7 @@ impl MapGenStreamer {
     /// [member chunk_size].
     #[func(gd_self)]
     fn cell_to_chunk(this: Gd<Self>, cell: Vector2i) -> Vector2i {
-        let of_world = Self::read(&this, |world| Some(world.chunk_size()));
+        let of_world = this.read(|world| Some(world.chunk_size()));
         let size =
             of_world.unwrap_or_else(|| this.bind().chunk_size.clamp(1, i32::MAX.into()) as i32);
         to_vector(to_cell(cell).divided(Cell::splat(size)))
@@ -109,7 +109,7 @@ impl MapGenStreamer {
         if let Err(error) = require_tree_access(&this, "apply_delta()") {
             return to_code(Self::controller(&this).last_error.report(Err(error)));
         }
-        Self::edit(&this, |level| apply_delta(level, &delta))
+        Self::edit(this, |level| apply_delta(level, &delta))
     }
 
     /// Why the last change, save, load or start failed, or "" if it did not.
