@@ -1,4 +1,5 @@
-//! What sets a whole map apart from a chunk of an endless world. The pipeline makes it, and the draft holds it.
+//! What sets a whole map apart from a chunk of an endless world. The pipeline makes it, and the
+//! draft holds it.
 
 use crate::foundation::{CancelFlag, Seed};
 use crate::grid::{Cell, Rect};
@@ -13,10 +14,11 @@ pub(crate) struct MapContext {
     /// Floor on the edge, where a chunk meets its neighbours.
     pub crossings: Vec<Rect>,
     pub seed: Seed,
-    /// The source of the spawns' ids: the same for every map, but different for each chunk of a world.
+    /// The source of the spawns' ids: the same for every map, but different for each chunk of a
+    /// world.
     pub spawn_ids: Seed,
     /// For a chunk: the world's seed, and the world cell of the chunk's corner.
     pub world: Option<(Seed, Cell)>,
-    /// A stage that finds it set may leave its work half done, as the pipeline then stops.
+    /// Once this is set, a stage may leave its work half done, as the pipeline then stops.
     pub cancelled: CancelFlag,
 }

@@ -85,7 +85,8 @@ impl Draft {
         self.context.inner.encloses(rect) && !self.floor.keep_out.any_in(rect)
     }
 
-    /// Makes floor. Like the other ways to dig, it checks nothing: ask [`Draft::is_diggable`] first.
+    /// Makes floor. Like the other ways to dig, it checks nothing: ask [`Draft::is_diggable`]
+    /// first.
     #[inline]
     pub(crate) fn dig(&mut self, kind: FloorKind, rect: Rect) {
         self.floor.of_kind(kind).fill(rect);
@@ -136,15 +137,14 @@ impl Draft {
     pub(crate) fn floor_in_reach(&self) -> BitGrid {
         let body = self.body_size();
         let parts = connected_parts(&walking(&self.body_positions(self.floor())));
-        let area_at = |&cell: &Cell| {
-            parts
-                .runs
-                .label_at(cell)
-                .map(|part| parts.areas[part as usize])
+        let area_of_part_at = |&position: &Cell| {
+            let part = parts.runs.label_at(position)?;
+            Some(parts.areas[part as usize])
         };
+        // A wide body has several positions on the start, and they may lie in different parts.
         let on_start = self.ends.settled_start.and_then(|start| {
             let positions = Rect::of_cell(start).overlapping_squares(body);
-            positions.cells().max_by_key(area_at)
+            positions.cells().max_by_key(area_of_part_at)
         });
         let reached = match on_start {
             Some(position) => parts.around(position, self.size()),

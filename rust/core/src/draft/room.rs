@@ -9,7 +9,8 @@ pub(crate) struct DraftRoom {
     /// The room with its walls.
     pub bounds: Rect,
     pub wall_thickness: i32,
-    /// The floor of a room that leaves the rest of its bounds to others. Otherwise it is empty.
+    /// The rectangles of its floor, if it leaves the rest of its bounds to others. Empty for a room
+    /// that has its whole interior to itself.
     pub parts: Vec<Rect>,
     pub center: Cell,
     pub zone: usize,
@@ -66,13 +67,15 @@ impl DraftRoom {
 
     /// The cells that are this room's alone, without its walls.
     pub(crate) fn space(&self) -> impl Iterator<Item = Rect> {
-        self.parts
-            .iter()
-            .copied()
-            .chain(self.parts.is_empty().then(|| self.interior()))
+        let whole_interior = if self.parts.is_empty() {
+            Some(self.interior())
+        } else {
+            None
+        };
+        self.parts.iter().copied().chain(whole_interior)
     }
 
-    /// The same with its walls.
+    /// The room's [space](Self::space) with the walls around it.
     pub(crate) fn footprint(&self) -> impl Iterator<Item = Rect> {
         self.space().map(|part| part.grown(self.wall_thickness))
     }
@@ -85,38 +88,36 @@ impl DraftRoom {
 
     /// Whether the wall between two gates would be too thin if both were open.
     pub(crate) fn are_too_close(&self, a: Gate, b: Gate) -> bool {
-        let way = |gate: Gate| {
+        let cells_of = |gate: Gate| {
             if self.wall_thickness > 1 {
                 gate.passage(self.bounds)
             } else {
                 gate.span
             }
         };
-        a.side == b.side && way(a).grown(self.wall_thickness).intersects(way(b))
+        a.side == b.side
+            && cells_of(a)
+                .grown(self.wall_thickness)
+                .intersects(cells_of(b))
     }
 }
 
-/// The gate `offset` cells along one wall of `interior`, narrowed if the wall is shorter than `width`.
+/// The gate `offset` cells along one wall of `interior`, narrowed if the wall is shorter than
+/// `width`.
 pub(crate) fn gate_at(interior: Rect, side: Side, offset: i32, width: i32) -> Gate {
     let wall = interior.beside(side);
-    let along = Cell::new(offset, 0);
-    let size = Cell::new(width, 1);
-    let (along, size) = if side.is_sideways() {
-        (along.transposed(), size.transposed())
+    let span = if side.is_sideways() {
+        Rect::new(wall.min + Cell::new(0, offset), Cell::new(1, width))
     } else {
-        (along, size)
+        Rect::new(wall.min + Cell::new(offset, 0), Cell::new(width, 1))
     };
     Gate {
-        span: Rect::new(wall.min + along, size).pushed_into(wall),
+        span: span.pushed_into(wall),
         side,
     }
 }
 
 pub(crate) fn middle_gate(interior: Rect, side: Side, width: i32) -> Gate {
-    gate_at(
-        interior,
-        side,
-        (interior.beside(side).area() as i32 - width) / 2,
-        width,
-    )
+    let wall_length = interior.beside(side).area() as i32;
+    gate_at(interior, side, (wall_length - width) / 2, width)
 }

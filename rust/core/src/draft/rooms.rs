@@ -100,7 +100,7 @@ impl Draft {
         }
     }
 
-    /// Makes it a room of a flow, which alone decides where it is and how it is entered.
+    /// Hands the room over to a flow, which alone decides where it is and how it is entered.
     pub(crate) fn mark_planned(&mut self, room: usize, label: RoomLabel, gates: Vec<Gate>) {
         let room = &mut self.rooms.list[room];
         room.label = Some(Box::new(label));
@@ -169,7 +169,8 @@ impl Draft {
         self.rooms.closed_off.extend(positions);
     }
 
-    /// Where the doors of built rooms go: one line of cells in each doorway, beside the room's floor.
+    /// Where the doors of built rooms go: one line of cells in each doorway, beside the room's
+    /// floor.
     pub(crate) fn doorways(&self) -> BitGrid {
         let mut beside_rooms = self
             .floor

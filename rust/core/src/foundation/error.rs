@@ -1,8 +1,9 @@
-//! Every fallible call of the core and the binding returns it.
+//! The one error type, which every fallible call of the core and the binding returns.
 
 use crate::grid::Cell;
 
-/// Why a request was refused. The text is written for the game maker, and names the cause and the fix.
+/// Why a request was refused. The text is written for the game maker, and names the cause and the
+/// fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("{property} is {value}, but {demand}.")]
@@ -40,7 +41,8 @@ pub enum Error {
     WorkerDied,
 }
 
-/// Where a flow is at fault, for the graph editor to mark. Indices leave out the empty slots of an array.
+/// Where a flow is at fault, for the graph editor to mark. Indices leave out the empty slots of an
+/// array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlowPart {
     Whole,

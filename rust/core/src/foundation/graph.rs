@@ -1,4 +1,5 @@
-//! An undirected graph for rooms and their links. Flat arrays halve the time that a large search waits on memory.
+//! An undirected graph for rooms and their links. It is stored in flat arrays, which halves the
+//! time that a large search waits on memory.
 
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
@@ -11,14 +12,20 @@ impl Graph {
     pub(crate) fn new(nodes: usize, edges: impl Iterator<Item = (usize, usize)> + Clone) -> Self {
         let arcs = edges.flat_map(|(a, b)| [(a, b), (b, a)]);
         let mut starts = vec![0; nodes + 1];
-        arcs.clone().for_each(|(from, _)| starts[from] += 1);
-        (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
-        // Each node's part is filled from its end, which leaves its counter at its start.
+        for (from, _) in arcs.clone() {
+            starts[from] += 1;
+        }
+        // Summing up the counts gives the end of each node's part of `neighbors`.
+        for node in 0..nodes {
+            starts[node + 1] += starts[node];
+        }
+        // Each part is filled backwards, which moves its entry in `starts` from its end to its
+        // start.
         let mut neighbors = vec![0; starts[nodes] as usize];
-        arcs.for_each(|(from, to)| {
+        for (from, to) in arcs {
             starts[from] -= 1;
             neighbors[starts[from] as usize] = to as u32;
-        });
+        }
         Self { starts, neighbors }
     }
 

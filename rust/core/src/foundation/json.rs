@@ -1,4 +1,4 @@
-//! How recipes and saves are written as JSON. GDScript reads every number of it as a double.
+//! How recipes and saves are written as JSON. GDScript reads every JSON number as a double.
 
 /// A double holds every whole number below this.
 pub const EXACT_IN_JSON: u64 = 1 << 53;
@@ -23,5 +23,5 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// The most that a save or a delta may hold.
+/// The largest size of a save or a delta.
 pub(crate) const MAX_TEXT_BYTES: usize = 64 << 20;

@@ -1,7 +1,9 @@
-//! Seeds and random draws, for the stages and for tile choice. Every released map depends on these exact numbers.
+//! Seeds and random draws, for the stages and for tile choice. Every released map depends on these
+//! exact numbers.
 
 use rand_core::RngCore;
 use rand_pcg::Pcg32;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{EXACT_IN_JSON, Ratio};
 use crate::grid::{Cell, Rect};
@@ -21,9 +23,8 @@ impl Seed {
     }
 
     pub(crate) fn numbered(self, number: i64) -> Self {
-        Self(scramble(self.0.wrapping_add(
-            (number as u64).wrapping_mul(0xd134_2543_de82_ef95),
-        )))
+        let offset = (number as u64).wrapping_mul(0xd134_2543_de82_ef95);
+        Self(scramble(self.0.wrapping_add(offset)))
     }
 
     pub(crate) fn at(self, cell: Cell) -> Self {
@@ -63,12 +64,15 @@ pub(crate) fn hash_bytes(bytes: impl IntoIterator<Item = u8>) -> u64 {
 ///
 /// A whole number means itself. Other text gives a number below 2^53.
 pub fn seed_from_text(text: &str) -> i64 {
-    // Pasted text often brings invisible marks along, and a keyboard may type an accent apart from its letter.
-    let invisible = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
-    let plain: String =
-        unicode_normalization::UnicodeNormalization::nfkc(text.trim_matches(invisible)).collect();
-    let hashed = |_| (scramble(hash_bytes(plain.to_lowercase().bytes())) % EXACT_IN_JSON) as i64;
-    plain.parse().unwrap_or_else(hashed)
+    // Pasted text often brings invisible marks along, and a keyboard may type an accent apart from
+    // its letter.
+    let is_invisible = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
+    let plain: String = text.trim_matches(is_invisible).nfkc().collect();
+    if let Ok(number) = plain.parse() {
+        return number;
+    }
+    let hash = hash_bytes(plain.to_lowercase().bytes());
+    (scramble(hash) % EXACT_IN_JSON) as i64
 }
 
 /// A stream of draws. The range arithmetic is ours, since a library's may change between versions.
@@ -107,13 +111,11 @@ impl Rng {
 
     /// A rectangle of `size` somewhere in `bounds`, which must be large enough.
     pub(crate) fn rect_in(&mut self, bounds: Rect, size: Cell) -> Rect {
-        Rect::new(
-            self.cell_in(Rect {
-                min: bounds.min,
-                end: bounds.end - size + Cell::splat(1),
-            }),
-            size,
-        )
+        let corners = Rect {
+            min: bounds.min,
+            end: bounds.end - size + Cell::splat(1),
+        };
+        Rect::new(self.cell_in(corners), size)
     }
 
     pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
@@ -124,10 +126,13 @@ impl Rng {
     pub(crate) fn weighted(&mut self, weights: &[i64]) -> Option<usize> {
         let total: i64 = weights.iter().sum();
         let mut ticket = ((i128::from(self.0.next_u32()) * i128::from(total)) >> 32) as i64;
-        weights.iter().position(|weight| {
+        for (index, weight) in weights.iter().enumerate() {
             ticket -= weight;
-            ticket < 0
-        })
+            if ticket < 0 {
+                return Some(index);
+            }
+        }
+        None
     }
 
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -1,4 +1,5 @@
-//! Fractions in whole millionths, so that no decision depends on floating point. Recipes and stages use them.
+//! Fractions in whole millionths, so that no decision depends on floating point. Recipes and stages
+//! use them.
 
 use std::fmt;
 

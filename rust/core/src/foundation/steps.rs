@@ -1,4 +1,5 @@
-//! Lets long work stop and go on, where there is no thread to run it on. Such work is an `async fn` that pauses.
+//! Lets long work stop and go on, where there is no thread to run it on. Such work is an `async fn`
+//! that pauses.
 
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
@@ -8,11 +9,11 @@ use std::task::{Context, Poll, Waker};
 pub(crate) async fn pause() {
     let mut has_paused = false;
     poll_fn(|_| {
-        if std::mem::replace(&mut has_paused, true) {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
+        if has_paused {
+            return Poll::Ready(());
         }
+        has_paused = true;
+        Poll::Pending
     })
     .await
 }
@@ -25,6 +26,7 @@ pub fn step<T>(work: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Option<T> 
     }
 }
 
+/// Does all of the work at once.
 pub fn finish<T>(work: impl Future<Output = T>) -> T {
     let mut work = pin!(work);
     loop {

@@ -2,14 +2,16 @@
 
 use crate::grid::Cell;
 
-/// A wish that could not be fully met. The text is for the game maker, and gives the numbers and the fix.
+/// A wish that could not be fully met. The text is for the game maker, and gives the numbers and
+/// the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Warning {
-    // Of a generated map.
+    // About a generated map.
     #[error("These settings leave no floor, so the map is one small chamber.")]
     NoFloor,
     #[error(
-        "Only {placed} of {wanted} rooms fit in {}. Enlarge the map, or lower max_rooms or the room sizes.",
+        "Only {placed} of {wanted} rooms fit in {}. Enlarge the map, or lower max_rooms or the \
+         room sizes.",
         zone.as_ref().map_or("the map".into(), |name| format!("zone \"{name}\""))
     )]
     TooFewRooms {
@@ -18,20 +20,23 @@ pub enum Warning {
         zone: Option<String>,
     },
     #[error(
-        "The map has {placed} rooms, though max_rooms allows {wanted}, as prefabs or the way between aligned stairs needed more. Lower the prefabs' max_count, or raise max_rooms."
+        "The map has {placed} rooms, though max_rooms allows {wanted}, as prefabs or the way \
+         between aligned stairs needed more. Lower the prefabs' max_count, or raise max_rooms."
     )]
     TooManyRooms { placed: usize, wanted: usize },
     #[error(
-        "{loose} of the {total} prefabs found no place on the room grid, so corridors join them. Raise max_rooms, \
-or lower their max_count."
+        "{loose} of the {total} prefabs found no place on the room grid, so corridors join them. \
+         Raise max_rooms, or lower their max_count."
     )]
     PrefabsOffGrid { loose: usize, total: usize },
     #[error(
-        "The exit prefab \"{name}\" is 1 room from the start, though others are {farthest} away. Try another seed."
+        "The exit prefab \"{name}\" is 1 room from the start, though others are {farthest} away. \
+         Try another seed."
     )]
     ExitBesideStart { name: String, farthest: i32 },
     #[error(
-        "Spawn rule \"{rule}\" skips {count} markers such as \"{example}\", as only the exact name \"{marker}\" matches. Turn on matches_numbered."
+        "Spawn rule \"{rule}\" skips {count} markers such as \"{example}\", as only the exact \
+         name \"{marker}\" matches. Turn on matches_numbered."
     )]
     SkippedMarkers {
         rule: String,
@@ -42,20 +47,23 @@ or lower their max_count."
     #[error("Only {made} of the {wanted} extra links of loop_ratio found a route.")]
     TooFewLoops { made: usize, wanted: usize },
     #[error(
-        "A door of the room grid enters a prefab at {0}, off its entrances. Give it an entrance in the middle \
-         of each side, or try another seed."
+        "A door of the room grid enters a prefab at {0}, off its entrances. Give it an entrance \
+         in the middle of each side, or try another seed."
     )]
     DoorOffEntrance(Cell),
     #[error(
-        "Only {made} of {wanted} locks fit between start and exit. Add rooms, or lower loop_ratio or lock_count."
+        "Only {made} of {wanted} locks fit between start and exit. Add rooms, or lower loop_ratio \
+         or lock_count."
     )]
     TooFewLocks { made: usize, wanted: usize },
     #[error(
-        "Only {made} of {wanted} secret doors found a place. Enlarge the map, or lower secret_doors."
+        "Only {made} of {wanted} secret doors found a place. Enlarge the map, or lower \
+         secret_doors."
     )]
     TooFewSecrets { made: usize, wanted: usize },
     #[error(
-        "Feature \"{name}\" found a place for only {placed} of its {wanted} cells. Lower its size or its coverage."
+        "Feature \"{name}\" found a place for only {placed} of its {wanted} cells. Lower its size \
+         or its coverage."
     )]
     TooFewFeatureCells {
         name: String,
@@ -65,7 +73,8 @@ or lower their max_count."
     #[error("Feature \"{name}\" is not placed: {reason}.")]
     FeatureUnused { name: String, reason: &'static str },
     #[error(
-        "align_stairs wants the {end} at {wanted}, but a prefab, a flow or a sketch puts it at {actual}."
+        "align_stairs wants the {end} at {wanted}, but a prefab, a flow or a sketch puts it at \
+         {actual}."
     )]
     StairsNotAligned {
         end: &'static str,
@@ -88,12 +97,14 @@ or lower their max_count."
         wanted: i64,
     },
     #[error(
-        "Only {spawned} of the {locks} keys have a spawn. Set count to -1 in the rule with PLACE_KEY."
+        "Only {spawned} of the {locks} keys have a spawn. Set count to -1 in the rule with \
+         PLACE_KEY."
     )]
     TooFewKeys { spawned: usize, locks: usize },
 
     #[error(
-        "Flow {0} found no layout for this seed, so the map has the one that all such seeds share. Enlarge the map."
+        "Flow {0} found no layout for this seed, so the map has the one that all such seeds \
+         share. Enlarge the map."
     )]
     FlowIsCramped(u32),
     #[error("Prefab \"{name}\" never appears, as no room of a flow has its role \"{role}\".")]
@@ -102,7 +113,8 @@ or lower their max_count."
     FlowIgnores(&'static str),
 
     #[error(
-        "The longest main path of {tries} tries has {longest} rooms, though min_main_path is {wanted}. Add rooms, or lower loop_ratio or min_main_path."
+        "The longest main path of {tries} tries has {longest} rooms, though min_main_path is \
+         {wanted}. Add rooms, or lower loop_ratio or min_main_path."
     )]
     MainPathTooShort {
         longest: usize,
@@ -110,11 +122,13 @@ or lower their max_count."
         tries: i64,
     },
     #[error(
-        "The sketch has {count} floor cells on the map's solid border, which are dropped. The first is {first}."
+        "The sketch has {count} floor cells on the map's solid border, which are dropped. The \
+         first is {first}."
     )]
     SketchFloorOnBorder { count: i64, first: Cell },
     #[error(
-        "The sketch wants the {end} at {wanted}, but it is at {actual}. It needs floor that a body can get to, and no prefab as the {end}."
+        "The sketch wants the {end} at {wanted}, but it is at {actual}. It needs floor that a \
+         body can get to, and no prefab as the {end}."
     )]
     SketchEndMoved {
         end: &'static str,
@@ -122,11 +136,13 @@ or lower their max_count."
         actual: Cell,
     },
 
-    // Of settings that an endless world ignores. The texts are the names of prefabs and spawn rules.
+    // About settings that an endless world ignores. The texts are the names of prefabs and spawn
+    // rules.
     #[error("An endless world has no locks, so lock_count is ignored. Set it to 0.")]
     WorldIgnoresLocks,
     #[error(
-        "An endless world cannot follow a flow, so it uses ALGORITHM_ROOMS. Choose another algorithm."
+        "An endless world cannot follow a flow, so it uses ALGORITHM_ROOMS. Choose another \
+         algorithm."
     )]
     WorldIgnoresFlow,
     #[error("An endless world has no edge and no main path, so {0} is ignored.")]
@@ -136,7 +152,8 @@ or lower their max_count."
     )]
     ChunkChangesDropped { chunk: Cell, cause: String },
     #[error(
-        "Spawn rule \"{0}\" has waits_for_entry, which is ignored: no MapGenRoomTracker follows an endless world."
+        "Spawn rule \"{0}\" has waits_for_entry, which is ignored: no MapGenRoomTracker follows \
+         an endless world."
     )]
     WorldIgnoresWaiting(String),
     #[error("An endless world has no start or exit, so align_stairs is ignored. Turn it off.")]
@@ -144,7 +161,8 @@ or lower their max_count."
     #[error("An endless world has no zones, so they are ignored. Empty the zones array.")]
     WorldIgnoresZones,
     #[error(
-        "Prefab \"{0}\" never appears, as an endless world has no start or exit. Change its placement."
+        "Prefab \"{0}\" never appears, as an endless world has no start or exit. Change its \
+         placement."
     )]
     PrefabNeedsEnds(String),
     #[error(
@@ -152,11 +170,13 @@ or lower their max_count."
     )]
     PrefabExceedsChunk(String, i32),
     #[error(
-        "Prefab \"{0}\" has a min_count, which is ignored: each chunk gets from 0 to max_count. Set it to 0."
+        "Prefab \"{0}\" has a min_count, which is ignored: each chunk gets from 0 to max_count. \
+         Set it to 0."
     )]
     WorldIgnoresMinCount(String),
     #[error(
-        "Spawn rule \"{0}\" places nothing, as an endless world has no start, exit or key. Change its placement."
+        "Spawn rule \"{0}\" places nothing, as an endless world has no start, exit or key. Change \
+         its placement."
     )]
     RuleNeedsEnds(String),
     #[error(
@@ -164,14 +184,15 @@ or lower their max_count."
     )]
     RuleNeedsZone(String),
     #[error(
-        "Spawn rule \"{0}\" has a min_start_distance, which is ignored: an endless world has no start. Set it to 0."
+        "Spawn rule \"{0}\" has a min_start_distance, which is ignored: an endless world has no \
+         start. Set it to 0."
     )]
     WorldIgnoresStartDistance(String),
 
-    // Of themes and painted rooms.
+    // About themes and painted rooms.
     #[error(
-        "The TileSet does not say which tiles to use, so the map has {0}. For the look that you want, paint a \
-         room and make it the theme's example, or give the theme brushes."
+        "The TileSet does not say which tiles to use, so the map has {0}. For the look that you \
+         want, paint a room and make it the theme's example, or give the theme brushes."
     )]
     GuessedTiles(String),
     #[error("Terrain {name} {shortfall}.")]
@@ -179,8 +200,8 @@ or lower their max_count."
     #[error("floor_under_walls has no effect, as floor and walls share a layer. Set wall_layer.")]
     FloorSharesWallLayer,
     #[error(
-        "Godot turns scene tiles only from 4.6 on, so all doors lie one way. Use a spawn rule with \
-         PLACE_DOORWAY, which tells each door its direction."
+        "Godot turns scene tiles only from 4.6 on, so all doors lie one way. Use a spawn rule \
+         with PLACE_DOORWAY, which tells each door its direction."
     )]
     SceneDoorsCannotTurn,
     #[error(
@@ -188,11 +209,13 @@ or lower their max_count."
     )]
     ExampleLayerOffGrid { example: String, layer: String },
     #[error(
-        "The {example} may have been misread, as {doubt}. Open the theme in the inspector to see how it was read, and mark what is wrong."
+        "The {example} may have been misread, as {doubt}. Open the theme in the inspector to see \
+         how it was read, and mark what is wrong."
     )]
     DoubtfulExample { example: String, doubt: String },
     #[error(
-        "The theme's walls are {wanted} cells thick, but only {has} fit, so they may overlap. {cause}"
+        "The theme's walls are {wanted} cells thick, but only {has} fit, so they may overlap. \
+         {cause}"
     )]
     NoRoomForWalls {
         wanted: i32,
@@ -208,17 +231,18 @@ or lower their max_count."
     #[error("Feature \"{0}\" has no brush, so it cannot be seen and stops no body. Give it one.")]
     FeatureWithoutBrush(String),
     #[error(
-        "The map has the feature \"{0}\", which cannot be seen and stops no body. Add it to map_features."
+        "The map has the feature \"{0}\", which cannot be seen and stops no body. Add it to \
+         map_features."
     )]
     FeatureNotOnGenerator(String),
     #[error(
-        "Spawn rule \"{0}\" has a 3D scene, which is placed at one unit for each cell. To scale that, set \
-spawn_parent to a Node3D."
+        "Spawn rule \"{0}\" has a 3D scene, which is placed at one unit for each cell. To scale \
+         that, set spawn_parent to a Node3D."
     )]
     SceneIs3d(String),
     #[error(
-        "The map needs more {what} than the {limit} that Godot has room for, so {outcome}. Set paint_radius, \
-         make the map smaller, or turn off fill_solid."
+        "The map needs more {what} than the {limit} that Godot has room for, so {outcome}. Set \
+         paint_radius, make the map smaller, or turn off fill_solid."
     )]
     EngineLimit {
         what: &'static str,

@@ -10,15 +10,12 @@ impl<P: Pieces + ?Sized> Level<P> {
     /// Sets a cell, and grows wall around new floor so that the level stays closed.
     pub fn set_cell(&mut self, cell: Cell, kind: CellKind) -> Result<()> {
         let Some(old) = self.state_at(cell) else {
-            let is_endless = self.pieces.only_piece().is_none();
-            return refuse(
-                cell,
-                if is_endless {
-                    "is past the end of the world"
-                } else {
-                    "is outside the map"
-                },
-            );
+            let problem = if self.pieces.only_piece().is_some() {
+                "is outside the map"
+            } else {
+                "is past the end of the world"
+            };
+            return refuse(cell, problem);
         };
         if old.kind() == kind {
             return Ok(());
@@ -153,7 +150,8 @@ impl<P: Pieces + ?Sized> Level<P> {
         Ok(())
     }
 
-    /// Cells outside the level are passed over. Each player explores alone, so no delta tells of it.
+    /// Cells outside the level are passed over. Each player explores alone, so no delta tells of
+    /// it.
     pub fn mark_explored(&mut self, cells: impl IntoIterator<Item = Cell>) {
         for cell in cells {
             if self.ask(cell, Map::is_explored) == Some(false) {

@@ -3,7 +3,8 @@
 use crate::grid::Cell;
 use crate::map::Change;
 
-/// A log keeps at least so many entries. A follower that falls further behind reads all cells again.
+/// A log keeps at least this many entries. A follower that falls further behind reads all cells
+/// again.
 const LENGTH: usize = 1 << 16;
 
 /// Exploration has a log of its own, because it comes in bulk and would push the edits out.
@@ -50,7 +51,8 @@ impl<T> ChangeLog<T> {
     }
 }
 
-/// The numbers of the last deltas that were sent and received. A guest's own changes do not shift the host's count.
+/// The numbers of the last deltas that were sent and received. A guest's own changes do not shift
+/// the host's count.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct DeltaNumbers {
     sent: u32,
@@ -59,7 +61,7 @@ pub(super) struct DeltaNumbers {
 }
 
 impl DeltaNumbers {
-    /// Those of a loaded save, which may go on as a host or as a guest.
+    /// The numbers for a level from a save, which may go on as a host or as a guest.
     pub(super) fn after(number: u32) -> Self {
         Self {
             sent: number,

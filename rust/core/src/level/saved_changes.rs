@@ -117,7 +117,7 @@ impl SavedChanges {
         self.restore_spawns(piece)?;
         self.restore_seals(piece)?;
         self.restore_explored(piece);
-        // They are no news to the level.
+        // Restored changes are not new, so they must reach neither the history nor a delta.
         piece.changes.uncollected = Vec::new();
         Ok(())
     }

@@ -12,13 +12,10 @@ impl<P: Pieces + ?Sized> Level<P> {
         match self.pieces.only_piece() {
             Some(map) if map.has_features() => path_over(map, from, to, diagonal, avoid),
             Some(map) => path_over(map.cells(), from, to, diagonal, avoid),
-            None => path_over(
-                &LoadedPieces::around(from, &self.pieces),
-                from,
-                to,
-                diagonal,
-                avoid,
-            ),
+            None => {
+                let loaded = LoadedPieces::around(from, &self.pieces);
+                path_over(&loaded, from, to, diagonal, avoid)
+            }
         }
     }
 
@@ -39,7 +36,8 @@ impl<P: Pieces + ?Sized> Level<P> {
         }
     }
 
-    /// Writes what `read` says of each loaded cell of `area` into `values`, whose cell (0, 0) is `corner`.
+    /// Writes what `read` says of each loaded cell of `area` into `values`, whose cell (0, 0) is
+    /// `corner`.
     pub fn read_loaded<T: Copy>(
         &self,
         area: Rect,
@@ -50,12 +48,11 @@ impl<P: Pieces + ?Sized> Level<P> {
         let size = self.pieces.recipe().size();
         let first = area.min.divided(size);
         let last = (area.end - Cell::splat(1)).divided(size);
-        for coords in (Rect {
+        let pieces = Rect {
             min: first,
             end: last + Cell::splat(1),
-        })
-        .cells()
-        {
+        };
+        for coords in pieces.cells() {
             let own = Rect::new(Cell::new(coords.x * size.x, coords.y * size.y), size);
             let Some(piece) = self.pieces.loaded_piece_at(own.min) else {
                 continue;

@@ -46,8 +46,8 @@ pub(super) fn stretches<T: PartialEq>(
     stretches
 }
 
-/// The first cell of a stretch that begins before the one before it has ended. With none, no cell
-/// comes twice, which bounds the work.
+/// Finds a stretch that begins before the previous one has ended, and returns its first cell. If
+/// there is none, no cell comes twice, which bounds the work of applying them.
 pub(super) fn first_out_of_order<T>(stretches: &[Stretch<T>]) -> Option<Cell> {
     let [_, late] = stretches
         .array_windows()

@@ -15,7 +15,8 @@ impl CellKind {
     pub const ALL: [Self; 4] = [Self::Empty, Self::Floor, Self::Wall, Self::Door];
 }
 
-/// A cell's kind and, for a door, its state. The numbers are in fingerprints, and in the minimap's shader.
+/// A cell's kind and, for a door, its state. The numbers are in fingerprints, and in the minimap's
+/// shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CellState {

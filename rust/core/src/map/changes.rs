@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use super::seals::Seals;
 use super::{CellState, Map, RoomId};
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::recipe::{FeatureId, NO_FEATURE};
@@ -40,9 +39,17 @@ pub(crate) struct Changes {
     /// The changes that the map's level has yet to collect.
     pub uncollected: Vec<Change>,
     pub(super) seals: Seals,
+    // These speed up questions about the generated spawns, and are built when first needed.
     spawn_ids: OnceLock<BTreeSet<i64>>,
     spawn_cells: OnceLock<BitGrid>,
     blocking_spawn_cells: OnceLock<BitGrid>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Seals {
+    pub rooms: BTreeSet<RoomId>,
+    /// What lies under each sealed cell.
+    pub covered: BTreeMap<Cell, CellState>,
 }
 
 impl Map {
@@ -92,8 +99,8 @@ impl Map {
 
     /// Whether the map was generated with this spawn, removed since or not.
     pub fn has_spawn(&self, id: i64) -> bool {
-        let collect = || self.spawns.iter().map(|spawn| spawn.id).collect();
-        self.changes.spawn_ids.get_or_init(collect).contains(&id)
+        let list_ids = || self.spawns.iter().map(|spawn| spawn.id).collect();
+        self.changes.spawn_ids.get_or_init(list_ids).contains(&id)
     }
 
     pub fn is_removed(&self, spawn_id: i64) -> bool {
@@ -114,15 +121,14 @@ impl Map {
             .is_some_and(|explored| explored.has(cell))
     }
 
-    /// Only floor has features, so a cell that changes loses its own. A seal stays on top.
+    /// The cell loses its feature, as only floor has features. In a sealed cell, it is the state
+    /// under the seal that changes.
     pub(crate) fn put_state(&mut self, cell: Cell, state: CellState) {
         self.put_feature(cell, NO_FEATURE);
-        let stored = self
-            .changes
-            .seals
-            .covered
-            .get_mut(&cell)
-            .unwrap_or(&mut self.cells[cell]);
+        let stored = match self.changes.seals.covered.get_mut(&cell) {
+            Some(under_seal) => under_seal,
+            None => &mut self.cells[cell],
+        };
         let old = std::mem::replace(stored, state);
         let original = *self.changes.original_states.entry(cell).or_insert(old);
         if original == state {

@@ -12,14 +12,16 @@ pub struct Doorway {
 }
 
 impl Map {
-    /// Each run of door cells once, in reading order. Doors built in play may bend, and are then several runs.
+    /// Each run of door cells once, in reading order. Doors built in play may bend, and are then
+    /// several runs.
     pub fn doorways(&self) -> Vec<Doorway> {
         let mut doors = BitGrid::new(self.cells.size());
+        for (cell, state) in self.bounds().cells().zip(self.cells.values()) {
+            if state.kind() == CellKind::Door {
+                doors.set(cell, true);
+            }
+        }
         let mut doorways = Vec::new();
-        let cells = self.bounds().cells().zip(self.cells.values());
-        cells
-            .filter(|(_, state)| state.kind() == CellKind::Door)
-            .for_each(|(cell, _)| doors.set(cell, true));
         for first in doors.clone().cells() {
             if doors.has(first) {
                 let doorway = self.run_through(first, |cell| doors.has(cell));
@@ -42,13 +44,14 @@ impl Map {
         } else {
             Cell::new(1, 0)
         };
-        let run = |step: Cell| {
+        let doors_towards = |step: Cell| {
             (0..)
                 .map(move |index| door + step * index)
                 .take_while(|&cell| is_door(cell))
         };
+        let cells = doors_towards(along).chain(doors_towards(along * -1));
         Doorway {
-            rect: Rect::around(run(along).chain(run(along * -1))).unwrap_or_default(),
+            rect: Rect::around(cells).unwrap_or_default(),
             is_upright,
         }
     }

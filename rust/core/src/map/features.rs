@@ -1,7 +1,6 @@
 //! The features on a map's floor, and its secret doors. Searches, tiles and scripts ask about them.
 
 use super::{CellState, Map};
-
 use crate::grid::{Cell, Rect};
 use crate::recipe::{Feature, FeatureId, NO_FEATURE, feature_id};
 
@@ -30,19 +29,21 @@ impl Map {
         self.recipe.feature(self.feature_id(cell))
     }
 
-    /// In reading order.
+    /// The cells that have the feature of this name, in reading order.
     pub fn feature_cells(&self, name: &str) -> Vec<Cell> {
-        let (Some(features), Some(id)) =
-            (&self.features, feature_id(&self.recipe.map_features, name))
-        else {
+        let Some(features) = &self.features else {
             return Vec::new();
         };
-        let indices = features
-            .values()
-            .iter()
-            .enumerate()
-            .filter(|&(_, &own)| own == id);
-        indices.map(|(index, _)| features.cell_at(index)).collect()
+        let Some(wanted) = feature_id(&self.recipe.map_features, name) else {
+            return Vec::new();
+        };
+        let mut cells = Vec::new();
+        for (index, &id) in features.values().iter().enumerate() {
+            if id == wanted {
+                cells.push(features.cell_at(index));
+            }
+        }
+        cells
     }
 
     /// Whether the cell can be walked on now.
@@ -62,7 +63,7 @@ impl Map {
                 .is_none_or(|feature| !feature.blocks_sight)
     }
 
-    /// As generated, revealed since or not.
+    /// All secret doors, including those that have been revealed.
     pub fn secret_doors(&self) -> &[SecretDoor] {
         &self.secret_doors
     }

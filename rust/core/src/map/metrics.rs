@@ -18,11 +18,10 @@ impl Map {
     pub fn metrics(&self) -> Metrics {
         let rooms = &self.rooms.list;
         let graph = &self.rooms.graph;
+        let corridor_networks = graph.node_count() - rooms.len();
         Metrics {
             rooms: rooms.len(),
-            links: graph
-                .edge_count()
-                .saturating_sub(graph.node_count() - rooms.len()),
+            links: graph.edge_count().saturating_sub(corridor_networks),
             main_path: self.rooms.main_path.len(),
             loops: (graph.edge_count() + 1).saturating_sub(graph.node_count()),
             dead_ends: rooms.iter().filter(|room| room.is_dead_end()).count(),

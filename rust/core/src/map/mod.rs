@@ -2,7 +2,6 @@
 //! `Level` changes it.
 
 mod cells;
-
 mod changes;
 mod doorways;
 mod features;
@@ -10,7 +9,6 @@ mod fingerprint;
 mod metrics;
 mod obstacles;
 mod rooms;
-
 mod seals;
 mod searching;
 
@@ -23,7 +21,6 @@ pub use doorways::Doorway;
 pub(crate) use doorways::is_in_upright_wall;
 pub use features::SecretDoor;
 pub use metrics::Metrics;
-
 pub use rooms::{PlacedPrefab, Room, RoomId, RoomLabel, Rooms};
 
 use crate::foundation::Warning;
@@ -56,7 +53,7 @@ pub struct Spawn {
     pub room: RoomId,
     /// The lock whose key or door it stands on.
     pub lock: Option<usize>,
-    /// For [`Placement::Doorway`](crate::recipe::Placement::Doorway): the doorway that it stands in the middle of.
+    /// For [`Placement::Doorway`]: the doorway that it stands in the middle of.
     pub doorway: Option<Doorway>,
 }
 
@@ -133,7 +130,7 @@ impl Map {
             .filter(|spawn| !self.is_removed(spawn.id))
     }
 
-    /// With those that have been removed.
+    /// All spawns, including those that have been removed.
     pub fn generated_spawns(&self) -> &[Spawn] {
         &self.spawns
     }
@@ -144,80 +141,75 @@ impl Map {
 
     /// An index into the recipe's zones. `None` outside the map, and where there are no zones.
     pub fn zone_at(&self, cell: Cell) -> Option<usize> {
-        self.areas
-            .iter()
-            .position(|area| area.has(cell))
-            .filter(|_| !self.recipe.zones_in_use().is_empty())
+        if self.recipe.zones_in_use().is_empty() {
+            return None;
+        }
+        self.areas.iter().position(|area| area.has(cell))
     }
 
     /// The role that a flow or its prefab gives the room, or "".
     pub fn role_of<'a>(&'a self, room: &'a Room) -> &'a str {
-        let of_prefab = room
-            .prefab
-            .as_ref()
-            .map(|placed| &self.recipe.prefabs[placed.index].role);
-        room.label
-            .as_ref()
-            .map(|label| &label.role)
-            .or(of_prefab)
-            .map_or("", String::as_str)
+        if let Some(label) = &room.label {
+            &label.role
+        } else if let Some(placed) = &room.prefab {
+            &self.recipe.prefabs[placed.index].role
+        } else {
+            ""
+        }
     }
 
-    /// The name of the marker that the spawn stands on, or "". Of several, it is one that its rule asks for.
+    /// The name of the marker that the spawn stands on, or "". Of several, it is one that its rule
+    /// asks for.
     pub fn marker_of(&self, spawn: &Spawn) -> &str {
-        let markers = self.rooms[spawn.room]
-            .prefab
-            .iter()
-            .flat_map(|placed| &placed.markers);
-        let here = markers.filter(|marker| marker.cell == spawn.cell);
         let rule = &self.recipe.spawn_rules[spawn.rule];
-        here.min_by_key(|marker| {
-            rule.placement == Placement::Marker && !rule.marker_filter().matches(&marker.name)
-        })
-        .map_or("", |marker| &marker.name)
+        let is_unwanted =
+            |name: &str| rule.placement == Placement::Marker && !rule.marker_filter().matches(name);
+        self.rooms[spawn.room]
+            .markers()
+            .iter()
+            .filter(|marker| marker.cell == spawn.cell)
+            .min_by_key(|marker| is_unwanted(&marker.name))
+            .map_or("", |marker| &marker.name)
     }
 
     pub fn mission(&self) -> Option<&Flow> {
         self.mission.as_ref()
     }
 
-    /// One character a cell: `#` wall, `.` floor, `+` door, `'` open door, `L` locked door, `S` secret door, `k` key,
-    /// `<` start, `>` exit, and each feature's symbol.
+    /// One character a cell: `#` wall, `.` floor, `+` door, `'` open door, `L` locked door, `S`
+    /// secret door, `k` key, `<` start, `>` exit, and each feature's symbol.
     pub fn to_ascii(&self) -> String {
         let mut symbols = self
             .cells
             .clone()
             .converted(|state| char::from(state.symbol()));
-        for (cell, feature) in self
-            .bounds()
-            .cells()
-            .filter_map(|cell| Some((cell, self.feature(cell)?)))
-        {
-            if self.cells[cell] == CellState::Floor {
-                symbols[cell] =
-                    feature
-                        .character()
-                        .unwrap_or(if feature.walkable { '.' } else { '?' });
+        for cell in self.bounds().cells() {
+            if let Some(feature) = self.feature(cell)
+                && self.cells[cell] == CellState::Floor
+            {
+                let fallback = if feature.walkable { '.' } else { '?' };
+                symbols[cell] = feature.character().unwrap_or(fallback);
             }
         }
-        self.hidden_cells().for_each(|cell| symbols[cell] = 'S');
-        let keys = self
-            .locks
-            .iter()
-            .filter(|lock| self.is_locked(lock) && !lock.is_shortcut)
-            .map(|lock| (lock.key, 'k'));
-        let ends = self
-            .ends
-            .into_iter()
-            .flat_map(|ends| [(ends.start, '<'), (ends.exit, '>')]);
-        let marks = keys
-            .chain(ends)
-            .filter(|&(cell, _)| self.cells[cell].is_passable());
-        marks.for_each(|(cell, mark)| symbols[cell] = mark);
-        symbols
-            .rows()
-            .map(String::from_iter)
-            .collect::<Vec<_>>()
-            .join("\n")
+        for cell in self.hidden_cells() {
+            symbols[cell] = 'S';
+        }
+
+        let mut mark_if_passable = |cell: Cell, symbol: char| {
+            if self.cells[cell].is_passable() {
+                symbols[cell] = symbol;
+            }
+        };
+        for lock in &self.locks {
+            if self.is_locked(lock) && !lock.is_shortcut {
+                mark_if_passable(lock.key, 'k');
+            }
+        }
+        if let Some(ends) = self.ends {
+            mark_if_passable(ends.start, '<');
+            mark_if_passable(ends.exit, '>');
+        }
+        let lines: Vec<String> = symbols.rows().map(String::from_iter).collect();
+        lines.join("\n")
     }
 }

@@ -1,4 +1,5 @@
-//! The rooms of a map and how they join. The survey makes them, and locks, spawns and scripts read them.
+//! The rooms of a map and how they join. The survey makes them, and locks, spawns and scripts read
+//! them.
 
 use std::collections::VecDeque;
 use std::ops::Index;
@@ -55,6 +56,14 @@ impl Room {
     pub fn is_dead_end(&self) -> bool {
         self.entrance_count == 1
     }
+
+    /// The markers of its prefab. Other rooms have none.
+    pub(crate) fn markers(&self) -> &[Marker] {
+        match &self.prefab {
+            Some(placed) => &placed.markers,
+            None => &[],
+        }
+    }
 }
 
 /// The name and role that a flow or a sketch gives a room.
@@ -86,12 +95,13 @@ impl PlacedPrefab {
 
     /// The reverse of [`PlacedPrefab::locate`].
     pub fn place_of(&self, cell: Cell) -> Cell {
-        let along = |x, y| {
-            self.orientation
-                .apply(Cell::new(x, y))
-                .dot(cell - self.offset) as i32
-        };
-        Cell::new(along(1, 0), along(0, 1))
+        let from_origin = cell - self.offset;
+        let x_axis = self.orientation.apply(Cell::new(1, 0));
+        let y_axis = self.orientation.apply(Cell::new(0, 1));
+        Cell::new(
+            x_axis.dot(from_origin) as i32,
+            y_axis.dot(from_origin) as i32,
+        )
     }
 }
 
@@ -102,7 +112,8 @@ pub struct Rooms {
     /// The shortest route of rooms from the start to the exit.
     pub main_path: Vec<RoomId>,
     pub(crate) places: Runs,
-    /// Joins places that touch, in no fixed order. Joining a network's rooms pairwise could take quadratic space.
+    /// Joins places that touch, in no fixed order. Corridors are nodes too, as an edge for each two
+    /// rooms on one network could take quadratic space.
     pub(crate) graph: Graph,
 }
 
@@ -121,14 +132,10 @@ impl Rooms {
         corridor_count: usize,
         borders: &[Border],
     ) -> Self {
-        let count = list.len() + corridor_count;
-
-        let graph = Graph::new(
-            count,
-            borders
-                .iter()
-                .map(|border| (border.a as usize, border.b as usize)),
-        );
+        let edges = borders
+            .iter()
+            .map(|border| (border.a as usize, border.b as usize));
+        let graph = Graph::new(list.len() + corridor_count, edges);
         Self {
             list,
             main_path: Vec::new(),
@@ -154,21 +161,23 @@ impl Rooms {
         self.runs(id).flat_map(Rect::cells)
     }
 
-    /// The same, as unbroken stretches of its rows.
+    /// The room's floor, as unbroken stretches of its rows.
     pub(crate) fn runs(&self, id: RoomId) -> impl Iterator<Item = Rect> {
         self.places.labelled(id.0, self[id].rect)
     }
 
     /// The rooms that can be reached without passing through a third, in ascending order.
     pub fn neighbors(&self, id: RoomId) -> Vec<RoomId> {
-        let touching = || self.graph.neighbors(id.index());
-        let corridors = touching().filter(|&place| self.room_of(place).is_none());
-        let places =
-            touching().chain(corridors.flat_map(|corridor| self.graph.neighbors(corridor)));
-        let mut rooms: Vec<_> = places
-            .filter_map(|at| self.room_of(at))
-            .filter(|&it| it != id)
-            .collect();
+        let mut rooms = Vec::new();
+        for place in self.graph.neighbors(id.index()) {
+            if let Some(room) = self.room_of(place) {
+                rooms.push(room);
+            } else {
+                let on_corridor = self.graph.neighbors(place);
+                rooms.extend(on_corridor.filter_map(|other| self.room_of(other)));
+            }
+        }
+        rooms.retain(|&room| room != id);
         rooms.sort_unstable();
         rooms.dedup();
         rooms
@@ -176,21 +185,24 @@ impl Rooms {
 
     /// The ways out of a room, each with the side it leads through, in reading order.
     ///
-    /// For a built room they are the doorway cells in its wall, and for a chamber its own outermost cells.
+    /// For a built room they are the doorway cells in its wall, and for a chamber its own outermost
+    /// cells.
     pub fn entrances(&self, id: RoomId) -> Vec<(Cell, Side)> {
-        let leads_out = |&(cell, side): &(Cell, Side)| {
-            self.places
-                .label_at(cell + side.step())
-                .is_some_and(|place| place != id.0)
-        };
-        let ways_out = self
-            .cells(id)
-            .flat_map(|cell| Side::ALL.map(|side| (cell, side)))
-            .filter(leads_out);
-        let reach = i32::from(!self[id].is_chamber);
-        let mut entrances: Vec<_> = ways_out
-            .map(|(cell, side)| (cell + side.step() * reach, side))
-            .collect();
+        let is_chamber = self[id].is_chamber;
+        let mut entrances = Vec::new();
+        for cell in self.cells(id) {
+            for side in Side::ALL {
+                let next = cell + side.step();
+                if self
+                    .places
+                    .label_at(next)
+                    .is_some_and(|place| place != id.0)
+                {
+                    let entrance = if is_chamber { cell } else { next };
+                    entrances.push((entrance, side));
+                }
+            }
+        }
         entrances.sort_unstable();
         entrances
     }
@@ -226,12 +238,12 @@ impl Rooms {
 
     /// Whether the cell lies on either side of the step from one place into another.
     pub(crate) fn is_threshold(&self, cell: Cell) -> bool {
-        let place = self.places.label_at(cell);
-        let differs = |other: Cell| {
-            self.places
-                .label_at(other)
-                .is_some_and(|other| Some(other) != place)
+        let Some(place) = self.places.label_at(cell) else {
+            return false;
         };
-        place.is_some() && cell.neighbors().into_iter().any(differs)
+        cell.neighbors()
+            .into_iter()
+            .filter_map(|other| self.places.label_at(other))
+            .any(|other_place| other_place != place)
     }
 }

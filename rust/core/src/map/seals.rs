@@ -1,20 +1,14 @@
-//! Rooms that are shut for a fight. A seal lies over a cell and reads as a locked door, and what it covers is kept.
+//! Rooms that are shut for a fight. A seal lies over a cell and reads as a locked door, and the
+//! state that it covers is kept.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{CellState, Change, Map, RoomId};
-
 use crate::grid::Cell;
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Seals {
-    pub rooms: BTreeSet<RoomId>,
-    /// What lies under each sealed cell.
-    pub covered: BTreeMap<Cell, CellState>,
-}
-
 impl Map {
-    /// Shuts or opens every way into a room. The sealed cells lie just outside it, so all of its floor stays free.
+    /// Shuts or opens every way into a room. The sealed cells lie just outside it, so all of its
+    /// floor stays free.
     pub(crate) fn put_sealed(&mut self, room: RoomId, is_sealed: bool) {
         let sealed_rooms = &mut self.changes.seals.rooms;
         let has_changed = if is_sealed {
@@ -39,11 +33,10 @@ impl Map {
         &self.changes.seals.rooms
     }
 
+    /// The room with an id that a script, a save or a delta has given, if there is one.
     pub fn room_id(&self, id: i64) -> Option<RoomId> {
-        u32::try_from(id)
-            .ok()
-            .map(RoomId)
-            .filter(|id| id.index() < self.rooms.list.len())
+        let room = RoomId(u32::try_from(id).ok()?);
+        (room.index() < self.rooms.list.len()).then_some(room)
     }
 
     /// What the cell is when no room is sealed.
@@ -58,31 +51,33 @@ impl Map {
 
     /// Puts a seal on the cell or takes it off, as the sealed rooms and the cell itself now demand.
     pub(super) fn update_seal(&mut self, cell: Cell) {
-        let seals = &self.changes.seals;
         let state = self.unsealed_state(cell);
-        let is_sealed_room =
-            |room: RoomId| seals.rooms.contains(&room) && self.rooms.id_at(cell) != Some(room);
-        let is_needed = !seals.rooms.is_empty()
+        let needs_seal = self.is_beside_sealed_room(cell)
             && state.is_passable()
-            && !self.recipe.blocks_walking(self.feature_id(cell))
-            && cell
-                .neighbors()
-                .into_iter()
-                .filter_map(|other| self.rooms.id_at(other))
-                .any(is_sealed_room);
-        if is_needed != seals.covered.contains_key(&cell) {
-            let covered = &mut self.changes.seals.covered;
-            if is_needed {
-                covered.insert(cell, state)
-            } else {
-                covered.remove(&cell)
-            };
-            self.cells[cell] = if is_needed {
-                CellState::LockedDoor
-            } else {
-                state
-            };
-            self.changes.uncollected.push(Change::Cell(cell));
+            && !self.recipe.blocks_walking(self.feature_id(cell));
+        let covered = &mut self.changes.seals.covered;
+        if needs_seal == covered.contains_key(&cell) {
+            return;
         }
+        if needs_seal {
+            covered.insert(cell, state);
+            self.cells[cell] = CellState::LockedDoor;
+        } else {
+            covered.remove(&cell);
+            self.cells[cell] = state;
+        }
+        self.changes.uncollected.push(Change::Cell(cell));
+    }
+
+    /// Whether the cell lies just outside a sealed room.
+    fn is_beside_sealed_room(&self, cell: Cell) -> bool {
+        let sealed = self.sealed_rooms();
+        if sealed.is_empty() {
+            return false;
+        }
+        cell.neighbors()
+            .into_iter()
+            .filter_map(|other| self.rooms.id_at(other))
+            .any(|room| sealed.contains(&room) && self.rooms.id_at(cell) != Some(room))
     }
 }

@@ -9,7 +9,8 @@ use crate::stages::flow::Flows;
 use crate::stages::layout::{RoomLimit, ZoneLayout};
 use crate::stages::prefabs::Prefabs;
 
-/// Checks a recipe without generating it. `generate` accepts exactly what this accepts, for any seed.
+/// Checks a recipe without generating it. `generate` refuses whatever this refuses. What this
+/// accepts can be generated with any seed, unless a sketch leaves no way to do so.
 pub fn validate(recipe: &Recipe) -> Result<()> {
     let context = map_context(recipe, CancelFlag::default())?;
     let (_, prefabs) = read_parts(recipe, &context)?;

@@ -1,4 +1,5 @@
-//! The area, the seeds and the edge crossings of one chunk. Endless worlds run the pipeline with these.
+//! The area, the seeds and the edge crossings of one chunk. Endless worlds run the pipeline with
+//! these.
 
 use crate::draft::MapContext;
 use crate::foundation::Seed;
@@ -6,12 +7,14 @@ use crate::grid::{Cell, Rect, Side};
 use crate::recipe::Recipe;
 use crate::stages::layout::ZoneLayout;
 
-/// An edge has one crossing for every so many cells, and at least one.
+/// An edge has one crossing for each stretch of this many cells, and at least one.
 const SPACING: i32 = 32;
-/// The least distance from a crossing to a corner of the chunk, or to the next one's share of the edge.
+/// The least distance from a crossing to a corner of the chunk, or to the next one's share of the
+/// edge.
 const MARGIN: i32 = 4;
 
-/// Chunk `coords` of a world. The recipe is checked, has no zones, and has a chunk's size as the map's.
+/// Chunk `coords` of a world. The recipe is checked, has no zones, and has a chunk's size as the
+/// map's.
 pub(crate) fn chunk_context(recipe: &Recipe, coords: Cell) -> MapContext {
     let world = recipe.root_seed().named("world");
     let inner = Rect::of_size(recipe.size());
@@ -29,7 +32,8 @@ pub(crate) fn chunk_context(recipe: &Recipe, coords: Cell) -> MapContext {
     }
 }
 
-/// The floor that the chunk must have in its outermost cells. Both neighbours work it out from their edge alone.
+/// The floor that the chunk must have in its outermost cells. Each crossing depends only on the
+/// edge that it lies on, so the two chunks there agree on it.
 fn crossings(recipe: &Recipe, world: Seed, room_area: Rect, coords: Cell) -> Vec<Rect> {
     let side = recipe.map_width;
     let zone = &ZoneLayout::all_of(recipe)[0];

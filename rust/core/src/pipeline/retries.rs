@@ -12,7 +12,8 @@ use crate::recipe::Recipe;
 use crate::stages::survey::Survey;
 
 const LAYOUT_ATTEMPTS: i64 = 6;
-/// Small maps get more tries than large ones: as many as have this many cells together.
+/// The tries of one map together have about this many cells, so a small map gets more than a large
+/// one.
 const CELLS_OF_ALL_TRIES: i64 = 1 << 23;
 const TRIES: RangeInclusive<i64> = 4..=128;
 
@@ -89,7 +90,7 @@ pub(super) async fn best_map(
         recipe.min_main_path as usize
     };
     let tries = (CELLS_OF_ALL_TRIES / context.inner.area()).clamp(*TRIES.start(), *TRIES.end());
-    let main_path = |map: &Map| map.rooms.main_path.len();
+    let path_length = |map: &Map| map.rooms.main_path.len();
     let mut attempt = Attempt {
         context: context.clone(),
         layout: LayoutAttempt::FIRST,
@@ -100,18 +101,18 @@ pub(super) async fn best_map(
     let first = try_once(&mut attempt, &mut run_stages).await?;
     let mut best = first.expect("the first try is the longest so far");
     for retry in 1..tries {
-        if main_path(&best) >= wanted {
+        if path_length(&best) >= wanted {
             break;
         }
         attempt.context.seed = context.seed.named("retry").numbered(retry);
         match try_once(&mut attempt, &mut run_stages).await {
-            Ok(Some(map)) if main_path(&map) > main_path(&best) => best = map,
+            Ok(Some(map)) if path_length(&map) > path_length(&best) => best = map,
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             // The first map is valid, so a later try that fails only counts as a short one.
             _ => {}
         }
     }
-    let longest = main_path(&best);
+    let longest = path_length(&best);
     if longest < wanted {
         best.warnings.push(Warning::MainPathTooShort {
             longest,

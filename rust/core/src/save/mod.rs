@@ -93,10 +93,12 @@ impl Save {
         let actual = pieces.fingerprint();
         if *saved != actual {
             return Err(Error::Save(format!(
-                "its fingerprint is {saved:.16}, but its recipe gives {actual}. It was edited or damaged"
+                "its fingerprint is {saved:.16}, but its recipe gives {actual}. It was edited or \
+                 damaged"
             )));
         }
         pieces.take_changes(&mut self).map_err(as_save_error)?;
+        // `P` has taken its own fields out, so any that are left belong to the other kind of level.
         if self.chunk_size.is_some() || self.changes.is_some() || self.chunks.is_some() {
             return Err(Error::Save(
                 "it has the fields of both a map and a world".into(),
@@ -145,10 +147,8 @@ impl Savable for World {
     }
 
     fn generate(save: &mut Save) -> Result<Self> {
-        let mut world = World::new(
-            &save.recipe,
-            take_field(&mut save.chunk_size, "chunk_size")?,
-        )?;
+        let chunk_size = take_field(&mut save.chunk_size, "chunk_size")?;
+        let mut world = World::new(&save.recipe, chunk_size)?;
         // The fingerprint needs this chunk, and the player is often near it. So it stays in memory.
         world.chunk(Cell::default());
         Ok(world)

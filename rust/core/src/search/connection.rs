@@ -54,7 +54,8 @@ pub(crate) fn is_sole_passage(exits: &impl Exits, cell: Cell) -> bool {
     (0..8).step_by(2).filter(ends_a_stretch).count() > 1
 }
 
-/// Spreads over 64 cells at a time, in the window that so short a walk cannot leave.
+/// [`joins_within`] for plain exits. It spreads over 64 cells at a time, and only within the window
+/// that a walk of `steps` between the two cells cannot leave.
 fn side_steps_join(open: &BitGrid, from: Cell, to: Cell, steps: i32) -> bool {
     let window = Rect::of_cell(from)
         .union(Rect::of_cell(to))

@@ -1,7 +1,7 @@
 //! Symmetric shadowcasting in exact integer slopes, for fog and `compute_fov`.
 //!
-//! A see-through cell is seen if its centre is lit, which makes sight mutual. Any other cell is seen if
-//! some of it is lit, so a room's walls have no gaps.
+//! A see-through cell is seen if its centre is lit, which makes sight mutual. Any other cell is
+//! seen if some of it is lit, so a room's walls have no gaps.
 
 use crate::grid::{Cell, Side};
 
@@ -14,7 +14,8 @@ pub trait See {
     fn is_clear(&self, cell: Cell) -> bool;
 }
 
-/// The cells seen from `origin` whose distance, rounded, is at most `radius`. They come in reading order.
+/// The cells seen from `origin` whose distance, rounded, is at most `radius`. They come in reading
+/// order.
 pub fn field_of_view(cells: &impl See, origin: Cell, radius: i32) -> Vec<Cell> {
     if !cells.has_cell(origin) || radius < 0 {
         return Vec::new();
@@ -22,40 +23,41 @@ pub fn field_of_view(cells: &impl See, origin: Cell, radius: i32) -> Vec<Cell> {
     let reach = i64::from(radius) * (i64::from(radius) + 1);
     let mut seen = vec![origin];
     for side in Side::ALL {
-        ViewQuarter {
+        let quarter = ViewQuarter {
             cells,
             origin,
             side,
-        }
-        .cast(Beam::WHOLE, radius, |cell| {
+        };
+        quarter.cast(Beam::WHOLE, radius, |cell| {
             if cell.distance_squared(origin) <= reach && cells.has_cell(cell) {
                 seen.push(cell);
             }
         });
     }
     seen.sort_unstable();
-    // The diagonals belong to two quadrants.
+    // The diagonals belong to two quarters.
     seen.dedup();
     seen
 }
 
-/// Whether `to` is in an unlimited field of view from `from`. It casts only the light that falls on `to`.
+/// Whether `to` is in an unlimited field of view from `from`. It casts only the light that falls on
+/// `to`.
 pub fn has_line_of_sight(cells: &impl See, from: Cell, to: Cell) -> bool {
     if !cells.has_cell(from) || !cells.has_cell(to) {
         return false;
     }
     let mut seen = from == to;
     for side in Side::ALL {
-        let [depth, column] =
-            [side, side.clockwise()].map(|axis| (to - from).dot(axis.step()) as i32);
+        let depth = (to - from).dot(side.step()) as i32;
+        let column = (to - from).dot(side.clockwise().step()) as i32;
         if depth > 0 && column.abs() <= depth {
             let beam = Beam::WHOLE.within(column, column, depth);
-            ViewQuarter {
+            let quarter = ViewQuarter {
                 cells,
                 origin: from,
                 side,
-            }
-            .cast(beam, depth, |cell| seen |= cell == to);
+            };
+            quarter.cast(beam, depth, |cell| seen |= cell == to);
         }
     }
     seen
@@ -69,6 +71,7 @@ struct ViewQuarter<'a, T> {
 }
 
 impl<T: See> ViewQuarter<'_, T> {
+    /// Calls `see` with each cell that the beam lights, up to the row at `max_depth`.
     fn cast(&self, beam: Beam, max_depth: i32, mut see: impl FnMut(Cell)) {
         let ahead = self.side.step();
         let across = self.side.clockwise().step();
@@ -118,12 +121,12 @@ impl Beam {
 
     /// The first and last column that the beam falls on. Grazing a cell's edge does not count.
     fn columns(self, depth: i32) -> (i32, i32) {
-        let nearest =
+        let nearest_column =
             |rise: i64, run: i64| (2 * rise * i64::from(depth) + run).div_euclid(2 * run) as i32;
-        (
-            nearest(self.low.rise, self.low.run),
-            -nearest(-self.high.rise, self.high.run),
-        )
+        let first = nearest_column(self.low.rise, self.low.run);
+        // Mirrored, so that a tie is rounded towards the inside of the beam here too.
+        let last = -nearest_column(-self.high.rise, self.high.run);
+        (first, last)
     }
 
     /// The part of the beam that passes through these columns of one row.

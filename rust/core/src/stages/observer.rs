@@ -1,7 +1,6 @@
 //! How the binding watches generation, for progress, cancellation and the overlay's replay.
 
 use crate::foundation::CancelFlag;
-
 use crate::grid::Rect;
 
 /// The stages of generation, in the order they run.
@@ -26,9 +25,10 @@ impl Stage {
     }
 }
 
-/// `()` watches nothing.
+/// Is told how generation goes on, and may cancel it. Pass `()` where nobody watches.
 pub trait Observer {
-    /// Called before each stage; `false` cancels. A second [`Stage::Zones`] means that the map starts over.
+    /// Called before each stage; `false` cancels. A second [`Stage::Zones`] means that the map
+    /// starts over.
     fn begin(&mut self, _stage: Stage) -> bool {
         true
     }

@@ -1,4 +1,5 @@
-//! The chunks that a world has in memory. A chunk is first built, and then finished once its neighbours are built.
+//! The chunks that a world has in memory. A chunk is first built, and then finished once its
+//! neighbours are built.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +7,8 @@ use super::chunk_builder::RawChunk;
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::map::{CellState, Map};
 
-/// How many chunks stay besides the kept ones. Work on one place needs at most 25 at a time.
+/// How many chunks stay in memory besides the kept and the pinned ones. Work on one place needs at
+/// most 25 at a time.
 const RECENT: usize = 64;
 
 #[derive(Default)]
@@ -14,12 +16,14 @@ pub(super) struct Cache {
     pub kept: Rect,
     pub pinned: BTreeSet<Cell>,
     entries: BTreeMap<Cell, CachedChunk>,
+    /// Counts the uses of chunks, to tell which was used last.
     clock: u64,
 }
 
 struct CachedChunk {
     map: Map,
-    /// The open cells as generated. Neighbours read these, so their walls do not depend on when they load.
+    /// The open cells as generated. Neighbours read these, so their walls do not depend on when
+    /// they load.
     floor: BitGrid,
     is_finished: bool,
     last_used: u64,
@@ -31,15 +35,13 @@ impl Cache {
     }
 
     pub(super) fn insert(&mut self, RawChunk { coords, map, floor }: RawChunk) {
-        self.entries.insert(
-            coords,
-            CachedChunk {
-                map,
-                floor,
-                is_finished: false,
-                last_used: 0,
-            },
-        );
+        let entry = CachedChunk {
+            map,
+            floor,
+            is_finished: false,
+            last_used: 0,
+        };
+        self.entries.insert(coords, entry);
         self.touch(coords);
     }
 
@@ -49,9 +51,8 @@ impl Cache {
     }
 
     pub(super) fn finished(&mut self, coords: Cell) -> Option<&mut Map> {
-        self.entry(coords)
-            .filter(|entry| entry.is_finished)
-            .map(|entry| &mut entry.map)
+        let entry = self.entry(coords)?;
+        entry.is_finished.then_some(&mut entry.map)
     }
 
     /// Like `finished`, but the chunk does not count as used.
@@ -63,10 +64,12 @@ impl Cache {
     pub(super) fn all_finished(&self) -> impl Iterator<Item = (Cell, &Map)> {
         self.entries
             .iter()
-            .filter_map(|(&coords, entry)| entry.is_finished.then_some((coords, &entry.map)))
+            .filter(|(_, entry)| entry.is_finished)
+            .map(|(&coords, entry)| (coords, &entry.map))
     }
 
-    /// Raises the walls that the neighbours' floor needs. The chunk and all eight must be here.
+    /// Raises the walls that the neighbours' floor needs. The chunk and its eight neighbours must
+    /// be in the cache.
     pub(super) fn finish(&mut self, coords: Cell) {
         let bounds = self.entries[&coords].floor.bounds();
         let mut beside_floor = Vec::new();
@@ -74,11 +77,11 @@ impl Cache {
             let floor = &self.entries[&(coords + step)].floor;
             let offset = step * bounds.width();
             let rim = bounds.grown(1).intersection(bounds.moved(offset));
-            beside_floor.extend(
-                rim.cells()
-                    .filter(|&cell| floor.has(cell - offset))
-                    .flat_map(Cell::ring),
-            );
+            for cell in rim.cells() {
+                if floor.has(cell - offset) {
+                    beside_floor.extend(cell.ring());
+                }
+            }
         }
         let entry = self.entry(coords).expect("it was read above");
         for cell in beside_floor {
@@ -91,17 +94,19 @@ impl Cache {
 
     /// Takes out the least recent chunk, if there are too many.
     pub(super) fn evict(&mut self) -> Option<(Cell, Map)> {
-        let spare = self
+        let evictable = self
             .entries
             .iter()
-            .filter(|(at, _)| !self.kept.contains(**at) && !self.pinned.contains(at));
-        let (&oldest, _) = spare.clone().min_by_key(|(_, entry)| entry.last_used)?;
-        spare.clone().nth(RECENT)?;
-        self.entries
-            .remove(&oldest)
-            .map(|entry| (oldest, entry.map))
+            .filter(|&(&coords, _)| !self.kept.contains(coords) && !self.pinned.contains(&coords));
+        if evictable.clone().count() <= RECENT {
+            return None;
+        }
+        let (&oldest, _) = evictable.min_by_key(|(_, entry)| entry.last_used)?;
+        let entry = self.entries.remove(&oldest)?;
+        Some((oldest, entry.map))
     }
 
+    /// Marks the chunk as recent.
     fn entry(&mut self, coords: Cell) -> Option<&mut CachedChunk> {
         let entry = self.entries.get_mut(&coords)?;
         self.clock += 1;

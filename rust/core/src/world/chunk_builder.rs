@@ -1,4 +1,5 @@
-//! The slow half of making a chunk. It reads nothing but the recipe, so the streamer runs it on a worker thread.
+//! The slow half of making a chunk. It reads nothing but the recipe, so the streamer runs it on a
+//! worker thread.
 
 use std::sync::Arc;
 

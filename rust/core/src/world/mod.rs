@@ -20,11 +20,11 @@ use crate::map::Map;
 use crate::recipe::Recipe;
 use cache::Cache;
 
-/// Cells this far from the origin on an axis, or farther, are outside the world. It leaves 32-bit arithmetic
-/// room to spare.
+/// Cells this far from the origin on an axis, or farther, are outside the world. The limit keeps
+/// cells well within 32 bits.
 pub const REACH: i32 = 1_000_000_000;
 
-/// Any question about a chunk may generate it, which is why they take `&mut self`.
+/// An endless world. Any question about a chunk may generate it, so such methods take `&mut self`.
 pub struct World {
     builder: ChunkBuilder,
     cache: Cache,
@@ -33,7 +33,8 @@ pub struct World {
     /// The chunk of each spawn that was changed, which an id alone does not tell.
     spawn_homes: BTreeMap<i64, Cell>,
     fingerprint: OnceLock<String>,
-    /// About its settings, and about stored changes that did not fit. The streamer takes them out.
+    /// Warnings about its settings, and about stored changes that did not fit. The streamer takes
+    /// them out.
     pub warnings: Vec<Warning>,
     /// The chunks that a scene shows whole. The streamer fills it in, and searches keep to them.
     pub loaded: BTreeSet<Cell>,
@@ -93,24 +94,27 @@ impl World {
         self.chunk_mut(coords).map(|map| &*map)
     }
 
-    /// What must be built before [`World::chunk`] is quick: those of the chunk and its neighbours that are not
-    /// in memory.
+    /// Which of this chunk and its neighbours must be built before [`World::chunk`] is quick. The
+    /// others are in memory already, and are marked as recently used.
     pub fn missing(&mut self, coords: Cell) -> Vec<Cell> {
         if !self.chunks().contains(coords) || self.cache.finished(coords).is_some() {
             return Vec::new();
         }
-        Rect::of_cell(coords)
-            .grown(1)
-            .cells()
-            .filter(|&other| !self.cache.touch(other))
-            .collect()
+        let mut missing = Vec::new();
+        for other in Rect::of_cell(coords).grown(1).cells() {
+            if !self.cache.touch(other) {
+                missing.push(other);
+            }
+        }
+        missing
     }
 
     pub fn builder(&self) -> ChunkBuilder {
         self.builder.clone()
     }
 
-    /// Takes in the work of this world's [`ChunkBuilder`], unless the chunk has come into memory meanwhile.
+    /// Takes in the work of this world's [`ChunkBuilder`], unless the chunk has come into memory
+    /// meanwhile.
     pub fn insert_chunk(&mut self, chunk: RawChunk) {
         if !self.cache.touch(chunk.coords) {
             self.cache.insert(chunk);
@@ -128,21 +132,22 @@ impl World {
         self.cache.kept = chunks;
     }
 
-    /// Keeps a chunk in the cache for as long as any of it is in a scene, so that its spawns are still known after
-    /// the viewer has jumped away.
+    /// Keeps a chunk in the cache for as long as any of it is in a scene, so that its spawns are
+    /// still known after the viewer has jumped away.
     pub fn set_pinned(&mut self, coords: Cell, is_pinned: bool) {
         if is_pinned {
-            self.cache.pinned.insert(coords)
+            self.cache.pinned.insert(coords);
         } else {
-            self.cache.pinned.remove(&coords)
-        };
+            self.cache.pinned.remove(&coords);
+        }
     }
 
     pub fn cached_chunks(&self) -> usize {
         self.cache.len()
     }
 
-    /// What `read` says of each cell of `area`, whose corner becomes (0, 0). Outside the world, the default.
+    /// What `read` says of each cell of `area`, whose corner becomes (0, 0). Outside the world, the
+    /// default.
     pub fn sample<T: Copy + Default>(
         &mut self,
         area: Rect,
@@ -152,9 +157,9 @@ impl World {
         for coords in area.blocks(self.chunk_size()).cells() {
             let own = self.area_of(coords);
             if let Some(map) = self.chunk(coords) {
-                own.intersection(area)
-                    .cells()
-                    .for_each(|c| values[c - area.min] = read(map, c - own.min));
+                for cell in own.intersection(area).cells() {
+                    values[cell - area.min] = read(map, cell - own.min);
+                }
             }
         }
         values

@@ -11,7 +11,7 @@ impl Pieces for World {
         World::recipe(self)
     }
 
-    /// That of chunk (0, 0).
+    /// The fingerprint of chunk (0, 0). If that is not in memory, a temporary world generates it.
     fn fingerprint(&self) -> String {
         let origin = Cell::default();
         let compute = || match self.cache.peek(origin) {
@@ -54,10 +54,9 @@ impl Pieces for World {
         let coords = match self.spawn_homes.get(&id) {
             Some(&coords) => coords,
             None => {
-                self.cache
-                    .all_finished()
-                    .find(|(_, chunk)| chunk.has_spawn(id))?
-                    .0
+                let mut chunks = self.cache.all_finished();
+                let (coords, _) = chunks.find(|(_, chunk)| chunk.has_spawn(id))?;
+                coords
             }
         };
         Some(self.area_of(coords).min)

@@ -1,7 +1,6 @@
 //! What a new world makes of a map's settings, since it has no edge, no start and no exit.
 
 use crate::foundation::{Result, Warning};
-
 use crate::pipeline::validate_for_chunks;
 use crate::recipe::{
     Algorithm, CHUNK_SIZES, Feature, Placement, Prefab, PrefabShape, PropertyReader, Recipe,
@@ -13,11 +12,9 @@ use crate::stages::spawns::unmatched_filter;
 /// Checks the recipe, and takes out what a chunk cannot honour.
 pub(super) fn for_chunks(recipe: &Recipe, chunk_size: i32) -> Result<Recipe> {
     PropertyReader::default().range("chunk_size", chunk_size, CHUNK_SIZES)?;
-    let map_width = chunk_size;
-    let map_height = chunk_size;
     let mut recipe = Recipe {
-        map_width,
-        map_height,
+        map_width: chunk_size,
+        map_height: chunk_size,
         algorithm: if recipe.uses_flows() {
             Algorithm::Rooms
         } else {
@@ -41,7 +38,8 @@ pub(super) fn for_chunks(recipe: &Recipe, chunk_size: i32) -> Result<Recipe> {
     Ok(recipe)
 }
 
-/// A warning for each setting that has no effect in the world. `for_chunks` is what became of `recipe`.
+/// A warning for each setting that has no effect in the world. `for_chunks` is what became of
+/// `recipe`.
 ///
 /// The chunks' own warnings are not passed on, as most are about counts that one chunk cannot meet.
 pub(super) fn warnings(recipe: &Recipe, for_chunks: &Recipe) -> Vec<Warning> {
@@ -64,19 +62,21 @@ pub(super) fn warnings(recipe: &Recipe, for_chunks: &Recipe) -> Vec<Warning> {
     if recipe.align_stairs {
         warnings.push(Warning::WorldIgnoresStairs);
     }
-    let of_features = recipe
-        .map_features
-        .iter()
-        .filter_map(|feature| feature_warning(feature, for_chunks));
-    let of_prefabs = recipe
-        .prefabs
-        .iter()
-        .filter_map(|prefab| prefab_warning(prefab, for_chunks));
-    let of_rules = recipe
-        .spawn_rules
-        .iter()
-        .filter_map(|rule| rule_warning(rule, for_chunks));
-    warnings.extend(of_features.chain(of_prefabs).chain(of_rules));
+    for feature in &recipe.map_features {
+        if let Some(warning) = feature_warning(feature, for_chunks) {
+            warnings.push(warning);
+        }
+    }
+    for prefab in &recipe.prefabs {
+        if let Some(warning) = prefab_warning(prefab, for_chunks) {
+            warnings.push(warning);
+        }
+    }
+    for rule in &recipe.spawn_rules {
+        if let Some(warning) = rule_warning(rule, for_chunks) {
+            warnings.push(warning);
+        }
+    }
     warnings
 }
 
@@ -93,7 +93,7 @@ fn feature_warning(feature: &Feature, for_chunks: &Recipe) -> Option<Warning> {
 fn prefab_warning(prefab: &Prefab, for_chunks: &Recipe) -> Option<Warning> {
     let name = prefab.name.clone();
     let shape = PrefabShape::of(prefab, for_chunks.min_widths(), &for_chunks.map_features).ok()?;
-    // A lane for corridors goes around it.
+    // The chunk must also hold a lane for corridors around the prefab.
     let side = shape.bounds.width().max(shape.bounds.height()) + 2 * for_chunks.body_size;
     if needs_ends(prefab.placement) {
         Some(Warning::PrefabNeedsEnds(name))

@@ -1,4 +1,5 @@
-//! What a delta must be like. It comes from another machine, so all is checked before any is applied.
+//! What a delta must be like. It comes from another machine, so all is checked before any is
+//! applied.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +7,7 @@ use super::text::{Delta, refuse};
 use crate::foundation::Result;
 use crate::grid::{Cell, Rect};
 use crate::level::closed::{LEAVES_IT_OPEN, leak_of};
-use crate::level::stretches::{first_out_of_order, value_at};
+use crate::level::stretches::{Stretch, first_out_of_order, value_at};
 use crate::level::{Level, Pieces};
 use crate::map::{CellState, Map};
 use crate::recipe::NO_FEATURE;
@@ -19,14 +20,14 @@ impl<P: Pieces + ?Sized> Level<P> {
     /// Bounds the work, before any chunk is generated.
     pub(super) fn check_extent(&self, delta: &Delta) -> Result<()> {
         let without_length = delta.cells.iter().find(|stretch| stretch.length() < 1);
-        if let Some(cell) =
-            first_out_of_order(&delta.cells).or(without_length.map(|stretch| stretch.first()))
-        {
+        let misplaced = first_out_of_order(&delta.cells).or(without_length.map(Stretch::first));
+        if let Some(cell) = misplaced {
             return refuse(format!("it is damaged, as cell {cell} is out of order"));
         }
         let mut cell_count = delta.spawns.len() as i64;
         let mut pieces = BTreeSet::new();
-        let mut touch = |cell: Cell, cell_count: i64| -> Result<Rect> {
+        // Counts the cell's piece, checks both limits, and returns the piece's area.
+        let mut count_piece_at = |cell: Cell, cell_count: i64| -> Result<Rect> {
             let Some(area) = self.pieces.area_at(cell) else {
                 return refuse(format!("cell {cell} is outside the map"));
             };
@@ -42,14 +43,16 @@ impl<P: Pieces + ?Sized> Level<P> {
             cell_count += i64::from(stretch.length());
             let mut cell = stretch.first();
             loop {
-                cell.x = touch(cell, cell_count)?.end.x;
+                // A stretch may run through several pieces.
+                let area = count_piece_at(cell, cell_count)?;
+                cell.x = area.end.x;
                 if cell >= stretch.end() {
                     break;
                 }
             }
         }
         for &(home, ..) in &delta.spawns {
-            touch(home, cell_count)?;
+            count_piece_at(home, cell_count)?;
         }
         Ok(())
     }

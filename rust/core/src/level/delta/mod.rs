@@ -55,7 +55,8 @@ impl<P: Pieces + ?Sized> Level<P> {
         if delta.number > expected {
             let number = delta.number;
             return refuse(format!(
-                "it is number {number}, but {expected} has not arrived. Load the host's save_state()"
+                "it is number {number}, but {expected} has not arrived. Load the host's \
+                 save_state()"
             ));
         }
         if delta.number < expected {

@@ -1,8 +1,7 @@
 //! The entries of the pipeline for every algorithm but flows. Each zone is filled by its own
 //! layout, and the stages after it make the best of whatever floor there is.
 
-use crate::draft::Draft;
-use crate::draft::MapContext;
+use crate::draft::{Draft, MapContext};
 use crate::foundation::{Error, Result, Rng, Seed};
 use crate::map::{Lock, SecretDoor};
 use crate::pipeline::plan::{Plan, Planner};
@@ -226,7 +225,8 @@ impl ZonePlan<'_> {
         }
         let Some(prefab) = missing else { return Ok(()) };
         let problem = if self.planner.sketch.is_some() {
-            "it found no place among the sketch's free cells. Leave more of them, or lower min_count"
+            "it found no place among the sketch's free cells. Leave more of them, or lower \
+             min_count"
         } else {
             "it could not be joined to the map. Enlarge the map, or lower min_count"
         };

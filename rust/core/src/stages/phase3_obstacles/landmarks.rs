@@ -22,16 +22,14 @@ impl Landmarks {
 
     /// The start, the exit, the keys and a chunk's crossings.
     pub(super) fn places(&self, draft: &Draft) -> Vec<Rect> {
-        let ends = self
-            .ends
-            .into_iter()
-            .flat_map(|ends| [ends.start, ends.exit]);
-        let keys = self.locks.iter().map(|lock| lock.key);
-        let crossings = draft.context().crossings.iter().copied();
-        ends.chain(keys)
-            .map(Rect::of_cell)
-            .chain(crossings)
-            .collect()
+        let mut places = Vec::new();
+        if let Some(ends) = self.ends {
+            places.push(Rect::of_cell(ends.start));
+            places.push(Rect::of_cell(ends.exit));
+        }
+        places.extend(self.locks.iter().map(|lock| Rect::of_cell(lock.key)));
+        places.extend(&draft.context().crossings);
+        places
     }
 
     pub(crate) fn locked_doors(&self) -> impl Iterator<Item = Cell> {

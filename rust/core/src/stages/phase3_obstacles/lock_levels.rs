@@ -1,42 +1,45 @@
-//! How many locks lie before each cell. Bridges, dug features and secret doors must not join two such levels.
+//! A cell's *lock level* tells how many locks lie between it and the start. Bridges, dug features
+//! and secret doors must not join two levels, as that would open a way round a lock.
 
 use super::landmarks::Landmarks;
 use crate::grid::{BitGrid, Cell, Grid};
 use crate::search::{connected_parts, walking};
 
-/// 0 off the floor, and from 1 up on it. A map with no locks has no grid.
+/// Each cell's level: 0 off the floor, and 1 before the first lock. A map with no locks has no
+/// grid.
 pub(super) struct LockLevels(Option<Grid<u8>>);
 
 impl LockLevels {
     pub(super) fn of(walkable: &BitGrid, landmarks: &Landmarks) -> Self {
-        let Some(ends) = landmarks.ends.filter(|_| !landmarks.locks.is_empty()) else {
+        let Some(ends) = landmarks.ends else {
             return Self(None);
         };
+        if landmarks.locks.is_empty() {
+            return Self(None);
+        }
         let regions = connected_parts(&walking(walkable));
-        let mut levels = vec![0; regions.areas.len()];
-        let behind = landmarks.locks.iter().map(|lock| {
-            lock.doors
-                .iter()
-                .flat_map(|door| door.neighbors())
-                .collect()
-        });
-        for (level, cells) in (1..).zip(std::iter::once(vec![ends.start]).chain(behind)) {
-            for region in cells
-                .into_iter()
-                .filter_map(|cell| regions.runs.label_at(cell))
+        let mut region_levels = vec![0; regions.areas.len()];
+        // The region in front of a lock has its level already, so only the one behind it gets a new
+        // one.
+        let mut set_level_once = |cell: Cell, level: u8| {
+            if let Some(region) = regions.runs.label_at(cell)
+                && region_levels[region as usize] == 0
             {
-                levels[region as usize] = if levels[region as usize] == 0 {
-                    level
-                } else {
-                    levels[region as usize]
-                };
+                region_levels[region as usize] = level;
+            }
+        };
+        set_level_once(ends.start, 1);
+        for (level, lock) in (2..).zip(&landmarks.locks) {
+            for cell in lock.doors.iter().flat_map(|door| door.neighbors()) {
+                set_level_once(cell, level);
             }
         }
+
         let mut grid = Grid::new(walkable.size(), 0);
         for run in regions.runs.all() {
-            run.rect()
-                .cells()
-                .for_each(|cell| grid[cell] = levels[run.label as usize]);
+            for cell in run.rect().cells() {
+                grid[cell] = region_levels[run.label as usize];
+            }
         }
         Self(Some(grid))
     }
@@ -52,6 +55,8 @@ impl LockLevels {
     }
 
     pub(super) fn set(&mut self, cell: Cell, level: u8) {
-        self.0.iter_mut().for_each(|grid| grid[cell] = level);
+        if let Some(grid) = &mut self.0 {
+            grid[cell] = level;
+        }
     }
 }

@@ -26,10 +26,8 @@ pub(crate) fn build(
         floor.erase(secret.passage);
     }
     let mut cells = cells_of(&floor, &walls_around(&floor, &draft, &secret_doors));
-    for door in choose_doors(&draft, &landmarks.doorways, recipe)
-        .shared_with(&floor)
-        .cells()
-    {
+    let doors = choose_doors(&draft, &landmarks.doorways, recipe);
+    for door in doors.shared_with(&floor).cells() {
         cells[door] = CellState::Door;
     }
     for door in landmarks.locked_doors() {

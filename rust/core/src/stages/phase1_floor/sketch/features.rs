@@ -29,10 +29,11 @@ fn with_bridges(
             features.push((cell, id));
             continue;
         }
-        // A lone cell in a corner only joins two floors that touched diagonally, and needs no bridge.
+        // A lone cell in a corner only joins two floors that touched diagonally, and needs no
+        // bridge.
         let [up, right, down, left] = cell.neighbors().map(|other| floor.has(other));
-        let spans_a_gap =
-            up && down || left && right || cell.neighbors().iter().any(|&other| crossed.has(other));
+        let is_lone = !cell.neighbors().iter().any(|&other| crossed.has(other));
+        let spans_a_gap = (up && down) || (left && right) || !is_lone;
         if spans_a_gap
             && let Some(feature) = recipe.feature(id)
             && let Some(bridge) = feature_id(&recipe.map_features, &feature.bridge)

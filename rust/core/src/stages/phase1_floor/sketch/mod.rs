@@ -79,17 +79,16 @@ impl<'a> DecodedSketch<'a> {
     pub(crate) fn reserve(&self, draft: &mut Draft) {
         draft.apply_mask(self.mask.clone());
         let drawn_ends = [self.sketch.start, self.sketch.exit];
-        let choose = |drawn: Option<Cell>, stairs: Option<Cell>| {
-            let is_free =
-                |&cell: &Cell| !self.mask.solid.has(cell) && !drawn_ends.contains(&Some(cell));
-            drawn
-                .filter(|&cell| self.mask.floor.has(cell))
-                .or(stairs.filter(is_free))
+        let choose_end = |drawn: Option<Cell>, stairs: Option<Cell>| {
+            if drawn.is_some_and(|cell| self.mask.floor.has(cell)) {
+                return drawn;
+            }
+            stairs.filter(|&cell| !self.mask.solid.has(cell) && !drawn_ends.contains(&Some(cell)))
         };
-        let [start, exit] = draft.fixed_ends();
+        let [start_stairs, exit_stairs] = draft.fixed_ends();
         draft.fix_ends(
-            choose(self.sketch.start, start),
-            choose(self.sketch.exit, exit),
+            choose_end(self.sketch.start, start_stairs),
+            choose_end(self.sketch.exit, exit_stairs),
         );
         if let Some(warning) = &self.floor_on_border {
             draft.warn(warning.clone());
@@ -98,17 +97,17 @@ impl<'a> DecodedSketch<'a> {
 
     /// Keeps tunnels out of the drawn rooms' walls, except where `entry` allows them.
     pub(crate) fn steer_tunnels(&self, draft: &mut Draft, entry: RoomEntry) {
+        if entry == RoomEntry::Anywhere {
+            return;
+        }
         let mut walls = BitGrid::new(draft.size());
         for room in &self.sketch.rooms {
             for side in Side::ALL {
                 let wall = room.rect().beside(side);
-                let gap_width = match entry {
-                    RoomEntry::MiddleOfWall => self.recipe.passage_width(),
-                    RoomEntry::OffCorners => {
-                        self.recipe.passage_width().max(wall.area() as i32 - 2)
-                    }
-                    RoomEntry::Anywhere => return,
-                };
+                let mut gap_width = self.recipe.passage_width();
+                if entry == RoomEntry::OffCorners {
+                    gap_width = gap_width.max(wall.area() as i32 - 2);
+                }
                 let gap = middle_gate(room.rect(), side, gap_width).span;
                 for cell in wall.extended(side.clockwise(), 1).cells() {
                     if !gap.contains(cell) {
@@ -191,6 +190,7 @@ impl<'a> DecodedSketch<'a> {
 fn decode_cells(sketch: &Sketch, size: Cell) -> Mask {
     let area = Rect::of_size(size).area() as usize;
     let mut kinds = Vec::with_capacity(area);
+    // Each run is its length times 4, plus the kind of its cells.
     for &run in &sketch.runs {
         kinds.extend(repeat_n(run as u8 % 4, run as usize / 4));
     }
@@ -209,6 +209,7 @@ fn decode_cells(sketch: &Sketch, size: Cell) -> Mask {
 
 /// The cells of `floor` that have a feature.
 fn decode_features(sketch: &Sketch, floor: &BitGrid) -> Vec<(Cell, FeatureId)> {
+    // Each run is its length times 256, plus the id of its feature.
     let ids = sketch
         .feature_runs
         .iter()

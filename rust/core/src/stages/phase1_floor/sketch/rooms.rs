@@ -36,10 +36,9 @@ fn add_room(
         .filter(|&cell| in_reach.has(cell));
     // The start is the best centre, then the exit, and then the cell nearest to the middle.
     let rank = |&cell: &Cell| {
-        (
-            draft.fixed_ends().map(|end| end != Some(cell)),
-            cell.distance_squared(rect.center()),
-        )
+        let [start, exit] = draft.fixed_ends();
+        let distance = cell.distance_squared(rect.center());
+        (start != Some(cell), exit != Some(cell), distance)
     };
     let Some(center) = cells.min_by_key(rank) else {
         return false;
@@ -66,8 +65,8 @@ fn add_room(
     true
 }
 
-/// Corridor cells beside a room get doors. So a plain gap in a room's wall becomes corridor, and any
-/// other opening becomes organic floor. `doorways` begins with those of the other rooms.
+/// Corridor cells beside a room get doors. So a plain gap in a room's wall becomes corridor, and
+/// any other opening becomes organic floor. `doorways` begins with those of the other rooms.
 fn mark_doorways(draft: &mut Draft, rooms: &[Rect], mut doorways: BitGrid) {
     let floor = draft.floor();
     let mut other_openings = BitGrid::new(draft.size());
@@ -109,6 +108,7 @@ fn openings(room: Rect, side: Side, floor: &BitGrid) -> Vec<Rect> {
         .collect()
 }
 
+/// Whether an opening suits a door: it is narrow, has floor on both sides, and no lake beside it.
 fn is_plain_gap(draft: &Draft, opening: Rect, side: Side, floor: &BitGrid) -> bool {
     let is_by_a_lake = draft
         .fixed_lakes()

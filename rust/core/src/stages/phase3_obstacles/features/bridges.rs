@@ -1,4 +1,7 @@
-//! Finds the straight ways across a proposal, and builds those that keep the map whole or save a long walk.
+//! Finds the straight ways across a proposal, and builds those that keep the map whole or save a
+//! long walk.
+
+use std::cmp::Reverse;
 
 use petgraph::unionfind::UnionFind;
 
@@ -8,12 +11,13 @@ use crate::foundation::Rng;
 use crate::grid::{BitGrid, Cell, Rect, Side};
 use crate::search::{connected_parts, joins_within, walking};
 
-const LONGEST: i32 = 12;
-/// A bridge that is not needed must save so many steps.
-const SAVING: i32 = 14;
-/// So many are tried for each one that a piece may get.
-const TRIES: usize = 4;
+const MAX_LENGTH: i32 = 12;
+/// A bridge that the map could do without must save a detour of more than this many steps.
+const MIN_STEPS_SAVED: i32 = 14;
+/// How many crossings are tried for each such bridge that a piece may get.
+const TRIES_PER_BRIDGE: usize = 4;
 
+/// A place where a bridge could be.
 struct Crossing {
     span: Rect,
     way: Side,
@@ -23,7 +27,7 @@ struct Crossing {
     wet_sides: usize,
 }
 
-/// The best first.
+/// All crossings of a proposal, the best first.
 pub(super) struct Crossings {
     all: Vec<Crossing>,
     body: i32,
@@ -38,78 +42,59 @@ impl Crossings {
     ) -> Self {
         let body = board.draft.body_size();
         let cells = &proposal.cells;
-        let mut all = Vec::new();
         let positions = proposal.floor_left(walkable).square_corners(body);
-        let in_reach = board
+        let is_by_closed_off_floor = board
             .draft
             .closed_off()
             .iter()
-            .all(|&cell| !proposal.window.contains(cell));
-        for way in [Side::Right, Side::Down].into_iter().filter(|_| in_reach) {
-            for near in positions
-                .shared_with(&cells.cropped(cells.bounds().moved(way.step() * body)))
-                .cells()
-            {
-                let first = Rect::square(near, body).beside(way);
-                let length = (0..=LONGEST)
-                    .take_while(|&step| cells.all_in(first.moved(way.step() * step)))
-                    .count() as i32;
-                let span = first.extended(way, length - 1);
-                let far = near + way.step() * (body + length);
-                let wet_sides = flanks(span, way)
-                    .into_iter()
-                    .filter(|&flank| cells.all_in(flank))
-                    .count();
-                let around = span
-                    .grown(1)
-                    .cells()
-                    .filter(|&cell| !cells.has(cell))
-                    .map(|cell| cell + proposal.window.min);
-                if (1..=LONGEST).contains(&length)
-                    && positions.has(far)
-                    && wet_sides > 0
-                    && board.levels.shared_by(around).is_some()
+            .any(|&cell| proposal.window.contains(cell));
+        let mut all = Vec::new();
+        if is_by_closed_off_floor {
+            return Self { all, body };
+        }
+        for way in [Side::Right, Side::Down] {
+            let facing_feature = cells.cropped(cells.bounds().moved(way.step() * body));
+            for near in positions.shared_with(&facing_feature).cells() {
+                if let Some(crossing) = Crossing::starting_at(near, way, cells, body)
+                    && positions.has(crossing.ends[1])
+                    && crossing.wet_sides > 0
+                    && crossing.stays_on_one_level(board, proposal)
                 {
-                    all.push(Crossing {
-                        span,
-                        way,
-                        ends: [near, far],
-                        wet_sides,
-                    });
+                    all.push(crossing);
                 }
             }
         }
         rng.shuffle(&mut all);
+        // Bridges of up to three cells' length count as equally short.
         all.sort_by_key(|crossing| {
-            (
-                2 - crossing.wet_sides,
-                crossing.span.area().max(3 * i64::from(body)),
-            )
+            let area = crossing.span.area().max(3 * i64::from(body));
+            (Reverse(crossing.wet_sides), area)
         });
         Self { all, body }
     }
 
     /// Bridges the gaps between the parts that the proposal has cut apart.
     pub(super) fn join_parts(&self, proposal: &mut FeatureProposal, walkable: &BitGrid) {
-        let [before, after] = [walkable.clone(), proposal.floor_left(walkable)]
-            .map(|floor| connected_parts(&walking(&floor.square_corners(self.body))));
-        let mut joined = UnionFind::new(after.areas.len());
         let mut floor = proposal.floor_left(walkable);
+        let before = connected_parts(&walking(&walkable.clone().square_corners(self.body)));
+        let after = connected_parts(&walking(&floor.clone().square_corners(self.body)));
+        let mut joined = UnionFind::new(after.areas.len());
         for crossing in &self.all {
-            let [[Some(a), Some(b)], old] =
-                [&after, &before].map(|parts| crossing.ends.map(|end| parts.runs.label_at(end)))
-            else {
-                continue;
-            };
-            if old[0] == old[1] && !joined.equiv(a, b) && crossing.stands_free(proposal, &floor) {
-                joined.union(a, b);
+            let [near, far] = crossing.ends;
+            if let Some(near_part) = after.runs.label_at(near)
+                && let Some(far_part) = after.runs.label_at(far)
+                && before.runs.label_at(near) == before.runs.label_at(far)
+                && !joined.equiv(near_part, far_part)
+                && crossing.stands_free(proposal, &floor)
+            {
+                joined.union(near_part, far_part);
                 floor.fill(crossing.span);
                 proposal.bridges.fill(crossing.span);
             }
         }
     }
 
-    /// Adds up to one bridge for every `size` cells of the piece.
+    /// Adds bridges that save a long walk, up to one for every `size` cells of the piece.
     pub(super) fn save_detours(
         &self,
         proposal: &mut FeatureProposal,
@@ -118,30 +103,27 @@ impl Crossings {
     ) {
         let wanted = (proposal.cells.count() / i64::from(size.max(40))).max(1) as usize;
         let mut floor = proposal.floor_left(walkable);
-        let mut built = 0;
         let mut positions = floor.clone().square_corners(self.body);
-        let candidates = self.all.iter().filter(|crossing| {
-            crossing.wet_sides == 2 && crossing.span.area() > i64::from(self.body)
-        });
-        // Neighbouring crossings save the same, so those that are tried are spread out.
+        // Neighbouring crossings save the same detour, so only one of them is tried.
         let mut tried = BitGrid::new(walkable.size());
-        let fresh = candidates.filter(|crossing| {
-            let is_fresh = !tried.any_in(crossing.span);
-            if is_fresh {
-                tried.fill(crossing.span.grown(1));
+        let mut tries = 0;
+        let mut built = 0;
+        for crossing in &self.all {
+            if built == wanted || tries == wanted * TRIES_PER_BRIDGE {
+                break;
             }
-            is_fresh
-        });
-        for crossing in fresh.take(wanted * TRIES) {
+            let looks_like_a_bridge =
+                crossing.wet_sides == 2 && crossing.span.area() > i64::from(self.body);
+            if !looks_like_a_bridge || tried.any_in(crossing.span) {
+                continue;
+            }
+            tried.fill(crossing.span.grown(1));
+            tries += 1;
+
             let [near, far] = crossing.ends;
-            if built < wanted
-                && crossing.stands_free(proposal, &floor)
-                && !joins_within(
-                    &walking(&positions),
-                    near,
-                    far,
-                    near.manhattan(far) + SAVING,
-                )
+            let short_walk = near.manhattan(far) + MIN_STEPS_SAVED;
+            if crossing.stands_free(proposal, &floor)
+                && !joins_within(&walking(&positions), near, far, short_walk)
             {
                 built += 1;
                 floor.fill(crossing.span);
@@ -153,6 +135,40 @@ impl Crossings {
 }
 
 impl Crossing {
+    /// The way over the feature's `cells` from the body position `near`, unless it is too long.
+    fn starting_at(near: Cell, way: Side, cells: &BitGrid, body: i32) -> Option<Self> {
+        let first = Rect::square(near, body).beside(way);
+        let length = (0..=MAX_LENGTH)
+            .take_while(|&step| cells.all_in(first.moved(way.step() * step)))
+            .count() as i32;
+        if !(1..=MAX_LENGTH).contains(&length) {
+            return None;
+        }
+        let span = first.extended(way, length - 1);
+        let far = near + way.step() * (body + length);
+        let wet_sides = flanks(span, way)
+            .into_iter()
+            .filter(|&flank| cells.all_in(flank))
+            .count();
+        Some(Self {
+            span,
+            way,
+            ends: [near, far],
+            wet_sides,
+        })
+    }
+
+    /// Whether all dry floor around it has one lock level.
+    fn stays_on_one_level(&self, board: &Board, proposal: &FeatureProposal) -> bool {
+        let dry_cells = self
+            .span
+            .grown(1)
+            .cells()
+            .filter(|&cell| !proposal.cells.has(cell))
+            .map(|cell| cell + proposal.window.min);
+        board.levels.shared_by(dry_cells).is_some()
+    }
+
     /// Whether it lies on the feature, with no floor and no other bridge beside it.
     fn stands_free(&self, proposal: &FeatureProposal, floor: &BitGrid) -> bool {
         proposal.cells.all_in(self.span)
@@ -163,6 +179,7 @@ impl Crossing {
     }
 }
 
+/// The lines of cells to the right and to the left of a bridge.
 fn flanks(span: Rect, way: Side) -> [Rect; 2] {
     [
         span.beside(way.clockwise()),

@@ -1,9 +1,12 @@
-//! The stage that lays lakes, rivers, patches and pillars on the floor, in the order of `map_features`.
+//! The stage that lays lakes, rivers, patches and pillars on the floor, in the order of
+//! `map_features`.
 //!
-//! Each piece is proposed, checked and then committed. What cannot be walked on leaves the draft's floor.
+//! A *piece* is one lake, river or patch. Each is proposed, checked and then committed. Cells that
+//! cannot be walked on are taken out of the draft's floor.
 
 mod board;
 mod bridges;
+mod digging;
 mod fitting;
 mod pillars;
 mod proposal;
@@ -16,7 +19,7 @@ use crate::foundation::steps::pause;
 use crate::foundation::{Ratio, Rng, Warning};
 use crate::grid::{BitGrid, Cell, Grid};
 use crate::map::Rooms;
-use crate::recipe::{Algorithm, Feature, FeatureId, FeatureShape, Recipe};
+use crate::recipe::{Algorithm, Feature, FeatureId, FeatureShape, Recipe, Zone};
 use crate::stages::landmarks::Landmarks;
 use board::{Board, FeatureRule};
 
@@ -24,7 +27,7 @@ use board::{Board, FeatureRule};
 pub(crate) struct LaidFeatures {
     /// Each cell's feature. `None` if the recipe has no features.
     pub ids: Option<Grid<FeatureId>>,
-    /// The cells that have one.
+    /// The cells that have a feature.
     pub covered: BitGrid,
 }
 
@@ -76,7 +79,8 @@ pub(crate) async fn place(
     }
 }
 
-/// The feature's coverage is a share of `floor`, which is from before any feature was laid.
+/// Places a feature that does not reach into other chunks. Its coverage is a share of `floor`, the
+/// floor from before any feature was laid.
 fn place_within_map(
     board: &mut Board,
     rule: &FeatureRule,
@@ -124,32 +128,30 @@ pub(crate) fn unused_feature(feature: &Feature, recipe: &Recipe) -> Option<Warni
 
 /// Why no seed could give the map this feature.
 fn reason_unused(feature: &Feature, recipe: &Recipe) -> Option<&'static str> {
-    let has_role = !feature.room_role.is_empty();
-    if !feature.zone_name.is_empty()
-        && recipe
-            .zones_in_use()
-            .iter()
-            .all(|zone| zone.name != feature.zone_name)
-    {
-        Some("no zone matches its zone_name")
-    } else if has_role
-        && !recipe.has_planned_role(&feature.room_role)
-        && recipe
-            .prefabs
-            .iter()
-            .all(|prefab| prefab.role != feature.room_role)
-    {
-        Some("no prefab matches its room_role")
-    } else if feature.shape == FeatureShape::Pillars
-        && !has_role
-        && recipe.algorithms().all(Algorithm::is_organic)
-        && recipe
-            .sketch
-            .as_ref()
-            .is_none_or(|sketch| sketch.rooms.is_empty())
-    {
-        Some("pillars stand in built rooms, and this algorithm builds none")
-    } else {
-        None
+    let has_zone = !feature.zone_name.is_empty();
+    let is_its_zone = |zone: &Zone| zone.name == feature.zone_name;
+    if has_zone && !recipe.zones_in_use().iter().any(is_its_zone) {
+        return Some("no zone matches its zone_name");
     }
+
+    let role = &feature.room_role;
+    if !role.is_empty() {
+        let is_known = recipe.has_planned_role(role)
+            || recipe.prefabs.iter().any(|prefab| prefab.role == *role);
+        if !is_known {
+            return Some("no prefab matches its room_role");
+        }
+    } else if feature.shape == FeatureShape::Pillars && !builds_rooms(recipe) {
+        return Some("pillars stand in built rooms, and this algorithm builds none");
+    }
+    None
+}
+
+/// Whether an algorithm or the sketch gives the map built rooms.
+fn builds_rooms(recipe: &Recipe) -> bool {
+    let has_drawn_rooms = recipe
+        .sketch
+        .as_ref()
+        .is_some_and(|sketch| !sketch.rooms.is_empty());
+    has_drawn_rooms || !recipe.algorithms().all(Algorithm::is_organic)
 }

@@ -6,7 +6,7 @@ use crate::grid::{BitGrid, Rect};
 pub(super) struct FeatureProposal {
     pub window: Rect,
     pub cells: BitGrid,
-    /// The ones among `cells` that get a bridge.
+    /// The part of `cells` that gets a bridge.
     pub bridges: BitGrid,
 }
 

@@ -13,7 +13,7 @@ use crate::stages::survey::MIN_CHAMBER_AREA;
 const THICK_WALL_PLACES: usize = 5;
 const THICK_WALL_STEP: usize = 2;
 /// A new wall may cut off this much floor in one piece, which is then filled.
-const NOOK: u32 = 16;
+const MAX_NOOK_AREA: u32 = 16;
 
 pub(super) struct Barrier {
     pub doors: BitGrid,
@@ -41,9 +41,8 @@ impl BarrierBuilder {
     pub(super) fn new(draft: &Draft, ends: Ends, door_width: i32) -> Self {
         let empty = BitGrid::new(draft.size());
         let mut settled = empty.clone();
-        [ends.start, ends.exit]
-            .into_iter()
-            .for_each(|cell| settled.set(cell, true));
+        settled.set(ends.start, true);
+        settled.set(ends.exit, true);
         Self {
             ends,
             door_width,
@@ -63,12 +62,12 @@ impl BarrierBuilder {
             // Up to its door, a doorway takes the side of the room at its other end.
             let way = end.span.extended(end.side, draft.wall_thickness() - 2);
             if behind.has(end.inside(1).min) {
-                behind.fill(way)
+                behind.fill(way);
             } else {
-                behind.erase(way)
+                behind.erase(way);
             }
         }
-        self.take_sides(&mut behind, &floor);
+        self.add_dug_floor(&mut behind, &floor);
         let mut front = floor.without(&behind);
         let doors = self.doorways_between(&front, &behind);
         front.remove(&doors);
@@ -81,24 +80,22 @@ impl BarrierBuilder {
         if draft.min_widths() == MinWidths::ONE {
             return check(thin_wall::cut(front, behind, self.door_width));
         }
-        // A thick wall at a fork easily blocks a branch, so it moves on until it finds a plain stretch.
-        (0..THICK_WALL_PLACES).find_map(|_| {
-            let barrier = check(thick_wall::cut(
-                draft,
-                &front,
-                &behind,
-                &self.settled,
-                self.door_width,
-            ));
+        // A thick wall at a fork easily blocks a branch, so it moves on until it finds a plain
+        // stretch.
+        for _ in 0..THICK_WALL_PLACES {
+            let cut = thick_wall::cut(draft, &front, &behind, &self.settled, self.door_width);
+            if let Some(barrier) = check(cut) {
+                return Some(barrier);
+            }
             for _ in 0..THICK_WALL_STEP {
                 front.add(&front.dilated().shared_with(&behind));
                 behind.remove(&front);
             }
-            barrier
-        })
+        }
+        None
     }
 
-    pub(super) fn build(&mut self, draft: &mut Draft, barrier: Barrier) -> Barrier {
+    pub(super) fn build(&mut self, draft: &mut Draft, barrier: &Barrier) {
         draft.dig_cells(FloorKind::Organic, &barrier.dug);
         self.dug.add(&barrier.dug);
         draft.fill_in_cells(FloorKind::Organic, &barrier.walls);
@@ -109,11 +106,11 @@ impl BarrierBuilder {
         self.passed.add(&barrier.doors);
         self.settled.add(&barrier.section);
         self.settled.add(&barrier.doors.dilated());
-        barrier
     }
 
-    /// Floor that an earlier barrier dug beyond its doors is behind this one if it touches nothing in front.
-    fn take_sides(&self, behind: &mut BitGrid, floor: &BitGrid) {
+    /// Adds to `behind` the floor that earlier barriers have dug beyond their doors, where it
+    /// touches nothing in front.
+    fn add_dug_floor(&self, behind: &mut BitGrid, floor: &BitGrid) {
         let dug = self.dug.shared_with(floor).without(&self.settled);
         if !dug.is_empty() {
             let front = floor.without(behind).without(&dug).dilated();
@@ -132,65 +129,46 @@ impl BarrierBuilder {
         })
     }
 
+    /// The barrier that the cut makes of `floor`, or `None` if it would leak or do harm.
     fn check(&self, draft: &Draft, mut floor: BitGrid, cut: Cut) -> Option<Barrier> {
         let Cut {
             mut walls,
             dug,
             doors,
         } = cut;
-        let size = draft.size();
         floor.add(&dug);
         floor.remove(&walls);
-        let regions = connected_parts(&walking(&floor));
-        let main = regions.runs.label_at(self.ends.start)?;
-        if (0..)
-            .zip(&regions.areas)
-            .any(|(region, &area)| region != main && area > NOOK)
-        {
-            return None;
-        }
-        walls.add(&regions.to_bits(size, |region| region != main));
+        walls.add(&self.nooks_of(&floor)?);
         floor.remove(&walls);
 
         let open = floor.without(&doors);
-        let front = connected_parts(&walking(&open)).around(self.ends.start, size);
+        let front = connected_parts(&walking(&open)).around(self.ends.start, draft.size());
         let beyond = open.without(&front);
-        let touches = |cells: &[Cell], side: &BitGrid| {
-            cells
-                .iter()
-                .flat_map(|c| c.neighbors())
-                .any(|c| side.has(c))
-        };
-        let needed = groups_where(&doors, |cells| {
-            touches(cells, &front) && touches(cells, &beyond)
+        // A proposed door that does not lie between the two sides stays as it was.
+        let needed_doors = groups_where(&doors, |door| {
+            touches(door, &front) && touches(door, &beyond)
         });
 
         let mut section = front.without(&self.passed);
         section.remove(&self.doorways);
-        let key_floor = match draft.body_size() {
-            1 => section.clone(),
-            _ => section.shared_with(&self.reached_by_body(draft, &floor, &needed)?),
+        let key_floor = if draft.body_size() == 1 {
+            section.clone()
+        } else {
+            section.shared_with(&self.reached_by_body(draft, &floor, &needed_doors)?)
         };
+
         // Even steps that cut corners must not get further than straight ones.
-        let sound = !front.dilated().overlaps(&beyond)
+        let around_front = front.dilated();
+        let is_sound = !around_front.overlaps(&beyond)
+            && !around_front.overlaps(&doors.without(&needed_doors))
             && beyond.has(self.ends.exit)
             && holds_a_room(draft, &key_floor, self.ends.start)
-            && Regions::of(&needed)
-                .cells()
-                .iter()
-                .all(|span| is_gap_in_a_wall(span, &floor))
             && !doors.overlaps(&self.settled)
-            && !walls.overlaps(&self.settled)
-            && !walls.overlaps(draft.keep_out())
-            && suits_fixed_lakes(draft, &floor, &needed, &self.passed)
-            && !walls.overlaps(&self.doorways.dilated())
-            && !needed.without(&self.doorways).overlaps(draft.keep_out())
-            && !needed
-                .without(&self.doorways)
-                .overlaps(&self.doorways.dilated())
-            && !doors.without(&needed).overlaps(&front.dilated());
-        sound.then_some(Barrier {
-            doors: needed,
+            && self.allows_doors(draft, &needed_doors, &floor)
+            && self.allows_walls(draft, &walls)
+            && suits_fixed_lakes(draft, &floor, &needed_doors, &self.passed);
+        is_sound.then_some(Barrier {
+            doors: needed_doors,
             key_floor,
             section,
             walls,
@@ -198,75 +176,114 @@ impl BarrierBuilder {
         })
     }
 
-    /// The floor that a body gets to while `doors` are shut. `None` if it is cut off from much even when they open.
+    /// The parts of `floor` that are cut off from the start. `None` if one is too large to fill in.
+    fn nooks_of(&self, floor: &BitGrid) -> Option<BitGrid> {
+        let regions = connected_parts(&walking(floor));
+        let main = regions.runs.label_at(self.ends.start)?;
+        for (region, &area) in (0..).zip(&regions.areas) {
+            if region != main && area > MAX_NOOK_AREA {
+                return None;
+            }
+        }
+        Some(regions.to_bits(floor.size(), |region| region != main))
+    }
+
+    /// Whether each door is a gap in a wall, and the new ones keep away from rooms and their
+    /// doorways.
+    fn allows_doors(&self, draft: &Draft, doors: &BitGrid, floor: &BitGrid) -> bool {
+        let spans = Regions::of(doors).cells();
+        if !spans.iter().all(|span| is_gap_in_a_wall(span, floor)) {
+            return false;
+        }
+        let new_doors = doors.without(&self.doorways);
+        !new_doors.overlaps(draft.keep_out()) && !new_doors.overlaps(&self.doorways.dilated())
+    }
+
+    /// Whether the walls keep away from earlier sections, from rooms and from their doorways.
+    fn allows_walls(&self, draft: &Draft, walls: &BitGrid) -> bool {
+        !walls.overlaps(&self.settled)
+            && !walls.overlaps(draft.keep_out())
+            && !walls.overlaps(&self.doorways.dilated())
+    }
+
+    /// The floor that a body gets to from the start while `doors` are shut. `None` if, even with
+    /// the doors open, it misses a room, the start, the exit or more floor than a nook.
     fn reached_by_body(&self, draft: &Draft, floor: &BitGrid, doors: &BitGrid) -> Option<BitGrid> {
         let size = draft.size();
         let body = draft.body_size();
-        let regions = connected_parts(&walking(&draft.body_positions(floor.clone())));
-        let positions = regions.largest(size);
-        let around = |cell: Cell| Rect::of_cell(cell).overlapping_squares(body);
-        let mut goals = draft
-            .rooms()
-            .iter()
-            .map(|room| room.center)
-            .chain([self.ends.start, self.ends.exit]);
-        let is_whole = regions.areas.iter().filter(|&&area| area > NOOK).count() <= 1
-            && goals.all(|goal| positions.any_in(around(goal)));
+        let positions_over = |cell: Cell| Rect::of_cell(cell).overlapping_squares(body);
 
-        let parts = connected_parts(&walking(
-            &draft
-                .body_positions(floor.without(doors))
-                .shared_with(&positions),
-        ));
-        let first = around(self.ends.start)
+        let open_parts = connected_parts(&walking(&draft.body_positions(floor.clone())));
+        let main_part = open_parts.largest(size);
+        let large_parts = open_parts
+            .areas
+            .iter()
+            .filter(|&&area| area > MAX_NOOK_AREA);
+        let centers = draft.rooms().iter().map(|room| room.center);
+        let mut goals = centers.chain([self.ends.start, self.ends.exit]);
+        if large_parts.count() > 1 || !goals.all(|goal| main_part.any_in(positions_over(goal))) {
+            return None;
+        }
+
+        let off_doors = draft
+            .body_positions(floor.without(doors))
+            .shared_with(&main_part);
+        let shut_parts = connected_parts(&walking(&off_doors));
+        let start_part = positions_over(self.ends.start)
             .cells()
-            .find_map(|cell| parts.runs.label_at(cell));
-        is_whole.then(|| {
-            parts
-                .to_bits(size, |part| Some(part) == first)
-                .squares(body)
-        })
+            .find_map(|position| shut_parts.runs.label_at(position));
+        let reached = shut_parts.to_bits(size, |part| Some(part) == start_part);
+        Some(reached.squares(body))
     }
 }
 
-/// Whether `section` has floor of a built room besides the start, or organic floor enough to become a chamber.
-fn holds_a_room(draft: &Draft, section: &BitGrid, start: Cell) -> bool {
-    let has_chamber = || {
-        let organic = section.shared_with(draft.organic());
-        organic
-            .rows()
-            .any(|run| run.area() >= MIN_CHAMBER_AREA.into())
-            || Regions::of(&organic)
-                .areas
-                .iter()
-                .any(|&area| area >= MIN_CHAMBER_AREA)
-    };
-    section
-        .shared_with(draft.room_floor())
-        .cells()
-        .any(|cell| cell != start)
-        || has_chamber()
+/// Whether one of the cells shares a side with `floor`.
+fn touches(cells: &[Cell], floor: &BitGrid) -> bool {
+    let mut beside = cells.iter().flat_map(|cell| cell.neighbors());
+    beside.any(|cell| floor.has(cell))
 }
 
-/// Fixed lakes and drawn rooms need no walls, so a barrier beside them could leave thin rock, or have a door in
-/// the water or in an earlier section.
+/// Whether `section` has floor of a built room besides the start, or organic floor enough to become
+/// a chamber.
+fn holds_a_room(draft: &Draft, section: &BitGrid, start: Cell) -> bool {
+    let in_rooms = section.shared_with(draft.room_floor());
+    if in_rooms.cells().any(|cell| cell != start) {
+        return true;
+    }
+    let organic = section.shared_with(draft.organic());
+    // One long row settles it, without the search for regions.
+    if organic
+        .rows()
+        .any(|row| row.area() >= MIN_CHAMBER_AREA.into())
+    {
+        return true;
+    }
+    let regions = Regions::of(&organic);
+    regions.areas.iter().any(|&area| area >= MIN_CHAMBER_AREA)
+}
+
+/// Whether the barrier suits a sketch. Its lakes and rooms need no walls, so a barrier beside them
+/// could leave thin rock, or have a door in the water or in an earlier section.
 fn suits_fixed_lakes(
     draft: &Draft,
     new_floor: &BitGrid,
     doors: &BitGrid,
     passed: &BitGrid,
 ) -> bool {
-    draft.fixed_lakes().is_none_or(|lakes| {
-        let [old, new] = [draft.floor(), new_floor.clone()].map(|mut open| {
-            open.add(lakes);
-            open.gaps_narrower_than(draft.wall_thickness())
-        });
-        new.without(&old).is_empty()
-            && [lakes, passed]
-                .iter()
-                .all(|cells| !doors.dilated().overlaps(cells))
-            && !new_floor.overlaps(lakes)
-    })
+    let Some(lakes) = draft.fixed_lakes() else {
+        return true;
+    };
+    let thin_rock_around = |mut floor: BitGrid| {
+        floor.add(lakes);
+        floor.gaps_narrower_than(draft.wall_thickness())
+    };
+    let thin_before = thin_rock_around(draft.floor());
+    let thin_after = thin_rock_around(new_floor.clone());
+    let around_doors = doors.dilated();
+    thin_after.without(&thin_before).is_empty()
+        && !around_doors.overlaps(lakes)
+        && !around_doors.overlaps(passed)
+        && !new_floor.overlaps(lakes)
 }
 
 /// Whether the cells lie in one line, with rock at both ends and floor on both sides.
@@ -277,12 +294,10 @@ fn is_gap_in_a_wall(span: &[Cell], floor: &BitGrid) -> bool {
     [Side::Up, Side::Right].into_iter().any(|way| {
         let flank = way.clockwise();
         rect.beside(flank).area() == 1
-            && [way, way.opposite()]
-                .into_iter()
-                .all(|side| floor.all_in(rect.beside(side)))
-            && [flank, flank.opposite()]
-                .into_iter()
-                .all(|side| !floor.any_in(rect.beside(side)))
+            && floor.all_in(rect.beside(way))
+            && floor.all_in(rect.beside(way.opposite()))
+            && !floor.any_in(rect.beside(flank))
+            && !floor.any_in(rect.beside(flank.opposite()))
     })
 }
 

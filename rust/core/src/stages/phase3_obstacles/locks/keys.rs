@@ -10,9 +10,11 @@ pub(super) fn key_in_section(floor: &BitGrid, rooms: &Rooms, ends: Ends, rng: &m
         .ids()
         .filter(|&id| floor.has(rooms[id].center))
         .collect();
-    if candidates.is_empty() {
-        // A wide body may get to only a part of a chamber.
-        candidates.extend(floor.cells().find_map(|cell| rooms.id_at(cell)));
+    // A wide body may get to only a part of a chamber, which need not hold its centre.
+    if candidates.is_empty()
+        && let Some(id) = floor.cells().find_map(|cell| rooms.id_at(cell))
+    {
+        candidates.push(id);
     }
     rng.shuffle(&mut candidates);
     let rank = |&id: &RoomId| {
@@ -29,7 +31,7 @@ pub(super) fn key_in_section(floor: &BitGrid, rooms: &Rooms, ends: Ends, rng: &m
     key_cell(rooms, id, floor, ends, rng)
 }
 
-/// The best cell of the room for a key, which is on `floor` if any is.
+/// The room's best cell for a key. It lies on `floor`, unless none of the room does.
 pub(super) fn key_cell(
     rooms: &Rooms,
     id: RoomId,
@@ -52,7 +54,8 @@ pub(super) fn key_cell(
         .expect("every room has floor")
 }
 
-/// The drawbacks of a key on this cell of a room, worst first. Centres and markers are for spawn rules.
+/// The drawbacks of a key on this cell of a room, worst first. Centres and markers are for spawn
+/// rules.
 fn key_penalties(rooms: &Rooms, id: RoomId, cell: Cell) -> [bool; 5] {
     let room = &rooms[id];
     let is_marked = room
@@ -60,14 +63,17 @@ fn key_penalties(rooms: &Rooms, id: RoomId, cell: Cell) -> [bool; 5] {
         .iter()
         .flat_map(|placed| &placed.markers)
         .any(|marker| marker.cell == cell);
+    // In a corner or a crack a key is easy to miss.
+    let is_at_edge = cell
+        .ring()
+        .into_iter()
+        .any(|other| rooms.id_at(other) != Some(id));
+    let is_near_center = Rect::of_cell(room.center).grown(2).contains(cell);
     [
         cell == room.center,
         is_marked,
         rooms.is_threshold(cell),
-        // In a corner or a crack a key is easy to miss.
-        cell.ring()
-            .into_iter()
-            .any(|other| rooms.id_at(other) != Some(id)),
-        Rect::of_cell(room.center).grown(2).contains(cell),
+        is_at_edge,
+        is_near_center,
     ]
 }

@@ -1,8 +1,9 @@
 //! The stage that places locks and keys.
 //!
-//! A room's *lead* is its steps from the start less its steps to the exit. The rooms with a lead below
-//! any threshold are connected to the start, and the rest to the exit, so rising thresholds give nested
-//! parts of the map. A barrier is proposed at each, checked on the cells, and only then built.
+//! A room's *lead* is its steps from the start less its steps to the exit. The rooms with a lead
+//! below any threshold are connected to the start, and the rest to the exit, so rising thresholds
+//! give nested parts of the map. A barrier is proposed at each, checked on the cells, and only then
+//! built.
 
 mod barrier;
 mod cut;
@@ -17,8 +18,9 @@ use crate::map::{Ends, Lock, RoomId, Rooms};
 use crate::recipe::Recipe;
 use crate::stages::flow::PlannedLocks;
 use crate::stages::survey::{Survey, find_rooms, trace_paths};
-use barrier::{Barrier, BarrierBuilder};
+use barrier::BarrierBuilder;
 
+/// How many thresholds are tried before a lock is given up.
 const THRESHOLDS_PER_LOCK: usize = 8;
 
 /// A lock's doors, and the floor that is reached after the lock before it and before this one.
@@ -60,12 +62,16 @@ pub(crate) fn place(draft: &mut Draft, survey: &mut Survey, settings: LockSettin
         trace_paths(&mut survey.rooms, ends);
     }
     let rng = &mut draft.context().seed.named("keys").rng();
-    let with_key = |section: Section| Lock {
-        key: keys::key_in_section(&section.floor, &survey.rooms, ends, rng),
-        doors: section.doors,
-        is_shortcut: false,
-    };
-    sections.into_iter().map(with_key).collect()
+    let mut locks = Vec::new();
+    for section in sections {
+        let key = keys::key_in_section(&section.floor, &survey.rooms, ends, rng);
+        locks.push(Lock {
+            doors: section.doors,
+            key,
+            is_shortcut: false,
+        });
+    }
+    locks
 }
 
 /// Gives the locks of a flow their keys. They need no walls, and the shortcuts come last.
@@ -97,90 +103,83 @@ pub(crate) fn place_planned(draft: &Draft, survey: &Survey, planned: PlannedLock
     locks
 }
 
-/// Organic floor may be narrowed for the barriers' doors.
+/// Builds the barriers that fit, evenly spaced along the main path. They may narrow organic floor.
 fn build_barriers(
     draft: &mut Draft,
     rooms: &Rooms,
     ends: Ends,
     settings: LockSettings,
 ) -> Vec<Section> {
-    let (Some(&start), Some(&exit), 1..) = (
-        rooms.main_path.first(),
-        rooms.main_path.last(),
-        settings.count,
-    ) else {
+    if settings.count == 0 || rooms.main_path.is_empty() {
         return Vec::new();
-    };
+    }
+    let start = rooms.main_path[0];
+    let exit = rooms.main_path[rooms.main_path.len() - 1];
     let from_start = rooms.steps_from(start);
     let to_exit = rooms.steps_from(exit);
     let steps = from_start[exit.index()];
     let count = steps.min(settings.count as i32);
     let mut builder = BarrierBuilder::new(draft, ends, settings.door_width);
     let mut sections = Vec::new();
-    let mut first_free = 0;
+    let mut first_free_step = 0;
     for lock in 0..count {
-        // Each step of the main path raises the lead by 2, so it offers two thresholds.
-        let ideal = (lock + 1) * steps / (count + 1);
-        let last_that_leaves_room = steps - (count - lock);
-        let mut thresholds: Vec<i32> = (2 * first_free..2 * steps).collect();
+        // Each step of the main path raises the lead by 2, so it offers two thresholds. They count
+        // from the start's own lead, which is `-steps`.
+        let mut thresholds: Vec<i32> = (2 * first_free_step..2 * steps).collect();
+        let ideal_step = (lock + 1) * steps / (count + 1);
+        let last_step_that_leaves_room = steps - (count - lock);
         thresholds.sort_by_key(|threshold| {
-            (
-                threshold / 2 > last_that_leaves_room,
-                (threshold / 2 - ideal).abs(),
-            )
+            let step = threshold / 2;
+            (step > last_step_that_leaves_room, (step - ideal_step).abs())
         });
-        let built = thresholds
-            .into_iter()
-            .take(THRESHOLDS_PER_LOCK)
-            .find_map(|threshold| {
-                let is_behind =
-                    |id: RoomId| from_start[id.index()] - to_exit[id.index()] + steps > threshold;
-                Some((
-                    threshold / 2,
-                    builder.propose(draft, &cells_behind(rooms, draft.size(), is_behind))?,
-                ))
-            });
-        let Some((step, barrier)) = built else {
-            continue;
-        };
-        first_free = step + 1;
-        let Barrier {
-            doors, key_floor, ..
-        } = builder.build(draft, barrier);
-        sections.push(Section {
-            doors: doors.cells().collect(),
-            floor: key_floor,
-        });
+        for threshold in thresholds.into_iter().take(THRESHOLDS_PER_LOCK) {
+            let is_behind = |id: RoomId| {
+                let lead = from_start[id.index()] - to_exit[id.index()];
+                lead + steps > threshold
+            };
+            let behind = cells_behind(rooms, draft.size(), is_behind);
+            if let Some(barrier) = builder.propose(draft, &behind) {
+                builder.build(draft, &barrier);
+                sections.push(Section {
+                    doors: barrier.doors.cells().collect(),
+                    floor: barrier.key_floor,
+                });
+                first_free_step = threshold / 2 + 1;
+                break;
+            }
+        }
     }
     sections
 }
 
+/// The floor on the exit's side of a barrier, given the rooms that are on that side.
 fn cells_behind(rooms: &Rooms, size: Cell, is_behind: impl Fn(RoomId) -> bool) -> BitGrid {
-    // A corridor takes the side that puts the barrier in a built room's doorway, where it can.
-    let corridor_is_behind = |corridor: usize| {
-        let touching = || {
-            rooms
-                .graph
-                .neighbors(corridor)
-                .filter_map(|place| rooms.room_of(place))
-        };
-        let has_chamber = touching().any(|id| rooms[id].is_chamber);
-        touching()
-            .filter(|&id| rooms[id].is_chamber == has_chamber)
-            .all(&is_behind)
-    };
-    let place_is_behind = |place| {
-        rooms
-            .room_of(place)
-            .map_or_else(|| corridor_is_behind(place), &is_behind)
-    };
-    let sides: Vec<bool> = (0..rooms.graph.node_count()).map(place_is_behind).collect();
+    let is_place_behind: Vec<bool> = (0..rooms.graph.node_count())
+        .map(|place| match rooms.room_of(place) {
+            Some(id) => is_behind(id),
+            None => is_corridor_behind(rooms, place, &is_behind),
+        })
+        .collect();
     let mut behind = BitGrid::new(size);
-    rooms
-        .places
-        .all()
-        .iter()
-        .filter(|run| sides[run.label as usize])
-        .for_each(|run| behind.fill_run(*run));
+    for &run in rooms.places.all() {
+        if is_place_behind[run.label as usize] {
+            behind.fill_run(run);
+        }
+    }
     behind
+}
+
+/// A corridor is behind if all its rooms are. If it touches chambers, only those count, which puts
+/// the barrier in a built room's doorway where that is possible.
+fn is_corridor_behind(rooms: &Rooms, corridor: usize, is_behind: impl Fn(RoomId) -> bool) -> bool {
+    let touching_rooms = || {
+        rooms
+            .graph
+            .neighbors(corridor)
+            .filter_map(|place| rooms.room_of(place))
+    };
+    let has_chamber = touching_rooms().any(|id| rooms[id].is_chamber);
+    touching_rooms()
+        .filter(|&id| rooms[id].is_chamber == has_chamber)
+        .all(is_behind)
 }

@@ -1,7 +1,9 @@
-//! A barrier's wall across organic floor where walls are thick or bodies are wide, with doorways through it.
+//! A barrier's wall across organic floor where walls are thick or bodies are wide, with doorways
+//! through it.
 //!
-//! The wall is made of whole squares of `wall_thickness`. A doorway is a straight passage between two more such
-//! squares, so that its door has a full wall on both sides wherever the line of the wall runs.
+//! The wall is made of whole squares of `wall_thickness`. A doorway is a straight passage between
+//! two more such squares, so that its door has a full wall on both sides wherever the line of the
+//! wall runs.
 
 use petgraph::unionfind::UnionFind;
 
@@ -24,9 +26,18 @@ struct ThickDoorway {
     ends: [Cell; 2],
 }
 
+/// The way from a gap in the wall to the nearest floor that holds a body.
+struct Approach {
+    cells: Rect,
+    /// The body's position on that floor.
+    end: Cell,
+    /// Which side of the wall that floor is on, as an index into [`ThickWall::sides`].
+    side: usize,
+}
+
 struct ThickWall<'a> {
     draft: &'a Draft,
-    /// The floor on each side, without the doors.
+    /// The floor in front of the wall and the floor behind it, without the doors.
     sides: [BitGrid; 2],
     /// All floor, with the doors.
     floor: BitGrid,
@@ -35,7 +46,7 @@ struct ThickWall<'a> {
     fixed: BitGrid,
 }
 
-/// Nothing in or beside `settled` is dug.
+/// A wall between the floor in `front` and that `behind`. Nothing in or beside `settled` is dug.
 pub(super) fn cut(
     draft: &Draft,
     front: &BitGrid,
@@ -49,19 +60,17 @@ pub(super) fn cut(
     } = draft.min_widths();
     let seam = front.dilated().shared_with(behind);
     let old_floor = draft.floor();
-    let line = seam
-        .cropped(seam.bounds().moved(Cell::splat((thickness - 1) / 2)))
-        .squares(thickness);
+    // A square of wall is centred on each cell of the seam.
+    let square_corners = seam.cropped(seam.bounds().moved(Cell::splat((thickness - 1) / 2)));
+    let line = square_corners.squares(thickness);
     let floor = old_floor.without(&line);
-    let doors = BitGrid::new(draft.size());
     let parts = connected_parts(&walking(&draft.body_positions(floor.clone())));
     let mut joined = UnionFind::new(parts.areas.len());
-    let sides = [front, behind].map(|side| side.without(&line));
     let mut wall = ThickWall {
         draft,
-        sides,
+        sides: [front.without(&line), behind.without(&line)],
         floor,
-        doors,
+        doors: BitGrid::new(draft.size()),
         fixed: settled.dilated(),
     };
 
@@ -70,22 +79,21 @@ pub(super) fn cut(
             .unwrap_or_default()
             .center();
         stretch.sort_by_key(|cell| cell.distance_squared(middle));
-        // Each stretch gets one doorway, and at a fork as many more as it takes to join every branch.
+        // Each stretch gets one doorway, and at a fork as many more as it takes to join every
+        // branch.
         let mut has_doorway = false;
         for width in (body..=door_width).rev() {
-            for (&cell, side) in stretch
-                .iter()
-                .flat_map(|cell| [(cell, Side::Down), (cell, Side::Right)])
-            {
-                let Some(doorway) = wall.propose(cell, side, width) else {
-                    continue;
-                };
-                let [Some(a), Some(b)] = doorway.ends.map(|end| parts.runs.label_at(end)) else {
-                    continue;
-                };
-                if !(has_doorway && joined.equiv(a, b)) && wall.dig(&doorway) {
-                    joined.union(a, b);
-                    has_doorway = true;
+            for &cell in &stretch {
+                for way in [Side::Down, Side::Right] {
+                    if let Some(doorway) = wall.propose(cell, way, width)
+                        && let Some(near_part) = parts.runs.label_at(doorway.ends[0])
+                        && let Some(far_part) = parts.runs.label_at(doorway.ends[1])
+                        && (!has_doorway || !joined.equiv(near_part, far_part))
+                        && wall.try_dig(&doorway)
+                    {
+                        joined.union(near_part, far_part);
+                        has_doorway = true;
+                    }
                 }
             }
         }
@@ -100,107 +108,133 @@ pub(super) fn cut(
 impl ThickWall<'_> {
     /// A doorway through `cell` that leads towards `way`, if there is room for a body at both ends.
     fn propose(&self, cell: Cell, way: Side, width: i32) -> Option<ThickDoorway> {
-        let MinWidths { wall, body } = self.draft.min_widths();
-        let turn = |cell: Cell| {
-            if way.is_sideways() {
-                cell.transposed()
-            } else {
-                cell
-            }
-        };
+        let thickness = self.draft.wall_thickness();
         let gap = Rect::new(
-            cell - turn(Cell::new(width / 2, (wall - 1) / 2)),
-            turn(Cell::new(width, wall)),
+            cell - offset(way, width / 2, (thickness - 1) / 2),
+            offset(way, width, thickness),
         );
-        let approach = |side: Side| {
-            let landing = gap.beside(side).extended(side, body - 1);
-            let area = landing
-                .extended(side, REACH)
-                .grown_by(turn(Cell::new(REACH, 0)));
-            let squares = Rect {
-                end: area.end - Cell::splat(body - 1),
-                ..area
-            }
-            .cells()
-            .map(|at| Rect::square(at, body));
-            let on_floor = squares.filter_map(|end| {
-                Some((end, self.sides.iter().position(|floor| floor.all_in(end))?))
-            });
-            let (end, side) = on_floor.min_by_key(|(end, _)| end.union(landing).area())?;
-            Some((end.union(landing), end.min, side))
-        };
-        let (near, near_end, near_side) = approach(way.opposite())?;
-        let (far, far_end, far_side) = approach(way)?;
-        (near_side != far_side).then(|| ThickDoorway {
+        let near = self.approach(gap, way.opposite())?;
+        let far = self.approach(gap, way)?;
+        if near.side == far.side {
+            return None;
+        }
+        Some(ThickDoorway {
             door: gap.beside(way).moved(way.opposite().step()),
-            frame: gap.grown_by(turn(Cell::new(wall, 0))),
-            passage: [near, gap, far],
-            ends: [near_end, far_end],
+            frame: gap.grown_by(offset(way, thickness, 0)),
+            passage: [near.cells, gap, far.cells],
+            ends: [near.end, far.end],
         })
     }
 
-    /// Builds the doorway, unless that would leave another way through the wall. Tells whether it did.
-    fn dig(&mut self, doorway: &ThickDoorway) -> bool {
-        let thickness = self.draft.wall_thickness();
-        // Only rock this near to the passage can become thin. The window holds all that decides whether it has.
-        let affected = doorway
-            .passage
-            .into_iter()
-            .fold(doorway.frame, Rect::union)
-            .grown(thickness);
-        let window = affected.grown(thickness);
-        let local = |rect: Rect| rect.moved(Cell::default() - window.min);
-        if !doorway
+    /// The smallest approach that leaves `gap` towards `way`, if there is floor within [`REACH`].
+    fn approach(&self, gap: Rect, way: Side) -> Option<Approach> {
+        let body = self.draft.body_size();
+        let landing = gap.beside(way).extended(way, body - 1);
+        let in_reach = landing.extended(way, REACH).grown_by(offset(way, REACH, 0));
+        let positions = Rect {
+            min: in_reach.min,
+            end: in_reach.end - Cell::splat(body - 1),
+        };
+        let approach_to = |end: Cell| {
+            let square = Rect::square(end, body);
+            let side = self.sides.iter().position(|floor| floor.all_in(square))?;
+            Some(Approach {
+                cells: square.union(landing),
+                end,
+                side,
+            })
+        };
+        positions
+            .cells()
+            .filter_map(approach_to)
+            .min_by_key(|approach| approach.cells.area())
+    }
+
+    /// Builds the doorway, unless that would change cells that must stay, or leave another way
+    /// through the wall. Returns whether it was built.
+    fn try_dig(&mut self, doorway: &ThickDoorway) -> bool {
+        let is_diggable = doorway
             .passage
             .iter()
-            .all(|&part| self.draft.is_diggable(part))
-            || self.fixed.any_in(doorway.frame)
-        {
+            .all(|&part| self.draft.is_diggable(part));
+        if !is_diggable || self.fixed.any_in(doorway.frame) {
             return false;
         }
-        let old = self.floor.cropped(window);
-        let keep_out = self.draft.keep_out().cropped(window);
-        let mut floor = old.clone();
-        floor.erase(local(doorway.frame));
-        doorway
-            .passage
-            .iter()
-            .for_each(|&part| floor.fill(local(part)));
-        let mut thin = floor.gaps_narrower_than(thickness).without(&keep_out);
-        thin.keep(&BitGrid::filled(
-            window.size(),
-            local(affected.intersection(self.draft.context().inner)),
-        ));
-        floor.add(&thin);
-        let dug = floor.without(&old);
-        let filled = old.without(&floor);
-        if dug.overlaps(&self.fixed.cropped(window)) || filled.overlaps(&keep_out) {
+        // Only the `affected` rock can become thin. Whether it has depends on the cells in
+        // `window`.
+        let thickness = self.draft.wall_thickness();
+        let doorway_bounds = doorway.passage.into_iter().fold(doorway.frame, Rect::union);
+        let affected = doorway_bounds.grown(thickness);
+        let window = affected.grown(thickness);
+        let Some(floor) = self.floor_with(doorway, affected, window) else {
+            return false;
+        };
+        let [front, behind] = self.sides_with(doorway, &floor, window);
+        if front.overlaps(&behind) {
             return false;
         }
 
-        let mut open = floor.without(&self.doors.cropped(window));
-        open.erase(local(doorway.door));
-        let regions = Regions::with_diagonals(&open);
-        let sides = self.sides.each_ref().map(|side| {
-            let side = side.cropped(window);
-            let mut is_on_side = vec![false; regions.areas.len()];
-            let runs = regions.runs.all().iter();
-            runs.for_each(|run| is_on_side[run.label as usize] |= side.any_in(run.rect()));
-            regions.to_bits(window.size(), |region| is_on_side[region as usize])
-        });
-        if sides[0].overlaps(&sides[1]) {
-            return false;
-        }
         for cell in affected.cells() {
-            self.floor.set(cell, floor.has(cell - window.min));
-            let pairs = self.sides.iter_mut().zip(&sides);
-            pairs.for_each(|(side, new)| side.set(cell, new.has(cell - window.min)));
+            let local = cell - window.min;
+            self.floor.set(cell, floor.has(local));
+            self.sides[0].set(cell, front.has(local));
+            self.sides[1].set(cell, behind.has(local));
         }
         self.doors.fill(doorway.door);
-        doorway
-            .passage
-            .iter()
-            .for_each(|part| self.fixed.fill(part.grown(1)));
+        for part in doorway.passage {
+            self.fixed.fill(part.grown(1));
+        }
         true
+    }
+
+    /// The floor under `window` once the doorway is built, and the rock that it leaves thin is dug
+    /// away. `None` if that changes a cell that must stay as it is.
+    fn floor_with(&self, doorway: &ThickDoorway, affected: Rect, window: Rect) -> Option<BitGrid> {
+        let to_local = |rect: Rect| rect.moved(window.min * -1);
+        let old = self.floor.cropped(window);
+        let keep_out = self.draft.keep_out().cropped(window);
+        let mut floor = old.clone();
+        floor.erase(to_local(doorway.frame));
+        for part in doorway.passage {
+            floor.fill(to_local(part));
+        }
+        let mut thin = floor
+            .gaps_narrower_than(self.draft.wall_thickness())
+            .without(&keep_out);
+        let diggable = affected.intersection(self.draft.context().inner);
+        thin.keep(&BitGrid::filled(window.size(), to_local(diggable)));
+        floor.add(&thin);
+
+        let dug = floor.without(&old);
+        let filled = old.without(&floor);
+        if dug.overlaps(&self.fixed.cropped(window)) || filled.overlaps(&keep_out) {
+            return None;
+        }
+        Some(floor)
+    }
+
+    /// What each side reaches of the new `floor` under `window`, while all doors are shut.
+    fn sides_with(&self, doorway: &ThickDoorway, floor: &BitGrid, window: Rect) -> [BitGrid; 2] {
+        let mut open = floor.without(&self.doors.cropped(window));
+        open.erase(doorway.door.moved(window.min * -1));
+        let regions = Regions::with_diagonals(&open);
+        self.sides.each_ref().map(|side| {
+            let side = side.cropped(window);
+            let mut is_on_side = vec![false; regions.areas.len()];
+            for run in regions.runs.all() {
+                is_on_side[run.label as usize] |= side.any_in(run.rect());
+            }
+            regions.to_bits(window.size(), |region| is_on_side[region as usize])
+        })
+    }
+}
+
+/// An offset or a size in a doorway that leads towards `way`, measured along the wall and through
+/// it.
+fn offset(way: Side, along: i32, through: i32) -> Cell {
+    if way.is_sideways() {
+        Cell::new(through, along)
+    } else {
+        Cell::new(along, through)
     }
 }

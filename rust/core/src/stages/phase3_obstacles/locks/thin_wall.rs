@@ -1,11 +1,15 @@
-//! A barrier's wall across organic floor as a line of single cells, with a door in each stretch of it.
+//! A barrier's wall across organic floor as a line of single cells, with a door in each stretch of
+//! it.
+
+use std::cmp::Reverse;
 
 use super::cut::Cut;
 use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
 
-/// How far a wall may move on in search of a place for its door.
+/// How many lines a wall tries, each one cell further on, in search of a place for its door.
 const ADVANCES: usize = 6;
 
+/// `front` is the floor on the start's side of the wall, and `behind` that on the exit's side.
 pub(super) fn cut(mut front: BitGrid, mut behind: BitGrid, door_width: i32) -> Cut {
     let mut doors = BitGrid::new(front.size());
     let mut walls = BitGrid::new(front.size());
@@ -17,18 +21,22 @@ pub(super) fn cut(mut front: BitGrid, mut behind: BitGrid, door_width: i32) -> C
         }
         behind.remove(&seam);
         for stretch in Regions::with_diagonals(&seam).cells() {
-            let door = door_in(
-                &stretch,
-                &front,
-                &behind,
-                door_width,
-                advance + 1 >= ADVANCES,
-            );
+            // At a fork one door would leave the other branch cut off, so the wall moves on while
+            // it can.
+            let tolerates_fork = advance + 1 >= ADVANCES;
+            let door = if tolerates_fork || !is_at_fork(&stretch, &behind) {
+                door_in(&stretch, &front, &behind, door_width)
+            } else {
+                Vec::new()
+            };
             let is_final = !door.is_empty() || advance == ADVANCES;
-            stretch
-                .iter()
-                .for_each(|&cell| if is_final { &mut walls } else { &mut front }.set(cell, true));
-            door.iter().for_each(|&cell| doors.set(cell, true));
+            let stretch_becomes = if is_final { &mut walls } else { &mut front };
+            for cell in stretch {
+                stretch_becomes.set(cell, true);
+            }
+            for cell in door {
+                doors.set(cell, true);
+            }
         }
     }
     walls.remove(&doors);
@@ -39,54 +47,51 @@ pub(super) fn cut(mut front: BitGrid, mut behind: BitGrid, door_width: i32) -> C
     }
 }
 
-/// The door cells nearest the middle of a stretch of new wall, or none if it has no good place.
-fn door_in(
-    stretch: &[Cell],
-    front: &BitGrid,
-    behind: &BitGrid,
-    door_width: i32,
-    last_chance: bool,
-) -> Vec<Cell> {
+/// Whether the floor right behind a stretch of new wall falls into several parts.
+fn is_at_fork(stretch: &[Cell], behind: &BitGrid) -> bool {
+    let Some(bounds) = Rect::around(stretch.iter().copied()) else {
+        return false;
+    };
+    let window = bounds.grown(1);
+    let mut beyond = BitGrid::new(window.size());
+    for cell in stretch.iter().flat_map(|cell| cell.ring()) {
+        if behind.has(cell) {
+            beyond.set(cell - window.min, true);
+        }
+    }
+    Regions::of(&beyond).areas.len() > 1
+}
+
+/// The cells of the widest door that fits in a stretch of new wall, as near its middle as can be.
+/// Empty if no door fits.
+fn door_in(stretch: &[Cell], front: &BitGrid, behind: &BitGrid, door_width: i32) -> Vec<Cell> {
     let Some(bounds) = Rect::around(stretch.iter().copied()) else {
         return Vec::new();
     };
-    // At a fork one door would leave the other branch cut off.
-    let mut beyond = BitGrid::new(bounds.grown(1).size());
-    let around = stretch
-        .iter()
-        .flat_map(|cell| cell.ring())
-        .filter(|&cell| behind.has(cell));
-    around.for_each(|cell| beyond.set(cell - bounds.grown(1).min, true));
-    if !last_chance && Regions::of(&beyond).areas.len() > 1 {
-        return Vec::new();
-    }
-    let suits = |cell: Cell, side: Side| {
-        let flanks = [
-            cell + side.clockwise().step(),
-            cell - side.clockwise().step(),
-        ];
+    let is_floor = |cell: Cell| front.has(cell) || behind.has(cell);
+    let can_be_door = |cell: Cell, way: Side| {
+        let along_wall = way.clockwise().step();
         stretch.binary_search(&cell).is_ok()
-            && front.has(cell - side.step())
-            && behind.has(cell + side.step())
-            && flanks
-                .iter()
-                .all(|&flank| !front.has(flank) && !behind.has(flank))
+            && front.has(cell - way.step())
+            && behind.has(cell + way.step())
+            && !is_floor(cell + along_wall)
+            && !is_floor(cell - along_wall)
     };
-    let span = |cell: Cell, side: Side| -> Vec<Cell> {
-        let line = (0..door_width).map(|i| cell + side.clockwise().step() * i);
-        line.take_while(|&cell| suits(cell, side)).collect()
+    let door_from = |first: Cell, way: Side| -> Vec<Cell> {
+        let line = (0..door_width).map(|offset| first + way.clockwise().step() * offset);
+        line.take_while(|&cell| can_be_door(cell, way)).collect()
     };
-    let spans = stretch
-        .iter()
-        .flat_map(|&cell| Side::ALL.map(|side| span(cell, side)));
-    let rank = |span: &Vec<Cell>| {
+    let rank = |door: &Vec<Cell>| {
+        let middle = door[door.len() / 2];
         (
-            -(span.len() as i32),
-            span[span.len() / 2].distance_squared(bounds.center()),
+            Reverse(door.len()),
+            middle.distance_squared(bounds.center()),
         )
     };
-    spans
-        .filter(|span| !span.is_empty())
+    stretch
+        .iter()
+        .flat_map(|&cell| Side::ALL.map(|way| door_from(cell, way)))
+        .filter(|door| !door.is_empty())
         .min_by_key(rank)
         .unwrap_or_default()
 }
