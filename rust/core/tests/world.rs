@@ -384,7 +384,11 @@ fn damaged_saves_are_refused_with_the_cause() {
         ("/recipe/seed", json!("8"), "fingerprint"),
         ("/recipe/corridor_width", json!(99), "corridor_width"),
         ("/chunks/0/0", json!([5, 5]), "out of order"),
-        ("/chunks/0/0", json!([0, i32::MIN]), "the world has ended"),
+        (
+            "/chunks/0/0",
+            json!([0, i32::MIN]),
+            "the changes lie past the end of the world",
+        ),
         (
             "/chunks/0/1/cells",
             json!([[30, 0, 9, "floor"]]),

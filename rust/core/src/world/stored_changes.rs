@@ -22,7 +22,9 @@ impl World {
     /// chunk to be generated.
     pub(crate) fn store_changes(&mut self, coords: Cell, changes: SavedChanges) -> Result<()> {
         if !self.chunks().contains(coords) {
-            return Err(Error::Save("the world has ended".into()));
+            return Err(Error::Save(
+                "the changes lie past the end of the world".into(),
+            ));
         }
         changes.check_form(self.recipe())?;
         self.spawn_homes
