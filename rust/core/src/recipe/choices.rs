@@ -42,7 +42,7 @@ impl Algorithm {
         }
     }
 
-    /// Whether a zone can have it. A flow plans a whole map.
+    /// Whether a zone can use this algorithm. `Flow` cannot be used there, as it plans a whole map.
     pub fn suits_a_zone(self) -> bool {
         self != Self::Flow
     }

@@ -1,17 +1,18 @@
-//! An entry of a recipe's `map_features`: something that lies on floor cells, such as water or a pillar.
+//! An entry of a recipe's `map_features`: something that lies on floor cells, such as water or a
+//! pillar.
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::PropertyReader;
-use super::limits::SHARE;
-use super::limits::is_within_depths;
+use super::limits::{SHARE, is_within_depths};
 use crate::foundation::{Ratio, Result};
 
-/// Shores and bridges count too.
+/// The most features in a recipe, including those that serve as shores and bridges.
 pub const MAX_FEATURES: usize = 64;
 const MAX_MOVE_COST: i32 = 100;
-/// What these mean in a prefab's text and in `to_ascii` is fixed.
+/// No feature can have one of these symbols. They have a fixed meaning in a prefab's text or in
+/// `to_ascii`.
 const TAKEN_SYMBOLS: &str = "#.+'<>";
 
 /// A feature's index in its recipe, plus 1. Cells with no feature have [`NO_FEATURE`].
@@ -50,8 +51,9 @@ pub struct Feature {
     pub walkable: bool,
     pub blocks_sight: bool,
     pub move_cost: i32,
-    /// The names of other features, or empty.
+    /// The name of another feature, or empty.
     pub shore: String,
+    /// The name of another feature, or empty.
     pub bridge: String,
     pub room_role: String,
     pub zone_name: String,
@@ -102,13 +104,7 @@ impl Feature {
         read.range("size", self.size, 1..=4096)?;
         read.range("chance", self.chance, SHARE)?;
         read.range("move_cost", self.move_cost, 1..=MAX_MOVE_COST)?;
-        let is_taken = |it: char| {
-            it.is_alphabetic()
-                || it.is_whitespace()
-                || it.is_control()
-                || TAKEN_SYMBOLS.contains(it)
-        };
-        if self.symbol.nfc().count() > 1 || self.character().is_some_and(is_taken) {
+        if self.symbol.nfc().count() > 1 || self.character().is_some_and(is_taken_symbol) {
             let demand = format!(
                 "must be one character that is no letter, no space and none of {TAKEN_SYMBOLS}"
             );
@@ -119,15 +115,19 @@ impl Feature {
                 .iter()
                 .find(|other| other.name == *name && other.name != self.name);
             if !name.is_empty() && other.is_none_or(|other| !other.walkable) {
-                return Err(read.error(
-                    property,
-                    format!("\"{name}\""),
-                    "must be another feature that is walkable",
-                ));
+                let demand = "must be another feature that is walkable";
+                return Err(read.error(property, format!("\"{name}\""), demand));
             }
         }
         read.depths(self.min_depth, self.max_depth)
     }
+}
+
+fn is_taken_symbol(symbol: char) -> bool {
+    symbol.is_alphabetic()
+        || symbol.is_whitespace()
+        || symbol.is_control()
+        || TAKEN_SYMBOLS.contains(symbol)
 }
 
 /// `None` if no feature has this name.

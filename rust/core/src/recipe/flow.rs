@@ -7,17 +7,18 @@ use super::limits::is_within_depths;
 use crate::foundation::{Error, FlowPart, Ratio, Result};
 
 pub(super) const MAX_FLOWS: usize = 64;
-/// With every room at its `max_count`.
+/// The most rooms in a flow, with every room at its `max_count`.
 pub const MAX_FLOW_ROOMS: usize = 256;
 const MAX_FLOW_LINKS: usize = 512;
-/// Locked links and shortcuts together.
+/// The most locked links and shortcuts in a flow, counted together.
 const MAX_FLOW_LOCKS: usize = 128;
 const MAX_NAME: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Flow {
-    /// Its index in the node's array, where empty slots count too. It is reported, and shapes nothing.
+    /// The flow's index in the node's array, where empty slots count too. It is only reported, and
+    /// has no effect on the map.
     pub slot: u32,
     pub rooms: Vec<FlowRoom>,
     pub links: Vec<FlowLink>,
@@ -68,13 +69,12 @@ impl LinkKind {
 
 impl Default for Flow {
     fn default() -> Self {
-        let (rooms, links, start_room, exit_room) = Default::default();
         Self {
             slot: 0,
-            rooms,
-            links,
-            start_room,
-            exit_room,
+            rooms: Vec::new(),
+            links: Vec::new(),
+            start_room: String::new(),
+            exit_room: String::new(),
             min_depth: 0,
             max_depth: -1,
             weight: Ratio::ONE,
@@ -91,11 +91,31 @@ impl FlowRoom {
             max_count: 1,
         }
     }
+
+    /// What is wrong with the room's own settings, if anything is.
+    fn problem(&self) -> Option<String> {
+        let Self {
+            name,
+            role,
+            min_count,
+            max_count,
+        } = self;
+        let problem = if name.chars().count().max(role.chars().count()) > MAX_NAME {
+            format!("its name and its role can each have at most {MAX_NAME} characters")
+        } else if !(1..=MAX_FLOW_ROOMS as i32).contains(max_count) {
+            format!("max_count is {max_count}, but must be from 1 to {MAX_FLOW_ROOMS}")
+        } else if !(0..=*max_count).contains(min_count) {
+            format!("min_count is {min_count}, but must be from 0 to max_count ({max_count})")
+        } else {
+            return None;
+        };
+        Some(problem)
+    }
 }
 
 impl Flow {
     pub fn serves_every_depth(&self) -> bool {
-        (self.min_depth, self.max_depth) == (0, -1) && self.weight > Ratio::ZERO
+        self.min_depth == 0 && self.max_depth == -1 && self.weight > Ratio::ZERO
     }
 
     pub(crate) fn appears_at(&self, depth: i32) -> bool {
@@ -120,7 +140,7 @@ impl Flow {
         }
     }
 
-    /// Checks its numbers. What its graph must be like is left to the flow stage.
+    /// Checks the flow's numbers. Its graph is checked by the flow stage.
     pub(crate) fn check(&self) -> Result<()> {
         let read = PropertyReader::titled(&format!("flow {}", self.slot));
         read.range("weight", self.weight, Ratio::ZERO..=Ratio::whole(1000))?;
@@ -133,26 +153,10 @@ impl Flow {
             locks,
             MAX_FLOW_LOCKS,
         )?;
-        for (
-            index,
-            FlowRoom {
-                name,
-                role,
-                min_count,
-                max_count,
-            },
-        ) in self.rooms.iter().enumerate()
-        {
-            let problem = if name.chars().count().max(role.chars().count()) > MAX_NAME {
-                format!("its name and its role can each have at most {MAX_NAME} characters")
-            } else if !(1..=MAX_FLOW_ROOMS as i32).contains(max_count) {
-                format!("max_count is {max_count}, but must be from 1 to {MAX_FLOW_ROOMS}")
-            } else if !(0..=*max_count).contains(min_count) {
-                format!("min_count is {min_count}, but must be from 0 to max_count ({max_count})")
-            } else {
-                continue;
-            };
-            return Err(self.error(FlowPart::Room(index), problem));
+        for (index, room) in self.rooms.iter().enumerate() {
+            if let Some(problem) = room.problem() {
+                return Err(self.error(FlowPart::Room(index), problem));
+            }
         }
         let most: usize = self.rooms.iter().map(|room| room.max_count as usize).sum();
         read.at_most("The sum of the rooms' max_count", most, MAX_FLOW_ROOMS)

@@ -1,4 +1,5 @@
-//! A room's possible doorways, and the ways to turn a room. Prefabs declare gates, and `connect` opens them.
+//! A room's possible doorways, and the ways to turn a room. Prefabs declare gates, and `connect`
+//! opens them.
 
 use crate::grid::{Cell, Rect, Side};
 
@@ -38,7 +39,8 @@ impl Gate {
     pub(crate) fn narrowed(self, width: i32) -> Gate {
         let offset = Cell::new((self.width() - width + 1) / 2, 0);
         let size = Cell::new(width, 1);
-        let turn = |cell: Cell| {
+        // The two are written for a gate that lies along the x axis.
+        let along_gate = |cell: Cell| {
             if self.side.is_sideways() {
                 cell.transposed()
             } else {
@@ -46,7 +48,7 @@ impl Gate {
             }
         };
         Gate {
-            span: Rect::new(self.span.min + turn(offset), turn(size)),
+            span: Rect::new(self.span.min + along_gate(offset), along_gate(size)),
             ..self
         }
     }
@@ -65,7 +67,8 @@ impl Gate {
     }
 }
 
-/// One of the eight ways to lay a prefab down: mirrored left to right or not, then turned clockwise.
+/// One of the eight ways to lay a prefab down: mirrored left to right or not, then turned
+/// clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Orientation {
     pub mirrored: bool,
@@ -73,7 +76,7 @@ pub struct Orientation {
 }
 
 impl Orientation {
-    /// Where an offset points afterwards.
+    /// Mirrors and turns an offset.
     pub fn apply(self, offset: Cell) -> Cell {
         let mirrored = if self.mirrored {
             Cell::new(-offset.x, offset.y)
@@ -84,8 +87,9 @@ impl Orientation {
     }
 
     pub(crate) fn apply_to_rect(self, rect: Rect) -> Rect {
-        Rect::of_cell(self.apply(rect.min))
-            .union(Rect::of_cell(self.apply(rect.end - Cell::splat(1))))
+        let first = self.apply(rect.min);
+        let last = self.apply(rect.end - Cell::splat(1));
+        Rect::of_cell(first).union(Rect::of_cell(last))
     }
 
     pub(crate) fn apply_to_gate(self, gate: Gate) -> Gate {

@@ -1,5 +1,5 @@
-//! Everything that shapes a map, as plain data that can go to a worker thread or into a save. The binding fills
-//! it in from the inspector's properties, and the pipeline reads it.
+//! Everything that shapes a map, as plain data that can go to a worker thread or into a save. The
+//! binding fills it in from the inspector's properties, and the pipeline reads it.
 
 mod choices;
 mod feature;
@@ -14,6 +14,7 @@ mod revision;
 mod settings;
 mod sketch;
 mod spawn_rule;
+mod symbols;
 mod validate;
 mod zone;
 
@@ -22,27 +23,28 @@ pub use feature::{Feature, FeatureId, FeatureShape, MAX_FEATURES, NO_FEATURE, fe
 pub use flow::{Flow, FlowLink, FlowRoom, LinkKind, MAX_FLOW_ROOMS};
 pub(crate) use gate::Gate;
 pub use gate::Orientation;
+pub use limits::{CHUNK_SIZES, MAX_PREFAB_SIDE, MAX_SPAWNS, MAX_WALL_THICKNESS};
 pub use placement::Placement;
 pub use prefab::{Marker, Prefab};
 pub(crate) use prefab_shape::PrefabShape;
-pub use prefab_shape::{Symbol, SymbolGrid};
 pub use properties::PropertyReader;
 pub use revision::Revision;
-pub(crate) use spawn_rule::CellFilter;
-pub use spawn_rule::SpawnRule;
-pub use zone::Zone;
-
-pub use limits::{CHUNK_SIZES, MAX_PREFAB_SIDE, MAX_SPAWNS, MAX_WALL_THICKNESS};
 pub use settings::{Recipe, SETTINGS, Setting};
 pub use sketch::{MAX_SKETCH_ROOMS, Sketch, SketchCell, SketchRoom};
+pub(crate) use spawn_rule::CellFilter;
+pub use spawn_rule::SpawnRule;
+pub use symbols::{Symbol, SymbolGrid};
+pub use zone::Zone;
 
 use crate::foundation::{Error, Result, Seed};
 use crate::grid::Cell;
 
-/// `wall_thickness` and `body_size`: the least width of rock between two floors, and of every way that matters.
+/// The least widths that every stage keeps to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MinWidths {
+    /// `wall_thickness`: the least width of rock between two floors.
     pub wall: i32,
+    /// `body_size`: the least width of every way that matters.
     pub body: i32,
 }
 
@@ -62,11 +64,13 @@ impl Recipe {
 
     /// The algorithms that lay out this map: its zones', or else its own.
     pub fn algorithms(&self) -> impl Iterator<Item = Algorithm> {
-        let own = self.zones_in_use().is_empty().then_some(self.algorithm);
-        self.zones_in_use()
-            .iter()
-            .map(|zone| zone.algorithm)
-            .chain(own)
+        let zones = self.zones_in_use();
+        let own = if zones.is_empty() {
+            Some(self.algorithm)
+        } else {
+            None
+        };
+        zones.iter().map(|zone| zone.algorithm).chain(own)
     }
 
     pub fn uses_flows(&self) -> bool {
@@ -85,6 +89,7 @@ impl Recipe {
         }
     }
 
+    /// The shapes whose flags are set in `room_shapes`.
     pub(crate) fn shapes(&self) -> Vec<Shape> {
         Shape::ALL
             .into_iter()
@@ -99,7 +104,8 @@ impl Recipe {
 
     /// `None` for [`NO_FEATURE`].
     pub fn feature(&self, id: FeatureId) -> Option<&Feature> {
-        self.map_features.get(usize::from(id).wrapping_sub(1))
+        let index = usize::from(id).checked_sub(1)?;
+        self.map_features.get(index)
     }
 
     /// The id of the feature with this name. An empty name is [`NO_FEATURE`].
@@ -130,16 +136,10 @@ impl Recipe {
         if !self.zones_in_use().is_empty() {
             return self.zones.clone();
         }
-        let Self {
-            algorithm,
-            room_min_size,
-            room_max_size,
-            ..
-        } = *self;
         vec![Zone {
-            algorithm,
-            room_min_size,
-            room_max_size,
+            algorithm: self.algorithm,
+            room_min_size: self.room_min_size,
+            room_max_size: self.room_max_size,
             ..Zone::default()
         }]
     }
@@ -148,7 +148,7 @@ impl Recipe {
         Seed::new(self.seed).numbered(self.depth.into())
     }
 
-    /// For the random numbers of a script that draws the sketch.
+    /// The seed for the random numbers of a script that draws the sketch.
     pub fn sketch_seed(&self) -> u64 {
         self.root_seed().named("sketch").bits()
     }

@@ -52,14 +52,11 @@ impl Default for Prefab {
 }
 
 impl Prefab {
+    /// Whether the rule asks for one of the prefab's markers, or for a letter in its text.
     pub(crate) fn has_marker_for(&self, rule: &SpawnRule) -> bool {
-        self.markers
-            .iter()
-            .any(|marker| rule.marker_filter().matches(&marker.name))
-            || self
-                .cells
-                .nfc()
-                .any(|letter| rule.marker.chars().eq([letter]))
+        let is_wanted_marker = |marker: &Marker| rule.marker_filter().matches(&marker.name);
+        let is_wanted_letter = |letter: char| rule.marker.chars().eq([letter]);
+        self.markers.iter().any(is_wanted_marker) || self.cells.nfc().any(is_wanted_letter)
     }
 
     pub(crate) fn appears_at(&self, depth: i32) -> bool {

@@ -1,4 +1,5 @@
-//! Converts and checks single properties, and names their owner in errors. Validation and the binding share it.
+//! Converts and checks single properties, and names their owner in errors. Validation and the
+//! binding share it.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -6,10 +7,12 @@ use std::ops::RangeInclusive;
 use super::limits::MAX_DEPTH;
 use crate::foundation::{Error, Ratio, Result};
 
-/// For the properties of one node or resource. It holds the words that follow a property's name in a message, of
-/// which the generator's own have none.
+/// Reads the properties of one node or resource. The default is for the generator's own.
 #[derive(Default)]
-pub struct PropertyReader(String);
+pub struct PropertyReader {
+    /// The words that follow a property's name in a message, such as ` of zone "cave"`.
+    owner: String,
+}
 
 impl PropertyReader {
     pub fn named(kind: &str, name: &str) -> Self {
@@ -17,12 +20,14 @@ impl PropertyReader {
     }
 
     pub fn titled(title: &str) -> Self {
-        Self(format!(" of {title}"))
+        Self {
+            owner: format!(" of {title}"),
+        }
     }
 
     /// What messages call the property.
     pub fn title_of(&self, property: &str) -> String {
-        format!("{property}{}", self.0)
+        format!("{property}{}", self.owner)
     }
 
     pub fn error(&self, property: &str, value: impl Display, demand: impl Into<String>) -> Error {
@@ -35,15 +40,14 @@ impl PropertyReader {
         value: T,
         range: RangeInclusive<T>,
     ) -> Result<()> {
-        let demand = || format!("must be from {} to {}", range.start(), range.end());
         if range.contains(&value) {
-            Ok(())
-        } else {
-            Err(self.error(name, value, demand()))
+            return Ok(());
         }
+        let demand = format!("must be from {} to {}", range.start(), range.end());
+        Err(self.error(name, value, demand))
     }
 
-    /// The engine's integers have 64 bits, and the core's 32.
+    /// Narrows one of the engine's 64-bit integers to the core's 32 bits.
     pub fn int(&self, property: &str, value: i64) -> Result<i32> {
         value
             .try_into()
@@ -62,16 +66,14 @@ impl PropertyReader {
         prefix: &str,
         all: &[T],
     ) -> Result<T> {
-        let demand = || {
-            format!(
-                "must be one of the {prefix} constants, from 0 to {}",
-                all.len() - 1
-            )
-        };
-        let choice = usize::try_from(value).ok().and_then(|index| all.get(index));
-        choice
-            .copied()
-            .ok_or_else(|| self.error(property, value, demand()))
+        if let Ok(index) = usize::try_from(value)
+            && let Some(&choice) = all.get(index)
+        {
+            return Ok(choice);
+        }
+        let last = all.len() - 1;
+        let demand = format!("must be one of the {prefix} constants, from 0 to {last}");
+        Err(self.error(property, value, demand))
     }
 
     pub(super) fn at_most<T: PartialOrd + Display>(
@@ -87,17 +89,17 @@ impl PropertyReader {
         }
     }
 
+    /// Checks that the first property does not exceed the second. Each is a name and a value.
     pub(crate) fn ordered(
         &self,
-        (lower, low): (&str, i32),
-        (upper, high): (&str, i32),
+        (low_name, low): (&str, i32),
+        (high_name, high): (&str, i32),
     ) -> Result<()> {
-        let demand = || format!("must not exceed {upper} ({high})");
         if low <= high {
-            Ok(())
-        } else {
-            Err(self.error(lower, low, demand()))
+            return Ok(());
         }
+        let demand = format!("must not exceed {high_name} ({high})");
+        Err(self.error(low_name, low, demand))
     }
 
     pub(super) fn depths(&self, min: i32, max: i32) -> Result<()> {

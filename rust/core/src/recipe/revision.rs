@@ -1,7 +1,8 @@
 //! Lets a fix move cells without spoiling the saves of maps that were made before it.
 //!
-//! A new map has the newest revision, and a save keeps the one that it was made with. Each fix is one question here.
-//! The branch that answers no is the migration for stored games, and nothing else may use it.
+//! A new map has the newest revision, and a save keeps the one that it was made with. Each fix is a
+//! method here, which tells whether a revision has that fix. The code for revisions without the fix
+//! is there to load old saves, and nothing else may use it.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,12 +11,12 @@ use serde::{Deserialize, Serialize};
 pub struct Revision(u32);
 
 impl Revision {
-    /// That of 0.1.0 and 0.2.0, whose saves name none.
+    /// The revision of releases 0.1.0 and 0.2.0, whose saves do not name a revision.
     pub const FIRST: Self = Self(1);
     pub const NEWEST: Self = Self(2);
 
-    /// In a painted room, a face without collision is wall, and an entrance is as wide as the door drawn there.
-    /// Up to commit 3c4f274, such a face was floor and the entrance was one cell.
+    /// In a painted room, a face without collision is wall, and an entrance is as wide as the door
+    /// drawn there. In the first revision, such a face is floor and the entrance is one cell.
     pub fn reads_faces_and_drawn_doors(self) -> bool {
         self >= Self(2)
     }

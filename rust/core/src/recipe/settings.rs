@@ -1,5 +1,5 @@
-//! The one table of a map's settings. It declares [`Recipe`], and feeds validation, the inspector's hiding, the
-//! editor's presets and the tests' random recipes.
+//! The one table of a map's settings. It declares [`Recipe`], and feeds validation, the inspector's
+//! hiding, the editor's presets and the tests' random recipes.
 //!
 //! Names are those of the inspector's properties, and the defaults are frozen with the maps. A new
 //! setting needs a serde default that gives the old behaviour, since older saves lack it.
@@ -11,15 +11,16 @@ use super::limits::{MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SI
 use super::{
     CorridorStyle, Feature, Flow, Prefab, PropertyReader, Revision, Shape, Sketch, SpawnRule, Zone,
 };
-use crate::foundation::is_default;
-use crate::foundation::{Ratio, Result};
+use crate::foundation::{Ratio, Result, is_default};
 use crate::grid::Cell;
 
 /// A row is `name: type = default, in range => options`. The options are methods of [`Setting`].
 macro_rules! settings {
     ($(
         $(#[$attribute:meta])*
-        $name:ident: $type:ty = $default:expr $(, in $range:expr)? $(=> $($option:ident $(($with:expr))?),+)?;
+        $name:ident: $type:ty = $default:expr
+        $(, in $range:expr)?
+        $(=> $($option:ident $(($with:expr))?),+)?;
     )*) => {
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
@@ -37,17 +38,23 @@ macro_rules! settings {
             Setting {
                 name: stringify!($name),
                 is_switch: matches!(stringify!($type).as_bytes(), b"bool"),
-                $(range: Some(|| [*$range.start(), $default, *$range.end()].map(i64::from)),
-                check: |recipe| PropertyReader::default().range(stringify!($name), recipe.$name, $range),)?
+                $(
+                    range: Some(|| [*$range.start(), $default, *$range.end()].map(i64::from)),
+                    check: |recipe| {
+                        PropertyReader::default().range(stringify!($name), recipe.$name, $range)
+                    },
+                )?
                 ..Setting::PLAIN
             }$($(.$option($($with)?))+)?,
         )*];
     };
 }
 
-/// The algorithms that build rooms, those of them that vary the rooms, and those that join them by corridors.
+/// The algorithms that build rooms.
 const BUILT: &[Algorithm] = &[Rooms, Bsp, RoomGrid, Accretion, Algorithm::Flow];
+/// The algorithms whose rooms vary in size and shape.
 const SHAPED: &[Algorithm] = &[Rooms, Bsp, Accretion, Algorithm::Flow];
+/// The algorithms whose rooms are joined by corridors afterwards.
 const SCATTERED: &[Algorithm] = &[Rooms, Bsp];
 
 settings! {
@@ -70,10 +77,12 @@ settings! {
     room_shapes: i32 = Shape::Rectangle as i32 => used_by(SHAPED), in_presets;
     grid_room_size: Cell = Cell::new(13, 7) => used_by(&[RoomGrid]), in_presets;
     grid_branching: Ratio = Ratio::percent(50), in SHARE => used_by(&[RoomGrid]), in_presets;
-    corridor_style: CorridorStyle = CorridorStyle::L => used_by(SCATTERED), used_by_joins, in_presets;
+    corridor_style: CorridorStyle = CorridorStyle::L
+        => used_by(SCATTERED), used_by_joins, in_presets;
     corridor_width: i32 = 1, in 1..=5 => in_presets;
     straighten_corridors: bool = true => used_by(SCATTERED), used_by_joins, in_presets;
-    loop_ratio: Ratio = Ratio::percent(15), in SHARE => used_by(SHAPED), used_by_prefabs, in_presets, set_by_flows;
+    loop_ratio: Ratio = Ratio::percent(15), in SHARE
+        => used_by(SHAPED), used_by_prefabs, in_presets, set_by_flows;
     place_doors: bool = true => used_by(BUILT), used_by_prefabs, in_presets;
     #[serde(default = "certain", skip_serializing_if = "is_certain")]
     door_chance: Ratio = Ratio::ONE, in SHARE => used_by(BUILT), used_by_prefabs, in_presets;
@@ -119,16 +128,20 @@ fn is_certain(value: &Ratio) -> bool {
 #[derive(Clone, Copy)]
 pub struct Setting {
     pub name: &'static str,
-    /// The least, the default and the greatest value, in the units of a save, where a [`Ratio`] is millionths.
+    /// The least, the default and the greatest value. They are in the units of a save, where a
+    /// [`Ratio`] is in millionths.
     pub range: Option<fn() -> [i64; 3]>,
+    /// Whether it is a `bool`.
     pub is_switch: bool,
-    /// Whether a preset sets it, or else puts it back to its default.
+    /// Whether presets cover it. A preset either sets it, or puts it back to its default.
     pub is_in_presets: bool,
     /// Whether each zone has its own, which replaces the map's.
     pub is_per_zone: bool,
-    /// Whether a drawn flow decides what it would.
+    /// Whether it has no effect on a map that follows one of the recipe's flows, since the flow
+    /// decides that matter itself.
     pub is_set_by_flows: bool,
     pub(super) check: fn(&Recipe) -> Result<()>,
+    /// The algorithms that use it.
     algorithms: &'static [Algorithm],
     is_ignored_by_flows: bool,
     is_used_by_prefabs: bool,
@@ -166,8 +179,8 @@ impl Setting {
             .filter(|algorithm| BUILT.contains(algorithm))
             .count();
         algorithms.iter().any(is_used)
-            || self.is_used_by_prefabs && has_prefabs && !is_flow
-            || self.is_used_by_joins && zones_with_rooms > 1
+            || (self.is_used_by_prefabs && has_prefabs && !is_flow)
+            || (self.is_used_by_joins && zones_with_rooms > 1)
     }
 
     const fn ignored_by_flows(self) -> Self {
@@ -188,7 +201,8 @@ impl Setting {
         }
     }
 
-    /// The corridors that join two zones of built rooms, or a prefab, use it whatever the algorithms are.
+    /// For a setting of the corridors that join a prefab to the map, or two zones of built rooms to
+    /// each other. Those are dug whatever the algorithms are.
     const fn used_by_joins(self) -> Self {
         Self {
             is_used_by_joins: true,

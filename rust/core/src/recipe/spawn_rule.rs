@@ -104,10 +104,11 @@ impl MarkerFilter<'_> {
     pub(crate) fn matches(self, marker: &str) -> bool {
         self.name.is_empty()
             || self.name == marker
-            || self.matches_numbered && self.is_numbered_copy(marker)
+            || (self.matches_numbered && self.is_numbered_copy(marker))
     }
 
-    /// Whether `marker` is the name with a number after it, as "enemy2" and "enemy_2" are for "enemy".
+    /// Whether `marker` is the name with a number after it, as "enemy2" and "enemy_2" are for
+    /// "enemy".
     pub(crate) fn is_numbered_copy(self, marker: &str) -> bool {
         let Some(rest) = marker.strip_prefix(self.name) else {
             return false;

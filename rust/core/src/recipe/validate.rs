@@ -5,131 +5,156 @@ use std::collections::BTreeSet;
 use super::flow::MAX_FLOWS;
 use super::limits::{ROOM_SIDES, SHARE};
 use super::{
-    Flow, MAX_FEATURES, Placement, Prefab, PropertyReader, Recipe, SETTINGS, Shape, SpawnRule, Zone,
+    MAX_FEATURES, Placement, Prefab, PropertyReader, Recipe, SETTINGS, Shape, SpawnRule, Zone,
 };
 use crate::foundation::{Error, Ratio, Result};
 
 /// The least width and height of the part of a map that can have floor.
 const MIN_INNER_SIDE: i32 = 6;
+const MAX_ZONES: usize = 32;
+const MAX_PREFABS: usize = 256;
+const MAX_SPAWN_RULES: usize = 256;
 const MAX_PREFAB_ROOMS: i32 = 1000;
-/// Each copy of a prefab has its own markers, so these two bound what a short save can ask for.
+// Each copy of a prefab has its own markers. Without limits on their number and on the length of
+// their names, a short save could ask for a great deal of memory.
 const MAX_MARKERS: usize = 1000;
 const MAX_MARKER_NAME: usize = 100;
 
 impl Recipe {
-    /// Checks each setting, and that they agree. Whether rooms and prefabs fit is left to their stages.
+    /// Checks each setting, and that they agree. Whether rooms and prefabs fit is left to their
+    /// stages.
     pub fn check(&self) -> Result<()> {
-        let mut in_use = SETTINGS
-            .iter()
-            .filter(|setting| !setting.is_per_zone || self.zones_in_use().is_empty());
-        in_use.try_for_each(|setting| (setting.check)(self))?;
+        self.check_own_settings()?;
+        self.check_map_size()?;
+        self.check_names()?;
+        for feature in &self.map_features {
+            feature.check(&self.map_features)?;
+        }
+        for zone in self.zones_in_use() {
+            check_zone(zone)?;
+        }
+        PropertyReader::default().at_most("The size of flows", self.flows.len(), MAX_FLOWS)?;
+        if self.uses_flows() {
+            for flow in &self.flows {
+                flow.check()?;
+            }
+        }
+        for rule in &self.spawn_rules {
+            check_rule(rule)?;
+        }
+        if let Some(sketch) = &self.sketch {
+            sketch.check(self.size(), self.map_features.len())?;
+        }
+        for prefab in &self.prefabs {
+            check_prefab(prefab)?;
+        }
+        // Under a flow, the flow decides how often each prefab is used.
+        if !self.uses_flows() {
+            self.check_prefab_total()?;
+            self.check_one_prefab_at(Placement::Start, "start")?;
+            self.check_one_prefab_at(Placement::Exit, "exit")?;
+        }
+        Ok(())
+    }
+
+    /// Checks the range of each setting that is a plain value.
+    fn check_own_settings(&self) -> Result<()> {
+        let has_zones = !self.zones_in_use().is_empty();
+        for setting in SETTINGS {
+            let is_replaced_by_zones = has_zones && setting.is_per_zone;
+            if !is_replaced_by_zones {
+                (setting.check)(self)?;
+            }
+        }
         let read = PropertyReader::default();
         read.range("grid_room_size.x", self.grid_room_size.x, ROOM_SIDES)?;
         read.range("grid_room_size.y", self.grid_room_size.y, ROOM_SIDES)?;
-        if !(1..1 << Shape::ALL.len()).contains(&self.room_shapes) {
+        let all_shapes = (1 << Shape::ALL.len()) - 1;
+        if !(1..=all_shapes).contains(&self.room_shapes) {
             let demand = "must hold one or more of the six SHAPE_ flags";
             return Err(read.error("room_shapes", self.room_shapes, demand));
         }
+        Ok(())
+    }
+
+    /// The map must have space for floor inside its outer wall.
+    fn check_map_size(&self) -> Result<()> {
         let wall = self.wall_thickness;
-        let least = MIN_INNER_SIDE + 2 * self.wall_thickness;
+        let least = MIN_INNER_SIDE + 2 * wall;
         let sides = [
             ("map_width", self.map_width),
             ("map_height", self.map_height),
         ];
-        if let Some((name, side)) = sides.into_iter().find(|&(_, side)| side < least) {
-            let demand = format!("must be at least {least} where wall_thickness is {wall}");
-            return Err(read.error(name, side, demand));
+        for (name, side) in sides {
+            if side < least {
+                let demand = format!("must be at least {least} where wall_thickness is {wall}");
+                return Err(PropertyReader::default().error(name, side, demand));
+            }
         }
-
-        check_names("zones", 32, self.zones.iter().map(|zone| &zone.name))?;
-        check_names(
-            "prefabs",
-            256,
-            self.prefabs.iter().map(|prefab| &prefab.name),
-        )?;
-        check_names(
-            "spawn_rules",
-            256,
-            self.spawn_rules.iter().map(|rule| &rule.name),
-        )?;
-        check_names(
-            "map_features",
-            MAX_FEATURES,
-            self.map_features.iter().map(|feature| &feature.name),
-        )?;
-        self.map_features
-            .iter()
-            .try_for_each(|feature| feature.check(&self.map_features))?;
-        self.zones_in_use().iter().try_for_each(check_zone)?;
-        read.at_most("The size of flows", self.flows.len(), MAX_FLOWS)?;
-        self.flows
-            .iter()
-            .filter(|_| self.uses_flows())
-            .try_for_each(Flow::check)?;
-        self.spawn_rules.iter().try_for_each(check_rule)?;
-        self.sketch
-            .iter()
-            .try_for_each(|sketch| sketch.check(self.size(), self.map_features.len()))?;
-        self.prefabs.iter().try_for_each(check_prefab)?;
-        if self.uses_flows() {
-            Ok(())
-        } else {
-            self.check_prefab_totals()
-        }
+        Ok(())
     }
 
-    fn check_prefab_totals(&self) -> Result<()> {
+    fn check_names(&self) -> Result<()> {
+        let zones = self.zones.iter().map(|zone| &zone.name);
+        check_array("zones", MAX_ZONES, zones)?;
+        let prefabs = self.prefabs.iter().map(|prefab| &prefab.name);
+        check_array("prefabs", MAX_PREFABS, prefabs)?;
+        let rules = self.spawn_rules.iter().map(|rule| &rule.name);
+        check_array("spawn_rules", MAX_SPAWN_RULES, rules)?;
+        let features = self.map_features.iter().map(|feature| &feature.name);
+        check_array("map_features", MAX_FEATURES, features)
+    }
+
+    fn check_prefab_total(&self) -> Result<()> {
         let total: i32 = self.prefabs.iter().map(|prefab| prefab.max_count).sum();
-        PropertyReader::default().at_most(
-            "The sum of the prefabs' max_count",
-            total,
-            MAX_PREFAB_ROOMS,
-        )?;
-        for (placement, room) in [(Placement::Start, "start"), (Placement::Exit, "exit")] {
-            let present = self
-                .prefabs
-                .iter()
-                .filter(|prefab| prefab.appears_at(self.depth));
-            let required = present.filter(|prefab| prefab.placement == placement);
-            if let Some(second) = required
-                .flat_map(|prefab| (0..prefab.min_count).map(move |_| prefab))
-                .nth(1)
-            {
+        let name = "The sum of the prefabs' max_count";
+        PropertyReader::default().at_most(name, total, MAX_PREFAB_ROOMS)
+    }
+
+    /// The prefabs of this depth may require at most one start room, or one exit room.
+    fn check_one_prefab_at(&self, placement: Placement, room: &str) -> Result<()> {
+        let mut required = 0;
+        for prefab in &self.prefabs {
+            if prefab.placement == placement && prefab.appears_at(self.depth) {
+                required += prefab.min_count;
+            }
+            if required > 1 {
                 let problem = format!(
                     "a map has one {room} room, but min_count asks for a second. Lower min_count"
                 );
-                return Err(Error::prefab(&second.name, problem));
+                return Err(Error::prefab(&prefab.name, problem));
             }
         }
         Ok(())
     }
 }
 
-fn check_names<'a>(
+/// Checks that an array has at most `most` entries, and that their names are unique.
+fn check_array<'a>(
     array: &str,
     most: usize,
-    mut names: impl ExactSizeIterator<Item = &'a String>,
+    names: impl ExactSizeIterator<Item = &'a String>,
 ) -> Result<()> {
     PropertyReader::default().at_most(&format!("The size of {array}"), names.len(), most)?;
     let mut seen = BTreeSet::new();
-    let Some(name) = names.find(|name| !seen.insert(*name)) else {
-        return Ok(());
-    };
-    Err(Error::setting(
-        format!("A name in {array}"),
-        format!("\"{name}\" twice"),
-        "must be unique",
-    ))
+    for name in names {
+        let is_new = seen.insert(name);
+        if !is_new {
+            return Err(Error::setting(
+                format!("A name in {array}"),
+                format!("\"{name}\" twice"),
+                "must be unique",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn check_zone(zone: &Zone) -> Result<()> {
     let read = PropertyReader::named("zone", &zone.name);
     if !zone.algorithm.suits_a_zone() {
-        return Err(read.error(
-            "algorithm",
-            "ALGORITHM_FLOW",
-            "a flow plans a whole map. Set it on the generator",
-        ));
+        let demand = "a flow plans a whole map. Set it on the generator";
+        return Err(read.error("algorithm", "ALGORITHM_FLOW", demand));
     }
     read.range(
         "weight",

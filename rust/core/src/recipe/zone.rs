@@ -10,7 +10,8 @@ use crate::foundation::Ratio;
 #[serde(deny_unknown_fields)]
 pub struct Zone {
     pub name: String,
-    /// Its index in the node's array, where empty slots count too. It is reported, and shapes nothing.
+    /// The zone's index in the node's array, where empty slots count too. It is only reported, and
+    /// has no effect on the map.
     pub slot: u32,
     pub weight: Ratio,
     pub algorithm: Algorithm,
