@@ -1,7 +1,8 @@
-//! The first step of cutting chambers: floods the floor from its most open places, until the floods meet.
+//! The first step of cutting chambers: floods the floor from its most open places, until the floods
+//! meet. A cell's *clearance* is its distance from rock.
 //!
-//! The water moves through *squares* of 2x2 cells, which is a quarter of the work. It passes from one
-//! to the next only where their floor meets, so each basin is connected.
+//! The water moves through *squares* of 2x2 cells, which is a quarter of the work. It passes from
+//! one square to the next only where their floor meets, so each basin is connected.
 
 use std::collections::VecDeque;
 
@@ -13,49 +14,31 @@ use crate::grid::{BitGrid, Cell, Grid, Rect, Run, Runs};
 const MAX_CLEARANCE: usize = 6;
 /// The side, in squares, of the blocks that each start at most one flood.
 const BLOCK: i32 = 5;
-/// A large map floods in bands of so many squares, each of which fits the processor's cache.
+/// A large map floods in bands of this many squares, each of which fits the processor's cache.
 /// Frozen: the order of flooding shapes the chambers of released maps.
 const BAND: usize = 1 << 16;
 
-/// The bits of a dry square: the clearance of its most open cell, then whether each of the four steps
-/// can lead into it. A flooded square has none of these, and its basin above them.
+// Each square is one `u32`, which is 0 for rock.
+/// In a dry square, the bits that hold the clearance of its most open cell.
 const CLEARANCE: u32 = 0b111;
+/// In a dry square, the bits that tell whether a step up, right, down or left can lead into it.
 const ENTERED_BY: [u32; 4] = [8, 16, 32, 64];
+/// A flooded square has none of those bits. It holds its basin's index, shifted left by this.
 const BASIN_SHIFT: u32 = 8;
 
 /// The floor, labelled by basin, and the basins with their areas still at 0.
 pub(super) fn flood(floor: &BitGrid, seed: Seed) -> (Runs, Vec<Basin>) {
-    // Two cells of a square may touch by a corner alone. The lower one then is a basin of its own.
+    // The water must not join two cells that touch only by a corner. So the lower one is kept out
+    // of the flood, and becomes a basin of its own.
     let corner_cells = corner_cells(floor);
     let floor = floor.without(&corner_cells);
     let mut flood = Flood::new(&floor);
-    basin_starts(&flood.squares, seed)
-        .into_iter()
-        .for_each(|index| flood.start_basin(index));
+    for index in basin_starts(&flood.squares, seed) {
+        flood.start_basin(index);
+    }
     flood.spread();
+    let runs = flood.label_floor(&floor);
 
-    let runs = Runs::from_rows(floor.size().y, 2 * floor.span_count(), |y, runs| {
-        let row = flood.squares.index_of(Cell::new(0, y / 2));
-        for xs in floor.spans(y) {
-            let squares = row + xs.start as usize / 2..=row + (xs.end as usize - 1) / 2;
-            // A region that no block happened to sample.
-            if flood.squares.values()[*squares.start()] & CLEARANCE > 0 {
-                flood.start_basin(*squares.start());
-                flood.spread();
-            }
-            let mut x = xs.start & !1;
-            for same in flood.squares.values()[squares].chunk_by(u32::eq) {
-                let end = x + 2 * same.len() as i32;
-                runs.push(Run::new(
-                    y,
-                    x.max(xs.start),
-                    end.min(xs.end),
-                    same[0] >> BASIN_SHIFT,
-                ));
-                x = end;
-            }
-        }
-    });
     let corner_cells = Runs::of(&corner_cells);
     let mut basins = flood.basins;
     let first_corner = basins.len() as u32;
@@ -67,46 +50,91 @@ pub(super) fn flood(floor: &BitGrid, seed: Seed) -> (Runs, Vec<Basin>) {
     (runs.merged(corner_cells, first_corner), basins)
 }
 
+/// The lower cell of each square whose floor is two cells on a diagonal.
 fn corner_cells(floor: &BitGrid) -> BitGrid {
-    let mut corner_cells = BitGrid::new(floor.size());
-    for square in floor
-        .halved(|[nw, ne, sw, se]| (nw ^ ne) & (sw ^ se) & (nw ^ sw))
-        .cells()
-    {
-        corner_cells.fill(Rect::new(square * 2 + Cell::new(0, 1), Cell::new(2, 1)));
+    let diagonal_squares = floor.halved(|[nw, ne, sw, se]| (nw ^ ne) & (sw ^ se) & (nw ^ sw));
+    let mut lower_halves = BitGrid::new(floor.size());
+    for square in diagonal_squares.cells() {
+        lower_halves.fill(Rect::new(square * 2 + Cell::new(0, 1), Cell::new(2, 1)));
     }
-    corner_cells.shared_with(floor)
+    lower_halves.shared_with(floor)
 }
 
-/// For each block, the peak of openness above the best of a few random squares.
+/// The squares where floods start. For each block, it takes the most open of three random squares,
+/// and from there climbs to ever more open squares, as far as that goes.
 fn basin_starts(squares: &Grid<u32>, seed: Seed) -> Vec<usize> {
     let mut rng = seed.rng();
-    let height = |index: usize| {
-        squares
-            .values()
-            .get(index)
-            .map_or(0, |square| square & CLEARANCE)
+    let clearance_at = |index: usize| {
+        let square = squares.values().get(index);
+        square.map_or(0, |square| square & CLEARANCE)
     };
     let strides = squares.ring_strides();
+    let more_open_neighbor = |index: usize| {
+        strides
+            .iter()
+            .map(|&stride| index.wrapping_add(stride))
+            .find(|&neighbor| clearance_at(neighbor) > clearance_at(index))
+    };
     let blocks = Rect::of_size(Cell::new(
         squares.size().x / BLOCK + 1,
         squares.size().y / BLOCK + 1,
     ));
-    let peak = |block: Cell| {
+    let mut starts = Vec::new();
+    for block in blocks.cells() {
         let area = Rect::new(block * BLOCK, Cell::splat(BLOCK));
         let samples = (0..3).map(|_| squares.index_of(squares.bounds().clamp(rng.cell_in(area))));
-        let best = samples
-            .max_by_key(|&index| height(index))
-            .filter(|&index| height(index) > 0);
-        let climb = |&at: &usize| {
-            strides
-                .iter()
-                .map(|&to| at.wrapping_add(to))
-                .find(|&to| height(to) > height(at))
+        if let Some(mut peak) = samples.max_by_key(|&index| clearance_at(index))
+            && clearance_at(peak) > 0
+        {
+            while let Some(neighbor) = more_open_neighbor(peak) {
+                peak = neighbor;
+            }
+            starts.push(peak);
+        }
+    }
+    starts
+}
+
+/// The cells with a clearance of at least 1, at least 2, and so on.
+fn cores_of(floor: &BitGrid) -> Vec<BitGrid> {
+    let mut cores = vec![floor.clone()];
+    for level in 1..MAX_CLEARANCE {
+        // Each core is the last one without its rim. Taking the rim by four neighbours and by eight
+        // in turn gives a distance that is nearly round.
+        let last = &cores[level - 1];
+        let core = if level % 2 == 1 {
+            last.map(|cells| {
+                let [above, _, right, _, below, _, left, _] = cells.ring;
+                cells.own & above & right & below & left
+            })
+        } else {
+            last.map(|cells| cells.ring.iter().fold(cells.own, |all, word| all & word))
         };
-        std::iter::successors(best, climb).last()
-    };
-    blocks.cells().filter_map(peak).collect()
+        cores.push(core);
+    }
+    cores
+}
+
+/// The squares that can be entered by a step up, right, down and left.
+fn ways_in(floor: &BitGrid) -> [BitGrid; 4] {
+    // Indices into a cell's ring of neighbours.
+    const ABOVE: usize = 0;
+    const RIGHT: usize = 2;
+    const BELOW: usize = 4;
+    const LEFT: usize = 6;
+    let from_below = floor
+        .map(|cells| cells.own & cells.ring[BELOW])
+        .halved(|[_, _, sw, se]| sw | se);
+    let from_left = floor
+        .map(|cells| cells.own & cells.ring[LEFT])
+        .halved(|[nw, _, sw, _]| nw | sw);
+    let from_above = floor
+        .map(|cells| cells.own & cells.ring[ABOVE])
+        .halved(|[nw, ne, _, _]| nw | ne);
+    let from_right = floor
+        .map(|cells| cells.own & cells.ring[RIGHT])
+        .halved(|[_, ne, _, se]| ne | se);
+    [from_below, from_left, from_above, from_right]
 }
 
 struct Flood {
@@ -120,43 +148,19 @@ struct Flood {
 
 impl Flood {
     fn new(floor: &BitGrid) -> Self {
-        // Peeling by sides and by corners in turn is nearly round.
-        let mut cores = vec![floor.clone()];
-        for level in 1..MAX_CLEARANCE {
-            let core = &cores[level - 1];
-            cores.push(match level % 2 {
-                1 => core.map(|cells| {
-                    cells.own & cells.ring[0] & cells.ring[2] & cells.ring[4] & cells.ring[6]
-                }),
-                _ => core.map(|cells| cells.ring.iter().fold(cells.own, |all, word| all & word)),
-            });
-        }
+        let cores = cores_of(floor);
         let levels: Vec<BitGrid> = cores
             .iter()
             .map(|core| core.halved(|[nw, ne, sw, se]| nw | ne | sw | se))
             .collect();
-        let ways_in = [
-            floor
-                .map(|cells| cells.own & cells.ring[4])
-                .halved(|[_, _, sw, se]| sw | se),
-            floor
-                .map(|cells| cells.own & cells.ring[6])
-                .halved(|[nw, _, sw, _]| nw | sw),
-            floor
-                .map(|cells| cells.own & cells.ring[0])
-                .halved(|[nw, ne, _, _]| nw | ne),
-            floor
-                .map(|cells| cells.own & cells.ring[2])
-                .halved(|[_, ne, _, se]| ne | se),
-        ];
         let mut bytes = Grid::new(levels[0].size(), 0);
-        levels
-            .iter()
-            .for_each(|level| level.add_to_bytes(bytes.values_mut(), 1));
-        ways_in
-            .iter()
-            .zip(ENTERED_BY)
-            .for_each(|(way, bit)| way.add_to_bytes(bytes.values_mut(), bit as u8));
+        // A square's clearance is the number of cores that it has a cell of.
+        for level in &levels {
+            level.add_to_bytes(bytes.values_mut(), 1);
+        }
+        for (squares, bit) in ways_in(floor).iter().zip(ENTERED_BY) {
+            squares.add_to_bytes(bytes.values_mut(), bit as u8);
+        }
         let fronts = vec![Default::default(); bytes.values().len().div_ceil(BAND)];
         Self {
             cores,
@@ -164,6 +168,31 @@ impl Flood {
             fronts,
             basins: Vec::new(),
         }
+    }
+
+    /// Labels the floor by basin. A region that no block has started a flood in is flooded here.
+    fn label_floor(&mut self, floor: &BitGrid) -> Runs {
+        Runs::from_rows(floor.size().y, 2 * floor.span_count(), |y, runs| {
+            let row_start = self.squares.index_of(Cell::new(0, y / 2));
+            for span in floor.spans(y) {
+                let first_square = row_start + span.start as usize / 2;
+                let last_square = row_start + (span.end as usize - 1) / 2;
+                let is_dry = self.squares.values()[first_square] & CLEARANCE > 0;
+                if is_dry {
+                    self.start_basin(first_square);
+                    self.spread();
+                }
+                // The left edge of the first square.
+                let mut x = span.start & !1;
+                let squares = &self.squares.values()[first_square..=last_square];
+                for one_basin in squares.chunk_by(u32::eq) {
+                    let basin = one_basin[0] >> BASIN_SHIFT;
+                    let end = x + 2 * one_basin.len() as i32;
+                    runs.push(Run::new(y, x.max(span.start), end.min(span.end), basin));
+                    x = end;
+                }
+            }
+        })
     }
 
     /// Starts a basin in the square, if it is dry.
@@ -185,14 +214,15 @@ impl Flood {
         }
     }
 
+    /// Floods all that the water can get to.
     fn spread(&mut self) {
         while self.fronts.iter().flatten().any(|front| !front.is_empty()) {
-            // Each band stays a level behind the one below it, so that water from there still arrives in time.
+            // Each band stays one level of clearance behind the band before it, so that water from
+            // that band still arrives in time.
             for leader in 0..self.fronts.len() + MAX_CLEARANCE - 1 {
                 for lag in 0..MAX_CLEARANCE {
-                    if let Some(band) = leader
-                        .checked_sub(lag)
-                        .filter(|&band| band < self.fronts.len())
+                    if let Some(band) = leader.checked_sub(lag)
+                        && band < self.fronts.len()
                     {
                         self.spread_in(band, MAX_CLEARANCE - lag);
                     }
@@ -207,28 +237,31 @@ impl Flood {
         let squares = self.squares.values_mut();
         let mut level = MAX_CLEARANCE;
         while level >= lowest {
-            let Some(index) = self.fronts[band][level]
-                .pop_front()
-                .map(|index| index as usize)
-            else {
+            let Some(index) = self.fronts[band][level].pop_front() else {
                 level -= 1;
                 continue;
             };
-            // Gathering the four tests into one number spares the processor four guesses that it would get wrong.
-            // A step off one end of a row meets a square with no way in from that side.
+            let index = index as usize;
+            // A step off one end of a row needs no check. It meets a square at the other end, which
+            // has no way in from that side.
             let way_in = |side: usize| {
                 squares
                     .get(index.wrapping_add(strides[side]))
                     .map_or(0, |next| next & ENTERED_BY[side])
             };
-            let mut ways = (way_in(0) | way_in(1) | way_in(2) | way_in(3)) / ENTERED_BY[0];
+            // One bit for each side that leads to a dry square. Four `if`s would be slower, since
+            // the processor cannot predict them.
+            let mut open_sides = (way_in(0) | way_in(1) | way_in(2) | way_in(3)) / ENTERED_BY[0];
             let water = squares[index];
-            while ways != 0 {
-                let next = index.wrapping_add(strides[ways.trailing_zeros() as usize % 4]);
-                let clearance = (std::mem::replace(&mut squares[next], water) & CLEARANCE) as usize;
+            while open_sides != 0 {
+                let side = open_sides.trailing_zeros() as usize % 4;
+                let next = index.wrapping_add(strides[side]);
+                let clearance = (squares[next] & CLEARANCE) as usize;
+                squares[next] = water;
                 self.fronts[next / BAND][clearance].push_back(next as u32);
                 level = level.max(clearance);
-                ways &= ways - 1;
+                // Clears the lowest bit.
+                open_sides &= open_sides - 1;
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Cuts organic floor into chambers, which the survey counts as rooms.
 //!
-//! Flooding gives basins whose borders lie in the narrows. They are too many, so some then merge.
+//! Flooding divides the floor into *basins*, whose borders lie where the floor is narrow. There are
+//! too many basins, so some of them then merge.
 
 mod flood;
 mod merge;
@@ -13,6 +14,7 @@ pub(crate) const MIN_CHAMBER_AREA: u32 = 9;
 
 #[derive(Default)]
 pub(crate) struct Chambers {
+    /// The floor, labelled by chamber.
     pub runs: Runs,
     pub centers: Vec<Cell>,
     /// The chambers that touch. A pair may come up several times, and a chamber with itself.
@@ -24,12 +26,14 @@ pub(crate) struct Chambers {
 #[derive(Clone, Copy)]
 struct Basin {
     center: Cell,
+    /// How far from rock the basin's most open cell is.
     clearance: u8,
+    /// 0 once the basin has merged into another.
     area: u32,
 }
 
-/// Each of the `pinned` cells that is on `floor` becomes the centre of its chamber. If only a part of the floor
-/// is `in_reach` of a body, every centre lies there.
+/// Each of the `pinned` cells that is on `floor` becomes the centre of its chamber. If only a part
+/// of the floor is `in_reach` of a body, every centre lies in that part.
 pub(crate) fn cut(
     floor: &BitGrid,
     pinned: &[Cell],
@@ -40,65 +44,70 @@ pub(crate) fn cut(
         return Chambers::default();
     }
     let (runs, mut basins) = flood::flood(floor, seed);
-    runs.all()
-        .iter()
-        .for_each(|run| basins[run.label as usize].area += run.len());
+    for run in runs.all() {
+        basins[run.label as usize].area += run.len();
+    }
     let mut tally = BorderTally::new(basins.len());
     runs.tally_borders(0..runs.height(), &mut tally);
     let merged_into = merge::merge(&mut basins, tally.borders.clone());
     for &cell in pinned {
-        if let Some(basin) = runs
-            .label_at(cell)
-            .map(|label| &mut basins[merged_into[label as usize] as usize])
-        {
-            *basin = Basin {
-                center: cell,
-                area: basin.area.max(MIN_CHAMBER_AREA),
-                ..*basin
-            };
+        if let Some(label) = runs.label_at(cell) {
+            let basin = &mut basins[merged_into[label as usize] as usize];
+            basin.center = cell;
+            // However small the basin is, it must become a chamber.
+            basin.area = basin.area.max(MIN_CHAMBER_AREA);
         }
     }
-    in_reach.inspect(|in_reach| move_centers_into(in_reach, &mut basins, &runs, &merged_into));
+    if let Some(in_reach) = in_reach {
+        move_centers_into(in_reach, &mut basins, &runs, &merged_into);
+    }
 
-    let least = basins
-        .iter()
-        .map(|basin| basin.area)
-        .max()
-        .unwrap_or(0)
-        .clamp(1, MIN_CHAMBER_AREA);
-    let mut centers = Vec::new();
-    let mut number = |basin: &Basin| {
-        centers.extend((basin.area >= least).then_some(basin.center));
-        (basin.area >= least).then(|| centers.len() as u32 - 1)
-    };
-    let numbers: Vec<Option<u32>> = basins.iter().map(&mut number).collect();
-    let chambers: Vec<Option<u32>> = merged_into
-        .iter()
-        .map(|&basin| numbers[basin as usize])
-        .collect();
-    let chamber_of = |label: u32| chambers[label as usize];
+    let (centers, chamber_by_label) = number_chambers(&basins, &merged_into);
+    let chamber_of = |label: u32| chamber_by_label[label as usize];
     let mut leftovers = Vec::new();
-    if chambers.contains(&None) {
-        leftovers.extend(
-            runs.all()
-                .iter()
-                .filter(|run| chamber_of(run.label).is_none())
-                .map(|run| run.rect()),
-        );
+    if chamber_by_label.contains(&None) {
+        for run in runs.all() {
+            if chamber_of(run.label).is_none() {
+                leftovers.push(run.rect());
+            }
+        }
     }
     let touching = tally
         .borders
         .iter()
-        .filter_map(|border| chamber_of(border.a).zip(chamber_of(border.b)));
+        .filter_map(|border| chamber_of(border.a).zip(chamber_of(border.b)))
+        .collect();
     Chambers {
-        touching: touching.collect(),
+        touching,
         runs: runs.relabeled(chamber_of),
         centers,
         leftovers,
     }
 }
 
-/// Moves each centre to its basin's nearest cell that is `in_reach`. A basin with none becomes no chamber.
+/// Makes a chamber of each basin that is large enough, or of the largest ones if none is.
+///
+/// Returns the chambers' centres, and for each basin of the flood the chamber that it is part of.
+fn number_chambers(basins: &[Basin], merged_into: &[u32]) -> (Vec<Cell>, Vec<Option<u32>>) {
+    let largest_area = basins.iter().map(|basin| basin.area).max().unwrap_or(0);
+    let least_area = largest_area.clamp(1, MIN_CHAMBER_AREA);
+    let mut centers = Vec::new();
+    let mut numbers = vec![None; basins.len()];
+    for (basin, number) in basins.iter().zip(&mut numbers) {
+        if basin.area >= least_area {
+            *number = Some(centers.len() as u32);
+            centers.push(basin.center);
+        }
+    }
+    let chambers = merged_into
+        .iter()
+        .map(|&basin| numbers[basin as usize])
+        .collect();
+    (centers, chambers)
+}
+
+/// Moves each basin's centre to its nearest cell that is `in_reach`. A basin with no such cell gets
+/// an area of 0, so that it does not become a chamber.
 fn move_centers_into(in_reach: &BitGrid, basins: &mut [Basin], runs: &Runs, merged_into: &[u32]) {
     let mut nearest: Vec<Option<(i64, Cell)>> = vec![None; basins.len()];
     for run in runs.all() {
