@@ -1,9 +1,10 @@
 //! Where the links of a laid-out flow are locked or hidden. The later stages read this.
 
-use super::LaidOutFlow;
-use super::corridor::Corridor;
-use super::plan::DirectedLink;
-use crate::grid::Cell;
+use std::cell::LazyCell;
+
+use super::laid_out::LaidOutFlow;
+use super::plan::{DirectedLink, forward, link_of, reversed};
+use crate::grid::{Cell, Rect};
 use crate::map::{Lock, RoomId, SecretDoor};
 use crate::recipe::LinkKind;
 
@@ -17,64 +18,67 @@ pub(crate) struct PlannedLocks {
 impl LaidOutFlow<'_> {
     pub(crate) fn locks(&self) -> PlannedLocks {
         let play = self.plan.play(true);
-        let mut locks = PlannedLocks {
-            keyed: Vec::new(),
-            shortcuts: Vec::new(),
-        };
+        let mut keyed = Vec::new();
+        let mut shortcuts = Vec::new();
         for &link in &play.opened {
-            match self.plan.links[link].key {
-                Some(key_room) => {
-                    // The lock is on the room that it guards.
-                    let (gate, _) = self.doorway(self.arc_of_play(link, &play.turns) ^ 1);
-                    locks
-                        .keyed
-                        .push((gate.span.cells().collect(), RoomId(key_room as u32)));
-                }
-                None => {
-                    let (gate, _) = self.doorway(2 * link);
-                    locks.shortcuts.push(Lock {
-                        doors: gate.span.cells().collect(),
-                        key: gate.inside(1).center(),
-                        is_shortcut: true,
-                    });
-                }
+            if let Some(key_room) = self.plan.links[link].key {
+                // The lock is in the doorway of the room that it guards.
+                let (gate, _) = self.doorway(reversed(self.arc_as_played(link, &play.turns)));
+                keyed.push((gate.span.cells().collect(), RoomId(key_room as u32)));
+            } else {
+                // A shortcut opens from inside its `from` room.
+                let (gate, _) = self.doorway(forward(link));
+                shortcuts.push(Lock {
+                    doors: gate.span.cells().collect(),
+                    key: gate.inside(1).center(),
+                    is_shortcut: true,
+                });
             }
         }
-        locks
+        PlannedLocks { keyed, shortcuts }
     }
 
-    /// A straight corridor is hidden whole. Otherwise it is the doorway of the room that a player comes to first.
     pub(crate) fn secret_doors(&self) -> Vec<SecretDoor> {
-        let links = (0..self.plan.links.len())
-            .filter(|&link| self.plan.links[link].kind == LinkKind::Secret);
-        let turns = std::cell::LazyCell::new(|| self.plan.play(true).turns);
-        let secret = |link: usize| {
-            let arc = self.arc_of_play(link, &turns);
-            let [(gate, near), (other, far)] = [arc, arc ^ 1].map(|arc| self.doorway(arc));
-            let is_within = |corridor: &Corridor| {
-                corridor
-                    .parts
-                    .iter()
-                    .all(|part| near.union(far).encloses(part.moved(self.offset)))
-            };
-            let is_straight = self.layout.corridors[link]
-                .as_ref()
-                .is_some_and(|(_, corridor)| corridor.bends == 0 && is_within(corridor));
-            SecretDoor {
-                passage: if is_straight && gate.width() == other.width() {
-                    near.union(far)
-                } else {
-                    near
-                },
-                door: gate.span,
-            }
-        };
-        links.map(secret).collect()
+        let turns = LazyCell::new(|| self.plan.play(true).turns);
+        (0..self.plan.links.len())
+            .filter(|&link| self.plan.links[link].kind == LinkKind::Secret)
+            .map(|link| self.secret_door(self.arc_as_played(link, &turns)))
+            .collect()
     }
 
-    /// The link, from the room that is entered first.
-    fn arc_of_play(&self, link: usize, turns: &[Option<usize>]) -> DirectedLink {
+    /// Hides the doorway that the arc leaves by. A straight corridor is hidden as a whole.
+    fn secret_door(&self, arc: DirectedLink) -> SecretDoor {
+        let (near_gate, near_passage) = self.doorway(arc);
+        let (far_gate, far_passage) = self.doorway(reversed(arc));
+        let whole_way = near_passage.union(far_passage);
+        let hides_whole_way = near_gate.width() == far_gate.width()
+            && self.is_straight_within(link_of(arc), whole_way);
+        SecretDoor {
+            passage: if hides_whole_way {
+                whole_way
+            } else {
+                near_passage
+            },
+            door: near_gate.span,
+        }
+    }
+
+    /// Whether the link's corridor has no bend, and lies inside `area` of the map.
+    fn is_straight_within(&self, link: usize, area: Rect) -> bool {
+        let Some((_, corridor)) = &self.layout.corridors[link] else {
+            return false;
+        };
+        let is_inside = |part: &Rect| area.encloses(part.moved(self.offset));
+        corridor.bends == 0 && corridor.parts.iter().all(is_inside)
+    }
+
+    /// The arc of the link that leaves the room which a player enters first.
+    fn arc_as_played(&self, link: usize, turns: &[Option<usize>]) -> DirectedLink {
         let [from, to] = self.plan.links[link].ends;
-        2 * link + usize::from(turns[to] < turns[from])
+        if turns[to] < turns[from] {
+            reversed(forward(link))
+        } else {
+            forward(link)
+        }
     }
 }

@@ -1,4 +1,6 @@
 //! The corridor of one link, and the search for one between two doors that are in place.
+//!
+//! A corridor is the track of a *square* whose side is the corridor's width.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -8,18 +10,18 @@ use crate::grid::{BitGrid, Cell, Grid, Rect, Side};
 use crate::recipe::Gate;
 
 const BEND_COST: u16 = 3;
-/// For each step through the space that another door would like for its room.
+/// The extra cost of each step through the space that another door would like for its room.
 const INTRUSION_COST: u16 = 1;
 
 /// A gate in use, and the corridor's first cells in front of it.
 #[derive(Clone, Copy)]
 pub(super) struct FlowDoor {
     pub gate: Gate,
-    /// As wide as the gate or the corridor, whichever is wider.
+    /// The cells in front of the gate, as wide as the gate or the corridor, whichever is wider.
     pub mouth: Rect,
     /// The top left cell of the corridor's first square.
     pub anchor: Cell,
-    /// How far that is from the room's middle, along the way out.
+    /// How far `anchor` is from the room's middle, along the way out.
     pub reach: i32,
 }
 
@@ -35,12 +37,15 @@ impl FlowDoor {
         }
     }
 
-    /// The quarter turns to the right of a walk that comes in by this door, and leaves by `next`, with the wall
-    /// between the two to its right.
+    /// The quarter turns to the right of a walk that comes in by this door and leaves by `next`,
+    /// keeping the room's wall to its right.
     pub(super) fn turns_to(self, next: FlowDoor) -> i32 {
-        let corners = (self.gate.side as i32 - next.gate.side as i32).rem_euclid(4);
-        let goes_round = corners == 0 && counterclockwise(next.gate) <= counterclockwise(self.gate);
-        2 - if goes_round { 4 } else { corners }
+        let sides_apart = (self.gate.side as i32 - next.gate.side as i32).rem_euclid(4);
+        let goes_all_round =
+            sides_apart == 0 && counterclockwise(next.gate) <= counterclockwise(self.gate);
+        let corners = if goes_all_round { 4 } else { sides_apart };
+        // The walk turns right at each of the two doors, and left at each corner of the room.
+        2 - corners
     }
 }
 
@@ -57,7 +62,8 @@ pub(super) struct Corridor {
 }
 
 impl Corridor {
-    pub(super) fn from(door: FlowDoor, width: i32) -> Self {
+    /// A corridor that begins at the door, and so far is only the door's mouth.
+    pub(super) fn leaving(door: FlowDoor, width: i32) -> Self {
         Self {
             parts: vec![door.mouth],
             length: 0,
@@ -88,6 +94,7 @@ impl Corridor {
         }
     }
 
+    /// Ends the corridor with the mouth of this door.
     pub(super) fn enter(mut self, door: FlowDoor) -> Self {
         self.go(door.gate.side.opposite(), 0);
         self.parts.push(door.mouth);
@@ -95,7 +102,7 @@ impl Corridor {
     }
 }
 
-/// From -1 to 2.
+/// The quarter turns to the right from one heading to another, from -1 to 2.
 pub(super) fn turns_between(from: Side, to: Side) -> i32 {
     (to as i32 - from as i32 + 1).rem_euclid(4) - 1
 }
@@ -109,7 +116,7 @@ pub(super) struct RouteGrid {
 
 /// An A* search for the cheapest corridor, if there is one that costs at most `limit`.
 pub(super) fn route(
-    ground: &RouteGrid,
+    grid: &RouteGrid,
     from: FlowDoor,
     to: FlowDoor,
     width: i32,
@@ -119,11 +126,13 @@ pub(super) fn route(
         window,
         blocked,
         wanted_by_others,
-    } = ground;
+    } = grid;
     let start = from.anchor - window.min;
     let goal = to.anchor - window.min;
-    // For each cell that was reached: 1 more than its cost, and the way that it was entered.
+    // For each cell: the cost of getting there, and the heading that it was entered with. Costs
+    // begin at 1, so that 0 can mean that the cell was not reached.
     let mut reached = Grid::new(window.size(), (0_u16, Side::Up));
+    // The entries are: estimate of the whole cost, distance left, cost so far, cell and heading.
     let mut queue = BinaryHeap::from([Reverse((0, 0, 1, start, from.gate.side))]);
     while let Some(Reverse((_, _, cost, cell, heading))) = queue.pop() {
         if blocked.has(cell) || reached.get(cell).is_none_or(|(known, _)| known > 0) {
@@ -139,23 +148,34 @@ pub(super) fn route(
                 + 1
                 + BEND_COST * u16::from(way != heading)
                 + INTRUSION_COST * u16::from(wanted_by_others.has(next));
-            let left = next.manhattan(goal);
-            let is_in_line = (goal - next).dot(way.clockwise().step()) == 0;
-            let estimate = i32::from(cost + BEND_COST * u16::from(!is_in_line)) + left;
+            let distance_left = next.manhattan(goal);
+            let must_bend = (goal - next).dot(way.clockwise().step()) != 0;
+            let estimate = i32::from(cost + BEND_COST * u16::from(must_bend)) + distance_left;
             if estimate <= limit.min(i16::MAX.into()) && !blocked.has(next) {
-                queue.push(Reverse((estimate, left, cost, next, way)));
+                queue.push(Reverse((estimate, distance_left, cost, next, way)));
             }
         }
     }
-    reached.get(goal).filter(|&(cost, _)| cost > 0)?;
-    let back = std::iter::successors(Some(goal), |&cell| Some(cell - reached[cell].1.step()));
-    let ways: Vec<Side> = back
-        .take_while(|&cell| cell != start)
-        .map(|cell| reached[cell].1)
-        .collect();
-    let mut corridor = Corridor::from(from, width);
-    ways.chunk_by(PartialEq::eq)
-        .rev()
-        .for_each(|leg| corridor.go(leg[0], leg.len() as i32));
+    let (goal_cost, _) = reached.get(goal)?;
+    if goal_cost == 0 {
+        return None;
+    }
+    let mut corridor = Corridor::leaving(from, width);
+    for leg in headings_to(goal, start, &reached).chunk_by(Side::eq) {
+        corridor.go(leg[0], leg.len() as i32);
+    }
     Some(corridor.enter(to))
+}
+
+/// The heading of each step from `start` to `goal`, as the search has recorded them.
+fn headings_to(goal: Cell, start: Cell, reached: &Grid<(u16, Side)>) -> Vec<Side> {
+    let mut headings = Vec::new();
+    let mut cell = goal;
+    while cell != start {
+        let (_, heading) = reached[cell];
+        headings.push(heading);
+        cell = cell - heading.step();
+    }
+    headings.reverse();
+    headings
 }

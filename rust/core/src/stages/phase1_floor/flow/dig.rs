@@ -1,24 +1,20 @@
 //! Writes a finished layout into the draft.
 
-use super::LaidOutFlow;
-
-use super::plan::DirectedLink;
+use super::corridor::Corridor;
+use super::laid_out::LaidOutFlow;
+use super::plan::reversed;
 use crate::draft::{Draft, DraftRoom, FloorKind, Joining};
 use crate::foundation::Rng;
 use crate::grid::{BitGrid, Cell, Rect};
-use crate::map::RoomLabel;
+use crate::map::{Ends, RoomLabel};
 use crate::recipe::{Gate, MinWidths, Shape};
 use crate::stages::Observer;
 use crate::stages::layout::shapes::{center_of, fill_gaps, parts_of};
-
 use crate::stages::prefab_site::PrefabSite;
 
 impl LaidOutFlow<'_> {
     /// Room `n` of the plan becomes room `n` of the draft.
     pub(crate) fn build_rooms(&self, draft: &mut Draft, shapes: &[Shape], rng: &mut Rng) {
-        let pins = [self.plan.start, self.plan.exit]
-            .into_iter()
-            .zip(self.pins.into_iter().flatten());
         for (index, room) in self.layout.rooms.iter().flatten().enumerate() {
             let template = &self.templates[index];
             let bounds = room.bounds.moved(self.offset);
@@ -27,46 +23,12 @@ impl LaidOutFlow<'_> {
                 .iter()
                 .map(|(_, door)| door.gate.moved(self.offset))
                 .collect();
-            let pin = pins
-                .clone()
-                .find(|&(end, _)| end == index)
-                .map(|(_, pin)| pin);
-            match template.prefab {
-                Some(parsed) => PrefabSite::at(
-                    parsed,
-                    template.poses[room.pose].orientation,
-                    bounds.min,
-                )
-                .build(draft, 0, Joining::Corridors),
-                None => {
-                    let interior = bounds.grown(-draft.wall_thickness());
-                    let shaped = shaped_floor(
-                        rng.pick(shapes).unwrap_or(Shape::Rectangle),
-                        interior,
-                        &gates,
-                        draft.min_widths(),
-                        rng,
-                    );
-                    let (floor, center) = shaped
-                        .filter(|(floor, _)| {
-                            pin.is_none_or(|pin| floor.has(pin - interior.min))
-                                && self.plan.keys_in(index) < 2
-                        })
-                        .unwrap_or_else(|| {
-                            (
-                                BitGrid::filled(interior.size(), Rect::of_size(interior.size())),
-                                interior.center(),
-                            )
-                        });
-                    draft.dig_patch(FloorKind::Room, &floor, interior.min);
-                    draft.add_room(DraftRoom::new(
-                        interior,
-                        draft.wall_thickness(),
-                        pin.unwrap_or(center),
-                        0,
-                        Joining::Corridors,
-                    ));
-                }
+            if let Some(parsed) = template.prefab {
+                let orientation = template.poses[room.pose].orientation;
+                PrefabSite::at(parsed, orientation, bounds.min).build(draft, 0, Joining::Corridors);
+            } else {
+                let shape = rng.pick(shapes).unwrap_or(Shape::Rectangle);
+                self.build_generated_room(draft, index, bounds, shape, &gates, rng);
             }
             let source = &self.flow.rooms[self.plan.rooms[index]];
             let label = RoomLabel {
@@ -75,9 +37,58 @@ impl LaidOutFlow<'_> {
             };
             draft.mark_planned(index, label, gates);
         }
-        let centers = [self.plan.start, self.plan.exit].map(|room| draft.rooms()[room].center);
-        let [start, exit] = self.pins.unwrap_or(centers);
-        draft.fix_ends(Some(start), Some(exit));
+        let ends = self.pins.unwrap_or_else(|| Ends {
+            start: draft.rooms()[self.plan.start].center,
+            exit: draft.rooms()[self.plan.exit].center,
+        });
+        draft.fix_ends(Some(ends.start), Some(ends.exit));
+    }
+
+    /// The room becomes a rectangle if `shape` misses a gate or the room's pin, or if the room
+    /// must hold several keys.
+    fn build_generated_room(
+        &self,
+        draft: &mut Draft,
+        room: usize,
+        bounds: Rect,
+        shape: Shape,
+        gates: &[Gate],
+        rng: &mut Rng,
+    ) {
+        let wall = draft.wall_thickness();
+        let interior = bounds.grown(-wall);
+        let pin = self.pin_in(room);
+        let is_usable = |floor: &BitGrid| {
+            pin.is_none_or(|pin| floor.has(pin - interior.min)) && self.plan.keys_in(room) < 2
+        };
+        let (floor, center) = match shaped_floor(shape, interior, gates, draft.min_widths(), rng) {
+            Some((floor, center)) if is_usable(&floor) => (floor, center),
+            _ => {
+                let rectangle = BitGrid::filled(interior.size(), Rect::of_size(interior.size()));
+                (rectangle, interior.center())
+            }
+        };
+        draft.dig_patch(FloorKind::Room, &floor, interior.min);
+        let center = pin.unwrap_or(center);
+        draft.add_room(DraftRoom::new(
+            interior,
+            wall,
+            center,
+            0,
+            Joining::Corridors,
+        ));
+    }
+
+    /// The cell of the aligned stairs that lie in this room, if any do.
+    fn pin_in(&self, room: usize) -> Option<Cell> {
+        let pins = self.pins?;
+        if room == self.plan.start {
+            Some(pins.start)
+        } else if room == self.plan.exit {
+            Some(pins.exit)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn dig_corridors(&self, draft: &mut Draft, observer: &mut dyn Observer) {
@@ -87,44 +98,52 @@ impl LaidOutFlow<'_> {
                 .iter()
                 .map(|part| part.moved(self.offset))
                 .collect();
-            // A corridor that narrows or bends right after a wide doorway, or doubles back, can leave thin rock within itself.
-            let is_wide = || {
-                parts.iter().any(|part| part.width().min(part.height()) > 1)
-                    || parts[0].area() * parts[parts.len() - 1].area() > 1
-            };
-            if draft.wall_thickness() > 1 && !parts.is_empty() || corridor.bends > 0 && is_wide() {
-                let bounds = parts.iter().copied().fold(parts[0], Rect::union);
-                let mut floor = BitGrid::new(bounds.size());
-                parts
-                    .iter()
-                    .for_each(|part| floor.fill(part.moved(bounds.min * -1)));
-                fill_gaps(&mut floor, draft.wall_thickness());
-                parts = floor
-                    .without(&draft.keep_out().cropped(bounds))
-                    .rows()
-                    .map(|row| row.moved(bounds.min))
-                    .collect();
+            if may_leave_thin_rock(corridor, draft.wall_thickness()) {
+                parts = without_thin_rock(&parts, draft);
             }
-            parts.extend([*arc, arc ^ 1].map(|arc| self.doorway(arc).1));
-            parts
-                .iter()
-                .for_each(|&part| draft.dig(FloorKind::Corridor, part));
+            for leaving in [*arc, reversed(*arc)] {
+                let (_, passage) = self.doorway(leaving);
+                parts.push(passage);
+            }
+            for &part in &parts {
+                draft.dig(FloorKind::Corridor, part);
+            }
             observer.dug(&parts);
         }
     }
-
-    /// The gate that the arc leaves by, and the way through its wall, in the map's cells.
-    pub(super) fn doorway(&self, arc: DirectedLink) -> (Gate, Rect) {
-        let room = self.layout.rooms[self.plan.tail(arc)]
-            .as_ref()
-            .expect("the layout is finished");
-        let gate = room.door(arc).gate.moved(self.offset);
-        (gate, gate.passage(room.bounds.moved(self.offset)))
-    }
 }
 
-/// The floor, from the corner of `interior`, with an alcove to each gate, and its centre on the map. `None` if the
-/// shape lies beside a gate's way in.
+/// A corridor can leave thin rock between its own parts, where it doubles back, or where it narrows
+/// or bends right after a wide doorway.
+fn may_leave_thin_rock(corridor: &Corridor, wall: i32) -> bool {
+    let parts = &corridor.parts;
+    if parts.is_empty() {
+        return false;
+    }
+    if wall > 1 {
+        return true;
+    }
+    let is_wide = |part: &Rect| part.width().min(part.height()) > 1;
+    let has_wide_mouth = parts[0].area() * parts[parts.len() - 1].area() > 1;
+    corridor.bends > 0 && (has_wide_mouth || parts.iter().any(is_wide))
+}
+
+/// The cells of `parts`, and the rock between them that is thinner than a wall, as rows.
+fn without_thin_rock(parts: &[Rect], draft: &Draft) -> Vec<Rect> {
+    let bounds = parts.iter().copied().fold(parts[0], Rect::union);
+    let mut floor = cells_of(parts, bounds);
+    fill_gaps(&mut floor, draft.wall_thickness());
+    floor
+        .without(&draft.keep_out().cropped(bounds))
+        .rows()
+        .map(|row| row.moved(bounds.min))
+        .collect()
+}
+
+/// A room's floor in this shape, with an alcove that leads to each gate, and the room's centre.
+/// The floor counts from the corner of `interior`, and the centre is a cell of the map.
+///
+/// `None` for a rectangle, and if the way straight in from some gate misses the shape.
 fn shaped_floor(
     shape: Shape,
     interior: Rect,
@@ -136,18 +155,26 @@ fn shaped_floor(
         return None;
     }
     let parts = parts_of(shape, interior, min.body, rng);
-    let mut floor = BitGrid::new(interior.size());
-    parts
-        .iter()
-        .for_each(|part| floor.fill(part.moved(interior.min * -1)));
-    let drawn = floor.clone();
-    for gate in gates.iter().map(|gate| gate.moved(interior.min * -1)) {
-        let reaches =
-            |&depth: &i32| drawn.all_in(gate.inside(min.body).moved(gate.side.step() * -depth));
-        floor.fill(
-            gate.inside((0..interior.width().max(interior.height())).find(reaches)? + min.body),
-        );
+    let bare_shape = cells_of(&parts, interior);
+    let mut floor = bare_shape.clone();
+    let longer_side = interior.width().max(interior.height());
+    for gate in gates {
+        let gate = gate.moved(interior.min * -1);
+        let meets_shape_at = |&depth: &i32| {
+            bare_shape.all_in(gate.inside(min.body).moved(gate.side.step() * -depth))
+        };
+        let depth = (0..longer_side).find(meets_shape_at)?;
+        floor.fill(gate.inside(depth + min.body));
     }
     fill_gaps(&mut floor, min.wall);
     Some((floor, center_of(&parts, interior)))
+}
+
+/// The cells of `parts`, in a grid that counts from the corner of `bounds`.
+fn cells_of(parts: &[Rect], bounds: Rect) -> BitGrid {
+    let mut cells = BitGrid::new(bounds.size());
+    for part in parts {
+        cells.fill(part.moved(bounds.min * -1));
+    }
+    cells
 }

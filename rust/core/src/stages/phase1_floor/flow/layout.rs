@@ -1,7 +1,7 @@
 //! The rooms and corridors that have a place so far, and whether one more would touch them.
 
 use super::corridor::{Corridor, FlowDoor, RouteGrid};
-use super::plan::{DirectedLink, Plan};
+use super::plan::{DirectedLink, Plan, link_of, reversed};
 use crate::grid::{BitGrid, Cell, Rect};
 
 #[derive(Clone)]
@@ -9,12 +9,19 @@ pub(super) struct PositionedRoom {
     /// An index into its template's poses.
     pub pose: usize,
     pub bounds: Rect,
+    /// Each arc that leaves the room, with its door.
     pub doors: Vec<(DirectedLink, FlowDoor)>,
+}
+
+/// A possible place for the next room, and the corridor that would lead to it.
+pub(super) struct RoomProposal {
+    pub room: PositionedRoom,
+    pub corridor: Corridor,
 }
 
 pub(super) struct FlowLayout {
     pub rooms: Vec<Option<PositionedRoom>>,
-    /// For each link, its corridor and the arc that it was laid along.
+    /// For each link, the arc that it was laid along, and its corridor.
     pub corridors: Vec<Option<(DirectedLink, Corridor)>>,
 }
 
@@ -22,19 +29,23 @@ pub(super) struct FlowLayout {
 #[derive(Default)]
 pub(super) struct Obstacles {
     pub rooms: Vec<Rect>,
-    /// The corridors, and the mouths of doors that still need one, each with its link.
+    /// The parts of corridors, and the mouths of doors that have no corridor yet. Each comes with
+    /// the link that it belongs to.
     pub ways: Vec<(Rect, usize)>,
-    /// The space that such doors would like for their rooms, each with its link.
+    /// The space in front of each door that has no corridor yet, with the door's link. It is best
+    /// left free for the room that the door will lead to.
     pub wanted: Vec<(Rect, usize)>,
 }
 
 impl PositionedRoom {
+    /// The door that the arc leaves by.
     pub(super) fn door(&self, arc: DirectedLink) -> FlowDoor {
-        self.doors
+        let (_, door) = self
+            .doors
             .iter()
-            .find(|(own, _)| *own == arc)
-            .expect("a room has a door for each of its links")
-            .1
+            .find(|(door_arc, _)| *door_arc == arc)
+            .expect("a room has a door for each of its links");
+        *door
     }
 }
 
@@ -53,22 +64,26 @@ impl FlowLayout {
 
     /// The quarter turns to the right along the parts of a face that are laid. A closed face has 4.
     pub(super) fn turns_around(&self, plan: &Plan, face: &[DirectedLink]) -> i32 {
-        let turns = |(index, &arc): (usize, &DirectedLink)| {
-            let corridor = self.corridors[arc / 2].as_ref();
-            let doors = self
-                .door(plan, arc ^ 1)
-                .zip(self.door(plan, face[(index + 1) % face.len()]));
-            corridor.map_or(0, |(along, corridor)| {
-                if *along == arc {
-                    corridor.turns
+        let mut turns = 0;
+        for (index, &arc) in face.iter().enumerate() {
+            if let Some((laid_along, corridor)) = &self.corridors[link_of(arc)] {
+                if *laid_along == arc {
+                    turns += corridor.turns;
                 } else {
-                    -corridor.turns
+                    turns -= corridor.turns;
                 }
-            }) + doors.map_or(0, |(entry, exit)| entry.turns_to(exit))
-        };
-        face.iter().enumerate().map(turns).sum()
+            }
+            let next_arc = face[(index + 1) % face.len()];
+            if let Some(entry) = self.door(plan, reversed(arc))
+                && let Some(exit) = self.door(plan, next_arc)
+            {
+                turns += entry.turns_to(exit);
+            }
+        }
+        turns
     }
 
+    /// All that overlaps `window`. `space_before` gives the space that a door would like free.
     pub(super) fn obstacles(
         &self,
         window: Rect,
@@ -76,58 +91,60 @@ impl FlowLayout {
     ) -> Obstacles {
         let mut near = Obstacles::default();
         for room in self.rooms.iter().flatten() {
-            near.rooms
-                .extend(Some(room.bounds).filter(|bounds| bounds.intersects(window)));
-            for &(arc, door) in room
-                .doors
-                .iter()
-                .filter(|(arc, _)| self.corridors[arc / 2].is_none())
-            {
-                near.ways.push((door.mouth, arc / 2));
-                near.wanted.push((space_before(arc, door), arc / 2));
+            if room.bounds.intersects(window) {
+                near.rooms.push(room.bounds);
+            }
+            for &(arc, door) in &room.doors {
+                let link = link_of(arc);
+                if self.corridors[link].is_some() {
+                    continue;
+                }
+                if door.mouth.intersects(window) {
+                    near.ways.push((door.mouth, link));
+                }
+                let space = space_before(arc, door);
+                if space.intersects(window) {
+                    near.wanted.push((space, link));
+                }
             }
         }
         for (arc, corridor) in self.corridors.iter().flatten() {
-            near.ways.extend(
-                corridor
-                    .parts
-                    .iter()
-                    .filter(|part| part.intersects(window))
-                    .map(|&part| (part, arc / 2)),
-            );
+            for &part in &corridor.parts {
+                if part.intersects(window) {
+                    near.ways.push((part, link_of(*arc)));
+                }
+            }
         }
-        near.ways.retain(|(way, _)| way.intersects(window));
-        near.wanted.retain(|(space, _)| space.intersects(window));
         near
     }
 }
 
 impl Obstacles {
+    /// Whether a room with these bounds would overlap nothing.
     pub(super) fn admit_room(&self, bounds: Rect) -> bool {
-        !self
-            .rooms
-            .iter()
-            .chain(self.ways.iter().map(|(way, _)| way))
-            .any(|other| other.intersects(bounds))
+        let hits_room = self.rooms.iter().any(|room| room.intersects(bounds));
+        !hits_room && !self.ways.iter().any(|(way, _)| way.intersects(bounds))
     }
 
-    /// A room has walls of its own, and a corridor needs one between itself and those of other links.
+    /// Whether a part of the link's corridor can lie here. It may touch a room, whose bounds
+    /// include its walls, but needs a wall between itself and the ways of other links.
     pub(super) fn admit_way(&self, way: Rect, link: usize, wall: i32) -> bool {
-        !self.rooms.iter().any(|room| room.intersects(way))
-            && !self
-                .ways
-                .iter()
-                .any(|&(other, owner)| owner != link && other.intersects(way.grown(wall)))
+        let is_too_near =
+            |&(other, owner): &(Rect, usize)| owner != link && other.intersects(way.grown(wall));
+        let hits_room = self.rooms.iter().any(|room| room.intersects(way));
+        !hits_room && !self.ways.iter().any(is_too_near)
     }
 
-    /// How many cells of `area` the doors of other links would like for themselves.
-    pub(super) fn wanted_in(&self, area: Rect, links: &[usize]) -> i64 {
-        let others = self.wanted.iter().filter(|(_, link)| !links.contains(link));
-        others
+    /// How many cells of `area` are wanted by doors, apart from the doors of `own_links`.
+    pub(super) fn wanted_in(&self, area: Rect, own_links: &[usize]) -> i64 {
+        self.wanted
+            .iter()
+            .filter(|(_, link)| !own_links.contains(link))
             .map(|(space, _)| space.intersection(area).area())
             .sum()
     }
 
+    /// How many cells of `area` are in a room, in a way or beside a way.
     pub(super) fn taken_in(&self, area: Rect) -> i64 {
         let ways = self.ways.iter().map(|(way, _)| way.grown(1));
         self.rooms
@@ -138,28 +155,27 @@ impl Obstacles {
             .sum()
     }
 
-    pub(super) fn ground(&self, window: Rect, link: usize, width: i32, wall: i32) -> RouteGrid {
-        let mut blocked = BitGrid::new(window.size());
-        let mut wanted_by_others = BitGrid::new(window.size());
-        let squares = |rect: Rect| {
+    /// Where in `window` the link's corridor may run.
+    pub(super) fn route_grid(&self, window: Rect, link: usize, width: i32, wall: i32) -> RouteGrid {
+        let squares_touching = |rect: Rect| {
             rect.overlapping_squares(width)
                 .moved(Cell::default() - window.min)
         };
-        let of_others = |&(rect, owner): &(Rect, usize)| (owner != link).then_some(rect);
-        let ways = self
-            .ways
-            .iter()
-            .filter_map(of_others)
-            .map(|way| way.grown(wall));
-        self.rooms
-            .iter()
-            .copied()
-            .chain(ways)
-            .for_each(|taken| blocked.fill(squares(taken)));
-        self.wanted
-            .iter()
-            .filter_map(of_others)
-            .for_each(|space| wanted_by_others.fill(squares(space)));
+        let mut blocked = BitGrid::new(window.size());
+        for &room in &self.rooms {
+            blocked.fill(squares_touching(room));
+        }
+        for &(way, owner) in &self.ways {
+            if owner != link {
+                blocked.fill(squares_touching(way.grown(wall)));
+            }
+        }
+        let mut wanted_by_others = BitGrid::new(window.size());
+        for &(space, owner) in &self.wanted {
+            if owner != link {
+                wanted_by_others.fill(squares_touching(space));
+            }
+        }
         RouteGrid {
             window,
             blocked,

@@ -1,4 +1,5 @@
-//! Invents a flow where the recipe has none, out of loops and locks that each have a purpose.
+//! Invents a *mission*: a flow for a recipe that has none, made of loops and locks that each have
+//! a purpose.
 
 use crate::foundation::{Ratio, Rng, Warning};
 use crate::recipe::{Flow, FlowLink, FlowRoom, LinkKind, MAX_FLOW_ROOMS, Recipe};
@@ -12,9 +13,10 @@ pub(super) const ROLES: [&str; 7] = [
     "antechamber",
     "boss",
 ];
-/// So that rooms with one door a side will do.
+/// No room gets more links than this, so that rooms with one door a side will do.
 const MOST_LINKS: usize = 4;
 const ROOMS_PER_TREASURE: usize = 8;
+/// The most missions that are invented in search of one that meets its targets.
 const MOST_INVENTED: usize = 16;
 
 /// The numbers that a mission aims for.
@@ -28,83 +30,109 @@ pub(super) struct MissionTargets {
 
 impl MissionTargets {
     pub(super) fn of(recipe: &Recipe) -> Self {
-        let locks = recipe.lock_count as usize;
-        let secrets = recipe.secret_doors as usize;
         Self {
             rooms: recipe.room_count() as usize,
-            locks,
+            locks: recipe.lock_count as usize,
             loop_ratio: recipe.loop_ratio,
-            secrets,
+            secrets: recipe.secret_doors as usize,
         }
     }
 
+    /// The loops to aim for among this many rooms. Any `loop_ratio` above 0 asks for at least one.
     fn loops(self, rooms: usize) -> usize {
-        (self.loop_ratio.of(rooms as i64 - 1) as usize)
-            .max(usize::from(self.loop_ratio > Ratio::ZERO))
+        let loops = self.loop_ratio.of(rooms as i64 - 1) as usize;
+        if self.loop_ratio > Ratio::ZERO {
+            loops.max(1)
+        } else {
+            loops
+        }
     }
 
-    /// Where the mission falls short of them.
+    /// A warning for each target that the mission falls short of.
     pub(super) fn warnings(self, mission: &Flow) -> Vec<Warning> {
-        let count = |kind| {
+        let count_links = |kind| {
             mission
                 .links
                 .iter()
                 .filter(|link| link.kind == kind)
                 .count()
         };
-        let placed = mission.rooms.len();
-        let locks = count(LinkKind::Locked);
-        let secrets = count(LinkKind::Secret);
-        let loops = mission.links.len() + 1 - placed;
-        let wanted_loops = self.loop_ratio.of(placed as i64 - 1) as usize;
-        let warnings = [
-            (placed < self.rooms).then_some(Warning::TooFewRooms {
-                placed,
+        let mut warnings = Vec::new();
+        let rooms = mission.rooms.len();
+        if rooms < self.rooms {
+            warnings.push(Warning::TooFewRooms {
+                placed: rooms,
                 wanted: self.rooms,
                 zone: None,
-            }),
-            (locks < self.locks).then_some(Warning::TooFewLocks {
+            });
+        }
+        let locks = count_links(LinkKind::Locked);
+        if locks < self.locks {
+            warnings.push(Warning::TooFewLocks {
                 made: locks,
                 wanted: self.locks,
-            }),
-            (secrets < self.secrets).then_some(Warning::TooFewSecrets {
+            });
+        }
+        let secrets = count_links(LinkKind::Secret);
+        if secrets < self.secrets {
+            warnings.push(Warning::TooFewSecrets {
                 made: secrets,
                 wanted: self.secrets,
-            }),
-            (loops < wanted_loops).then_some(Warning::TooFewLoops {
+            });
+        }
+        let loops = mission.links.len() + 1 - rooms;
+        let wanted_loops = self.loop_ratio.of(rooms as i64 - 1) as usize;
+        if loops < wanted_loops {
+            warnings.push(Warning::TooFewLoops {
                 made: loops,
                 wanted: wanted_loops,
-            }),
-        ];
-        warnings.into_iter().flatten().collect()
+            });
+        }
+        warnings
     }
+}
+
+/// What it takes to pass a link.
+#[derive(Clone, Copy, PartialEq)]
+enum LinkAccess {
+    Open,
+    Locked { key_room: usize },
+    Secret,
+    Shortcut,
 }
 
 #[derive(Clone, Copy)]
 struct MissionLink {
+    /// The rooms `from` and `to`.
     ends: [usize; 2],
-    kind: LinkKind,
-    key: Option<usize>,
+    access: LinkAccess,
     is_on_loop: bool,
-    /// The odds that a room is put into it. They are 0 where it must stay as it is.
+    /// The odds that a room is put into the link to make the way longer.
     stretch: i64,
 }
 
+// The `stretch` of a link on the way to the exit, on a loop, on a side branch, and of one that must
+// stay as it is.
+const MAIN_WAY: i64 = 4;
+const LOOP: i64 = 1;
+const BRANCH: i64 = 2;
+const FIXED: i64 = 0;
+
+/// A mission that is being invented.
 struct Mission<'a> {
+    /// The role of each room.
     roles: Vec<&'static str>,
     links: Vec<MissionLink>,
-    /// The rooms that are not promised to any part yet.
+    /// How many more rooms may be added, besides those set aside for the boss and the locks.
     spare: usize,
     loops_left: usize,
     rng: &'a mut Rng,
 }
 
-/// The odds of growing longer, for a link on the way to the exit, on a loop, and on a side branch.
-const MAIN_WAY: i64 = 4;
-const LOOP: i64 = 1;
-const BRANCH: i64 = 2;
+const ENTRANCE: usize = 0;
 
-/// One part may leave another no place, so of a few missions it is the one that falls least short.
+/// One part of a mission may leave no place for another. So this invents several missions, and
+/// keeps the one that misses the fewest targets.
 pub(super) fn invent(targets: MissionTargets, rng: &mut Rng) -> Flow {
     let mut best = invent_one(targets, rng);
     for _ in 1..MOST_INVENTED {
@@ -112,176 +140,219 @@ pub(super) fn invent(targets: MissionTargets, rng: &mut Rng) -> Flow {
         if shortfalls == 0 {
             break;
         }
-        best = Some(invent_one(targets, rng))
-            .filter(|it| targets.warnings(it).len() < shortfalls)
-            .unwrap_or(best);
+        let other = invent_one(targets, rng);
+        if targets.warnings(&other).len() < shortfalls {
+            best = other;
+        }
     }
     best
 }
 
 fn invent_one(targets: MissionTargets, rng: &mut Rng) -> Flow {
     let rooms = targets.rooms.min(MAX_FLOW_ROOMS);
-    // The entrance and the boss come first. A lock then takes a room before it and one for its key.
+    // The entrance and the boss take two rooms. Each lock takes one before it, and one for its key.
     let locks = targets.locks.min(rooms.saturating_sub(2) / 2);
-    let spare = rooms.saturating_sub(2 + 2 * locks);
     let mut mission = Mission {
         roles: vec!["entrance"],
         links: Vec::new(),
-        spare,
+        spare: rooms.saturating_sub(2 + 2 * locks),
         loops_left: targets.loops(rooms),
         rng,
     };
     let boss = if rooms < 2 {
-        0
+        ENTRANCE
     } else {
         mission.add_main_way(locks)
     };
-
-    let secrets = targets.secrets.min(mission.spare);
-    let routes = mission.loops_left.min((mission.spare - secrets) / 2);
-    let sides = (rooms / ROOMS_PER_TREASURE + usize::from(rooms >= ROOMS_PER_TREASURE))
-        .min(mission.spare - secrets - 2 * routes);
-    // The rooms that only lengthen ways come early, so that the other parts have places to go.
-    (0..(mission.spare - secrets - sides - 2 * routes) * 3 / 4).for_each(|_| mission.lengthen());
-    (0..routes).for_each(|_| _ = mission.add_second_route());
-    (0..secrets).for_each(|_| mission.add_secret());
-    (0..sides).for_each(|index| {
-        _ = mission.add_side_room(if index == 1 { "shop" } else { "treasure" }, LinkKind::Open)
-    });
-    (0..mission.spare).for_each(|_| mission.lengthen());
+    // A mission that is large enough for a treasure gets one more side room, for the shop.
+    let treasures = rooms / ROOMS_PER_TREASURE;
+    let side_rooms = if treasures > 0 { treasures + 1 } else { 0 };
+    mission.add_spare_rooms(targets.secrets, side_rooms);
     mission.into_flow(boss)
 }
 
 impl Mission<'_> {
-    /// Returns the boss's room.
-    fn add_main_way(&mut self, mut locks: usize) -> usize {
-        let mut at = 0;
-        let mut gate = (LinkKind::Open, None);
-        if locks == 0 && self.spend(1) {
-            at = self.add_room("antechamber", at, gate, MAIN_WAY);
+    /// Adds the way from the entrance to the boss, with its locks and keys. Returns the boss's
+    /// room.
+    fn add_main_way(&mut self, mut locks_left: usize) -> usize {
+        let mut last_room = ENTRANCE;
+        let mut way_on = LinkAccess::Open;
+        if locks_left == 0 && self.spend(1) {
+            last_room = self.add_room("antechamber", last_room, way_on, MAIN_WAY);
         }
-        while locks > 0 {
-            // A hub has a locked wing, which holds the key to the way on. It saves the room before the second lock.
-            let is_hub = locks >= 2 && self.rng.below(3) == 0;
-            locks -= 1 + usize::from(is_hub);
-            self.spare += usize::from(is_hub);
-            at = self.add_room(
-                if locks == 0 { "antechamber" } else { "combat" },
-                at,
-                gate,
-                MAIN_WAY,
-            );
-            let mut key = match !is_hub && self.loops_left > 0 && self.spend(1) {
-                true => self.add_loop_with_shortcut(at, "key"),
-                false => self.add_room("key", at, (LinkKind::Open, None), BRANCH),
-            };
+        while locks_left > 0 {
+            // A hub has two locks: one on a wing, and one on the way on, whose key is in that wing.
+            let is_hub = locks_left >= 2 && self.rng.below(3) == 0;
             if is_hub {
-                key = self.add_room("key", at, (LinkKind::Locked, Some(key)), BRANCH);
+                locks_left -= 2;
+                // The second lock needs no room of its own before it.
+                self.spare += 1;
+            } else {
+                locks_left -= 1;
             }
-            gate = (LinkKind::Locked, Some(key));
+            let role = if locks_left == 0 {
+                "antechamber"
+            } else {
+                "combat"
+            };
+            last_room = self.add_room(role, last_room, way_on, MAIN_WAY);
+            let key_room = self.add_key(last_room, is_hub);
+            way_on = LinkAccess::Locked { key_room };
         }
-        let boss = self.add_room("boss", at, gate, if at == 0 { MAIN_WAY } else { 0 });
+        // No room may come between the antechamber and the boss.
+        let has_antechamber = last_room != ENTRANCE;
+        let stretch = if has_antechamber { FIXED } else { MAIN_WAY };
+        let boss = self.add_room("boss", last_room, way_on, stretch);
+
         let has_shortcut = self
             .links
             .iter()
-            .any(|link| link.kind == LinkKind::Shortcut);
-        if !has_shortcut && at > 0 && self.loops_left > 0 && self.spend(3) {
+            .any(|link| link.access == LinkAccess::Shortcut);
+        if !has_shortcut && has_antechamber && self.loops_left > 0 && self.spend(3) {
             let fork = self.split(0);
             self.add_loop_with_shortcut(fork, "treasure");
         }
         boss
     }
 
-    /// A fight and then a prize, from which a shortcut leads back. Returns the prize's room.
+    /// Adds the branch with the key to the way on from this room. Returns the key's room.
+    fn add_key(&mut self, from: usize, is_hub: bool) -> usize {
+        if is_hub {
+            let key_room = self.add_room("key", from, LinkAccess::Open, BRANCH);
+            self.add_room("key", from, LinkAccess::Locked { key_room }, BRANCH)
+        } else if self.loops_left > 0 && self.spend(1) {
+            self.add_loop_with_shortcut(from, "key")
+        } else {
+            self.add_room("key", from, LinkAccess::Open, BRANCH)
+        }
+    }
+
+    /// Uses up the spare rooms: for secrets, second routes and side rooms as far as they suffice,
+    /// and the rest to make ways longer.
+    fn add_spare_rooms(&mut self, wanted_secrets: usize, wanted_side_rooms: usize) {
+        let mut unclaimed = self.spare;
+        let secrets = wanted_secrets.min(unclaimed);
+        unclaimed -= secrets;
+        let routes = self.loops_left.min(unclaimed / 2);
+        unclaimed -= 2 * routes;
+        let side_rooms = wanted_side_rooms.min(unclaimed);
+        unclaimed -= side_rooms;
+
+        // Most rooms that only lengthen ways come first, so that the other parts have places to go.
+        for _ in 0..unclaimed * 3 / 4 {
+            self.lengthen();
+        }
+        for _ in 0..routes {
+            self.add_second_route();
+        }
+        for _ in 0..secrets {
+            self.add_secret();
+        }
+        for index in 0..side_rooms {
+            let role = if index == 1 { "shop" } else { "treasure" };
+            self.add_side_room(role, LinkAccess::Open);
+        }
+        for _ in 0..self.spare {
+            self.lengthen();
+        }
+    }
+
+    /// Adds a fight and then a prize, from which a shortcut leads back. Returns the prize's room.
     fn add_loop_with_shortcut(&mut self, from: usize, role: &'static str) -> usize {
-        let first = self.links.len();
-        let fight = self.add_room("combat", from, (LinkKind::Open, None), BRANCH);
-        let prize = self.add_room(role, fight, (LinkKind::Open, None), BRANCH);
-        self.link([prize, from], (LinkKind::Shortcut, None), 0);
-        self.links[first..]
-            .iter_mut()
-            .for_each(|link| link.is_on_loop = true);
+        let first_link = self.links.len();
+        let fight = self.add_room("combat", from, LinkAccess::Open, BRANCH);
+        let prize = self.add_room(role, fight, LinkAccess::Open, BRANCH);
+        self.add_link([prize, from], LinkAccess::Shortcut, FIXED);
+        for link in &mut self.links[first_link..] {
+            link.is_on_loop = true;
+        }
         self.loops_left -= 1;
         prize
     }
 
-    /// Two routes to one goal, each with a fight of its own.
-    fn add_second_route(&mut self) -> Option<()> {
-        // Where all rooms have their fill of links, a longer way makes new ones.
+    /// Turns a link into two routes to one goal, each with a fight of its own.
+    fn add_second_route(&mut self) {
+        // If no room can take another link, making a way longer adds a room that can.
         for _ in 0..3 {
-            if self.link_for_loop().is_none() && self.spare > 2 {
+            if self.pick_link_for_loop().is_none() && self.spare > 2 {
                 self.lengthen();
             }
         }
-        let link = self.link_for_loop().filter(|_| self.spend(2))?;
-        let [from, to] = self.links[link].ends;
-        self.links[link] = MissionLink {
-            is_on_loop: true,
-            stretch: LOOP,
-            ..self.links[link]
-        };
-        self.split(link);
-        self.link([from, to], (LinkKind::Open, None), LOOP);
-        self.links.last_mut()?.is_on_loop = true;
-        self.split(self.links.len() - 1);
-        Some(())
-    }
-
-    /// A way past a fight, or else a hidden treasure.
-    fn add_secret(&mut self) {
-        let is_bypass = self.rng.coin();
-        match self.link_for_loop().filter(|_| is_bypass && self.spend(1)) {
-            Some(link) => {
-                self.links[link] = MissionLink {
-                    is_on_loop: true,
-                    stretch: LOOP,
-                    ..self.links[link]
-                };
-                self.link(self.links[link].ends, (LinkKind::Secret, None), 0);
-                self.split(link);
-            }
-            None => _ = self.add_side_room("treasure", LinkKind::Secret),
+        if let Some(first_route) = self.pick_link_for_loop()
+            && self.spend(2)
+        {
+            let ends = self.links[first_route].ends;
+            self.mark_as_loop(first_route);
+            self.split(first_route);
+            let second_route = self.add_link(ends, LinkAccess::Open, LOOP);
+            self.mark_as_loop(second_route);
+            self.split(second_route);
         }
     }
 
-    fn add_side_room(&mut self, role: &'static str, kind: LinkKind) -> Option<usize> {
+    /// Adds a secret way past a fight, or else a hidden treasure.
+    fn add_secret(&mut self) {
+        let is_bypass = self.rng.coin();
+        if let Some(link) = self.pick_link_for_loop()
+            && is_bypass
+            && self.spend(1)
+        {
+            self.mark_as_loop(link);
+            self.add_link(self.links[link].ends, LinkAccess::Secret, FIXED);
+            self.split(link);
+        } else {
+            self.add_side_room("treasure", LinkAccess::Secret);
+        }
+    }
+
+    fn mark_as_loop(&mut self, link: usize) {
+        self.links[link].is_on_loop = true;
+        self.links[link].stretch = LOOP;
+    }
+
+    /// Adds a dead end, by preference to a fight that has few links.
+    fn add_side_room(&mut self, role: &'static str, access: LinkAccess) {
         let can_host = |&room: &usize| {
             !["boss", "treasure", "shop"].contains(&self.roles[room])
                 && self.links_at(room) < MOST_LINKS
         };
         let mut hosts: Vec<usize> = (0..self.roles.len()).filter(can_host).collect();
         self.rng.shuffle(&mut hosts);
-        let host = hosts
+        let best_host = hosts
             .into_iter()
-            .min_by_key(|&room| (self.roles[room] != "combat", self.links_at(room)))?;
-        self.spend(1)
-            .then(|| self.add_room(role, host, (kind, None), 0))
+            .min_by_key(|&room| (self.roles[room] != "combat", self.links_at(room)));
+        if let Some(host) = best_host
+            && self.spend(1)
+        {
+            self.add_room(role, host, access, FIXED);
+        }
     }
 
+    /// Puts a fight into a random link.
     fn lengthen(&mut self) {
         let odds: Vec<i64> = self.links.iter().map(|link| link.stretch).collect();
-        self.rng
-            .weighted(&odds)
-            .filter(|_| self.spend(1))
-            .map(|link| self.split(link));
+        if let Some(link) = self.rng.weighted(&odds)
+            && self.spend(1)
+        {
+            self.split(link);
+        }
     }
 
-    /// An open link on no loop, whose rooms can both take one more.
-    fn link_for_loop(&mut self) -> Option<usize> {
-        let is_free =
+    /// A random open link that is on no loop, and whose rooms can both take one more link.
+    fn pick_link_for_loop(&mut self) -> Option<usize> {
+        let can_take_link =
             |&room: &usize| self.links_at(room) < MOST_LINKS && self.roles[room] != "boss";
-        let odds = |link: &MissionLink| {
-            if link.kind == LinkKind::Open && !link.is_on_loop && link.ends.iter().all(is_free) {
-                link.stretch
-            } else {
-                0
-            }
+        let odds_of = |link: &MissionLink| {
+            let is_suited = link.access == LinkAccess::Open
+                && !link.is_on_loop
+                && link.ends.iter().all(can_take_link);
+            if is_suited { link.stretch } else { 0 }
         };
-        let odds: Vec<i64> = self.links.iter().map(odds).collect();
+        let odds: Vec<i64> = self.links.iter().map(odds_of).collect();
         self.rng.weighted(&odds)
     }
 
-    /// Puts a fight into the link, behind its lock if it has one. Returns that room.
+    /// Puts a fight into the link, behind its lock if it has one. Returns the new room.
     fn split(&mut self, index: usize) -> usize {
         let link = self.links[index];
         let room = self.roles.len();
@@ -289,33 +360,35 @@ impl Mission<'_> {
         self.links[index].ends[1] = room;
         self.links.push(MissionLink {
             ends: [room, link.ends[1]],
-            kind: LinkKind::Open,
-            key: None,
+            access: LinkAccess::Open,
             ..link
         });
         room
     }
 
+    /// Adds a room and the link that leads to it. Returns the new room.
     fn add_room(
         &mut self,
         role: &'static str,
         from: usize,
-        gate: (LinkKind, Option<usize>),
+        access: LinkAccess,
         stretch: i64,
     ) -> usize {
+        let room = self.roles.len();
         self.roles.push(role);
-        self.link([from, self.roles.len() - 1], gate, stretch);
-        self.roles.len() - 1
+        self.add_link([from, room], access, stretch);
+        room
     }
 
-    fn link(&mut self, ends: [usize; 2], (kind, key): (LinkKind, Option<usize>), stretch: i64) {
+    /// Returns the new link.
+    fn add_link(&mut self, ends: [usize; 2], access: LinkAccess, stretch: i64) -> usize {
         self.links.push(MissionLink {
             ends,
-            kind,
-            key,
+            access,
             is_on_loop: false,
             stretch,
         });
+        self.links.len() - 1
     }
 
     fn links_at(&self, room: usize) -> usize {
@@ -325,54 +398,83 @@ impl Mission<'_> {
             .count()
     }
 
+    /// Takes this many spare rooms. Returns false, and takes none, if there are too few.
     fn spend(&mut self, rooms: usize) -> bool {
-        self.spare
-            .checked_sub(rooms)
-            .map(|left| self.spare = left)
-            .is_some()
+        if self.spare < rooms {
+            return false;
+        }
+        self.spare -= rooms;
+        true
     }
 
-    /// The rooms are listed and numbered from the entrance on, as in "combat" and "combat 2".
     fn into_flow(self, boss: usize) -> Flow {
-        let mut order = vec![0];
-        for turn in 0..self.roles.len() {
-            let onward = self
-                .links
-                .iter()
-                .filter(|link| link.ends[0] == order[turn])
-                .map(|link| link.ends[1]);
-            let new: Vec<usize> = onward.filter(|room| !order.contains(room)).collect();
-            order.extend(new);
-        }
+        // A flow's first room is its start, and its last is its exit.
+        let mut order = self.rooms_from_entrance();
         order.sort_by_key(|&room| room == boss);
-        let mut names = vec![String::new(); order.len()];
-        for (turn, &room) in order.iter().enumerate() {
-            names[room] = match order[..turn]
-                .iter()
-                .filter(|&&other| self.roles[other] == self.roles[room])
-                .count()
-            {
-                0 => self.roles[room].into(),
-                earlier => format!("{} {}", self.roles[room], earlier + 1),
-            };
-        }
-        let link = |link: &MissionLink| {
-            let [from, to] = link.ends.map(|end| names[end].clone());
-            FlowLink {
-                from,
-                to,
-                kind: link.kind,
-                key_room: link.key.map(|key| names[key].clone()).unwrap_or_default(),
-            }
-        };
+        let names = self.room_names(&order);
         let rooms = order
             .iter()
             .map(|&room| FlowRoom::new(&names[room], self.roles[room]))
             .collect();
+        let links = self
+            .links
+            .iter()
+            .map(|link| link.to_flow_link(&names))
+            .collect();
         Flow {
             rooms,
-            links: self.links.iter().map(link).collect(),
+            links,
             ..Flow::default()
+        }
+    }
+
+    /// All rooms, breadth first.
+    fn rooms_from_entrance(&self) -> Vec<usize> {
+        let mut order = vec![ENTRANCE];
+        for turn in 0..self.roles.len() {
+            for link in &self.links {
+                let [from, to] = link.ends;
+                if from == order[turn] && !order.contains(&to) {
+                    order.push(to);
+                }
+            }
+        }
+        order
+    }
+
+    /// Names each room for its role, numbered in this order, as in "combat" and "combat 2".
+    fn room_names(&self, order: &[usize]) -> Vec<String> {
+        let mut names = vec![String::new(); order.len()];
+        for (turn, &room) in order.iter().enumerate() {
+            let role = self.roles[room];
+            let earlier = order[..turn]
+                .iter()
+                .filter(|&&other| self.roles[other] == role)
+                .count();
+            names[room] = if earlier == 0 {
+                role.into()
+            } else {
+                format!("{role} {}", earlier + 1)
+            };
+        }
+        names
+    }
+}
+
+impl MissionLink {
+    fn to_flow_link(self, room_names: &[String]) -> FlowLink {
+        let (kind, key_room) = match self.access {
+            LinkAccess::Open => (LinkKind::Open, String::new()),
+            LinkAccess::Locked { key_room } => (LinkKind::Locked, room_names[key_room].clone()),
+            LinkAccess::Secret => (LinkKind::Secret, String::new()),
+            LinkAccess::Shortcut => (LinkKind::Shortcut, String::new()),
+        };
+        let [from, to] = self.ends.map(|end| room_names[end].clone());
+        FlowLink {
+            from,
+            to,
+            kind,
+            key_room,
         }
     }
 }

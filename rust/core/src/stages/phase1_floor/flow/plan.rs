@@ -1,12 +1,33 @@
-//! A flow as a graph of numbered rooms: how it is read, how its copies are made, and the order in which it is played.
+//! A flow as a graph of numbered rooms: how it is read, how the copies of its rooms are made, and
+//! the order in which it is played.
 
 use std::collections::BTreeMap;
 
 use crate::foundation::{FlowPart, Result};
 use crate::recipe::{Flow, LinkKind};
 
-/// A link in one direction: twice its index, plus 1 if it is followed from `to` to `from`.
+/// A link in one direction, called an *arc*. It leads from its *tail* room to its *head* room.
+///
+/// The number is twice the link's index, plus 1 if the link is followed from `to` to `from`.
 pub(super) type DirectedLink = usize;
+
+/// The arc that follows the link from `from` to `to`.
+pub(super) fn forward(link: usize) -> DirectedLink {
+    2 * link
+}
+
+/// The arc that follows the same link the other way.
+pub(super) fn reversed(arc: DirectedLink) -> DirectedLink {
+    arc ^ 1
+}
+
+pub(super) fn both_arcs(link: usize) -> [DirectedLink; 2] {
+    [forward(link), reversed(forward(link))]
+}
+
+pub(super) fn link_of(arc: DirectedLink) -> usize {
+    arc / 2
+}
 
 #[derive(Clone)]
 pub(super) struct Plan {
@@ -19,23 +40,25 @@ pub(super) struct Plan {
 
 #[derive(Clone, Copy)]
 pub(super) struct PlanLink {
+    /// The rooms `from` and `to`.
     pub ends: [usize; 2],
     pub kind: LinkKind,
+    /// The room with the key, if the link is locked.
     pub key: Option<usize>,
-    /// The link of the flow, unless this one joins two copies.
+    /// The link of the flow that it stands for. `None` if it joins two copies of one room.
     pub source: Option<usize>,
 }
 
-/// What a player gets to who opens all that can be opened.
+/// How far a player gets by opening everything that can be opened.
 pub(super) struct Playthrough {
-    /// For each room, how many were entered before it.
+    /// For each room, how many rooms were entered before it. `None` if it is never reached.
     pub turns: Vec<Option<usize>>,
     /// The locked links and the shortcuts, in the order that they open.
     pub opened: Vec<usize>,
 }
 
 impl Plan {
-    /// With one copy of each room. Fails on a name that is unknown or repeated.
+    /// The flow's graph, with one copy of each room. Fails on a name that is unknown or repeated.
     pub(super) fn of(flow: &Flow) -> Result<Self> {
         let mut indices = BTreeMap::new();
         for (index, room) in flow.rooms.iter().enumerate() {
@@ -43,38 +66,39 @@ impl Plan {
                 return Err(flow.error(FlowPart::Room(index), "another room has the same name"));
             }
         }
-        let find = |part, property: &str, name: &String| {
-            let unknown = || {
-                flow.error(
-                    part,
-                    format!("{property} is \"{name:.100}\", but no room has that name"),
-                )
-            };
-            indices.get(name).copied().ok_or_else(unknown)
+        let find_room = |part, property: &str, name: &String| {
+            indices.get(name).copied().ok_or_else(|| {
+                let problem = format!("{property} is \"{name:.100}\", but no room has that name");
+                flow.error(part, problem)
+            })
         };
         let mut links = Vec::new();
         for (index, link) in flow.links.iter().enumerate() {
             let part = FlowPart::Link(index);
-            let ends = [find(part, "from", &link.from)?, find(part, "to", &link.to)?];
-            let key = (link.kind == LinkKind::Locked)
-                .then(|| find(part, "key_room", &link.key_room))
-                .transpose()?;
+            let from = find_room(part, "from", &link.from)?;
+            let to = find_room(part, "to", &link.to)?;
+            let key = if link.kind == LinkKind::Locked {
+                Some(find_room(part, "key_room", &link.key_room)?)
+            } else {
+                None
+            };
             links.push(PlanLink {
-                ends,
+                ends: [from, to],
                 kind: link.kind,
                 key,
                 source: Some(index),
             });
         }
-        let end = |property, name: &String, default| {
-            if name.is_empty() {
-                Ok(default)
-            } else {
-                find(FlowPart::Whole, property, name)
-            }
+        let start = if flow.start_room.is_empty() {
+            0
+        } else {
+            find_room(FlowPart::Whole, "start_room", &flow.start_room)?
         };
-        let start = end("start_room", &flow.start_room, 0)?;
-        let exit = end("exit_room", &flow.exit_room, flow.rooms.len() - 1)?;
+        let exit = if flow.exit_room.is_empty() {
+            flow.rooms.len() - 1
+        } else {
+            find_room(FlowPart::Whole, "exit_room", &flow.exit_room)?
+        };
         Ok(Self {
             rooms: (0..flow.rooms.len()).collect(),
             links,
@@ -83,48 +107,37 @@ impl Plan {
         })
     }
 
-    /// With so many copies of each room, in a row. Links arrive at the first copy, and leave from the last.
+    /// The plan with `counts[room]` copies of each room, joined in a row. Links arrive at the first
+    /// copy, and leave from the last.
     pub(super) fn with_copies(&self, counts: &[usize]) -> Self {
         let mut links = self.links.clone();
-        for room in (0..counts.len()).filter(|&room| counts[room] == 0) {
-            let own: Vec<PlanLink> = links
-                .extract_if(.., |link| link.ends.contains(&room))
-                .collect();
-            if let [a, b] = own[..] {
-                // The other ends keep their direction, and so the copy that they belong to.
-                let other = |link: PlanLink| link.ends[usize::from(link.ends[0] == room)];
-                let ends = if a.ends[1] == room {
-                    [other(a), other(b)]
-                } else {
-                    [other(b), other(a)]
-                };
-                let is_there = links
-                    .iter()
-                    .any(|link| link.kind == LinkKind::Open && link.joins(ends));
-                links.extend((ends[0] != ends[1] && !is_there).then_some(PlanLink { ends, ..a }));
+        let mut rooms = Vec::new();
+        for (room, &count) in counts.iter().enumerate() {
+            if count == 0 {
+                leave_out(room, &mut links);
+            }
+            rooms.extend(std::iter::repeat_n(room, count));
+        }
+        let first_copy = |room: usize| rooms.partition_point(|&other| other < room);
+        let last_copy = |room: usize| first_copy(room) + counts[room] - 1;
+        for link in &mut links {
+            let [from, to] = link.ends;
+            link.ends = [last_copy(from), first_copy(to)];
+            link.key = link.key.map(last_copy);
+        }
+        for room in 1..rooms.len() {
+            if rooms[room - 1] == rooms[room] {
+                links.push(PlanLink {
+                    ends: [room - 1, room],
+                    kind: LinkKind::Open,
+                    key: None,
+                    source: None,
+                });
             }
         }
-        let rooms: Vec<usize> = (0..counts.len())
-            .flat_map(|room| std::iter::repeat_n(room, counts[room]))
-            .collect();
-        let first = |room: usize| rooms.partition_point(|&other| other < room);
-        let last = |room: usize| first(room) + counts[room] - 1;
-        for link in &mut links {
-            (link.ends, link.key) = (
-                [last(link.ends[0]), first(link.ends[1])],
-                link.key.map(last),
-            );
-        }
-        let rows = (1..rooms.len()).filter(|&room| rooms[room - 1] == rooms[room]);
-        links.extend(rows.map(|room| PlanLink {
-            ends: [room - 1, room],
-            kind: LinkKind::Open,
-            key: None,
-            source: None,
-        }));
         Self {
-            start: first(self.start),
-            exit: last(self.exit),
+            start: first_copy(self.start),
+            exit: last_copy(self.exit),
             links,
             rooms,
         }
@@ -132,18 +145,25 @@ impl Plan {
 
     /// The room that the arc leaves.
     pub(super) fn tail(&self, arc: DirectedLink) -> usize {
-        self.links[arc / 2].ends[arc % 2]
+        self.links[link_of(arc)].ends[arc % 2]
     }
 
+    /// The room that the arc enters.
     pub(super) fn head(&self, arc: DirectedLink) -> usize {
-        self.tail(arc ^ 1)
+        self.tail(reversed(arc))
     }
 
     /// For each room, the arcs that leave it.
     pub(super) fn arcs(&self) -> Vec<Vec<DirectedLink>> {
         let mut arcs = vec![Vec::new(); self.rooms.len()];
-        (0..2 * self.links.len()).for_each(|arc| arcs[self.tail(arc)].push(arc));
+        for arc in 0..2 * self.links.len() {
+            arcs[self.tail(arc)].push(arc);
+        }
         arcs
+    }
+
+    pub(super) fn is_open(&self, arc: DirectedLink) -> bool {
+        self.links[link_of(arc)].kind == LinkKind::Open
     }
 
     pub(super) fn keys_in(&self, room: usize) -> usize {
@@ -153,7 +173,8 @@ impl Plan {
             .count()
     }
 
-    /// The player opens a lock only when there is no other way on, and looks for secrets last of all.
+    /// Plays the level. The player opens a lock only when there is no other way on, and looks for
+    /// secrets last of all.
     pub(super) fn play(&self, finds_secrets: bool) -> Playthrough {
         let arcs = self.arcs();
         let mut turns = vec![None; self.rooms.len()];
@@ -168,33 +189,65 @@ impl Plan {
                 if turns[room].is_none() {
                     turns[room] = Some(entered);
                     entered += 1;
-                    let open = arcs[room]
-                        .iter()
-                        .filter(|&&arc| self.links[arc / 2].kind == LinkKind::Open);
-                    ahead.extend(open.map(|&arc| self.head(arc)));
+                    let open_arcs = arcs[room].iter().filter(|&&arc| self.is_open(arc));
+                    ahead.extend(open_arcs.map(|&arc| self.head(arc)));
                 }
             }
-            let is_reached = |room: usize| turns[room].is_some();
-            let can_open = |link: PlanLink| match link.kind {
-                LinkKind::Shortcut => is_reached(link.ends[0]),
-                LinkKind::Secret if !finds_secrets => false,
-                _ => link.ends.into_iter().any(is_reached) && link.key.is_none_or(is_reached),
-            };
-            let ready = (0..shut.len()).filter(|&index| can_open(self.links[shut[index]]));
-            let Some(next) =
-                ready.min_by_key(|&index| self.links[shut[index]].kind == LinkKind::Secret)
-            else {
+            let next = (0..shut.len())
+                .filter(|&index| self.links[shut[index]].can_open(&turns, finds_secrets))
+                .min_by_key(|&index| self.links[shut[index]].kind == LinkKind::Secret);
+            let Some(next) = next else {
                 return Playthrough { turns, opened };
             };
             let link = shut.remove(next);
             ahead.extend(self.links[link].ends);
-            opened.extend(self.links[link].kind.is_lock().then_some(link));
+            if self.links[link].kind.is_lock() {
+                opened.push(link);
+            }
         }
     }
 }
 
+/// Removes the links of a room that gets no copy. If it lay between two rooms, they are joined.
+fn leave_out(room: usize, links: &mut Vec<PlanLink>) {
+    let removed: Vec<PlanLink> = links
+        .extract_if(.., |link| link.ends.contains(&room))
+        .collect();
+    let [first, second] = removed[..] else {
+        return;
+    };
+    // The new link keeps the direction of the first, which decides the copies that it joins.
+    let ends = if first.ends[1] == room {
+        [first.other_end(room), second.other_end(room)]
+    } else {
+        [second.other_end(room), first.other_end(room)]
+    };
+    let is_joined_already = links
+        .iter()
+        .any(|link| link.kind == LinkKind::Open && link.joins(ends));
+    if ends[0] != ends[1] && !is_joined_already {
+        links.push(PlanLink { ends, ..first });
+    }
+}
+
 impl PlanLink {
+    /// Whether it lies between these two rooms, in either direction.
     pub(super) fn joins(self, [a, b]: [usize; 2]) -> bool {
         self.ends == [a, b] || self.ends == [b, a]
+    }
+
+    fn other_end(self, room: usize) -> usize {
+        let [from, to] = self.ends;
+        if from == room { to } else { from }
+    }
+
+    /// Whether a player can open it who has been to the rooms that have a turn.
+    fn can_open(self, turns: &[Option<usize>], finds_secrets: bool) -> bool {
+        let is_reached = |room: usize| turns[room].is_some();
+        match self.kind {
+            LinkKind::Shortcut => is_reached(self.ends[0]),
+            LinkKind::Secret if !finds_secrets => false,
+            _ => self.ends.into_iter().any(is_reached) && self.key.is_none_or(is_reached),
+        }
     }
 }

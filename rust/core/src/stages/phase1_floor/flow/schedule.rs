@@ -1,100 +1,128 @@
 //! The order in which a plan's links are laid out, and the order of the doors around each room.
 //!
-//! The layout grows outwards, one face at a time. So a link that has yet to be laid is never walled in by a loop.
+//! The layout grows outwards, one face at a time. So a link that has yet to be laid is never walled
+//! in by a loop. `faces.rs` explains faces and blocks.
 
 use std::rc::Rc;
 
 use super::faces::Face;
-use super::plan::{DirectedLink, Plan};
+use super::plan::{DirectedLink, Plan, link_of, reversed};
 use crate::foundation::Rng;
 
-/// In a block with so many loops, rooms are evenly spaced. Otherwise small offsets add up until no loop can close.
+/// In a block with at least this many loops, rooms are evenly spaced on a lattice. Otherwise small
+/// offsets would add up until no loop can close.
 const LATTICE_FACES: usize = 4;
+/// A loop of at most this many rooms is small.
+const SMALL_LOOP: usize = 4;
 
 pub(super) struct Schedule {
+    /// The room that is placed before the first step.
     pub root: usize,
     pub steps: Vec<ScheduleStep>,
     /// For each room, the arcs that leave it, counterclockwise.
     pub around: Vec<Vec<DirectedLink>>,
-    /// For each arc, the steps that depend on it.
+    /// For each arc that begins a branch or a chain, the number of steps in that branch or chain.
+    /// Other arcs have 0.
     pub weights: Vec<i32>,
-    /// For each arc, whether the face to its right is a loop of at most four rooms.
+    /// For each arc, whether the face to its right is a small loop.
     pub is_on_small_loop: Vec<bool>,
 }
 
-/// Lays one link. It places the room at the arc's head, unless it is the last of a chain.
+/// Lays one link. It places the room at the arc's head, unless it is the last step of a chain.
 pub(super) struct ScheduleStep {
     pub arc: DirectedLink,
+    /// `None` for a link that is on no loop.
     pub chain: Option<Chain>,
 }
 
-/// The part of a face that has yet to be laid, and which closes a loop.
+/// A step's place in a *chain*: the arcs of a face that have yet to be laid to close its loop.
 pub(super) struct Chain {
-    /// It begins with the chain's arcs.
+    /// The whole face, beginning with the chain's arcs.
     pub face: Rc<[DirectedLink]>,
+    /// The number of arcs in the chain.
     pub length: usize,
-    /// That of the step's own arc.
+    /// Where in `face` the step's own arc is.
     pub index: usize,
-    /// Whether its rooms keep to a lattice.
+    /// Whether the chain's rooms keep to a lattice.
     pub is_regular: bool,
 }
 
+impl ScheduleStep {
+    pub(super) fn places_a_room(&self) -> bool {
+        self.chain
+            .as_ref()
+            .is_none_or(|chain| chain.rooms_left().is_some())
+    }
+
+    pub(super) fn is_on_lattice(&self) -> bool {
+        self.chain.as_ref().is_some_and(|chain| chain.is_regular)
+    }
+}
+
 impl Chain {
-    /// The rooms that it places after this step's.
+    /// How many rooms the chain places after this step's. `None` in the last step, which has none.
     pub(super) fn rooms_left(&self) -> Option<usize> {
         (self.length - self.index).checked_sub(2)
     }
+
+    /// The arc that closes the loop.
+    pub(super) fn last_arc(&self) -> DirectedLink {
+        self.face[self.length - 1]
+    }
+}
+
+/// A chain that could be laid next. The shortest goes first, so the order of the fields matters.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ReadyChain {
+    length: usize,
+    /// Where in its face the chain begins.
+    first: usize,
+    /// The index of its face.
+    face: usize,
 }
 
 struct Scheduler<'a> {
     plan: &'a Plan,
-    /// Each is taken once its turn has come.
+    /// The faces of each block. A block is emptied once its turn has come.
     blocks: Vec<Vec<Face>>,
+    /// For each room, the blocks that it is in.
     blocks_at: Vec<Vec<usize>>,
+    /// For each room.
     is_placed: Vec<bool>,
+    /// For each link.
     is_laid: Vec<bool>,
     schedule: Schedule,
     rng: &'a mut Rng,
 }
 
 impl Schedule {
-    /// With no `root`, it begins in the middle.
+    /// With no `root`, the schedule begins in the middle of the graph.
     pub(super) fn new(
         plan: &Plan,
         blocks: &[Vec<Face>],
         root: Option<usize>,
         rng: &mut Rng,
     ) -> Self {
-        let count = plan.rooms.len();
-        let mut blocks_at = vec![Vec::new(); plan.rooms.len()];
-        for (block, faces) in blocks.iter().enumerate() {
-            faces
-                .iter()
-                .flatten()
-                .for_each(|&arc| blocks_at[plan.tail(arc)].push(block));
-        }
+        let room_count = plan.rooms.len();
+        let arc_count = 2 * plan.links.len();
         let root = root.unwrap_or_else(|| middle_room(plan, blocks));
-        blocks_at.iter_mut().for_each(Vec::dedup);
-        let schedule = Self {
-            root,
-            steps: Vec::new(),
-            around: vec![Vec::new(); count],
-            weights: vec![0; 2 * plan.links.len()],
-            is_on_small_loop: vec![false; 2 * plan.links.len()],
-        };
-        let is_placed = vec![false; count];
-        let is_laid = vec![false; plan.links.len()];
         let mut scheduler = Scheduler {
             plan,
             blocks: blocks.to_vec(),
-            blocks_at,
-            is_placed,
-            is_laid,
-            schedule,
+            blocks_at: blocks_by_room(plan, blocks),
+            is_placed: vec![false; room_count],
+            is_laid: vec![false; plan.links.len()],
+            schedule: Self {
+                root,
+                steps: Vec::new(),
+                around: vec![Vec::new(); room_count],
+                weights: vec![0; arc_count],
+                is_on_small_loop: vec![false; arc_count],
+            },
             rng,
         };
         scheduler.is_placed[root] = true;
-        let steps = in_order(scheduler.branches_at(root));
+        let steps = smallest_first(scheduler.branches_at(root));
         Self {
             steps,
             ..scheduler.schedule
@@ -103,161 +131,242 @@ impl Schedule {
 }
 
 impl Scheduler<'_> {
-    /// The steps of each block that hangs from the room, with all that hangs from it in turn. It recurses at most
-    /// once for each room of a flow.
+    /// The steps of each *branch* of the room: a block that hangs from the room, with all that
+    /// hangs from that block in turn. It recurses at most once for each room of a flow.
     fn branches_at(&mut self, room: usize) -> Vec<Vec<ScheduleStep>> {
-        let mut own = std::mem::take(&mut self.blocks_at[room]);
-        self.rng.shuffle(&mut own);
+        let mut indices = std::mem::take(&mut self.blocks_at[room]);
+        self.rng.shuffle(&mut indices);
 
-        // A block that is taken here cannot be begun again from another of its rooms.
-        let own: Vec<Vec<Face>> = own
+        // All of the blocks are taken first, so that none is begun again from another of its rooms.
+        let blocks: Vec<Vec<Face>> = indices
             .into_iter()
-            .map(|block| std::mem::take(&mut self.blocks[block]))
+            .map(|index| std::mem::take(&mut self.blocks[index]))
             .collect();
-        own.into_iter()
-            .filter(|faces| !faces.is_empty())
-            .map(|faces| self.branch(faces, room))
-            .collect()
+        let mut branches = Vec::new();
+        for faces in blocks {
+            if !faces.is_empty() {
+                branches.push(self.branch(faces, room));
+            }
+        }
+        branches
     }
 
+    /// The steps of the block with these faces, from its room `entry`, and of all that hangs from
+    /// the block.
     fn branch(&mut self, mut faces: Vec<Face>, entry: usize) -> Vec<ScheduleStep> {
         let plan = self.plan;
         self.rng.shuffle(&mut faces);
-        // What is laid already must lie in this block's outer face, which comes last.
+        // What is laid already must lie in this block's outer face. So the outer face is the
+        // longest that touches `entry`, which is sorted last.
         faces.sort_by_key(|face| (face.iter().any(|&arc| plan.tail(arc) == entry), face.len()));
         self.order_doors(&faces);
         let outer = faces.pop().unwrap_or_default();
-        faces
-            .iter()
-            .filter(|face| face.len() <= 4)
-            .flatten()
-            .for_each(|&arc| self.schedule.is_on_small_loop[arc] = true);
         if faces.is_empty() {
-            let arc = outer[usize::from(plan.tail(outer[0]) != entry)];
-            self.is_placed[plan.head(arc)] = true;
-            let mut steps = vec![ScheduleStep { arc, chain: None }];
-            steps.extend(in_order(self.branches_at(plan.head(arc))));
-            self.schedule.weights[arc] = steps.len() as i32;
-            return steps;
+            self.branch_of_link(&outer, entry)
+        } else {
+            self.branch_of_loops(faces, &outer, entry)
         }
-        let mut steps = Vec::new();
-        let is_regular = faces.len() >= LATTICE_FACES;
-        while let Some((length, first, index)) = (0..faces.len())
-            .filter_map(|index| {
-                self.chain_of(&faces[index], !steps.is_empty())
-                    .map(|(length, first)| (length, first, index))
-            })
-            .min()
-        {
-            let mut face = faces.swap_remove(index);
-            face.rotate_left(first);
-            let face: Rc<[DirectedLink]> = face.into();
-            for (index, &arc) in face[..length].iter().enumerate() {
-                steps.push(ScheduleStep {
-                    arc,
-                    chain: Some(Chain {
-                        face: face.clone(),
-                        length,
-                        index,
-                        is_regular,
-                    }),
-                });
-                self.is_laid[arc / 2] = true;
-                let room = plan.head(arc);
-                if !std::mem::replace(&mut self.is_placed[room], true) {
-                    // What hangs from an inner room comes before the faces that enclose it.
-                    if outer.iter().all(|&arc| plan.tail(arc) != room) {
-                        steps.extend(in_order(self.branches_at(room)));
-                    }
-                }
-            }
-            self.schedule.weights[face[0]] = length as i32;
-        }
-        let rim = outer
-            .iter()
-            .map(|&arc| plan.tail(arc))
-            .filter(|&room| room != entry);
-        steps.extend(in_order(
-            rim.flat_map(|room| self.branches_at(room)).collect(),
-        ));
+    }
+
+    /// For a block that is a single link. Its only face holds the link's two arcs.
+    fn branch_of_link(&mut self, face: &Face, entry: usize) -> Vec<ScheduleStep> {
+        let arc = if self.plan.tail(face[0]) == entry {
+            face[0]
+        } else {
+            face[1]
+        };
+        let room = self.plan.head(arc);
+        self.is_placed[room] = true;
+        let mut steps = vec![ScheduleStep { arc, chain: None }];
+        steps.extend(smallest_first(self.branches_at(room)));
+        self.schedule.weights[arc] = steps.len() as i32;
         steps
     }
 
-    /// The length and the first index of the face's missing arcs, if they are one chain through new rooms.
-    fn chain_of(&self, face: &Face, is_begun: bool) -> Option<(usize, usize)> {
-        let is_missing = |arc: DirectedLink| !self.is_laid[arc / 2];
-        let is_placed = |arc: DirectedLink| self.is_placed[self.plan.tail(arc)];
-        let mut starts =
-            (0..face.len()).filter(|&index| is_missing(face[index]) && is_placed(face[index]));
-        let first = starts.next()?;
-        let length = face.iter().filter(|&&arc| is_missing(arc)).count();
-        (starts.next().is_none() && (length < face.len() || !is_begun)).then_some((length, first))
+    /// For a block with loops. It closes one inner face after another, and then goes on from the
+    /// rooms on the block's rim.
+    fn branch_of_loops(
+        &mut self,
+        mut inner: Vec<Face>,
+        outer: &Face,
+        entry: usize,
+    ) -> Vec<ScheduleStep> {
+        for face in inner.iter().filter(|face| face.len() <= SMALL_LOOP) {
+            for &arc in face {
+                self.schedule.is_on_small_loop[arc] = true;
+            }
+        }
+        let is_regular = inner.len() >= LATTICE_FACES;
+        let mut steps = Vec::new();
+        while let Some(next) = self.next_chain(&inner, !steps.is_empty()) {
+            let mut face = inner.swap_remove(next.face);
+            face.rotate_left(next.first);
+            let face: Rc<[DirectedLink]> = face.into();
+            for index in 0..next.length {
+                let chain = Chain {
+                    face: face.clone(),
+                    length: next.length,
+                    index,
+                    is_regular,
+                };
+                self.add_chain_step(chain, outer, &mut steps);
+            }
+            self.schedule.weights[face[0]] = next.length as i32;
+        }
+
+        let mut rim_branches = Vec::new();
+        for &arc in outer {
+            let room = self.plan.tail(arc);
+            if room != entry {
+                rim_branches.extend(self.branches_at(room));
+            }
+        }
+        steps.extend(smallest_first(rim_branches));
+        steps
     }
 
-    /// Adds the block's arcs at each room so that the last gap, where other blocks go, is in its latest face.
+    /// If the step places a room inside the block, that room's branches follow at once, before
+    /// further faces enclose the room.
+    fn add_chain_step(&mut self, chain: Chain, outer: &Face, steps: &mut Vec<ScheduleStep>) {
+        let arc = chain.face[chain.index];
+        steps.push(ScheduleStep {
+            arc,
+            chain: Some(chain),
+        });
+        self.is_laid[link_of(arc)] = true;
+        let room = self.plan.head(arc);
+        if self.is_placed[room] {
+            return;
+        }
+        self.is_placed[room] = true;
+        let is_on_rim = outer.iter().any(|&arc| self.plan.tail(arc) == room);
+        if !is_on_rim {
+            steps.extend(smallest_first(self.branches_at(room)));
+        }
+    }
+
+    fn next_chain(&self, faces: &[Face], is_block_begun: bool) -> Option<ReadyChain> {
+        (0..faces.len())
+            .filter_map(|index| self.ready_chain(faces, index, is_block_begun))
+            .min()
+    }
+
+    /// The missing arcs of a face, if they are one chain through new rooms. Each face but a block's
+    /// first must also share a link with what is laid.
+    fn ready_chain(
+        &self,
+        faces: &[Face],
+        index: usize,
+        is_block_begun: bool,
+    ) -> Option<ReadyChain> {
+        let face = &faces[index];
+        let is_missing = |arc: DirectedLink| !self.is_laid[link_of(arc)];
+        let begins_a_chain =
+            |arc: DirectedLink| is_missing(arc) && self.is_placed[self.plan.tail(arc)];
+        let mut beginnings = (0..face.len()).filter(|&position| begins_a_chain(face[position]));
+        let first = beginnings.next()?;
+        if beginnings.next().is_some() {
+            return None;
+        }
+        let length = face.iter().filter(|&&arc| is_missing(arc)).count();
+        if is_block_begun && length == face.len() {
+            return None;
+        }
+        Some(ReadyChain {
+            length,
+            first,
+            face: index,
+        })
+    }
+
+    /// Adds the block's arcs to the order of doors around each of its rooms.
+    ///
+    /// The doors of other blocks go in the gap between a room's last door and its first. Each
+    /// room's order begins so that this gap lies in the last of `faces` that touches the room.
     fn order_doors(&mut self, faces: &[Face]) {
-        let turns = |face: &Face| {
-            Vec::from_iter(
-                (0..face.len()).map(|index| (face[index] ^ 1, face[(index + 1) % face.len()])),
-            )
-        };
-        let next: Vec<(DirectedLink, DirectedLink)> = faces.iter().rev().flat_map(turns).collect();
-        let mut done = Vec::new();
-        for &(_, first) in &next {
-            let room = self.plan.tail(first);
-            if !done.contains(&room) {
-                done.push(room);
-                let after = |&arc: &DirectedLink| {
-                    next.iter()
-                        .find(|pair| pair.0 == arc)
-                        .map(|pair| pair.1)
-                        .filter(|&arc| arc != first)
-                };
-                self.schedule.around[room].extend(std::iter::successors(Some(first), after));
+        // Pairs of arcs that leave one room, of which the second is the next counterclockwise.
+        let mut neighbors: Vec<(DirectedLink, DirectedLink)> = Vec::new();
+        for face in faces.iter().rev() {
+            for (index, &arc) in face.iter().enumerate() {
+                neighbors.push((reversed(arc), face[(index + 1) % face.len()]));
             }
+        }
+        let mut ordered_rooms = Vec::new();
+        for &(_, first) in &neighbors {
+            let room = self.plan.tail(first);
+            if ordered_rooms.contains(&room) {
+                continue;
+            }
+            ordered_rooms.push(room);
+            let next_door = |&arc: &DirectedLink| {
+                let &(_, next) = neighbors.iter().find(|&&(before, _)| before == arc)?;
+                (next != first).then_some(next)
+            };
+            self.schedule.around[room].extend(std::iter::successors(Some(first), next_door));
         }
     }
 }
 
-/// Small branches go first. They cannot wall in the door of a large one, and a step that fails has its cause nearby.
-fn in_order(mut branches: Vec<Vec<ScheduleStep>>) -> Vec<ScheduleStep> {
+/// For each room, the blocks that it is in.
+fn blocks_by_room(plan: &Plan, blocks: &[Vec<Face>]) -> Vec<Vec<usize>> {
+    let mut blocks_at = vec![Vec::new(); plan.rooms.len()];
+    for (block, faces) in blocks.iter().enumerate() {
+        for &arc in faces.iter().flatten() {
+            blocks_at[plan.tail(arc)].push(block);
+        }
+    }
+    for room_blocks in &mut blocks_at {
+        room_blocks.dedup();
+    }
+    blocks_at
+}
+
+/// Joins the steps of the branches, with small branches first. A small branch cannot wall in the
+/// door of a large one, and in this order a step that fails has its cause nearby.
+fn smallest_first(mut branches: Vec<Vec<ScheduleStep>>) -> Vec<ScheduleStep> {
     branches.sort_by_key(Vec::len);
     branches.into_iter().flatten().collect()
 }
 
-/// A room on the rim of the block with the most loops, if it has several. Otherwise the centroid of a spanning tree, from which
-/// no branch has more than half of the rooms.
+/// A room on the rim of the block with the most loops, if that has at least three. Otherwise the
+/// centroid.
 fn middle_room(plan: &Plan, blocks: &[Vec<Face>]) -> usize {
-    if let Some(faces) = blocks
-        .iter()
-        .filter(|faces| faces.len() > 3)
-        .max_by_key(|faces| faces.len())
+    let largest_block = blocks.iter().max_by_key(|faces| faces.len());
+    if let Some(faces) = largest_block
+        && faces.len() > 3
+        && let Some(outer) = faces.iter().max_by_key(|face| face.len())
     {
-        return faces
-            .iter()
-            .max_by_key(|face| face.len())
-            .map_or(0, |outer| plan.tail(outer[0]));
+        plan.tail(outer[0])
+    } else {
+        centroid(plan)
     }
+}
+
+/// The room of a spanning tree from which no branch has more than half of the rooms.
+fn centroid(plan: &Plan) -> usize {
     let arcs = plan.arcs();
-    let mut parents = vec![None; arcs.len()];
+    let room_count = arcs.len();
+    // The tree grows breadth first from room 0.
+    let mut parents = vec![None; room_count];
     let mut order = vec![0];
-    for turn in 0..arcs.len() {
+    for turn in 0..room_count {
         let room = order[turn];
-        for next in arcs[room]
-            .iter()
-            .map(|&arc| plan.head(arc))
-            .filter(|&next| next != 0)
-        {
-            if parents[next].is_none() {
+        for &arc in &arcs[room] {
+            let next = plan.head(arc);
+            if next != 0 && parents[next].is_none() {
                 parents[next] = Some(room);
                 order.push(next);
             }
         }
     }
-    let mut sizes = vec![1; arcs.len()];
-    let is_middle = |&room: &usize| {
-        parents[room].inspect(|&parent| sizes[parent] += sizes[room]);
-        2 * sizes[room] > arcs.len()
-    };
-    order.into_iter().rev().find(is_middle).unwrap_or(0)
+    let mut subtree_sizes = vec![1; room_count];
+    for room in order.into_iter().rev() {
+        if 2 * subtree_sizes[room] > room_count {
+            return room;
+        }
+        if let Some(parent) = parents[room] {
+            subtree_sizes[parent] += subtree_sizes[room];
+        }
+    }
+    0
 }

@@ -1,0 +1,221 @@
+//! Repeats the search for a layout, with smaller rooms or longer corridors, until one succeeds.
+
+use std::borrow::Cow;
+
+use super::faces;
+use super::laid_out::LaidOutFlow;
+use super::mission::{self, MissionTargets};
+use super::plan::Plan;
+use super::schedule::Schedule;
+use super::search::LayoutSearch;
+use super::templates::RoomPool;
+use crate::foundation::{Rng, Seed};
+use crate::grid::{Cell, Rect};
+use crate::map::Ends;
+use crate::recipe::{Flow, Recipe};
+use crate::stages::prefab_site::ParsedPrefab;
+
+/// What differs from one attempt to the next.
+#[derive(Clone, Copy)]
+struct AttemptSettings {
+    /// How much of the ranges of room sizes and counts is used. At 0, each takes its least value.
+    percent: i32,
+    /// See [`LayoutSearch::spread`].
+    spread: i32,
+}
+
+impl AttemptSettings {
+    const fn new(percent: i32, spread: i32) -> Self {
+        Self { percent, spread }
+    }
+}
+
+/// One round of attempts, in the order that they are made.
+const ATTEMPTS: [AttemptSettings; 16] = [
+    AttemptSettings::new(100, 0),
+    AttemptSettings::new(100, 0),
+    AttemptSettings::new(100, 1),
+    AttemptSettings::new(60, 0),
+    AttemptSettings::new(100, 2),
+    AttemptSettings::new(30, 0),
+    AttemptSettings::new(100, 3),
+    AttemptSettings::new(0, 0),
+    AttemptSettings::new(50, 5),
+    AttemptSettings::new(0, 1),
+    AttemptSettings::new(0, 0),
+    AttemptSettings::new(0, 2),
+    AttemptSettings::new(0, 8),
+    AttemptSettings::new(0, 3),
+    AttemptSettings::new(0, 0),
+    AttemptSettings::new(0, 5),
+];
+/// The rounds of attempts that a flow gets with aligned stairs.
+const PINNED_ROUNDS: usize = 4;
+/// The rounds of attempts that a flow gets without aligned stairs.
+const FREE_ROUNDS: usize = 2;
+/// The rounds of attempts that a flow gets from the fixed seed.
+const FALLBACK_ROUNDS: usize = 3;
+/// After this many failed attempts, a mission is replaced by a new one.
+const ATTEMPTS_PER_MISSION: usize = 8;
+/// How many missions are tried with aligned stairs, before the stairs are given up.
+const PINNED_MISSIONS: usize = 6;
+
+/// Lays out flows and missions with one recipe's settings and prefabs.
+pub(super) struct FlowArranger<'a> {
+    recipe: &'a Recipe,
+    pool: RoomPool<'a>,
+}
+
+impl<'a> FlowArranger<'a> {
+    pub(super) fn new(recipe: &'a Recipe, prefabs: &'a [ParsedPrefab<'a>]) -> Self {
+        Self {
+            recipe,
+            pool: RoomPool::new(prefabs, recipe),
+        }
+    }
+
+    pub(super) fn pool(&self) -> &RoomPool<'a> {
+        &self.pool
+    }
+
+    /// Lays out one of the recipe's flows. If it finds no layout with the start and the exit on
+    /// the `pins`, it tries again without them.
+    pub(super) fn lay_out_flow(
+        &self,
+        flow: &'a Flow,
+        plan: &Plan,
+        pins: Option<Ends>,
+        rng: &mut Rng,
+    ) -> Option<LaidOutFlow<'a>> {
+        let mut search = |rounds: usize, pins: Option<Ends>| {
+            attempts_of(rounds)
+                .find_map(|settings| self.attempt(Cow::Borrowed(flow), plan, settings, pins, rng))
+        };
+        if let Some(pins) = usable_pins(pins, plan)
+            && let Some(laid_out) = search(PINNED_ROUNDS, Some(pins))
+        {
+            return Some(laid_out);
+        }
+        search(FREE_ROUNDS, None)
+    }
+
+    /// A layout that does not depend on the seed, with the fewest and smallest rooms.
+    pub(super) fn fallback(&self, flow: &'a Flow, plan: &Plan) -> Option<LaidOutFlow<'a>> {
+        let rng = &mut Seed::new(0).rng();
+        attempts_of(FALLBACK_ROUNDS).find_map(|settings| {
+            let smallest = AttemptSettings::new(0, settings.spread);
+            self.attempt(Cow::Borrowed(flow), plan, smallest, None, rng)
+        })
+    }
+
+    /// Invents missions until one can be laid out. It gives up rooms first, then aligned stairs,
+    /// and then the prefabs.
+    ///
+    /// This always ends, since one generated room of the least size fits on any accepted map.
+    pub(super) fn lay_out_mission(&self, pins: Option<Ends>, rng: &mut Rng) -> LaidOutFlow<'a> {
+        if let Some(laid_out) = self.try_missions(pins, rng) {
+            laid_out
+        } else if pins.is_some() {
+            self.lay_out_mission(None, rng)
+        } else {
+            Self::new(self.recipe, &[]).lay_out_mission(None, rng)
+        }
+    }
+
+    /// Tries one mission after another. From the third on, each has fewer rooms than the last.
+    fn try_missions(&self, pins: Option<Ends>, rng: &mut Rng) -> Option<LaidOutFlow<'a>> {
+        let mut targets = MissionTargets::of(self.recipe);
+        let most_rooms = self.pool.most_rooms_in(self.recipe.size());
+        targets.rooms = targets.rooms.min(most_rooms);
+        let most_missions = if pins.is_some() {
+            PINNED_MISSIONS
+        } else {
+            usize::MAX
+        };
+        for number in 1..=most_missions {
+            let flow = mission::invent(targets, rng);
+            let plan = Plan::of(&flow).expect("a mission names its own rooms");
+            let pins = usable_pins(pins, &plan);
+            for &settings in &ATTEMPTS[..ATTEMPTS_PER_MISSION] {
+                let laid_out = self.attempt(Cow::Owned(flow.clone()), &plan, settings, pins, rng);
+                if laid_out.is_some() {
+                    return laid_out;
+                }
+            }
+            if flow.rooms.len() == 1 {
+                break;
+            }
+            if number >= 2 {
+                targets.rooms = flow.rooms.len() * 3 / 4;
+            }
+        }
+        None
+    }
+
+    /// Chooses how many copies each room has and what each looks like, and searches once.
+    fn attempt(
+        &self,
+        flow: Cow<'a, Flow>,
+        plan: &Plan,
+        settings: AttemptSettings,
+        pins: Option<Ends>,
+        rng: &mut Rng,
+    ) -> Option<LaidOutFlow<'a>> {
+        let plan = plan.with_copies(&random_counts(&flow, settings.percent, rng));
+        let blocks = faces::blocks(&plan).ok()?;
+        let templates = self.pool.draw(&flow, &plan, settings.percent, rng);
+        let root = if pins.is_some() {
+            Some(plan.start)
+        } else {
+            None
+        };
+        let schedule = Schedule::new(&plan, &blocks, root, rng);
+        let space = Rect::of_size(self.recipe.size());
+        let search = LayoutSearch {
+            plan: &plan,
+            schedule: &schedule,
+            templates: &templates,
+            space,
+            pins,
+            width: self.recipe.passage_width(),
+            wall: self.recipe.wall_thickness,
+            spread: settings.spread,
+        };
+        let (layout, extent) = search.run(rng)?;
+
+        // A pinned layout is in its place already. Any other is moved to the middle of the map.
+        let offset = if pins.is_some() {
+            Cell::default()
+        } else {
+            let margin = space.size() - extent.size();
+            Cell::new(margin.x / 2, margin.y / 2) - extent.min
+        };
+        Some(LaidOutFlow {
+            flow,
+            plan,
+            templates,
+            layout,
+            offset,
+            pins,
+        })
+    }
+}
+
+fn attempts_of(rounds: usize) -> impl Iterator<Item = AttemptSettings> {
+    std::iter::repeat_n(ATTEMPTS, rounds).flatten()
+}
+
+/// A plan that starts and ends in one room cannot be pinned to two cells.
+fn usable_pins(pins: Option<Ends>, plan: &Plan) -> Option<Ends> {
+    if plan.start == plan.exit { None } else { pins }
+}
+
+/// A number of copies for each room, from the lowest `percent` of its range.
+fn random_counts(flow: &Flow, percent: i32, rng: &mut Rng) -> Vec<usize> {
+    let mut counts = Vec::with_capacity(flow.rooms.len());
+    for room in &flow.rooms {
+        let most_extra = (room.max_count - room.min_count) * percent / 100;
+        counts.push((room.min_count + rng.between(0, most_extra)) as usize);
+    }
+    counts
+}
