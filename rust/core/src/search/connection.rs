@@ -107,12 +107,12 @@ mod tests {
     use crate::search::walking;
 
     /// Side steps that do not say that they are plain. With `can_climb` off, none leads up.
-    struct Steps<'a> {
+    struct FollowedSteps<'a> {
         open: &'a BitGrid,
         can_climb: bool,
     }
 
-    impl Exits for Steps<'_> {
+    impl Exits for FollowedSteps<'_> {
         fn bounds(&self) -> Rect {
             self.open.bounds()
         }
@@ -144,7 +144,7 @@ mod tests {
         for seed in 0..40 {
             let open = scattered(seed);
             let plain = walking(&open);
-            let followed = Steps {
+            let followed = FollowedSteps {
                 open: &open,
                 can_climb: true,
             };
@@ -170,7 +170,7 @@ mod tests {
     #[test]
     fn one_way_exits_do_not_join_two_parts() {
         let open = BitGrid::filled(Cell::new(3, 2), Rect::of_size(Cell::new(3, 2)));
-        let falling = Steps {
+        let falling = FollowedSteps {
             open: &open,
             can_climb: false,
         };

@@ -121,7 +121,8 @@ fn edited(links: &str, edit: impl FnOnce(&mut Flow)) -> Recipe {
 #[test]
 fn a_bad_flow_is_refused_with_the_room_or_link_at_fault() {
     let lock = |flow: &mut Flow, key: &str| {
-        (flow.links[0].kind, flow.links[0].key_room) = (LinkKind::Locked, key.into())
+        flow.links[0].kind = LinkKind::Locked;
+        flow.links[0].key_room = key.into();
     };
     let generated = |links| Recipe {
         prefabs: Vec::new(),
@@ -224,7 +225,8 @@ fn prefabs_repeat_only_when_the_pool_runs_out_and_go_by_weight() {
 #[test]
 fn flows_are_chosen_by_depth_and_weight_and_a_mission_stands_in() {
     let mut floors = edited("0-1", |flow| {
-        (flow.max_depth, flow.weight) = (1, mapgen_core::Ratio::whole(3))
+        flow.max_depth = 1;
+        flow.weight = mapgen_core::Ratio::whole(3);
     });
     floors
         .flows

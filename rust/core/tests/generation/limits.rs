@@ -77,7 +77,8 @@ fn a_bad_setting_is_refused_with_its_name_its_value_and_the_fix() {
     );
     refused(
         |r| {
-            (r.spawn_rules[0].placement, r.spawn_rules[0].blocks_movement) = (Placement::Exit, true)
+            r.spawn_rules[0].placement = Placement::Exit;
+            r.spawn_rules[0].blocks_movement = true;
         },
         &["blocks_movement of spawn rule \"rat\"", "placement"],
     );
@@ -86,7 +87,10 @@ fn a_bad_setting_is_refused_with_its_name_its_value_and_the_fix() {
 #[test]
 fn the_limits_themselves_are_accepted() {
     let largest = changed(|r| {
-        (r.map_width, r.map_height, r.max_rooms, r.corridor_width) = (4096, 4096, 100_000, 5)
+        r.map_width = 4096;
+        r.map_height = 4096;
+        r.max_rooms = 100_000;
+        r.corridor_width = 5;
     });
     assert_eq!(validate(&largest), Ok(()));
     assert_eq!([f64::NAN, f64::INFINITY].map(Ratio::from_f64), [None; 2]);

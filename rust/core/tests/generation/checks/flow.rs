@@ -26,7 +26,9 @@ pub(crate) fn check(map: &Map) {
         "the map is not its flow: {faults:?}"
     );
     check_winnable(map);
-    map.mission().inspect(|mission| check_mission(map, mission));
+    if let Some(mission) = map.mission() {
+        check_mission(map, mission);
+    }
 }
 
 fn name(map: &Map, id: RoomId) -> &str {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::faces;
 use super::laid_out::LaidOutFlow;
 use super::mission::{self, MissionTargets};
-use super::plan::Plan;
+use super::plan::FlowGraph;
 use super::schedule::Schedule;
 use super::search::LayoutSearch;
 use super::templates::RoomPool;
@@ -83,7 +83,7 @@ impl<'a> FlowArranger<'a> {
     pub(super) fn lay_out_flow(
         &self,
         flow: &'a Flow,
-        plan: &Plan,
+        plan: &FlowGraph,
         pins: Option<Ends>,
         rng: &mut Rng,
     ) -> Option<LaidOutFlow<'a>> {
@@ -100,7 +100,7 @@ impl<'a> FlowArranger<'a> {
     }
 
     /// A layout that does not depend on the seed, with the fewest and smallest rooms.
-    pub(super) fn fallback(&self, flow: &'a Flow, plan: &Plan) -> Option<LaidOutFlow<'a>> {
+    pub(super) fn fallback(&self, flow: &'a Flow, plan: &FlowGraph) -> Option<LaidOutFlow<'a>> {
         let rng = &mut Seed::new(0).rng();
         attempts_of(FALLBACK_ROUNDS).find_map(|settings| {
             let smallest = AttemptSettings::new(0, settings.spread);
@@ -134,7 +134,7 @@ impl<'a> FlowArranger<'a> {
         };
         for number in 1..=most_missions {
             let flow = mission::invent(targets, rng);
-            let plan = Plan::of(&flow).expect("a mission names its own rooms");
+            let plan = FlowGraph::of(&flow).expect("a mission names its own rooms");
             let pins = usable_pins(pins, &plan);
             for &settings in &ATTEMPTS[..ATTEMPTS_PER_MISSION] {
                 let laid_out = self.attempt(Cow::Owned(flow.clone()), &plan, settings, pins, rng);
@@ -156,7 +156,7 @@ impl<'a> FlowArranger<'a> {
     fn attempt(
         &self,
         flow: Cow<'a, Flow>,
-        plan: &Plan,
+        plan: &FlowGraph,
         settings: AttemptSettings,
         pins: Option<Ends>,
         rng: &mut Rng,
@@ -206,7 +206,7 @@ fn attempts_of(rounds: usize) -> impl Iterator<Item = AttemptSettings> {
 }
 
 /// A plan that starts and ends in one room cannot be pinned to two cells.
-fn usable_pins(pins: Option<Ends>, plan: &Plan) -> Option<Ends> {
+fn usable_pins(pins: Option<Ends>, plan: &FlowGraph) -> Option<Ends> {
     if plan.start == plan.exit { None } else { pins }
 }
 

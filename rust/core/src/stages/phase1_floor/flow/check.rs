@@ -2,7 +2,7 @@
 //! fault.
 
 use super::faces;
-use super::plan::Plan;
+use super::plan::FlowGraph;
 use super::templates::RoomPool;
 use crate::foundation::{FlowPart, Result};
 use crate::recipe::{Flow, LinkKind};
@@ -17,8 +17,8 @@ impl Flow {
 }
 
 /// Returns the flow's graph, with one copy of each room.
-pub(super) fn check_graph(flow: &Flow) -> Result<Plan> {
-    let plan = Plan::of(flow)?;
+pub(super) fn check_graph(flow: &Flow) -> Result<FlowGraph> {
+    let plan = FlowGraph::of(flow)?;
     check_links(flow, &plan)?;
     check_optional_rooms(flow, &plan)?;
     check_connected(flow, &plan)?;
@@ -29,7 +29,7 @@ pub(super) fn check_graph(flow: &Flow) -> Result<Plan> {
 }
 
 /// If a room's role has prefabs, one of them must suit each copy that a seed can ask for.
-pub(super) fn check_prefabs(flow: &Flow, plan: &Plan, pool: &RoomPool) -> Result<()> {
+pub(super) fn check_prefabs(flow: &Flow, plan: &FlowGraph, pool: &RoomPool) -> Result<()> {
     for copies in 1..=2 {
         let counts: Vec<usize> = flow
             .rooms
@@ -68,7 +68,7 @@ fn prefab_problem(pool: &RoomPool, role: &str, links: usize, keys: usize) -> Opt
     }
 }
 
-fn check_links(flow: &Flow, plan: &Plan) -> Result<()> {
+fn check_links(flow: &Flow, plan: &FlowGraph) -> Result<()> {
     for (index, link) in plan.links.iter().enumerate() {
         let part = FlowPart::Link(index);
         if link.ends[0] == link.ends[1] {
@@ -82,7 +82,7 @@ fn check_links(flow: &Flow, plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-fn check_optional_rooms(flow: &Flow, plan: &Plan) -> Result<()> {
+fn check_optional_rooms(flow: &Flow, plan: &FlowGraph) -> Result<()> {
     for (room, arcs) in plan.arcs().iter().enumerate() {
         if flow.rooms[room].min_count != 0 {
             continue;
@@ -101,7 +101,7 @@ fn check_optional_rooms(flow: &Flow, plan: &Plan) -> Result<()> {
 }
 
 /// Links of any kind must lead to every room.
-fn check_connected(flow: &Flow, plan: &Plan) -> Result<()> {
+fn check_connected(flow: &Flow, plan: &FlowGraph) -> Result<()> {
     let mut all_open = plan.clone();
     for link in &mut all_open.links {
         link.kind = LinkKind::Open;
@@ -114,7 +114,7 @@ fn check_connected(flow: &Flow, plan: &Plan) -> Result<()> {
 }
 
 /// A player who finds every secret must get to every room.
-fn check_winnable(flow: &Flow, plan: &Plan) -> Result<()> {
+fn check_winnable(flow: &Flow, plan: &FlowGraph) -> Result<()> {
     let turns = plan.play(true).turns;
     let is_reached = |room: usize| turns[room].is_some();
     for (index, link) in plan.links.iter().enumerate() {
@@ -138,7 +138,7 @@ fn check_winnable(flow: &Flow, plan: &Plan) -> Result<()> {
 }
 
 /// A player who finds no secret must still get to every key, and to the exit.
-fn check_winnable_without_secrets(flow: &Flow, plan: &Plan) -> Result<()> {
+fn check_winnable_without_secrets(flow: &Flow, plan: &FlowGraph) -> Result<()> {
     let turns = plan.play(false).turns;
     for (index, link) in plan.links.iter().enumerate() {
         if let Some(key) = link.key
@@ -158,7 +158,7 @@ fn check_winnable_without_secrets(flow: &Flow, plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-fn check_no_crossings(flow: &Flow, plan: &Plan) -> Result<()> {
+fn check_no_crossings(flow: &Flow, plan: &FlowGraph) -> Result<()> {
     // Two copies of a room are the hardest case. More copies only lengthen the link between the
     // two, and fewer only shorten links. Neither makes a crossing.
     let counts: Vec<usize> = flow

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use petgraph::unionfind::UnionFind;
 
-use super::plan::{DirectedLink, Plan, both_arcs, link_of, reversed};
+use super::plan::{DirectedLink, FlowGraph, both_arcs, link_of, reversed};
 
 /// The arcs around a face, which lies to their right.
 pub(super) type Face = Vec<DirectedLink>;
@@ -16,7 +16,7 @@ pub(super) type Face = Vec<DirectedLink>;
 /// The faces of each block. A link on no loop is a block with one face.
 ///
 /// The error is a link that would cross another.
-pub(super) fn blocks(plan: &Plan) -> Result<Vec<Vec<Face>>, usize> {
+pub(super) fn blocks(plan: &FlowGraph) -> Result<Vec<Vec<Face>>, usize> {
     let arcs = plan.arcs();
     let mut blocks = Vec::new();
     for links in links_by_block(plan, &arcs).into_values() {
@@ -30,7 +30,7 @@ pub(super) fn blocks(plan: &Plan) -> Result<Vec<Vec<Face>>, usize> {
 }
 
 /// The links of each block, under the index of one of them.
-fn links_by_block(plan: &Plan, arcs: &[Vec<DirectedLink>]) -> BTreeMap<usize, Vec<usize>> {
+fn links_by_block(plan: &FlowGraph, arcs: &[Vec<DirectedLink>]) -> BTreeMap<usize, Vec<usize>> {
     let reached = spanning_tree(plan, arcs);
     let mut blocks = UnionFind::new(plan.links.len());
     for (index, link) in plan.links.iter().enumerate() {
@@ -53,7 +53,10 @@ fn links_by_block(plan: &Plan, arcs: &[Vec<DirectedLink>]) -> BTreeMap<usize, Ve
 }
 
 /// For each room: when a breadth-first search from room 0 reaches it, and by which arc.
-fn spanning_tree(plan: &Plan, arcs: &[Vec<DirectedLink>]) -> Vec<Option<(usize, DirectedLink)>> {
+fn spanning_tree(
+    plan: &FlowGraph,
+    arcs: &[Vec<DirectedLink>],
+) -> Vec<Option<(usize, DirectedLink)>> {
     let mut reached = vec![None; arcs.len()];
     let mut order = vec![0];
     // No arc leads to the root.
@@ -71,7 +74,11 @@ fn spanning_tree(plan: &Plan, arcs: &[Vec<DirectedLink>]) -> Vec<Option<(usize, 
 }
 
 /// The faces of the block with these links. The error is a link that would cross another.
-fn faces_of(plan: &Plan, arcs: &[Vec<DirectedLink>], links: &[usize]) -> Result<Vec<Face>, usize> {
+fn faces_of(
+    plan: &FlowGraph,
+    arcs: &[Vec<DirectedLink>],
+    links: &[usize],
+) -> Result<Vec<Face>, usize> {
     let mut drawing = BlockDrawing::new(plan, arcs, links);
     while let Some(next) = drawing.next_path()? {
         drawing.draw(&next.path, next.face);
@@ -81,7 +88,7 @@ fn faces_of(plan: &Plan, arcs: &[Vec<DirectedLink>], links: &[usize]) -> Result<
 
 /// A block that is being drawn, one path at a time.
 struct BlockDrawing<'a> {
-    plan: &'a Plan,
+    plan: &'a FlowGraph,
     /// For each room of the plan, the arcs that leave it.
     arcs: &'a [Vec<DirectedLink>],
     /// The links of the block.
@@ -110,7 +117,7 @@ struct PathInFace {
 
 impl<'a> BlockDrawing<'a> {
     /// Begins with the block's first link drawn.
-    fn new(plan: &'a Plan, arcs: &'a [Vec<DirectedLink>], links: &'a [usize]) -> Self {
+    fn new(plan: &'a FlowGraph, arcs: &'a [Vec<DirectedLink>], links: &'a [usize]) -> Self {
         let mut is_link_left = vec![false; plan.links.len()];
         for &link in &links[1..] {
             is_link_left[link] = true;

@@ -6,7 +6,7 @@ use super::attempts::FlowArranger;
 use super::check::{check_graph, check_prefabs};
 use super::laid_out::LaidOutFlow;
 use super::mission::MissionTargets;
-use super::plan::Plan;
+use super::plan::FlowGraph;
 use crate::foundation::{Error, FlowPart, Result, Seed, Warning};
 use crate::grid::Cell;
 use crate::map::Ends;
@@ -22,7 +22,7 @@ pub(crate) struct Flows<'a> {
     recipe: &'a Recipe,
     arranger: FlowArranger<'a>,
     /// The flows that can be chosen at this depth, each with its graph.
-    candidates: Vec<(&'a Flow, Plan)>,
+    candidates: Vec<(&'a Flow, FlowGraph)>,
 }
 
 impl<'a> Flows<'a> {

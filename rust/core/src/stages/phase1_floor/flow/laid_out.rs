@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::layout::FlowLayout;
-use super::plan::{DirectedLink, Plan};
+use super::plan::{DirectedLink, FlowGraph};
 use super::templates::Template;
 use crate::grid::{Cell, Rect};
 use crate::map::Ends;
@@ -14,7 +14,7 @@ use crate::recipe::{Flow, Gate};
 pub(crate) struct LaidOutFlow<'a> {
     /// Borrowed from the recipe, or owned if it is an invented mission.
     pub(super) flow: Cow<'a, Flow>,
-    pub(super) plan: Plan,
+    pub(super) plan: FlowGraph,
     /// One for each room of the plan.
     pub(super) templates: Vec<Template<'a>>,
     pub(super) layout: FlowLayout,

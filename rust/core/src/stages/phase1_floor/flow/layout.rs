@@ -1,7 +1,7 @@
 //! The rooms and corridors that have a place so far, and whether one more would touch them.
 
 use super::corridor::{Corridor, FlowDoor, RouteGrid};
-use super::plan::{DirectedLink, Plan, link_of, reversed};
+use super::plan::{DirectedLink, FlowGraph, link_of, reversed};
 use crate::grid::{BitGrid, Cell, Rect};
 
 #[derive(Clone)]
@@ -50,7 +50,7 @@ impl PositionedRoom {
 }
 
 impl FlowLayout {
-    pub(super) fn new(plan: &Plan) -> Self {
+    pub(super) fn new(plan: &FlowGraph) -> Self {
         Self {
             rooms: vec![None; plan.rooms.len()],
             corridors: vec![None; plan.links.len()],
@@ -58,12 +58,12 @@ impl FlowLayout {
     }
 
     /// The door that the arc leaves by, if its room is placed.
-    pub(super) fn door(&self, plan: &Plan, arc: DirectedLink) -> Option<FlowDoor> {
+    pub(super) fn door(&self, plan: &FlowGraph, arc: DirectedLink) -> Option<FlowDoor> {
         Some(self.rooms[plan.tail(arc)].as_ref()?.door(arc))
     }
 
     /// The quarter turns to the right along the parts of a face that are laid. A closed face has 4.
-    pub(super) fn turns_around(&self, plan: &Plan, face: &[DirectedLink]) -> i32 {
+    pub(super) fn turns_around(&self, plan: &FlowGraph, face: &[DirectedLink]) -> i32 {
         let mut turns = 0;
         for (index, &arc) in face.iter().enumerate() {
             if let Some((laid_along, corridor)) = &self.corridors[link_of(arc)] {

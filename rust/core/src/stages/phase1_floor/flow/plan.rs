@@ -30,7 +30,7 @@ pub(super) fn link_of(arc: DirectedLink) -> usize {
 }
 
 #[derive(Clone)]
-pub(super) struct Plan {
+pub(super) struct FlowGraph {
     /// For each room, the room of the flow that it is a copy of.
     pub rooms: Vec<usize>,
     pub links: Vec<PlanLink>,
@@ -57,7 +57,7 @@ pub(super) struct Playthrough {
     pub opened: Vec<usize>,
 }
 
-impl Plan {
+impl FlowGraph {
     /// The flow's graph, with one copy of each room. Fails on a name that is unknown or repeated.
     pub(super) fn of(flow: &Flow) -> Result<Self> {
         let mut indices = BTreeMap::new();

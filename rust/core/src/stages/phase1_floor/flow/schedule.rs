@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::faces::Face;
-use super::plan::{DirectedLink, Plan, link_of, reversed};
+use super::plan::{DirectedLink, FlowGraph, link_of, reversed};
 use crate::foundation::Rng;
 
 /// In a block with at least this many loops, rooms are evenly spaced on a lattice. Otherwise small
@@ -82,7 +82,7 @@ struct ReadyChain {
 }
 
 struct Scheduler<'a> {
-    plan: &'a Plan,
+    plan: &'a FlowGraph,
     /// The faces of each block. A block is emptied once its turn has come.
     blocks: Vec<Vec<Face>>,
     /// For each room, the blocks that it is in.
@@ -98,7 +98,7 @@ struct Scheduler<'a> {
 impl Schedule {
     /// With no `root`, the schedule begins in the middle of the graph.
     pub(super) fn new(
-        plan: &Plan,
+        plan: &FlowGraph,
         blocks: &[Vec<Face>],
         root: Option<usize>,
         rng: &mut Rng,
@@ -308,7 +308,7 @@ impl Scheduler<'_> {
 }
 
 /// For each room, the blocks that it is in.
-fn blocks_by_room(plan: &Plan, blocks: &[Vec<Face>]) -> Vec<Vec<usize>> {
+fn blocks_by_room(plan: &FlowGraph, blocks: &[Vec<Face>]) -> Vec<Vec<usize>> {
     let mut blocks_at = vec![Vec::new(); plan.rooms.len()];
     for (block, faces) in blocks.iter().enumerate() {
         for &arc in faces.iter().flatten() {
@@ -330,7 +330,7 @@ fn smallest_first(mut branches: Vec<Vec<ScheduleStep>>) -> Vec<ScheduleStep> {
 
 /// A room on the rim of the block with the most loops, if that has at least three. Otherwise the
 /// centroid.
-fn middle_room(plan: &Plan, blocks: &[Vec<Face>]) -> usize {
+fn middle_room(plan: &FlowGraph, blocks: &[Vec<Face>]) -> usize {
     let largest_block = blocks.iter().max_by_key(|faces| faces.len());
     if let Some(faces) = largest_block
         && faces.len() > 3
@@ -343,7 +343,7 @@ fn middle_room(plan: &Plan, blocks: &[Vec<Face>]) -> usize {
 }
 
 /// The room of a spanning tree from which no branch has more than half of the rooms.
-fn centroid(plan: &Plan) -> usize {
+fn centroid(plan: &FlowGraph) -> usize {
     let arcs = plan.arcs();
     let room_count = arcs.len();
     // The tree grows breadth first from room 0.

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::plan::Plan;
+use super::plan::FlowGraph;
 use crate::draft::gate_at;
 use crate::foundation::Rng;
 use crate::grid::{Cell, Rect, Side};
@@ -87,7 +87,7 @@ impl<'a> RoomPool<'a> {
     pub(super) fn draw(
         &self,
         flow: &Flow,
-        plan: &Plan,
+        plan: &FlowGraph,
         percent: i32,
         rng: &mut Rng,
     ) -> Vec<Template<'a>> {

@@ -1,7 +1,7 @@
 //! Chooses a band's corners, ends and thin walls. The example's own are taken where they join the
 //! pieces beside them.
 
-use super::pieces::{LEAST_SUPPORT, Pieces};
+use super::pieces::{LEAST_SUPPORT, PieceChooser};
 use super::samples::Sample;
 use super::stand_ins::StandIns;
 use crate::grid::Side;
@@ -12,7 +12,7 @@ use crate::tiles::example::situation::{Band, Borders, Situation};
 /// Two edges that are nearer than this make no visible break.
 const JOINING_EDGE_DISTANCE: u32 = 48;
 
-impl Pieces<'_> {
+impl PieceChooser<'_> {
     /// Gives a piece to every situation of the band that has none yet.
     pub(super) fn complete(&mut self, band: Band) {
         if band == Band::Rock {

@@ -1,12 +1,12 @@
 //! A wall mark is also a choice: the marked cell shows how walls look in its situation.
 
-use super::pieces::Pieces;
+use super::pieces::PieceChooser;
 use super::samples::Sample;
 use crate::grid::Cell;
 use crate::tiles::example::Label;
 use crate::tiles::example::situation::{Band, Borders, Situation};
 
-impl Pieces<'_> {
+impl PieceChooser<'_> {
     pub(super) fn choose_marked_walls(&mut self) {
         let marked = self
             .level

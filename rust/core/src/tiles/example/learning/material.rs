@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::pieces::{LEAST_SUPPORT, Pieces};
+use super::pieces::{LEAST_SUPPORT, PieceChooser};
 use crate::grid::Side;
 use crate::tiles::example::level::{MATERIAL_DISTANCE, Stack};
 use crate::tiles::example::picture::Colors;
 use crate::tiles::example::situation::{Band, Borders, Situation};
 
-impl Pieces<'_> {
+impl PieceChooser<'_> {
     pub(super) fn is_of_the_material(&self, stack: &Stack, band: Band) -> bool {
         let art = &self.level.art;
         let is_straight = |situation: &Situation| {

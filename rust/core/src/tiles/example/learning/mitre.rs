@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use super::pieces::Pieces;
+use super::pieces::PieceChooser;
 use crate::grid::{Cell, Rect, Side};
 use crate::tiles::example::TilePicture;
 use crate::tiles::example::level::Stack;
@@ -22,7 +22,7 @@ struct MitreSources {
 /// The picture that the situation's piece should have, and how much each dot of it matters. The
 /// weights favour the edges, and leave out the cuts.
 pub(super) fn mitre(
-    pieces: &Pieces,
+    pieces: &PieceChooser,
     situation: Situation,
     picture_of: impl Fn(&Stack) -> Rc<TilePicture>,
 ) -> (TilePicture, Weights) {

@@ -18,7 +18,7 @@ use super::reading::Reading;
 use super::situation::{Band, FloorPlan};
 use super::table::Table;
 use crate::grid::BitGrid;
-use pieces::Pieces;
+use pieces::PieceChooser;
 use samples::Samples;
 use shape::WallShape;
 
@@ -45,7 +45,7 @@ pub(super) fn floor_and_walls(
         .shared_with(&reading.teaching);
     let plan = FloorPlan::new(reading.floor.clone(), shape.bands);
     let samples = Samples::new(level, reading, &plan, &cells);
-    let mut pieces = Pieces::new(level, &samples, shape, autotiles);
+    let mut pieces = PieceChooser::new(level, &samples, shape, autotiles);
     pieces.choose_floor(&reading.paving);
     pieces.choose_rock(reading.is_in_the_open());
     pieces.choose_straight_walls(reading.is_in_the_open());
@@ -79,7 +79,7 @@ pub(super) fn feature(
     let shape = WallShape::ONE_RING;
     let plan = FloorPlan::new(reading.floor.without(cells), shape.bands);
     let samples = Samples::new(level, reading, &plan, cells);
-    let mut pieces = Pieces::new(level, &samples, shape, autotiles);
+    let mut pieces = PieceChooser::new(level, &samples, shape, autotiles);
     pieces.choose_floor(&reading.paving);
     pieces.choose_middle_of_feature();
     pieces.choose_straight_walls(false);

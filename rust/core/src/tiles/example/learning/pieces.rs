@@ -21,7 +21,7 @@ pub(super) const LEAST_SUPPORT: usize = 3;
 /// Only this many of a situation's commonest stacks are compared with each other.
 const MOST_RIVALS: usize = 24;
 
-pub(super) struct Pieces<'a> {
+pub(super) struct PieceChooser<'a> {
     pub level: &'a ExampleLevel<'a>,
     pub samples: &'a Samples,
     pub shape: WallShape,
@@ -41,7 +41,7 @@ pub(super) struct Vote {
     pub family: Vec<StackId>,
 }
 
-impl<'a> Pieces<'a> {
+impl<'a> PieceChooser<'a> {
     pub(super) fn new(
         level: &'a ExampleLevel<'a>,
         samples: &'a Samples,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::mitre::mitre;
-use super::pieces::Pieces;
+use super::pieces::PieceChooser;
 use super::straights::flipped;
 use crate::grid::Side;
 use crate::tiles::example::TilePicture;
@@ -42,7 +42,7 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn new(pieces: &Pieces, stack: Stack, handicap: u64) -> Self {
+    fn new(pieces: &PieceChooser, stack: Stack, handicap: u64) -> Self {
         let art = &pieces.level.art;
         Self {
             picture: art.picture(&stack),
@@ -56,7 +56,7 @@ impl Candidate {
 pub(super) struct StandIns(Vec<Candidate>);
 
 impl StandIns {
-    pub(super) fn new(pieces: &Pieces, band: Band) -> Self {
+    pub(super) fn new(pieces: &PieceChooser, band: Band) -> Self {
         let stacks = unflipped_stacks(pieces, band);
         // The three transform bits begin at `FLIP_H`, so its multiples are all their combinations.
         let most_flips = if pieces.is_lit_evenly() { 7 } else { 1 };
@@ -81,7 +81,7 @@ impl StandIns {
         Self(candidates.collect())
     }
 
-    pub(super) fn best_for(&self, pieces: &Pieces, situation: Situation) -> Stack {
+    pub(super) fn best_for(&self, pieces: &PieceChooser, situation: Situation) -> Stack {
         let art = &pieces.level.art;
         let (wanted, weights) = mitre(pieces, situation, |stack| art.picture(stack));
         let (wanted_top, _) = mitre(pieces, situation, |stack| art.picture(top_of(stack)));
@@ -106,7 +106,7 @@ impl StandIns {
 }
 
 /// The stacks that may stand in anywhere in the band, with their handicaps.
-fn unflipped_stacks(pieces: &Pieces, band: Band) -> Vec<(Stack, u64)> {
+fn unflipped_stacks(pieces: &PieceChooser, band: Band) -> Vec<(Stack, u64)> {
     let mut stacks = Vec::new();
     for (situation, &rule) in &pieces.chosen {
         if situation.band == band && situation.borders != Borders::NONE {
@@ -122,7 +122,7 @@ fn unflipped_stacks(pieces: &Pieces, band: Band) -> Vec<(Stack, u64)> {
 }
 
 /// The candidates for this one situation. In a tie, the first wins.
-fn favored_for(pieces: &Pieces, situation: Situation) -> Vec<Candidate> {
+fn favored_for(pieces: &PieceChooser, situation: Situation) -> Vec<Candidate> {
     let mut favored = Vec::new();
     // The piece without the corners comes first. Next is the wall that faces the camera, as it is
     // the one that is looked at.
@@ -163,7 +163,7 @@ fn favored_for(pieces: &Pieces, situation: Situation) -> Vec<Candidate> {
 
 /// Walls that are thin lines often have no corner tiles. The straight pieces then go on a layer
 /// each.
-fn lines_on_several_layers(pieces: &Pieces, situation: Situation) -> Option<Stack> {
+fn lines_on_several_layers(pieces: &PieceChooser, situation: Situation) -> Option<Stack> {
     let art = &pieces.level.art;
     let may_hold_walls = |&layer: &usize| {
         matches!(
@@ -198,7 +198,7 @@ fn lines_on_several_layers(pieces: &Pieces, situation: Situation) -> Option<Stac
 }
 
 /// Stacks with the ground of a straight piece, and another tile of the atlas on top.
-fn from_atlas(pieces: &Pieces, band: Band) -> Vec<Stack> {
+fn from_atlas(pieces: &PieceChooser, band: Band) -> Vec<Stack> {
     let art = &pieces.level.art;
     let straights = pieces.straight_pieces(band);
     let mut straights: Vec<&Stack> = straights
@@ -238,7 +238,7 @@ fn from_atlas(pieces: &Pieces, band: Band) -> Vec<Stack> {
 
 /// The tiles that the example uses, but never on top of a sample like this band: floor for the
 /// floor, and any wall or rock for the other bands.
-fn tiles_used_elsewhere(pieces: &Pieces, band: Band) -> BTreeSet<Tile> {
+fn tiles_used_elsewhere(pieces: &PieceChooser, band: Band) -> BTreeSet<Tile> {
     let painted = pieces.level.painting.stacks.iter().flatten();
     let mut tiles: BTreeSet<Tile> = painted.map(|(_, tile)| tile.untransformed()).collect();
     let wants_floor = band == Band::Floor;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::pieces::{LEAST_SUPPORT, Pieces, Vote};
+use super::pieces::{LEAST_SUPPORT, PieceChooser, Vote};
 use super::samples::Sample;
 use crate::grid::Side;
 use crate::tiles::Tile;
@@ -12,7 +12,7 @@ use crate::tiles::example::level::{MATERIAL_DISTANCE, NEAR_IN_ATLAS, Stack};
 use crate::tiles::example::situation::{Band, Situation};
 use crate::tiles::painting::{BLANK, StackId, tally};
 
-impl Pieces<'_> {
+impl PieceChooser<'_> {
     pub(super) fn choose_straight_walls(&mut self, is_in_the_open: bool) {
         let material = self.main_material();
         self.choose_one_piece_for_all_sides(material);

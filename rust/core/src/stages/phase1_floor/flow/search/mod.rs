@@ -9,7 +9,7 @@ mod proposals;
 mod steps;
 
 use super::layout::FlowLayout;
-use super::plan::Plan;
+use super::plan::FlowGraph;
 use super::schedule::{Schedule, ScheduleStep};
 use super::templates::Template;
 use crate::foundation::Rng;
@@ -33,7 +33,7 @@ const NO_LINK: usize = usize::MAX;
 /// What one attempt works with.
 #[derive(Clone, Copy)]
 pub(super) struct LayoutSearch<'a> {
-    pub plan: &'a Plan,
+    pub plan: &'a FlowGraph,
     pub schedule: &'a Schedule,
     /// One for each room of the plan.
     pub templates: &'a [Template<'a>],
