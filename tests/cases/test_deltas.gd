@@ -269,16 +269,16 @@ func test_a_handler_may_free_the_host():
 		await until(func(): return not is_instance_id_valid(id))
 
 
-func test_a_chunks_bad_changes_are_dropped_when_it_is_built():
+func test_a_chunk_keeps_its_changes_though_one_does_not_fit():
 	var host := world()
-	var generated := host.get_cell(FAR)
 	host.set_cell(FAR, GeneratedMap.CELL_DOOR)
 	var save: Dictionary = JSON.parse_string(host.save_state())
 	for chunk in save.chunks:
 		chunk[1].removed_spawns = ["5"]
 	check_equal(host.load_state(JSON.stringify(save)), OK)
 	expect_logged("no spawn with id 5")
-	check_equal(host.get_cell(FAR), generated)
+	check_equal(host.get_cell(FAR), GeneratedMap.CELL_DOOR)
+	check('"removed_spawns":["5"]' in host.save_state())
 	await frames(3)
 
 

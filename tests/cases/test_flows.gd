@@ -179,10 +179,10 @@ func test_a_painted_room_gives_its_instance():
 	check_equal(generator.get_room_instance(room.id), null)
 
 
-func test_numbered_markers_match_when_asked():
+func test_numbered_markers_match_unless_a_rule_names_them():
 	var hall := Make.prefab({role = &"combat", scene = painted(["foe", "foe2", "foe_3", "foes"])})
 	var rule := Make.rule({placement = MapGenSpawnRule.PLACE_MARKER, marker = "foe", count = -1})
-	Make.with(rule, {matches_numbered = true, scene = Make.pack(Node2D.new())})
+	Make.with(rule, {scene = Make.pack(Node2D.new())})
 	var things := Node2D.new()
 	add_child(things)
 	var generator := following([keep()], {prefabs = [hall], spawn_rules = [rule]})
@@ -190,10 +190,11 @@ func test_numbered_markers_match_when_asked():
 	generator.generate()
 	var markers := things.get_children().map(func(thing): return thing.get_meta("spawn").marker)
 	check_equal(Make.sorted(markers), ["foe", "foe2", "foe_3"])
-	rule.matches_numbered = false
-	expect_logged("Turn on matches_numbered")
+	var second := Make.rule({placement = MapGenSpawnRule.PLACE_MARKER, marker = "foe2"})
+	generator.spawn_rules = [rule, second]
 	generator.generate()
-	check_equal(generator.get_map().get_spawns().size(), 1)
+	markers = things.get_children().map(func(thing): return thing.get_meta("spawn").marker)
+	check_equal(Make.sorted(markers), ["foe", "foe_3"])
 
 
 func test_a_save_brings_its_own_flow():
@@ -219,10 +220,10 @@ func test_the_inspector_hides_what_a_flow_decides():
 	check_equal(shown.call(), decided + ["zones"])
 
 
-func test_the_inspector_hides_a_key_and_numbering_that_do_not_apply():
+func test_the_inspector_hides_a_key_and_a_marker_that_do_not_apply():
 	var shown := keep().links.map(func(link): return is_shown_by("key_room", link))
 	check_equal(shown, [false, false, false, false, true])
 	var rule := MapGenSpawnRule.new()
-	check(not is_shown_by("matches_numbered", rule))
+	check(not is_shown_by("marker", rule))
 	rule.placement = MapGenSpawnRule.PLACE_MARKER
-	check(is_shown_by("matches_numbered", rule))
+	check(is_shown_by("marker", rule))

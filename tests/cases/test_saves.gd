@@ -85,3 +85,27 @@ func test_every_released_save_opens():
 		var generator := Make.generator(self, {map_features = features})
 		check_equal(generator.load_state(text), OK, file)
 		check_equal(generator.get_map().get_fingerprint(), JSON.parse_string(text).fingerprint)
+
+
+func test_the_manuals_save_game_never_spoils_the_last_save():
+	var manual := preload("res://support/manual.gd")
+	var level := manual.scene(
+		manual.Fixtures.script(manual.source("saves.md", "Saving and loading"))
+	)
+	add_child(level)
+	var good := FileAccess.get_file_as_string(level.PATH)
+	level.generator.clear()
+	expect_logged("needs a map")
+	check(not level.save_game())
+	check(level.load_game())
+
+	level.player.position.x += 1
+	DirAccess.make_dir_absolute(level.PATH + ".new")
+	check(not level.save_game(), "the file cannot be written")
+	DirAccess.remove_absolute(level.PATH + ".new")
+	check_equal(FileAccess.get_file_as_string(level.PATH), good)
+
+	FileAccess.open(level.PATH, FileAccess.WRITE).store_string(good.left(50))
+	check(not level.load_game())
+	DirAccess.remove_absolute(level.PATH)
+	check(not level.load_game())

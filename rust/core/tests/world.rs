@@ -426,6 +426,44 @@ fn a_chunk_is_built_only_when_needed_and_warns_if_its_changes_then_do_not_fit() 
 }
 
 #[test]
+fn a_chunk_keeps_all_of_its_saved_changes_even_if_some_do_not_fit() {
+    let mut fresh = caves();
+    let far = Cell::new(900, 900);
+    let chunk = fresh.chunk(far).unwrap();
+    let floor = chunk.rooms().list[0].center;
+    let is_rock = |&cell: &Cell| {
+        Rect::of_cell(cell)
+            .grown(1)
+            .cells()
+            .all(|other| chunk.cells().get(other) == Some(CellState::Empty))
+    };
+    let rock = chunk.bounds().cells().find(is_rock).unwrap();
+    let mut cells = [(floor, "door"), (rock, "floor")];
+    cells.sort();
+    let cells = cells.map(|(cell, state)| json!([cell.x, cell.y, 1, state]));
+    let mut edited: Value = serde_json::from_str(&save(&fresh)).unwrap();
+    edited["chunks"] = json!([[far, {"cells": cells, "removed_spawns": ["12"], "spawn_states": [], "explored": []}]]);
+
+    let mut world = load(&edited.to_string()).unwrap();
+    let chunk = world.chunk(far).unwrap();
+    assert_eq!(
+        [chunk.state(floor), chunk.state(rock)],
+        [CellState::Door, CellState::Floor]
+    );
+    assert_eq!(
+        rock.ring().map(|cell| chunk.state(cell)),
+        [CellState::Wall; 8]
+    );
+    assert_eq!(world.warnings.len(), 1);
+    travel(&mut world);
+    assert!(save(&world).contains(r#""removed_spawns":["12"]"#));
+
+    edited["chunks"][0][1]["sealed_rooms"] = json!([0]);
+    let refusal = load(&edited.to_string()).err().unwrap().to_string();
+    assert!(refusal.contains("sealed"), "{refusal}");
+}
+
+#[test]
 fn meaningless_settings_are_named_and_change_nothing() {
     let mut recipe = furnished(Algorithm::Rooms, 1);
     let print = |recipe: &Recipe| {

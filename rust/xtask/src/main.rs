@@ -40,6 +40,12 @@ enum Task {
         /// Run only the benchmarks whose name contains this
         filter: Option<String>,
     },
+    /// Have a bot play random games, alone and as host and guest, and fail if it gets stuck
+    Playtest {
+        /// How many games
+        #[arg(default_value_t = 5000)]
+        games: u32,
+    },
     /// Build the addon and install it in a Godot project
     Install {
         /// The folder that holds project.godot
@@ -70,6 +76,7 @@ fn main() -> ExitCode {
         Task::Demo { godot_args } => commands::demo::run(&godot_args),
         Task::Test(options) => commands::test::run(&options),
         Task::Bench { filter } => commands::bench::run(filter.as_deref()),
+        Task::Playtest { games } => commands::playtest::run(games),
         Task::Install { dir } => commands::install::run(&dir),
         Task::CheckTypes => commands::check_types::run(),
         Task::Package(options) => commands::package::run(&options),

@@ -34,23 +34,8 @@ pub enum Warning {
          Try another seed."
     )]
     ExitBesideStart { name: String, farthest: i32 },
-    #[error(
-        "Spawn rule \"{rule}\" skips {count} markers such as \"{example}\", as only the exact \
-         name \"{marker}\" matches. Turn on matches_numbered."
-    )]
-    SkippedMarkers {
-        rule: String,
-        marker: String,
-        example: String,
-        count: usize,
-    },
     #[error("Only {made} of the {wanted} extra links of loop_ratio found a route.")]
     TooFewLoops { made: usize, wanted: usize },
-    #[error(
-        "A door of the room grid enters a prefab at {0}, off its entrances. Give it an entrance \
-         in the middle of each side, or try another seed."
-    )]
-    DoorOffEntrance(Cell),
     #[error(
         "Only {made} of {wanted} locks fit between start and exit. Add rooms, or lower loop_ratio \
          or lock_count."
@@ -96,11 +81,6 @@ pub enum Warning {
         placed: i64,
         wanted: i64,
     },
-    #[error(
-        "Only {spawned} of the {locks} keys have a spawn. Set count to -1 in the rule with \
-         PLACE_KEY."
-    )]
-    TooFewKeys { spawned: usize, locks: usize },
 
     #[error(
         "Flow {0} found no layout for this seed, so the map has the one that all such seeds \
@@ -148,9 +128,10 @@ pub enum Warning {
     #[error("An endless world has no edge and no main path, so {0} is ignored.")]
     WorldIgnores(&'static str),
     #[error(
-        "The saved changes of chunk {chunk} do not fit it, so it is as it was generated. {cause}"
+        "Some saved changes of chunk {chunk} do not fit it. The rest were made, any gap was closed \
+         with wall, and the next save still has them. {cause}"
     )]
-    ChunkChangesDropped { chunk: Cell, cause: String },
+    UnfitChunkChanges { chunk: Cell, cause: String },
     #[error(
         "Spawn rule \"{0}\" has waits_for_entry, which is ignored: no MapGenRoomTracker follows \
          an endless world."

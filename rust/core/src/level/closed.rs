@@ -3,7 +3,7 @@
 //! Edits, deltas and saves are all checked against it.
 
 use super::{Level, Pieces};
-use crate::grid::Cell;
+use crate::grid::{Cell, Rect};
 use crate::map::{CellState, Map};
 
 /// How a cell would open the level.
@@ -37,6 +37,16 @@ pub(super) fn neighbor_in_piece(piece: &Map, local: Cell) -> Option<CellState> {
     match piece.cells.get(local) {
         None if !piece.has_border => Some(CellState::Wall),
         state => state,
+    }
+}
+
+/// Turns the empty cells of a leak into wall: the cell itself if it is empty, or else those around.
+pub(super) fn close_leak(piece: &mut Map, local: Cell) {
+    let reach = i32::from(piece.state(local).is_walled_in());
+    for cell in Rect::of_cell(local).grown(reach).cells() {
+        if piece.cells.get(cell) == Some(CellState::Empty) {
+            piece.put_state(cell, CellState::Wall);
+        }
     }
 }
 

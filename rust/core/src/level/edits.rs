@@ -4,7 +4,7 @@ use super::closed::{Leak, leak_of};
 use super::{Level, Pieces};
 use crate::foundation::{Error, Result};
 use crate::grid::Cell;
-use crate::map::{CellKind, CellState, Map};
+use crate::map::{CellKind, CellState, MAX_ENTRANTS, Map, RoomId};
 
 impl<P: Pieces + ?Sized> Level<P> {
     /// Sets a cell, and grows wall around new floor so that the level stays closed.
@@ -134,6 +134,18 @@ impl<P: Pieces + ?Sized> Level<P> {
         let room = self.pieces.only_piece().and_then(|map| map.room_id(id));
         let room = room.ok_or(Error::UnknownId { what: "room", id })?;
         self.change_piece(Cell::default(), |map, _| map.put_sealed(room, is_sealed));
+        Ok(())
+    }
+
+    /// Records that a room's waiting spawns appear, clear of the players on these cells.
+    pub fn enter_room(&mut self, room: RoomId, players: &[Cell]) -> Result<()> {
+        let players = &players[..players.len().min(MAX_ENTRANTS)];
+        let map = self.pieces.only_piece();
+        if !map.is_some_and(|map| map.may_be_entered(room.0, players)) {
+            let id = room.0.into();
+            return Err(Error::UnknownId { what: "room", id });
+        }
+        self.change_piece(Cell::default(), |map, _| map.put_entered(room, players));
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! The record of changes, which the companion nodes follow, and the count of deltas.
+//! The record of changes, which the companion nodes follow.
 
 use crate::grid::Cell;
 use crate::map::Change;
@@ -48,48 +48,5 @@ impl<T> ChangeLog<T> {
     pub fn since(&self, revision: u64) -> Option<&[T]> {
         self.entries
             .get(revision.checked_sub(self.forgotten)? as usize..)
-    }
-}
-
-/// The numbers of the last deltas that were sent and received. A guest's own changes do not shift
-/// the host's count.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct DeltaNumbers {
-    sent: u32,
-    received: u32,
-    is_guest: bool,
-}
-
-impl DeltaNumbers {
-    /// The numbers for a level from a save, which may go on as a host or as a guest.
-    pub(super) fn after(number: u32) -> Self {
-        Self {
-            sent: number,
-            received: number,
-            is_guest: false,
-        }
-    }
-
-    /// The number of the last delta whose changes the level has.
-    pub(super) fn included(self) -> u32 {
-        if self.is_guest {
-            self.received
-        } else {
-            self.sent
-        }
-    }
-
-    pub(super) fn send(&mut self) -> u32 {
-        self.sent = self.sent.wrapping_add(1);
-        self.sent
-    }
-
-    pub(super) fn expected(self) -> u32 {
-        self.received.wrapping_add(1)
-    }
-
-    pub(super) fn receive(&mut self) {
-        self.received = self.expected();
-        self.is_guest = true;
     }
 }

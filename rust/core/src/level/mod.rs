@@ -17,6 +17,7 @@ mod stretches;
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 
+pub(crate) use delta::DeltaNumbers;
 pub use delta::check_delta_length;
 pub use history::{ChangeLog, History};
 pub use pieces::Pieces;
@@ -24,7 +25,6 @@ pub(crate) use saved_changes::SavedChanges;
 
 use crate::grid::Cell;
 use crate::map::{CellState, Change, Map};
-use history::DeltaNumbers;
 
 /// The one owner of a recipe's maps and their changes. `P` is [`Map`] or `World`, and the level
 /// dereferences to it.
@@ -41,15 +41,14 @@ pub struct Level<P: ?Sized> {
 
 impl<P: Pieces> Level<P> {
     pub fn new(pieces: P) -> Self {
-        Self::after_delta(pieces, 0)
+        Self::with_delta_numbers(pieces, DeltaNumbers::default())
     }
 
-    /// A level from a save that includes the deltas up to this one.
-    pub(crate) fn after_delta(pieces: P, number: u32) -> Self {
+    pub(crate) fn with_delta_numbers(pieces: P, delta_numbers: DeltaNumbers) -> Self {
         Self {
             history: History::default(),
             unsent: BTreeSet::new(),
-            delta_numbers: DeltaNumbers::after(number),
+            delta_numbers,
             tracked: None,
             pieces,
         }
@@ -76,9 +75,8 @@ impl<P: Pieces + ?Sized> Level<P> {
         Some(question(self.pieces.piece_at(cell)?, cell - corner))
     }
 
-    /// The number of the last delta that the level's changes include.
-    pub(crate) fn last_delta(&self) -> u32 {
-        self.delta_numbers.included()
+    pub(crate) fn delta_numbers(&self) -> &DeltaNumbers {
+        &self.delta_numbers
     }
 
     /// `None` outside the level.
@@ -101,7 +99,7 @@ impl<P: Pieces + ?Sized> Level<P> {
                 Change::SpawnRemoved(id) | Change::SpawnState(id) => {
                     self.pieces.remember_spawn_home(*id, cell)
                 }
-                Change::Sealing(_) => {}
+                Change::Sealing(_) | Change::Entered(_) => {}
             }
             self.history.edits.record(change);
             self.unsent.insert(change);

@@ -3,12 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::closed::{LEAVES_IT_OPEN, leak_of, neighbor_in_piece};
+use super::closed::{LEAVES_IT_OPEN, close_leak, leak_of, neighbor_in_piece};
 use super::edits::{NO_FLOOR_FOR_FEATURE, refuse};
 use super::stretches::{Stretch, first_out_of_order, stretches};
 use crate::foundation::{Error, Result};
 use crate::grid::{BitGrid, Cell, Rect};
-use crate::map::{CellState, Map};
+use crate::map::{CellState, Map, RoomId};
 use crate::recipe::{NO_FEATURE, Recipe};
 
 /// In local cells. `docs/saves.md` describes each field.
@@ -23,6 +23,9 @@ pub(crate) struct SavedChanges {
     spawn_states: Vec<(SpawnId, String)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     sealed_rooms: Vec<u32>,
+    /// Each with where the players stood.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    entered_rooms: Vec<(u32, Vec<Cell>)>,
     /// The lengths of unexplored and explored stretches in turn, in reading order.
     explored: Vec<u32>,
 }
@@ -34,13 +37,20 @@ impl SavedChanges {
     pub(crate) fn of(piece: &Map) -> Self {
         let changes = &piece.changes;
         let state_at = |&cell: &Cell| (cell, piece.unsealed_state(cell));
-        let feature_at = |&cell: &Cell| {
-            let name = piece.feature(cell).map(|feature| feature.name.clone());
+        let mut features = changes.unfit_features.clone();
+        for &cell in changes.original_features.keys() {
+            features.insert(cell, piece.feature_id(cell));
+        }
+        let with_name = |(cell, id)| {
+            let name = piece
+                .recipe()
+                .feature(id)
+                .map(|feature| feature.name.clone());
             (cell, name.unwrap_or_default())
         };
         Self {
             cells: stretches(changes.original_states.keys().map(state_at)),
-            features: stretches(changes.original_features.keys().map(feature_at)),
+            features: stretches(features.into_iter().map(with_name)),
             removed_spawns: changes
                 .removed_spawns
                 .iter()
@@ -53,6 +63,11 @@ impl SavedChanges {
                 .map(|(&id, state)| (SpawnId(id), state.clone()))
                 .collect(),
             sealed_rooms: piece.sealed_rooms().iter().map(|room| room.0).collect(),
+            entered_rooms: changes
+                .entered_rooms
+                .iter()
+                .map(|(room, players)| (room.0, players.clone()))
+                .collect(),
             explored: changes
                 .explored
                 .as_ref()
@@ -86,6 +101,10 @@ impl SavedChanges {
         self.explored.clear();
     }
 
+    pub(crate) fn has_rooms(&self) -> bool {
+        !self.sealed_rooms.is_empty() || !self.entered_rooms.is_empty()
+    }
+
     /// Checks all that can be told without generating the piece.
     pub(crate) fn check_form(&self, recipe: &Recipe) -> Result<()> {
         let bounds = Rect::of_size(recipe.size());
@@ -109,17 +128,21 @@ impl SavedChanges {
         Ok(())
     }
 
-    /// Applies the changes to a freshly generated piece. After an error it is not fit for use.
+    /// Applies changes that have passed [`Self::check_form`] to a freshly generated piece.
+    ///
+    /// The error is the first that does not fit. The piece is sound even then, and has lost nothing:
+    /// gaps are closed with wall, and the rest is kept for the next save.
     pub(crate) fn restore(&self, piece: &mut Map) -> Result<()> {
-        self.check_form(piece.recipe())?;
-        self.restore_cells(piece)?;
-        self.restore_features(piece)?;
-        self.restore_spawns(piece)?;
-        self.restore_seals(piece)?;
+        let results = [
+            self.restore_cells(piece),
+            self.restore_features(piece),
+            self.restore_spawns(piece),
+            self.restore_rooms(piece),
+        ];
         self.restore_explored(piece);
         // Restored changes are not new, so they must reach neither the history nor a delta.
         piece.changes.uncollected = Vec::new();
-        Ok(())
+        results.into_iter().collect()
     }
 
     fn restore_cells(&self, piece: &mut Map) -> Result<()> {
@@ -128,53 +151,65 @@ impl SavedChanges {
                 piece.put_state(cell, *stretch.value());
             }
         }
-        for &cell in piece.changes.original_states.keys() {
+        let is_leak = |&cell: &Cell| {
             let neighbors = cell.ring().map(|other| neighbor_in_piece(piece, other));
-            if leak_of(piece.state(cell), neighbors).is_some() {
-                return refuse(cell, LEAVES_IT_OPEN);
-            }
+            leak_of(piece.state(cell), neighbors).is_some()
+        };
+        let edited = piece.changes.original_states.keys().copied();
+        let leaks: Vec<Cell> = edited.filter(is_leak).collect();
+        for &leak in &leaks {
+            close_leak(piece, leak);
         }
-        Ok(())
+        match leaks.first() {
+            Some(&cell) => refuse(cell, LEAVES_IT_OPEN),
+            None => Ok(()),
+        }
     }
 
     fn restore_features(&self, piece: &mut Map) -> Result<()> {
         for stretch in &self.features {
             let id = piece.recipe().feature_named(stretch.value())?;
             for cell in stretch.cells() {
-                if id != NO_FEATURE && piece.state(cell) != CellState::Floor {
-                    return refuse(cell, NO_FLOOR_FOR_FEATURE);
+                if id == NO_FEATURE || piece.state(cell) == CellState::Floor {
+                    piece.put_feature(cell, id);
+                } else {
+                    piece.changes.unfit_features.insert(cell, id);
                 }
-                piece.put_feature(cell, id);
             }
         }
-        Ok(())
+        match piece.changes.unfit_features.keys().next() {
+            Some(&cell) => refuse(cell, NO_FLOOR_FOR_FEATURE),
+            None => Ok(()),
+        }
     }
 
     fn restore_spawns(&self, piece: &mut Map) -> Result<()> {
-        if let Some(id) = self.spawn_ids().find(|&id| !piece.has_spawn(id)) {
-            return Err(Error::UnknownId { what: "spawn", id });
-        }
         for id in &self.removed_spawns {
             piece.put_spawn_removed(id.0);
         }
         for (id, state) in &self.spawn_states {
             piece.put_spawn_state(id.0, state);
         }
-        Ok(())
+        match self.spawn_ids().find(|&id| !piece.has_spawn(id)) {
+            Some(id) => Err(Error::UnknownId { what: "spawn", id }),
+            None => Ok(()),
+        }
     }
 
-    fn restore_seals(&self, piece: &mut Map) -> Result<()> {
+    fn restore_rooms(&self, piece: &mut Map) -> Result<()> {
+        let unknown = |id: u32| Error::UnknownId {
+            what: "room",
+            id: id.into(),
+        };
         for &id in &self.sealed_rooms {
-            match piece.room_id(id.into()) {
-                // The rooms of a chunk cannot be sealed.
-                Some(room) if piece.has_border => piece.put_sealed(room, true),
-                _ => {
-                    return Err(Error::UnknownId {
-                        what: "room",
-                        id: id.into(),
-                    });
-                }
+            let room = piece.room_id(id.into()).ok_or(unknown(id))?;
+            piece.put_sealed(room, true);
+        }
+        for (id, players) in &self.entered_rooms {
+            if !piece.may_be_entered(*id, players) {
+                return Err(unknown(*id));
             }
+            piece.put_entered(RoomId(*id), players);
         }
         Ok(())
     }

@@ -15,6 +15,8 @@ pub enum Change {
     SpawnState(i64),
     /// The room was sealed or opened.
     Sealing(RoomId),
+    /// A player has entered the room, so the spawns that waited there appear.
+    Entered(RoomId),
 }
 
 impl Change {
@@ -35,6 +37,10 @@ pub(crate) struct Changes {
     pub original_features: BTreeMap<Cell, FeatureId>,
     pub removed_spawns: BTreeSet<i64>,
     pub spawn_states: BTreeMap<i64, String>,
+    /// The rooms whose waiting spawns have appeared, each with where the players stood.
+    pub entered_rooms: BTreeMap<RoomId, Vec<Cell>>,
+    /// The features that a chunk's save puts where there is no floor. They go into the next save.
+    pub unfit_features: BTreeMap<Cell, FeatureId>,
     pub explored: Option<BitGrid>,
     /// The changes that the map's level has yet to collect.
     pub uncollected: Vec<Change>,
@@ -48,6 +54,8 @@ pub(crate) struct Changes {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Seals {
     pub rooms: BTreeSet<RoomId>,
+    /// The cells that belong to the arena of a sealed room, and lie outside the room.
+    pub detours: BTreeSet<(Cell, RoomId)>,
     /// What lies under each sealed cell.
     pub covered: BTreeMap<Cell, CellState>,
 }
@@ -142,6 +150,7 @@ impl Map {
         let Some(features) = &mut self.features else {
             return;
         };
+        self.changes.unfit_features.remove(&cell);
         let old = std::mem::replace(&mut features[cell], id);
         if old == id {
             return;

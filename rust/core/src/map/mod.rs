@@ -1,9 +1,11 @@
 //! The result of generation, with the changes made to it in play. The pipeline makes it, and a
 //! `Level` changes it.
 
+mod arena;
 mod cells;
 mod changes;
 mod doorways;
+mod entered_rooms;
 mod features;
 mod fingerprint;
 mod metrics;
@@ -14,18 +16,20 @@ mod searching;
 
 use std::sync::{Arc, OnceLock};
 
+pub use arena::Arena;
 pub use cells::{CellKind, CellState};
 pub use changes::Change;
 pub(crate) use changes::Changes;
 pub use doorways::Doorway;
 pub(crate) use doorways::is_in_upright_wall;
+pub use entered_rooms::MAX_ENTRANTS;
 pub use features::SecretDoor;
 pub use metrics::Metrics;
 pub use rooms::{PlacedPrefab, Room, RoomId, RoomLabel, Rooms};
 
-use crate::foundation::Warning;
+use crate::foundation::{Warning, hash_bytes};
 use crate::grid::{BitGrid, Cell, Grid, Rect};
-use crate::recipe::{FeatureId, Flow, Placement, Recipe};
+use crate::recipe::{FeatureId, Flow, MarkerFilter, Placement, Recipe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ends {
@@ -162,14 +166,27 @@ impl Map {
     /// asks for.
     pub fn marker_of(&self, spawn: &Spawn) -> &str {
         let rule = &self.recipe.spawn_rules[spawn.rule];
-        let is_unwanted =
-            |name: &str| rule.placement == Placement::Marker && !rule.marker_filter().matches(name);
+        let filter = MarkerFilter::of(rule, &self.recipe);
+        let is_unwanted = |name: &str| rule.placement == Placement::Marker && !filter.matches(name);
         self.rooms[spawn.room]
             .markers()
             .iter()
             .filter(|marker| marker.cell == spawn.cell)
             .min_by_key(|marker| is_unwanted(&marker.name))
             .map_or("", |marker| &marker.name)
+    }
+
+    /// A number that tells the spawn from those of other seeds and depths, which its id does not.
+    pub fn key_of(&self, spawn: &Spawn) -> i64 {
+        let Cell { x, y } = spawn.cell;
+        let parts = [
+            self.recipe.seed,
+            self.recipe.depth.into(),
+            spawn.id,
+            x.into(),
+            y.into(),
+        ];
+        hash_bytes(parts.into_iter().flat_map(i64::to_le_bytes)) as i64
     }
 
     pub fn mission(&self) -> Option<&Flow> {

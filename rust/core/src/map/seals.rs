@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{CellState, Change, Map, RoomId};
-use crate::grid::Cell;
+use super::{Arena, CellState, Change, Map, RoomId};
+use crate::grid::{Cell, Rect};
 
 impl Map {
-    /// Shuts or opens every way into a room. The sealed cells lie just outside it, so all of its
-    /// floor stays free.
+    /// Shuts or opens every way into a room. The sealed cells lie just outside its arena, so all
+    /// of its floor stays free and joined.
     pub(crate) fn put_sealed(&mut self, room: RoomId, is_sealed: bool) {
         let sealed_rooms = &mut self.changes.seals.rooms;
         let has_changed = if is_sealed {
@@ -20,13 +20,30 @@ impl Map {
             return;
         }
         self.changes.uncollected.push(Change::Sealing(room));
-        let neighbors = self.rooms.cells(room).flat_map(Cell::neighbors);
-        let outside: Vec<Cell> = neighbors
-            .filter(|&cell| self.rooms.id_at(cell) != Some(room))
-            .collect();
-        for cell in outside {
+        let arena = Arena::of(self, room);
+        for &cell in &arena.detours {
+            if is_sealed {
+                self.changes.seals.detours.insert((cell, room));
+            } else {
+                self.changes.seals.detours.remove(&(cell, room));
+            }
+        }
+        for cell in arena.rim(self) {
             self.update_seal(cell);
         }
+    }
+
+    /// The bounds of a sealed room's arena.
+    pub fn sealed_bounds(&self, room: RoomId) -> Rect {
+        let detours = self
+            .changes
+            .seals
+            .detours
+            .iter()
+            .filter(|(_, own)| *own == room);
+        detours.fold(self.rooms[room].rect, |bounds, &(cell, _)| {
+            bounds.union(Rect::of_cell(cell))
+        })
     }
 
     pub fn sealed_rooms(&self) -> &BTreeSet<RoomId> {
@@ -69,15 +86,26 @@ impl Map {
         self.changes.uncollected.push(Change::Cell(cell));
     }
 
-    /// Whether the cell lies just outside a sealed room.
+    /// Whether the cell lies just outside the arena of a sealed room.
     fn is_beside_sealed_room(&self, cell: Cell) -> bool {
-        let sealed = self.sealed_rooms();
-        if sealed.is_empty() {
+        if self.sealed_rooms().is_empty() {
             return false;
         }
         cell.neighbors()
             .into_iter()
-            .filter_map(|other| self.rooms.id_at(other))
-            .any(|room| sealed.contains(&room) && self.rooms.id_at(cell) != Some(room))
+            .flat_map(|other| self.sealed_arenas_at(other))
+            .any(|room| self.sealed_arenas_at(cell).all(|own| own != room))
+    }
+
+    fn sealed_arenas_at(&self, cell: Cell) -> impl Iterator<Item = RoomId> {
+        let seals = &self.changes.seals;
+        let own = self
+            .rooms
+            .id_at(cell)
+            .filter(|room| seals.rooms.contains(room));
+        let detours = seals
+            .detours
+            .range((cell, RoomId(0))..=(cell, RoomId(u32::MAX)));
+        detours.map(|&(_, room)| room).chain(own)
     }
 }

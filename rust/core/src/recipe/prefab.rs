@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::Placement;
 use super::limits::is_within_depths;
-use super::{Placement, SpawnRule};
 use crate::foundation::{Ratio, is_default};
 use crate::grid::Cell;
 
@@ -52,11 +52,11 @@ impl Default for Prefab {
 }
 
 impl Prefab {
-    /// Whether the rule asks for one of the prefab's markers, or for a letter in its text.
-    pub(crate) fn has_marker_for(&self, rule: &SpawnRule) -> bool {
-        let is_wanted_marker = |marker: &Marker| rule.marker_filter().matches(&marker.name);
-        let is_wanted_letter = |letter: char| rule.marker.chars().eq([letter]);
-        self.markers.iter().any(is_wanted_marker) || self.cells.nfc().any(is_wanted_letter)
+    /// Whether one of the prefab's markers `matches`, or a letter in its text.
+    pub(crate) fn has_marker(&self, matches: impl Fn(&str) -> bool) -> bool {
+        let is_wanted_letter = |letter: char| matches(letter.encode_utf8(&mut [0; 4]));
+        self.markers.iter().any(|marker| matches(&marker.name))
+            || self.cells.nfc().any(is_wanted_letter)
     }
 
     pub(crate) fn appears_at(&self, depth: i32) -> bool {

@@ -21,6 +21,28 @@ impl Revision {
         self >= Self(2)
     }
 
+    /// A prefab is entered only at its entrances. In the first revision, a neighbour on a room grid
+    /// may break through its wall.
+    pub(crate) fn opens_prefabs_only_at_entrances(self) -> bool {
+        self >= Self(2)
+    }
+
+    /// Where a rule places keys, every lock gets one. In the first revision, some may get none.
+    pub(crate) fn gives_every_lock_a_key(self) -> bool {
+        self >= Self(2)
+    }
+
+    /// The marker "enemy" matches "enemy2". In the first revision, a rule had to ask for that.
+    pub(crate) fn matches_numbered_markers(self) -> bool {
+        self >= Self(2)
+    }
+
+    /// A seal takes in the cells that join the parts of a room. In the first revision, it follows
+    /// the room's edge, and may divide the room.
+    pub(crate) fn seals_keep_rooms_whole(self) -> bool {
+        self >= Self(2)
+    }
+
     pub(super) fn first() -> Self {
         Self::FIRST
     }

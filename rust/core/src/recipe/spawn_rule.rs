@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Placement;
 use super::limits::is_within_depths;
+use super::{MarkerFilter, Placement, Recipe};
 use crate::foundation::{Ratio, is_default};
 
 /// How many of something to place, and where.
@@ -24,6 +24,7 @@ pub struct SpawnRule {
     pub room_role: String,
     pub zone_name: String,
     pub marker: String,
+    /// Only saves of the first revision have it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub matches_numbered: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -58,21 +59,14 @@ impl Default for SpawnRule {
 }
 
 impl SpawnRule {
-    pub(crate) fn cell_filter(&self) -> CellFilter<'_> {
+    pub(crate) fn cell_filter<'a>(&'a self, recipe: &'a Recipe) -> CellFilter<'a> {
         CellFilter {
             placement: self.placement,
             min_start_distance: self.min_start_distance,
             room_role: &self.room_role,
             zone_name: &self.zone_name,
             on_feature: &self.on_feature,
-            marker: self.marker_filter(),
-        }
-    }
-
-    pub(crate) fn marker_filter(&self) -> MarkerFilter<'_> {
-        MarkerFilter {
-            name: &self.marker,
-            matches_numbered: self.matches_numbered,
+            marker: MarkerFilter::of(self, recipe),
         }
     }
 
@@ -90,32 +84,4 @@ pub(crate) struct CellFilter<'a> {
     pub zone_name: &'a str,
     pub on_feature: &'a str,
     pub marker: MarkerFilter<'a>,
-}
-
-/// Which of the prefabs' markers a rule asks for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct MarkerFilter<'a> {
-    /// Empty matches every marker.
-    name: &'a str,
-    matches_numbered: bool,
-}
-
-impl MarkerFilter<'_> {
-    pub(crate) fn matches(self, marker: &str) -> bool {
-        self.name.is_empty()
-            || self.name == marker
-            || (self.matches_numbered && self.is_numbered_copy(marker))
-    }
-
-    /// Whether `marker` is the name with a number after it, as "enemy2" and "enemy_2" are for
-    /// "enemy".
-    pub(crate) fn is_numbered_copy(self, marker: &str) -> bool {
-        let Some(rest) = marker.strip_prefix(self.name) else {
-            return false;
-        };
-        let number = rest.trim_start_matches([' ', '_', '-']);
-        !self.name.is_empty()
-            && !number.is_empty()
-            && number.bytes().all(|byte| byte.is_ascii_digit())
-    }
 }

@@ -9,7 +9,7 @@ pub use envelope::check_save_length;
 
 use crate::foundation::{Error, Result, is_default};
 use crate::grid::Cell;
-use crate::level::{Level, Pieces, SavedChanges};
+use crate::level::{DeltaNumbers, Level, Pieces, SavedChanges};
 use crate::map::Map;
 use crate::pipeline::generate;
 use crate::recipe::Recipe;
@@ -35,10 +35,14 @@ pub struct Save {
     /// The number of the last delta that the changes include.
     #[serde(default, skip_serializing_if = "is_default")]
     delta: u32,
+    /// How many deltas a former guest has sent since that one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    deltas_sent: u32,
 }
 
 impl Save {
     pub fn of<P: Savable>(level: &Level<P>) -> Self {
+        let (delta, deltas_sent) = level.delta_numbers().for_save();
         let mut save = Self {
             format: P::FORMAT,
             recipe: level.recipe().clone(),
@@ -46,7 +50,8 @@ impl Save {
             fingerprint: level.fingerprint(),
             changes: None,
             chunks: None,
-            delta: level.last_delta(),
+            delta,
+            deltas_sent,
         };
         level.write_changes(&mut save);
         save
@@ -104,7 +109,8 @@ impl Save {
                 "it has the fields of both a map and a world".into(),
             ));
         }
-        Ok(Level::after_delta(pieces, self.delta))
+        let numbers = DeltaNumbers::from_save(self.delta, self.deltas_sent);
+        Ok(Level::with_delta_numbers(pieces, numbers))
     }
 }
 
@@ -134,7 +140,9 @@ impl Savable for Map {
     }
 
     fn take_changes(&mut self, save: &mut Save) -> Result<()> {
-        take_field(&mut save.changes, "changes")?.restore(self)
+        let changes = take_field(&mut save.changes, "changes")?;
+        changes.check_form(self.recipe())?;
+        changes.restore(self)
     }
 }
 

@@ -26,6 +26,11 @@ impl World {
                 "the changes lie past the end of the world".into(),
             ));
         }
+        if changes.has_rooms() {
+            return Err(Error::Save(
+                "a room is sealed or entered, which only a map's can be".into(),
+            ));
+        }
         changes.check_form(self.recipe())?;
         self.spawn_homes
             .extend(changes.spawn_ids().map(|id| (id, coords)));
@@ -34,7 +39,7 @@ impl World {
         Ok(())
     }
 
-    /// A finished chunk gets all of its stored changes or, with a warning, none.
+    /// A finished chunk gets its stored changes. Only those of a damaged save can fail to fit.
     pub(super) fn apply_stored_changes(&mut self, coords: Cell) {
         let Some(chunk) = self.cache.finished(coords) else {
             return;
@@ -42,13 +47,11 @@ impl World {
         let Some(changes) = self.stored_changes.remove(&coords) else {
             return;
         };
-        let mut changed = chunk.clone();
-        match changes.restore(&mut changed) {
-            Ok(()) => *chunk = changed,
-            Err(error) => self.warnings.push(Warning::ChunkChangesDropped {
+        if let Err(error) = changes.restore(chunk) {
+            self.warnings.push(Warning::UnfitChunkChanges {
                 chunk: coords,
                 cause: error.to_string(),
-            }),
+            });
         }
     }
 }

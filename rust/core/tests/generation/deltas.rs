@@ -141,6 +141,8 @@ fn a_bad_delta_is_refused_whole_and_by_name() {
             "no spawn",
         ),
         (with(r#""rooms":[[900,true]]"#), "no room"),
+        (with(r#""entered":[[900,[]]]"#), "no room"),
+        (with(r#""entered":[[0,[[-2147483648,0]]]]"#), "no room"),
     ];
     for (text, cause) in bad {
         assert_mentions(
@@ -233,4 +235,73 @@ fn a_mutated_prefab_is_refused_by_name_or_gives_a_valid_map() {
         }
     }
     assert!((300..2700).contains(&built), "{built} were built");
+}
+
+#[test]
+fn a_delta_over_more_chunks_than_fit_in_memory_loses_nothing() {
+    let [mut host, mut guest] =
+        [(); 2].map(|()| Level::new(World::new(&Recipe::default(), 16).unwrap()));
+    for y in [4, 9, 15] {
+        for x in 0..16 * 70 {
+            host.set_cell(Cell::new(x, y), CellKind::Floor).unwrap();
+        }
+        guest
+            .apply_delta(&host.take_delta().unwrap().unwrap())
+            .unwrap();
+    }
+    for x in 0..70 {
+        guest.chunk(Cell::new(x, 0));
+    }
+    assert_eq!(guest.warnings, []);
+    assert_eq!(Save::of(&guest).to_text(), Save::of(&host).to_text());
+}
+
+fn loaded(level: &Level<Map>) -> Level<Map> {
+    Save::parse::<Map>(&save(level)).unwrap().restore().unwrap()
+}
+
+#[test]
+fn a_guest_can_take_over_as_the_host_again_and_again() {
+    let dice = &mut Dice::new(0);
+    let mut peers = vec![build(&level()); 3];
+    for host in [0, 1, 2, 0, 3, 1] {
+        for round in 0..3 {
+            let delta = turn(&mut peers[host], dice);
+            // A latecomer gets a save that has this delta already, and then the delta too.
+            if round == 1 {
+                peers.push(loaded(&peers[host]));
+            }
+            for guest in (0..peers.len()).filter(|&guest| guest != host) {
+                peers[guest].apply_delta(&delta).unwrap();
+                assert_eq!(peers[guest].to_ascii(), peers[host].to_ascii());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_guest_who_is_ahead_of_the_new_host_refuses_its_deltas() {
+    let dice = &mut Dice::new(0);
+    let [mut host, mut heir, mut guest] = [(); 3].map(|()| build(&level()));
+    guest.apply_delta(&turn(&mut host, dice)).unwrap();
+    let refusal = guest.apply_delta(&turn(&mut heir, dice)).unwrap_err();
+    assert_mentions(&refusal.to_string(), &["another delta had that number"]);
+}
+
+#[test]
+fn a_guests_own_deltas_do_not_make_it_miss_the_hosts() {
+    let dice = &mut Dice::new(0);
+    let [mut host, mut guest] = [(); 2].map(|()| build(&level()));
+    let id = host.spawns().next().unwrap().id;
+    for round in 0..4 {
+        host.set_spawn_state(id, &format!("round {round}")).unwrap();
+        guest
+            .apply_delta(&host.take_delta().unwrap().unwrap())
+            .unwrap();
+        assert_eq!(guest.spawn_state(id), host.spawn_state(id));
+        for _ in 0..3 {
+            turn(&mut guest, dice);
+        }
+        guest = loaded(&guest);
+    }
 }

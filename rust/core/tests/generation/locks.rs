@@ -115,23 +115,3 @@ fn keys_lie_in_the_open_where_rooms_have_any() {
         );
     }
 }
-
-#[test]
-fn a_key_rule_that_leaves_out_a_lock_is_warned_of() {
-    for (count, is_warned) in [(1, true), (-1, false)] {
-        let keys = SpawnRule {
-            placement: Placement::Key,
-            count,
-            ..SpawnRule::default()
-        };
-        let map = build(&Recipe {
-            lock_count: 3,
-            spawn_rules: vec![keys],
-            ..Recipe::default()
-        });
-        assert_eq!(
-            warnings(&map).concat().contains("Only 1 of the 3 keys"),
-            is_warned
-        );
-    }
-}

@@ -2,13 +2,13 @@ use std::collections::BTreeSet;
 
 use mapgen_core::grid::Cell;
 use mapgen_core::map::PlacedPrefab;
-use mapgen_core::recipe::{Marker, Placement, Prefab};
+use mapgen_core::recipe::{Algorithm, Marker, Placement, Prefab};
 use mapgen_core::{Map, Ratio, Recipe};
 
 use crate::checks;
 use crate::support::maps_of_unplanned_algorithms;
 use crate::support::{
-    HOOK, SHRINE, assert_mentions, build, maps, maps_of_all_algorithms, prefab, refusal,
+    HOOK, SHRINE, assert_mentions, build, maps, maps_of_all_algorithms, prefab, refusal, zone,
 };
 
 fn with(prefabs: impl Into<Vec<Prefab>>) -> Recipe {
@@ -228,4 +228,25 @@ fn a_required_prefab_that_cannot_be_placed_is_named() {
     );
     let two_starts = with(["first", "second"].map(|name| prefab(name, SHRINE, Placement::Start)));
     assert_mentions(&refusal(&two_starts), &["\"second\"", "one start room"]);
+}
+
+#[test]
+fn no_door_breaks_through_a_prefab_where_two_room_grids_meet() {
+    let inside = ["#......#"; 4].join("\n");
+    let cells = format!("########\n{inside}\n+......#\n{inside}\n########");
+    let vaults = Prefab {
+        min_count: 3,
+        max_count: 3,
+        ..prefab("vault", &cells, Placement::Anywhere)
+    };
+    let recipe = Recipe {
+        zones: ["east", "west"]
+            .map(|name| zone(name, Algorithm::RoomGrid))
+            .into(),
+        prefabs: vec![vaults],
+        ..Recipe::default()
+    };
+    for map in maps(recipe, 100) {
+        checks::all(&map);
+    }
 }

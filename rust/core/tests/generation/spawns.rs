@@ -1,14 +1,14 @@
 use mapgen_core::grid::Cell;
 use mapgen_core::map::{CellKind, Spawn};
-use mapgen_core::recipe::{Algorithm, MAX_SPAWNS, Marker, Placement, Prefab, SpawnRule};
+use mapgen_core::recipe::{Algorithm, MAX_SPAWNS, Marker, Placement, Prefab, Revision, SpawnRule};
 use mapgen_core::{Map, Ratio, Recipe};
 
 use crate::checks;
 use crate::support::keys;
 use crate::support::warnings;
 use crate::support::{
-    Cells, HOOK, assert_mentions, build, cells_where, maps, maps_of_all_algorithms, open_cells,
-    prefab, rule, zone,
+    Cells, HOOK, SHRINE, assert_mentions, build, cells_where, maps, maps_of_all_algorithms,
+    open_cells, prefab, rule, zone,
 };
 
 fn with(rules: impl Into<Vec<SpawnRule>>) -> Recipe {
@@ -371,4 +371,93 @@ fn ids_come_from_the_rules_name_and_an_ordinal() {
             1
         )
     );
+}
+
+#[test]
+fn every_lock_gets_a_key_whatever_the_key_rules_count_and_filters_say() {
+    let one_key = || rule("key", Placement::Key, 1);
+    let far_key = SpawnRule {
+        min_start_distance: 5000,
+        ..one_key()
+    };
+    let on_all_keys = rule("chest", Placement::RoomCenter, -1);
+    for rules in [
+        vec![one_key()],
+        vec![far_key],
+        vec![one_key(), on_all_keys.clone()],
+        vec![on_all_keys, one_key()],
+    ] {
+        let index = rules.iter().position(|rule| rule.name == "key").unwrap();
+        for map in maps_of_all_algorithms(
+            Recipe {
+                lock_count: 3,
+                ..with(rules)
+            },
+            3,
+        ) {
+            assert_eq!(spots(&map, index), keys(&map).into_iter().collect());
+            assert!(!warnings(&map).concat().contains("Spawn rule"));
+            checks::all(&map);
+        }
+    }
+}
+
+#[test]
+fn a_rule_for_each_key_and_a_first_revisions_lone_key_stay_as_they_are() {
+    let colors = ["red", "green", "blue"].map(|name| rule(name, Placement::Key, 1));
+    let three_locks = Recipe {
+        lock_count: 3,
+        ..with(colors.clone())
+    };
+    let map = build(&three_locks);
+    assert_eq!([0, 1, 2].map(|index| spots(&map, index).len()), [1; 3]);
+    let saved = Recipe {
+        revision: Revision::FIRST,
+        spawn_rules: colors[..1].into(),
+        ..three_locks
+    };
+    assert_eq!(build(&saved).spawns().count(), 1);
+}
+
+#[test]
+fn numbered_markers_match_unless_a_rule_names_them() {
+    let names = [
+        "foe", "foe2", "foe_3", "foe4", "foe_boss", "slot1", "slot12", "slot1_2",
+    ];
+    let cells = [1, 3]
+        .into_iter()
+        .flat_map(|y| (1..=4).map(move |x| Cell::new(x, y)));
+    let markers: Vec<Marker> = cells
+        .zip(names)
+        .map(|(cell, name)| Marker {
+            name: name.into(),
+            cell,
+        })
+        .collect();
+    let taking = |marker: &str| SpawnRule {
+        marker: marker.into(),
+        ..rule(marker, Placement::Marker, -1)
+    };
+    let taken_in = |revision| {
+        let map = build(&Recipe {
+            revision,
+            prefabs: vec![Prefab {
+                markers: markers.clone(),
+                ..prefab("camp", SHRINE, Placement::Anywhere)
+            }],
+            ..with(["foe", "foe4", "slot1"].map(taking))
+        });
+        assert_eq!(warnings(&map), [""; 0]);
+        [0, 1, 2].map(|index| {
+            let of_rule = map.spawns().filter(|spawn| spawn.rule == index);
+            let mut names: Vec<&str> = of_rule.map(|spawn| map.marker_of(spawn)).collect();
+            names.sort_unstable();
+            names.join(" ")
+        })
+    };
+    assert_eq!(
+        taken_in(Revision::NEWEST),
+        ["foe foe2 foe_3", "foe4", "slot1 slot1_2"]
+    );
+    assert_eq!(taken_in(Revision::FIRST), ["foe", "foe4", "slot1"]);
 }

@@ -1,11 +1,10 @@
-//! Released maps that cannot be mended must say what is odd about them, and no setting may act while hidden.
+//! A map that cannot meet a wish must say so, and no setting may act while hidden.
 
-use mapgen_core::grid::Cell;
-use mapgen_core::recipe::{Algorithm, Marker, Placement, Prefab, SETTINGS, SpawnRule};
+use mapgen_core::recipe::{Algorithm, Placement, Prefab, SETTINGS};
 use mapgen_core::{Map, Recipe, generate};
 
 use crate::dice::Dice;
-use crate::support::{SHRINE, build, maps, outside_rooms, parts, prefab, recipe, rule, warnings};
+use crate::support::{SHRINE, maps, outside_rooms, parts, prefab, recipe, warnings};
 
 /// Checks that exactly the maps for which `text_for` gives a text have a warning with it, and that some do.
 fn check_warned(
@@ -109,33 +108,6 @@ fn an_exit_prefab_beside_the_start_is_warned_of() {
             (map.rooms().main_path.len() == 2 && farthest > 1)
                 .then(|| format!("others are {farthest} away"))
         },
-    );
-}
-
-#[test]
-fn numbered_markers_that_no_rule_takes_are_warned_of() {
-    let marker = |(x, name): (i32, &str)| Marker {
-        name: name.into(),
-        cell: Cell::new(x, 1),
-    };
-    let markers = (1..)
-        .zip(["enemy", "enemy2", "enemy_3", "enemy4", "enemy_boss"])
-        .map(marker)
-        .collect();
-    let taking = |marker: &str| SpawnRule {
-        marker: marker.into(),
-        ..rule(marker, Placement::Marker, -1)
-    };
-    let map = build(&Recipe {
-        prefabs: vec![Prefab {
-            markers,
-            ..prefab("camp", SHRINE, Placement::Anywhere)
-        }],
-        spawn_rules: vec![taking("enemy"), taking("enemy4")],
-        ..Recipe::default()
-    });
-    assert!(
-        matches!(&warnings(&map)[..], [only] if only.contains("skips 2 markers such as \"enemy2\""))
     );
 }
 

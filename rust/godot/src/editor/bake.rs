@@ -8,6 +8,7 @@ use mapgen_core::Result;
 use crate::engine::{NodeRef, global_transform};
 use crate::nodes::generator::{MapGenerator, check_paintable_whole};
 use crate::results::GeneratedMap;
+use crate::view::SpawnSite;
 use crate::view::{LayerLook, LayerSpec, Limit, MapView, Subject};
 
 /// The metadata of a baked generator. `editor/baker.gd` writes it.
@@ -29,7 +30,8 @@ pub(super) fn bake(generator: &Gd<MapGenerator>, spawns: &Gd<Node>) -> Result<Va
     }
 
     let subject = Subject::Map(GeneratedMap::of(map));
-    MapView::new(subject, assets.into(), specs, NodeRef::to(spawns), None).advance(Limit::None);
+    let site = SpawnSite::under(NodeRef::to(spawns));
+    MapView::new(subject, assets.into(), specs, site, None).advance(Limit::None);
     Ok(painted)
 }
 

@@ -12,6 +12,7 @@ use mapgen_core::{Map, Recipe, Result};
 
 use crate::engine::{CancelToken, NodeRef, all_children, global_transform, scene_without_scripts};
 use crate::results::{GeneratedMap, MapPicture, distinct_color};
+use crate::view::SpawnSite;
 use crate::view::{
     Geometry, LayerCopies, LayerSpec, LayerTemplates, Limit, MapAssets, MapView, Subject,
 };
@@ -80,7 +81,7 @@ impl PreviewScene {
             Subject::Map(GeneratedMap::of(built.map)),
             assets.into(),
             specs,
-            parent,
+            SpawnSite::under(parent),
             None,
         ));
         view.instances.limit_to(MOST_INSTANCES);

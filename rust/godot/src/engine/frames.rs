@@ -85,7 +85,7 @@ impl Wakeup {
 
 /// Connects a signal by a dynamic call. gdext's own `connect` makes the editor warn of hot
 /// reloading when it quits, although the addon is never reloaded.
-pub(super) fn connect_quietly(
+pub(crate) fn connect_quietly(
     mut source: Gd<Object>,
     signal: &str,
     callable: &Callable,
@@ -105,7 +105,7 @@ pub(crate) fn is_in_physics_callback() -> bool {
         && scene_tree().is_some_and(|tree| engine.get_physics_frames() as i64 > tree.get_frame())
 }
 
-fn scene_tree() -> Option<Gd<SceneTree>> {
+pub(crate) fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
@@ -120,9 +120,9 @@ fn once(work: impl Deferred) -> Callable {
 
 /// A callable that any thread may call. A web build without threads has no `from_sync_fn`, and
 /// needs none.
-pub(super) fn any_thread_callable(
+pub(crate) fn any_thread_callable<R: ToGodot>(
     name: &'static str,
-    function: impl FnMut(&[&Variant]) + Send + Sync + 'static,
+    function: impl FnMut(&[&Variant]) -> R + Send + Sync + 'static,
 ) -> Callable {
     #[cfg(all(target_os = "emscripten", not(target_feature = "atomics")))]
     return Callable::from_fn(name, function);

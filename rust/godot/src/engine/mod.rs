@@ -29,8 +29,8 @@ pub(crate) use convert::{
 pub(crate) use each_frame::{EachFrame, FrameLoop};
 pub(crate) use enums::{Enumerator, register_enum, register_flags};
 pub(crate) use frames::{
-    Deferred, Wakeup, at_end_of_frame, has_threads, is_in_physics_callback, next_frame,
-    require_tree_access,
+    Deferred, Wakeup, any_thread_callable, at_end_of_frame, connect_quietly, has_threads,
+    is_in_physics_callback, next_frame, require_tree_access, scene_tree,
 };
 pub(crate) use list::List;
 pub(crate) use memo::Memo;
@@ -38,7 +38,7 @@ pub(crate) use messages::{LastError, WarnOnce};
 pub(crate) use node_ref::NodeRef;
 pub(crate) use nodes::{
     all_children, can_take_children, count_in, descendants, global_transform, instantiate,
-    is_stored, root_is, stored_properties, transform_within, vacate_name,
+    is_guest, is_stored, root_is, stored_properties, transform_within, vacate_name,
 };
 pub(crate) use optional_array::OptionalArray;
 pub(crate) use scene_copy::{

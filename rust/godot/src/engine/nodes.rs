@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::classes::packed_scene::GenEditState;
 use godot::classes::{CanvasItem, ClassDb, Engine};
 use godot::prelude::*;
@@ -42,6 +43,16 @@ pub(crate) fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
 /// ones ready.
 pub(crate) fn can_take_children(node: &Gd<Node>) -> bool {
     !node.is_inside_tree() || node.is_node_ready()
+}
+
+/// Whether the node's machine is the client of another.
+pub(crate) fn is_guest(node: &Node) -> bool {
+    let peer = node
+        .get_multiplayer()
+        .and_then(|api| api.get_multiplayer_peer());
+    peer.is_some_and(|peer| {
+        peer.get_connection_status() != ConnectionStatus::DISCONNECTED && peer.get_unique_id() != 1
+    })
 }
 
 /// The node's global transform. Outside the tree it is worked out here, as the engine's is stale.

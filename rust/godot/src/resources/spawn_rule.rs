@@ -34,12 +34,10 @@ pub(crate) struct MapGenSpawnRule {
     #[var(set, hint = ENUM, hint_string = "Anywhere,Dead End,Start,Exit,Room Center,By Wall,Marker,Key,Door,Doorway,Corridor")]
     placement: i64,
     /// With [constant PLACE_MARKER], the name of the prefabs' markers to use. Empty means any.
+    /// `enemy` also matches the copies `enemy2` and `enemy_3`, unless another rule names them.
     #[export]
     marker: GString,
-    /// If true, the marker `enemy` also matches `enemy2` and `enemy_3`, which is how the editor
-    /// names copies.
-    #[export]
-    matches_numbered: bool,
+
     /// If true, its instances appear when the viewer of a [MapGenRoomTracker] first enters their
     /// room, and count as that room's enemies. Without a tracker they never appear.
     #[export]
@@ -104,7 +102,7 @@ pub(crate) struct MapGenSpawnRule {
 #[godot_api]
 impl IResource for MapGenSpawnRule {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        if property.property_name == "marker" || property.property_name == "matches_numbered" {
+        if property.property_name == "marker" {
             hide_unless(self.placement == Placement::Marker as i64, property);
         }
     }
@@ -161,7 +159,7 @@ impl NamedEntry<MapGenSpawnRule> {
             room_role: clean(&rule.room_role),
             zone_name: clean(&rule.zone_name),
             marker: clean(&rule.marker),
-            matches_numbered: rule.matches_numbered,
+            matches_numbered: false,
             on_feature: clean(&rule.on_feature),
             min_depth: read.int("min_depth", rule.min_depth)?,
             max_depth: read.int("max_depth", rule.max_depth)?,

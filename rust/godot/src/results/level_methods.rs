@@ -182,9 +182,10 @@ macro_rules! level_methods {
                     Self::edit(this, |level| level.reveal(to_cell(cell)))
                 }
 
-                /// Frees a spawn's instance for good, so that it stays gone in a save. In an
-                /// endless world, its chunk must be loaded, or the spawn must have been changed
-                /// before.
+                /// Frees a spawn's instance for good, so that it stays gone in a save. An instance
+                /// that the game has given another parent, such as an item in the player's hand, is
+                /// not freed. In an endless world, the spawn must be in a loaded chunk, have a living
+                /// instance, or have been changed before.
                 #[func(gd_self)]
                 fn remove_spawn(this: Gd<Self>, spawn_id: i64) -> Code {
                     Self::edit(this, |level| level.remove_spawn(spawn_id))

@@ -17,7 +17,7 @@ use super::pacing::{Limit, Pacing, Slice};
 use super::paint_window::PaintWindow;
 use super::placed_rooms::PlacedRooms;
 use super::surface::TileSurface;
-use super::{LayerSpec, MapAssets, ShownChunks, Subject};
+use super::{LayerSpec, MapAssets, ShownChunks, SpawnSite, Subject};
 use crate::engine::{NodeRef, can_take_children, is_in_physics_callback};
 
 /// Cells within this distance of the viewer are shown at once, whatever the budget.
@@ -35,23 +35,18 @@ pub(crate) struct MapView {
 }
 
 impl MapView {
-    /// Touches nothing yet. `specs` are those of the assets, or copies of them. Spawns go under
-    /// `parent`. With a `paint_radius`, it shows nothing until [`MapView::look_at`].
+    /// Touches nothing yet. `specs` are those of the assets, or copies of them. With a
+    /// `paint_radius`, it shows nothing until [`MapView::look_at`].
     pub(crate) fn new(
         subject: Subject,
         assets: Rc<MapAssets>,
         specs: Vec<LayerSpec>,
-        parent: NodeRef<Node>,
+        site: SpawnSite,
         paint_radius: Option<i32>,
     ) -> Self {
         let rooms = Rc::new(subject.with_map(|map| PlacedRooms::of(map, &assets)));
-        let instances = Instances::new(
-            subject.clone(),
-            assets.clone(),
-            &specs,
-            rooms.clone(),
-            parent,
-        );
+        let instances =
+            Instances::new(subject.clone(), assets.clone(), &specs, rooms.clone(), site);
         let surface = TileSurface::new(
             subject.clone(),
             assets,
@@ -283,6 +278,6 @@ pub(crate) fn can_change_tree(specs: &[LayerSpec], spawn_parent: NodeRef<Node>) 
 
 /// The sealed rooms with their walls, which stay shown wherever the viewer goes.
 fn sealed_areas(map: &Map) -> Vec<Rect> {
-    let with_walls = |&id| map.rooms()[id].rect.grown(map.recipe().wall_thickness);
+    let with_walls = |&id| map.sealed_bounds(id).grown(map.recipe().wall_thickness);
     map.sealed_rooms().iter().map(with_walls).collect()
 }

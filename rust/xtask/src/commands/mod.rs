@@ -8,4 +8,5 @@ pub(crate) mod cross_check;
 pub(crate) mod demo;
 pub(crate) mod install;
 pub(crate) mod package;
+pub(crate) mod playtest;
 pub(crate) mod test;

@@ -1,9 +1,7 @@
 //! What a delta must be like. It comes from another machine, so all is checked before any is
 //! applied.
 
-use std::collections::BTreeSet;
-
-use super::text::{Delta, refuse};
+use super::text::{CellsByPiece, Delta, refuse};
 use crate::foundation::Result;
 use crate::grid::{Cell, Rect};
 use crate::level::closed::{LEAVES_IT_OPEN, leak_of};
@@ -18,33 +16,25 @@ const MAX_CELLS: i64 = 1 << 24;
 
 impl<P: Pieces + ?Sized> Level<P> {
     /// Bounds the work, before any chunk is generated.
-    pub(super) fn check_extent(&self, delta: &Delta) -> Result<()> {
+    pub(super) fn check_extent(&self, delta: &Delta) -> Result<CellsByPiece> {
         let without_length = delta.cells.iter().find(|stretch| stretch.length() < 1);
         let misplaced = first_out_of_order(&delta.cells).or(without_length.map(Stretch::first));
         if let Some(cell) = misplaced {
             return refuse(format!("it is damaged, as cell {cell} is out of order"));
         }
         let mut cell_count = delta.spawns.len() as i64;
-        let mut pieces = BTreeSet::new();
-        // Counts the cell's piece, checks both limits, and returns the piece's area.
-        let mut count_piece_at = |cell: Cell, cell_count: i64| -> Result<Rect> {
-            let Some(area) = self.pieces.area_at(cell) else {
-                return refuse(format!("cell {cell} is outside the map"));
-            };
-            pieces.insert(area);
-            if pieces.len() > MAX_CHUNKS || cell_count > MAX_CELLS {
-                return refuse(format!(
-                    "it is too large, with more than {MAX_CHUNKS} chunks or {MAX_CELLS} cells"
-                ));
-            }
-            Ok(area)
-        };
+        let mut pieces = CellsByPiece::new();
         for stretch in &delta.cells {
             cell_count += i64::from(stretch.length());
+            let (state, feature) = *stretch.value();
             let mut cell = stretch.first();
+            // A stretch may run through several pieces.
             loop {
-                // A stretch may run through several pieces.
-                let area = count_piece_at(cell, cell_count)?;
+                let area = self.area_of_piece_at(cell)?;
+                let end = Cell::new(area.end.x.min(stretch.end().x), cell.y + 1);
+                let part = Rect { min: cell, end };
+                pieces.entry(area).or_default().push((part, state, feature));
+                check_limits(pieces.len(), cell_count)?;
                 cell.x = area.end.x;
                 if cell >= stretch.end() {
                     break;
@@ -52,14 +42,28 @@ impl<P: Pieces + ?Sized> Level<P> {
             }
         }
         for &(home, ..) in &delta.spawns {
-            count_piece_at(home, cell_count)?;
+            pieces.entry(self.area_of_piece_at(home)?).or_default();
+            check_limits(pieces.len(), cell_count)?;
         }
-        Ok(())
+        Ok(pieces)
+    }
+
+    fn area_of_piece_at(&self, cell: Cell) -> Result<Rect> {
+        match self.pieces.area_at(cell) {
+            Some(area) => Ok(area),
+            None => refuse(format!("cell {cell} is outside the map")),
+        }
     }
 
     /// The level must stay closed, and get no lock that it was not generated with.
-    pub(super) fn check_cells(&mut self, delta: &Delta) -> Result<()> {
-        for (cell, state, feature) in delta.each_cell() {
+    pub(super) fn check_cells(&mut self, delta: &Delta, cells: &CellsByPiece) -> Result<()> {
+        let each_cell = cells
+            .values()
+            .flatten()
+            .flat_map(|&(part, state, feature)| {
+                part.cells().map(move |cell| (cell, state, feature))
+            });
+        for (cell, state, feature) in each_cell {
             let state_afterwards = |other: Cell| match value_at(&delta.cells, other) {
                 Some(&(state, _)) => Some(state),
                 None => self.neighbor_at(other),
@@ -95,6 +99,21 @@ impl<P: Pieces + ?Sized> Level<P> {
                 return refuse(format!("the map has no room with id {room}"));
             }
         }
+        for (room, players) in &delta.entered {
+            let map = self.pieces.only_piece();
+            if !map.is_some_and(|map| map.may_be_entered(*room, players)) {
+                return refuse(format!("the map has no room with id {room} to enter there"));
+            }
+        }
         Ok(())
     }
+}
+
+fn check_limits(piece_count: usize, cell_count: i64) -> Result<()> {
+    if piece_count > MAX_CHUNKS || cell_count > MAX_CELLS {
+        return refuse(format!(
+            "it is too large, with more than {MAX_CHUNKS} chunks or {MAX_CELLS} cells"
+        ));
+    }
+    Ok(())
 }

@@ -4,10 +4,12 @@
 //! nothing here, and a delta does no harm where a guest has some of it already.
 
 mod check;
+mod numbers;
 mod text;
 
 use std::collections::BTreeSet;
 
+pub(crate) use numbers::DeltaNumbers;
 pub use text::check_delta_length;
 
 use super::stretches::stretches;
@@ -15,7 +17,7 @@ use super::{Level, Pieces};
 use crate::foundation::{Error, Result};
 use crate::grid::Cell;
 use crate::map::{Change, Map, RoomId};
-use text::{Delta, refuse};
+use text::{CellsByPiece, Delta, refuse};
 
 impl<P: Pieces + ?Sized> Level<P> {
     /// The delta of the changes made here since the last one, or `None` if there are none.
@@ -44,32 +46,24 @@ impl<P: Pieces + ?Sized> Level<P> {
 
     /// Applies a delta whole, or not at all. One that has been applied before is ignored.
     pub fn apply_delta(&mut self, text: &str) -> Result<()> {
-        let delta = Delta::parse(text)?;
+        let (delta, checksum) = Delta::parse(text)?;
         if delta.map != self.pieces.fingerprint() {
             return refuse(format!(
                 "it is meant for another map, whose fingerprint is {:.16}",
                 delta.map
             ));
         }
-        let expected = self.delta_numbers.expected();
-        if delta.number > expected {
-            let number = delta.number;
-            return refuse(format!(
-                "it is number {number}, but {expected} has not arrived. Load the host's \
-                 save_state()"
-            ));
-        }
-        if delta.number < expected {
+        if !self.delta_numbers.is_new(delta.number, checksum)? {
             return Ok(());
         }
-        self.check_extent(&delta)?;
-        self.check_cells(&delta)?;
+        let cells = self.check_extent(&delta)?;
+        self.check_cells(&delta, &cells)?;
         self.check_ids(&delta)?;
-        self.delta_numbers.receive();
+        self.delta_numbers.receive(delta.number, checksum);
 
         // What has come from another machine is not sent on.
         let own_changes = std::mem::take(&mut self.unsent);
-        self.apply_checked(&delta);
+        self.apply_checked(&delta, &cells);
         self.unsent = own_changes;
         Ok(())
     }
@@ -81,8 +75,11 @@ impl<P: Pieces + ?Sized> Level<P> {
             number: self.delta_numbers.send(),
             ..Delta::default()
         };
+        // The cells are read piece by piece, so that no chunk is generated twice.
+        let mut changes: Vec<Change> = changes.iter().copied().collect();
+        changes.sort_by_cached_key(|change| self.pieces.area_at(change.edited_cell()?));
         let mut cells = Vec::new();
-        for &change in changes {
+        for change in changes {
             match change {
                 Change::Cell(cell) => {
                     let read =
@@ -107,19 +104,29 @@ impl<P: Pieces + ?Sized> Level<P> {
                         .is_some_and(|map| map.sealed_rooms().contains(&room));
                     delta.rooms.push((room.0, is_sealed));
                 }
+                Change::Entered(room) => {
+                    if let Some(map) = self.pieces.only_piece() {
+                        delta.entered.push((room.0, map.entrants(room).to_vec()));
+                    }
+                }
             }
         }
+        cells.sort_unstable_by_key(|&(cell, _)| cell);
         delta.cells = stretches(cells);
         delta
     }
 
-    fn apply_checked(&mut self, delta: &Delta) {
-        for (cell, state, feature) in delta.each_cell() {
-            self.change_piece(cell, |piece, local| {
-                if piece.unsealed_state(local) != state {
-                    piece.put_state(local, state);
+    fn apply_checked(&mut self, delta: &Delta, cells: &CellsByPiece) {
+        for (area, parts) in cells {
+            self.change_piece(area.min, |piece, _| {
+                for &(part, state, feature) in parts {
+                    for local in part.moved(area.min * -1).cells() {
+                        if piece.unsealed_state(local) != state {
+                            piece.put_state(local, state);
+                        }
+                        piece.put_feature(local, feature);
+                    }
                 }
-                piece.put_feature(local, feature);
             });
         }
         for (home, id, is_removed, state) in &delta.spawns {
@@ -133,6 +140,11 @@ impl<P: Pieces + ?Sized> Level<P> {
         for &(room, is_sealed) in &delta.rooms {
             self.change_piece(Cell::default(), |map, _| {
                 map.put_sealed(RoomId(room), is_sealed)
+            });
+        }
+        for (room, players) in &delta.entered {
+            self.change_piece(Cell::default(), |map, _| {
+                map.put_entered(RoomId(*room), players)
             });
         }
     }

@@ -1,9 +1,11 @@
 //! A delta as text: a checksum, and then JSON. `docs/multiplayer.md` describes it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::foundation::{Error, MAX_TEXT_BYTES, Result, hash_bytes};
-use crate::grid::Cell;
+use crate::grid::{Cell, Rect};
 use crate::level::stretches::Stretch;
 use crate::map::CellState;
 use crate::recipe::FeatureId;
@@ -24,30 +26,36 @@ pub(super) struct Delta {
     /// A room, and whether it is sealed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rooms: Vec<(u32, bool)>,
+    /// A room that was entered, and where the players stood.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub entered: Vec<(u32, Vec<Cell>)>,
 }
+
+/// A delta's cells with their new state and feature, sorted into the areas of their pieces.
+///
+/// A world has only some chunks in memory. Going through the cells row by row would generate each
+/// chunk again for every row, and put it away with half of its changes.
+pub(super) type CellsByPiece = BTreeMap<Rect, Vec<(Rect, CellState, FeatureId)>>;
 
 impl Delta {
     pub(super) fn to_text(&self) -> String {
         let json = serde_json::to_string(self).expect("a delta holds only plain data");
-        checksum(&json) + &json
+        format!("{:08x}{json}", checksum(&json))
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self> {
+    /// Returns the delta and its checksum.
+    pub(super) fn parse(text: &str) -> Result<(Self, u32)> {
         check_delta_length(text.len())?;
         let text = text.trim_start_matches('\u{feff}').trim();
-        match text.split_at_checked(CHECKSUM_DIGITS) {
-            Some((sum, json)) if sum == checksum(json) => serde_json::from_str(json)
-                .or_else(|error| refuse(format!("it is damaged ({:.200})", error.to_string()))),
-            _ => refuse("it is damaged or cut short, or does not come from delta_ready"),
+        let (digits, json) = text.split_at_checked(CHECKSUM_DIGITS).unwrap_or_default();
+        let sum = checksum(json);
+        if digits != format!("{sum:08x}") {
+            return refuse("it is damaged or cut short, or does not come from delta_ready");
         }
-    }
-
-    /// Each cell with its new state and feature.
-    pub(super) fn each_cell(&self) -> impl Iterator<Item = (Cell, CellState, FeatureId)> {
-        self.cells.iter().flat_map(|stretch| {
-            let (state, feature) = *stretch.value();
-            stretch.cells().map(move |cell| (cell, state, feature))
-        })
+        match serde_json::from_str(json) {
+            Ok(delta) => Ok((delta, sum)),
+            Err(error) => refuse(format!("it is damaged ({:.200})", error.to_string())),
+        }
     }
 }
 
@@ -66,7 +74,7 @@ pub(super) fn refuse<T>(cause: impl Into<String>) -> Result<T> {
     Err(Error::Delta(cause.into()))
 }
 
-fn checksum(json: &str) -> String {
+fn checksum(json: &str) -> u32 {
     let hash = hash_bytes(json.bytes());
-    format!("{:08x}", (hash ^ hash >> 32) as u32)
+    (hash ^ hash >> 32) as u32
 }

@@ -3,7 +3,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::map::{CellState, PlacedPrefab, RoomId};
 use mapgen_core::recipe::{FeatureShape, Placement};
 
-use crate::support::{Cells, beside_room, is_open, parts, warnings};
+use crate::support::{Cells, beside_room, is_open, parts};
 
 pub(super) fn check(map: &Map) {
     let rooms = &map.rooms().list;
@@ -30,18 +30,9 @@ pub(super) fn check(map: &Map) {
             prefab.name
         );
     }
-    // A fault of released maps, which must stay as they are. Maps with newer settings are free of it.
-    let is_released = (map.recipe().wall_thickness, map.recipe().body_size) == (1, 1);
-    let is_reported = |cell: &Cell| {
-        warnings(map)
-            .iter()
-            .any(|text| text.contains(&format!("enters a prefab at {cell}")))
-    };
     for (id, room) in map.rooms().iter() {
-        if !(is_released && room.rect.grown(1).cells().any(|cell| is_reported(&cell))) {
-            room.prefab
-                .iter()
-                .for_each(|placed| check_copy(map, id, placed));
+        if let Some(placed) = &room.prefab {
+            check_copy(map, id, placed);
         }
     }
 }

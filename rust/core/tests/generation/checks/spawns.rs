@@ -5,9 +5,10 @@ use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellKind, CellState, Spawn};
 use mapgen_core::recipe::{Placement, SpawnRule};
 
-use crate::support::{Cells, is_open, open_cells, parts, walk};
+use crate::support::{Cells, is_open, keys, open_cells, parts, walk};
 
 pub(super) fn check(map: &Map) {
+    check_keys(map);
     let spawns: Vec<&Spawn> = map.spawns().collect();
     if spawns.is_empty() {
         return;
@@ -24,6 +25,18 @@ pub(super) fn check(map: &Map) {
     );
 
     let rule_of = |spawn: &Spawn| &map.recipe().spawn_rules[spawn.rule];
+    // A lock must have its key, even where the rule's filters and distances forbid that cell.
+    let (only_keys, spawns): (Vec<&Spawn>, Vec<&Spawn>) = spawns.into_iter().partition(|spawn| {
+        rule_of(spawn).placement == Placement::Key && keys_on(map, spawn.cell) == 1
+    });
+    for key in only_keys {
+        ensure!(
+            map,
+            is_in_place(map, key, rule_of(key)),
+            "the key at {} is astray",
+            key.cell
+        );
+    }
     let mut occupied = Cells::new();
     for spawn in spawns.iter().filter(|spawn| rule_of(spawn).occupies_cell) {
         ensure!(
@@ -100,6 +113,24 @@ pub(super) fn check(map: &Map) {
             .filter(|&cell| is_open(map, cell))
             .collect(),
     );
+}
+
+fn keys_on(map: &Map, cell: Cell) -> usize {
+    let is_key = |spawn: &&Spawn| map.recipe().spawn_rules[spawn.rule].placement == Placement::Key;
+    map.spawns()
+        .filter(is_key)
+        .filter(|key| key.cell == cell)
+        .count()
+}
+
+/// If any lock has a key, all have.
+fn check_keys(map: &Map) {
+    let counts: Vec<usize> = keys(map)
+        .into_iter()
+        .map(|cell| keys_on(map, cell))
+        .collect();
+    let all_or_none = !counts.contains(&0) || counts.iter().all(|&count| count == 0);
+    ensure!(map, all_or_none, "the locks have {counts:?} keys");
 }
 
 fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {

@@ -111,7 +111,9 @@ impl MapGenerator {
         let map = Self::require_map(&this, "apply_delta()");
         let result = map
             .and_then(|mut map| GeneratedMap::change(&mut map, |level| apply_delta(level, &delta)));
-        to_code(this.bind().last_error.report(result))
+        let code = to_code(this.bind().last_error.report(result));
+        Self::scheduler(&this).catch_up();
+        code
     }
 
     /// The current map, or null if there is none.

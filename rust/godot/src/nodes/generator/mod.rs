@@ -6,6 +6,7 @@ mod job;
 mod live_settings;
 mod lookup;
 mod methods;
+mod peers;
 mod recipe;
 mod request;
 mod scheduler;
@@ -35,6 +36,7 @@ use scheduler::RequestScheduler;
 
 pub(crate) use enums::register_enums;
 pub(crate) use live_settings::{EditorPreview, NEW_PREVIEW};
+pub(crate) use request::Origin;
 pub(crate) use request::check_paintable_whole;
 pub(crate) use settings_hasher::{SettingsHash, SettingsHasher};
 pub(crate) use streamer_link::StreamerLink;
@@ -272,8 +274,9 @@ impl INode2D for MapGenerator {
             // The internal layer is added now, because a child's `_ready` may generate, and no
             // layer could be added then.
             CanvasItemNotification::ENTER_TREE => {
-                let this = self.base_mut();
+                let mut this = self.base_mut();
                 internal_layer(&this.clone().upcast());
+                peers::allow_calls(&mut this);
                 scheduler.follow_layers();
             }
             CanvasItemNotification::POST_ENTER_TREE

@@ -14,7 +14,7 @@ use super::timed_map::{TimedMap, build, print_summary};
 use crate::engine::{CancelToken, NodeRef, Task, has_threads};
 use crate::resources::PropertyReader;
 use crate::results::{GeneratedMap, parse_save};
-use crate::view::{Limit, MapAssets};
+use crate::view::{Limit, MapAssets, SpawnSite};
 
 /// Beyond this, the engine's own data for the cells runs into gigabytes.
 const MAX_PAINTED_CELLS: i64 = 1 << 22;
@@ -31,10 +31,18 @@ pub(super) enum Timing {
     Sliced,
 }
 
+/// Where a map or a world comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    Settings,
+    /// A save, or a map or a world that may have been shown before.
+    EarlierPlay,
+}
+
 pub(super) struct Request {
     pub map: PendingMap,
     pub assets: Rc<MapAssets>,
-    pub spawn_parent: NodeRef<Node>,
+    pub site: SpawnSite,
     pub paint_radius: Option<i32>,
     pub limit: Limit,
 }
@@ -95,11 +103,11 @@ impl Request {
                 budget,
                 verbose,
             };
-            return Self::new(node, map, assets, Limit::Frame(budget));
+            return Self::new(node, map, assets, Limit::Frame(budget), Origin::Settings);
         }
         let built = steps::finish(build(&recipe, &CancelToken::default()))?;
         let map = PendingMap::Ready(built.into_result(verbose));
-        Self::new(node, map, assets, Limit::None)
+        Self::new(node, map, assets, Limit::None, Origin::Settings)
     }
 
     pub(super) fn from_save(node: &Gd<MapGenerator>, text: &GString) -> Result<Self> {
@@ -115,7 +123,7 @@ impl Request {
         }
         node.clone().bind_mut().adopt_seed(level.recipe());
         let map = PendingMap::Ready(GeneratedMap::of_level(level));
-        Self::new(node, map, assets, Limit::None)
+        Self::new(node, map, assets, Limit::None, Origin::EarlierPlay)
     }
 
     pub(super) fn from_map(node: &Gd<MapGenerator>, map: Option<Gd<GeneratedMap>>) -> Result<Self> {
@@ -138,7 +146,13 @@ impl Request {
         } else {
             map
         };
-        Self::new(node, PendingMap::Ready(map), assets, Limit::None)
+        Self::new(
+            node,
+            PendingMap::Ready(map),
+            assets,
+            Limit::None,
+            Origin::EarlierPlay,
+        )
     }
 
     fn new(
@@ -146,13 +160,14 @@ impl Request {
         map: PendingMap,
         assets: MapAssets,
         limit: Limit,
+        origin: Origin,
     ) -> Result<Self> {
-        let spawn_parent = node.bind().parent_for_spawns();
+        let site = node.bind().spawn_site(origin);
         let paint_radius = node.bind().checked_paint_radius()?;
         Ok(Self {
             map,
             assets: assets.into(),
-            spawn_parent,
+            site,
             paint_radius,
             limit,
         })
@@ -165,6 +180,20 @@ impl MapGenerator {
             self.seed = fresh_seed();
         }
         self.mark_up_to_date();
+    }
+
+    pub(crate) fn spawn_site(&self, origin: Origin) -> SpawnSite {
+        let goes_on = origin == Origin::EarlierPlay;
+        let mut site = self
+            .scheduler
+            .strays
+            .site(self.parent_for_spawns(), goes_on);
+        let peers = self.scheduler.peers.clone();
+        let generator = NodeRef::to(&self.to_gd());
+        site.on_synchronized = Some(Rc::new(move |instance, parent, key| {
+            peers.watch(generator, instance, parent, key)
+        }));
+        site
     }
 
     /// Shows on the node which map or world was loaded.

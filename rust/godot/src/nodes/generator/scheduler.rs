@@ -14,6 +14,7 @@ use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
 
 use super::job::{Job, JobStep};
+use super::peers::Peers;
 use super::request::{Request, Timing};
 use super::shown_maps::ShownMaps;
 use super::signal_queue::SignalQueue;
@@ -22,7 +23,7 @@ use crate::engine::{
     Deferred, NodeRef, StateMachine, Wakeup, WarnOnce, Workers, at_end_of_frame, code_of,
 };
 use crate::results::GeneratedMap;
-use crate::view::{Limit, MapView, Subject};
+use crate::view::{Limit, MapView, Strays, Subject};
 
 #[derive(Clone)]
 pub(super) enum Work {
@@ -36,6 +37,8 @@ pub(super) struct RequestScheduler {
     pub maps: ShownMaps,
     pub signals: SignalQueue,
     pub workers: Workers,
+    pub strays: Rc<Strays>,
+    pub peers: Peers,
     pub streamer: RefCell<Option<Weak<dyn StreamerLink>>>,
     node: NodeRef<MapGenerator>,
     this: Weak<Self>,
@@ -53,6 +56,8 @@ impl RequestScheduler {
             maps: ShownMaps::default(),
             signals: SignalQueue::of(node),
             workers: Workers::default(),
+            strays: Rc::default(),
+            peers: Peers::default(),
             streamer: RefCell::default(),
             node,
             this: this.clone(),
@@ -166,6 +171,14 @@ impl RequestScheduler {
             Ok(JobStep::EndOfFrame) => self.run_at_end_of_frame(),
             Ok(JobStep::Done) => {
                 self.state.replace(None);
+                // A frame later, the game has put its player back and emptied its hands.
+                if self
+                    .maps
+                    .current()
+                    .is_some_and(|view| view.instances.must_catch_up())
+                {
+                    self.wake_next_frame();
+                }
                 self.signals.completed();
             }
             Err(error) => {
@@ -203,7 +216,7 @@ impl RequestScheduler {
             subject,
             assets,
             specs,
-            request.spawn_parent,
+            request.site.clone(),
             request.paint_radius,
         ));
         self.show(Some(view.clone()));
@@ -219,6 +232,17 @@ impl RequestScheduler {
         }
         self.follow_layers();
         view
+    }
+
+    /// Adds the instances that a save or a delta has made due, if the tree may change now.
+    pub(super) fn catch_up(&self) {
+        if let Some(view) = self.maps.current()
+            && !self.is_showing_a_new_map()
+            && view.can_change_tree()
+        {
+            self.state.step(|| view.instances.catch_up());
+            self.remove_old_if_idle();
+        }
     }
 
     /// Moves the painted part of the map along with the viewer.
@@ -346,6 +370,7 @@ impl RequestScheduler {
                 this.signals.announce_delta(map);
             }
             this.signals.announce_changes();
+            this.catch_up();
             if let Some(job) = job {
                 this.run(&job);
             }

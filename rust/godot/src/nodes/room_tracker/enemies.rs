@@ -1,74 +1,67 @@
-//! The enemies of each room: the spawns that wait for the viewer to enter it.
+//! The enemies of a room: the spawns that wait for a viewer to enter it.
 
-use std::collections::BTreeMap;
+use godot::prelude::*;
+use mapgen_core::Map;
+use mapgen_core::grid::Cell;
+use mapgen_core::map::{RoomId, Spawn};
 
-use mapgen_core::map::RoomId;
-
+use crate::engine::NodeRef;
 use crate::view::{Fate, MapView};
-
-#[derive(Clone, Copy)]
-struct Enemy {
-    spawn_id: i64,
-    /// Whether the fight lasts until this enemy is gone. An enemy in a corridor does not hold its
-    /// room, since it would be outside the seal.
-    holds_room: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Enemies(BTreeMap<RoomId, Vec<Enemy>>);
 
 /// How the fight in one room stands.
 #[derive(Default)]
 pub(super) struct Standing {
     /// The spawn ids of the enemies that the game has freed, and that the map still has.
     pub killed: Vec<i64>,
-    /// How many enemies still hold the room.
-    pub alive: usize,
+    /// The spawn ids and cells of the living enemies that hold the room.
+    holders: Vec<(i64, Cell)>,
+    /// Whether an enemy lives that does not hold the room.
+    pub has_others: bool,
+    /// Whether the room was generated with an enemy that holds it.
+    pub had_holders: bool,
 }
 
-impl Enemies {
-    pub(super) fn of(view: &MapView) -> Self {
-        let mut enemies = Self::default();
-        let Some(map) = view.subject.map() else {
-            return enemies;
-        };
-        let map = &map.bind().map;
-        for index in view.instances.waiting_spawns() {
+impl Standing {
+    pub(super) fn of(room: RoomId, view: &MapView, map: &Map) -> Self {
+        let mut standing = Self::default();
+        for &index in view.instances.waiting().get(&room).into_iter().flatten() {
             let spawn = &map.generated_spawns()[index];
-            let holds_room = map.rooms().id_at(spawn.cell) == Some(spawn.room);
-            enemies.0.entry(spawn.room).or_default().push(Enemy {
-                spawn_id: spawn.id,
-                holds_room,
-            });
-        }
-        enemies
-    }
-
-    /// Whether the room was generated with an enemy that holds it.
-    pub(super) fn has_fight_in(&self, room: RoomId) -> bool {
-        self.of_room(room).iter().any(|enemy| enemy.holds_room)
-    }
-
-    pub(super) fn spawn_ids_in(&self, room: RoomId) -> Vec<i64> {
-        self.of_room(room)
-            .iter()
-            .map(|enemy| enemy.spawn_id)
-            .collect()
-    }
-
-    pub(super) fn standing_in(&self, room: RoomId, view: &MapView) -> Standing {
-        let mut standing = Standing::default();
-        for enemy in self.of_room(room) {
-            match view.instances.fate_of(enemy.spawn_id) {
-                Fate::Freed => standing.killed.push(enemy.spawn_id),
-                Fate::Alive if enemy.holds_room => standing.alive += 1,
-                Fate::Alive | Fate::Gone => {}
+            let holds_room = holds_room(spawn, map);
+            standing.had_holders |= holds_room;
+            match view.instances.fate_of(spawn.id) {
+                Fate::Freed => standing.killed.push(spawn.id),
+                Fate::Alive if holds_room => standing.holders.push((spawn.id, spawn.cell)),
+                Fate::Alive => standing.has_others = true,
+                Fate::Gone => {}
             }
         }
         standing
     }
 
-    fn of_room(&self, room: RoomId) -> &[Enemy] {
-        self.0.get(&room).map_or(&[], Vec::as_slice)
+    pub(super) fn is_held(&self) -> bool {
+        !self.holders.is_empty()
     }
+
+    /// Where the enemies that hold the room are now. One that is out of the tree is nowhere.
+    pub(super) fn holder_cells(&self, view: &MapView) -> Vec<Cell> {
+        let Some(geometry) = view.surface.geometry() else {
+            return Vec::new();
+        };
+        let cell_of = |&(id, spawn_cell): &(i64, Cell)| {
+            let Some(node) = view.instances.of_spawn(id) else {
+                return Some(spawn_cell);
+            };
+            node.get_parent()?;
+            match node.try_cast::<Node2D>() {
+                Ok(node) => geometry.cell_of(NodeRef::to(&node)),
+                Err(_) => Some(spawn_cell),
+            }
+        };
+        self.holders.iter().filter_map(cell_of).collect()
+    }
+}
+
+/// Whether the fight lasts until this enemy is gone. One in a corridor would be outside the seal.
+fn holds_room(spawn: &Spawn, map: &Map) -> bool {
+    map.rooms().id_at(spawn.cell) == Some(spawn.room)
 }

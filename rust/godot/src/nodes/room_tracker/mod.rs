@@ -1,28 +1,33 @@
 //! The MapGenRoomTracker node.
 
 mod enemies;
+mod footing;
+mod seal;
+mod sealing;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use mapgen_core::Map;
-use mapgen_core::grid::{Cell, Rect};
+
 use mapgen_core::map::RoomId;
 
 use super::following::{self, Companion};
-use crate::engine::{EachFrame, FrameLoop, NodeRef, global_transform};
+use crate::engine::{EachFrame, FrameLoop, NodeRef};
 use crate::results::{EditsLevel, GeneratedMap, GeneratedRoom};
 use crate::view::MapView;
-use enemies::{Enemies, Standing};
+use enemies::Standing;
+use footing::Footing;
+use mapgen_core::Map;
+use seal::Seal;
 
 /// Tells which room [member viewer] is in, and runs the fights there.
 ///
 /// Add it as a child of a [MapGenerator]. When the viewer enters a room, the instances of the rules
-/// with [member MapGenSpawnRule.waits_for_entry] appear in it. They are its enemies. Each one that
-/// the game frees is recorded with [method GeneratedMap.remove_spawn], so a cleared room stays
+/// with [member MapGenSpawnRule.waits_for_entry] appear in it, clear of the viewer. They are its
+/// enemies. Each one that the game frees is recorded with [method GeneratedMap.remove_spawn], so a cleared room stays
 /// cleared in a save.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
@@ -33,25 +38,33 @@ pub(crate) struct MapGenRoomTracker {
     /// The node that enters rooms. It is taken to be [member MapGenerator.body_size] cells wide.
     #[export]
     viewer: NodeRef<Node2D>,
-    /// If true, a room is sealed for as long as the viewer is in it with any of its enemies.
+    /// If true, a room is sealed for as long as the viewer is in it with an enemy that it can get at.
+    /// In a multiplayer game, only the server's trackers seal.
     #[export]
     seals_rooms: bool,
 
     view: Weak<MapView>,
-    enemies: Enemies,
+
     room: Option<Gd<GeneratedRoom>>,
     /// The rooms whose enemies have appeared, and are not all gone.
-    fights: BTreeSet<RoomId>,
-    /// The rooms in `fights` that this node keeps sealed.
-    sealed: BTreeSet<RoomId>,
+    fights: BTreeMap<RoomId, Fight>,
     frame_loop: FrameLoop,
     base: Base<Node>,
+}
+
+#[derive(Default)]
+struct Fight {
+    /// Whether `room_cleared` is still to come.
+    is_on: bool,
+    /// `None` until the viewer has been in the room.
+    seal: Option<Seal>,
 }
 
 #[godot_api]
 impl INode for MapGenRoomTracker {
     fn on_notification(&mut self, what: NodeNotification) {
         self.keep_running(what.into());
+        self.join_or_leave_trackers(what);
     }
 
     #[func(gd_self)]
@@ -139,49 +152,45 @@ impl MapGenRoomTracker {
             return None;
         }
         self.view = weak;
-        self.enemies = view.as_deref().map(Enemies::of).unwrap_or_default();
-        // A map that was saved during a fight goes on with it.
-        self.fights = match view.and_then(|view| view.subject.map()) {
-            Some(map) => map.bind().map.sealed_rooms().clone(),
-            None => BTreeSet::new(),
-        };
-        self.fights.retain(|&room| self.enemies.has_fight_in(room));
-        self.sealed = if self.seals_rooms {
-            self.fights.clone()
-        } else {
-            BTreeSet::new()
-        };
+        self.fights.clear();
+        if let Some((view, map)) = self.current() {
+            self.resume_fights(&view, &map.bind().map);
+        }
         self.room.take()
     }
 
-    /// Records the enemies that were killed, and opens the rooms that are cleared or abandoned.
+    /// A map that was saved during fights goes on with them.
+    fn resume_fights(&mut self, view: &MapView, map: &Map) {
+        let sealed = map.sealed_rooms();
+        for room in map.entered_rooms().chain(sealed.iter().copied()) {
+            let standing = Standing::of(room, view, map);
+            let takes_over_seal = sealed.contains(&room) && standing.had_holders;
+            let fight = Fight {
+                is_on: standing.is_held() || takes_over_seal,
+                seal: takes_over_seal.then(|| Seal::of(map, room, self.may_seal())),
+            };
+            self.fights.insert(room, fight);
+        }
+    }
+
+    /// Records the enemies that were killed, and seals or opens their rooms.
     fn settle_fights(this: Gd<Self>) -> Option<()> {
         let node = NodeRef::to(&this);
-        let fights = this.bind().fights.clone();
-        for room in fights {
-            let (view, map) = node.get()?.bind().current()?;
-            let Standing { killed, alive } = node.get()?.bind().enemies.standing_in(room, &view);
-            for id in killed {
+        let rooms: Vec<RoomId> = this.bind().fights.keys().copied().collect();
+        for room in rooms {
+            let mut this = node.get()?;
+            let (view, map) = this.bind().current()?;
+            let standing = Standing::of(room, &view, &map.bind().map);
+            for &id in &standing.killed {
                 GeneratedMap::edit(map.clone(), |map| map.remove_spawn(id));
             }
-            // A viewer that has died or jumped out must be able to come back.
-            let place = node.get()?.bind().viewer_place(&view);
-            let is_away = place.is_none_or(|(cell, _)| {
-                let with_walls = map.bind().map.rooms()[room].rect.grown(1);
-                !with_walls.contains(cell)
-            });
-            if alive == 0 || is_away {
-                let was_sealed = node.get()?.bind_mut().sealed.remove(&room);
-                if was_sealed {
-                    GeneratedMap::edit(map.clone(), |map| {
-                        map.set_room_sealed(room.0.into(), false)
-                    });
-                }
+            Self::update_seal(&mut this, room, &standing);
+            if standing.is_held() {
+                continue;
             }
-            if alive == 0 {
-                node.get()?.bind_mut().fights.remove(&room);
-                node.get()?
-                    .signals()
+            let was_on = this.bind_mut().end_fight(room, &standing);
+            if was_on {
+                this.signals()
                     .room_cleared()
                     .emit(&GeneratedRoom::of(&map, room));
             }
@@ -189,12 +198,21 @@ impl MapGenRoomTracker {
         Some(())
     }
 
+    /// Returns whether the fight was still on. The room is watched until its other enemies are gone.
+    fn end_fight(&mut self, room: RoomId, standing: &Standing) -> bool {
+        let was_on = self.fights.remove(&room).is_some_and(|fight| fight.is_on);
+        if standing.has_others {
+            self.fights.insert(room, Fight::default());
+        }
+        was_on
+    }
+
     fn leave_room(mut this: Gd<Self>) -> Option<()> {
-        let (view, map) = this.bind().current()?;
-        let place = this.bind().viewer_place(&view);
-        let here = place.and_then(|(cell, _)| map.bind().map.rooms().id_at(cell));
+        let (_, map) = this.bind().current()?;
+        let footing = this.bind().footing();
+        let here = footing.and_then(|footing| map.bind().map.rooms().id_at(footing.cell));
         let entered = this.bind().room.as_ref()?.bind().room_id();
-        if here == Some(entered) || this.bind().sealed.contains(&entered) {
+        if here == Some(entered) || this.bind().holds_seal(entered) {
             return None;
         }
         let left = this.bind_mut().room.take()?;
@@ -207,28 +225,33 @@ impl MapGenRoomTracker {
         if this.bind().room.is_some() || !view.can_change_tree() {
             return None;
         }
-        let (cell, body) = this.bind().viewer_place(&view)?;
-        let id = room_around(&map.bind().map, cell, body)?;
+        let id = this.bind().footing()?.room(&map.bind().map)?;
         let node = NodeRef::to(&this);
         let room = GeneratedRoom::of(&map, id);
-        let spawn_ids = this.bind().enemies.spawn_ids_in(id);
-        view.instances.release(&spawn_ids);
+        if view.instances.is_waiting_in(id) {
+            let players = Self::players_near(&this, id);
+            GeneratedMap::edit(map.clone(), |map| map.enter_room(id, &players));
+            view.instances.release(id);
+        }
 
         // The enemies' scripts have run. Stop if they freed this node or replaced the map.
         let mut this = node.get()?;
         this.bind().current()?;
         // The room is set only now, since a room that was never announced must not be exited.
         this.bind_mut().room = Some(room.clone());
-        let standing = this.bind().enemies.standing_in(id, &view);
-        if standing.alive > 0 || !standing.killed.is_empty() {
-            this.bind_mut().fights.insert(id);
-            if this.bind().seals_rooms {
-                this.bind_mut().sealed.insert(id);
-                GeneratedMap::edit(map.clone(), |map| map.set_room_sealed(id.0.into(), true));
-            }
-        }
+        let standing = Standing::of(id, &view, &map.bind().map);
+        this.bind_mut().join_fight(id, &standing, &map.bind().map);
+        Self::update_seal(&mut this, id, &standing);
         node.get()?.signals().room_entered().emit(&room);
         Some(())
+    }
+
+    fn join_fight(&mut self, room: RoomId, standing: &Standing, map: &Map) {
+        let fight = self.fights.entry(room).or_default();
+        fight.is_on |= standing.is_held() || !standing.killed.is_empty();
+        if standing.is_held() && fight.seal.is_none() {
+            fight.seal = Some(Seal::of(map, room, false));
+        }
     }
 
     fn finished_view(&self) -> Option<Rc<MapView>> {
@@ -242,31 +265,8 @@ impl MapGenRoomTracker {
         Some((view.clone(), view.subject.map()?))
     }
 
-    /// The viewer's cell, and the cells that its body touches.
-    fn viewer_place(&self, view: &MapView) -> Option<(Cell, Rect)> {
-        let geometry = view.surface.geometry()?;
-        let map = view.subject.map()?;
-        let cell = geometry.cell_of(self.viewer)?;
-        let viewer = global_transform(&self.viewer.get()?.upcast()).origin;
-        let to_cells = following::plane_of(&geometry)?.affine_inverse();
-        // From the middle of the cell to the viewer, in cells.
-        let offset = to_cells.basis_xform(viewer - geometry.cell_to_global(cell));
-        let half = map.bind().map.recipe().body_size as real / 2.0 - 0.01;
-        let corner_at = |reach: real| {
-            let cells_along = |offset: real| (offset.clamp(-1.0, 1.0) + reach).round() as i32;
-            Rect::of_cell(cell + Cell::new(cells_along(offset.x), cells_along(offset.y)))
-        };
-        let body = corner_at(-half).union(corner_at(half));
-        Some((cell, body))
+    fn footing(&self) -> Option<Footing> {
+        let (view, map) = self.current()?;
+        Footing::of(self.viewer, &view, &map.bind().map)
     }
-}
-
-/// The room at `cell`, if the body touches no way out of it.
-fn room_around(map: &Map, cell: Cell, body: Rect) -> Option<RoomId> {
-    let id = map.rooms().id_at(cell)?;
-    let is_way_out = |other| map.is_walkable(other) && map.rooms().id_at(other) != Some(id);
-    if body.cells().any(is_way_out) {
-        return None;
-    }
-    Some(id)
 }

@@ -18,7 +18,7 @@ use super::stream::Stream;
 use crate::engine::{
     LastError, NodeRef, StateMachine, WarnOnce, at_end_of_frame, require_tree_access,
 };
-use crate::nodes::generator::{MapGenerator, StreamerLink};
+use crate::nodes::generator::{MapGenerator, Origin, StreamerLink};
 use crate::results::{delta_to_send, parse_save};
 use crate::view::{LoadArea, MapAssets, SharedWorld};
 
@@ -191,7 +191,13 @@ impl StreamController {
         if let Some(mut node) = self.node.get() {
             node.bind_mut().chunk_size = world.chunk_size().into();
         }
-        self.begin(&generator, Rc::new(world.into()), assets, true);
+        self.begin(
+            &generator,
+            Rc::new(world.into()),
+            assets,
+            Origin::EarlierPlay,
+            true,
+        );
         Ok(())
     }
 
@@ -213,7 +219,7 @@ impl StreamController {
         let world = MapGenStreamer::new_world(&node, generator)?;
         let assets = self.check(generator, &world)?;
         let world = Rc::new(Level::new(world).into());
-        self.begin(generator, world, assets, at_once);
+        self.begin(generator, world, assets, Origin::Settings, at_once);
         Ok(())
     }
 
@@ -221,7 +227,13 @@ impl StreamController {
     fn resume(&self, generator: &Gd<MapGenerator>, old: &Stream) -> Result<()> {
         let recipe = old.world.borrow().recipe().clone();
         let assets = MapGenerator::assets(generator, &recipe)?;
-        self.begin(generator, old.world.clone(), assets, true);
+        self.begin(
+            generator,
+            old.world.clone(),
+            assets,
+            Origin::EarlierPlay,
+            true,
+        );
         Ok(())
     }
 
@@ -245,6 +257,7 @@ impl StreamController {
         generator: &Gd<MapGenerator>,
         world: SharedWorld,
         assets: MapAssets,
+        origin: Origin,
         at_once: bool,
     ) {
         let warnings = std::mem::take(&mut world.borrow_mut().warnings);
@@ -252,7 +265,7 @@ impl StreamController {
             .warn(warnings.iter().chain(&assets.themes.warnings));
         let ignored_waits = assets.warnings_of_waiting(world.borrow().recipe());
         self.warnings.warn(ignored_waits);
-        let spawn_parent = generator.bind().parent_for_spawns();
+        let site = generator.bind().spawn_site(origin);
         let generator = NodeRef::to(generator);
         self.state.take_due();
         self.show(None);
@@ -260,7 +273,7 @@ impl StreamController {
         if let Some(generator) = generator.get() {
             let source = NodeRef::to(&generator);
             MapGenerator::remove_own_map(&generator);
-            let stream = Stream::new(self.node, source, world, assets, spawn_parent);
+            let stream = Stream::new(self.node, source, world, assets, site);
             if at_once {
                 stream.budget.lift_next_turn();
             }

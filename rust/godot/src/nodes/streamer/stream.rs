@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::level::Pieces;
+use mapgen_core::map::Change;
 use mapgen_core::world::World;
 use mapgen_core::{Level, Result};
 
@@ -22,7 +24,7 @@ use crate::engine::{NodeRef, to_vector};
 use crate::nodes::generator::MapGenerator;
 use crate::view::{
     Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, SharedWorld,
-    Subject, can_change_tree,
+    SpawnSite, Subject, can_change_tree,
 };
 
 struct Chunk {
@@ -48,7 +50,7 @@ pub(crate) struct Stream {
     node: NodeRef<MapGenStreamer>,
     assets: Rc<MapAssets>,
     templates: LayerTemplates,
-    spawn_parent: NodeRef<Node>,
+    site: SpawnSite,
     /// Every chunk in the scene, whether it is loading, loaded or leaving.
     chunks: RefCell<BTreeMap<Cell, Rc<Chunk>>>,
     worker: RefCell<Worker>,
@@ -61,7 +63,7 @@ impl Stream {
         generator: NodeRef<MapGenerator>,
         world: SharedWorld,
         assets: MapAssets,
-        spawn_parent: NodeRef<Node>,
+        site: SpawnSite,
     ) -> Self {
         Self {
             world,
@@ -71,7 +73,7 @@ impl Stream {
             node,
             templates: LayerTemplates::claim(&assets.themes.specs),
             assets: assets.into(),
-            spawn_parent,
+            site,
             chunks: RefCell::default(),
             worker: RefCell::default(),
             has_ended: StdCell::default(),
@@ -98,7 +100,7 @@ impl Stream {
 
     /// Whether the engine would let nodes be added and removed right now.
     pub(super) fn can_change_tree(&self) -> bool {
-        can_change_tree(&self.assets.themes.specs, self.spawn_parent)
+        can_change_tree(&self.assets.themes.specs, self.site.parent)
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -142,6 +144,8 @@ impl Stream {
             self.repeat_step(&mut turn, || self.unload_step(coords));
         }
         self.load_chunks(&last, &mut turn);
+        self.site
+            .free_wanderers(|node, _| !self.is_near_viewer(node));
         Ok(())
     }
 
@@ -175,6 +179,11 @@ impl Stream {
         for chunk in self.chunks.borrow().values() {
             chunk.view.apply(&changes);
         }
+        for change in changes {
+            if let Change::SpawnRemoved(removed) = change {
+                self.site.free_wanderers(|_, id| id == removed);
+            }
+        }
         result
     }
 
@@ -205,6 +214,7 @@ impl Stream {
         for chunk in chunks.values() {
             chunk.view.abandon();
         }
+        self.site.free_wanderers(|_, _| true);
     }
 
     /// Copies the game's changes to the generator's layers over to each chunk's layers.
@@ -282,7 +292,7 @@ impl Stream {
             subject,
             self.assets.clone(),
             layers.specs.clone(),
-            self.spawn_parent,
+            self.site.clone(),
             None,
         );
         let chunk = Rc::new(Chunk { view, layers });
@@ -303,6 +313,7 @@ impl Stream {
         if !chunk.view.is_leaving() {
             chunk.view.halt();
             self.announce_unloaded(coords);
+            self.leave_strays(coords, &chunk.view);
         }
         let is_gone = chunk.view.remove(Limit::OneStep);
         if is_gone {
@@ -310,6 +321,36 @@ impl Stream {
             self.world.borrow_mut().set_pinned(coords, false);
         }
         is_gone
+    }
+
+    /// An instance that has followed the viewer, or is being carried, outlasts its chunk.
+    fn leave_strays(&self, coords: Cell, view: &MapView) {
+        let ids = view
+            .instances
+            .leave_strays(|node| self.is_running() && self.is_near_viewer(node));
+        let mut world = self.world.borrow_mut();
+        let home = world.area_of(coords).min;
+        for id in ids {
+            world.remember_spawn_home(id, home);
+        }
+    }
+
+    /// Whether the node stands in a chunk that is loaded or is to be.
+    fn is_near_viewer(&self, node: &Gd<Node>) -> bool {
+        let Ok(node) = node.clone().try_cast::<Node2D>() else {
+            return false;
+        };
+        let Some(cell) = self
+            .geometry()
+            .and_then(|grid| grid.cell_of(NodeRef::to(&node)))
+        else {
+            return false;
+        };
+        let world = self.world.borrow();
+        let coords = world.chunk_of(cell);
+        let area = self.area.get();
+        area.wanted().contains(coords)
+            || (area.tolerated().contains(coords) && world.loaded.contains(&coords))
     }
 
     fn announce_unloaded(&self, coords: Cell) {

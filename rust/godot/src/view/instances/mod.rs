@@ -4,11 +4,12 @@
 mod names;
 mod room_layout;
 mod rooms;
+mod site;
 mod slot;
 mod spawner;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use godot::prelude::*;
@@ -20,18 +21,20 @@ use super::{Geometry, LayerSpec, MapAssets, ShownChunks, Subject, free_copies_un
 use crate::engine::{NodeRef, global_transform, instantiate, to_vector};
 use crate::results::GeneratedSpawn;
 use rooms::RoomInstances;
-use slot::Content;
+use slot::{Content, Slot};
 use spawner::Spawner;
 
-pub(crate) use slot::Fate;
+pub(crate) use site::{SpawnSite, Strays};
+pub(crate) use slot::{Fate, SpawnKey};
 
 /// The game's code runs whenever a node is made, added or removed, so no borrow is held across
 /// that.
 pub(crate) struct Instances {
     subject: Subject,
     assets: Rc<MapAssets>,
-    /// The parent of the spawns.
-    parent: NodeRef<Node>,
+    /// For each room, the spawns that get no instance until it is entered. They are indices into
+    /// the map's generated spawns, in the order in which instances are added.
+    waiting: BTreeMap<RoomId, Vec<usize>>,
     /// The layer that instances are lined up with.
     floor: LayerSpec,
     /// Painted rooms go on this layer instead, if only it is y-sorted.
@@ -49,21 +52,19 @@ impl Instances {
         assets: Rc<MapAssets>,
         specs: &[LayerSpec],
         rooms: Rc<PlacedRooms>,
-        parent: NodeRef<Node>,
+        site: SpawnSite,
     ) -> Self {
+        let slots = slot::slots_of(&subject, &assets, &rooms);
         let wall_spec = &specs[assets.themes.wall_layer];
         let first_on_walls_host = specs.iter().find(|spec| spec.host == wall_spec.host);
         Self {
-            spawner: Spawner::new(
-                slot::slots_of(&subject, &assets, &rooms),
-                assets.costs.clone(),
-            ),
+            waiting: waiting_by_room(&slots, &subject),
+            spawner: Spawner::new(slots, site, assets.costs.clone()),
             rooms: RoomInstances::new(rooms),
             floor: specs[0].clone(),
             walls: first_on_walls_host.unwrap_or(wall_spec).clone(),
             subject,
             assets,
-            parent,
             duplicates: RefCell::default(),
         }
     }
@@ -85,24 +86,73 @@ impl Instances {
         self.spawner.keep_first(most);
     }
 
-    /// The spawns that get no instance until they are released, as indices into the map's generated
-    /// spawns. They come in the order in which instances are added.
-    pub(crate) fn waiting_spawns(&self) -> impl Iterator<Item = usize> {
-        self.spawner
-            .slots()
-            .iter()
-            .filter(|slot| slot.waits)
-            .filter_map(|slot| match slot.content {
-                Content::Spawn { index, .. } => Some(index),
-                Content::Room(_) => None,
-            })
+    pub(crate) fn waiting(&self) -> &BTreeMap<RoomId, Vec<usize>> {
+        &self.waiting
     }
 
-    /// Adds an instance for each of these spawns that is still waiting.
-    pub(crate) fn release(&self, spawn_ids: &[i64]) {
-        for _ in 0..self.spawner.release(spawn_ids) {
+    /// Whether some of the room's spawns have yet to be released.
+    pub(crate) fn is_waiting_in(&self, room: RoomId) -> bool {
+        let Some(indices) = self.waiting.get(&room) else {
+            return false;
+        };
+        self.subject.with_map(|map| {
+            let mut ids = indices
+                .iter()
+                .map(|&index| map.generated_spawns()[index].id);
+            ids.any(|id| self.spawner.slot_of(id).is_some_and(Slot::is_waiting))
+        })
+    }
+
+    /// Adds an instance for each spawn that still waits in a room that has been entered.
+    pub(crate) fn release(&self, room: RoomId) {
+        if !self.is_waiting_in(room) {
+            return;
+        }
+        let ids: Vec<i64> = self.subject.with_map(|map| {
+            let indices = self.waiting[&room].iter();
+            let spawns: Vec<_> = indices
+                .map(|&index| &map.generated_spawns()[index])
+                .collect();
+            for (spawn, cell) in spawns.iter().zip(map.arrival_cells(room, &spawns)) {
+                if let Some(slot) = self.spawner.slot_of(spawn.id) {
+                    slot.shift.set(cell - spawn.cell);
+                }
+            }
+            spawns.iter().map(|spawn| spawn.id).collect()
+        });
+        for _ in 0..self.spawner.release(&ids) {
             self.add_next(false);
         }
+    }
+
+    /// Whether [`Instances::catch_up`] may have work, once the map is shown.
+    pub(crate) fn must_catch_up(&self) -> bool {
+        self.spawner.has_taken_over_strays()
+            || self
+                .subject
+                .with_map(|map| map.entered_rooms().next().is_some())
+    }
+
+    /// Adds the instances that are due since a save was loaded or a delta has come.
+    pub(crate) fn catch_up(&self) {
+        for _ in 0..self.spawner.replace_freed_strays() {
+            self.add_next(false);
+        }
+        let entered: Vec<RoomId> = self.subject.with_map(|map| map.entered_rooms().collect());
+        for room in entered {
+            self.release(room);
+        }
+    }
+
+    /// The spawn's instance, wherever the game has put it.
+    pub(crate) fn of_spawn(&self, spawn_id: i64) -> Option<Gd<Node>> {
+        self.spawner.slot_of(spawn_id)?.instance()?.living()
+    }
+
+    /// Lets go of the instances that the game has taken, and of those that `stays` names, so that
+    /// they outlast this view. Returns the ids of their spawns.
+    pub(crate) fn leave_strays(&self, stays: impl Fn(&Gd<Node>) -> bool) -> Vec<i64> {
+        self.spawner.leave_strays(stays)
     }
 
     pub(crate) fn fate_of(&self, spawn_id: i64) -> Fate {
@@ -122,7 +172,7 @@ impl Instances {
     }
 
     pub(super) fn parent(&self) -> NodeRef<Node> {
-        self.parent
+        self.spawner.site.parent
     }
 
     pub(super) fn has_any(&self) -> bool {
@@ -153,7 +203,7 @@ impl Instances {
         };
         let has_added = self.spawner.add_next(|slot| match slot.content {
             Content::Room(index) => self.make_room(index, floor, in_slices),
-            Content::Spawn { index, .. } => self.make_spawn(index, slot.area, &floor),
+            Content::Spawn { index, .. } => self.make_spawn(index, slot, &floor),
         });
         self.rooms.update();
         has_added
@@ -188,7 +238,7 @@ impl Instances {
         });
     }
 
-    /// Frees the spawn's instance, wherever the game has put it.
+    /// Frees the spawn's instance, unless the game has given it another parent.
     pub(super) fn remove_spawn(&self, spawn_id: i64) {
         self.spawner.remove(spawn_id);
     }
@@ -208,7 +258,7 @@ impl Instances {
     /// Finds the instances that came along when their parent was duplicated, and queues them to be
     /// freed.
     pub(super) fn free_duplicates(&self) {
-        if let Some(parent) = self.parent.get() {
+        if let Some(parent) = self.parent().get() {
             let copies = free_copies_under(&parent);
             self.duplicates
                 .replace(copies.iter().map(NodeRef::to).collect());
@@ -255,24 +305,39 @@ impl Instances {
     fn make_spawn(
         &self,
         index: usize,
-        area: Rect,
+        slot: &Slot,
         floor: &Geometry,
     ) -> Option<(Gd<Node>, NodeRef<Node>)> {
         let origin = self.subject.origin();
+        let shift = slot.shift.get();
+        let area = slot.area.moved(shift);
         let (rule, spawn) = self.subject.with_map(|map| {
             let spawn = &map.generated_spawns()[index];
-            (spawn.rule, GeneratedSpawn::of(map, spawn, origin))
+            (spawn.rule, GeneratedSpawn::of(map, spawn, origin + shift))
         });
         let scene = self.assets.scenes[rule].as_ref()?;
-        let mut node = instantiate_spawn(scene, &self.parent.get()?, floor, area, origin)?;
+        let mut node = instantiate_spawn(scene, &self.parent().get()?, floor, area, origin)?;
         spawn.store_in(&mut node);
-        Some((node, self.parent))
+        Some((node, self.parent()))
     }
 
     /// `None` if the layer was freed.
     fn grid_of(&self, spec: &LayerSpec) -> Option<Geometry> {
         Geometry::of(spec, self.assets.themes.tiler.tile_grid)
     }
+}
+
+fn waiting_by_room(slots: &[Slot], subject: &Subject) -> BTreeMap<RoomId, Vec<usize>> {
+    let mut waiting = BTreeMap::<_, Vec<_>>::new();
+    subject.with_map(|map| {
+        for slot in slots.iter().filter(|slot| slot.waits) {
+            if let Content::Spawn { index, .. } = slot.content {
+                let room = map.generated_spawns()[index].room;
+                waiting.entry(room).or_default().push(index);
+            }
+        }
+    });
+    waiting
 }
 
 /// An instance of a spawn's scene in the middle of `area`, to be added to `parent`. `origin` is the

@@ -21,6 +21,10 @@ pub(super) struct Slot {
     /// Whether it gets no instance until it is released. It also gets no second one if the game
     /// frees the first.
     pub waits: bool,
+    /// Whether its scene has a MultiplayerSynchronizer.
+    pub is_synchronized: bool,
+    /// From its spawn's cell to the one that it appears on, if a player stood in the way.
+    pub shift: StdCell<Cell>,
     pub state: StdCell<InstanceState>,
 }
 
@@ -29,7 +33,39 @@ pub(super) enum Content {
     /// An index into the placed rooms.
     Room(usize),
     /// `index` is into the map's generated spawns.
-    Spawn { index: usize, id: i64 },
+    Spawn {
+        index: usize,
+        id: i64,
+        key: SpawnKey,
+    },
+}
+
+/// Tells a spawn from those of other maps too, and is the same on every machine.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SpawnKey(pub i64);
+
+/// A node that was made for a slot, and the parent that it was given.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Instance {
+    pub node: NodeRef<Node>,
+    pub parent: NodeRef<Node>,
+}
+
+impl Instance {
+    /// The node, unless it is freed or about to be.
+    pub(super) fn living(self) -> Option<Gd<Node>> {
+        self.node
+            .get()
+            .filter(|node| !node.is_queued_for_deletion())
+    }
+
+    /// The node, for as long as it stays under its parent. Anywhere else it belongs to the game.
+    pub(super) fn if_ours(self) -> Option<Gd<Node>> {
+        let parent = self.parent.get()?;
+        self.node
+            .get()
+            .filter(|node| node.get_parent() == Some(parent))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,11 +75,7 @@ pub(super) enum InstanceState {
     /// Outside the part of the map that is shown.
     Absent,
     Queued,
-    /// It is ours for as long as it stays under the parent that we gave it.
-    Made {
-        node: NodeRef<Node>,
-        parent: NodeRef<Node>,
-    },
+    Made(Instance),
     Removed,
 }
 
@@ -66,13 +98,26 @@ impl Slot {
         }
     }
 
+    pub(super) fn is_waiting(&self) -> bool {
+        self.state.get() == InstanceState::Waiting
+    }
+
+    pub(super) fn instance(&self) -> Option<Instance> {
+        match self.state.get() {
+            InstanceState::Made(instance) => Some(instance),
+            _ => None,
+        }
+    }
+
     pub(super) fn fate(&self) -> Fate {
         let is_going =
             |node: NodeRef<Node>| node.get().is_none_or(|node| node.is_queued_for_deletion());
         match self.state.get() {
             InstanceState::Removed => Fate::Gone,
             // An instance that goes together with its parent was not freed on purpose.
-            InstanceState::Made { node, parent } if is_going(node) && !is_going(parent) => {
+            InstanceState::Made(Instance { node, parent })
+                if is_going(node) && !is_going(parent) =>
+            {
                 Fate::Freed
             }
             _ => Fate::Alive,
@@ -106,20 +151,29 @@ fn room_slots(rooms: &PlacedRooms, names: &mut Names) -> Vec<Slot> {
             area: room.area,
             size: 0,
             waits: false,
+            is_synchronized: false,
+            shift: StdCell::default(),
             state: InstanceState::Absent.into(),
         });
     }
     slots
 }
 
+/// What the slots of one scene have in common.
+struct SceneFacts {
+    name: String,
+    size: usize,
+    is_synchronized: bool,
+}
+
 fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) -> Vec<Slot> {
-    // For each rule with a scene: the name of its instances, and their size.
     let mut scenes = Vec::new();
     for (scene, rule) in assets.scenes.iter().zip(&map.recipe().spawn_rules) {
-        let name_and_size = scene
-            .as_ref()
-            .map(|scene| (base_name(scene, &rule.name), count_in(scene, "CanvasItem")));
-        scenes.push(name_and_size);
+        scenes.push(scene.as_ref().map(|scene| SceneFacts {
+            name: base_name(scene, &rule.name),
+            size: count_in(scene, "CanvasItem"),
+            is_synchronized: count_in(scene, "MultiplayerSynchronizer") > 0,
+        }));
     }
     // Removed spawns use up their names too, or a peer that has loaded a save would number the rest
     // differently.
@@ -129,7 +183,7 @@ fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) ->
 
     let mut slots = Vec::new();
     for (index, spawn) in spawns {
-        let Some((base, size)) = &scenes[spawn.rule] else {
+        let Some(scene) = &scenes[spawn.rule] else {
             continue;
         };
         let waits = may_wait && assets.waits[spawn.rule];
@@ -144,12 +198,15 @@ fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) ->
             content: Content::Spawn {
                 index,
                 id: spawn.id,
+                key: SpawnKey(map.key_of(spawn)),
             },
-            name: names.next(base),
+            name: names.next(&scene.name),
             area: spawn
                 .doorway
                 .map_or(Rect::of_cell(spawn.cell), |doorway| doorway.rect),
-            size: *size,
+            size: scene.size,
+            is_synchronized: scene.is_synchronized,
+            shift: StdCell::default(),
             waits,
             state: state.into(),
         });

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
 
-use super::slot::{Content, InstanceState, Slot};
+use super::site::SpawnSite;
+use super::slot::{Content, Instance, InstanceState, Slot};
 use crate::engine::{NodeRef, vacate_name};
 use crate::view::duplicates::mark;
 use crate::view::engine_limits::{EngineObject, EngineQuota, TileCosts};
@@ -16,6 +17,7 @@ use crate::view::{Geometry, ShownChunks};
 /// Its collections hold indices into `slots`.
 #[derive(Default)]
 pub(super) struct Spawner {
+    pub site: SpawnSite,
     slots: Vec<Slot>,
     by_spawn_id: BTreeMap<i64, usize>,
     /// For a view that follows a viewer: the slots that touch each chunk.
@@ -23,8 +25,10 @@ pub(super) struct Spawner {
     /// For a view that follows a viewer: the slots that may be queued or made.
     present: RefCell<BTreeSet<usize>>,
     queue: RefCell<VecDeque<usize>>,
-    /// The instances with their parents, oldest first.
-    made: RefCell<Vec<(NodeRef<Node>, NodeRef<Node>)>>,
+    /// The instances with their slots, oldest first.
+    made: RefCell<Vec<(Instance, usize)>>,
+    /// The slots that have just taken over a stray.
+    taken_over: RefCell<Vec<usize>>,
     was_refused: StdCell<bool>,
     is_halted: StdCell<bool>,
     quota: EngineQuota,
@@ -32,7 +36,7 @@ pub(super) struct Spawner {
 }
 
 impl Spawner {
-    pub(super) fn new(slots: Vec<Slot>, costs: Rc<TileCosts>) -> Self {
+    pub(super) fn new(slots: Vec<Slot>, site: SpawnSite, costs: Rc<TileCosts>) -> Self {
         let ids = slots
             .iter()
             .enumerate()
@@ -40,6 +44,7 @@ impl Spawner {
         Self {
             by_spawn_id: ids.collect(),
             slots,
+            site,
             costs,
             ..Self::default()
         }
@@ -102,7 +107,7 @@ impl Spawner {
         present.retain(|&index| {
             matches!(
                 state_of(index),
-                InstanceState::Queued | InstanceState::Made { .. }
+                InstanceState::Queued | InstanceState::Made(_)
             )
         });
         self.queue
@@ -110,7 +115,7 @@ impl Spawner {
             .retain(|&index| state_of(index) == InstanceState::Queued);
         self.made
             .borrow_mut()
-            .retain(|(node, _)| node.get().is_some());
+            .retain(|(instance, _)| instance.node.get().is_some());
     }
 
     /// Puts the queued rooms that touch `area` first, and returns how many there are.
@@ -138,7 +143,7 @@ impl Spawner {
             let Some(&index) = self.by_spawn_id.get(id) else {
                 continue;
             };
-            if self.slots[index].state.get() == InstanceState::Waiting {
+            if self.slots[index].is_waiting() {
                 self.slots[index].state.set(InstanceState::Queued);
                 self.present.borrow_mut().insert(index);
                 self.queue.borrow_mut().push_front(index);
@@ -170,6 +175,9 @@ impl Spawner {
             slot.state.set(InstanceState::Removed);
             return true;
         }
+        if self.take_over_stray(index) {
+            return true;
+        }
         let Some((node, parent)) = make(slot) else {
             self.give_up(slot);
             return true;
@@ -197,30 +205,94 @@ impl Spawner {
         self.queue.borrow_mut().truncate(count);
     }
 
+    /// Frees the spawn's instance, unless the game has taken it.
     pub(super) fn remove(&self, spawn_id: i64) {
         let Some(slot) = self.slot_of(spawn_id) else {
             return;
         };
         let old_state = slot.state.replace(InstanceState::Removed);
-        if let InstanceState::Made { node, .. } = old_state {
+        if let InstanceState::Made(instance) = old_state {
             self.refund(slot);
-            if let Some(mut node) = node.get() {
+            if let Some(mut node) = instance.if_ours() {
                 node.queue_free();
             }
         }
     }
 
     pub(super) fn remove_next(&self, detach: bool) -> bool {
-        let Some((node, parent)) = self.made.borrow_mut().pop() else {
+        let Some((instance, index)) = self.made.borrow_mut().pop() else {
             return false;
         };
-        if let Some(mut node) = if_still_under(parent, node) {
-            node.queue_free();
-            if detach && let Some(mut parent) = parent.get() {
-                parent.remove_child(&node);
-            }
+        let Some(mut node) = instance.if_ours() else {
+            self.leave_as_stray(instance, index);
+            return true;
+        };
+        node.queue_free();
+        if detach && let Some(mut parent) = instance.parent.get() {
+            parent.remove_child(&node);
         }
         true
+    }
+
+    /// Lets go of the instances that the game has taken, and of those that `stays` names. Returns
+    /// the ids of their spawns.
+    pub(super) fn leave_strays(&self, stays: impl Fn(&Gd<Node>) -> bool) -> Vec<i64> {
+        let mut ids = Vec::new();
+        self.made.borrow_mut().retain(|&(instance, index)| {
+            let must_go = instance.if_ours().is_some_and(|node| !stays(&node));
+            if !must_go && let Some(id) = self.leave_as_stray(instance, index) {
+                ids.push(id);
+                return false;
+            }
+            true
+        });
+        ids
+    }
+
+    pub(super) fn has_taken_over_strays(&self) -> bool {
+        !self.taken_over.borrow().is_empty()
+    }
+
+    /// Queues the slots whose stray the game has freed since they took it over, as a game does that
+    /// empties the player's hands after loading. Returns how many there are.
+    pub(super) fn replace_freed_strays(&self) -> usize {
+        let mut count = 0;
+        for index in self.taken_over.take() {
+            let slot = &self.slots[index];
+            let is_freed = slot
+                .instance()
+                .is_some_and(|stray| stray.living().is_none());
+            if is_freed && !self.is_halted.get() {
+                self.refund(slot);
+                slot.state.set(InstanceState::Queued);
+                self.queue.borrow_mut().push_front(index);
+                count += 1;
+            }
+        }
+        count
+    }
+
+    /// Returns the spawn's id, unless the instance is a room's or has been freed.
+    fn leave_as_stray(&self, instance: Instance, index: usize) -> Option<i64> {
+        let Content::Spawn { id, key, .. } = self.slots[index].content else {
+            return None;
+        };
+        instance.living()?;
+        self.site.add_stray(key, id, instance);
+        Some(id)
+    }
+
+    fn take_over_stray(&self, index: usize) -> bool {
+        let slot = &self.slots[index];
+        if let Content::Spawn { key, .. } = slot.content
+            && let Some(instance) = self.site.take_stray(key)
+        {
+            slot.state.set(InstanceState::Made(instance));
+            self.made.borrow_mut().push((instance, index));
+            self.taken_over.borrow_mut().push(index);
+            return true;
+        }
+        false
     }
 
     fn queue_absent(&self, indices: impl Iterator<Item = usize>) {
@@ -236,10 +308,10 @@ impl Spawner {
         if slot.state.get() == InstanceState::Queued && !chunks.touches(slot.area) {
             slot.state.set(InstanceState::Absent);
         }
-        let InstanceState::Made { node, parent } = slot.state.get() else {
+        let Some(instance) = slot.instance() else {
             return;
         };
-        let is_hidden = match if_still_under(parent, node) {
+        let is_hidden = match instance.if_ours() {
             Some(mut node) if !node.is_queued_for_deletion() => {
                 let is_outside = !chunks.touches(present_area(slot, &node, floor));
                 if is_outside {
@@ -249,7 +321,7 @@ impl Spawner {
             }
             // As in an endless world, what the game has freed comes back unless its spawn was
             // removed.
-            _ => node.get().is_none() && !slot.waits && !chunks.touches(slot.area),
+            _ => instance.node.get().is_none() && !slot.waits && !chunks.touches(slot.area),
         };
         if is_hidden {
             slot.state.set(InstanceState::Absent);
@@ -262,12 +334,19 @@ impl Spawner {
         node.set_name(&slot.name);
         mark(&mut node, &parent);
         vacate_name(&parent, &node);
+        if let Content::Spawn { key, .. } = slot.content
+            && slot.is_synchronized
+            && let Some(on_synchronized) = &self.site.on_synchronized
+        {
+            on_synchronized(&node, &parent, key);
+        }
         let made = NodeRef::to(&node);
-        slot.state.set(InstanceState::Made {
+        let instance = Instance {
             node: made,
             parent: NodeRef::to(&parent),
-        });
-        self.made.borrow_mut().push((made, NodeRef::to(&parent)));
+        };
+        slot.state.set(InstanceState::Made(instance));
+        self.made.borrow_mut().push((instance, index));
         parent.add_child_ex(&node).force_readable_name(true).done();
 
         // A parent that is removing a child refuses a new one. The engine has no way to ask
@@ -296,12 +375,6 @@ impl Spawner {
         self.quota
             .give_back_some(EngineObject::CanvasItems, slot.size);
     }
-}
-
-/// The node, if it lives and is still a child of `parent`.
-fn if_still_under(parent: NodeRef<Node>, node: NodeRef<Node>) -> Option<Gd<Node>> {
-    let parent = parent.get()?;
-    node.get().filter(|node| node.get_parent() == Some(parent))
 }
 
 /// Where the instance is now. A spawn may have walked away from its slot.

@@ -8,7 +8,7 @@ use super::links::Link;
 use super::route::{Route, brush};
 use super::settings::ConnectSettings;
 use crate::draft::{Draft, DraftRoom, FloorKind, middle_gate};
-use crate::foundation::{Rng, Warning};
+use crate::foundation::Rng;
 use crate::grid::{Cell, Rect};
 use crate::recipe::{Gate, MinWidths};
 use crate::stages::Observer;
@@ -120,9 +120,7 @@ impl<'a> Router<'a> {
         };
         let passage = gate.passage(room.bounds);
         let far_end = facing_gate(other, gate);
-        if !may_enter_by(other, far_end) {
-            self.draft.warn(Warning::DoorOffEntrance(gate.span.min));
-        }
+
         // The door goes in the lower end, where a tall wall has its face.
         let upper_end = std::cmp::min_by_key(gate, far_end, |end| end.span);
         if upper_end.span != passage {
@@ -137,9 +135,8 @@ impl<'a> Router<'a> {
     /// Whether a gate of `room` can open through a shared wall, straight onto the floor of `other`.
     fn leads_into(&self, room: &DraftRoom, gate: Gate, other: &DraftRoom) -> bool {
         let far_end = facing_gate(other, gate);
-        // Frozen: released maps with the thinnest walls and the smallest body have doors that break
-        // through a prefab's wall. Such a door only gets a warning.
-        let may_break_in = self.draft.min_widths() == MinWidths::ONE;
+        let may_break_in = !self.settings.revision.opens_prefabs_only_at_entrances()
+            && self.draft.min_widths() == MinWidths::ONE;
         far_end.passage(other.bounds) == gate.passage(room.bounds)
             && room.admits(gate)
             && (may_enter_by(other, far_end) || may_break_in)

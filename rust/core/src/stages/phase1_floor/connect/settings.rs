@@ -1,7 +1,7 @@
 //! The settings that shape corridors.
 
 use crate::foundation::Ratio;
-use crate::recipe::{CorridorStyle, Recipe};
+use crate::recipe::{CorridorStyle, Recipe, Revision};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ConnectSettings {
@@ -9,6 +9,7 @@ pub(crate) struct ConnectSettings {
     pub(super) width: i32,
     pub(super) straighten: bool,
     pub(super) loop_ratio: Ratio,
+    pub(super) revision: Revision,
 }
 
 impl ConnectSettings {
@@ -18,6 +19,7 @@ impl ConnectSettings {
             width: recipe.passage_width(),
             straighten: recipe.straighten_corridors,
             loop_ratio: recipe.loop_ratio,
+            revision: recipe.revision,
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod candidates;
 mod ground;
+mod keys;
 mod occupancy;
 mod rule_run;
 mod warnings;
@@ -18,8 +19,7 @@ use crate::recipe::{MAX_SPAWNS, Placement, SpawnRule};
 use candidates::CandidateFinder;
 use ground::SpawnGround;
 use occupancy::Occupancy;
-use rule_run::RuleRun;
-use warnings::{missing_keys, skipped_markers};
+use rule_run::{RuleOutcome, RuleRun};
 
 pub(crate) async fn place(map: &mut Map, rules: &[SpawnRule], context: &MapContext) {
     let rules: Vec<_> = rules
@@ -34,46 +34,55 @@ pub(crate) async fn place(map: &mut Map, rules: &[SpawnRule], context: &MapConte
     let ground = SpawnGround::new(map, start_distances.fold(0, i32::max));
     let mut finder = CandidateFinder::new(&ground);
     let mut occupancy = Occupancy::new(&ground);
-    let mut spawns = Vec::new();
-    let mut warnings = Vec::new();
+    let mut outcomes = Vec::new();
+    let mut allowance = MAX_SPAWNS;
     for (index, rule) in rules {
         if context.cancelled.is_set() {
             break;
         }
         pause().await;
-        if let Some(warning) = unmatched_filter(map.recipe(), rule) {
-            warnings.push(warning);
-            continue;
+        let mut outcome = RuleOutcome {
+            rule: index,
+            placed: Vec::new(),
+            warning: unmatched_filter(map.recipe(), rule),
+        };
+        if outcome.warning.is_none() {
+            let mut run = RuleRun::new(map, &mut finder, &mut occupancy, rule, allowance);
+            let rng = &mut context.seed.named("spawns").named(&rule.name).rng();
+            outcome.warning = run.fill(rng);
+            outcome.placed = run.placed;
+            allowance -= outcome.placed.len();
         }
-        if let Some(warning) = skipped_markers(map, rule) {
-            warnings.push(warning);
-        }
-
-        let allowance = MAX_SPAWNS - spawns.len();
-        let mut run = RuleRun::new(map, &mut finder, &mut occupancy, rule, allowance);
-        let rng = &mut context.seed.named("spawns").named(&rule.name).rng();
-        if let Some(warning) = run.fill(rng) {
-            warnings.push(warning);
-        }
-
-        let ids = context.spawn_ids.named(&rule.name);
-        spawns.reserve(run.placed.len());
-        for (ordinal, (cell, room)) in (0..).zip(run.placed) {
-            spawns.push(Spawn {
-                id: (ids.numbered(ordinal).bits() % EXACT_IN_JSON) as i64,
-                rule: index,
-                cell,
-                room,
-                lock: lock_of_spawn(map, rule.placement, cell),
-                doorway: (rule.placement == Placement::Doorway).then(|| map.doorway_at(cell)),
-            });
-        }
+        outcomes.push(outcome);
     }
-    if let Some(warning) = missing_keys(map, &spawns) {
-        warnings.push(warning);
+    if map.recipe.revision.gives_every_lock_a_key() {
+        keys::add_missing(map, &finder, &mut outcomes);
     }
-    map.warnings.extend(warnings);
-    map.spawns = spawns;
+    for outcome in outcomes {
+        record(map, outcome, context);
+    }
+}
+
+/// Gives the map a rule's spawns, and its warning.
+fn record(map: &mut Map, outcome: RuleOutcome, context: &MapContext) {
+    let rule = &map.recipe.spawn_rules[outcome.rule];
+    let placement = rule.placement;
+    let ids = context.spawn_ids.named(&rule.name);
+    map.spawns.reserve(outcome.placed.len());
+    for (ordinal, (cell, room)) in (0..).zip(outcome.placed) {
+        let spawn = Spawn {
+            id: (ids.numbered(ordinal).bits() % EXACT_IN_JSON) as i64,
+            rule: outcome.rule,
+            cell,
+            room,
+            lock: lock_of_spawn(map, placement, cell),
+            doorway: (placement == Placement::Doorway).then(|| map.doorway_at(cell)),
+        };
+        map.spawns.push(spawn);
+    }
+    if let Some(warning) = outcome.warning {
+        map.warnings.push(warning);
+    }
 }
 
 /// The lock whose key or door the spawn stands for.

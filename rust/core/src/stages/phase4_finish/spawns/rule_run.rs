@@ -19,6 +19,15 @@ const CELLS_PER_GUESS: i64 = 16;
 /// cell at all.
 const MISSES_BEFORE_A_LOOK: u32 = 4096;
 
+/// What came of one rule.
+pub(super) struct RuleOutcome {
+    /// An index into the recipe's spawn rules.
+    pub rule: usize,
+    /// Each spawn's cell and room.
+    pub placed: Vec<(Cell, RoomId)>,
+    pub warning: Option<Warning>,
+}
+
 /// One rule being applied.
 pub(super) struct RuleRun<'a, 'map> {
     map: &'map Map,
@@ -51,7 +60,7 @@ impl<'a, 'map> RuleRun<'a, 'map> {
             finder,
             occupancy,
             rule,
-            filter: rule.cell_filter(),
+            filter: rule.cell_filter(map.recipe()),
             placed: Vec::new(),
             per_room: vec![0; map.rooms().list.len()],
             too_close: BitGrid::new(map.bounds().size()),

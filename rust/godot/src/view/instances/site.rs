@@ -1,0 +1,99 @@
+//! Where a view's instances go, and what outlasts the view: the *strays*.
+//!
+//! A stray is an instance that is still there when its view goes. The game has given it another
+//! parent, or it has walked out of its chunk. A later view of the same map takes it over, and makes
+//! no second one.
+
+use std::cell::{Cell as StdCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use godot::prelude::*;
+
+use super::slot::{Instance, SpawnKey};
+use crate::engine::NodeRef;
+
+/// Hears of an instance with a MultiplayerSynchronizer, before that enters `parent`.
+pub(crate) type OnSynchronized = Rc<dyn Fn(&Gd<Node>, &Gd<Node>, SpawnKey)>;
+
+/// The chunks of a world share one site.
+#[derive(Clone, Default)]
+pub(crate) struct SpawnSite {
+    pub parent: NodeRef<Node>,
+    pub on_synchronized: Option<OnSynchronized>,
+    strays: Rc<Strays>,
+    number: u64,
+    /// Whether it also takes over the strays of earlier sites.
+    goes_on: bool,
+}
+
+/// The strays of one generator.
+#[derive(Default)]
+pub(crate) struct Strays {
+    by_key: RefCell<BTreeMap<SpawnKey, Stray>>,
+    sites_made: StdCell<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Stray {
+    instance: Instance,
+    spawn_id: i64,
+    site: u64,
+}
+
+impl Strays {
+    /// A site for a new map or world or, with `goes_on`, for one that has been played before.
+    pub(crate) fn site(self: &Rc<Self>, parent: NodeRef<Node>, goes_on: bool) -> SpawnSite {
+        self.by_key
+            .borrow_mut()
+            .retain(|_, stray| stray.instance.living().is_some());
+        self.sites_made.update(|count| count + 1);
+        SpawnSite {
+            parent,
+            on_synchronized: None,
+            strays: self.clone(),
+            number: self.sites_made.get(),
+            goes_on,
+        }
+    }
+}
+
+impl SpawnSite {
+    /// For a map that is not played.
+    pub(crate) fn under(parent: NodeRef<Node>) -> Self {
+        Self {
+            parent,
+            ..Self::default()
+        }
+    }
+
+    /// Frees the strays that have only walked out of their chunk, if `must_go` says so of the node
+    /// and its spawn's id.
+    pub(crate) fn free_wanderers(&self, must_go: impl Fn(&Gd<Node>, i64) -> bool) {
+        self.strays.by_key.borrow_mut().retain(|_, stray| {
+            if let Some(mut node) = stray.instance.if_ours()
+                && stray.site == self.number
+                && must_go(&node, stray.spawn_id)
+            {
+                node.queue_free();
+            }
+            stray.instance.living().is_some()
+        });
+    }
+
+    pub(super) fn add_stray(&self, key: SpawnKey, spawn_id: i64, instance: Instance) {
+        let stray = Stray {
+            instance,
+            spawn_id,
+            site: self.number,
+        };
+        self.strays.by_key.borrow_mut().insert(key, stray);
+    }
+
+    /// A stray with no parent at all is left alone, as it may be a dead enemy in a pool.
+    pub(super) fn take_stray(&self, key: SpawnKey) -> Option<Instance> {
+        let stray = self.strays.by_key.borrow_mut().remove(&key)?;
+        stray.instance.living()?.get_parent()?;
+        (self.goes_on || stray.site == self.number).then_some(stray.instance)
+    }
+}
