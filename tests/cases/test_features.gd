@@ -86,7 +86,7 @@ func test_paths_take_typed_and_untyped_cells_to_avoid():
 	for avoid in [typed, [path[1]]]:
 		var other := map.find_path(path[0], path[-1], false, avoid)
 		check(other and path[1] not in other)
-		check_equal(map.get_distance_map([path[0]], avoid)[path[1].y * 79 + path[1].x], -1)
+		check_equal(map.get_distance_map([path[0]], avoid)[path[1].y * 79 + path[1].x], 1)
 
 
 func test_navigation_and_fog_know_features():

@@ -52,14 +52,6 @@ func test_fog_warns_of_what_it_lacks():
 	await until_warned(fog, "nothing to follow")
 
 
-func test_fog_warns_of_hexagons():
-	var fog = await open_with(MapGenFog.new())
-	generator.get_node("Layer").tile_set = Fixtures.tile_set(
-		{tile_shape = TileSet.TILE_SHAPE_HEXAGON}
-	)
-	await until_warned(fog, "On hexagons")
-
-
 func test_the_minimap_shows_the_preview():
 	var minimap = await open_with(Fixtures.with(MapGenMinimap.new(), {size = Vector2(80, 80)}))
 	for map_seed in [1, 2]:

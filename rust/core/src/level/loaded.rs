@@ -15,6 +15,7 @@ pub(super) struct LoadedPieces<'a> {
     /// One entry for each piece of the bounds.
     pieces: Grid<Option<&'a Map>>,
     highest_cost: u32,
+    may_have_solids: bool,
 }
 
 impl<'a> LoadedPieces<'a> {
@@ -37,6 +38,7 @@ impl<'a> LoadedPieces<'a> {
             .copied()
             .reduce(Rect::union)
             .unwrap_or_default();
+        let may_have_solids = found.values().any(|piece| piece.may_have_solids());
         let piece_size = level.recipe().size();
         let mut pieces = Grid::new(bounds.size().divided(piece_size), None);
         for (area, piece) in found {
@@ -47,6 +49,7 @@ impl<'a> LoadedPieces<'a> {
             piece_size,
             pieces,
             highest_cost: level.recipe().highest_move_cost(),
+            may_have_solids,
         }
     }
 
@@ -70,6 +73,13 @@ impl Ground for LoadedPieces<'_> {
     fn cost(&self, cell: Cell) -> u32 {
         self.locate(cell)
             .map_or(0, |(piece, local)| piece.cost(local))
+    }
+
+    fn has_solid(&self, cell: Cell) -> bool {
+        self.may_have_solids
+            && self
+                .locate(cell)
+                .is_some_and(|(piece, local)| piece.has_solid_at(local))
     }
 
     fn highest_cost(&self) -> u32 {

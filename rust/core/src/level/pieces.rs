@@ -1,12 +1,17 @@
 //! All that differs between a finite map and an endless world: where the pieces come from.
 
+use std::sync::Arc;
+
 use crate::grid::{Cell, Rect};
-use crate::map::Map;
+use crate::map::{Map, Scenery};
 use crate::recipe::Recipe;
 
 /// The maps that a level is made of. They have one size, and lie side by side.
 pub trait Pieces {
     fn recipe(&self) -> &Recipe;
+
+    /// What the tiles that show the level mean for its searches.
+    fn scenery(&self) -> &Arc<Scenery>;
 
     /// The same on every machine that has generated the level.
     fn fingerprint(&self) -> String;
@@ -39,6 +44,10 @@ pub trait Pieces {
 impl Pieces for Map {
     fn recipe(&self) -> &Recipe {
         Map::recipe(self)
+    }
+
+    fn scenery(&self) -> &Arc<Scenery> {
+        Map::scenery(self)
     }
 
     fn fingerprint(&self) -> String {

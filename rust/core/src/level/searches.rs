@@ -3,18 +3,22 @@
 use super::loaded::LoadedPieces;
 use super::{Level, Pieces};
 use crate::grid::{Cell, Grid, Rect};
-use crate::map::Map;
-use crate::search::{self, DiagonalSteps, Ground, SideSteps};
+use crate::map::{Map, WithSolids};
+use crate::search::{self, DiagonalSteps, Ground, HexagonSteps, See, SideSteps};
 
 impl<P: Pieces + ?Sized> Level<P> {
-    /// A cheapest path with both ends, or nothing. It enters no cell of `avoid`.
+    /// A cheapest path with both ends, or nothing. Only its ends may hold something solid, or be
+    /// cells of `avoid`.
     pub fn find_path(&self, from: Cell, to: Cell, diagonal: bool, avoid: &[Cell]) -> Vec<Cell> {
         match self.pieces.only_piece() {
-            Some(map) if map.has_features() => path_over(map, from, to, diagonal, avoid),
-            Some(map) => path_over(map.cells(), from, to, diagonal, avoid),
+            Some(map) if map.may_have_solids() => {
+                self.path_over(&WithSolids(map), from, to, diagonal, avoid)
+            }
+            Some(map) if map.has_features() => self.path_over(map, from, to, diagonal, avoid),
+            Some(map) => self.path_over(map.cells(), from, to, diagonal, avoid),
             None => {
                 let loaded = LoadedPieces::around(from, &self.pieces);
-                path_over(&loaded, from, to, diagonal, avoid)
+                self.path_over(&loaded, from, to, diagonal, avoid)
             }
         }
     }
@@ -22,18 +26,23 @@ impl<P: Pieces + ?Sized> Level<P> {
     /// The cells seen from `origin` within `radius`, in reading order.
     pub fn field_of_view(&self, origin: Cell, radius: i32) -> Vec<Cell> {
         match self.pieces.only_piece() {
-            Some(map) => search::field_of_view(map, origin, radius),
-            None => {
-                search::field_of_view(&LoadedPieces::around(origin, &self.pieces), origin, radius)
-            }
+            Some(map) => self.view_over(map, origin, radius),
+            None => self.view_over(&LoadedPieces::around(origin, &self.pieces), origin, radius),
         }
     }
 
     pub fn has_line_of_sight(&self, from: Cell, to: Cell) -> bool {
         match self.pieces.only_piece() {
-            Some(map) => search::has_line_of_sight(map, from, to),
-            None => search::has_line_of_sight(&LoadedPieces::around(from, &self.pieces), from, to),
+            Some(map) => self.line_over(map, from, to),
+            None => self.line_over(&LoadedPieces::around(from, &self.pieces), from, to),
         }
+    }
+
+    /// The cell of a spawn with `blocks_movement`, removed since or not, if its piece is loaded.
+    pub fn solid_spawn_cell(&self, id: i64) -> Option<Cell> {
+        let home = self.pieces.spawn_home(id)?;
+        let local = self.pieces.loaded_piece_at(home)?.solid_spawn_cell(id)?;
+        Some(self.pieces.area_at(home)?.min + local)
     }
 
     /// Writes what `read` says of each loaded cell of `area` into `values`, whose cell (0, 0) is
@@ -62,18 +71,49 @@ impl<P: Pieces + ?Sized> Level<P> {
             }
         }
     }
+
+    fn path_over(
+        &self,
+        ground: &impl Ground,
+        from: Cell,
+        to: Cell,
+        diagonal: bool,
+        avoid: &[Cell],
+    ) -> Vec<Cell> {
+        match self.pieces.scenery().hexagons {
+            Some(hexagons) => search::find_path(&HexagonSteps(ground, hexagons), from, to, avoid),
+            None if diagonal => search::find_path(&DiagonalSteps(ground), from, to, avoid),
+            None => search::find_path(&SideSteps(ground), from, to, avoid),
+        }
+    }
+
+    fn view_over(&self, cells: &impl See, origin: Cell, radius: i32) -> Vec<Cell> {
+        match self.pieces.scenery().hexagons {
+            Some(hexagons) => hexagons.field_of_view(cells, origin, radius),
+            None => search::field_of_view(cells, origin, radius),
+        }
+    }
+
+    fn line_over(&self, cells: &impl See, from: Cell, to: Cell) -> bool {
+        match self.pieces.scenery().hexagons {
+            Some(hexagons) => hexagons.has_line_of_sight(cells, from, to),
+            None => search::has_line_of_sight(cells, from, to),
+        }
+    }
 }
 
-fn path_over(
-    ground: &impl Ground,
-    from: Cell,
-    to: Cell,
-    diagonal: bool,
-    avoid: &[Cell],
-) -> Vec<Cell> {
-    if diagonal {
-        search::find_path(&DiagonalSteps(ground), from, to, avoid)
-    } else {
-        search::find_path(&SideSteps(ground), from, to, avoid)
+impl Level<Map> {
+    /// The cost of the cheapest way from any source to each cell, or -1. A way may end at something
+    /// solid or in a cell of `avoid`, but leads through neither.
+    pub fn distance_map(&self, sources: &[Cell], avoid: &[Cell]) -> Grid<i32> {
+        let map = &self.pieces;
+        let ground = &WithSolids(map);
+        match map.scenery().hexagons {
+            Some(hexagons) => search::distance_map(&HexagonSteps(ground, hexagons), sources, avoid),
+            None if map.may_have_solids() => {
+                search::distance_map(&SideSteps(ground), sources, avoid)
+            }
+            None => search::distance_map(&SideSteps(map), sources, avoid),
+        }
     }
 }

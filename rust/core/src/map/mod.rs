@@ -13,6 +13,7 @@ mod obstacles;
 mod rooms;
 mod seals;
 mod searching;
+mod solids;
 
 use std::sync::{Arc, OnceLock};
 
@@ -26,6 +27,8 @@ pub use entered_rooms::MAX_ENTRANTS;
 pub use features::SecretDoor;
 pub use metrics::Metrics;
 pub use rooms::{PlacedPrefab, Room, RoomId, RoomLabel, Rooms};
+pub use solids::{Scenery, SolidDecor, SolidTile};
+pub(crate) use solids::{Solids, WithSolids};
 
 use crate::foundation::{Warning, hash_bytes};
 use crate::grid::{BitGrid, Cell, Grid, Rect};
@@ -80,6 +83,7 @@ pub struct Map {
     pub(crate) spawns: Vec<Spawn>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) changes: Changes,
+    pub(crate) solids: Solids,
     pub(crate) fingerprint: OnceLock<u64>,
 }
 

@@ -13,7 +13,7 @@ pub(super) const BLOCK: i32 = 64;
 
 /// How far the mesh keeps from walls along one axis, in cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Inset(f64);
+pub struct Inset(pub(super) f64);
 
 impl Inset {
     pub const MAX_CELLS: f64 = 16.0;

@@ -12,6 +12,8 @@ pub struct Patch {
     /// Indices of vertices, clockwise on screen. The first three are never in line, as Godot takes
     /// the polygon's facing from them.
     pub polygons: Vec<Vec<i32>>,
+    /// The move cost of each polygon.
+    pub costs: Vec<u32>,
 }
 
 /// The polygons of one block. `rects` gives the rectangles of the block at an offset from it, and

@@ -7,8 +7,9 @@ const UNREACHED: i32 = -1;
 /// Lower than any distance, so no way improves on it.
 const AVOIDED: i32 = -2;
 
-/// The cost of the cheapest way from any source to each cell, or -1. No way enters a cell of
-/// `avoid`. The corner of the exits' bounds is cell (0, 0) of the grid.
+/// The cost of the cheapest way from any source to each cell, or -1. A way may end in a dead
+/// end or a cell of `avoid`, but leads through neither. The corner of the exits' bounds is cell
+/// (0, 0) of the grid.
 pub fn distance_map(exits: &impl Exits, sources: &[Cell], avoid: &[Cell]) -> Grid<i32> {
     let bounds = exits.bounds();
     let avoided = || avoid.iter().filter(|&&cell| bounds.contains(cell));
@@ -28,13 +29,15 @@ pub fn distance_map(exits: &impl Exits, sources: &[Cell], avoid: &[Cell]) -> Gri
 
     let mut waiting = buckets[0].len();
     let mut distance = 0;
+    let mut ways_to_avoided = Vec::new();
     while waiting > 0 {
         let Some(cell) = buckets[bucket_of(distance)].pop() else {
             distance += 1;
             continue;
         };
         waiting -= 1;
-        if distances[cell - bounds.min] < distance {
+        let is_outdated = distances[cell - bounds.min] < distance;
+        if is_outdated || (exits.is_dead_end(cell) && distance > 0) {
             continue;
         }
         exits.for_each_exit(cell, |next, cost| {
@@ -44,10 +47,18 @@ pub fn distance_map(exits: &impl Exits, sources: &[Cell], avoid: &[Cell]) -> Gri
                 *known = total;
                 buckets[bucket_of(total)].push(next);
                 waiting += 1;
+            } else if *known == AVOIDED {
+                ways_to_avoided.push((next, total));
             }
         });
     }
 
+    for (cell, total) in ways_to_avoided {
+        let known = &mut distances[cell - bounds.min];
+        if *known == AVOIDED || total < *known {
+            *known = total;
+        }
+    }
     for &cell in avoided() {
         if distances[cell - bounds.min] == AVOIDED {
             distances[cell - bounds.min] = UNREACHED;

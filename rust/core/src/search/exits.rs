@@ -16,6 +16,11 @@ pub trait Exits {
     /// Whether a body can be in the cell.
     fn is_open(&self, cell: Cell) -> bool;
 
+    /// Whether a path or a distance may begin or end in this open cell, but not lead through it.
+    fn is_dead_end(&self, _cell: Cell) -> bool {
+        false
+    }
+
     /// Calls `visit` with each open cell that one move leads to, and the move's cost, from 1 up.
     fn for_each_exit(&self, cell: Cell, visit: impl FnMut(Cell, u32));
 
@@ -46,6 +51,11 @@ pub trait Ground {
 
     /// 0 if the cell cannot be entered, as outside the bounds.
     fn cost(&self, cell: Cell) -> u32;
+
+    /// Whether something solid stands on the cell, whatever its ground costs.
+    fn has_solid(&self, _cell: Cell) -> bool {
+        false
+    }
 
     fn highest_cost(&self) -> u32 {
         1
@@ -84,6 +94,10 @@ impl<G: Ground> Exits for SideSteps<'_, G> {
         self.0.cost(cell) > 0
     }
 
+    fn is_dead_end(&self, cell: Cell) -> bool {
+        self.0.has_solid(cell)
+    }
+
     #[inline]
     fn for_each_exit(&self, cell: Cell, mut visit: impl FnMut(Cell, u32)) {
         for next in cell.neighbors() {
@@ -111,7 +125,7 @@ impl<G: Ground> Exits for SideSteps<'_, G> {
     }
 }
 
-/// Steps through the sides, and across each corner that has open cells on both sides of it.
+/// Steps through the sides, and across each corner that has free cells on both sides of it.
 pub struct DiagonalSteps<'a, G>(pub &'a G);
 
 impl<G: Ground> Exits for DiagonalSteps<'_, G> {
@@ -123,16 +137,22 @@ impl<G: Ground> Exits for DiagonalSteps<'_, G> {
         self.0.cost(cell) > 0
     }
 
+    fn is_dead_end(&self, cell: Cell) -> bool {
+        self.0.has_solid(cell)
+    }
+
     #[inline]
     fn for_each_exit(&self, cell: Cell, mut visit: impl FnMut(Cell, u32)) {
         let ring = cell.ring();
         let side_costs = [0, 2, 4, 6].map(|side| self.0.cost(ring[side]));
+        let is_free =
+            [0, 1, 2, 3].map(|side| side_costs[side] > 0 && !self.0.has_solid(ring[2 * side]));
         for side in 0..4 {
             if side_costs[side] == 0 {
                 continue;
             }
             visit(ring[2 * side], STRAIGHT * side_costs[side]);
-            if side_costs[(side + 1) % 4] > 0 {
+            if is_free[side] && is_free[(side + 1) % 4] {
                 let corner = ring[2 * side + 1];
                 let corner_cost = self.0.cost(corner);
                 if corner_cost > 0 {

@@ -6,6 +6,8 @@
 mod connection;
 mod distances;
 mod exits;
+mod hexagon_sight;
+mod hexagons;
 mod path;
 mod sight;
 
@@ -13,5 +15,6 @@ pub(crate) use connection::{connected_parts, is_sole_passage, joins_within};
 pub use distances::distance_map;
 pub use exits::{DiagonalSteps, Exits, Ground, SideSteps};
 pub(crate) use exits::{OpenWhere, walking};
+pub use hexagons::{HexagonSteps, Hexagons};
 pub use path::find_path;
 pub use sight::{See, field_of_view, has_line_of_sight};

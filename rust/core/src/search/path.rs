@@ -16,16 +16,16 @@ thread_local! {
     static SEARCH: RefCell<PathSearch> = RefCell::default();
 }
 
-/// A cheapest way, with both ends, or nothing if there is none. It enters no cell of `avoid`.
+/// A cheapest way, with both ends, or nothing if there is none. Only its ends may be dead ends or
+/// cells of `avoid`.
 pub fn find_path(exits: &impl Exits, from: Cell, to: Cell, avoid: &[Cell]) -> Vec<Cell> {
-    let is_goal_avoided = from != to && avoid.contains(&to);
-    if !exits.is_open(from) || !exits.is_open(to) || is_goal_avoided {
+    if !exits.is_open(from) || !exits.is_open(to) {
         return Vec::new();
     }
     SEARCH.with_borrow_mut(|search| {
         search.reset(exits);
         for &cell in avoid {
-            if cell != from && exits.bounds().contains(cell) {
+            if cell != from && cell != to && exits.bounds().contains(cell) {
                 // No way is cheaper than this, so none enters the cell.
                 search.visit(cell, FIRST_COST, NO_VISIT);
             }
@@ -97,7 +97,8 @@ impl PathSearch {
             if cell == goal {
                 return Some(current);
             }
-            if self.costs[index_of(cell, bounds)] < cost {
+            let is_outdated = self.costs[index_of(cell, bounds)] < cost;
+            if is_outdated || (exits.is_dead_end(cell) && cell != start) {
                 continue;
             }
             exits.for_each_exit(cell, |next, step| {

@@ -23,11 +23,7 @@ pub fn field_of_view(cells: &impl See, origin: Cell, radius: i32) -> Vec<Cell> {
     let reach = i64::from(radius) * (i64::from(radius) + 1);
     let mut seen = vec![origin];
     for side in Side::ALL {
-        let quarter = ViewQuarter {
-            cells,
-            origin,
-            side,
-        };
+        let quarter = Wedge::quarter(cells, origin, side);
         quarter.cast(Beam::WHOLE, radius, |cell| {
             if cell.distance_squared(origin) <= reach && cells.has_cell(cell) {
                 seen.push(cell);
@@ -52,29 +48,33 @@ pub fn has_line_of_sight(cells: &impl See, from: Cell, to: Cell) -> bool {
         let column = (to - from).dot(side.clockwise().step()) as i32;
         if depth > 0 && column.abs() <= depth {
             let beam = Beam::WHOLE.within(column, column, depth);
-            let quarter = ViewQuarter {
-                cells,
-                origin: from,
-                side,
-            };
+            let quarter = Wedge::quarter(cells, from, side);
             quarter.cast(beam, depth, |cell| seen |= cell == to);
         }
     }
     seen
 }
 
-/// A quarter of the view. Its rows lie across `side`, at growing depth.
-struct ViewQuarter<'a, T> {
-    cells: &'a T,
-    origin: Cell,
-    side: Side,
+/// A part of the view. Its rows run `across`, and lie ever further `ahead`.
+pub(super) struct Wedge<'a, T> {
+    pub cells: &'a T,
+    pub origin: Cell,
+    pub ahead: Cell,
+    pub across: Cell,
 }
 
-impl<T: See> ViewQuarter<'_, T> {
+impl<'a, T: See> Wedge<'a, T> {
+    fn quarter(cells: &'a T, origin: Cell, side: Side) -> Self {
+        Self {
+            cells,
+            origin,
+            ahead: side.step(),
+            across: side.clockwise().step(),
+        }
+    }
+
     /// Calls `see` with each cell that the beam lights, up to the row at `max_depth`.
-    fn cast(&self, beam: Beam, max_depth: i32, mut see: impl FnMut(Cell)) {
-        let ahead = self.side.step();
-        let across = self.side.clockwise().step();
+    pub(super) fn cast(&self, beam: Beam, max_depth: i32, mut see: impl FnMut(Cell)) {
         let mut beams = vec![(beam, 1)];
         while let Some((beam, depth)) = beams.pop() {
             if depth > max_depth {
@@ -83,7 +83,7 @@ impl<T: See> ViewQuarter<'_, T> {
             let (first, last) = beam.columns(depth);
             let mut gap_start = first;
             for column in first..=last {
-                let cell = self.origin + ahead * depth + across * column;
+                let cell = self.origin + self.ahead * depth + self.across * column;
                 let is_clear = self.cells.is_clear(cell);
                 if !is_clear || beam.holds(Slope::new(column, depth)) {
                     see(cell);
@@ -104,7 +104,7 @@ impl<T: See> ViewQuarter<'_, T> {
 
 /// The light between two slopes, both included.
 #[derive(Clone, Copy)]
-struct Beam {
+pub(super) struct Beam {
     low: Slope,
     high: Slope,
 }
@@ -112,6 +112,12 @@ struct Beam {
 impl Beam {
     const WHOLE: Self = Self {
         low: Slope::new(-1, 1),
+        high: Slope::new(1, 1),
+    };
+
+    /// All of one wedge of hexagons.
+    pub(super) const SIXTH: Self = Self {
+        low: Slope::new(0, 1),
         high: Slope::new(1, 1),
     };
 
@@ -130,7 +136,7 @@ impl Beam {
     }
 
     /// The part of the beam that passes through these columns of one row.
-    fn within(self, first: i32, last: i32, depth: i32) -> Self {
+    pub(super) fn within(self, first: i32, last: i32, depth: i32) -> Self {
         let low = Slope::new(2 * first - 1, 2 * depth);
         let high = Slope::new(2 * last + 1, 2 * depth);
         Self {

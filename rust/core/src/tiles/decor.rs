@@ -4,7 +4,7 @@
 //! and so is the weaker of two that are too close. All of it is judged on the map as generated, so
 //! that digging never makes something solid appear.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Brush, MapCells, Tile, TileGrid};
 use crate::foundation::Ratio;
@@ -134,6 +134,12 @@ impl Decor {
         }
     }
 
+    /// Every tile that it may paint, without its flips.
+    pub fn tiles(&self) -> BTreeSet<Tile> {
+        let tiles = self.footprints.keys();
+        tiles.map(|tile| tile.untransformed()).collect()
+    }
+
     /// How far an edit can be from a tile that it removes.
     pub(super) fn reach(&self) -> i32 {
         self.largest.area.width().max(self.largest.area.height()) - 1
@@ -145,6 +151,18 @@ impl Decor {
         tile_grid: TileGrid,
         cell: Cell,
     ) -> Option<Tile> {
+        let (tile, footprint) = self.generated_at(cells, tile_grid, cell)?;
+        let is_edited = footprint.cells().any(|cell| cells.map.is_edited(cell));
+        (!is_edited).then_some(tile)
+    }
+
+    /// The cell's tile before any edit, and the cells that its whole prop covers.
+    pub(super) fn generated_at(
+        &self,
+        cells: &MapCells,
+        tile_grid: TileGrid,
+        cell: Cell,
+    ) -> Option<(Tile, Rect)> {
         // The cell may be any part of a pattern, so each possible anchor is tried.
         let offsets = match self.props {
             Props::Tiles(_) => Footprint::FLAT.area,
@@ -153,11 +171,9 @@ impl Decor {
         offsets.cells().find_map(|offset| {
             let proposal = self.propose(cells, tile_grid, cell - offset)?;
             let tile = self.part_at(&proposal.choice, offset)?;
-            let mut covered = proposal.footprint.area.cells();
-            let is_placed = covered.all(|cell| !cells.map.is_edited(cell))
-                && fits(cells, proposal.footprint)
+            let is_placed = fits(cells, proposal.footprint)
                 && !self.is_crowded_out(cells, tile_grid, &proposal);
-            is_placed.then_some(tile)
+            is_placed.then_some((tile, proposal.footprint.area))
         })
     }
 

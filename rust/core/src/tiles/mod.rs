@@ -6,6 +6,7 @@
 
 mod brush;
 mod cell_shape;
+mod colliding_decor;
 mod decor;
 mod doors;
 mod example;
@@ -25,6 +26,7 @@ use std::rc::Rc;
 
 pub use brush::{Brush, DoorBrush, UprightDoor};
 pub use cell_shape::{CellShape, Collision, UNITS_PER_PIXEL};
+pub use colliding_decor::{CollidingDecor, ZoneDecor};
 pub use decor::{Decor, Footprint, Props};
 pub use doors::{Blocker, DoorPart, DoorTiles, Doors, WIDEST_DOORWAY, WallDirection};
 pub use example::{

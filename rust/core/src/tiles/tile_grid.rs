@@ -5,6 +5,7 @@ use std::fmt;
 use super::Tile;
 use crate::grid::{Cell, Rect};
 use crate::recipe::Orientation;
+use crate::search::Hexagons;
 
 /// A TileSet's `tile_layout`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,14 @@ pub enum TileGrid {
 }
 
 impl TileGrid {
+    /// `None` if cells touch as squares do.
+    pub fn hexagons(self) -> Option<Hexagons> {
+        match self {
+            Self::Hexagon { upright } => Some(Hexagons { upright }),
+            _ => None,
+        }
+    }
+
     pub fn to_layer(self, cell: Cell) -> Cell {
         let Self::Isometric { layout, upright } = self else {
             return cell;

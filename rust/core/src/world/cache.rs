@@ -68,6 +68,12 @@ impl Cache {
             .map(|(&coords, entry)| (coords, &entry.map))
     }
 
+    pub(super) fn all_mut(&mut self) -> impl Iterator<Item = (Cell, &mut Map)> {
+        self.entries
+            .iter_mut()
+            .map(|(&coords, entry)| (coords, &mut entry.map))
+    }
+
     /// Raises the walls that the neighbours' floor needs. The chunk and its eight neighbours must
     /// be in the cache.
     pub(super) fn finish(&mut self, coords: Cell) {

@@ -16,7 +16,7 @@ pub use chunk_builder::{ChunkBuilder, RawChunk};
 use crate::foundation::{Result, Warning};
 use crate::grid::{Cell, Grid, Rect};
 use crate::level::SavedChanges;
-use crate::map::Map;
+use crate::map::{Map, Scenery};
 use crate::recipe::Recipe;
 use cache::Cache;
 
@@ -28,6 +28,7 @@ pub const REACH: i32 = 1_000_000_000;
 pub struct World {
     builder: ChunkBuilder,
     cache: Cache,
+    scenery: Arc<Scenery>,
     /// The changes of the chunks that are not finished in the cache.
     stored_changes: BTreeMap<Cell, SavedChanges>,
     /// The chunk of each spawn that was changed, which an id alone does not tell.
@@ -56,6 +57,7 @@ impl World {
         Self {
             builder,
             cache: Cache::default(),
+            scenery: Arc::default(),
             stored_changes: BTreeMap::new(),
             spawn_homes: BTreeMap::new(),
             fingerprint: OnceLock::new(),
@@ -67,6 +69,15 @@ impl World {
     /// The recipe, without what a chunk cannot honour.
     pub fn recipe(&self) -> &Recipe {
         &self.builder.recipe
+    }
+
+    /// Tells the world how it is shown.
+    pub fn set_scenery(&mut self, scenery: Arc<Scenery>) {
+        let size = self.chunk_size();
+        for (coords, map) in self.cache.all_mut() {
+            map.set_scenery(scenery.clone(), coords * size);
+        }
+        self.scenery = scenery;
     }
 
     pub fn chunk_size(&self) -> i32 {
@@ -115,8 +126,10 @@ impl World {
 
     /// Takes in the work of this world's [`ChunkBuilder`], unless the chunk has come into memory
     /// meanwhile.
-    pub fn insert_chunk(&mut self, chunk: RawChunk) {
+    pub fn insert_chunk(&mut self, mut chunk: RawChunk) {
         if !self.cache.touch(chunk.coords) {
+            let origin = chunk.coords * self.chunk_size();
+            chunk.map.set_scenery(self.scenery.clone(), origin);
             self.cache.insert(chunk);
         }
         while let Some((coords, map)) = self.cache.evict() {

@@ -1,14 +1,20 @@
 //! How a level finds the chunks of a world.
 
+use std::sync::Arc;
+
 use super::World;
 use crate::grid::{Cell, Rect};
 use crate::level::Pieces;
-use crate::map::Map;
+use crate::map::{Map, Scenery};
 use crate::recipe::Recipe;
 
 impl Pieces for World {
     fn recipe(&self) -> &Recipe {
         World::recipe(self)
+    }
+
+    fn scenery(&self) -> &Arc<Scenery> {
+        &self.scenery
     }
 
     /// The fingerprint of chunk (0, 0). If that is not in memory, a temporary world generates it.

@@ -192,10 +192,13 @@ fn paths_and_distances_go_by_cost_and_keep_off_what_is_avoided() {
         let mut naive = BTreeMap::from([(start, 0)]);
         let mut stale = vec![start];
         while let Some(from) = stale.pop() {
+            if from != start && avoid.contains(&from) {
+                continue;
+            }
             for to in from
                 .neighbors()
                 .into_iter()
-                .filter(|&to| map.is_walkable(to) && !avoid.contains(&to))
+                .filter(|&to| map.is_walkable(to))
             {
                 if naive
                     .get(&to)

@@ -95,7 +95,7 @@ impl Companion for MapGenFog {
 
 impl EachFrame for MapGenFog {
     fn current_warnings(this: &Gd<Self>) -> PackedStringArray {
-        let mut warnings = following::warnings_on_tiles(this, this.bind().generator);
+        let mut warnings = following::warnings(this, this.bind().generator);
         if this.bind().viewer.get().is_none() {
             warnings.push("Nothing is visible without a viewer. Set viewer to the player.");
         }
@@ -174,6 +174,9 @@ impl MapGenFog {
         texture.set_uniform("unseen_color", self.unseen_color);
         texture.set_uniform("explored_color", self.explored_color);
         texture.set_uniform("tint", tint);
+        let hexagons = source.geometry.tile_grid.hexagons();
+        texture.set_uniform("on_hexagons", hexagons.is_some());
+        texture.set_uniform("upright", hexagons.is_some_and(|hexagons| hexagons.upright));
         texture.draw(screen.grown(OVERHANG), to_own * source.plane);
     }
 

@@ -11,3 +11,4 @@ mod minimap;
 mod navigation;
 mod overlay;
 mod room_tracker;
+mod scenery;

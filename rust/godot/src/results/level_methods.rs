@@ -50,7 +50,6 @@ macro_rules! level_methods {
             use mapgen_core::Map;
             use mapgen_core::level::Pieces;
             use mapgen_core::map::{CellKind, CellState};
-            use mapgen_core::search::Ground;
 
             use super::$class;
             use crate::engine::{OptionalArray, to_cell, to_cells, to_kind, to_text, to_vectors};
@@ -74,7 +73,7 @@ macro_rules! level_methods {
                 }
 
                 /// Whether the cell is a door that is not locked, or floor with no feature that
-                /// forbids it.
+                /// forbids it. What stands on the cell does not count: see [method get_move_cost].
                 #[$($func)+]
                 fn is_walkable($($receiver)+, cell: Vector2i) -> bool {
                     $this.read_cell(cell, Map::is_walkable) == Some(true)
@@ -82,10 +81,10 @@ macro_rules! level_methods {
 
                 /// What a step onto the cell costs in [method find_path]: its feature's
                 /// [member MapGenFeature.move_cost], or else 1. It is -1 if the cell is not
-                /// walkable.
+                /// walkable, or if a solid spawn or solid decor stands on it.
                 #[$($func)+]
                 fn get_move_cost($($receiver)+, cell: Vector2i) -> i64 {
-                    match $this.read_cell(cell, Map::cost) {
+                    match $this.read_cell(cell, Map::move_cost) {
                         Some(cost) if cost > 0 => cost.into(),
                         _ => -1,
                     }
@@ -113,9 +112,11 @@ macro_rules! level_methods {
 
                 /// The cells of a cheapest path, with both ends, or an empty array if there is
                 /// none. Locked doors and features that are not walkable block it, and it goes by
-                /// each [member MapGenFeature.move_cost]. With [param diagonal] it may step across
-                /// corners, but never cuts one. It enters no cell of [param avoid]. In an endless
-                /// world, it keeps to the loaded chunks.
+                /// each [member MapGenFeature.move_cost]. It may begin or end at a solid spawn,
+                /// solid decor or a cell of [param avoid], but leads through none. With
+                /// [param diagonal] it may step across corners, but never cuts one. On hexagons it
+                /// steps to the six neighbours either way. In an endless world, it keeps to the
+                /// loaded chunks.
                 #[$($func)+]
                 fn find_path(
                     $($receiver)+,

@@ -4,7 +4,6 @@
 use godot::global::Error as Code;
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
-use mapgen_core::search::{SideSteps, distance_map};
 use mapgen_core::{Error, Level, Map, Result, Save};
 
 use super::{
@@ -45,10 +44,11 @@ impl GeneratedMap {
             .is_some_and(|room| self.map.sealed_rooms().contains(&room))
     }
 
-    /// For each cell, the 4-way steps from the nearest of [param sources], or -1 if there is no
-    /// way. A step onto a feature counts as its [member MapGenFeature.move_cost]. The index is
-    /// `y * width + x`. Sources that cannot be walked on are passed over, and no way enters a cell
-    /// of [param avoid].
+    /// For each cell, the steps from the nearest of [param sources], or -1 if there is no way.
+    /// Steps go through a cell's sides: four, or six on hexagons. A step onto a feature counts as
+    /// its [member MapGenFeature.move_cost]. The index is `y * width + x`. Sources that cannot be
+    /// walked on are passed over. A cell of [param avoid], or one with a solid spawn or solid
+    /// decor, gets its distance, but no way leads through it.
     #[func]
     fn get_distance_map(
         &self,
@@ -57,9 +57,7 @@ impl GeneratedMap {
     ) -> PackedInt32Array {
         let sources = cells_or_error(&sources, "sources");
         let avoid = cells_or_error(&avoid.0, "avoid");
-        distance_map(&SideSteps(&*self.map), &sources, &avoid)
-            .values()
-            .into()
+        self.map.distance_map(&sources, &avoid).values().into()
     }
 
     /// The map's settings and its changes, as JSON for [method MapGenerator.load_state]. It needs

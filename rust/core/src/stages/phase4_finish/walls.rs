@@ -47,6 +47,7 @@ pub(crate) fn build(
         spawns: Vec::new(),
         warnings: draft.into_warnings(),
         changes: Changes::default(),
+        solids: Default::default(),
         fingerprint: OnceLock::new(),
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::level::{History, Pieces};
-use mapgen_core::map::{Change, Ends};
+use mapgen_core::map::{Change, Ends, Scenery};
 use mapgen_core::world::World;
 use mapgen_core::{Level, Map, Recipe};
 
@@ -68,6 +69,10 @@ impl FollowedCells {
         self.with_level(|level| level.only_piece()?.ends())
     }
 
+    pub(crate) fn scenery(&self) -> Arc<Scenery> {
+        self.with_level(|level| level.scenery().clone())
+    }
+
     /// Whether no chunk is loaded yet.
     pub(crate) fn is_empty(&self) -> bool {
         self.parts().is_empty()
@@ -80,6 +85,14 @@ impl FollowedCells {
             _ => self.with_level(|level| level.loaded_areas()),
         };
         parts.into_iter().collect()
+    }
+
+    /// The cell that a change has freed of a solid spawn.
+    fn freed_by(&self, change: &Change) -> Option<Cell> {
+        let Change::SpawnRemoved(id) = *change else {
+            return None;
+        };
+        self.with_level(|level| level.solid_spawn_cell(id))
     }
 
     fn with_history<T>(&self, read: impl FnOnce(&History) -> T) -> T {
@@ -98,10 +111,13 @@ impl FollowedCells {
 /// What has happened since a [`ChangeTracker`] last asked.
 #[derive(Default)]
 pub(crate) struct CellChanges {
-    /// Whether this is another map or world than before. All of its cells then count as `changed`.
+    /// Whether this is another map or world than before, or is shown anew. All of its cells then
+    /// count as `changed`.
     pub is_reset: bool,
     /// Cells that were edited, and chunks that were loaded or unloaded.
     pub changed: Vec<Rect>,
+    /// Cells that a solid spawn or solid decor may have left.
+    pub freed: Vec<Rect>,
     pub explored: Vec<Rect>,
 }
 
@@ -110,6 +126,7 @@ pub(crate) struct CellChanges {
 #[derive(Default)]
 pub(crate) struct ChangeTracker {
     cells: Option<FollowedCells>,
+    scenery: Option<Arc<Scenery>>,
     edits_revision: u64,
     explored_revision: u64,
     parts: BTreeSet<Rect>,
@@ -117,18 +134,24 @@ pub(crate) struct ChangeTracker {
 
 impl ChangeTracker {
     pub(crate) fn catch_up(&mut self, cells: &FollowedCells) -> CellChanges {
+        let scenery = cells.scenery();
         let now = Self {
+            scenery: Some(scenery.clone()),
             cells: Some(cells.clone()),
             edits_revision: cells.with_history(|history| history.edits.revision()),
             explored_revision: cells.with_history(|history| history.explored.revision()),
             parts: cells.parts(),
         };
         let before = std::mem::replace(self, now);
-        if before.cells.is_none_or(|old| !old.is_same_level(cells)) {
+        let is_same_level = before.cells.is_some_and(|old| old.is_same_level(cells));
+        let is_same_look = before
+            .scenery
+            .is_some_and(|old| Arc::ptr_eq(&old, &scenery));
+        if !is_same_level || !is_same_look {
             return CellChanges {
                 is_reset: true,
                 changed: self.all_parts(),
-                explored: Vec::new(),
+                ..CellChanges::default()
             };
         }
         // Where a log no longer reaches back far enough, every cell counts.
@@ -142,6 +165,18 @@ impl ChangeTracker {
                 None => self.all_parts(),
             };
             changed.extend(self.parts.symmetric_difference(&before.parts));
+            let mut freed = Vec::new();
+            for change in history
+                .edits
+                .since(before.edits_revision)
+                .unwrap_or_default()
+            {
+                if let Some(cell) = cells.freed_by(change) {
+                    freed.push(Rect::of_cell(cell));
+                } else if let (Some(cell), Some(decor)) = (change.edited_cell(), &scenery.decor) {
+                    freed.push(Rect::of_cell(cell).grown(decor.reach()));
+                }
+            }
             let explored = match history.explored.since(before.explored_revision) {
                 Some(log) => log.iter().copied().map(Rect::of_cell).collect(),
                 None => self.all_parts(),
@@ -149,6 +184,7 @@ impl ChangeTracker {
             CellChanges {
                 is_reset: false,
                 changed,
+                freed,
                 explored,
             }
         })

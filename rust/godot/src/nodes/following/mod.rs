@@ -8,4 +8,4 @@ mod source;
 pub(crate) use cell_texture::{CellTexture, cell_at, cells_under, corner_of};
 pub(crate) use cells::{CellChanges, ChangeTracker, FollowedCells};
 pub(crate) use companion::Companion;
-pub(crate) use source::{Source, generator_of, plane_of, streamer_of, warnings, warnings_on_tiles};
+pub(crate) use source::{Source, generator_of, plane_of, streamer_of, warnings};

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::tiles::TileGrid;
 
 use super::cells::FollowedCells;
 use crate::engine::NodeRef;
@@ -125,7 +124,7 @@ pub(crate) fn generator_of(companion: &Node, setting: NodeRef<Node>) -> Option<G
     }
 }
 
-/// The transform from cells to the canvas, which is only approximate on hexagons. `None` if the
+/// The transform from cells to the canvas, without the stagger of hexagons. `None` if the
 /// tiles are scaled to nothing.
 pub(crate) fn plane_of(geometry: &Geometry) -> Option<Transform2D> {
     let plane = geometry.transform() * geometry.plane();
@@ -140,19 +139,6 @@ pub(crate) fn warnings(companion: &Node, setting: NodeRef<Node>) -> PackedString
         warnings.push(
             "There is nothing to follow. Make this node a child of a MapGenerator or a \
              MapGenStreamer, or set generator to one.",
-        );
-    }
-    warnings
-}
-
-/// The configuration warnings of a companion that must line up with the tiles.
-pub(crate) fn warnings_on_tiles(companion: &Node, setting: NodeRef<Node>) -> PackedStringArray {
-    let mut warnings = warnings(companion, setting);
-    let geometry =
-        generator_of(companion, setting).and_then(|node| MapGenerator::geometry(&node).ok());
-    if geometry.is_some_and(|geometry| matches!(geometry.tile_grid, TileGrid::Hexagon { .. })) {
-        warnings.push(
-            "This node fits square and isometric tiles. On hexagons it is off by a quarter tile.",
         );
     }
     warnings

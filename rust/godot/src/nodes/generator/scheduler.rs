@@ -22,6 +22,7 @@ use super::{MapGenerator, StreamerLink};
 use crate::engine::{
     Deferred, NodeRef, StateMachine, Wakeup, WarnOnce, Workers, at_end_of_frame, code_of,
 };
+use crate::nodes::scenery::scenery_of;
 use crate::results::GeneratedMap;
 use crate::view::{Limit, MapView, Strays, Subject};
 
@@ -209,6 +210,8 @@ impl RequestScheduler {
     fn commit(&self, mut map: Gd<GeneratedMap>, request: &Request) -> Rc<MapView> {
         self.warnings.warn(map.bind().map.warnings());
         self.warnings.warn(&request.assets.themes.warnings);
+        let scenery = scenery_of(&request.assets);
+        map.bind_mut().map.set_scenery(scenery, Default::default());
         let assets = request.assets.clone();
         let specs = request.assets.themes.specs.clone();
         let subject = Subject::Map(map.clone());

@@ -1,5 +1,6 @@
 //! The MapGenNavigation node. The core makes its mesh.
 
+mod clearance;
 mod regions;
 mod server_sync;
 
@@ -8,13 +9,15 @@ use std::time::Instant;
 use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Engine, Node2D};
 use godot::prelude::*;
-use mapgen_core::navigation::{Inset, Mesh};
+use mapgen_core::navigation::Mesh;
 use mapgen_core::recipe::Algorithm;
+use mapgen_core::tiles::TileGrid;
 use mapgen_core::{Map, Recipe};
 
 use super::following::{self, ChangeTracker, Companion, Source};
 use crate::engine::{EachFrame, FrameLoop, NodeRef, WarnOnce};
 use crate::nodes::generator::MapGenerator;
+use clearance::Clearance;
 use regions::{RegionNodes, navigation_map, raster_size};
 use server_sync::ServerSync;
 
@@ -28,16 +31,16 @@ const VERTEX_SPACING: f64 = 1.5;
 /// walls.
 ///
 /// Add it as a child of a [MapGenerator] or a [MapGenStreamer]. The tiles need no navigation
-/// polygons. Locked doors and features that are not walkable are cut out, and an edit rebuilds only
-/// the part around it.
+/// polygons. Locked doors, features that are not walkable, solid spawns and solid decor are cut
+/// out, and routes go by each [member MapGenFeature.move_cost]. An edit rebuilds only the part
+/// around it.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
 pub(crate) struct MapGenNavigation {
     /// The MapGenerator or MapGenStreamer to follow. If empty, the parent.
     #[export]
     generator: NodeRef<Node>,
-    /// How far the mesh keeps from walls and locked doors. Make it a little more than the body's
-    /// radius.
+    /// How far the mesh keeps from all that is solid. Make it a little more than the body's radius.
     #[export(range = (0.0, 64.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 5.0)]
     agent_radius: f64,
@@ -48,8 +51,8 @@ pub(crate) struct MapGenNavigation {
     navigation_layers: i64,
 
     tracker: ChangeTracker,
-    /// The mesh, with the insets that it was built for.
-    mesh: Option<([Inset; 2], Mesh)>,
+    /// The mesh, with the clearance that it was built for.
+    mesh: Option<(Clearance, Mesh)>,
     regions: RegionNodes,
     /// Set from a change of the regions until the engine has caught up.
     sync: Option<ServerSync>,
@@ -80,7 +83,8 @@ impl INode2D for MapGenNavigation {
 #[godot_api]
 impl MapGenNavigation {
     /// Path queries now answer from the new mesh. It follows each new map, and each edit of its
-    /// cells.
+    /// cells. While the generator has a request running, it waits for
+    /// [signal MapGenerator.request_ended].
     #[signal]
     fn navigation_ready();
 
@@ -103,7 +107,7 @@ impl Companion for MapGenNavigation {
 impl EachFrame for MapGenNavigation {
     fn current_warnings(this: &Gd<Self>) -> PackedStringArray {
         let followed = this.bind().generator;
-        let mut warnings = following::warnings_on_tiles(this, followed);
+        let mut warnings = following::warnings(this, followed);
         if let Some(warning) = Self::radius_warning_of_settings(this, followed) {
             warnings.push(&warning);
         }
@@ -147,12 +151,12 @@ impl MapGenNavigation {
                 return None;
             }
         };
-        let insets = self.insets(source.plane);
-        let has_other_insets = self
+        let clearance = self.clearance(source.plane, source.geometry.tile_grid);
+        let has_other_clearance = self
             .mesh
             .as_ref()
-            .is_some_and(|(built_for, _)| *built_for != insets);
-        if has_other_insets || !self.regions.has_shape_of(source.plane) {
+            .is_some_and(|(built_for, _)| !built_for.is_like(clearance));
+        if has_other_clearance || !self.regions.has_shape_of(source.plane) {
             // A new tracker reports a reset, so the whole mesh is built again.
             self.tracker = ChangeTracker::default();
         }
@@ -164,13 +168,13 @@ impl MapGenNavigation {
         }
         if changes.is_reset {
             self.regions.clear();
-            self.mesh = Some((insets, Mesh::new(insets)));
-            if let Some(warning) = self.radius_warning(&source.cells.recipe(), source.plane) {
+            self.mesh = Some((clearance, clearance.empty_mesh()));
+            if let Some(warning) = self.radius_warning(&source.cells.recipe(), clearance) {
                 self.warnings.warn([warning]);
             }
         }
         let (_, mesh) = self.mesh.as_mut()?;
-        for area in changes.changed {
+        for area in changes.changed.into_iter().chain(changes.freed) {
             mesh.invalidate(area);
         }
         if mesh.is_stale() {
@@ -202,11 +206,11 @@ impl MapGenNavigation {
         } else {
             usize::MAX
         };
-        let walkable = |area| source.cells.sample(area, Map::is_walkable);
+        let costs_in = |area| source.cells.sample(area, Map::move_cost);
         let mut has_changed = false;
         let mut has_time = true;
         while has_time && mesh.is_stale() {
-            for block in mesh.rebuild(most, walkable) {
+            for block in mesh.rebuild(most, costs_in) {
                 self.regions.put(block, &mesh.patch(block), raster);
                 has_changed = true;
             }
@@ -217,7 +221,8 @@ impl MapGenNavigation {
             self.await_server();
         }
         self.sync.take_if(ServerSync::is_done);
-        let is_due = is_built && self.sync.is_none() && !self.is_announced;
+        // A script that awaits `request_ended` first must not miss the signal.
+        let is_due = is_built && self.sync.is_none() && !self.is_announced && !self.is_generating();
         if is_due {
             self.is_announced = true;
         }
@@ -229,9 +234,14 @@ impl MapGenNavigation {
         self.is_announced = false;
     }
 
-    fn insets(&self, plane: Transform2D) -> [Inset; 2] {
-        let resolution = VERTEX_SPACING * f64::from(raster_size(&self.base()));
-        cell_widths(plane).map(|width| Inset::new(self.agent_radius / width, resolution / width))
+    fn is_generating(&self) -> bool {
+        let generator = following::generator_of(&self.base(), self.generator);
+        generator.is_some_and(|generator| generator.bind().is_generating())
+    }
+
+    fn clearance(&self, plane: Transform2D, tile_grid: TileGrid) -> Clearance {
+        let spacing = VERTEX_SPACING * f64::from(raster_size(&self.base()));
+        Clearance::new(plane, tile_grid.hexagons(), self.agent_radius, spacing)
     }
 
     /// The `radius_warning` for the generator's present settings, which need no map.
@@ -240,11 +250,12 @@ impl MapGenNavigation {
         let geometry = MapGenerator::geometry(&generator).ok()?;
         let plane = following::plane_of(&geometry)?;
         let recipe = MapGenerator::undrawn_recipe(&generator).ok()?;
-        this.bind().radius_warning(&recipe, plane)
+        let clearance = this.bind().clearance(plane, geometry.tile_grid);
+        this.bind().radius_warning(&recipe, clearance)
     }
 
     /// A warning if `agent_radius` is too large for the map's narrowest passages.
-    fn radius_warning(&self, recipe: &Recipe, plane: Transform2D) -> Option<String> {
+    fn radius_warning(&self, recipe: &Recipe, clearance: Clearance) -> Option<String> {
         let (cells, passages, remedy) = if recipe.algorithms().any(Algorithm::is_organic) {
             (1, "the narrowest passages of a cave", "")
         } else {
@@ -254,12 +265,11 @@ impl MapGenNavigation {
                 ", or raise corridor_width",
             )
         };
-        if self.insets(plane).iter().all(|inset| inset.fits(cells)) {
+        if clearance.fits(cells) {
             return None;
         }
-        let [across, down] = cell_widths(plane);
-        let width = across.min(down) * f64::from(cells);
-        let most = (width - VERTEX_SPACING * f64::from(raster_size(&self.base()))) / 2.0;
+        let width = clearance.width_of(cells);
+        let most = clearance.largest_radius(cells);
         Some(format!(
             "agent_radius is {}, but {passages} are {width:.1} pixels wide, so they drop out of \
              the navigation mesh. Lower it to {:.1}{remedy}.",
@@ -267,11 +277,4 @@ impl MapGenNavigation {
             (most * 10.0).floor() / 10.0,
         ))
     }
-}
-
-/// The pixels between a cell's opposite sides, along x and y. Rounding keeps a rotation from
-/// changing them.
-fn cell_widths(plane: Transform2D) -> [f64; 2] {
-    let area = f64::from(plane.determinant().abs());
-    [plane.b, plane.a].map(|side| (area / f64::from(side.length()) * 256.0).round() / 256.0)
 }

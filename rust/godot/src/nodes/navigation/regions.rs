@@ -1,7 +1,7 @@
-//! Gives the navigation node one NavigationRegion2D for each block. As nodes, they show under
-//! Visible Navigation.
+//! Gives the navigation node one NavigationRegion2D for each move cost in each block. As nodes,
+//! they show under Visible Navigation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::node::InternalMode;
 use godot::classes::{NavigationPolygon, NavigationRegion2D, NavigationServer2D};
@@ -13,7 +13,8 @@ use crate::engine::NodeRef;
 
 #[derive(Default)]
 pub(super) struct RegionNodes {
-    by_block: BTreeMap<Cell, NodeRef<NavigationRegion2D>>,
+    /// Each block's regions, by their move cost.
+    by_block: BTreeMap<Cell, BTreeMap<u32, NodeRef<NavigationRegion2D>>>,
     /// The regions' transform only turns and moves them, since Godot 4.4 drops a skew or a
     /// mirroring there.
     placement: Transform2D,
@@ -67,7 +68,8 @@ impl RegionNodes {
         }
         self.placement = placement;
         self.layers = layers;
-        for mut region in self.by_block.values().filter_map(|region| region.get()) {
+        let regions = self.by_block.values().flat_map(BTreeMap::values);
+        for mut region in regions.filter_map(|region| region.get()) {
             region.set_navigation_layers(layers);
             region.set_transform(placement);
             // The node would tell the server only in its next physics step.
@@ -76,14 +78,21 @@ impl RegionNodes {
         true
     }
 
-    /// Gives a block's region the patch's polygons. A block with none has no region.
+    /// Gives a block's regions the patch's polygons. A block with none has no region.
     pub(super) fn put(&mut self, block: Cell, patch: &Patch, raster_size: f32) {
-        if patch.polygons.is_empty() {
-            if let Some(region) = self.by_block.remove(&block) {
-                self.changes.removed.push(region);
-            }
-            return;
+        let mut old = self.by_block.remove(&block).unwrap_or_default();
+        for &cost in BTreeSet::from_iter(&patch.costs) {
+            let known = old.remove(&cost).and_then(NodeRef::get);
+            let mut region = known.unwrap_or_else(|| self.new_region(block, cost));
+            region.set_navigation_polygon(&self.polygon_of(patch, cost, raster_size));
+            let regions = self.by_block.entry(block).or_default();
+            regions.insert(cost, NodeRef::to(&region));
         }
+        self.changes.removed.extend(old.into_values());
+    }
+
+    /// The part of a patch that has one cost.
+    fn polygon_of(&self, patch: &Patch, cost: u32, raster_size: f32) -> Gd<NavigationPolygon> {
         let mut polygon = NavigationPolygon::new_gd();
         let vertices = patch
             .vertices
@@ -91,26 +100,28 @@ impl RegionNodes {
             .map(|&[x, y]| self.shape * Vector2::new(x as real, y as real));
         polygon.set_vertices(&vertices.collect());
         polygon.set_cell_size(raster_size);
-        for indices in &patch.polygons {
-            polygon.add_polygon(&indices.as_slice().into());
+        for (indices, &own_cost) in patch.polygons.iter().zip(&patch.costs) {
+            if own_cost == cost {
+                polygon.add_polygon(&indices.as_slice().into());
+            }
         }
-        let known = self.by_block.get(&block).and_then(|region| region.get());
-        let mut region = known.unwrap_or_else(|| self.new_region(block));
-        region.set_navigation_polygon(&polygon);
+        polygon
     }
 
     pub(super) fn clear(&mut self) {
-        let regions = std::mem::take(&mut self.by_block);
-        self.changes.removed.extend(regions.into_values());
+        for regions in std::mem::take(&mut self.by_block).into_values() {
+            self.changes.removed.extend(regions.into_values());
+        }
     }
 
     pub(super) fn take_node_changes(&mut self) -> NodeChanges {
         std::mem::take(&mut self.changes)
     }
 
-    fn new_region(&mut self, block: Cell) -> Gd<NavigationRegion2D> {
+    fn new_region(&mut self, block: Cell, cost: u32) -> Gd<NavigationRegion2D> {
         let mut region = NavigationRegion2D::new_alloc();
-        region.set_name(&format!("Region_{}_{}", block.x, block.y));
+        region.set_name(&format!("Region_{}_{}_cost_{cost}", block.x, block.y));
+        region.set_travel_cost(cost as f32);
         region.set_as_top_level(true);
         region.set_transform(self.placement);
         region.set_navigation_layers(self.layers);
@@ -124,7 +135,6 @@ impl RegionNodes {
         if server.has_method(method) {
             server.call(method, vslice![region.get_rid(), false]);
         }
-        self.by_block.insert(block, NodeRef::to(&region));
         self.changes.added.push(NodeRef::to(&region));
         region
     }

@@ -19,6 +19,7 @@ use crate::engine::{
     LastError, NodeRef, StateMachine, WarnOnce, at_end_of_frame, require_tree_access,
 };
 use crate::nodes::generator::{MapGenerator, Origin, StreamerLink};
+use crate::nodes::scenery::scenery_of;
 use crate::results::{delta_to_send, parse_save};
 use crate::view::{LoadArea, MapAssets, SharedWorld};
 
@@ -273,6 +274,7 @@ impl StreamController {
         if let Some(generator) = generator.get() {
             let source = NodeRef::to(&generator);
             MapGenerator::remove_own_map(&generator);
+            world.borrow_mut().set_scenery(scenery_of(&assets));
             let stream = Stream::new(self.node, source, world, assets, site);
             if at_once {
                 stream.budget.lift_next_turn();

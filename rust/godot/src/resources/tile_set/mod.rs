@@ -1,6 +1,7 @@
 //! Reads a TileSet into the core's tables, for brushes, examples and painted rooms.
 
 mod atlas;
+mod blocked_cells;
 mod grid;
 mod shapes;
 mod terrains;

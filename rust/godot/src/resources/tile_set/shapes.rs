@@ -11,7 +11,7 @@ use super::{AtlasTile, TileSetReader};
 use crate::engine::{count_in, to_cell};
 
 /// How far a tile's footprint may reach from the tile's own cell, in cells.
-const MAX_REACH: f32 = 16.0;
+pub(super) const MAX_REACH: f32 = 16.0;
 /// The points of a polygon are clamped to this distance from the cell, in pixels.
 const FARTHEST_POINT: Vector2 = Vector2::splat(10_000.0);
 
@@ -168,7 +168,7 @@ impl TileSetReader {
     }
 
     /// The tile's collision polygons on all physics layers, in pixels.
-    fn polygons(&self, data: &Gd<TileData>) -> Vec<Vec<Vector2>> {
+    pub(super) fn polygons(&self, data: &Gd<TileData>) -> Vec<Vec<Vector2>> {
         let mut polygons = Vec::new();
         for layer in 0..self.0.get_physics_layers_count() {
             for index in 0..data.get_collision_polygons_count(layer) {
