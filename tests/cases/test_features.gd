@@ -174,8 +174,9 @@ func test_stairs_line_up_from_floor_to_floor():
 	check_equal(node.build().get_start(), exit)
 
 
-func test_loading_a_feature_that_the_node_lacks_says_so():
-	var generator := Fixtures.generator(self, {map_features = [Fixtures.feature("grass")]})
+func test_loading_a_walkable_feature_that_has_no_look_says_so():
+	var moss := Fixtures.feature("grass", {feature_name = "moss"})
+	var generator := Fixtures.generator(self, {map_features = [moss]})
 	generator.generate()
 	expect_logged("Add it to map_features")
 	check_equal(Fixtures.generator(self).load_state(generator.save_state()), OK)

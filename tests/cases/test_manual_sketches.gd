@@ -95,7 +95,7 @@ func test_the_mask_keeps_each_algorithm_to_its_light_part():
 	image.fill_rect(Rect2i(2, 2, 28, 28), Color.WHITE)
 	image.fill_rect(Rect2i(12, 0, 8, 18), Color.BLACK)
 	var sketch: MapGenSketch = example("A mask from an image").new()
-	sketch.mask = ImageTexture.create_from_image(image)
+	sketch.mask = image
 	var generator := Fixtures.generator(self, {sketch = sketch, map_width = 96, map_height = 96})
 	for algorithm in Fixtures.algorithms():
 		if algorithm != MapGenerator.ALGORITHM_FLOW:
@@ -104,7 +104,7 @@ func test_the_mask_keeps_each_algorithm_to_its_light_part():
 			var cells := walkable_cells(map)
 			check(cells.size() > 100 and is_connected_map(map), "algorithm %d" % algorithm)
 			check(cells.all(func(cell): return image.get_pixelv(cell / 3) == Color.WHITE))
-	check_equal(sketch.mask.get_image().get_size(), Vector2i(32, 32))
+	check_equal(sketch.mask.get_size(), Vector2i(32, 32))
 
 
 func test_the_loop_shows_the_map_that_passed():
@@ -140,3 +140,19 @@ func test_the_3d_dungeon_is_dug_saved_and_loaded():
 	other.dig(Vector2i(1, 2))
 	check(other.map.is_walkable(Vector2i(1, 2)) and grid_matches(other))
 	check_equal(Fixtures.tiles_of(self, {}), {}, "no 2D tiles")
+
+
+func test_the_3d_dungeon_keeps_a_good_save_when_it_cannot_write_a_new_one():
+	var path := "user://dungeon_3d_kept_%d.json" % OS.get_process_id()
+	var scene := Manual.scene(example("A dungeon in 3D"), {generate_on_ready = false})
+	add_child(scene)
+	check_equal([scene.save_game(path), scene.save_game(path)], [OK, OK])
+	var good := FileAccess.get_file_as_string(path)
+	scene.dig(Vector2i(1, 1))
+	DirAccess.make_dir_absolute(path + ".new")
+	check(scene.save_game(path) != OK)
+	DirAccess.remove_absolute(path + ".new")
+	scene.map = null
+	check(scene.save_game(path) != OK)
+	check_equal(FileAccess.get_file_as_string(path), good)
+	DirAccess.remove_absolute(path)

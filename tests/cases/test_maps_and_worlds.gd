@@ -178,10 +178,10 @@ func misspell_role(is_endless: bool) -> void:
 
 
 func load_without_feature(is_endless: bool) -> void:
-	await start(is_endless, {map_features = [Fixtures.feature("grass")]})
+	await start(is_endless, {map_features = [Fixtures.feature("grass", {feature_name = "moss"})]})
 	var save: String = holder.save_state()
 	generator.map_features = []
-	expect_logged('has the feature "grass"')
+	expect_logged('has the feature "moss"')
 	check_equal(holder.load_state(save), OK)
 
 

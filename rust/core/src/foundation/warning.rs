@@ -209,12 +209,9 @@ pub enum Warning {
     PaintedRoomChanged(String),
     #[error("The {0} has no tiles yet, so it is left out. Pick some.")]
     EmptyBrush(String),
-    #[error("Feature \"{0}\" has no brush, so it cannot be seen and stops no body. Give it one.")]
+    #[error("Feature \"{0}\" has no brush, so it cannot be seen. Give it one.")]
     FeatureWithoutBrush(String),
-    #[error(
-        "The map has the feature \"{0}\", which cannot be seen and stops no body. Add it to \
-         map_features."
-    )]
+    #[error("The map has the feature \"{0}\", which cannot be seen. Add it to map_features.")]
     FeatureNotOnGenerator(String),
     #[error(
         "Spawn rule \"{0}\" has a 3D scene, which is placed at one unit for each cell. To scale \

@@ -16,6 +16,8 @@ pub struct FeatureBrush {
     pub layer: usize,
     /// A layer with no collision, for the cells beneath a bridge.
     pub bridged_layer: usize,
+    /// The invisible tile that stops bodies, if the brush's own tiles do not.
+    pub blocker: Option<Tile>,
 }
 
 /// What a theme's example makes of a feature, in place of its brush.
@@ -105,6 +107,11 @@ impl FeatureTiles {
                             brush.layer
                         };
                         put(layer, brush.brush.pick(seed, tile_grid, is_upright, alike));
+                        if let Some(blocker) = brush.blocker
+                            && !is_bridged
+                        {
+                            put(palette.feature_blocker_layer, blocker);
+                        }
                     }
                 }
                 Some(FeatureInExample::Hidden) => {}
@@ -143,6 +150,12 @@ impl FeatureTiles {
             paint(beneath, true, false);
         }
         paint(own, false, is_upright);
+    }
+
+    /// The blocker of the cell's feature, for a cell whose tiles a painted room has.
+    pub(super) fn blocker_at(&self, cells: &MapCells, cell: Cell) -> Option<Tile> {
+        let look = self.looks.get(usize::from(cells.feature(cell)))?;
+        look.brush.as_ref()?.blocker
     }
 
     fn look(&self, id: FeatureId) -> &FeatureLook {

@@ -2,7 +2,7 @@
 
 use super::example::BlockCache;
 use crate::foundation::Seed;
-use crate::grid::{Cell, Rect, Side};
+use crate::grid::Cell;
 use crate::map::{CellState, Map};
 use crate::recipe::{FeatureId, NO_FEATURE};
 
@@ -67,34 +67,5 @@ impl<'a> MapCells<'a> {
     /// One bit for each cell of the ring whose state passes the test.
     pub(super) fn ring_mask(&self, cell: Cell, test: impl Fn(CellState) -> bool) -> u8 {
         cell.ring_mask(|other| test(self.state(other)))
-    }
-
-    /// The zone whose theme paints the cell. Walls are up to `reach` cells deep.
-    ///
-    /// A wall shows the zone of the floor that it faces, or a border would leave stray tiles of the
-    /// other theme.
-    pub(super) fn zone_shown_at(&self, cell: Cell, reach: i32) -> usize {
-        let zone_at = |cell| self.map.zone_at(self.map.bounds().clamp(cell)).unwrap_or(0);
-        let is_floor = |other: &Cell| self.state(*other).is_tiled_as_floor();
-        let mut nearest_first = [cell]
-            .into_iter()
-            .chain(cell.neighbors())
-            .chain(cell.ring());
-        if let Some(floor) = nearest_first.find(is_floor) {
-            return zone_at(floor);
-        }
-
-        let own_zone = zone_at(cell);
-        let is_near_a_border = Cell::RING
-            .iter()
-            .any(|&way| zone_at(cell + way * reach) != own_zone);
-        if !is_near_a_border {
-            return own_zone;
-        }
-        // Measuring from the cell below favours the floor under a tall wall.
-        let below = cell + Side::Down.step();
-        let floor_around = Rect::of_cell(cell).grown(reach).cells().filter(is_floor);
-        let nearest = floor_around.min_by_key(|other| other.distance_squared(below));
-        nearest.map_or(own_zone, zone_at)
     }
 }

@@ -8,6 +8,7 @@ mod brush;
 mod cell_shape;
 mod colliding_decor;
 mod decor;
+mod disguise;
 mod doors;
 mod example;
 mod features;
@@ -15,6 +16,7 @@ mod map_cells;
 mod pace;
 mod painting;
 pub mod schedule;
+mod seen_cells;
 mod surface;
 mod terrain;
 mod tile;
@@ -46,6 +48,8 @@ pub use variants::Variants;
 use crate::grid::{Cell, Rect, Side};
 use crate::map::{CellState, Map};
 use crate::recipe::FeatureId;
+use disguise::Disguise;
+use seen_cells::SeenCells;
 
 /// A theme as plain tables. Layers are indices.
 #[derive(Clone)]
@@ -56,6 +60,10 @@ pub struct Palette {
     pub blocker: Option<Blocker>,
     /// The features that take their look from the example, and not from their own brush.
     pub features: BTreeMap<FeatureId, FeatureInExample>,
+    /// The layer of the blockers that features' brushes have.
+    pub feature_blocker_layer: usize,
+    /// A layer with no collision, where a dual grid covers the floor behind a secret door.
+    pub veil_layer: Option<usize>,
     pub decor: Option<Decor>,
     pub decor_layer: usize,
 }
@@ -86,6 +94,8 @@ impl Palette {
             doors: Doors::default(),
             blocker: None,
             features: BTreeMap::new(),
+            feature_blocker_layer: 0,
+            veil_layer: None,
             decor: None,
             decor_layer: 0,
         }
@@ -157,6 +167,20 @@ impl Tiler {
             .fold(by_features, Rect::union)
     }
 
+    /// Like [`Tiler::affected_by`], for a cell of `map`. A change near a secret door may end its
+    /// disguise, which reaches further.
+    pub fn affected_in(&self, map: &Map, cell: Cell) -> Rect {
+        let mut affected = self.affected_by(cell);
+        for secret in map.secret_doors() {
+            let around = Disguise::surroundings(secret.passage, self.wall_reach());
+            if around.grown(self.wall_reach()).contains(cell) {
+                affected = affected.union(self.affected_by(around.min));
+                affected = affected.union(self.affected_by(around.end));
+            }
+        }
+        affected
+    }
+
     /// How many cells around a chunk its tiles depend on.
     pub fn margin(&self) -> i32 {
         self.palettes
@@ -175,16 +199,20 @@ impl Tiler {
         is_covered: bool,
         mut put: impl FnMut(usize, Tile),
     ) {
-        let zone = self.zone_at(cells, cell);
+        let seen = self.seen_from(cells, Rect::of_cell(cell));
+        let zone = self.zone_at(&seen, cell);
         let palette = &self.palettes[zone];
         if let Structure::Brushes(surface) = &palette.structure {
-            surface.corner_tiles_at(self, cells, cell, &mut put);
+            surface.corner_tiles_at(self, cells, palette.veil_layer, cell, &mut put);
         }
         if is_covered {
+            if let Some(blocker) = self.features.blocker_at(cells, cell) {
+                put(palette.feature_blocker_layer, blocker);
+            }
             return;
         }
 
-        self.structure_and_doors_at(cells, zone, cell, &mut put);
+        self.structure_and_doors_at(&seen, zone, cell, &mut put);
         if cells.map.state(cell) == CellState::Floor {
             self.features
                 .tiles_at(cells, palette, self.tile_grid, cell, &mut put);
@@ -196,20 +224,29 @@ impl Tiler {
         }
     }
 
+    /// The blocker of the cell's zone, or else of the first zone that has one.
+    pub fn blocker_at(&self, cells: &MapCells, cell: Cell) -> Option<&Blocker> {
+        let zone = self.zone_at(&self.seen_from(cells, Rect::of_cell(cell)), cell);
+        let mut own_first = std::iter::once(&self.palettes[zone]).chain(&self.palettes);
+        own_first.find_map(|palette| palette.blocker.as_ref())
+    }
+
     /// Puts the cell's floor, wall and door, and a blocker if those leave a solid cell open.
     fn structure_and_doors_at(
         &self,
-        cells: &MapCells,
+        seen: &SeenCells,
         zone: usize,
         cell: Cell,
         mut put: impl FnMut(usize, Tile),
     ) {
+        let cells = seen.cells;
         let palette = &self.palettes[zone];
         let state = cells.map.state(cell);
+        let is_painted_as_rock = || state == CellState::Wall && seen.state(cell) != state;
         let mut needed_blocker = palette
             .blocker
             .as_ref()
-            .filter(|blocker| blocker.backs(state));
+            .filter(|blocker| blocker.backs(state) || is_painted_as_rock());
         // A tile that fills the cell with collision makes the blocker unnecessary.
         let mut put_solid = |layer: usize, tile: Tile| {
             if let Some(blocker) = needed_blocker
@@ -220,13 +257,15 @@ impl Tiler {
             put(layer, tile);
         };
         match &palette.structure {
-            Structure::Brushes(surface) => surface.tiles_at(self, cells, cell, &mut put_solid),
+            Structure::Brushes(surface) => surface.tiles_at(self, seen, cell, &mut put_solid),
             Structure::Example(example, layers) => {
-                let is_in_zone = &|cell| self.zone_at(cells, cell) == zone;
+                let seen_from = |cell| self.seen_from(cells, Rect::of_cell(cell));
+                let is_in_zone = &|cell| self.zone_at(&seen_from(cell), cell) == zone;
                 let input = example::BlockInput {
                     cells,
                     zone,
                     is_in_zone,
+                    hidden_from: &|cell| seen_from(cell).hidden,
                     fill_solid: self.fill_solid,
                 };
                 example.tiles_at(&input, cell, |(layer, tile)| put_solid(layers[layer], tile));
@@ -253,12 +292,64 @@ impl Tiler {
         })
     }
 
+    /// Whether the floor on `floor` lies behind a secret door, and must not show in the wall on
+    /// `wall`.
+    pub fn hides_floor(&self, map: &Map, wall: Cell, floor: Cell) -> bool {
+        let passages = self.passages_near(map, Rect::of_cell(wall));
+        let mut disguises = passages.filter_map(|near| Disguise::of(map, near, self.wall_reach()));
+        disguises.any(|disguise| disguise.wall.contains(wall) && disguise.hidden.contains(floor))
+    }
+
+    /// The cells as they are seen by a tile that lies on those of `viewer`.
+    #[inline]
+    fn seen_from<'a>(&self, cells: &'a MapCells<'a>, viewer: Rect) -> SeenCells<'a> {
+        let mut seen = SeenCells {
+            cells,
+            passages: Vec::new(),
+            hidden: Vec::new(),
+        };
+        if !cells.map.secret_doors().is_empty() {
+            seen.passages.extend(self.passages_near(cells.map, viewer));
+            let hidden_by = |&passage: &Rect| self.hidden_by(cells, passage, viewer);
+            seen.hidden = seen.passages.iter().filter_map(hidden_by).collect();
+        }
+        seen
+    }
+
+    /// The floor behind a secret door, if `viewer` has a cell of the wall in front of it.
+    fn hidden_by(&self, cells: &MapCells, passage: Rect, viewer: Rect) -> Option<Rect> {
+        let disguise = Disguise::of(cells.map, passage, self.wall_reach())?;
+        let is_floor = |cell| cells.state(cell).is_tiled_as_floor();
+        let is_front_floor = |cell| disguise.front.contains(cell) && is_floor(cell);
+        let is_front_wall = |cell| {
+            disguise.wall.contains(cell)
+                && !is_floor(cell)
+                && self.is_in_wall_of(cell, is_front_floor)
+        };
+        viewer.cells().any(is_front_wall).then_some(disguise.hidden)
+    }
+
+    fn passages_near(&self, map: &Map, area: Rect) -> impl Iterator<Item = Rect> {
+        let near = Disguise::surroundings(area, self.wall_reach());
+        let passages = map.secret_doors().iter().map(|secret| secret.passage);
+        passages.filter(move |passage| passage.intersects(near))
+    }
+
+    fn deepest_wall(&self) -> i32 {
+        let depths = self.palettes.iter().map(Palette::wall_depth);
+        depths.max().unwrap_or(1)
+    }
+
+    /// How far from a wall's tile the floor can change it. A terrain looks at the next wall too.
+    fn wall_reach(&self) -> i32 {
+        self.deepest_wall() + 1
+    }
+
     /// The index of the palette that paints the cell.
-    fn zone_at(&self, cells: &MapCells, cell: Cell) -> usize {
+    fn zone_at(&self, seen: &SeenCells, cell: Cell) -> usize {
         if self.palettes.len() == 1 {
             return 0;
         }
-        let deepest_wall = self.palettes.iter().map(Palette::wall_depth).max();
-        cells.zone_shown_at(cell, deepest_wall.unwrap_or(1))
+        seen.zone_shown_at(cell, self.deepest_wall())
     }
 }

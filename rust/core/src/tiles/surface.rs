@@ -1,7 +1,8 @@
 //! The tiler's floor and walls, as a theme's brushes paint them.
 
+use super::seen_cells::SeenCells;
 use super::{Brush, MapCells, Terrain, Tile, Tiler};
-use crate::grid::Cell;
+use crate::grid::{Cell, Rect};
 use crate::map::CellState;
 
 /// Which cells a wall's terrain joins. The order is that of the `WALL_` constants.
@@ -57,17 +58,17 @@ impl Surface {
     pub(super) fn tiles_at(
         &self,
         tiler: &Tiler,
-        cells: &MapCells,
+        seen: &SeenCells,
         cell: Cell,
         mut put: impl FnMut(usize, Tile),
     ) {
-        let state = painted_state(tiler, cells, cell);
+        let state = painted_state(tiler, seen, cell);
         if state == CellState::Empty {
             return;
         }
         let pick = |brush: &Brush, is_alike: &dyn Fn(CellState) -> bool| {
-            let alike = || cell.ring_mask(|other| is_alike(painted_state(tiler, cells, other)));
-            brush.pick(cells.seed_at(cell), tiler.tile_grid, alike)
+            let alike = || cell.ring_mask(|other| is_alike(painted_state(tiler, seen, other)));
+            brush.pick(seen.cells.seed_at(cell), tiler.tile_grid, alike)
         };
         if let SurfaceBrush::Cells(brush) = &self.floor
             && self.has_floor(state)
@@ -88,15 +89,61 @@ impl Surface {
         &self,
         tiler: &Tiler,
         cells: &MapCells,
+        veil_layer: Option<usize>,
         cell: Cell,
         mut put: impl FnMut(usize, Tile),
     ) {
         if !self.has_dual_grid() {
             return;
         }
+        let around = Rect::square(cell - Cell::splat(1), 2);
+        let mut seen = tiler.seen_from(cells, around);
+        let is_hidden = |cell| cells.state(cell).is_tiled_as_floor() && !seen.is_floor(cell);
+        // A tile that reaches onto the hidden floor must not collide there. So the true tile stays,
+        // and the disguise is laid over it.
+        if let Some(veil_layer) = veil_layer
+            && around.cells().any(is_hidden)
+        {
+            let mut topmost = None;
+            self.paint_corner(tiler, &seen, cell, |layer, tile| {
+                topmost = Some((layer, tile));
+            });
+            if let Some((layer, tile)) = topmost
+                && layer == self.layer_of_walls()
+            {
+                put(veil_layer, tile);
+            }
+            seen.hidden.clear();
+        }
+        self.paint_corner(tiler, &seen, cell, put);
+    }
+
+    /// The layer that shows the walls. It is the floor's if that dual grid draws both.
+    pub fn layer_of_walls(&self) -> usize {
+        match self.wall {
+            SurfaceBrush::None => self.floor_layer,
+            _ => self.wall_layer,
+        }
+    }
+
+    /// The brush that paints [`Surface::layer_of_walls`].
+    pub fn brush_of_walls(&self) -> &SurfaceBrush {
+        match &self.wall {
+            SurfaceBrush::None => &self.floor,
+            wall => wall,
+        }
+    }
+
+    fn paint_corner(
+        &self,
+        tiler: &Tiler,
+        seen: &SeenCells,
+        cell: Cell,
+        mut put: impl FnMut(usize, Tile),
+    ) {
         // The four cells around the corner, clockwise from the top right as in a ring mask.
         let states = [(0, -1), (0, 0), (-1, 0), (-1, -1)]
-            .map(|(x, y)| painted_state(tiler, cells, cell + Cell::new(x, y)));
+            .map(|(x, y)| painted_state(tiler, seen, cell + Cell::new(x, y)));
         if states == [CellState::Empty; 4] {
             return;
         }
@@ -115,7 +162,7 @@ impl Surface {
                 Some(terrain.variants(corners))
             };
             if let Some(variants) = variants {
-                put(layer, variants.pick(cells.seed_at(cell)));
+                put(layer, variants.pick(seen.cells.seed_at(cell)));
             }
         };
         paint(&self.floor, self.floor_layer, &|state| {
@@ -134,9 +181,10 @@ impl Surface {
 }
 
 /// The cell's state, with `fill_solid` applied.
-fn painted_state(tiler: &Tiler, cells: &MapCells, cell: Cell) -> CellState {
-    let is_in_world = || cells.map.bounds().contains(cell) || !cells.map.has_border;
-    match cells.state(cell) {
+fn painted_state(tiler: &Tiler, seen: &SeenCells, cell: Cell) -> CellState {
+    let map = seen.cells.map;
+    let is_in_world = || map.bounds().contains(cell) || !map.has_border;
+    match seen.state(cell) {
         CellState::Empty if tiler.fill_solid && is_in_world() => CellState::Wall,
         state => state,
     }

@@ -7,4 +7,5 @@ mod pacing;
 mod painted_rooms;
 mod pieces;
 mod reading;
+mod secrets;
 mod support;

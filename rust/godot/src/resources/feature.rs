@@ -7,7 +7,9 @@ use mapgen_core::Result;
 use mapgen_core::recipe::{Feature, FeatureShape, MAX_FEATURES};
 
 use super::entries::{clean, show_name};
-use super::{MapGenBrush, Named, NamedEntry, PropertyReader, entries, hide_unless};
+use super::{
+    MapGenBrush, Named, NamedEntry, PropertyReader, entries, hide_unless, ready_made_feature,
+};
 use crate::engine::List;
 
 /// Something that lies on floor cells, such as water, lava, a chasm, grass or pillars.
@@ -49,7 +51,8 @@ pub(crate) struct MapGenFeature {
     bridge: Option<Gd<MapGenFeature>>,
 
     #[export_group(name = "In Play")]
-    /// If false, paths and navigation go round it. Give its tiles collision to stop bodies too.
+    /// If false, paths and navigation go round it, and it stops the bodies that the walls stop.
+    /// Tiles of your own that have collision keep it instead.
     #[export]
     #[var(set)]
     #[init(val = true)]
@@ -69,7 +72,8 @@ pub(crate) struct MapGenFeature {
     pub tile_set: Option<Gd<TileSet>>,
     /// Paints it over the floor. A bridge is drawn from left to right, with
     /// [member MapGenBrush.side_coords] for up and down. In a painted room, a tile of this brush is
-    /// this feature.
+    /// this feature. With none, a feature that is not [member walkable] is hatched in its
+    /// [member color].
     #[export]
     pub brush: Option<Gd<MapGenBrush>>,
     /// Its colour on the minimap and in pictures.
@@ -219,11 +223,12 @@ impl FeatureList {
             .map(|entry| &entry.resource)
     }
 
-    /// Gives the core's feature the colour of the resource with its name, or grey if there is none.
+    /// Gives the core's feature the colour of the resource with its name, or else that of the
+    /// ready-made one, or else grey.
     pub(crate) fn color(&self, feature: &mut Feature) {
-        let color = self
-            .named(&feature.name)
-            .map_or(Color::GRAY, |own| own.bind().color);
+        let own = self.named(&feature.name).cloned();
+        let resource = own.or_else(|| ready_made_feature(&feature.name));
+        let color = resource.map_or(Color::GRAY, |resource| resource.bind().color);
         feature.color = color
             .clamp(Color::TRANSPARENT_BLACK, Color::WHITE)
             .to_u32(ColorChannelOrder::RGBA);

@@ -57,7 +57,8 @@ pub(crate) struct MapGenPrefab {
     #[export(range = (0.0, 10.0, 0.01, or_greater))]
     #[init(val = 1.0)]
     weight: f64,
-    /// Whether the room may be turned in quarter turns.
+    /// Whether the room may be turned in quarter turns. In a [member scene], tiles, shapes and paths
+    /// turn with it, while art and creatures stay upright.
     #[export]
     allow_rotation: bool,
     /// Whether the room may be mirrored left to right.

@@ -106,9 +106,13 @@ impl PlacedRooms {
             let own = room.painted.cells.get(&room.placement.place_of(other));
             own.is_some_and(|own| own.part == RoomPart::Floor)
         };
-        let is_corridor =
-            |other: Cell| map.state(other).is_tiled_as_floor() && !is_own_floor(other);
-        may_give_way && self.assets.themes.tiler.is_in_wall_of(cell, is_corridor)
+        let tiler = &self.assets.themes.tiler;
+        let is_corridor = |other: Cell| {
+            map.state(other).is_tiled_as_floor()
+                && !is_own_floor(other)
+                && !tiler.hides_floor(map, cell, other)
+        };
+        may_give_way && tiler.is_in_wall_of(cell, is_corridor)
     }
 
     /// The index of the room that has tiles for the cell, and the cell's place in its text. Where

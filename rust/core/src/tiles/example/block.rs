@@ -3,6 +3,8 @@
 //! An ornament lies within one block, so blocks need not know of each other, and chunks meet
 //! without a seam.
 
+use std::collections::BTreeMap;
+
 use super::Example;
 use super::autotile::Autotile;
 use super::block_cache::{BLOCK, Block};
@@ -18,6 +20,8 @@ pub(in crate::tiles) struct BlockInput<'a> {
     pub cells: &'a MapCells<'a>,
     pub zone: usize,
     pub is_in_zone: &'a dyn Fn(Cell) -> bool,
+    /// The floor behind secret doors that a cell's tiles must ignore.
+    pub hidden_from: &'a dyn Fn(Cell) -> Vec<Rect>,
     pub fill_solid: bool,
 }
 
@@ -36,6 +40,17 @@ impl<'a> TablePicks<'a> {
     fn stack(&self, cell: Cell) -> &'a Stack {
         self.stacks[cell - self.area.min]
     }
+
+    fn take_over(&mut self, other: &Self, cell: Cell) {
+        self.rules[cell - self.area.min] = other.rule(cell);
+        self.stacks[cell - self.area.min] = other.stack(cell);
+    }
+}
+
+/// The wall in front of a secret door, and what the table gives if the floor behind that is rock.
+struct DisguisedPicks<'a> {
+    cells: Vec<Cell>,
+    picks: TablePicks<'a>,
 }
 
 impl Example {
@@ -142,7 +157,13 @@ impl Example {
                 starts: vec![0; area.area() as usize + 1],
             };
         }
-        let picks = self.look_up(input, window, plan.as_ref());
+        let mut picks = self.look_up(input, window, plan.as_ref());
+        let disguised = self.look_up_disguised(input, window, picks.area);
+        for wall in &disguised {
+            for &cell in &wall.cells {
+                picks.take_over(&wall.picks, cell);
+            }
+        }
         let ornaments = self.place_ornaments(input, area, &picks);
 
         let mut block = Block {
@@ -163,10 +184,12 @@ impl Example {
                     .as_ref()
                     .is_some_and(|plan| plan.floor().has(cell - window.min));
                 let seed = input.cells.seed_at(cell);
+                let own_wall = disguised.iter().find(|wall| wall.cells.contains(&cell));
+                let seen = own_wall.map_or(&picks, |wall| &wall.picks);
                 for &tile in stack {
                     block
                         .tiles
-                        .push(self.fitted_to_neighbors(tile, cell, &picks, is_floor, seed));
+                        .push(self.fitted_to_neighbors(tile, cell, seen, is_floor, seed));
                 }
             }
             block.starts.push(block.tiles.len());
@@ -205,6 +228,36 @@ impl Example {
             rules,
             stacks,
         }
+    }
+
+    /// Looks `window` up again for the cells of `area` that hide a secret door.
+    fn look_up_disguised(
+        &self,
+        input: &BlockInput,
+        window: Rect,
+        area: Rect,
+    ) -> Vec<DisguisedPicks<'_>> {
+        if input.cells.map.secret_doors().is_empty() {
+            return Vec::new();
+        }
+        let mut walls: BTreeMap<Vec<Rect>, Vec<Cell>> = BTreeMap::new();
+        for cell in area.cells() {
+            let hidden = (input.hidden_from)(cell);
+            if !hidden.is_empty() {
+                walls.entry(hidden).or_default().push(cell);
+            }
+        }
+        let look_up_without = |(hidden, cells): (Vec<Rect>, Vec<Cell>)| {
+            let floor = BitGrid::from_cells(window.size(), |offset| {
+                let cell = offset + window.min;
+                input.cells.state(cell).is_tiled_as_floor()
+                    && !hidden.iter().any(|area| area.contains(cell))
+            });
+            let plan = FloorPlan::new(floor, self.table.bands);
+            let picks = self.look_up(input, window, Some(&plan));
+            DisguisedPicks { cells, picks }
+        };
+        walls.into_iter().map(look_up_without).collect()
     }
 
     /// The cells of the block that ornaments take, with their stacks.

@@ -114,6 +114,7 @@ impl MapGenerator {
                 .iter()
                 .any(|rule| spawns_doors(rule, &rules)),
             has_painted_rooms: prefabs.iter().any(NamedEntry::is_painted),
+            has_secret_doors: recipe.secret_doors > 0 || recipe.algorithm == Algorithm::Flow,
         };
         let themes = ResolvedThemes::read(&targets, inputs)?;
         let features = own.features();

@@ -3,6 +3,7 @@
 mod atlas;
 mod blocked_cells;
 mod grid;
+mod physics;
 mod shapes;
 mod terrains;
 
@@ -16,6 +17,7 @@ use atlas::Atlas;
 
 pub(crate) use atlas::AtlasTile;
 pub(crate) use grid::{grid_like, tile_grid_of};
+pub(crate) use physics::PhysicsLayer;
 
 /// A TileSet, with questions that never make the engine print an error.
 #[derive(Clone, PartialEq)]

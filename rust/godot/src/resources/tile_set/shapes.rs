@@ -50,6 +50,13 @@ impl TileSetReader {
         Some(area as u32)
     }
 
+    /// The tile's first collision polygon, in cells from the middle of its own.
+    pub(crate) fn outline(&self, tile: Tile) -> Option<Vec<Vector2>> {
+        let cell_size = self.0.get_tile_size().to_vector2();
+        let polygon = self.polygons(&self.data(tile)?).into_iter().next()?;
+        Some(polygon.into_iter().map(|point| point / cell_size).collect())
+    }
+
     /// Whether the tile has a collision polygon, however small.
     pub(crate) fn is_solid(&self, tile: &AtlasTile) -> bool {
         (0..self.0.get_physics_layers_count())
@@ -57,7 +64,7 @@ impl TileSetReader {
     }
 
     /// The TileSet's physics layers on which the tile has a polygon.
-    pub(crate) fn physics_layers_of(&self, tile: Tile) -> Vec<i32> {
+    pub(super) fn physics_layers_of(&self, tile: Tile) -> Vec<i32> {
         let Some(data) = self.data(tile) else {
             return Vec::new();
         };

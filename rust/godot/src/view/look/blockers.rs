@@ -8,20 +8,27 @@ use godot::classes::{PlaceholderTexture2D, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
 use mapgen_core::tiles::{Blocker, Collision, DoorTiles, Doors, LayerTile, Tile};
 
-use crate::resources::{TileSetReader, grid_like};
+use crate::resources::{PhysicsLayer, TileSetReader, grid_like};
 use crate::view::ResolvedThemes;
 use crate::view::layers::layer_spec::{ExtraLayer, LayerSpec};
 
-const BLOCKER: Tile = Tile {
+pub(super) const BLOCKER: Tile = Tile {
     source: 0,
     atlas: [0, 0],
     alternative: 0,
 };
 
+/// Where a theme's walls get their collision from.
+#[derive(Clone)]
+pub(super) struct WallBodies {
+    /// The tiles whose physics layers a blocker gets.
+    pub tiles: Vec<LayerTile>,
+    /// The layer that a blocker's layer is a child of.
+    pub host: LayerSpec,
+}
+
 /// What a theme's walls are painted with.
 pub(super) struct Walls {
-    /// The tiles whose physics layers the blocker gets.
-    pub tiles: Vec<LayerTile>,
     /// The tiles that need no blocker.
     pub solid_tiles: BTreeSet<LayerTile>,
     /// Whether a body could get into some of the wall cells.
@@ -31,12 +38,12 @@ pub(super) struct Walls {
 }
 
 impl ResolvedThemes {
-    /// Adds the blocker's layer as a child of `host`. `None` if neither walls nor locks need it.
+    /// Adds the blocker's layer. `None` if neither walls nor locks need it.
     pub(super) fn blocker(
         &mut self,
         mut walls: Walls,
+        bodies: &WallBodies,
         doors: &Doors,
-        host: &LayerSpec,
     ) -> Option<Blocker> {
         let mut locks_may_leak = true;
         for part in &doors.locked {
@@ -56,10 +63,9 @@ impl ResolvedThemes {
         if !walls.may_leak && !locks_may_leak && !walls.is_wanted_anyway {
             return None;
         }
-        let extra = ExtraLayer::named("WallCollision")
-            .with("visible", false)
-            .with("y_sort_enabled", false);
-        let spec = host.child(&self.blocker_tile_set(&walls.tiles, &host.tile_set), extra);
+        let physics = self.physics_of(bodies);
+        let outline = outline_of_cell(&bodies.host.tile_set);
+        let spec = blocker_spec("WallCollision", &bodies.host, &physics, &[outline]);
         Some(Blocker {
             layer: self.index_of(spec),
             tile: BLOCKER,
@@ -68,58 +74,66 @@ impl ResolvedThemes {
         })
     }
 
-    /// One tile that fills a cell of `grid`, on each physics layer that the walls use, or else on
-    /// the first.
-    fn blocker_tile_set(&self, walls: &[LayerTile], grid: &Gd<TileSet>) -> Gd<TileSet> {
-        let mut tile_set = grid_like(grid);
-        let mut copied = BTreeSet::new();
-        for &(layer, tile) in walls {
+    /// Each physics layer that the walls use, or else the first.
+    pub(super) fn physics_of(&self, walls: &WallBodies) -> Vec<PhysicsLayer> {
+        let mut found: Vec<PhysicsLayer> = Vec::new();
+        for &(layer, tile) in &walls.tiles {
             let source = TileSetReader(self.specs[layer].tile_set.clone());
-            for own in source.physics_layers_of(tile) {
-                if copied.insert(source.0.get_physics_layer_collision_layer(own)) {
-                    copy_physics_layer(&source.0, own, &mut tile_set);
+            for physics in source.physics_of(tile) {
+                if found.iter().all(|known| known.bits != physics.bits) {
+                    found.push(physics);
                 }
             }
         }
-        if copied.is_empty() {
-            tile_set.add_physics_layer();
+        if found.is_empty() {
+            found.push(PhysicsLayer::FIRST);
         }
-        add_solid_tile(&mut tile_set, grid);
-        tile_set
+        found
     }
 }
 
-/// Gives `target` a physics layer like the one that `source` has at `index`.
-fn copy_physics_layer(source: &Gd<TileSet>, index: i32, target: &mut Gd<TileSet>) {
-    let bits = source.get_physics_layer_collision_layer(index);
-    let mask = source.get_physics_layer_collision_mask(index);
-    let material = source.get_physics_layer_physics_material(index);
-    let added = target.get_physics_layers_count();
-    target.add_physics_layer();
-    target.set_physics_layer_collision_layer(added, bits);
-    target.set_physics_layer_collision_mask(added, mask);
-    target.set_physics_layer_physics_material(added, material.as_ref());
+/// A hidden layer on the grid of `host`. Its atlas has a row of tiles, one for each outline.
+pub(super) fn blocker_spec(
+    name: &str,
+    host: &LayerSpec,
+    physics: &[PhysicsLayer],
+    outlines: &[PackedVector2Array],
+) -> LayerSpec {
+    let mut tile_set = grid_like(&host.tile_set);
+    for layer in physics {
+        layer.add_to(&mut tile_set);
+    }
+    add_solid_tiles(&mut tile_set, outlines);
+    let extra = ExtraLayer::named(name)
+        .with("visible", false)
+        .with("y_sort_enabled", false);
+    host.child(&tile_set, extra)
 }
 
-/// Adds an atlas with [`BLOCKER`], which fills a cell of `grid` on every physics layer.
-fn add_solid_tile(tile_set: &mut Gd<TileSet>, grid: &Gd<TileSet>) {
+/// Adds an atlas whose tiles collide on every physics layer.
+fn add_solid_tiles(tile_set: &mut Gd<TileSet>, outlines: &[PackedVector2Array]) {
+    let size = tile_set.get_tile_size();
     let mut texture = PlaceholderTexture2D::new_gd();
-    texture.set_size(grid.get_tile_size().to_vector2());
+    texture.set_size(Vector2i::new(size.x * outlines.len() as i32, size.y).to_vector2());
     let mut atlas = TileSetAtlasSource::new_gd();
     atlas.set_use_texture_padding(false);
-    atlas.set_texture_region_size(grid.get_tile_size());
+    atlas.set_texture_region_size(size);
     atlas.set_texture(&texture);
-    atlas.create_tile(Vector2i::ZERO);
     tile_set.add_source(&atlas);
-    if let Some(mut data) = atlas.get_tile_data(Vector2i::ZERO, 0) {
+    for (column, outline) in (0..).zip(outlines) {
+        let coords = Vector2i::new(column, 0);
+        atlas.create_tile(coords);
+        let Some(mut data) = atlas.get_tile_data(coords, 0) else {
+            continue;
+        };
         for layer in 0..tile_set.get_physics_layers_count() {
             data.add_collision_polygon(layer);
-            data.set_collision_polygon_points(layer, 0, &outline_of_cell(grid));
+            data.set_collision_polygon_points(layer, 0, outline);
         }
     }
 }
 
-fn outline_of_cell(grid: &Gd<TileSet>) -> PackedVector2Array {
+pub(super) fn outline_of_cell(grid: &Gd<TileSet>) -> PackedVector2Array {
     let corners: &[[f32; 2]] = match grid.get_tile_shape() {
         TileShape::ISOMETRIC => &[[0.0, -0.5], [0.5, 0.0], [0.0, 0.5], [-0.5, 0.0]],
         TileShape::HEXAGON => &[

@@ -10,7 +10,7 @@ use mapgen_core::tiles::{
 use mapgen_core::{Result, Warning};
 
 use super::base_layers::require_grid;
-use super::blockers::Walls;
+use super::blockers::{WallBodies, Walls};
 use super::brushes::BrushReader;
 use super::door_layers::doors_of;
 use super::themes::{ResolvedThemes, ThemePalette};
@@ -42,6 +42,7 @@ impl ResolvedThemes {
 
         let [floor_spec, wall_spec, decor_spec] = specs;
         let surface = self.surface(theme, read, surface_brushes, floor_spec, wall_spec.clone())?;
+        let veil_layer = self.veil_layer(&surface);
         let wall_layer = self.index_of(wall_spec.clone());
         // A decor layer of the game's own is claimed, and so cleared, even if there is no decor.
         let decor_layer = if decor.is_some() || !decor_spec.is_extra() {
@@ -51,17 +52,19 @@ impl ResolvedThemes {
         };
         let mut doors = doors_of(door_brushes, wall_layer);
         self.complete_doors(&mut doors, None, &wall_spec)?;
-        let blocker = self.blocker_for_brushes(&surface, &doors, &wall_spec);
+        let (blocker, wall_bodies) = self.blocker_for_brushes(&surface, &doors, wall_spec);
         Ok(ThemePalette {
             palette: Palette {
                 doors,
                 blocker,
+                veil_layer,
                 decor,
                 decor_layer,
                 ..Palette::of(Structure::Brushes(surface.into()))
             },
             wall_layer,
             example: None,
+            wall_bodies,
         })
     }
 
@@ -126,18 +129,31 @@ impl ResolvedThemes {
         self.index_of(spec.child(&spec.tile_set, extra))
     }
 
+    /// A layer that lies over a dual grid of walls, for the tiles that hide secret doors.
+    fn veil_layer(&mut self, surface: &Surface) -> Option<usize> {
+        let is_dual_grid = matches!(surface.brush_of_walls(), SurfaceBrush::DualGrid(_));
+        if !self.has_secret_doors || !is_dual_grid {
+            return None;
+        }
+        let walls = &self.specs[surface.layer_of_walls()];
+        let extra = ExtraLayer {
+            name: "SecretCorners".into(),
+            ..walls.extra.clone()?
+        };
+        let spec = walls.child(&walls.tile_set, extra.with("collision_enabled", false));
+        Some(self.index_of(spec))
+    }
+
     /// Walls with no collision at all get no blocker, since the game then does not use their
     /// physics.
     fn blocker_for_brushes(
         &mut self,
         surface: &Surface,
         doors: &Doors,
-        host: &LayerSpec,
-    ) -> Option<Blocker> {
-        let (layer, brush) = match &surface.wall {
-            SurfaceBrush::None => (surface.floor_layer, &surface.floor),
-            wall => (surface.wall_layer, wall),
-        };
+        host: LayerSpec,
+    ) -> (Option<Blocker>, WallBodies) {
+        let layer = surface.layer_of_walls();
+        let brush = surface.brush_of_walls();
         let tile_set = TileSetReader(self.specs[layer].tile_set.clone());
         let tiles: BTreeSet<_> = brush.tiles().into_iter().collect();
         let mut colliding_tiles = Vec::new();
@@ -151,8 +167,12 @@ impl ResolvedThemes {
                 solid_tiles.insert((layer, tile));
             }
         }
-        if colliding_tiles.is_empty() {
-            return None;
+        let bodies = WallBodies {
+            tiles: colliding_tiles,
+            host,
+        };
+        if bodies.tiles.is_empty() {
+            return (None, bodies);
         }
 
         // A dual grid's tiles join up by themselves, and a scene's body is the game's own business.
@@ -161,11 +181,10 @@ impl ResolvedThemes {
             SurfaceBrush::Cells(Brush::Tiles { .. } | Brush::Terrain(_))
         );
         let walls = Walls {
-            tiles: colliding_tiles,
             may_leak: is_on_cells && solid_tiles.len() < tiles.len(),
             solid_tiles,
-            is_wanted_anyway: self.has_painted_rooms,
+            is_wanted_anyway: self.has_painted_rooms || self.has_secret_doors,
         };
-        self.blocker(walls, doors, host)
+        (self.blocker(walls, &bodies, doors), bodies)
     }
 }

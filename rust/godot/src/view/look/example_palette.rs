@@ -6,7 +6,7 @@ use mapgen_core::tiles::{Example, Palette, Structure};
 use mapgen_core::{Result, Warning};
 
 use super::base_layers::require_grid;
-use super::blockers::Walls;
+use super::blockers::{WallBodies, Walls};
 use super::brushes::BrushReader;
 use super::door_layers::doors_of;
 use super::example_layers;
@@ -64,7 +64,12 @@ impl ResolvedThemes {
         };
         let mut doors = doors_of(door_brushes, door_layer);
         self.complete_doors(&mut doors, Some(look), &on_top(""))?;
-        let blocker = self.blocker(walls_of(&example, &layers), &doors, &floor);
+        let wall_tiles = example.wall_tiles.iter();
+        let wall_bodies = WallBodies {
+            tiles: wall_tiles.map(|&(own, tile)| (layers[own], tile)).collect(),
+            host: floor,
+        };
+        let blocker = self.blocker(walls_of(&example, &layers), &wall_bodies, &doors);
 
         Ok(ThemePalette {
             palette: Palette {
@@ -75,6 +80,7 @@ impl ResolvedThemes {
                 ..Palette::of(Structure::Example(example.clone(), layers))
             },
             wall_layer: door_layer,
+            wall_bodies,
             example: Some(ThemeExample {
                 learned: example,
                 scene: look.scene.clone(),
@@ -157,15 +163,10 @@ impl ResolvedThemes {
 
 /// `layers` has the layer to paint on for each of the example's.
 fn walls_of(example: &Example, layers: &[usize]) -> Walls {
-    let tiles = example
-        .wall_tiles
-        .iter()
-        .map(|&(layer, tile)| (layers[layer], tile));
     let solid_tiles = example
         .solid_tiles()
         .map(|(layer, tile)| (layers[layer], tile.untransformed()));
     Walls {
-        tiles: tiles.collect(),
         solid_tiles: solid_tiles.collect(),
         may_leak: true,
         is_wanted_anyway: true,

@@ -5,14 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use godot::classes::TileSet;
 use godot::prelude::*;
 use mapgen_core::recipe::Feature;
-use mapgen_core::tiles::{DoorBrush, FeatureBrush, FeatureInExample, FeatureTiles, TileGrid};
-use mapgen_core::{Recipe, Result, Warning};
+use mapgen_core::tiles::{FeatureBrush, FeatureInExample, FeatureTiles};
+use mapgen_core::{Recipe, Result};
 
-use super::base_layers::require_grid;
-use super::brushes::BrushReader;
 use super::example_layers;
 use super::themes::{ResolvedThemes, ThemeExample};
-use crate::resources::{ExampleScene, FeatureList, PropertyReader, tile_grid_of};
+use crate::resources::{ExampleScene, FeatureList, tile_grid_of};
 use crate::view::layers::layer_spec::{ExtraLayer, LayerSpec};
 
 /// The kinds of layer that features are painted on.
@@ -49,12 +47,12 @@ impl FeatureLevel {
 impl ResolvedThemes {
     pub(crate) fn add_features(&mut self, recipe: &Recipe, resources: &FeatureList) -> Result<()> {
         let all = &recipe.map_features;
-        let mut brushes = Vec::new();
+        let mut arts = Vec::new();
         for feature in all {
-            let is_bridge = all.iter().any(|other| other.bridge == feature.name);
-            brushes.push(self.brush_of_feature(&feature.name, is_bridge, resources)?);
+            arts.push(self.art_of(feature, recipe, resources)?);
         }
         self.add_features_of_examples(all);
+        let bodies = self.add_feature_bodies(all, &arts);
 
         // Layers are drawn in the order that they are made in, so all of one level come before any
         // of the next.
@@ -62,69 +60,30 @@ impl ResolvedThemes {
         let mut bridged_layers = vec![0; all.len()];
         for level in FeatureLevel::BOTTOM_UP {
             for (index, feature) in all.iter().enumerate() {
-                if let Some((_, tile_set)) = &brushes[index]
-                    && level.has(feature, all)
-                {
-                    let layer = self.index_of(self.feature_layer(level, tile_set)?);
-                    if level == FeatureLevel::UnderBridges {
-                        bridged_layers[index] = layer;
-                    } else {
-                        layers[index] = layer;
-                    }
+                let Some(art) = arts[index].as_ref().filter(|_| level.has(feature, all)) else {
+                    continue;
+                };
+                let is_bridged = level == FeatureLevel::UnderBridges;
+                let may_collide = !is_bridged && bodies[index].keeps_own_collision;
+                let layer = self.index_of(self.feature_layer(level, &art.tile_set, may_collide)?);
+                if is_bridged {
+                    bridged_layers[index] = layer;
+                } else {
+                    layers[index] = layer;
                 }
             }
         }
 
-        let finished = brushes.into_iter().enumerate().map(|(index, brush)| {
-            let (brush, _) = brush?;
+        let finished = arts.into_iter().enumerate().map(|(index, art)| {
             Some(FeatureBrush {
-                brush,
+                brush: art?.brush,
                 layer: layers[index],
                 bridged_layer: bridged_layers[index],
+                blocker: bodies[index].blocker,
             })
         });
         self.tiler.features = FeatureTiles::new(recipe, finished.collect());
         Ok(())
-    }
-
-    /// The feature's brush, and the TileSet that it picks from. `None` if it has no brush.
-    fn brush_of_feature(
-        &mut self,
-        name: &str,
-        is_bridge: bool,
-        resources: &FeatureList,
-    ) -> Result<Option<(DoorBrush, Gd<TileSet>)>> {
-        let Some(resource) = resources.named(name) else {
-            if !self.is_in_an_example(name) {
-                self.warnings
-                    .push(Warning::FeatureNotOnGenerator(name.into()));
-            }
-            return Ok(None);
-        };
-        let brush = resource.bind().brush.clone();
-        let Some(brush) = brush.filter(|brush| !brush.bind().is_empty()) else {
-            if !self.is_in_an_example(name) {
-                self.warnings
-                    .push(Warning::FeatureWithoutBrush(name.into()));
-            }
-            return Ok(None);
-        };
-
-        let own_tile_set = resource.bind().tile_set.clone();
-        let tile_set = own_tile_set.unwrap_or_else(|| self.specs[0].tile_set.clone());
-        // Square tiles suit any grid, since their layer can be skewed onto it.
-        if tile_grid_of(&tile_set)? != TileGrid::Square {
-            require_grid(&tile_set, self.tiler.tile_grid)?;
-        }
-        let read = PropertyReader::named("feature", name);
-        let mut reader = BrushReader::with_tile_set(None, &tile_set, &read, &mut self.warnings);
-        let brush = reader.feature(&brush, is_bridge)?;
-        Ok(Some((brush, tile_set)))
-    }
-
-    fn is_in_an_example(&self, feature_name: &str) -> bool {
-        let mut examples = self.examples.iter().flatten().chain(&self.main_example);
-        examples.any(|example| example.learned.layers_of_feature(feature_name).is_some())
     }
 
     /// A feature that is marked in an example is painted as it is there, on layers like the
@@ -191,7 +150,12 @@ impl ResolvedThemes {
         layers
     }
 
-    fn feature_layer(&self, level: FeatureLevel, tile_set: &Gd<TileSet>) -> Result<LayerSpec> {
+    fn feature_layer(
+        &self,
+        level: FeatureLevel,
+        tile_set: &Gd<TileSet>,
+        may_collide: bool,
+    ) -> Result<LayerSpec> {
         let grid = self.tiler.tile_grid;
         let needs_skew = tile_grid_of(tile_set)? != grid;
         let mut extra = ExtraLayer {
@@ -199,7 +163,7 @@ impl ResolvedThemes {
             square_on: needs_skew.then_some(grid),
             ..self.over_floor.extra.clone().unwrap_or_default()
         };
-        if level == FeatureLevel::UnderBridges {
+        if !may_collide {
             extra = extra.with("collision_enabled", false);
         }
         Ok(self.over_floor.child(tile_set, extra))

@@ -8,6 +8,8 @@ mod door_layers;
 mod door_scenes;
 mod example_layers;
 mod example_palette;
+mod feature_art;
+mod feature_bodies;
 mod feature_layers;
 mod guess;
 pub(super) mod themes;

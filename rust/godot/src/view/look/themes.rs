@@ -8,6 +8,7 @@ use mapgen_core::tiles::{Example, FeatureTiles, Palette, Structure, Tiler};
 use mapgen_core::{Result, Warning};
 
 use super::base_layers::{floor_geometry, theme_layers};
+use super::blockers::WallBodies;
 use super::brushes::{built_in_theme_for, warnings_of_empty_brushes};
 use crate::resources::{ExampleLook, ExampleScene, MapGenTheme, PropertyReader};
 use crate::view::TargetLayers;
@@ -23,10 +24,11 @@ pub(crate) struct ResolvedThemes {
     pub wall_layer: usize,
     /// For each of the tiler's palettes, the example that it was learned from.
     pub(super) examples: Vec<Option<ThemeExample>>,
-    /// The example of the generator's own theme. No palette has it if every zone has a theme.
-    pub(super) main_example: Option<ThemeExample>,
+    /// For each of the tiler's palettes, what its walls collide with.
+    pub(super) wall_bodies: Vec<WallBodies>,
     pub(super) has_door_spawns: bool,
     pub(super) has_painted_rooms: bool,
+    pub(super) has_secret_doors: bool,
     /// The model for each layer that is drawn over the floor, such as a feature's.
     pub(super) over_floor: LayerSpec,
     /// Keeps the built-in theme in the engine's cache. Otherwise each brush of each map would read
@@ -43,6 +45,8 @@ pub(crate) struct ThemeInputs<'a> {
     /// Whether a spawn rule puts a scene on each door.
     pub has_door_spawns: bool,
     pub has_painted_rooms: bool,
+    /// Whether a map of the recipe may have any.
+    pub has_secret_doors: bool,
 }
 
 /// What one theme was read into.
@@ -53,6 +57,7 @@ pub(super) struct ThemePalette {
     /// over the walls, or the floor layer if it has no such brush.
     pub wall_layer: usize,
     pub example: Option<ThemeExample>,
+    pub wall_bodies: WallBodies,
 }
 
 /// A look that the core has learned, and the scene that it was learned from.
@@ -68,7 +73,6 @@ impl ResolvedThemes {
         let base_specs = theme_layers(targets, inputs.theme)?;
         let main = themes.main_palette(inputs.theme, targets, &base_specs)?;
         themes.wall_layer = main.wall_layer;
-        themes.main_example = main.example.clone();
 
         let mut palettes: Vec<ThemePalette> = Vec::new();
         for (index, (name, theme)) in inputs.zones.iter().enumerate() {
@@ -85,12 +89,10 @@ impl ResolvedThemes {
         if inputs.zones.is_empty() {
             palettes.push(main);
         }
-        for ThemePalette {
-            palette, example, ..
-        } in palettes
-        {
-            themes.tiler.palettes.push(palette);
-            themes.examples.push(example);
+        for theme in palettes {
+            themes.tiler.palettes.push(theme.palette);
+            themes.examples.push(theme.example);
+            themes.wall_bodies.push(theme.wall_bodies);
         }
 
         // Floor tiles that were y-sorted would be drawn over the feet of whoever stands on them.
@@ -137,9 +139,10 @@ impl ResolvedThemes {
             warnings: Vec::new(),
             wall_layer: 0,
             examples: Vec::new(),
-            main_example: None,
+            wall_bodies: Vec::new(),
             has_door_spawns: inputs.has_door_spawns,
             has_painted_rooms: inputs.has_painted_rooms,
+            has_secret_doors: inputs.has_secret_doors,
             over_floor: floor_spec,
             _built_in: built_in_theme_for(&floor.tile_set).unwrap_or_default(),
         })

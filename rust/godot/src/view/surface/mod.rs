@@ -200,9 +200,8 @@ impl TileSurface {
         let origin = self.subject.origin();
         let near = self.area.moved(origin).grown(self.tiler().margin());
         let area_around = |cell| {
-            self.tiler()
-                .affected_by(cell - origin)
-                .intersection(self.area)
+            let affected = |map: &_| self.tiler().affected_in(map, cell - origin);
+            self.subject.with_map(affected).intersection(self.area)
         };
         let areas: BTreeSet<Rect> = edited
             .filter(|&cell| near.contains(cell))
@@ -256,8 +255,8 @@ impl TileSurface {
                 })
             };
             tiler.tiles_at(cells, cell, rooms.covers(cells.map, cell), put);
-            if let Some(blocker) = &tiler.palettes[0].blocker
-                && rooms.shows_leaky_wall(cells.map, cell)
+            if rooms.shows_leaky_wall(cells.map, cell)
+                && let Some(blocker) = tiler.blocker_at(cells, cell)
             {
                 tiles.push(PlacedTile {
                     layer: blocker.layer,

@@ -1,5 +1,8 @@
 //! Turns and mirrors an instance of a painted prefab, so that it lies where the map has it.
 
+mod node_kinds;
+mod room_turn;
+
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
@@ -10,6 +13,7 @@ use crate::resources::{TileSetReader, layers_in};
 use crate::view::Geometry;
 use crate::view::layers::tile_writer::put_tile;
 use crate::view::placed_rooms::PlacedRoom;
+use room_turn::RoomTurn;
 
 impl PlacedRoom {
     /// An instance with no tiles yet, to be added to the layer of `floor`.
@@ -21,7 +25,7 @@ impl PlacedRoom {
             && let Some(first) = layers.first()
         {
             self.painted.align_layers(&layers);
-            self.move_contents(&root, &root, first);
+            self.move_contents(&root, first);
             self.align(&root, first, floor);
         }
         for layer in &mut layers {
@@ -107,35 +111,29 @@ impl PlacedRoom {
         }
     }
 
-    /// Moves each thing in the room to its cell's new place, and keeps it upright.
-    fn move_contents(&self, group: &Gd<Node>, root: &Gd<Node>, first: &Gd<TileMapLayer>) {
-        let to_grid = transform_within(&first.clone().upcast(), Some(root)).affine_inverse()
-            * transform_within(group, Some(root));
-        for child in group.get_children().iter_shared() {
-            let is_folder = ["Node", "Node2D"].contains(&child.get_class().to_string().as_str())
-                && child.get_child_count() > 0
-                && child.get_script().is_none()
-                && child.get_scene_file_path().is_empty();
-            if is_folder || child.is_class("TileMapLayer") || child.is_class("TileMap") {
-                self.move_contents(&child, root, first);
-            } else if child.is_class("Node2D") || child.is_class("Control") {
-                let position = to_grid * child.get("position").try_to().unwrap_or(Vector2::ZERO);
-                let moved = to_grid.affine_inverse() * self.moved(position, first);
-                child.clone().set("position", &moved.to_variant());
-            }
-        }
-    }
+    /// Moves each node in the room to its cell's new place.
+    fn move_contents(&self, root: &Gd<Node>, first: &Gd<TileMapLayer>) {
+        let middle = |x, y| {
+            let coords = self.painted.tile_grid.to_layer(Cell::new(x, y));
+            first.map_to_local(to_vector(coords))
+        };
+        // Steps of two cells even out the stagger of hexagons.
+        let right = middle(2, 0) - middle(0, 0);
+        let down = middle(0, 2) - middle(0, 0);
+        let plane = Transform2D::from_cols(right, down, Vector2::ZERO);
+        let axis = |x, y| to_vector(self.placement.orientation.apply(Cell::new(x, y))).to_vector2();
+        let in_cells = Transform2D::from_cols(axis(1, 0), axis(0, 1), Vector2::ZERO);
 
-    /// Where a position on the layer `reference` comes to lie once the room is turned and mirrored.
-    fn moved(&self, position: Vector2, reference: &Gd<TileMapLayer>) -> Vector2 {
-        let coords = reference.local_to_map(position);
-        let orientation = self.placement.orientation;
-        let mut within = position - reference.map_to_local(coords);
-        if self.painted.tile_grid == TileGrid::Square {
-            let axis = |x, y| to_vector(orientation.apply(Cell::new(x, y))).to_vector2();
-            within = axis(1, 0) * within.x + axis(0, 1) * within.y;
-        }
-        let place = self.painted.tile_grid.to_cell(to_cell(coords)) - self.painted.corner;
-        reference.map_to_local(to_vector(self.coords_of(place))) + within
+        let new_middle = |coords: Vector2i| {
+            let place = self.painted.tile_grid.to_cell(to_cell(coords)) - self.painted.corner;
+            first.map_to_local(to_vector(self.coords_of(place)))
+        };
+        let room = RoomTurn {
+            root,
+            grid: first,
+            turn: plane * in_cells * plane.affine_inverse(),
+            new_middle: &new_middle,
+        };
+        room.apply();
     }
 }

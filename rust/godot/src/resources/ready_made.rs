@@ -1,0 +1,31 @@
+//! Finds the addon's ready-made features.
+
+use godot::classes::{ResourceLoader, TileSet};
+use godot::prelude::*;
+
+use super::{MapGenFeature, PhysicsLayer};
+use crate::engine::addon_file;
+
+/// A name may come from a save, so no other is ever made into a path.
+const NAMES: [&str; 8] = [
+    "water", "lava", "chasm", "grass", "rubble", "pillars", "shallows", "bridge",
+];
+const TILE_SET: &str = "features/tiles.tres";
+
+/// `None` if there is none of this name, or the game was exported without it.
+pub(crate) fn ready_made_feature(name: &str) -> Option<Gd<MapGenFeature>> {
+    let known = NAMES.into_iter().find(|&known| known == name)?;
+    let path = addon_file(&format!("features/{known}.tres"));
+    if !ResourceLoader::singleton().exists(&path) {
+        return None;
+    }
+    try_load(&path).ok()
+}
+
+/// Whether this is the ready-made features' TileSet, and the game has not chosen physics layers of
+/// its own for it.
+pub(crate) fn has_ready_made_physics(tile_set: &Gd<TileSet>) -> bool {
+    tile_set.get_path() == addon_file(TILE_SET).as_str()
+        && tile_set.get_physics_layers_count() == 1
+        && tile_set.get_physics_layer_collision_layer(0) == PhysicsLayer::FIRST.bits
+}

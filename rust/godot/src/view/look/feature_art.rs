@@ -1,0 +1,143 @@
+//! Finds the tiles that show a feature: its own brush's, the ready-made ones of its name, or a
+//! hatching in its colour.
+
+use godot::classes::image::Format;
+use godot::classes::{Image, ImageTexture, TileSet, TileSetAtlasSource};
+use godot::prelude::*;
+use mapgen_core::recipe::Feature;
+use mapgen_core::tiles::{Brush, DoorBrush, Tile, TileGrid, UprightDoor, Variants};
+use mapgen_core::{Recipe, Result, Warning};
+
+use super::base_layers::require_grid;
+use super::brushes::BrushReader;
+use super::themes::ResolvedThemes;
+use crate::resources::{
+    FeatureList, MapGenFeature, PropertyReader, ready_made_feature, tile_grid_of,
+};
+
+/// The side of the hatched tile, in pixels. It is a TileSet's default.
+const HATCHED_SIDE: i32 = 16;
+
+/// A feature's brush, and the TileSet that it picks from.
+pub(super) struct FeatureArt {
+    pub brush: DoorBrush,
+    pub tile_set: Gd<TileSet>,
+}
+
+impl ResolvedThemes {
+    /// `None` if the examples show the feature, or it is walkable and has no look.
+    pub(super) fn art_of(
+        &mut self,
+        feature: &Feature,
+        recipe: &Recipe,
+        resources: &FeatureList,
+    ) -> Result<Option<FeatureArt>> {
+        let own = resources.named(&feature.name);
+        if let Some(own) = own
+            && let Some(art) = self.art_of_resource(own, feature, recipe)?
+        {
+            return Ok(Some(art));
+        }
+        let mut palettes = 0..self.examples.len();
+        if palettes.all(|palette| self.is_in_example(feature, palette)) {
+            return Ok(None);
+        }
+
+        let needs_a_look = own.is_none() || !feature.walkable;
+        if needs_a_look
+            && let Some(ready_made) = ready_made_feature(&feature.name)
+            && let Some(art) = self.art_of_resource(&ready_made, feature, recipe)?
+        {
+            return Ok(Some(art));
+        }
+        if !feature.walkable {
+            let color = Color::from_u32_rgba(feature.color, ColorChannelOrder::RGBA);
+            return Ok(Some(hatching(color)));
+        }
+        if !self.is_in_example_of_its_zone(feature, recipe) {
+            let name = feature.name.clone();
+            self.warnings.push(match own {
+                Some(_) => Warning::FeatureWithoutBrush(name),
+                None => Warning::FeatureNotOnGenerator(name),
+            });
+        }
+        Ok(None)
+    }
+
+    /// `None` if the resource has no brush.
+    fn art_of_resource(
+        &mut self,
+        resource: &Gd<MapGenFeature>,
+        feature: &Feature,
+        recipe: &Recipe,
+    ) -> Result<Option<FeatureArt>> {
+        let brush = resource.bind().brush.clone();
+        let Some(brush) = brush.filter(|brush| !brush.bind().is_empty()) else {
+            return Ok(None);
+        };
+        let own_tile_set = resource.bind().tile_set.clone();
+        let tile_set = own_tile_set.unwrap_or_else(|| self.specs[0].tile_set.clone());
+        // Square tiles suit any grid, since their layer can be skewed onto it.
+        if tile_grid_of(&tile_set)? != TileGrid::Square {
+            require_grid(&tile_set, self.tiler.tile_grid)?;
+        }
+        let mut others = recipe.map_features.iter();
+        let is_bridge = others.any(|other| other.bridge == feature.name);
+        let read = PropertyReader::named("feature", &feature.name);
+        let mut reader = BrushReader::with_tile_set(None, &tile_set, &read, &mut self.warnings);
+        let brush = reader.feature(&brush, is_bridge)?;
+        Ok(Some(FeatureArt { brush, tile_set }))
+    }
+
+    fn is_in_example(&self, feature: &Feature, palette: usize) -> bool {
+        let example = self.examples[palette].as_ref();
+        example.is_some_and(|example| example.learned.layers_of_feature(&feature.name).is_some())
+    }
+
+    /// False for a feature that is not limited to one zone.
+    fn is_in_example_of_its_zone(&self, feature: &Feature, recipe: &Recipe) -> bool {
+        let mut zones = recipe.zones_in_use().iter();
+        let own_zone = zones.position(|zone| zone.name == feature.zone_name);
+        own_zone.is_some_and(|palette| self.is_in_example(feature, palette))
+    }
+}
+
+/// One striped tile. It is drawn here, so that it needs no file that an export might lack.
+fn hatching(color: Color) -> FeatureArt {
+    let plain = color.with_alpha(1.0);
+    let stripe = if plain.luminance() > 0.25 {
+        plain.darkened(0.5)
+    } else {
+        plain.lightened(0.3)
+    };
+    let mut pixels = Vec::new();
+    for y in 0..HATCHED_SIDE {
+        for x in 0..HATCHED_SIDE {
+            let color = if (x + y) % 8 < 2 { stripe } else { plain };
+            pixels.extend([color.r8(), color.g8(), color.b8()]);
+        }
+    }
+    let pixels = PackedByteArray::from(pixels);
+    let image = Image::create_from_data(HATCHED_SIDE, HATCHED_SIDE, false, Format::RGB8, &pixels);
+
+    let mut atlas = TileSetAtlasSource::new_gd();
+    atlas.set_use_texture_padding(false);
+    atlas.set_texture(ImageTexture::create_from_image(image.as_ref()).as_ref());
+    atlas.create_tile(Vector2i::ZERO);
+    let mut tile_set = TileSet::new_gd();
+    tile_set.add_source(&atlas);
+
+    let tile = Tile {
+        source: 0,
+        atlas: [0, 0],
+        alternative: 0,
+    };
+    let brush = DoorBrush {
+        brush: Brush::Tiles {
+            variants: Variants::only(tile),
+            random_flip: false,
+        },
+        upright: UprightDoor::Same,
+    };
+    FeatureArt { brush, tile_set }
+}

@@ -1,0 +1,168 @@
+//! Makes each feature that cannot be walked on stop the bodies that its zone's walls stop.
+//!
+//! The ready-made tiles are shared, so their physics layer cannot be changed. Where it is not the
+//! walls', a hidden layer of blockers collides in their place.
+
+use godot::classes::TileSet;
+use godot::prelude::*;
+use mapgen_core::recipe::Feature;
+use mapgen_core::tiles::{Collision, Tile, TileGrid};
+
+use super::blockers::{BLOCKER, WallBodies, blocker_spec, outline_of_cell};
+use super::feature_art::FeatureArt;
+use super::themes::ResolvedThemes;
+use crate::resources::{PhysicsLayer, TileSetReader, has_ready_made_physics};
+use crate::view::layers::layer_spec::LayerSpec;
+
+/// How one feature's cells collide.
+pub(super) struct FeatureBody {
+    /// False if its tiles go on a layer without collision.
+    pub keeps_own_collision: bool,
+    pub blocker: Option<Tile>,
+}
+
+impl FeatureBody {
+    const AS_PAINTED: Self = Self {
+        keeps_own_collision: true,
+        blocker: None,
+    };
+}
+
+/// The shape of a blocker, in cells from the middle of its own. `None` is the whole cell.
+type BlockerShape = Option<Vec<Vector2>>;
+
+impl ResolvedThemes {
+    /// Returns a body for each feature, and adds the layers of their blockers.
+    pub(super) fn add_feature_bodies(
+        &mut self,
+        all: &[Feature],
+        arts: &[Option<FeatureArt>],
+    ) -> Vec<FeatureBody> {
+        let mut shapes = Vec::new();
+        let mut bodies = Vec::new();
+        for (feature, art) in all.iter().zip(arts) {
+            bodies.push(match art {
+                Some(art) => self.body_of(feature, art, &mut shapes),
+                None => FeatureBody::AS_PAINTED,
+            });
+        }
+        if !shapes.is_empty() {
+            self.add_blocker_layers(&shapes);
+        }
+        bodies
+    }
+
+    fn body_of(
+        &self,
+        feature: &Feature,
+        art: &FeatureArt,
+        shapes: &mut Vec<BlockerShape>,
+    ) -> FeatureBody {
+        let tiles = TileSetReader(art.tile_set.clone());
+        let own = art.brush.tiles();
+        let Some(&colliding) = own.iter().find(|&&tile| tiles.outline(tile).is_some()) else {
+            // A scene's body is the game's own business.
+            let is_scene = own.iter().any(|&tile| tiles.scene(tile).is_some());
+            if feature.walkable || is_scene {
+                return FeatureBody::AS_PAINTED;
+            }
+            return FeatureBody {
+                keeps_own_collision: true,
+                blocker: Some(blocker_for(None, shapes)),
+            };
+        };
+        if !has_ready_made_physics(&art.tile_set) {
+            return FeatureBody::AS_PAINTED;
+        }
+        if feature.walkable {
+            return FeatureBody {
+                keeps_own_collision: false,
+                blocker: None,
+            };
+        }
+        if self.suits_ready_made_tiles() {
+            return FeatureBody::AS_PAINTED;
+        }
+        FeatureBody {
+            keeps_own_collision: false,
+            blocker: Some(blocker_for(partial_outline(&tiles, colliding), shapes)),
+        }
+    }
+
+    /// Whether the ready-made tiles' own collision stops the bodies that all walls stop.
+    fn suits_ready_made_tiles(&self) -> bool {
+        // A square tile does not cover a hexagon.
+        if matches!(self.tiler.tile_grid, TileGrid::Hexagon { .. }) {
+            return false;
+        }
+        let suits = |walls: &WallBodies| {
+            let physics = self.physics_of(walls);
+            let is_first = |layer: &PhysicsLayer| layer.bits == PhysicsLayer::FIRST.bits;
+            physics.iter().all(is_first)
+                && host_collides(&walls.host) == host_collides(&self.over_floor)
+        };
+        self.wall_bodies.iter().all(suits)
+    }
+
+    /// Gives each palette a layer of blockers. Those whose walls are alike share one.
+    fn add_blocker_layers(&mut self, shapes: &[BlockerShape]) {
+        let mut added = Vec::new();
+        for (palette, walls) in self.wall_bodies.clone().into_iter().enumerate() {
+            let physics = self.physics_of(&walls);
+            let key = (walls.host.host, physics.clone());
+            let layer = match added.iter().find(|(known, _)| *known == key) {
+                Some(&(_, layer)) => layer,
+                None => {
+                    let on_grid = |shape| self.outline_on(&walls.host.tile_set, shape);
+                    let outlines: Vec<_> = shapes.iter().map(on_grid).collect();
+                    let spec = blocker_spec("FeatureCollision", &walls.host, &physics, &outlines);
+                    self.add_layer(spec)
+                }
+            };
+            added.push((key, layer));
+            self.tiler.palettes[palette].feature_blocker_layer = layer;
+        }
+    }
+
+    /// The shape in the pixels of a cell of `grid`.
+    fn outline_on(&self, grid: &Gd<TileSet>, shape: &BlockerShape) -> PackedVector2Array {
+        let Some(points) = shape else {
+            return outline_of_cell(grid);
+        };
+        let size = grid.get_tile_size().to_vector2();
+        let in_pixels = |point: &Vector2| match self.tiler.tile_grid {
+            TileGrid::Isometric { .. } => {
+                Vector2::new(point.x - point.y, point.x + point.y) * size / 2.0
+            }
+            _ => *point * size,
+        };
+        points.iter().map(in_pixels).collect()
+    }
+}
+
+fn partial_outline(tiles: &TileSetReader, tile: Tile) -> BlockerShape {
+    if tiles.collision(tile) == Collision::Whole {
+        None
+    } else {
+        tiles.outline(tile)
+    }
+}
+
+/// The blocker of this shape, which is added to `shapes` if it is new.
+fn blocker_for(shape: BlockerShape, shapes: &mut Vec<BlockerShape>) -> Tile {
+    let known = shapes.iter().position(|known| *known == shape);
+    let column = known.unwrap_or(shapes.len());
+    if known.is_none() {
+        shapes.push(shape);
+    }
+    Tile {
+        atlas: [column as u16, 0],
+        ..BLOCKER
+    }
+}
+
+/// A game may have turned collision off on its floor layer alone.
+fn host_collides(spec: &LayerSpec) -> bool {
+    let host = spec.host.get();
+    host.is_some_and(|host| host.is_collision_enabled())
+}
