@@ -16,7 +16,7 @@ func test_result_equals_that_of_generate():
 		var sliced := Make.generator(self, settings.merged({seed = 1, map_width = 70}, true))
 		sliced.generate()
 		sliced.get_map().set_cell(Vector2i(68, 38), GeneratedMap.CELL_FLOOR)
-		sliced.get_node("Layer").set_cell(Vector2i(-40, 0), 0, Vector2i.ZERO)
+		sliced.get_node("Layer").set_cell(Vector2i(69, 0), 0, Vector2i.ZERO)
 		var heard := Make.listen(Make.with(sliced, {seed = 2, map_width = 48}))
 		check_equal(sliced.generate_async(), OK)
 		check(sliced.is_generating() and heard.is_empty())

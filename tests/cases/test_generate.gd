@@ -100,6 +100,8 @@ func test_two_layers_may_have_different_tile_sets():
 	var generator := Make.generator(self, {floor_layer = floors, wall_layer = walls})
 	generator.generate()
 	check_cells(floors.get_used_cells_by_id(1, Make.FLOOR), generator, OPEN)
+	check_equal(walls.get_cell_source_id(Vector2i(-5, -5)), 2, "it lies outside the map")
+	walls.erase_cell(Vector2i(-5, -5))
 	check_cells(walls.get_used_cells_by_id(2, Make.WALL), generator, WALLS)
 	check_cells(floors.get_used_cells() + walls.get_used_cells(), generator, OPEN + WALLS)
 	check_equal(generator.get_node("Layer").get_used_cells(), [])

@@ -148,7 +148,7 @@ func test_chunks_get_a_layers_script_if_that_works_on_tiles():
 		check_equal(host.get_node("Chunk_0_0").get("tag"), sources[source])
 
 
-func test_occluders_past_the_engines_limit_are_left_out_with_a_warning():
+func test_occlusion_is_turned_back_on_after_a_map_past_the_engines_limit():
 	var tiles := Fixtures.tile_set()
 	tiles.add_occlusion_layer()
 	var wall: TileData = tiles.get_source(0).get_tile_data(Fixtures.WALL, 0)
@@ -164,7 +164,6 @@ func test_occluders_past_the_engines_limit_are_left_out_with_a_warning():
 	var node := Fixtures.generator(
 		self, {map_width = 140, map_height = 140, fill_solid = true}, tiles
 	)
-	expect_logged("more light occluders than")
 	node.generate()
 	check(not node.get_node("Layer").occlusion_enabled)
 	node.fill_solid = false

@@ -204,19 +204,23 @@ func test_warnings_are_those_of_the_game():
 	check(generator.build().get_warnings()[0] in await warning())
 
 
-func test_hand_painted_cells_are_kept_and_warned_of():
+func test_hand_painted_cells_are_kept_and_not_covered():
 	await open(level({preview = false}, true, Fixtures.tile_set()))
 	var layer: TileMapLayer = generator.get_node("Layer")
 	layer.set_cell(Vector2i(3, 3), 0, Fixtures.WALL)
-	check('"Layer" has hand-painted cells' in await warning())
+	check("hand-painted" not in await warning())
 	generator.preview = true
-	await settle()
+	check('hand-painted cells of layer "Layer"' in await warning())
 	check_equal(layer.get_used_cells(), [Vector2i(3, 3)])
 	check_equal(layer.get_children(true), [], "no preview covers them")
 	await press("Clear")
 	check("hand-painted" not in await warning())
 	await undo()
 	check_equal(layer.get_used_cells(), [Vector2i(3, 3)])
+	layer.clear()
+	layer.set_cell(Vector2i(-3, 3), 0, Fixtures.WALL)
+	check("hand-painted" not in await warning())
+	check(layer.has_node("Preview"), "the cell lies beside the map")
 
 
 func test_the_overlay_follows_it():

@@ -3,16 +3,12 @@
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
-use mapgen_core::Result;
+use mapgen_core::{Error, Result};
 
 use crate::engine::{NodeRef, global_transform};
 use crate::nodes::generator::{MapGenerator, check_paintable_whole};
 use crate::results::GeneratedMap;
-use crate::view::SpawnSite;
-use crate::view::{LayerLook, LayerSpec, Limit, MapView, Subject};
-
-/// The metadata of a baked generator. `editor/baker.gd` writes it.
-pub(super) const BAKED: &str = "_map_generator_bake";
+use crate::view::{LayerLook, LayerSpec, Limit, MapView, SpawnSite, Subject, keep_map_for_good};
 
 /// Returns a painted layer for each target layer, and adds the spawns to `spawns`.
 ///
@@ -31,7 +27,25 @@ pub(super) fn bake(generator: &Gd<MapGenerator>, spawns: &Gd<Node>) -> Result<Va
 
     let subject = Subject::Map(GeneratedMap::of(map));
     let site = SpawnSite::under(NodeRef::to(spawns));
-    MapView::new(subject, assets.into(), specs, site, None).advance(Limit::None);
+let view = MapView::new(subject, assets.into(), specs, site, None);
+    view.advance(Limit::None);
+    let layers: Vec<Gd<TileMapLayer>> = painted
+        .values_array()
+        .iter_shared()
+        .map(|it| it.to())
+        .collect();
+    // What makes up for the engine's limits needs a generator, which a baked map does without.
+    if view.surface.is_past_limits() {
+        for layer in layers {
+            layer.free();
+        }
+        let demand = "Godot has no room for all of its collision shapes, occluders or scenes. Make \
+                      it smaller, or generate it in the game";
+        return Err(Error::setting("The map", "too large to bake", demand));
+    }
+    for mut layer in layers {
+        keep_map_for_good(&mut layer);
+    }
     Ok(painted)
 }
 

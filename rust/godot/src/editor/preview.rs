@@ -8,16 +8,16 @@ use std::time::{Duration, Instant};
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
+use mapgen_core::grid::Rect;
 use mapgen_core::map::Metrics;
 use mapgen_core::recipe::Flow;
 use mapgen_core::{Error, Recipe, Result};
 
-use super::bake::BAKED;
 use super::preview_inputs::PreviewInputs;
 use super::preview_scene::{PreviewMap, PreviewScene};
 use crate::engine::{Task, Workers};
-use crate::nodes::generator::{EditorPreview, MapGenerator};
-use crate::view::{MapAssets, MapView};
+use crate::nodes::generator::{BAKED, EditorPreview, MapGenerator};
+use crate::view::{MapAssets, MapView, used_area};
 
 /// A map that is on its way gets this long to arrive. Otherwise a dragged slider would outrun every
 /// one.
@@ -142,16 +142,16 @@ impl Preview {
     /// Checks the settings, and starts on their map if a preview is wanted.
     fn restart(&self, generator: &Gd<MapGenerator>, has_map: bool) {
         self.pending.take();
-        // A preview would cover a room that is being painted by hand.
-        let is_wanted = generator.get("preview").booleanize()
-            && !has_map
-            && hand_painted_layers(generator).next().is_none();
+        let mut is_wanted = generator.get("preview").booleanize() && !has_map;
         if !is_wanted {
             self.scene.take();
         }
         let mut report = Report::default();
-        if !has_map {
-            report.warnings = overwrite_warnings(generator);
+        let is_baked = generator.has_meta(BAKED);
+        if is_baked && !has_map && generator.get("generate_on_ready").booleanize() {
+            let text = "The map is baked, but generate_on_ready is on. The game would make a \
+                        second map. Turn generate_on_ready off, or press Clear.";
+            report.warnings.push(text.into());
         }
         let budget = generator.bind().frame_budget();
         if let Err(error) = budget {
@@ -166,6 +166,18 @@ impl Preview {
                 return;
             }
         };
+        // A preview would cover a room that is being painted by hand.
+        if is_wanted && let Some(layer) = layer_painted_under(generator, &recipe, &assets) {
+            is_wanted = false;
+            self.scene.take();
+            if !is_baked {
+                let name = layer.get_name();
+                report.warnings.push(format!(
+                    "There is no preview, as it would cover the hand-painted cells of layer \
+                     \"{name}\". Press Use as example to get maps in their look."
+                ));
+            }
+        }
         let theme_warnings = assets.themes.warnings.iter().map(ToString::to_string);
         report.warnings.extend(theme_warnings);
         report.recipe = Some(recipe.clone().into());
@@ -236,28 +248,15 @@ fn checked_recipe_and_assets(generator: &Gd<MapGenerator>) -> Result<(Recipe, Ma
     Ok((recipe, assets))
 }
 
-/// Warnings of saved content that a generated map would destroy or double.
-fn overwrite_warnings(generator: &Gd<MapGenerator>) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if !generator.has_meta(BAKED) {
-        for layer in hand_painted_layers(generator) {
-            let name = layer.get_name();
-            warnings.push(format!(
-                "Layer \"{name}\" has hand-painted cells, which generating a map erases. Press Use \
-                 as example to get maps in their look, move them to another layer, or press Clear."
-            ));
-        }
-    } else if generator.get("generate_on_ready").booleanize() {
-        let text = "The map is baked, but generate_on_ready is on. The game would make a second \
-                    map, and erase the layers that it paints. Turn generate_on_ready off, or press \
-                    Clear.";
-        warnings.push(text.into());
-    }
-    warnings
-}
-
-fn hand_painted_layers(generator: &Gd<MapGenerator>) -> impl Iterator<Item = Gd<TileMapLayer>> {
+/// A layer whose cells reach into the map's area.
+fn layer_painted_under(
+    generator: &Gd<MapGenerator>,
+    recipe: &Recipe,
+    assets: &MapAssets,
+) -> Option<Gd<TileMapLayer>> {
+    let tile_grid = assets.themes.tiler.tile_grid;
+    let area = tile_grid.layer_bounds(Rect::of_size(recipe.size()));
     MapGenerator::painted_layers(generator)
         .into_iter()
-        .filter(|layer| layer.get_used_rect().has_area())
+        .find(|layer| used_area(layer).intersects(area))
 }

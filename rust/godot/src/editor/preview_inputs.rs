@@ -5,9 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use godot::prelude::*;
 
-use super::bake::BAKED;
 use crate::engine::ChangeCounter;
-use crate::nodes::generator::{MapGenerator, SettingsHash, SettingsHasher};
+use crate::nodes::generator::{BAKED, MapGenerator, SettingsHash, SettingsHasher};
 
 #[derive(Default)]
 pub(super) struct PreviewInputs {
@@ -26,7 +25,11 @@ impl PreviewInputs {
         generator.has_meta(BAKED).hash(&mut digest.hasher);
         for layer in MapGenerator::painted_layers(generator) {
             layer.instance_id().hash(&mut digest.hasher);
-            layer.get_used_rect().has_area().hash(&mut digest.hasher);
+            layer
+                .get_used_rect()
+                .to_variant()
+                .hash_u32()
+                .hash(&mut digest.hasher);
             layer.is_y_sort_enabled().hash(&mut digest.hasher);
             layer.get_name().hash(&mut digest.hasher);
             self.settings.read(&layer.upcast(), &mut digest);

@@ -67,7 +67,8 @@ impl PreviewScene {
         for host in live_hosts(&assets.themes.specs) {
             remove_copied_previews(&host);
         }
-        let layers = LayerTemplates::of(&assets.themes.specs).copies("Preview", |_| Vector2::ZERO);
+        let layers =
+            LayerTemplates::of(&assets.themes.specs).copies("Preview", |_| Vector2::ZERO.into());
         for layer in live_hosts(&layers.specs) {
             make_inert(layer);
         }

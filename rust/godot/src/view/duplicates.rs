@@ -28,9 +28,13 @@ pub(crate) fn free_copies_under(parent: &Gd<Node>) -> Vec<Gd<Node>> {
     copies
 }
 
+pub(super) fn is_marked(node: &Gd<Node>) -> bool {
+    node.has_meta(MADE_AS)
+}
+
 /// Whether the child was marked, and neither it nor its parent is the node that it was then.
-fn is_copy(child: &Gd<Node>, parent: &Gd<Node>) -> bool {
-    if !child.has_meta(MADE_AS) {
+pub(super) fn is_copy(child: &Gd<Node>, parent: &Gd<Node>) -> bool {
+    if !is_marked(child) {
         return false;
     }
     let Ok(old_ids) = child.get_meta(MADE_AS).try_to::<PackedInt64Array>() else {

@@ -17,11 +17,14 @@ use mapgen_core::tiles::Tile;
 use mapgen_core::tiles::schedule::BLOCK;
 
 use super::LayerSpec;
+use super::layers::stand_ins::SharedShapes;
 use crate::engine::{WarnOnce, count_in};
 use crate::resources::TileSetReader;
 
 /// The engine has 262,144 of each kind. The rest is left to the game.
 const LIMIT: usize = 250_000;
+/// Past a limit, the cells up to this far from the player still have their occluders and scenes.
+pub(super) const NEAR_PLAYER: i32 = 80;
 /// Holds the names of the layer's properties that were turned off for its current map.
 const TURNED_OFF: &str = "_map_generator_turned_off";
 
@@ -47,19 +50,6 @@ impl EngineObject {
             Self::CanvasItems => None,
         }
     }
-
-    fn warning(self) -> Warning {
-        let (what, outcome) = match self {
-            Self::Occluders => ("light occluders", "its tiles cast no shadows"),
-            Self::Bodies => ("collision shapes", "its tiles do not collide"),
-            Self::CanvasItems => ("canvas items", "some of its scenes are left out"),
-        };
-        Warning::EngineLimit {
-            what,
-            limit: LIMIT,
-            outcome,
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +61,10 @@ pub(super) struct TileCost {
 }
 
 impl TileCost {
+    pub(super) fn amount(self, kind: EngineObject) -> usize {
+        self.amounts[kind as usize]
+    }
+
     fn measure(spec: &LayerSpec, tile: Tile) -> Self {
         let tiles = TileSetReader(spec.tile_set.clone());
         let mut has_body = false;
@@ -104,7 +98,7 @@ fn is_wanted_on(spec: &LayerSpec, kind: EngineObject) -> bool {
     if let Some(host) = spec.host.get()
         && let Some(switch) = kind.switch()
     {
-        host.get(switch).booleanize() || turned_off(&host).contains(switch)
+        host.get(switch).booleanize() || was_turned_off(&host, kind)
     } else {
         false
     }
@@ -159,9 +153,18 @@ fn outer_corners(&[above, row, below]: &[u32; 3]) -> u32 {
 pub(crate) struct TileCosts {
     known: RefCell<HashMap<(usize, Tile), TileCost>>,
     warnings: WarnOnce,
+    pub(super) shapes: SharedShapes,
 }
 
 impl TileCosts {
+    pub(super) fn warn_of_missing_scenes(&self) {
+        self.warnings.warn([Warning::EngineLimit {
+            what: "canvas items",
+            limit: LIMIT,
+            outcome: "scenes far from paint_viewer, or else from the camera, are left out",
+        }]);
+    }
+
     pub(super) fn of(&self, specs: &[LayerSpec], layer: usize, tile: Tile) -> TileCost {
         let mut known = self.known.borrow_mut();
         *known
@@ -170,19 +173,35 @@ impl TileCosts {
     }
 }
 
+/// Whether the engine has room for this many objects of a kind, once the earlier maps are gone.
+pub(super) fn fits_alone(amount: usize) -> bool {
+    amount <= LIMIT
+}
+
+pub(super) fn has_room_for(kind: EngineObject, amount: usize) -> bool {
+    amount == 0 || IN_USE[kind as usize].load(Relaxed) + amount <= LIMIT
+}
+
 /// What one view has taken. It is given back when this is dropped.
 #[derive(Default)]
 pub(super) struct EngineQuota([StdCell<usize>; 3]);
 
 impl EngineQuota {
-    /// Takes `amount` if there is room for it, and otherwise warns.
+    /// Takes what a scene needs if there is room for it, and otherwise warns.
     pub(super) fn take(&self, kind: EngineObject, amount: usize, costs: &TileCosts) -> bool {
-        let fits = amount == 0 || IN_USE[kind as usize].load(Relaxed) + amount <= LIMIT;
+        let fits = self.take_quietly(kind, amount);
+        if !fits {
+            costs.warn_of_missing_scenes();
+        }
+        fits
+    }
+
+    /// Takes `amount` if there is room for it.
+    pub(super) fn take_quietly(&self, kind: EngineObject, amount: usize) -> bool {
+        let fits = has_room_for(kind, amount);
         if fits {
             IN_USE[kind as usize].fetch_add(amount, Relaxed);
             self.0[kind as usize].update(|taken| taken + amount);
-        } else {
-            costs.warnings.warn([kind.warning()]);
         }
         fits
     }
@@ -215,13 +234,18 @@ pub(super) fn turn_off(layer: &mut Gd<TileMapLayer>, switch: &str) {
     }
 }
 
-/// Undoes `turn_off`. Call it on an empty layer.
+/// Undoes `turn_off`. Call it once the map's tiles are gone.
 pub(super) fn turn_back_on(layer: &mut Gd<TileMapLayer>) {
     let switches = turned_off(layer);
     for switch in switches.as_slice() {
         layer.set(&StringName::from(switch), &true.to_variant());
     }
     layer.remove_meta(TURNED_OFF);
+}
+
+pub(super) fn was_turned_off(layer: &Gd<TileMapLayer>, kind: EngineObject) -> bool {
+    kind.switch()
+        .is_some_and(|switch| turned_off(layer).contains(switch))
 }
 
 /// The properties that [`turn_off`] has turned off on the layer.

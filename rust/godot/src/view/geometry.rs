@@ -7,7 +7,15 @@ use mapgen_core::tiles::TileGrid;
 use mapgen_core::world::REACH;
 
 use super::LayerSpec;
+use super::precise::PrecisePoint;
 use crate::engine::{NodeRef, global_transform, to_cell, to_vector};
+
+/// A layer converts positions in 32 bits. So it is asked about a cell's place within a square of
+/// this side, and the square's own place is worked out in 64 bits. The side is even, which keeps
+/// the stagger of hexagons.
+const SQUARE: i32 = 4096;
+/// Up to this many pixels from its origin, a layer's own answer is good to 1/128 pixel.
+const NEAR: real = 65_536.0;
 
 /// Where a map's cells lie on the screen. It holds a node, so it is made when needed and not kept.
 pub(crate) struct Geometry {
@@ -51,12 +59,33 @@ impl Geometry {
         self.tile_grid.to_cell(to_cell(coords))
     }
 
+    /// How far the cell lies from cell (0, 0), in the floor layer's own space.
+    pub(crate) fn offset_of(&self, cell: Cell) -> PrecisePoint {
+        self.precise_middle(cell) - self.cell_to_local(Cell::default()).into()
+    }
+
     pub(crate) fn cell_to_global(&self, cell: Cell) -> Vector2 {
-        self.transform() * self.cell_to_local(cell)
+        if square_of(cell) == Cell::default() {
+            return self.transform() * self.cell_to_local(cell);
+        }
+        self.precise_middle(cell).after(self.transform()).rounded()
     }
 
     pub(crate) fn global_to_cell(&self, position: Vector2) -> Cell {
-        self.local_to_cell(self.transform().affine_inverse() * position)
+        let transform = self.transform();
+        let local = transform.affine_inverse() * position;
+        if local.x.abs().max(local.y.abs()) < NEAR {
+            return self.local_to_cell(local);
+        }
+        let local = PrecisePoint::from(position).before(transform);
+        let on_plane = local.before(self.plane());
+        let roughly = Cell::new(on_plane.x as i32, on_plane.y as i32);
+        let is_countable = |value: f64| value.abs() < f64::from(i32::MAX - SQUARE);
+        if !is_countable(on_plane.x) || !is_countable(on_plane.y) {
+            return roughly;
+        }
+        let square = square_of(roughly);
+        square + self.local_to_cell((local - self.offset_of_square(square)).rounded())
     }
 
     /// The cell that a node stands on. For a node beyond the world's reach, it is the nearest cell
@@ -67,6 +96,21 @@ impl Geometry {
             cell.x.clamp(-REACH, REACH),
             cell.y.clamp(-REACH, REACH),
         ))
+    }
+
+    fn precise_middle(&self, cell: Cell) -> PrecisePoint {
+        let square = square_of(cell);
+        self.offset_of_square(square) + self.cell_to_local(cell - square).into()
+    }
+
+    fn offset_of_square(&self, corner: Cell) -> PrecisePoint {
+        let mut steps = self.plane();
+        steps.origin = Vector2::ZERO;
+        let corner = PrecisePoint {
+            x: corner.x.into(),
+            y: corner.y.into(),
+        };
+        corner.after(steps)
     }
 
     /// Asks a layer that has `tile_set`, since only a layer can convert positions. A stand-in is
@@ -81,4 +125,9 @@ impl Geometry {
         stand_in.free();
         answer
     }
+}
+
+/// The corner of the cell's square that is nearest to the origin.
+fn square_of(cell: Cell) -> Cell {
+    Cell::new(cell.x / SQUARE, cell.y / SQUARE) * SQUARE
 }

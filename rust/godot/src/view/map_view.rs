@@ -29,7 +29,7 @@ pub(crate) struct MapView {
     pub surface: TileSurface,
     pub instances: Instances,
     pacing: Pacing,
-    /// `None` if the whole map is shown.
+    /// `None` if the whole map is shown. Without a `paint_radius`, it picks only the instances.
     window: Option<RefCell<PaintWindow>>,
     is_leaving: StdCell<bool>,
 }
@@ -54,8 +54,8 @@ impl MapView {
             rooms,
             paint_radius.is_some(),
         );
-        let window =
-            paint_radius.map(|radius| PaintWindow::new(radius, subject.focus(), surface.area()));
+        let radius = paint_radius.or_else(|| instances.radius_within_limits());
+        let window = radius.map(|radius| PaintWindow::new(radius, subject.focus(), surface.area()));
         if window.is_none() {
             instances.show_all();
         }
@@ -162,7 +162,11 @@ impl MapView {
 
     /// With a `paint_radius`, decides what is to be shown. With no viewer, the shown part stays
     /// where it is. This runs none of the game's code.
-    pub(crate) fn look_at(&self, viewer: NodeRef<Node2D>) {
+    pub(crate) fn look_at(&self, mut viewer: NodeRef<Node2D>) {
+        self.surface.find_player(viewer);
+        if !self.surface.is_partial() {
+            viewer = self.surface.viewer_or_camera(viewer);
+        }
         let Some(window) = self.moving_window() else {
             return;
         };
@@ -179,13 +183,16 @@ impl MapView {
 
     /// With a `paint_radius`, does one frame's work. Ground for the viewer to stand on comes first.
     pub(crate) fn keep_up(&self, budget: Duration) {
+        if self.surface.is_past_limits() && !self.is_leaving() {
+            self.surface.update();
+        }
         let Some(window) = self.moving_window() else {
             return;
         };
         let near = Rect::of_cell(window.borrow().viewer).grown(URGENT_RADIUS);
         self.instances.add_rooms_now(near);
         let work_left = self.surface.blocks_to_paint() + self.instances.work_left().min(1);
-        if self.surface.paint_now(near) {
+        if self.surface.is_partial() && self.surface.paint_now(near) {
             self.surface.update();
         } else if self.surface.unwanted_blocks() > work_left {
             self.erase(Limit::Frame(budget), TileSurface::erase_unwanted);
@@ -195,12 +202,13 @@ impl MapView {
     }
 
     pub(crate) fn follows_a_viewer(&self) -> bool {
-        self.window.is_some()
+        self.window.is_some() || self.surface.is_past_limits()
     }
 
     /// `None` if the whole map is shown.
     pub(crate) fn shown_chunks(&self) -> Option<ShownChunks> {
-        Some(self.window.as_ref()?.borrow().chunks.clone())
+        let window = self.window.as_ref().filter(|_| self.surface.is_partial())?;
+        Some(window.borrow().chunks.clone())
     }
 
     pub(crate) fn can_change_tree(&self) -> bool {

@@ -73,13 +73,13 @@ impl MapGenerator {
 
     /// Turns `poll` on or off, according to whether there is anything to look at in each frame.
     pub(super) fn poll_if_needed(&mut self) {
-        let follows_a_viewer = self
+        let may_follow_a_viewer = self
             .scheduler
             .maps
             .current()
-            .is_some_and(|view| view.follows_a_viewer());
+            .is_some_and(|view| view.follows_a_viewer() || view.surface.may_pass_limits());
         let is_needed =
-            self.regenerate_on_change || self.editor_preview().is_some() || follows_a_viewer;
+            self.regenerate_on_change || self.editor_preview().is_some() || may_follow_a_viewer;
         self.base_mut().set_process_internal(is_needed);
     }
 

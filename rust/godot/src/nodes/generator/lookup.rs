@@ -14,9 +14,12 @@ use crate::resources::{
     ExampleScene, FeatureList, MapGenSpawnRule, MapGenTheme, NamedEntry, PropertyReader, entries,
 };
 use crate::view::{
-    Geometry, MapAssets, MapView, ResolvedThemes, TargetLayers, ThemeInputs, floor_geometry,
-    free_copies_under,
+    Geometry, MapAssets, MapView, ResolvedThemes, TargetLayers, ThemeInputs, empty_if_copy,
+    floor_geometry, free_copies_under, watch_scene_tiles,
 };
+
+/// The metadata of a baked generator. `editor/baker.gd` writes it.
+pub(crate) const BAKED: &str = "_map_generator_bake";
 
 impl MapGenerator {
     pub(crate) fn frame_budget(&self) -> Result<Duration> {
@@ -51,11 +54,19 @@ impl MapGenerator {
         TargetLayers::of(&this.clone().upcast(), [floor, wall, decor], sketch)
     }
 
-    /// Frees the instances that came along when the generator was duplicated.
+    /// Keeps the layers' scene tiles from being doubled in a duplicate of the generator.
+    pub(super) fn watch_layers(this: &Gd<Self>) {
+        for mut layer in Self::targets(this).with_children() {
+            watch_scene_tiles(&mut layer);
+        }
+    }
+
+    /// Removes the instances and the tiles that came along when the generator was duplicated.
     pub(super) fn free_copied_instances(this: &Gd<Self>) {
         let layers = Self::targets(this).with_children();
         let spawn_parent = this.bind().parent_for_spawns().get();
-        for layer in layers {
+        for mut layer in layers {
+            empty_if_copy(&mut layer);
             free_copies_under(&layer.upcast());
         }
         if let Some(parent) = spawn_parent {
@@ -122,9 +133,14 @@ impl MapGenerator {
             .spawn_parent
             .get()
             .is_some_and(|parent| parent.is_class("Node3D"));
+        let is_baked = this.has_meta(BAKED);
         // Reading a painted room runs its `_init`, which may call or free this node.
         drop(own);
-        let assets = MapAssets::read(recipe, themes, &rules, &prefabs, &features, has_3d_parent)?;
+        let mut assets =
+            MapAssets::read(recipe, themes, &rules, &prefabs, &features, has_3d_parent)?;
+        for spec in &mut assets.themes.specs {
+            spec.is_baked = is_baked;
+        }
         if this.is_instance_valid() {
             Ok(assets)
         } else {

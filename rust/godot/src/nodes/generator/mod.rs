@@ -36,6 +36,7 @@ use scheduler::RequestScheduler;
 
 pub(crate) use enums::register_enums;
 pub(crate) use live_settings::{EditorPreview, NEW_PREVIEW};
+pub(crate) use lookup::BAKED;
 pub(crate) use request::Origin;
 pub(crate) use request::check_paintable_whole;
 pub(crate) use settings_hasher::{SettingsHash, SettingsHasher};
@@ -213,7 +214,8 @@ pub(crate) struct MapGenerator {
 
     #[export_group(name = "Tiles")]
     /// The layer to paint. With none, it is the first child [TileMapLayer] or [TileMap], or else an
-    /// internal layer. The generator owns the cells of the layers that it paints.
+    /// internal layer. Cells painted by hand stay, and those that the map covers come back with
+    /// [method clear].
     #[export]
     floor_layer: NodeRef<TileMapLayer>,
     /// The layer for walls and doors. With none, they go to the floor's layer.
@@ -235,7 +237,9 @@ pub(crate) struct MapGenerator {
     #[export(range = (0.0, 256.0, 1.0, or_greater, suffix = "cells"))]
     #[var(set)]
     paint_radius: i64,
-    /// The node that [member paint_radius] is measured from. With none, it is the start.
+    /// The node that [member paint_radius] is measured from. With none, it is the start. On a map
+    /// with more shadows or scenes than Godot has room for, those near this node are kept, or else
+    /// those near the camera.
     #[export]
     paint_viewer: NodeRef<Node2D>,
     /// How long [method generate_async] and [member paint_radius] may work in each frame.
@@ -274,9 +278,11 @@ impl INode2D for MapGenerator {
             // The internal layer is added now, because a child's `_ready` may generate, and no
             // layer could be added then.
             CanvasItemNotification::ENTER_TREE => {
-                let mut this = self.base_mut();
+                let this = self.to_gd();
+                let _allow_calls_back = self.base_mut();
                 internal_layer(&this.clone().upcast());
-                peers::allow_calls(&mut this);
+                Self::watch_layers(&this);
+peers::allow_calls(&mut this.upcast());
                 scheduler.follow_layers();
             }
             CanvasItemNotification::POST_ENTER_TREE

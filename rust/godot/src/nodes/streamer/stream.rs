@@ -23,8 +23,7 @@ use super::worker::{Worker, lacking};
 use crate::engine::{NodeRef, to_vector};
 use crate::nodes::generator::MapGenerator;
 use crate::view::{
-    Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, SharedWorld,
-    SpawnSite, Subject, can_change_tree,
+Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, OriginShift, SharedWorld, SpawnSite, Subject, can_change_tree,
 };
 
 struct Chunk {
@@ -50,7 +49,8 @@ pub(crate) struct Stream {
     node: NodeRef<MapGenStreamer>,
     assets: Rc<MapAssets>,
     templates: LayerTemplates,
-    site: SpawnSite,
+site: SpawnSite,
+origin_shift: OriginShift,
     /// Every chunk in the scene, whether it is loading, loaded or leaving.
     chunks: RefCell<BTreeMap<Cell, Rc<Chunk>>>,
     worker: RefCell<Worker>,
@@ -73,7 +73,8 @@ impl Stream {
             node,
             templates: LayerTemplates::claim(&assets.themes.specs),
             assets: assets.into(),
-            site,
+site,
+origin_shift: OriginShift::default(),
             chunks: RefCell::default(),
             worker: RefCell::default(),
             has_ended: StdCell::default(),
@@ -116,6 +117,8 @@ impl Stream {
     /// all that there is to do.
     pub(super) fn advance(&self, deadline: Option<Instant>) -> Result<()> {
         self.follow_layers();
+        self.origin_shift.follow(self.site.parent);
+        self.keep_up_past_limits();
         let area = self.area.get();
         self.world.borrow_mut().keep(area.remembered());
         let wanted = self.wanted(area);
@@ -215,6 +218,7 @@ impl Stream {
             chunk.view.abandon();
         }
         self.site.free_wanderers(|_, _| true);
+        self.templates.give_back();
     }
 
     /// Copies the game's changes to the generator's layers over to each chunk's layers.
@@ -227,6 +231,23 @@ impl Stream {
         for chunk in chunks.values() {
             chunk.layers.apply(&changes);
             chunk.view.surface.follow_layers();
+        }
+    }
+
+    /// Serves the chunks for which the engine has had no room.
+    fn keep_up_past_limits(&self) {
+        let viewer = self.node.get().map(|node| node.bind().viewer);
+        let is_due = |chunk: &&Rc<Chunk>| chunk.view.follows_a_viewer();
+        let chunks: Vec<_> = self
+            .chunks
+            .borrow()
+            .values()
+            .filter(is_due)
+            .cloned()
+            .collect();
+        for chunk in chunks {
+            chunk.view.look_at(viewer.unwrap_or_default());
+            chunk.view.keep_up(Duration::ZERO);
         }
     }
 
@@ -282,8 +303,12 @@ impl Stream {
         let tile_grid = self.assets.themes.tiler.tile_grid;
         self.world.borrow_mut().set_pinned(coords, true);
         let offset_on = |layer: &Gd<TileMapLayer>| {
-            let position_of = |cell| layer.map_to_local(to_vector(tile_grid.to_layer(cell)));
-            position_of(corner) - position_of(Cell::default())
+            let geometry = Geometry {
+                layer: layer.clone(),
+                tile_set: layer.get_tile_set().unwrap_or_default(),
+                tile_grid,
+            };
+            geometry.offset_of(corner)
         };
         let name = format!("Chunk_{}_{}", coords.x, coords.y);
         let layers = self.templates.copies(&name, offset_on);
@@ -300,6 +325,10 @@ impl Stream {
             // A copied layer's script has ended the world.
             chunk.view.halt();
         } else {
+            chunk
+                .view
+                .surface
+                .lie_over(self.templates.own_cells.clone());
             self.chunks.borrow_mut().insert(coords, chunk.clone());
         }
         chunk

@@ -1,6 +1,7 @@
 //! The scenes that stand on one map: its spawns and its painted rooms. They are added and removed
 //! one at a time, and know nothing of how the cells are shown.
 
+mod crowding;
 mod names;
 mod room_layout;
 mod rooms;
@@ -16,6 +17,7 @@ use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::RoomId;
 
+use super::origin_shift::place_exactly;
 use super::placed_rooms::PlacedRooms;
 use super::{Geometry, LayerSpec, MapAssets, ShownChunks, Subject, free_copies_under};
 use crate::engine::{NodeRef, global_transform, instantiate, to_vector};
@@ -354,6 +356,12 @@ fn instantiate_spawn(
     let mut node = instantiate(scene)?;
     if node.is_class("Node2D") || node.is_class("Control") {
         node.set("position", &position.to_variant());
+        // Only a chunk can lie far from the parent, and only a stream follows a shift.
+        if origin != Cell::default()
+            && let Ok(mut node) = node.clone().try_cast::<Node2D>()
+        {
+            place_exactly(&mut node, global_transform(parent), middle);
+        }
     } else if let Ok(mut spatial) = node.clone().try_cast::<Node3D>() {
         let middle = to_vector(min + end + origin * 2).to_vector2() / 2.0;
         let height = spatial.get_position().y;

@@ -5,6 +5,8 @@
 //! moved into place. As children of the generator's layers, they keep those layers' order,
 //! transform and material.
 
+use std::rc::Rc;
+
 use godot::classes::TileMapLayer;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
@@ -12,9 +14,11 @@ use mapgen_core::tiles::schedule::Blocks;
 
 use super::layer_look::{LayerLook, Properties, copy_tile_script};
 use super::layer_spec::{EXTRA, discard};
+use super::own_cells::OwnCells;
 use super::tile_writer::TileWriter;
 use crate::engine::{NodeRef, all_children, vacate_name};
 use crate::view::LayerSpec;
+use crate::view::precise::PrecisePoint;
 
 /// Makes copies of one map's layers.
 pub(crate) struct LayerTemplates {
@@ -22,35 +26,51 @@ pub(crate) struct LayerTemplates {
     /// One for each host.
     looks: Vec<LayerLook>,
     copies_scripts: bool,
+    /// What the hosts had before the chunks came over them.
+    pub own_cells: Rc<[OwnCells]>,
 }
 
 /// For each host that has changed: the index of its first spec, and the changed properties.
 pub(crate) type LayerChanges = Vec<(usize, Properties)>;
 
 impl LayerTemplates {
-    /// For chunks. Empties the layers, and gives them their TileSets.
+    /// For chunks. Takes any map off the layers, and gives them their TileSets.
     pub(crate) fn claim(specs: &[LayerSpec]) -> Self {
         let hosts = specs.iter().filter(|spec| !spec.is_extra()).cloned();
-        TileWriter::new(hosts.collect(), Blocks::SQUARE, None).claim(false);
+        let writer = TileWriter::new(hosts.collect(), Blocks::SQUARE, None, None);
+        writer.claim(false);
         Self {
             copies_scripts: true,
-            ..Self::of(specs)
+            own_cells: writer.own_cells(),
+            ..Self::new(specs, LayerLook::with_script_of)
         }
     }
 
     /// For the preview. Leaves the layers as they are.
     pub(crate) fn of(specs: &[LayerSpec]) -> Self {
+        Self::new(specs, LayerLook::of)
+    }
+
+    /// Puts back the hosts' cells that chunks have covered.
+    pub(crate) fn give_back(&self) {
+        for own in self.own_cells.iter() {
+            own.give_back();
+        }
+    }
+
+    fn new(specs: &[LayerSpec], look_of: fn(&Gd<TileMapLayer>) -> LayerLook) -> Self {
         let mut looks: Vec<LayerLook> = Vec::new();
         for spec in specs {
             let is_known = looks.iter().any(|look| look.host == spec.host);
             if !is_known && let Some(host) = spec.host.get() {
-                looks.push(LayerLook::of(&host));
+                looks.push(look_of(&host));
             }
         }
         Self {
             specs: specs.to_vec(),
             looks,
             copies_scripts: false,
+            own_cells: Rc::default(),
         }
     }
 
@@ -74,16 +94,31 @@ impl LayerTemplates {
     pub(crate) fn copies(
         &self,
         name: &str,
-        offset: impl Fn(&Gd<TileMapLayer>) -> Vector2,
+        offset: impl Fn(&Gd<TileMapLayer>) -> PrecisePoint,
     ) -> LayerCopies {
         let mut copies = Vec::new();
+        let mut holders = Vec::new();
         for look in &self.looks {
             let Some(host) = look.host.get() else {
                 continue;
             };
-            if let Some(copy) = self.add_copy(look, name, offset(&host)) {
-                copies.push((look.host, copy));
+            let position = offset(&host);
+            let mut copy = self.new_copy(look, &host, name);
+            copies.push((look.host, NodeRef::to(&copy)));
+            // Far out, one node cannot hold the position. The copy then lies in an empty layer, and
+            // makes up for the rounding of that one's position.
+            let rest = (position - position.rounded().into()).rounded();
+            if rest != Vector2::ZERO {
+                let mut holder = look.new_layer();
+                holder.set_name(name);
+                holder.set_meta(EXTRA, &true.to_variant());
+                copy.set_position(rest);
+                holder.add_child(&copy);
+                holders.push(NodeRef::to(&holder));
+                copy = holder;
             }
+            copy.set_position(position.rounded());
+            add_in_drawing_order(look.host, copy);
         }
         let on_copy = |spec: &LayerSpec| {
             let host = copies
@@ -97,47 +132,53 @@ impl LayerTemplates {
         };
         LayerCopies {
             specs: self.specs.iter().map(on_copy).collect(),
+            holders,
         }
     }
 
-    fn add_copy(
-        &self,
-        look: &LayerLook,
-        name: &str,
-        position: Vector2,
-    ) -> Option<NodeRef<TileMapLayer>> {
-        let host = look.host.get()?;
+    fn new_copy(&self, look: &LayerLook, host: &Gd<TileMapLayer>, name: &str) -> Gd<TileMapLayer> {
         let mut layer = look.new_layer();
         layer.set_name(name);
         layer.set_tile_set(host.get_tile_set().as_ref());
-        layer.set_position(position);
         layer.set_meta(EXTRA, &true.to_variant());
         if self.copies_scripts {
-            copy_tile_script(&host, &mut layer);
+            copy_tile_script(host, &mut layer);
         }
+        layer
+    }
+}
 
-        // Tall tiles overlap the chunk behind them, so chunks are drawn from back to front.
-        let mut host = host.upcast::<Node>();
-        let others = all_children(&host).filter(|child| child.has_meta(EXTRA));
-        let places =
-            others.filter_map(|child| Some(child.try_cast::<Node2D>().ok()?.get_position()));
-        let behind = places
-            .filter(|other| (other.y, other.x) < (position.y, position.x))
-            .count();
-        let added = NodeRef::to(&layer);
-        vacate_name(&host, &layer);
-        host.add_child_ex(&layer)
-            .force_readable_name(true)
-            .internal(InternalMode::FRONT)
-            .done();
-        look.host.get()?.move_child(&added.get()?, behind as i32);
-        Some(added)
+/// Tall tiles overlap the chunk behind them, so chunks are drawn from back to front.
+fn add_in_drawing_order(host: NodeRef<TileMapLayer>, layer: Gd<TileMapLayer>) {
+    let Some(mut parent) = host.get().map(Gd::upcast::<Node>) else {
+        layer.free();
+        return;
+    };
+    let position = layer.get_position();
+    let others = all_children(&parent).filter(|child| child.has_meta(EXTRA));
+    let places = others.filter_map(|child| Some(child.try_cast::<Node2D>().ok()?.get_position()));
+    let behind = places
+        .filter(|other| (other.y, other.x) < (position.y, position.x))
+        .count();
+    let added = NodeRef::to(&layer);
+    vacate_name(&parent, &layer);
+    parent
+        .add_child_ex(&layer)
+        .force_readable_name(true)
+        .internal(InternalMode::FRONT)
+        .done();
+    if let Some(mut host) = host.get()
+        && let Some(added) = added.get()
+    {
+        host.move_child(&added, behind as i32);
     }
 }
 
 /// The layers go when this is dropped.
 pub(crate) struct LayerCopies {
     pub specs: Vec<LayerSpec>,
+    /// The empty layers that far copies lie in.
+    holders: Vec<NodeRef<TileMapLayer>>,
 }
 
 impl LayerCopies {
@@ -155,8 +196,9 @@ impl LayerCopies {
 
 impl Drop for LayerCopies {
     fn drop(&mut self) {
-        for spec in &self.specs {
-            if let Some(layer) = spec.host.get() {
+        let copies = self.specs.iter().map(|spec| spec.host);
+        for layer in copies.chain(self.holders.iter().copied()) {
+            if let Some(layer) = layer.get() {
                 discard(layer.upcast());
             }
         }

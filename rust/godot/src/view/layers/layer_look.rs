@@ -12,7 +12,7 @@ use godot::register::info::PropertyUsageFlags;
 use crate::engine::{NodeRef, stored_properties};
 
 /// The cells, and the properties of CanvasItem that would apply twice if they were copied.
-const NOT_COPIED: [&str; 13] = [
+const NOT_COPIED: [&str; 11] = [
     "tile_map_data",
     "tile_set",
     "visible",
@@ -24,9 +24,10 @@ const NOT_COPIED: [&str; 13] = [
     "z_as_relative",
     "texture_filter",
     "texture_repeat",
-    "material",
-    "use_parent_material",
 ];
+/// A layer inherits its host's material, unless it runs the host's script. Such a script may go by
+/// these properties, as one does that hides its own tiles and draws on a child.
+const MATERIAL: [&str; 2] = ["material", "use_parent_material"];
 /// A layer's script is copied only if it has one of these methods. Any other script is meant for
 /// that one node, and must not run once for each chunk.
 const TILE_CALLBACKS: [&str; 3] = [
@@ -45,12 +46,25 @@ pub(crate) struct LayerLook {
 
 impl LayerLook {
     pub(crate) fn of(host: &Gd<TileMapLayer>) -> Self {
+        Self::without(&MATERIAL, host)
+    }
+
+    /// For layers that [`copy_tile_script`] is called on.
+    pub(crate) fn with_script_of(host: &Gd<TileMapLayer>) -> Self {
+        if has_tile_script(host) {
+            Self::without(&[], host)
+        } else {
+            Self::of(host)
+        }
+    }
+
+    fn without(inherited: &[&str], host: &Gd<TileMapLayer>) -> Self {
         let mut values = Properties::new();
         for name in ["CanvasItem", "TileMapLayer"]
             .into_iter()
             .flat_map(stored_properties)
         {
-            if !NOT_COPIED.contains(&name.as_str()) {
+            if !NOT_COPIED.contains(&name.as_str()) && !inherited.contains(&name.as_str()) {
                 let name = StringName::from(&name);
                 let value = host.get(&name);
                 values.push((name, value));
@@ -77,13 +91,19 @@ impl LayerLook {
             return Vec::new();
         };
         let mut changes = Properties::new();
-        for (name, value) in self.values.borrow_mut().iter_mut() {
+        // Reading a property may run the host's `_get`, which may call back. So it works on a copy.
+        let mut values = self.values.borrow().clone();
+        for (name, value) in &mut values {
+            if !host.is_instance_valid() {
+                return Vec::new();
+            }
             let now = host.get(&*name);
             if *value != now {
                 changes.push((name.clone(), now.clone()));
             }
             *value = now;
         }
+        self.values.replace(values);
         changes
     }
 }
@@ -91,8 +111,7 @@ impl LayerLook {
 /// Gives `layer` the script of `host` with the values of its variables, if that script works on
 /// tiles.
 pub(crate) fn copy_tile_script(host: &Gd<TileMapLayer>, layer: &mut Gd<TileMapLayer>) {
-    let mut scripts = successors(host.get_script(), |script| script.get_base_script());
-    if !scripts.any(|script| has_tile_callback(&script)) {
+    if !has_tile_script(host) {
         return;
     }
     layer.set_script(host.get_script().as_ref());
@@ -104,6 +123,11 @@ pub(crate) fn copy_tile_script(host: &Gd<TileMapLayer>, layer: &mut Gd<TileMapLa
             layer.set(&name, &host.get(&name));
         }
     }
+}
+
+fn has_tile_script(host: &Gd<TileMapLayer>) -> bool {
+    let mut scripts = successors(host.get_script(), |script| script.get_base_script());
+    scripts.any(|script| has_tile_callback(&script))
 }
 
 fn has_tile_callback(script: &Gd<Script>) -> bool {

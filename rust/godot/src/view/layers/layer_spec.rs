@@ -1,7 +1,7 @@
 //! Describes a layer for the tile writer to paint: one of the game's own, or an extra one that is
 //! made for a map.
 
-use godot::classes::{TileMapLayer, TileSet};
+use godot::classes::{StaticBody2D, TileMapLayer, TileSet};
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::TileGrid;
@@ -9,7 +9,7 @@ use mapgen_core::tiles::TileGrid;
 use crate::engine::NodeRef;
 use crate::view::{Geometry, LayerLook};
 
-/// Marks an extra layer.
+/// Marks an extra layer, or a node that stands in for a part of a layer.
 pub(crate) const EXTRA: &str = "_map_generator_extra";
 /// Marks a layer that is y-sorted only for the sake of its extra layers.
 const SORTS_EXTRAS: &str = "_map_generator_sorts_extras";
@@ -24,6 +24,8 @@ pub(crate) struct LayerSpec {
     /// Whether the host must be y-sorted while the map lasts. Without that, its y-sorted extra
     /// layers would not sort with any node outside the host.
     pub sorts_extras: bool,
+    /// Whether the host's cells are a baked map, of which nothing may show beside another.
+    pub is_baked: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -99,6 +101,7 @@ impl LayerSpec {
             host: NodeRef::to(layer),
             tile_set,
             extra: None,
+            is_baked: false,
             sorts_extras: false,
         }
     }
@@ -136,6 +139,7 @@ impl LayerSpec {
             host: self.host,
             tile_set: tile_set.clone(),
             extra: Some(extra),
+            is_baked: false,
             sorts_extras: false,
         }
     }
@@ -160,14 +164,16 @@ pub(crate) fn set_sorts_extras(layer: &mut Gd<TileMapLayer>, sorts: bool) {
     }
 }
 
-/// Empties an extra layer at once, and queues it to be freed.
-pub(crate) fn discard(extra: Gd<Node>) {
-    if let Ok(mut layer) = extra.try_cast::<TileMapLayer>() {
+/// Queues a node that is marked as [`EXTRA`] to be freed. It stops colliding at once, since its
+/// bodies must be gone by the time that the next map is announced.
+pub(crate) fn discard(mut extra: Gd<Node>) {
+    extra.queue_free();
+    if let Ok(mut body) = extra.clone().try_cast::<StaticBody2D>() {
+        body.set_collision_layer(0);
+        body.set_collision_mask(0);
+    } else if let Ok(mut layer) = extra.try_cast::<TileMapLayer>() {
         layer.clear();
-        // Its bodies must be gone by the time that the next map is announced.
         layer.set_enabled(false);
         layer.update_internals();
-
-        layer.queue_free();
     }
 }

@@ -31,7 +31,7 @@ impl Quadrant {
         }
     }
 
-    /// Call it on an empty layer. A size that the user chose is left alone.
+    /// Call it before painting. A size that the user chose is left alone.
     pub(crate) fn resize(self, layer: &mut Gd<TileMapLayer>, size: i32) {
         let (property, meta) = self.names();
         if layer.get(property) == BLOCK.to_variant() {

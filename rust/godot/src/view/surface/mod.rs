@@ -1,7 +1,9 @@
 //! Shows the cells of one map as tiles. It is told how much to do at a time, and knows no
 //! instances.
 
+mod covering;
 mod partial;
+mod player;
 
 use std::cell::{Cell as StdCell, RefCell};
 use std::collections::BTreeSet;
@@ -9,8 +11,9 @@ use std::rc::Rc;
 
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::schedule::{Blocks, PaintSchedule};
-use mapgen_core::tiles::{MapCells, TileGrid, Tiler};
+use mapgen_core::tiles::{Blocker, MapCells, TileGrid, Tiler};
 
+use super::layers::own_cells::OwnCells;
 use super::layers::quadrants::MOST_SMALL_QUADRANTS;
 use super::layers::tile_writer::{PlacedTile, TileWriter};
 use super::placed_rooms::PlacedRooms;
@@ -32,6 +35,10 @@ pub(crate) struct TileSurface {
     /// The cells that may get a tile.
     area: Rect,
     writer: TileWriter,
+    /// The cells that the game's layers had before this map came.
+    own_cells: RefCell<Rc<[OwnCells]>>,
+    /// The cell that the player was last seen on.
+    player: StdCell<Cell>,
     may_claim: StdCell<bool>,
     unpainted: RefCell<PaintSchedule>,
     /// `None` if the whole map is shown.
@@ -66,7 +73,9 @@ impl TileSurface {
         let is_counted = subject.map().is_none() || area.area() > MOST_CELLS_UNCOUNTED;
         let costs = is_counted.then(|| assets.costs.clone());
         Self {
-            writer: TileWriter::new(specs, blocks, costs),
+            writer: TileWriter::new(specs, blocks, Some(bounds), costs),
+            own_cells: RefCell::default(),
+            player: subject.focus().into(),
             subject,
             assets,
             painted_rooms,
@@ -108,8 +117,9 @@ impl TileSurface {
         !self.unpainted.borrow_mut().take_ahead().is_empty()
     }
 
-    /// Removes every tile. It is allowed while the scene tree cannot change.
+    /// Removes the map's tiles. It is allowed while the scene tree cannot change.
     pub(crate) fn wipe(&self) {
+        self.own_cells.take();
         self.writer.wipe();
     }
 
@@ -122,8 +132,8 @@ impl TileSurface {
         self.area
     }
 
-    /// Empties the layers, which show this map from now on. Returns false if that has been done, or
-    /// never will be.
+    /// Makes room on the layers, which show this map from now on. Returns false if that has been
+    /// done, or never will be.
     pub(super) fn claim(&self) -> bool {
         if !self.may_claim.get() {
             return false;
@@ -132,6 +142,10 @@ impl TileSurface {
         let is_large =
             self.writer.blocks == Blocks::SQUARE && self.blocks_to_paint() > MOST_SMALL_QUADRANTS;
         self.writer.claim(is_large);
+        // A chunk paints layers of its own, and its stream tells it what lies beneath them.
+        if self.subject.map().is_some() {
+            self.lie_over(self.writer.own_cells());
+        }
         true
     }
 
@@ -170,8 +184,17 @@ impl TileSurface {
     }
 
     /// Makes what was painted or erased visible and solid now.
-    pub(super) fn update(&self) {
+    pub(crate) fn update(&self) {
+        let player = self.tiler().tile_grid.to_layer(self.player.get());
+        self.writer.bring_scenes_near(player, |block| {
+            self.read(|cells| self.block_tiles(cells, block))
+        });
+        let own_cells = self.own_cells.borrow().clone();
+        for own in own_cells.iter() {
+            own.update();
+        }
         self.writer.update();
+        self.writer.update_stand_ins(player);
     }
 
     /// Like [`TileSurface::update`], for layers that were wiped.
@@ -211,6 +234,7 @@ impl TileSurface {
     }
 
     pub(super) fn repaint(&self, stale: &BTreeSet<Cell>) {
+        self.cover(stale.iter().copied());
         self.read(|cells| {
             for &cell in stale {
                 let coords = self.tiler().tile_grid.to_layer(cell);
@@ -232,6 +256,7 @@ impl TileSurface {
     fn block_tiles(&self, cells: &MapCells, block: Cell) -> Vec<PlacedTile> {
         self.tiles_at(cells, self.writer.blocks.area(block).cells())
     }
+
 
     /// `places` are the layers' own coordinates.
     fn tiles_at(

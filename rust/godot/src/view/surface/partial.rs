@@ -17,6 +17,10 @@ pub(super) struct ShownBlocks {
 }
 
 impl TileSurface {
+    pub(crate) fn is_partial(&self) -> bool {
+        self.shown.is_some()
+    }
+
     /// Makes these cells the ones to show, those near `viewer` first. It only plans the work.
     pub(crate) fn show_only(&self, areas: &[Rect], viewer: Cell) {
         let Some(shown) = &self.shown else { return };

@@ -7,7 +7,8 @@ use mapgen_core::tiles::Tile;
 use mapgen_core::tiles::schedule::{BLOCK, Blocks, LEAST_BLOCK_COST};
 
 use super::{PlacedTile, TileWriter};
-use crate::engine::{atlas_coords, to_vector};
+use crate::engine::to_vector;
+use crate::view::layers::tile_access::{put_tile, used_area};
 
 /// A slice has at least one tile for this many painted blocks.
 const BLOCKS_SORTED_PER_TILE: usize = 64;
@@ -17,11 +18,19 @@ impl TileWriter {
     pub(crate) fn fill(&self, blocks: impl Iterator<Item = Vec<PlacedTile>>) {
         // The engine's tile_map_data: a version, then six 16-bit numbers for each cell.
         let mut data = vec![vec![0_u8; 2]; self.specs.len()];
+        // That call would erase a layer's own cells, so such a layer is written tile by tile.
+        let has_cells = |layer: &Gd<TileMapLayer>| !used_area(layer).is_empty();
+        let layers = self.live_layers().into_iter();
+        let mut occupied: Vec<_> = layers.map(|layer| layer.filter(has_cells)).collect();
         for mut tiles in blocks {
             self.keep_within_limits(&mut tiles);
             self.count(&tiles);
             for placed in tiles {
                 let coords = self.specs[placed.layer].own_coords(placed.coords);
+                if let Some(Some(layer)) = occupied.get_mut(placed.layer) {
+                    put_tile(layer, coords, placed.tile);
+                    continue;
+                }
                 let Tile {
                     source,
                     atlas: [column, row],
@@ -38,8 +47,10 @@ impl TileWriter {
                 data[placed.layer].extend_from_slice(record.map(u16::to_le_bytes).as_flattened());
             }
         }
-        for (layer, data) in self.live_layers().into_iter().zip(data) {
-            if let Some(mut layer) = layer {
+        for ((layer, data), occupied) in self.live_layers().into_iter().zip(data).zip(occupied) {
+            if let Some(mut layer) = layer
+                && occupied.is_none()
+            {
                 layer.set_tile_map_data_from_array(&data.as_slice().into());
             }
         }
@@ -48,12 +59,18 @@ impl TileWriter {
     /// Writes tiles that lie in one block.
     pub(crate) fn draw(&self, mut tiles: Vec<PlacedTile>) {
         self.keep_within_limits(&mut tiles);
+        self.put(tiles);
+    }
+
+    /// Like [`TileWriter::draw`], for tiles that the engine is known to have room for.
+    pub(super) fn put(&self, tiles: Vec<PlacedTile>) {
         self.count(&tiles);
         let mut layers = self.live_layers();
         for placed in tiles {
             if let Some(Some(layer)) = layers.get_mut(placed.layer) {
                 let coords = self.specs[placed.layer].own_coords(placed.coords);
                 put_tile(layer, coords, placed.tile);
+                self.touch(placed.layer, coords);
             }
         }
     }
@@ -70,8 +87,10 @@ impl TileWriter {
             let coords = self.specs[index].own_coords(coords);
             match tiles.iter().rfind(|placed| placed.layer == index) {
                 Some(placed) => put_tile(&mut layer, coords, placed.tile),
+                None if self.is_spared(index, coords) => {}
                 None => layer.erase_cell(to_vector(coords)),
             }
+            self.touch(index, coords);
         }
     }
 
@@ -153,8 +172,25 @@ impl TileWriter {
     /// `index` is that of the layer's spec.
     fn erase_from(&self, layer: &mut Gd<TileMapLayer>, index: usize, block: Cell) {
         for coords in self.blocks.area(block).cells() {
-            layer.erase_cell(to_vector(self.specs[index].own_coords(coords)));
+            if !self.is_spared(index, coords) {
+                let coords = self.specs[index].own_coords(coords);
+                layer.erase_cell(to_vector(coords));
+                self.touch(index, coords);
+            }
         }
+    }
+
+    /// Whether the cell is the layer's own, and not the map's.
+    fn is_spared(&self, index: usize, coords: Cell) -> bool {
+        let spec = &self.specs[index];
+        if spec.is_extra() {
+            return false;
+        }
+        let own_cells = self.own_cells.borrow();
+        let is_shown = own_cells
+            .iter()
+            .any(|own| own.layer == spec.host && own.shows(coords));
+        is_shown || self.bounds.is_some_and(|bounds| !bounds.contains(coords))
     }
 
     /// Adds tiles that lie in one block to the tally, and marks their layers as stale.
@@ -174,13 +210,4 @@ impl TileWriter {
             *total = (*total + count).min(cells_in_block);
         }
     }
-}
-
-pub(crate) fn put_tile(layer: &mut Gd<TileMapLayer>, coords: Cell, tile: Tile) {
-    layer
-        .set_cell_ex(to_vector(coords))
-        .source_id(tile.source.into())
-        .atlas_coords(atlas_coords(tile))
-        .alternative_tile(tile.alternative.into())
-        .done();
 }

@@ -15,6 +15,8 @@ use crate::view::engine_limits::{
 #[derive(Default)]
 pub(super) struct TileQuota {
     total: EngineQuota,
+    /// The blocks that lack scene tiles, with the number of canvas items that those would take.
+    pub left_out: RefCell<BTreeMap<Cell, usize>>,
     /// What each block has taken of the total.
     by_block: RefCell<BTreeMap<Cell, [usize; 3]>>,
     /// Whether the layers do without each kind of object, because there was no room for more.
@@ -23,6 +25,7 @@ pub(super) struct TileQuota {
 
 impl TileQuota {
     pub(super) fn give_back_all(&self) {
+        self.left_out.take();
         for kind in EngineObject::ALL {
             self.total.give_back(kind);
         }
@@ -30,9 +33,20 @@ impl TileQuota {
 }
 
 impl TileWriter {
+    pub(crate) fn is_counted(&self) -> bool {
+        self.costs.is_some()
+    }
+
+    /// Whether the engine has had no room for some of what the tiles need.
+    pub(crate) fn is_past_limits(&self) -> bool {
+        self.quota.is_turned_off.iter().any(StdCell::get)
+            || !self.quota.left_out.borrow().is_empty()
+    }
+
     /// Stops counting the block against the engine's limits, as it is about to be erased or written
     /// again.
     pub(crate) fn refund(&self, block: Cell) {
+        self.quota.left_out.borrow_mut().remove(&block);
         let spent = self
             .quota
             .by_block
@@ -45,8 +59,8 @@ impl TileWriter {
     }
 
     /// Takes what the tiles of one block need. If the engine has no room for their occluders or
-    /// bodies, those are turned off on all layers. If it has none for their canvas items, the scene
-    /// tiles are dropped.
+    /// bodies, those are turned off on all layers, and get stand-ins. If it has none for their
+    /// canvas items, the scene tiles are left out until the player comes near.
     pub(super) fn keep_within_limits(&self, tiles: &mut Vec<PlacedTile>) {
         let Some(costs) = &self.costs else {
             return;
@@ -60,21 +74,54 @@ impl TileWriter {
             if self.quota.is_turned_off[index].get() {
                 continue;
             }
-            if self.quota.total.take(kind, needed[index], costs) {
-                self.quota.by_block.borrow_mut().entry(block).or_default()[index] += needed[index];
-            } else if let Some(switch) = kind.switch() {
+            if self.take_for(block, kind, needed[index]) {
+                continue;
+            }
+            if let Some(switch) = kind.switch() {
                 self.quota.is_turned_off[index].set(true);
                 self.quota.total.give_back(kind);
+                self.stale.borrow_mut().extend(0..self.specs.len());
                 for mut layer in self.live_layers().into_iter().flatten() {
                     turn_off(&mut layer, switch);
                 }
             } else {
-                tiles.retain(|placed| {
-                    let cost = costs.of(&self.specs, placed.layer, placed.tile);
-                    cost.amounts[index] == 0
-                });
+                costs.warn_of_missing_scenes();
+                *self.quota.left_out.borrow_mut().entry(block).or_default() += needed[index];
+                tiles.retain(|placed| !self.is_scene_tile(placed));
             }
         }
+    }
+
+    /// Returns false if there is no room.
+    pub(super) fn take_for(&self, block: Cell, kind: EngineObject, amount: usize) -> bool {
+        let fits = self.quota.total.take_quietly(kind, amount);
+        if fits {
+            self.quota.by_block.borrow_mut().entry(block).or_default()[kind as usize] += amount;
+        }
+        fits
+    }
+
+    /// Returns how many the block had taken.
+    pub(super) fn give_back_for(&self, block: Cell, kind: EngineObject) -> usize {
+        let mut by_block = self.quota.by_block.borrow_mut();
+        let amount = std::mem::take(&mut by_block.entry(block).or_default()[kind as usize]);
+        self.quota.total.give_back_some(kind, amount);
+        amount
+    }
+
+    pub(super) fn blocks_with(&self, kind: EngineObject) -> Vec<Cell> {
+        let by_block = self.quota.by_block.borrow();
+        let with_any = by_block
+            .iter()
+            .filter(|(_, taken)| taken[kind as usize] > 0);
+        with_any.map(|(&block, _)| block).collect()
+    }
+
+    pub(super) fn is_scene_tile(&self, placed: &PlacedTile) -> bool {
+        self.costs.as_ref().is_some_and(|costs| {
+            let cost = costs.of(&self.specs, placed.layer, placed.tile);
+            cost.amount(EngineObject::CanvasItems) > 0
+        })
     }
 
     /// How many of each [`EngineObject`] the engine makes for the tiles of one block.

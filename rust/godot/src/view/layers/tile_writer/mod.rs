@@ -1,10 +1,13 @@
 //! Writes a view's tiles to its layers, and takes them off again.
 //!
 //! This file claims the layers, updates them and lets go of them. `cells` writes and erases tiles,
-//! and `limits` keeps those within what the engine can hold.
+//! and `limits` keeps those within what the engine can hold. `past_limits` and `near_scenes` make
+//! up for what it cannot.
 
 mod cells;
 mod limits;
+mod near_scenes;
+mod past_limits;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,19 +16,22 @@ use std::rc::Rc;
 use godot::classes::TileMapLayer;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use mapgen_core::grid::Cell;
+use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::Tile;
 use mapgen_core::tiles::schedule::{BLOCK, Blocks, WIDE_QUADRANT};
 
 use super::layer_spec::{EXTRA, LayerSpec, discard, set_sorts_extras};
+use super::own_cells::{OwnCells, remove_copied_map};
 use super::quadrants::{MOST_PHYSICS_QUADRANTS, Quadrant, restore_quadrants};
+use super::scene_tiles::watch_scene_tiles;
 use super::targets::lend_tile_set;
 use crate::engine::{NodeRef, all_children, vacate_name};
 use crate::view::engine_limits::{TileCosts, turn_back_on};
 use crate::view::{LayerLook, free_copies_under};
 use limits::TileQuota;
+use past_limits::LayerStandIns;
 
-pub(crate) use cells::put_tile;
+pub(crate) use super::tile_access::put_tile;
 
 /// One tile to write, at a layer's own coordinates.
 pub(crate) struct PlacedTile {
@@ -37,6 +43,10 @@ pub(crate) struct PlacedTile {
 pub(crate) struct TileWriter {
     pub specs: Vec<LayerSpec>,
     pub blocks: Blocks,
+    /// The coordinates that may get a tile. `None` if the layers only host a world's chunks.
+    bounds: Option<Rect>,
+    /// One for each host that is painted, from `claim` until `wipe`.
+    own_cells: RefCell<Rc<[OwnCells]>>,
     /// One for each spec, from `claim` until `wipe`.
     layers: RefCell<Vec<NodeRef<TileMapLayer>>>,
     /// The number of tiles by layer, group and block, which tells the order and the cost of
@@ -51,13 +61,23 @@ pub(crate) struct TileWriter {
     /// `None` for a map that is too small to get near the engine's limits.
     costs: Option<Rc<TileCosts>>,
     quota: TileQuota,
+    /// By the index of the spec.
+    stand_ins: RefCell<BTreeMap<usize, LayerStandIns>>,
 }
 
 impl TileWriter {
-    pub(crate) fn new(specs: Vec<LayerSpec>, blocks: Blocks, costs: Option<Rc<TileCosts>>) -> Self {
+    pub(crate) fn new(
+        specs: Vec<LayerSpec>,
+        blocks: Blocks,
+        bounds: Option<Rect>,
+        costs: Option<Rc<TileCosts>>,
+    ) -> Self {
         Self {
             specs,
             blocks,
+            bounds,
+            own_cells: RefCell::default(),
+            stand_ins: RefCell::default(),
             layers: RefCell::default(),
             tally: RefCell::default(),
             stale: RefCell::default(),
@@ -68,12 +88,14 @@ impl TileWriter {
         }
     }
 
-    /// Empties the layers, and gives them their TileSets.
+    /// Takes any earlier map off the layers, and gives them their TileSets.
     pub(crate) fn claim(&self, is_large: bool) {
         let mut layers = Vec::new();
+        let mut own_cells = Vec::new();
         for spec in &self.specs {
-            layers.push(self.claim_layer(spec).unwrap_or_default());
+            layers.push(self.claim_layer(spec, &mut own_cells).unwrap_or_default());
         }
+        self.own_cells.replace(own_cells.into());
         self.layers.replace(layers);
         if is_large {
             self.resize_quadrants(Quadrant::Rendering, WIDE_QUADRANT);
@@ -81,8 +103,12 @@ impl TileWriter {
         self.stale.borrow_mut().extend(0..self.specs.len());
     }
 
+    pub(crate) fn own_cells(&self) -> Rc<[OwnCells]> {
+        self.own_cells.borrow().clone()
+    }
+
     /// Makes the physics quadrants as small as a flat block is high. Otherwise a layer would
-    /// rebuild a quadrant once for each block in it. The layers must be empty.
+    /// rebuild a quadrant once for each block in it. Call it before painting.
     pub(crate) fn fit_physics_to_blocks(&self, cells: i64) {
         let size = self.blocks.height.max(2);
         if size < BLOCK && cells / i64::from(size * size) <= MOST_PHYSICS_QUADRANTS {
@@ -137,7 +163,7 @@ impl TileWriter {
         }
     }
 
-    /// Removes every tile, and lets go of the layers.
+    /// Removes the map's tiles, puts back those that it covered, and lets go of the layers.
     pub(crate) fn wipe(&self) {
         self.tally.take();
         self.quota.give_back_all();
@@ -148,13 +174,15 @@ impl TileWriter {
                 self.note_children(&layer);
             }
         }
+        self.remove_stand_ins();
+        for own in self.own_cells.take().iter() {
+            own.give_back();
+        }
         for (spec, layer) in self.specs.iter().zip(self.layers.take()) {
             match layer.get() {
                 Some(layer) if spec.is_extra() => discard(layer.upcast()),
                 Some(mut layer) => {
-                    layer.clear();
-                    turn_back_on(&mut layer);
-                    restore_quadrants(&mut layer);
+                    restore_settings(&mut layer);
                     set_sorts_extras(&mut layer, false);
                 }
                 None => {}
@@ -162,8 +190,12 @@ impl TileWriter {
         }
     }
 
-    /// Makes the spec's extra layer, or else empties its host. `None` if the host was freed.
-    fn claim_layer(&self, spec: &LayerSpec) -> Option<NodeRef<TileMapLayer>> {
+    /// Makes the spec's extra layer, or else readies its host. `None` if the host was freed.
+    fn claim_layer(
+        &self,
+        spec: &LayerSpec,
+        own_cells: &mut Vec<OwnCells>,
+    ) -> Option<NodeRef<TileMapLayer>> {
         let mut host = spec.host.get()?;
         if let Some(extra) = &spec.extra {
             let layer = extra.create(&host, &self.look_of(&host), &spec.tile_set);
@@ -171,17 +203,17 @@ impl TileWriter {
         }
         self.note_children(&host);
         free_copies_under(&host.clone().upcast());
-        // A duplicated node comes with copies of its extra layers.
-        for child in all_children(&host.clone().upcast()) {
-            if child.has_meta(EXTRA) {
-                discard(child);
-            }
+        discard_extras(&host);
+        if own_cells.iter().all(|own| own.layer != spec.host) {
+            own_cells.push(OwnCells::claim(&mut host, self.bounds, spec.is_baked));
         }
-        host.clear();
-        turn_back_on(&mut host);
-        restore_quadrants(&mut host);
+        restore_settings(&mut host);
         set_sorts_extras(&mut host, spec.sorts_extras);
         lend_tile_set(&mut host, &spec.tile_set);
+        // A duplicate drops its extra layers whole, with their scene tiles.
+        if !host.has_meta(EXTRA) {
+            watch_scene_tiles(&mut host);
+        }
         Some(spec.host)
     }
 
@@ -242,6 +274,10 @@ impl TileWriter {
         }
     }
 
+    fn live_layer(&self, index: usize) -> Option<Gd<TileMapLayer>> {
+        self.layers.borrow().get(index)?.get()
+    }
+
     /// The layer of each spec, or `None` where it was freed.
     fn live_layers(&self) -> Vec<Option<Gd<TileMapLayer>>> {
         self.layers
@@ -249,6 +285,30 @@ impl TileWriter {
             .iter()
             .map(|layer| layer.get())
             .collect()
+    }
+}
+
+/// Takes a map off the layer if it came along when the layer was duplicated.
+pub(crate) fn empty_if_copy(layer: &mut Gd<TileMapLayer>) {
+    if remove_copied_map(layer) {
+        restore_settings(layer);
+        set_sorts_extras(layer, false);
+        discard_extras(layer);
+    }
+}
+
+/// Undoes what was changed on the layer for the sake of a large map.
+fn restore_settings(layer: &mut Gd<TileMapLayer>) {
+    turn_back_on(layer);
+    restore_quadrants(layer);
+}
+
+/// A duplicated layer comes with copies of its extra layers.
+fn discard_extras(host: &Gd<TileMapLayer>) {
+    for child in all_children(&host.clone().upcast()) {
+        if child.has_meta(EXTRA) {
+            discard(child);
+        }
     }
 }
 
