@@ -1,6 +1,7 @@
 extends "res://support/test_case.gd"
 ## save_state() and load_state(), as a game uses them.
 
+const Manual := preload("res://support/manual.gd")
 const Make := preload("res://support/fixtures.gd")
 const Level := preload("res://support/played_level.gd")
 
@@ -88,9 +89,8 @@ func test_every_released_save_opens():
 
 
 func test_the_manuals_save_game_never_spoils_the_last_save():
-	var manual := preload("res://support/manual.gd")
-	var level := manual.scene(
-		manual.Fixtures.script(manual.source("saves.md", "Saving and loading"))
+	var level := Manual.scene(
+		Manual.Fixtures.script(Manual.source("saves.md", "Saving and loading"))
 	)
 	add_child(level)
 	var good := FileAccess.get_file_as_string(level.PATH)

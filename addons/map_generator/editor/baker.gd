@@ -105,6 +105,7 @@ func _erase(change: Change) -> void:
 			change.remove_node(node)
 	for layer in _clearable_layers():
 		change.assign(layer, {tile_map_data = PackedByteArray()})
+		change.mark(layer, "_map_generator_own_cells", null)
 		if _borrows_tile_set(layer):
 			change.assign(layer, {tile_set = null})
 			change.mark(layer, BORROWS_TILE_SET, null)

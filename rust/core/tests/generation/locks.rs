@@ -1,10 +1,10 @@
 use mapgen_core::grid::Cell;
 use mapgen_core::map::CellState;
-use mapgen_core::recipe::{Algorithm, Placement, SpawnRule};
+use mapgen_core::recipe::Algorithm;
 use mapgen_core::{Ratio, Recipe};
 
 use crate::checks;
-use crate::support::{build, cells_where, maps, maps_of_all_algorithms, recipe, warnings};
+use crate::support::{build, cells_where, maps, maps_of_all_algorithms, recipe};
 use crate::support::{keys, maps_of_unplanned_algorithms};
 
 fn three_locks() -> Recipe {

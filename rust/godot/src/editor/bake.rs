@@ -27,7 +27,7 @@ pub(super) fn bake(generator: &Gd<MapGenerator>, spawns: &Gd<Node>) -> Result<Va
 
     let subject = Subject::Map(GeneratedMap::of(map));
     let site = SpawnSite::under(NodeRef::to(spawns));
-let view = MapView::new(subject, assets.into(), specs, site, None);
+    let view = MapView::new(subject, assets.into(), specs, site, None);
     view.advance(Limit::None);
     let layers: Vec<Gd<TileMapLayer>> = painted
         .values_array()

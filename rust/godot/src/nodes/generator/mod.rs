@@ -282,8 +282,8 @@ impl INode2D for MapGenerator {
                 let _allow_calls_back = self.base_mut();
                 internal_layer(&this.clone().upcast());
                 Self::watch_layers(&this);
-peers::allow_calls(&mut this.upcast());
-                scheduler.follow_layers();
+                peers::allow_calls(&mut this.upcast::<Node>());
+ scheduler.follow_layers();
             }
             CanvasItemNotification::POST_ENTER_TREE
                 if !self.base().is_node_ready() && !Engine::singleton().is_editor_hint() =>

@@ -23,7 +23,8 @@ use super::worker::{Worker, lacking};
 use crate::engine::{NodeRef, to_vector};
 use crate::nodes::generator::MapGenerator;
 use crate::view::{
-Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, OriginShift, SharedWorld, SpawnSite, Subject, can_change_tree,
+    Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, OriginShift,
+    SharedWorld, SpawnSite, Subject, can_change_tree,
 };
 
 struct Chunk {
@@ -49,8 +50,8 @@ pub(crate) struct Stream {
     node: NodeRef<MapGenStreamer>,
     assets: Rc<MapAssets>,
     templates: LayerTemplates,
-site: SpawnSite,
-origin_shift: OriginShift,
+    site: SpawnSite,
+    origin_shift: OriginShift,
     /// Every chunk in the scene, whether it is loading, loaded or leaving.
     chunks: RefCell<BTreeMap<Cell, Rc<Chunk>>>,
     worker: RefCell<Worker>,
@@ -73,8 +74,8 @@ impl Stream {
             node,
             templates: LayerTemplates::claim(&assets.themes.specs),
             assets: assets.into(),
-site,
-origin_shift: OriginShift::default(),
+            site,
+            origin_shift: OriginShift::default(),
             chunks: RefCell::default(),
             worker: RefCell::default(),
             has_ended: StdCell::default(),

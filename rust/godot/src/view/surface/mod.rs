@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::schedule::{Blocks, PaintSchedule};
-use mapgen_core::tiles::{Blocker, MapCells, TileGrid, Tiler};
+use mapgen_core::tiles::{MapCells, TileGrid, Tiler};
 
 use super::layers::own_cells::OwnCells;
 use super::layers::quadrants::MOST_SMALL_QUADRANTS;
@@ -256,7 +256,6 @@ impl TileSurface {
     fn block_tiles(&self, cells: &MapCells, block: Cell) -> Vec<PlacedTile> {
         self.tiles_at(cells, self.writer.blocks.area(block).cells())
     }
-
 
     /// `places` are the layers' own coordinates.
     fn tiles_at(
