@@ -115,7 +115,8 @@ fn text_of<P: Savable>(level: &Level<P>) -> String {
     Save::of(level).to_text().unwrap()
 }
 
-/// One edit of each kind that both have, at places that do not depend on earlier edits.
+/// One edit of each kind that both have, at places that do not depend on earlier edits. Making
+/// them twice must change nothing more, so an edit that toggles needs a test of its own.
 fn edit_everything<P: Savable>(level: &mut Level<P>, fresh: &mut Level<P>) {
     let ids = spawn_ids(fresh);
     let is_hidden = |piece: &Map, local| piece.hidden_cells().any(|cell| cell == local);

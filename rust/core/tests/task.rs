@@ -97,5 +97,8 @@ fn without_a_thread_a_map_is_built_one_stage_a_call() {
     let (pauses, map) = calls
         .find_map(|(pauses, result)| Some((pauses, result?.unwrap())))
         .unwrap();
-    assert_eq!((pauses, map.fingerprint()), (10, whole));
+    assert_eq!(
+        (pauses, map.fingerprint()),
+        (mapgen_core::Stage::COUNT, whole)
+    );
 }

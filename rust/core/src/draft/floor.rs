@@ -63,11 +63,12 @@ impl Draft {
         &self.floor.organic
     }
 
+    /// With the doorways. It may overlap the organic floor, which has the tunnels of caves.
     pub(crate) fn corridors(&self) -> &BitGrid {
         &self.floor.corridors
     }
 
-    /// The floor of every kind.
+    /// The floor of every kind. It has the secret passages, and lacks features that cannot be walked.
     pub(crate) fn floor(&self) -> BitGrid {
         let mut floor = self.floor.rooms.clone();
         floor.add(&self.floor.organic);
@@ -81,6 +82,8 @@ impl Draft {
         &self.floor.keep_out
     }
 
+    /// Whether the border and the mask allow floor there. It says nothing of the wall that would be
+    /// left beside other floor.
     pub(crate) fn is_diggable(&self, rect: Rect) -> bool {
         self.context.inner.encloses(rect) && !self.floor.keep_out.any_in(rect)
     }

@@ -303,6 +303,12 @@ impl Rect {
         self.union(self.moved(side.step() * by))
     }
 
+    /// With `by` more cells to the left and to the right of `way`.
+    pub(crate) fn widened(self, way: Side, by: i32) -> Rect {
+        let right = way.clockwise();
+        self.extended(right, by).extended(right.opposite(), by)
+    }
+
     pub(crate) fn transposed(self) -> Rect {
         Rect {
             min: self.min.transposed(),

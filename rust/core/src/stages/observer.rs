@@ -19,9 +19,11 @@ pub enum Stage {
 }
 
 impl Stage {
+    pub const COUNT: usize = Self::Spawns as usize + 1;
+
     /// The share of the stages that come before this one.
     pub fn progress(self) -> f64 {
-        f64::from(self as u8) / f64::from(Stage::Spawns as u8 + 1)
+        f64::from(self as u8) / Self::COUNT as f64
     }
 }
 

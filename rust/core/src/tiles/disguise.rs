@@ -40,13 +40,14 @@ impl Disguise {
         let with_row = passage.union(back.row.moved(way_in.step()));
 
         let is_dug = |cell| map.state(cell).is_tiled_as_floor() && !was_floor(map, cell);
-        if widened(with_row, way_in, 1).cells().any(is_dug) {
+        if with_row.widened(way_in, 1).cells().any(is_dug) {
             return None;
         }
-        let wall = widened(with_row, way_in, reach);
+        let wall = with_row.widened(way_in, reach);
         Some(Self {
             wall,
-            front: widened(wall, way_in, reach)
+            front: wall
+                .widened(way_in, reach)
                 .beside(way_in)
                 .extended(way_in, reach),
             hidden: back.row.extended(back.side, reach),
@@ -104,10 +105,4 @@ fn begins_a_closet(map: &Map, row: Rect, way: Side) -> bool {
 
 fn was_floor(map: &Map, cell: Cell) -> bool {
     map.generated_state(cell).is_tiled_as_floor()
-}
-
-/// `rect` with `by` more cells to the left and to the right of `way`.
-fn widened(rect: Rect, way: Side, by: i32) -> Rect {
-    let right = way.clockwise();
-    rect.extended(right, by).extended(right.opposite(), by)
 }

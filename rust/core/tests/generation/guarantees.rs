@@ -163,8 +163,10 @@ fn an_observer_sees_the_stages_and_can_cancel_at_each() {
         watched.fingerprint(),
         build(&Recipe::default()).fingerprint()
     );
-    assert!(patient.0.len() == 10 && patient.0.is_sorted_by_key(|stage| stage.progress()));
-    for stages in 0..10 {
+    assert!(
+        patient.0.len() == Stage::COUNT && patient.0.is_sorted_by_key(|stage| stage.progress())
+    );
+    for stages in 0..Stage::COUNT {
         assert_eq!(
             generate(&Recipe::default(), &mut Watcher(Vec::new(), stages)).err(),
             Some(Error::Cancelled)

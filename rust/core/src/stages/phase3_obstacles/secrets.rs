@@ -235,7 +235,7 @@ impl<'a> Hider<'a> {
         let passage = (wall..=wall + EXTRA_LENGTH)
             .map(|length| door.extended(way, length - 1))
             .find(|&passage| self.open.any_in(passage.beside(way)))?;
-        let with_walls = widened(passage, way, wall);
+        let with_walls = passage.widened(way, wall);
         let far = self.landing(passage, way);
         let short_walk = near.min.manhattan(far.min) + MIN_STEPS_SAVED;
         let is_sound = self.walkable.all_in(far)
@@ -254,7 +254,7 @@ impl<'a> Hider<'a> {
         let MinWidths { wall, body } = self.draft.min_widths();
         let door = Rect::of_cell(first).extended(way.clockwise(), width - 1);
         let passage = door.extended(way, wall - 1);
-        let closet = widened(passage.beside(way), way, 1).extended(way, body + 2);
+        let closet = passage.beside(way).widened(way, 1).extended(way, body + 2);
         let is_sound = self.walkable.all_in(self.landing(door, way.opposite()))
             && self.draft.context().room_area.encloses(closet)
             && !self.open.any_in(closet.grown(wall))
@@ -289,10 +289,4 @@ impl<'a> Hider<'a> {
             .fill(secret.passage.grown(self.draft.wall_thickness() + 4));
         self.secrets.push(secret);
     }
-}
-
-/// `rect` with `by` more cells to the left and to the right of `way`.
-fn widened(rect: Rect, way: Side, by: i32) -> Rect {
-    rect.extended(way.clockwise(), by)
-        .extended(way.clockwise().opposite(), by)
 }
