@@ -283,7 +283,7 @@ impl INode2D for MapGenerator {
                 internal_layer(&this.clone().upcast());
                 Self::watch_layers(&this);
                 peers::allow_calls(&mut this.upcast::<Node>());
- scheduler.follow_layers();
+                scheduler.follow_layers();
             }
             CanvasItemNotification::POST_ENTER_TREE
                 if !self.base().is_node_ready() && !Engine::singleton().is_editor_hint() =>
