@@ -1,19 +1,15 @@
 extends "res://support/test_case.gd"
 ## A few of the games of `cargo xtask playtest`.
 
-const Game := preload("res://playtest/game.gd")
-
-const GAMES := 24
+const DEEDS := [
+	"deaths", "flights", "lured", "keys carried", "kills", "loads", "guests", "new hosts"
+]
 
 
 func test_bots_finish_random_games_alone_and_as_host_and_guest():
-	var deeds := {}
-	var faults := {}
-	for number in GAMES:
-		var game := Game.new(number, deeds)
-		game.ended.connect(func(): faults[number] = game.fault)
-		add_child(game)
-	await until(func(): return faults.size() == GAMES, 55)
-	for number in faults:
-		check_equal(faults[number], "", "game %d" % number)
-	check_equal(deeds.size(), 8, "each kind of deed is done: %s" % deeds)
+	# A seal counts physics frames, which only a fixed rate keeps in step with the bots' frames.
+	var result := run_in_new_process("res://playtest/run.gd", [24], ["--fixed-fps", "60"])
+	check_equal(result.code, 0, result.output)
+	check("24 games, 0 faults" in result.output and "ERROR" not in result.output, result.output)
+	for deed in DEEDS:
+		check(deed in result.output, deed)

@@ -24,6 +24,7 @@ func test_instances_know_their_spawn_and_place_when_ready():
 	check_equal(map.get_spawns()[6].rule_name, "1", "a rule with no scene is data only")
 	for spawn in map.get_spawns().slice(0, 6):
 		var meta := {id = spawn.id, rule_name = "chest", cell = spawn.cell, room_id = spawn.room_id}
+		meta.unique_name = spawn.unique_name
 		var seen := [meta, generator.cell_to_global(spawn.cell)]
 		check(parent.get_children().any(func(child): return child.seen == seen), str(seen))
 		check_equal(map.get_rooms()[spawn.room_id].center, spawn.cell)

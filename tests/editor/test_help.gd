@@ -39,7 +39,8 @@ func test_every_class_and_member_has_help():
 		)
 		for property in ClassDB.class_get_property_list(title, true):
 			members += [] if property.usage & PROPERTY_USAGE_GROUP else [property]
-		for member in members:
+		# The editor lists no method whose name begins with an underscore.
+		for member in members.filter(func(it): return not it.name.begins_with("_")):
 			check(member.name in page, "%s.%s is listed" % [title, member.name])
 		var markup := RegEx.create_from_string("\\[(member|method|signal|constant|code) ?|`")
 		check_equal(markup.search(page), null, title + " shows markup")

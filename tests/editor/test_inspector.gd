@@ -56,3 +56,25 @@ func test_the_first_zone_starts_from_the_generators_layout():
 		await settle()
 	var layouts := generator.zones.map(func(it): return [it.algorithm, it.room_max_size])
 	check_equal(layouts, [[MapGenerator.ALGORITHM_CAVES, 9], [MapGenerator.ALGORITHM_ROOMS, 12]])
+
+
+func test_a_rule_offers_its_scenes_exported_properties_with_their_own_editors():
+	var source := "extends Node2D\n@export_range(1, 9) var gold := 3\n"
+	source += "@export var pal: Node\nvar hp := 1"
+	var script: GDScript = stored(Fixtures.script(source), "gd")
+	var chest: Node2D = Fixtures.with(Node2D.new(), {script = script})
+	var rule := Fixtures.rule({scene = stored(Fixtures.pack(chest)), properties = {hp = 4}})
+	await open(level({spawn_rules = [rule]}))
+	EditorInterface.edit_resource(rule)
+	await frames(3)
+	var is_offered := func(it): return it.get_edited_property().begins_with("scene_properties/")
+	var rows := controls("EditorProperty").filter(is_offered)
+	check_equal(rows.map(func(it): return it.label), ["Gold"])
+	var slider: Range = controls("EditorSpinSlider", rows[0])[0]
+	check_equal([slider.value, slider.max_value], [3.0, 9.0])
+	slider.value = 7
+	await frames(2)
+	check_equal(rule.properties, {&"hp": 4, &"gold": 7})
+	slider.value = 3
+	await frames(2)
+	check_equal(rule.properties, {&"hp": 4})

@@ -214,12 +214,11 @@ func test_the_preview_and_the_gallery_follow_a_mask_that_is_imported_again():
 	var sketch := sketch_from(Manual.source("sketches.md", "A mask from an image").strip_edges())
 	var image := Image.create(8, 8, false, Image.FORMAT_RGB8)
 	image.fill(Color.WHITE)
-	sketch.mask = ImageTexture.create_from_image(image)
+	sketch.mask = image
 	await open(level({sketch = sketch}))
 	var list := await open_gallery()
 	var before := [preview_tiles(), list.get_item_icon(0)]
-	# A headless engine cannot replace a texture's pixels, but it hands out the image that it keeps.
-	generator.sketch.mask.get_image().fill_rect(Rect2i(0, 0, 4, 8), Color.BLACK)
+	generator.sketch.mask.fill_rect(Rect2i(0, 0, 4, 8), Color.BLACK)
 	EditorInterface.get_resource_filesystem().resources_reimported.emit(PackedStringArray())
 	await settle()
 	check(preview_tiles() != before[0] and preview_tiles() == expected_with_sketch())

@@ -48,6 +48,7 @@ func _ready() -> void:
 		var player := Player.new()
 		player.game = self
 		add_child(player)
+		player.add_to_group(host.viewer_group)
 		player.respawn()
 		_players.append(player)
 	_follow_players()
@@ -187,7 +188,8 @@ func _check_the_end() -> void:
 		return
 	if guest.get_map().to_ascii() != map.to_ascii():
 		fault = "the guest has another map"
-	if _names(guest) != _names(host):
+	# With a radius, an enemy that was lured away on the host may be shown on one machine only.
+	if not host.paint_radius and _names(guest) != _names(host):
 		fault = "the guest has %s, and the host %s" % [_names(guest), _names(host)]
 
 
@@ -197,9 +199,7 @@ func _choose_level() -> void:
 		if host:
 			host.free()
 		_settings = Settings.roll(dice)
-		if _is_coop:
-			# The radius follows one player alone.
-			_settings.paint_radius = 0
+		_settings.viewer_group = "players_%d" % number
 		host = _generator()
 
 
@@ -219,11 +219,14 @@ func _read_map() -> void:
 	ground = Ground.new(map, host.body_size)
 
 
+## With a tracker for each player, or one for their group.
 func _follow_players() -> void:
-	host.paint_viewer = _players[0]
-	for player in _players:
+	var followed := _players.map(func(player): return {viewer = player})
+	if dice.randf() < 0.5:
+		followed = [{viewer_group = host.viewer_group}]
+	for settings in followed:
 		host.add_child(
-			Fixtures.with(MapGenRoomTracker.new(), {viewer = player, seals_rooms = true})
+			Fixtures.with(MapGenRoomTracker.new(), settings.merged({seals_rooms = true}))
 		)
 
 

@@ -41,5 +41,7 @@ pub use level::Level;
 pub use map::Map;
 pub use pipeline::{generate, generate_in_steps, validate};
 pub use recipe::Recipe;
-pub use save::{Savable, Save, as_save_error, check_save_length};
+pub use save::{
+    Savable, Save, SaveName, as_save_error, check_save_length, read_collection, write_collection,
+};
 pub use stages::{Observer, Stage};

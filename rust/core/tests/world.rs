@@ -342,7 +342,7 @@ fn the_spawns_of_a_pinned_chunk_stay_known_however_far_the_world_moves_on() {
 #[test]
 fn the_cache_is_bounded_but_holds_what_is_kept() {
     let mut world = caves();
-    world.keep(Rect::of_cell(HOME));
+    world.keep(vec![Rect::of_cell(HOME)]);
     let [kept, dropped] = [HOME, Cell::new(5, 5)].map(|coords| spawn_ids(&mut world, coords)[0]);
     travel(&mut world);
     assert_eq!(world.cached_chunks(), 65);

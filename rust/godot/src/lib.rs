@@ -41,6 +41,7 @@ mod entry {
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
                 crate::engine::join_abandoned_tasks();
+                crate::nodes::generator::forget_all();
             }
         }
     }

@@ -133,7 +133,7 @@ pub enum Warning {
     )]
     UnfitChunkChanges { chunk: Cell, cause: String },
     #[error(
-        "Spawn rule \"{0}\" has waits_for_entry, which is ignored: no MapGenRoomTracker follows \
+        "Spawn rule \"{0}\" has waits_for_entry or waits_for_clear, which is ignored: no MapGenRoomTracker follows \
          an endless world."
     )]
     WorldIgnoresWaiting(String),

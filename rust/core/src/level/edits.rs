@@ -4,7 +4,7 @@ use super::closed::{Leak, leak_of};
 use super::{Level, Pieces};
 use crate::foundation::{Error, Result};
 use crate::grid::Cell;
-use crate::map::{CellKind, CellState, MAX_ENTRANTS, Map, RoomId};
+use crate::map::{CellKind, CellState, MAX_ENTRANTS, Map, RoomId, RoomVisit};
 
 impl<P: Pieces + ?Sized> Level<P> {
     /// Sets a cell, and grows wall around new floor so that the level stays closed.
@@ -145,7 +145,23 @@ impl<P: Pieces + ?Sized> Level<P> {
             let id = room.0.into();
             return Err(Error::UnknownId { what: "room", id });
         }
-        self.change_piece(Cell::default(), |map, _| map.put_entered(room, players));
+        self.change_piece(Cell::default(), |map, _| {
+            let visit = RoomVisit {
+                players: players.to_vec(),
+                is_cleared: map.is_cleared(room),
+            };
+            map.put_visit(room, &visit);
+        });
+        Ok(())
+    }
+
+    /// Records that the spawns appear which waited for the end of a room's fight.
+    pub fn clear_room(&mut self, room: RoomId) -> Result<()> {
+        let visit = self.pieces.only_piece().and_then(|map| map.visit(room));
+        let mut visit = visit.cloned().unwrap_or_default();
+        self.enter_room(room, &visit.players)?;
+        visit.is_cleared = true;
+        self.change_piece(Cell::default(), |map, _| map.put_visit(room, &visit));
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::edits::{NO_FLOOR_FOR_FEATURE, refuse};
 use super::stretches::{Stretch, first_out_of_order, stretches};
 use crate::foundation::{Error, Result};
 use crate::grid::{BitGrid, Cell, Rect};
-use crate::map::{CellState, Map, RoomId};
+use crate::map::{CellState, Map, RoomId, RoomVisit};
 use crate::recipe::{NO_FEATURE, Recipe};
 
 /// In local cells. `docs/saves.md` describes each field.
@@ -23,9 +23,9 @@ pub(crate) struct SavedChanges {
     spawn_states: Vec<(SpawnId, String)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     sealed_rooms: Vec<u32>,
-    /// Each with where the players stood.
+
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    entered_rooms: Vec<(u32, Vec<Cell>)>,
+    entered_rooms: Vec<(u32, RoomVisit)>,
     /// The lengths of unexplored and explored stretches in turn, in reading order.
     explored: Vec<u32>,
 }
@@ -66,7 +66,7 @@ impl SavedChanges {
             entered_rooms: changes
                 .entered_rooms
                 .iter()
-                .map(|(room, players)| (room.0, players.clone()))
+                .map(|(room, visit)| (room.0, visit.clone()))
                 .collect(),
             explored: changes
                 .explored
@@ -205,11 +205,11 @@ impl SavedChanges {
             let room = piece.room_id(id.into()).ok_or(unknown(id))?;
             piece.put_sealed(room, true);
         }
-        for (id, players) in &self.entered_rooms {
-            if !piece.may_be_entered(*id, players) {
+        for (id, visit) in &self.entered_rooms {
+            if !piece.may_be_entered(*id, &visit.players) {
                 return Err(unknown(*id));
             }
-            piece.put_entered(RoomId(*id), players);
+            piece.put_visit(RoomId(*id), visit);
         }
         Ok(())
     }

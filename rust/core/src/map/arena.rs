@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::{CellState, Map, RoomId};
 use crate::grid::{Cell, Grid, Rect};
-use crate::search::{Exits, Ground, OpenWhere, distance_map, walking};
+use crate::search::{Exits, OpenWhere, distance_map, walking};
 
 /// A way that leads further than this from the room's bounds is not taken in.
 const FARTHEST_DETOUR: i32 = 48;
@@ -73,7 +73,7 @@ impl Arena {
     }
 
     fn reach_of_body(&self, map: &Map, from: Cell, body: i32) -> BTreeSet<Cell> {
-        let is_free = |cell| self.contains(map, cell) && (cell == from || map.cost(cell) > 0);
+        let is_free = |cell| self.contains(map, cell) && (cell == from || map.move_cost(cell) > 0);
         let corners = OpenWhere {
             bounds: self.bounds,
             is_open: |corner| Rect::square(corner, body).cells().all(is_free),

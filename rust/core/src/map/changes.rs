@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use super::{CellState, Map, RoomId};
+use super::{CellState, Map, RoomId, RoomVisit};
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::recipe::{FeatureId, NO_FEATURE};
 
@@ -15,7 +15,7 @@ pub enum Change {
     SpawnState(i64),
     /// The room was sealed or opened.
     Sealing(RoomId),
-    /// A player has entered the room, so the spawns that waited there appear.
+    /// The room was entered or cleared, so the spawns that waited there appear.
     Entered(RoomId),
 }
 
@@ -37,8 +37,8 @@ pub(crate) struct Changes {
     pub original_features: BTreeMap<Cell, FeatureId>,
     pub removed_spawns: BTreeSet<i64>,
     pub spawn_states: BTreeMap<i64, String>,
-    /// The rooms whose waiting spawns have appeared, each with where the players stood.
-    pub entered_rooms: BTreeMap<RoomId, Vec<Cell>>,
+    /// The rooms whose waiting spawns have appeared.
+    pub entered_rooms: BTreeMap<RoomId, RoomVisit>,
     /// The features that a chunk's save puts where there is no floor. They go into the next save.
     pub unfit_features: BTreeMap<Cell, FeatureId>,
     pub explored: Option<BitGrid>,

@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::{CellState, Change, Map, RoomId, Spawn};
+use crate::foundation::is_default;
 use crate::grid::{Cell, Rect};
-use crate::search::Ground;
 
 /// The most players whose cells are kept for one room.
 pub const MAX_ENTRANTS: usize = 64;
@@ -13,17 +15,28 @@ pub const MAX_ENTRANTS: usize = 64;
 /// The free cells between a player and a spawn that appears.
 const GAP: i32 = 2;
 
+/// What is kept of a room that has been entered.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RoomVisit {
+    /// Where the players stood.
+    pub players: Vec<Cell>,
+    /// Whether the spawns that waited for the end of the fight have appeared too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_cleared: bool,
+}
+
 impl Map {
     pub fn entered_rooms(&self) -> impl Iterator<Item = RoomId> {
         self.changes.entered_rooms.keys().copied()
     }
 
-    /// Where the players stood when the room was entered.
-    pub(crate) fn entrants(&self, room: RoomId) -> &[Cell] {
-        self.changes
-            .entered_rooms
-            .get(&room)
-            .map_or(&[], Vec::as_slice)
+    pub fn is_cleared(&self, room: RoomId) -> bool {
+        self.visit(room).is_some_and(|visit| visit.is_cleared)
+    }
+
+    pub(crate) fn visit(&self, room: RoomId) -> Option<&RoomVisit> {
+        self.changes.entered_rooms.get(&room)
     }
 
     /// Whether a save or a delta may say that players on these cells have entered this room.
@@ -34,9 +47,9 @@ impl Map {
             && entrants.iter().all(|&cell| self.bounds().contains(cell))
     }
 
-    pub(crate) fn put_entered(&mut self, room: RoomId, entrants: &[Cell]) {
-        let old = self.changes.entered_rooms.insert(room, entrants.to_vec());
-        if old.as_deref() != Some(entrants) {
+    pub(crate) fn put_visit(&mut self, room: RoomId, visit: &RoomVisit) {
+        let old = self.changes.entered_rooms.insert(room, visit.clone());
+        if old.as_ref() != Some(visit) {
             self.changes.uncollected.push(Change::Entered(room));
         }
     }
@@ -45,9 +58,10 @@ impl Map {
     /// stood near that. Then it is the nearest free one of the room that is far enough.
     pub fn arrival_cells(&self, room: RoomId, waiting: &[&Spawn]) -> Vec<Cell> {
         let far_enough = GAP + self.recipe.body_size / 2 + 1;
+        let players = self.visit(room).map_or(&[][..], |visit| &visit.players);
         // Any distance that is far enough is as good as another.
         let distance = |cell: Cell| {
-            let offsets = self.entrants(room).iter().map(|&player| player - cell);
+            let offsets = players.iter().map(|&player| player - cell);
             let distances = offsets.map(|offset| offset.x.abs().max(offset.y.abs()));
             distances.fold(far_enough, i32::min)
         };
@@ -89,7 +103,9 @@ impl Map {
     fn free_cells(&self, room: RoomId) -> BTreeSet<Cell> {
         self.rooms
             .cells(room)
-            .filter(|&cell| self.cost(cell) > 0 && !self.has_spawn_in(Rect::of_cell(cell), false))
+            .filter(|&cell| {
+                self.move_cost(cell) > 0 && !self.has_spawn_in(Rect::of_cell(cell), false)
+            })
             .collect()
     }
 }

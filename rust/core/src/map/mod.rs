@@ -24,6 +24,7 @@ pub(crate) use changes::Changes;
 pub use doorways::Doorway;
 pub(crate) use doorways::is_in_upright_wall;
 pub use entered_rooms::MAX_ENTRANTS;
+pub(crate) use entered_rooms::RoomVisit;
 pub use features::SecretDoor;
 pub use metrics::Metrics;
 pub use rooms::{PlacedPrefab, Room, RoomId, RoomLabel, Rooms};

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Placement;
 use super::limits::is_within_depths;
-use super::{MarkerFilter, Placement, Recipe};
 use crate::foundation::{Ratio, is_default};
 
 /// How many of something to place, and where.
@@ -59,29 +59,7 @@ impl Default for SpawnRule {
 }
 
 impl SpawnRule {
-    pub(crate) fn cell_filter<'a>(&'a self, recipe: &'a Recipe) -> CellFilter<'a> {
-        CellFilter {
-            placement: self.placement,
-            min_start_distance: self.min_start_distance,
-            room_role: &self.room_role,
-            zone_name: &self.zone_name,
-            on_feature: &self.on_feature,
-            marker: MarkerFilter::of(self, recipe),
-        }
-    }
-
     pub(crate) fn appears_at(&self, depth: i32) -> bool {
         is_within_depths(depth, self.min_depth, self.max_depth)
     }
-}
-
-/// The settings of a rule that decide which cells suit it, whatever else has been spawned.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct CellFilter<'a> {
-    pub placement: Placement,
-    pub min_start_distance: i32,
-    pub room_role: &'a str,
-    pub zone_name: &'a str,
-    pub on_feature: &'a str,
-    pub marker: MarkerFilter<'a>,
 }

@@ -86,8 +86,13 @@ fn check_format(field: Option<&RawValue>, format: &str) -> Result<()> {
     if field.is_some_and(|name| name.get() == quoted) {
         return Ok(());
     }
+    let source = if format.ends_with("remembered") {
+        "save_remembered()"
+    } else {
+        "this node's save_state()"
+    };
     refuse(format!(
-        "it does not come from this node's save_state(), whose format is {quoted}"
+        "it does not come from {source}, whose format is {quoted}"
     ))
 }
 

@@ -1,10 +1,12 @@
 //! What `save_state` writes: a recipe, a fingerprint and the changes. See `docs/saves.md`.
 
+mod collection;
 mod envelope;
 mod godot_json;
 
 use serde::{Deserialize, Serialize};
 
+pub use collection::{SaveName, read_collection, write_collection};
 pub use envelope::check_save_length;
 
 use crate::foundation::{Error, Result, is_default};
@@ -16,7 +18,7 @@ use crate::recipe::Recipe;
 use crate::world::World;
 
 /// The save of a map or of a world.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Save {
     #[serde(skip)]

@@ -13,7 +13,7 @@ const RECENT: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Cache {
-    pub kept: Rect,
+    pub kept: Vec<Rect>,
     pub pinned: BTreeSet<Cell>,
     entries: BTreeMap<Cell, CachedChunk>,
     /// Counts the uses of chunks, to tell which was used last.
@@ -100,10 +100,11 @@ impl Cache {
 
     /// Takes out the least recent chunk, if there are too many.
     pub(super) fn evict(&mut self) -> Option<(Cell, Map)> {
+        let is_kept = |coords| self.kept.iter().any(|chunks| chunks.contains(coords));
         let evictable = self
             .entries
             .iter()
-            .filter(|&(&coords, _)| !self.kept.contains(coords) && !self.pinned.contains(&coords));
+            .filter(|&(&coords, _)| !is_kept(coords) && !self.pinned.contains(&coords));
         if evictable.clone().count() <= RECENT {
             return None;
         }

@@ -141,7 +141,7 @@ impl World {
     }
 
     /// Keeps these chunks in the cache, besides the most recent others.
-    pub fn keep(&mut self, chunks: Rect) {
+    pub fn keep(&mut self, chunks: Vec<Rect>) {
         self.cache.kept = chunks;
     }
 

@@ -141,8 +141,11 @@ fn a_bad_delta_is_refused_whole_and_by_name() {
             "no spawn",
         ),
         (with(r#""rooms":[[900,true]]"#), "no room"),
-        (with(r#""entered":[[900,[]]]"#), "no room"),
-        (with(r#""entered":[[0,[[-2147483648,0]]]]"#), "no room"),
+        (with(r#""entered":[[900,{"players":[]}]]"#), "no room"),
+        (
+            with(r#""entered":[[0,{"players":[[-2147483648,0]]}]]"#),
+            "no room",
+        ),
     ];
     for (text, cause) in bad {
         assert_mentions(

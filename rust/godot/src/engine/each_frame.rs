@@ -9,11 +9,15 @@ use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
+use super::frames::scene_tree;
 use super::nodes::self_and_ancestors;
 use super::{NodeRef, at_end_of_frame, next_frame};
 
 /// The editor polls the configuration warnings, since they may depend on any other node.
 const FRAMES_BETWEEN_WARNINGS: u64 = 30;
+
+/// The group by which these nodes find each other.
+const RUNNING_NODES: &str = "_map_generator_nodes";
 
 pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
     /// Runs after the game's `_process`. The node is not bound, so signal handlers may call or free
@@ -42,6 +46,7 @@ pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
         match what {
             NodeNotification::ENTER_TREE => {
                 start_processing(self.to_gd().upcast());
+                join_running_nodes(self.to_gd().upcast());
                 go_on_while_paused(this());
                 end_frame_later(this());
             }
@@ -49,6 +54,23 @@ pub(crate) trait EachFrame: WithBaseField + Inherits<Node> {
             NodeNotification::INTERNAL_PROCESS => end_frame_later(this()),
             _ => {}
         }
+    }
+}
+
+/// Every streamer and companion in the game's tree.
+pub(crate) fn running_nodes() -> Vec<Gd<Node>> {
+    match scene_tree() {
+        Some(tree) => tree
+            .get_nodes_in_group(RUNNING_NODES)
+            .iter_shared()
+            .collect(),
+        None => Vec::new(),
+    }
+}
+
+fn join_running_nodes(mut node: Gd<Node>) {
+    if !Engine::singleton().is_editor_hint() {
+        node.add_to_group(RUNNING_NODES);
     }
 }
 

@@ -105,7 +105,7 @@ pub(crate) fn is_in_physics_callback() -> bool {
         && scene_tree().is_some_and(|tree| engine.get_physics_frames() as i64 > tree.get_frame())
 }
 
-pub(crate) fn scene_tree() -> Option<Gd<SceneTree>> {
+pub(super) fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 

@@ -18,6 +18,7 @@ mod scene_copy;
 mod script_errors;
 mod state_machine;
 mod task;
+mod viewers;
 
 pub(crate) use addon::addon_file;
 pub(crate) use canvas_item::ChildCanvasItem;
@@ -26,11 +27,11 @@ pub(crate) use convert::{
     atlas_coords, code_of, to_cell, to_cells, to_code, to_kind, to_rect, to_text, to_tile,
     to_vector, to_vectors,
 };
-pub(crate) use each_frame::{EachFrame, FrameLoop};
+pub(crate) use each_frame::{EachFrame, FrameLoop, running_nodes};
 pub(crate) use enums::{Enumerator, register_enum, register_flags};
 pub(crate) use frames::{
     Deferred, Wakeup, any_thread_callable, at_end_of_frame, connect_quietly, has_threads,
-    is_in_physics_callback, next_frame, require_tree_access, scene_tree,
+    is_in_physics_callback, next_frame, require_tree_access,
 };
 pub(crate) use list::List;
 pub(crate) use memo::Memo;
@@ -48,3 +49,4 @@ pub(crate) use scene_copy::{
 pub(crate) use script_errors::first_error_in;
 pub(crate) use state_machine::StateMachine;
 pub(crate) use task::{CancelToken, Task, Workers, catch_panic, join_abandoned_tasks};
+pub(crate) use viewers::viewers_of;

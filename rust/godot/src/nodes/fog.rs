@@ -8,7 +8,7 @@ use mapgen_core::grid::{Cell, Rect};
 use super::following::{
     self, CellTexture, ChangeTracker, Companion, FollowedCells, Source, cells_under,
 };
-use crate::engine::{EachFrame, FrameLoop, NodeRef, to_cell};
+use crate::engine::{EachFrame, FrameLoop, NodeRef, to_cell, viewers_of};
 
 const MAX_RADIUS: i64 = 256;
 /// Above the tiles and whatever stands on them.
@@ -18,6 +18,8 @@ const Z_INDEX: i32 = 100;
 const TEXTURE_RADIUS: i32 = 96;
 /// The fog reaches this many cells past the screen, so that a camera that jumps uncovers nothing.
 const OVERHANG: i32 = 512;
+/// Two overhangs, and the steps in which a texture moves.
+const APART: i32 = 2 * OVERHANG + 64;
 
 /// Fog of war: hides what `viewer` has never seen, and dims what it does not see now.
 ///
@@ -32,6 +34,9 @@ pub(crate) struct MapGenFog {
     /// The node whose cell is the origin of sight. If empty, nothing is visible.
     #[export]
     viewer: NodeRef<Node2D>,
+    /// Every [Node2D] of this group is a viewer too, up to 64. They share what they see.
+    #[export]
+    viewer_group: StringName,
     /// How far the viewer sees, from 0 to 256.
     #[export(range = (0.0, 256.0, 1.0, suffix = "cells"))]
     #[init(val = 10)]
@@ -49,12 +54,13 @@ pub(crate) struct MapGenFog {
     /// frame, and the texture only once.
     sight_tracker: ChangeTracker,
     texture_tracker: ChangeTracker,
-    /// The viewer's cell and the radius that `visible` was computed for.
-    eye: Option<(Cell, i32)>,
+    /// The viewers' cells and the radius that `visible` was computed for.
+    eyes: Vec<(Cell, i32)>,
     /// The cells in sight, sorted.
     visible: Vec<Cell>,
     sight_has_changed: bool,
-    texture: Option<CellTexture>,
+    /// One for the screen, and one for each viewer that is far from it.
+    textures: Vec<CellTexture>,
     frame_loop: FrameLoop,
     base: Base<Node2D>,
 }
@@ -96,7 +102,7 @@ impl Companion for MapGenFog {
 impl EachFrame for MapGenFog {
     fn current_warnings(this: &Gd<Self>) -> PackedStringArray {
         let mut warnings = following::warnings(this, this.bind().generator);
-        if this.bind().viewer.get().is_none() {
+        if this.bind().viewer.get().is_none() && this.bind().viewer_group.is_empty() {
             warnings.push("Nothing is visible without a viewer. Set viewer to the player.");
         }
         warnings
@@ -132,25 +138,32 @@ impl MapGenFog {
         };
         let changes = self.sight_tracker.catch_up(&source.cells);
         let radius = self.radius.clamp(0, MAX_RADIUS) as i32;
-        let eye = source.cell_of(self.viewer).map(|cell| (cell, radius));
-        let is_near = |area: &Rect| eye.is_some_and(|eye| reach_of(eye).intersects(*area));
-        if changes.is_reset || eye != self.eye || changes.changed.iter().any(is_near) {
-            self.eye = eye;
-            let visible = match eye {
-                Some(eye) => seen_from(&source.cells, eye),
-                None => Vec::new(),
-            };
+        let cells = source.geometry.cells_of(&self.viewers());
+        let eyes: Vec<(Cell, i32)> = cells.into_iter().map(|cell| (cell, radius)).collect();
+        let is_near = |area: &Rect| eyes.iter().any(|&eye| reach_of(eye).intersects(*area));
+        if changes.is_reset || eyes != self.eyes || changes.changed.iter().any(is_near) {
+            let mut visible = Vec::new();
+            for &eye in &eyes {
+                visible.extend(seen_from(&source.cells, eye));
+            }
+            visible.sort();
+            visible.dedup();
+            self.eyes = eyes;
             self.set_visible_cells(visible);
             source.cells.mark_explored(self.visible.iter().copied());
         }
         Some(source)
     }
 
+    fn viewers(&self) -> Vec<NodeRef<Node2D>> {
+        viewers_of(&self.base(), self.viewer, &self.viewer_group)
+    }
+
     fn reset(&mut self) {
         self.sight_tracker = ChangeTracker::default();
         self.texture_tracker = ChangeTracker::default();
-        self.eye = None;
-        self.texture = None;
+        self.eyes.clear();
+        self.textures.clear();
         self.set_visible_cells(Vec::new());
     }
 
@@ -161,34 +174,51 @@ impl MapGenFog {
         let tint = self.base().get_self_modulate();
         let to_screen = self.base().get_canvas_transform() * source.plane;
         let screen = cells_under(self.base().get_viewport_rect(), to_screen);
-        let view = match self.eye {
-            Some((cell, _)) => screen.union(Rect::of_cell(cell).grown(TEXTURE_RADIUS)),
-            None => screen,
-        };
-        let texture = self.texture.get_or_insert_with(|| {
+        let views = views_around(screen, &self.eyes);
+        self.textures.truncate(views.len());
+        self.textures.resize_with(views.len(), || {
             let mut texture = CellTexture::new(parent, Z_INDEX, include_str!("fog.gdshaderinc"));
             texture.set_in_sight(&self.visible);
             texture
         });
-        texture.follow(source, &changes, view.grown(1));
-        texture.set_uniform("unseen_color", self.unseen_color);
-        texture.set_uniform("explored_color", self.explored_color);
-        texture.set_uniform("tint", tint);
         let hexagons = source.geometry.tile_grid.hexagons();
-        texture.set_uniform("on_hexagons", hexagons.is_some());
-        texture.set_uniform("upright", hexagons.is_some_and(|hexagons| hexagons.upright));
-        texture.draw(screen.grown(OVERHANG), to_own * source.plane);
+        for (texture, view) in self.textures.iter_mut().zip(views) {
+            texture.follow(source, &changes, view.grown(1));
+            texture.set_uniform("unseen_color", self.unseen_color);
+            texture.set_uniform("explored_color", self.explored_color);
+            texture.set_uniform("tint", tint);
+            texture.set_uniform("on_hexagons", hexagons.is_some());
+            texture.set_uniform("upright", hexagons.is_some_and(|hexagons| hexagons.upright));
+            texture.draw(view.grown(OVERHANG), to_own * source.plane);
+        }
     }
 
     fn set_visible_cells(&mut self, cells: Vec<Cell>) {
         if cells != self.visible {
             self.visible = cells;
             self.sight_has_changed = true;
-            if let Some(texture) = &mut self.texture {
+            for texture in &mut self.textures {
                 texture.set_in_sight(&self.visible);
             }
         }
     }
+}
+
+/// The areas that need a texture. Those whose fog could overlap are joined, as it would be twice as
+/// dark there.
+fn views_around(screen: Rect, eyes: &[(Cell, i32)]) -> Vec<Rect> {
+    let mut views = vec![screen];
+    for &(cell, _) in eyes {
+        let mut view = Rect::of_cell(cell).grown(TEXTURE_RADIUS);
+        while let Some(near) = views
+            .iter()
+            .position(|other| other.intersects(view.grown(APART)))
+        {
+            view = view.union(views.remove(near));
+        }
+        views.push(view);
+    }
+    views
 }
 
 fn reach_of((cell, radius): (Cell, i32)) -> Rect {

@@ -6,6 +6,7 @@ use mapgen_core::Result;
 use mapgen_core::recipe::{Placement, SpawnRule};
 
 use super::entries::{clean, show_name};
+use super::property_values::{CheckedValues, PropertyValues, offered_default, offered_properties};
 use super::{Named, NamedEntry, PropertyReader, hide_unless};
 
 /// Places the player, stairs, chests, enemies, keys or anything else on the map.
@@ -24,11 +25,17 @@ pub(crate) struct MapGenSpawnRule {
     /// data only. A Node3D is placed at one unit for each cell, with the map's y as its z.
     ///
     /// Before its `_ready` runs, an instance has the metadata `spawn`: a Dictionary of `id`,
-    /// `rule_name`, `cell`, `room_id`, on a marker `marker`, and for a key or a locked door
+    /// `unique_name`, `rule_name`, `cell`, `room_id`, on a marker `marker`, and for a key or a locked door
     /// `lock_id`. With [constant PLACE_DOORWAY] it also has the doorway's `rect`, and `is_upright`
     /// for a wall that runs up and down.
     #[export]
+    #[var(set)]
     scene: Option<Gd<PackedScene>>,
+    /// Values for properties of the scene's root, which each instance gets before its `_ready`. The
+    /// inspector lists the exported ones under Scene Properties. A name that the root lacks is an
+    /// error.
+    #[export]
+    properties: PropertyValues,
     /// Which cells are candidates: a [enum Placement].
     #[export]
     #[var(set, hint = ENUM, hint_string = "Anywhere,Dead End,Start,Exit,Room Center,By Wall,Marker,Key,Door,Doorway,Corridor")]
@@ -41,7 +48,17 @@ pub(crate) struct MapGenSpawnRule {
     /// If true, its instances appear when the viewer of a [MapGenRoomTracker] first enters their
     /// room, and count as that room's enemies. Without a tracker they never appear.
     #[export]
-    pub waits_for_entry: bool,
+    #[var(set)]
+    waits_for_entry: bool,
+    /// Turn this off for a pickup that waits for entry, and is no enemy.
+    #[export]
+    #[init(val = true)]
+    holds_room: bool,
+    /// If true, its instances appear only when their room has been entered and its last enemy is gone,
+    /// as a reward or the stairs do. It needs a [MapGenRoomTracker].
+    #[export]
+    #[var(set)]
+    waits_for_clear: bool,
 
     #[export_group(name = "Amount")]
     /// The number of spawns in the whole map. -1 is one on every candidate.
@@ -102,9 +119,32 @@ pub(crate) struct MapGenSpawnRule {
 #[godot_api]
 impl IResource for MapGenSpawnRule {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        if property.property_name == "marker" {
-            hide_unless(self.placement == Placement::Marker as i64, property);
-        }
+        let applies = match property.property_name.to_string().as_str() {
+            "marker" => self.placement == Placement::Marker as i64,
+            "properties" => self.scene.is_some(),
+            "waits_for_entry" => !self.waits_for_clear,
+            "holds_room" => self.waits_for_entry && !self.waits_for_clear,
+            _ => true,
+        };
+        hide_unless(applies, property);
+    }
+
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        offered_properties(self.scene.as_ref())
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        self.properties
+            .offered_value(&property, self.scene.as_ref())
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        self.properties
+            .set_offered(&property, value, self.scene.as_ref())
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        offered_default(&property, self.scene.as_ref())
     }
 }
 
@@ -115,6 +155,27 @@ impl MapGenSpawnRule {
     fn set_rule_name(&mut self, rule_name: GString) {
         let old = std::mem::replace(&mut self.rule_name, rule_name.clone());
         show_name(&mut self.base_mut(), &old, &rule_name);
+    }
+
+    /// Sets [member scene].
+    #[func]
+    fn set_scene(&mut self, scene: Option<Gd<PackedScene>>) {
+        self.scene = scene;
+        self.base_mut().notify_property_list_changed();
+    }
+
+    /// Sets [member waits_for_entry].
+    #[func]
+    fn set_waits_for_entry(&mut self, waits_for_entry: bool) {
+        self.waits_for_entry = waits_for_entry;
+        self.base_mut().notify_property_list_changed();
+    }
+
+    /// Sets [member waits_for_clear].
+    #[func]
+    fn set_waits_for_clear(&mut self, waits_for_clear: bool) {
+        self.waits_for_clear = waits_for_clear;
+        self.base_mut().notify_property_list_changed();
     }
 
     /// Sets [member placement].
@@ -131,7 +192,47 @@ impl Named for MapGenSpawnRule {
     }
 }
 
+/// When a rule's instances appear.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Appears {
+    #[default]
+    AtOnce,
+    /// When the room is entered, to fight.
+    AsEnemy,
+    OnEntry,
+    OnClear,
+}
+
+/// What a rule says of its instances, besides their scene. It does not shape the map.
+#[derive(Default)]
+pub(crate) struct InstanceSetup {
+    pub appears: Appears,
+    pub properties: CheckedValues,
+}
+
 impl NamedEntry<MapGenSpawnRule> {
+    pub(crate) fn setup(&self) -> Result<InstanceSetup> {
+        let rule = self.resource.bind();
+        let appears = if rule.waits_for_clear {
+            Appears::OnClear
+        } else if !rule.waits_for_entry {
+            Appears::AtOnce
+        } else if rule.holds_room {
+            Appears::AsEnemy
+        } else {
+            Appears::OnEntry
+        };
+        let values = rule.properties.clone();
+        // Checking may run the scene's `_init`.
+        drop(rule);
+        let read = PropertyReader::named("spawn rule", &self.name);
+        let properties = values.checked(self.scene()?.as_ref(), &read)?;
+        Ok(InstanceSetup {
+            appears,
+            properties,
+        })
+    }
+
     pub(crate) fn scene(&self) -> Result<Option<Gd<PackedScene>>> {
         let scene = self.resource.bind().scene.clone();
         if scene.as_ref().is_some_and(|scene| !scene.can_instantiate()) {

@@ -22,12 +22,27 @@ pub(crate) trait ReadsLevel {
     fn read_cell<T>(&self, cell: Vector2i, question: impl FnOnce(&Map, Cell) -> T) -> Option<T>;
 }
 
+/// What becomes of the instance of a spawn that an edit removes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Removal {
+    FreesInstance,
+    LeavesInstance,
+}
+
 /// A class that can have [`level_methods`].
 pub(crate) trait EditsLevel: GodotClass {
     type Pieces: Pieces;
 
     /// Changes the level and the scene that shows it, and keeps any error for `get_last_error`.
-    fn edit(this: Gd<Self>, change: impl FnOnce(&mut Level<Self::Pieces>) -> Result<()>) -> Code;
+    fn edit(this: Gd<Self>, change: impl FnOnce(&mut Level<Self::Pieces>) -> Result<()>) -> Code {
+        Self::edit_with(this, Removal::FreesInstance, change)
+    }
+
+    fn edit_with(
+        this: Gd<Self>,
+        removal: Removal,
+        change: impl FnOnce(&mut Level<Self::Pieces>) -> Result<()>,
+    ) -> Code;
 }
 
 /// The cells of an array argument, for a method that returns no error code. A bad array is logged,
@@ -53,7 +68,7 @@ macro_rules! level_methods {
 
             use super::$class;
             use crate::engine::{OptionalArray, to_cell, to_cells, to_kind, to_text, to_vectors};
-            use crate::results::{EditsLevel, ReadsLevel, cells_or_error};
+            use crate::results::{EditsLevel, ReadsLevel, Removal, cells_or_error};
 
             #[godot_api(secondary)]
             impl $class {
@@ -187,9 +202,21 @@ macro_rules! level_methods {
                 /// that the game has given another parent, such as an item in the player's hand, is
                 /// not freed. In an endless world, the spawn must be in a loaded chunk, have a living
                 /// instance, or have been changed before.
+                ///
+                /// Turn [param frees_instance] off to record a kill while the death animation plays.
+                /// The instance then stays until the game frees it, or its map goes.
                 #[func(gd_self)]
-                fn remove_spawn(this: Gd<Self>, spawn_id: i64) -> Code {
-                    Self::edit(this, |level| level.remove_spawn(spawn_id))
+                fn remove_spawn(
+                    this: Gd<Self>,
+                    spawn_id: i64,
+                    #[opt(default = true)] frees_instance: bool,
+                ) -> Code {
+                    let removal = if frees_instance {
+                        Removal::FreesInstance
+                    } else {
+                        Removal::LeavesInstance
+                    };
+                    Self::edit_with(this, removal, |level| level.remove_spawn(spawn_id))
                 }
 
                 /// Keeps any text with a spawn, such as "open" for a chest. It is saved, and

@@ -15,10 +15,15 @@ pub(crate) fn save_of(level: &Level<impl Savable>, with_explored: bool) -> Save 
     }
 }
 
-/// A save holds no colours, so its features get those of the node's `features`.
-pub(crate) fn parse_save<P: Savable>(text: &GString, features: &FeatureList) -> Result<Save> {
+/// Refuses a text that is too long, before it is copied.
+pub(crate) fn save_text(text: &GString) -> Result<String> {
     check_save_length(text.len())?;
-    let mut save = Save::parse::<P>(&text.to_string())?;
+    Ok(text.to_string())
+}
+
+/// A save holds no colours, so its features get those of the node's `features`.
+pub(crate) fn parse_save<P: Savable>(text: &str, features: &FeatureList) -> Result<Save> {
+    let mut save = Save::parse::<P>(text)?;
     for feature in &mut save.recipe.map_features {
         features.color(feature);
     }

@@ -8,6 +8,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::map::{CellKind, Change};
 use mapgen_core::{Level, Map};
 
+use super::level_methods::Removal;
 use super::lock::GeneratedLock;
 use super::picture::MapPicture;
 use super::room::GeneratedRoom;
@@ -17,7 +18,7 @@ use crate::engine::{LastError, to_cell, to_rect, to_vector, to_vectors};
 const NOWHERE: Vector2i = Vector2i::new(-1, -1);
 
 /// Hears of an edit's changes before the edit returns.
-pub(crate) type ChangeListener = Rc<dyn Fn(&[Change])>;
+pub(crate) type ChangeListener = Rc<dyn Fn(&[Change], Removal)>;
 
 /// A generated map: its cells, rooms, locks and spawns, and the changes made to it in play.
 ///

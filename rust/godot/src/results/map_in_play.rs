@@ -7,7 +7,8 @@ use mapgen_core::grid::Cell;
 use mapgen_core::{Error, Level, Map, Result, Save};
 
 use super::{
-    EditsLevel, GeneratedLock, GeneratedMap, ReadsLevel, cells_or_error, level_methods, save_of,
+    EditsLevel, GeneratedLock, GeneratedMap, ReadsLevel, Removal, cells_or_error, level_methods,
+    save_of,
 };
 use crate::engine::{OptionalArray, to_cell, to_code};
 
@@ -88,6 +89,7 @@ impl GeneratedMap {
     /// Changes the map, and tells the generator that shows it.
     pub(crate) fn change(
         this: &mut Gd<Self>,
+        removal: Removal,
         change: impl FnOnce(&mut Level<Map>) -> Result<()>,
     ) -> Result<()> {
         let mut own = this.bind_mut();
@@ -96,7 +98,7 @@ impl GeneratedMap {
         // The listener reads the map.
         drop(own);
         if let Some(listener) = listener {
-            listener(&changes);
+            listener(&changes, removal);
         }
         result
     }
@@ -121,8 +123,12 @@ impl ReadsLevel for GeneratedMap {
 impl EditsLevel for GeneratedMap {
     type Pieces = Map;
 
-    fn edit(mut this: Gd<Self>, change: impl FnOnce(&mut Level<Map>) -> Result<()>) -> Code {
-        let result = Self::change(&mut this, change);
+    fn edit_with(
+        mut this: Gd<Self>,
+        removal: Removal,
+        change: impl FnOnce(&mut Level<Map>) -> Result<()>,
+    ) -> Code {
+        let result = Self::change(&mut this, removal, change);
         to_code(this.bind().last_error.report(result))
     }
 }

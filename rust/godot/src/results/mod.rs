@@ -11,8 +11,8 @@ mod room;
 mod spawn;
 
 pub(crate) use enums::register_enums;
-pub(crate) use level_methods::{EditsLevel, ReadsLevel, cells_or_error, level_methods};
-pub(crate) use level_texts::{apply_delta, delta_to_send, parse_save, save_of};
+pub(crate) use level_methods::{EditsLevel, ReadsLevel, Removal, cells_or_error, level_methods};
+pub(crate) use level_texts::{apply_delta, delta_to_send, parse_save, save_of, save_text};
 pub(crate) use lock::GeneratedLock;
 pub(crate) use map::GeneratedMap;
 pub(crate) use picture::{MapPicture, color_at, color_of, distinct_color};

@@ -20,7 +20,12 @@ pub(crate) struct GeneratedSpawn {
     /// What to pass to [method GeneratedMap.remove_spawn]. It comes from the rule's name and an
     /// ordinal, and is below 2^53, so JSON keeps it exact.
     #[var(no_set)]
-    id: i64,
+    pub id: i64,
+    /// A name that no other spawn has, at any seed or depth, such as `chest_9f3a61c07d52e4b8`. It is
+    /// the same on every machine and after loading, so a game can remember a chest by it. The
+    /// [member id] and the instance's name repeat on every map.
+    #[var(no_set)]
+    unique_name: GString,
     /// The name of its rule.
     #[var(no_set)]
     rule_name: GString,
@@ -53,9 +58,11 @@ impl GeneratedSpawn {
         let rect = spawn
             .doorway
             .map_or(Rect::of_cell(spawn.cell), |doorway| doorway.rect);
+        let rule_name = &map.recipe().spawn_rules[spawn.rule].name;
         Self {
             id: spawn.id,
-            rule_name: to_text(&map.recipe().spawn_rules[spawn.rule].name),
+            unique_name: to_text(&format!("{rule_name}_{:016x}", map.key_of(spawn))),
+            rule_name: to_text(rule_name),
             cell: to_vector(spawn.cell + origin),
             room_id: spawn.room.0.into(),
             lock_id: spawn.lock.map_or(-1, |lock| lock as i64),
@@ -71,6 +78,7 @@ impl GeneratedSpawn {
     pub(crate) fn store_in(&self, instance: &mut Gd<Node>) {
         let mut meta = vdict! {
             "id" => self.id,
+            "unique_name" => &self.unique_name,
             "rule_name" => &self.rule_name,
             "cell" => self.cell,
             "room_id" => self.room_id,
@@ -99,6 +107,7 @@ impl GeneratedSpawn {
         let doorway: Option<Rect2i> = entry(&meta, "rect");
         Some(Gd::from_object(Self {
             id: entry(&meta, "id")?,
+            unique_name: entry(&meta, "unique_name").unwrap_or_default(),
             rule_name: entry(&meta, "rule_name")?,
             cell,
             room_id: entry(&meta, "room_id")?,

@@ -11,15 +11,16 @@ use super::ResolvedThemes;
 use super::engine_limits::TileCosts;
 use crate::engine::root_is;
 use crate::resources::{
-    FeatureList, MapGenPrefab, MapGenSpawnRule, Named, NamedEntry, PaintedRoom,
+    Appears, FeatureList, InstanceSetup, MapGenPrefab, MapGenSpawnRule, Named, NamedEntry,
+    PaintedRoom,
 };
 
 pub(crate) struct MapAssets {
     pub themes: ResolvedThemes,
     /// For each of the recipe's spawn rules, its scene.
     pub scenes: Vec<Option<Gd<PackedScene>>>,
-    /// For each spawn rule, whether its instances wait for the viewer to enter their room.
-    pub waits: Vec<bool>,
+    /// For each spawn rule, when its instances appear and what they are given.
+    pub setups: Vec<InstanceSetup>,
     /// For each of the recipe's prefabs, its room if it is painted.
     pub rooms: Vec<Option<Rc<PaintedRoom>>>,
     pub(super) costs: Rc<TileCosts>,
@@ -54,17 +55,17 @@ impl MapAssets {
             rooms.push(room);
         }
 
-        let waits = recipe
-            .spawn_rules
-            .iter()
-            .map(|rule| {
-                named(rules, &rule.name).is_some_and(|entry| entry.resource.bind().waits_for_entry)
-            })
-            .collect();
+        let mut setups = Vec::new();
+        for rule in &recipe.spawn_rules {
+            setups.push(match named(rules, &rule.name) {
+                Some(entry) => entry.setup()?,
+                None => InstanceSetup::default(),
+            });
+        }
         Ok(Self {
             themes,
             scenes,
-            waits,
+            setups,
             rooms,
             costs: Rc::default(),
         })
@@ -75,8 +76,8 @@ impl MapAssets {
         let waiting = recipe
             .spawn_rules
             .iter()
-            .zip(&self.waits)
-            .filter(|(_, waits)| **waits);
+            .zip(&self.setups)
+            .filter(|(_, setup)| setup.appears != Appears::AtOnce);
         waiting
             .map(|(rule, _)| Warning::WorldIgnoresWaiting(rule.name.clone()))
             .collect()

@@ -32,6 +32,15 @@ pub(super) fn is_marked(node: &Gd<Node>) -> bool {
     node.has_meta(MADE_AS)
 }
 
+/// Whether a view has made this very node.
+pub(crate) fn is_original(node: &Gd<Node>) -> bool {
+    if !node.has_meta(MADE_AS) {
+        return false;
+    }
+    let ids = node.get_meta(MADE_AS).try_to::<PackedInt64Array>();
+    ids.is_ok_and(|ids| ids.get(0) == Some(node.instance_id().to_i64()))
+}
+
 /// Whether the child was marked, and neither it nor its parent is the node that it was then.
 pub(super) fn is_copy(child: &Gd<Node>, parent: &Gd<Node>) -> bool {
     if !is_marked(child) {

@@ -113,6 +113,13 @@ impl Geometry {
         corner.after(steps)
     }
 
+    pub(crate) fn cells_of(&self, nodes: &[NodeRef<Node2D>]) -> Vec<Cell> {
+        nodes
+            .iter()
+            .filter_map(|&node| self.cell_of(node))
+            .collect()
+    }
+
     /// Asks a layer that has `tile_set`, since only a layer can convert positions. A stand-in is
     /// made if the floor layer has not been given that TileSet yet.
     fn measure<T>(&self, ask: impl FnOnce(&Gd<TileMapLayer>) -> T) -> T {

@@ -1,5 +1,7 @@
 //! Tells a stream, and a view with a `paint_radius`, which chunks belong in the scene.
 
+use std::collections::BTreeSet;
+
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::{Error, Result};
 
@@ -10,10 +12,10 @@ const MAX_RADIUS: i32 = 16;
 /// The side of the largest square that a generator paints.
 const MAX_SIDE: i32 = 2048;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct LoadArea {
-    /// The viewer's chunk.
-    pub center: Cell,
+    /// The viewers' chunks. There is at least one.
+    centers: Vec<Cell>,
     pub radius: i32,
 }
 
@@ -31,24 +33,79 @@ impl LoadArea {
         Ok(())
     }
 
+    pub(crate) fn around(center: Cell, radius: i32) -> Self {
+        Self {
+            centers: vec![center],
+            radius,
+        }
+    }
+
+    /// Without a viewer, as when the player has died, it stays where it is. Returns whether it has
+    /// moved.
+    pub(crate) fn move_to(&mut self, centers: Vec<Cell>) -> bool {
+        let has_moved = !centers.is_empty() && centers != self.centers;
+        if has_moved {
+            self.centers = centers;
+        }
+        has_moved
+    }
+
     /// The chunks that must be in the scene.
-    pub(crate) fn wanted(self) -> Rect {
-        Rect::of_cell(self.center).grown(self.radius)
+    pub(crate) fn wanted(&self) -> BTreeSet<Cell> {
+        self.squares(self.radius).flat_map(Rect::cells).collect()
     }
 
-    /// The chunks that may stay in the scene.
-    pub(crate) fn tolerated(self) -> Rect {
-        self.wanted().grown(MARGIN)
+    pub(crate) fn wants(&self, chunk: Cell) -> bool {
+        self.is_within(self.radius, chunk)
     }
 
-    /// The chunks that the viewer may walk into next.
-    pub(crate) fn urgent(self) -> Rect {
-        Rect::of_cell(self.center).grown(1)
+    /// Whether the chunk may stay in the scene.
+    pub(crate) fn tolerates(&self, chunk: Cell) -> bool {
+        self.is_within(self.radius + MARGIN, chunk)
+    }
+
+    /// Whether a viewer may walk into the chunk next.
+    pub(crate) fn is_urgent(&self, chunk: Cell) -> bool {
+        self.is_within(1, chunk)
+    }
+
+    /// The square of the distance to the nearest viewer's chunk.
+    pub(crate) fn distance_to(&self, chunk: Cell) -> i64 {
+        let distances = self
+            .centers
+            .iter()
+            .map(|center| center.distance_squared(chunk));
+        distances.min().unwrap_or_default()
+    }
+
+    /// The bounds of the chunks that may stay.
+    pub(crate) fn bounds(&self) -> Rect {
+        self.squares(self.radius + MARGIN)
+            .reduce(Rect::union)
+            .unwrap_or_default()
+    }
+
+    /// With more chunks in the scene than this, unloading has fallen behind.
+    pub(crate) fn most_chunks(&self) -> i64 {
+        self.squares(self.radius + MARGIN)
+            .chain(self.squares(1))
+            .map(Rect::area)
+            .sum()
     }
 
     /// The chunks to keep in memory. Painting reads a chunk's neighbours, and their walls depend on
     /// their own neighbours.
-    pub(crate) fn remembered(self) -> Rect {
-        self.tolerated().grown(2)
+    pub(crate) fn remembered(&self) -> Vec<Rect> {
+        self.squares(self.radius + MARGIN + 2).collect()
+    }
+
+    fn is_within(&self, radius: i32, chunk: Cell) -> bool {
+        self.squares(radius).any(|square| square.contains(chunk))
+    }
+
+    fn squares(&self, radius: i32) -> impl Iterator<Item = Rect> {
+        self.centers
+            .iter()
+            .map(move |&center| Rect::of_cell(center).grown(radius))
     }
 }

@@ -19,6 +19,7 @@ use super::placed_rooms::PlacedRooms;
 use super::surface::TileSurface;
 use super::{LayerSpec, MapAssets, ShownChunks, SpawnSite, Subject};
 use crate::engine::{NodeRef, can_take_children, is_in_physics_callback};
+use crate::results::Removal;
 
 /// Cells within this distance of the viewer are shown at once, whatever the budget.
 const URGENT_RADIUS: i32 = 4;
@@ -111,6 +112,7 @@ impl MapView {
         if limit == Limit::None {
             self.surface.wipe();
             self.remove_instances(limit);
+            self.instances.clear_drops();
             if self.can_change_tree() {
                 self.surface.update_wiped();
             }
@@ -119,6 +121,7 @@ impl MapView {
             self.remove_instances(limit);
             false
         } else if self.surface.is_quick_to_wipe() {
+            self.instances.clear_drops();
             self.surface.wipe();
             self.surface.update_wiped();
             true
@@ -134,6 +137,7 @@ impl MapView {
         self.halt();
         self.surface.wipe();
         while self.instances.remove_next(false) {}
+        self.instances.clear_drops();
     }
 
     /// Nothing further will be painted or added.
@@ -145,10 +149,10 @@ impl MapView {
 
     /// Brings the scene up to date with edits, which are in world cells and may lie outside a
     /// chunk.
-    pub(crate) fn apply(&self, changes: &[Change]) {
+    pub(crate) fn apply(&self, changes: &[Change], removal: Removal) {
         for change in changes {
             if let Change::SpawnRemoved(id) = *change {
-                self.instances.remove_spawn(id);
+                self.instances.remove_spawn(id, removal);
             }
         }
         let stale = self
@@ -162,10 +166,11 @@ impl MapView {
 
     /// With a `paint_radius`, decides what is to be shown. With no viewer, the shown part stays
     /// where it is. This runs none of the game's code.
-    pub(crate) fn look_at(&self, mut viewer: NodeRef<Node2D>) {
-        self.surface.find_player(viewer);
-        if !self.surface.is_partial() {
-            viewer = self.surface.viewer_or_camera(viewer);
+    pub(crate) fn look_at(&self, mut viewers: Vec<NodeRef<Node2D>>) {
+        let first = viewers.first().copied().unwrap_or_default();
+        self.surface.find_player(first);
+        if viewers.is_empty() && !self.surface.is_partial() {
+            viewers.push(self.surface.viewer_or_camera(first));
         }
         let Some(window) = self.moving_window() else {
             return;
@@ -174,9 +179,12 @@ impl MapView {
             return;
         };
         let mut window = window.borrow_mut();
-        let cell = floor.cell_of(viewer).unwrap_or(window.viewer);
-        if window.move_to(cell, self.subject.with_map(sealed_areas)) {
-            self.surface.show_only(&window.chunks.areas(), cell);
+        if window.move_to(
+            floor.cells_of(&viewers),
+            self.subject.with_map(sealed_areas),
+        ) {
+            self.surface
+                .show_only(&window.chunks.areas(), window.viewers[0]);
             self.instances.show_only(&window.chunks, &floor);
         }
     }
@@ -189,10 +197,15 @@ impl MapView {
         let Some(window) = self.moving_window() else {
             return;
         };
-        let near = Rect::of_cell(window.borrow().viewer).grown(URGENT_RADIUS);
-        self.instances.add_rooms_now(near);
+        let viewers = window.borrow().viewers.clone();
+        let mut has_painted = false;
+        for viewer in viewers {
+            let near = Rect::of_cell(viewer).grown(URGENT_RADIUS);
+            self.instances.add_rooms_now(near);
+            has_painted |= self.surface.is_partial() && self.surface.paint_now(near);
+        }
         let work_left = self.surface.blocks_to_paint() + self.instances.work_left().min(1);
-        if self.surface.is_partial() && self.surface.paint_now(near) {
+        if has_painted {
             self.surface.update();
         } else if self.surface.unwanted_blocks() > work_left {
             self.erase(Limit::Frame(budget), TileSurface::erase_unwanted);
@@ -258,6 +271,7 @@ impl MapView {
         // An instance's `_ready` must find walls that collide, and no duplicate of itself.
         self.surface.update();
         self.instances.detach_duplicates();
+        self.instances.site().begin();
         let in_slices = limit != Limit::None;
         limit.repeat(|| {
             let has_added = self.instances.add_next(in_slices);

@@ -23,9 +23,9 @@ mod subject;
 mod surface;
 
 pub(crate) use assets::MapAssets;
-pub(crate) use duplicates::free_copies_under;
+pub(crate) use duplicates::{free_copies_under, is_original};
 pub(crate) use geometry::Geometry;
-pub(crate) use instances::{Fate, SpawnKey, SpawnSite, Strays};
+pub(crate) use instances::{Fate, SiteOwner, SpawnKey, SpawnSite, Strays};
 pub(crate) use layers::layer_copies::{LayerCopies, LayerTemplates};
 pub(crate) use layers::layer_look::LayerLook;
 pub(crate) use layers::layer_spec::LayerSpec;

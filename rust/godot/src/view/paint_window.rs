@@ -49,8 +49,8 @@ impl ShownChunks {
 
 pub(super) struct PaintWindow {
     pub chunks: ShownChunks,
-    /// The cell that the viewer was last seen on.
-    pub viewer: Cell,
+    /// The cells that the viewers were last seen on. There is at least one.
+    pub viewers: Vec<Cell>,
     area: LoadArea,
     /// The areas that are shown wherever the viewer is. `None` until it is first moved.
     kept: Option<Vec<Rect>>,
@@ -62,31 +62,36 @@ impl PaintWindow {
     pub(super) fn new(radius: i32, start: Cell, bounds: Rect) -> Self {
         Self {
             chunks: ShownChunks::default(),
-            viewer: start,
-            area: LoadArea {
-                center: chunk_at(start),
-                radius: (radius + BLOCK - 1) / BLOCK,
-            },
+            viewers: vec![start],
+            area: LoadArea::around(chunk_at(start), (radius + BLOCK - 1) / BLOCK),
             kept: None,
             bounds,
         }
     }
 
-    /// Shows what is near the viewer, and the `kept` areas. Returns false if nothing has changed.
-    pub(super) fn move_to(&mut self, viewer: Cell, kept: Vec<Rect>) -> bool {
-        self.viewer = viewer;
-        let center = chunk_at(viewer);
-        if center == self.area.center && self.kept.as_ref() == Some(&kept) {
+    /// Shows what is near the viewers, and the `kept` areas. Returns false if nothing has changed.
+    pub(super) fn move_to(&mut self, viewers: Vec<Cell>, kept: Vec<Rect>) -> bool {
+        let has_moved = self
+            .area
+            .move_to(viewers.iter().copied().map(chunk_at).collect());
+        if !viewers.is_empty() {
+            self.viewers = viewers;
+        }
+        if !has_moved && self.kept.as_ref() == Some(&kept) {
             return false;
         }
-        self.area.center = center;
         let mut chunks = self.chunks.0.borrow_mut();
-        chunks.retain(|&chunk| self.area.tolerated().contains(chunk));
+        chunks.retain(|&chunk| self.area.tolerates(chunk));
         let on_map = self.bounds.blocks(BLOCK);
         for area in &kept {
             chunks.extend(area.blocks(BLOCK).intersection(on_map).cells());
         }
-        chunks.extend(self.area.wanted().intersection(on_map).cells());
+        chunks.extend(
+            self.area
+                .wanted()
+                .into_iter()
+                .filter(|&chunk| on_map.contains(chunk)),
+        );
         self.kept = Some(kept);
         true
     }

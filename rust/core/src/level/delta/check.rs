@@ -99,9 +99,9 @@ impl<P: Pieces + ?Sized> Level<P> {
                 return refuse(format!("the map has no room with id {room}"));
             }
         }
-        for (room, players) in &delta.entered {
+        for (room, visit) in &delta.entered {
             let map = self.pieces.only_piece();
-            if !map.is_some_and(|map| map.may_be_entered(*room, players)) {
+            if !map.is_some_and(|map| map.may_be_entered(*room, &visit.players)) {
                 return refuse(format!("the map has no room with id {room} to enter there"));
             }
         }

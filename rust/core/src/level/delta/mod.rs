@@ -105,8 +105,8 @@ impl<P: Pieces + ?Sized> Level<P> {
                     delta.rooms.push((room.0, is_sealed));
                 }
                 Change::Entered(room) => {
-                    if let Some(map) = self.pieces.only_piece() {
-                        delta.entered.push((room.0, map.entrants(room).to_vec()));
+                    if let Some(visit) = self.pieces.only_piece().and_then(|map| map.visit(room)) {
+                        delta.entered.push((room.0, visit.clone()));
                     }
                 }
             }
@@ -142,9 +142,9 @@ impl<P: Pieces + ?Sized> Level<P> {
                 map.put_sealed(RoomId(room), is_sealed)
             });
         }
-        for (room, players) in &delta.entered {
+        for (room, visit) in &delta.entered {
             self.change_piece(Cell::default(), |map, _| {
-                map.put_entered(RoomId(*room), players)
+                map.put_visit(RoomId(*room), visit)
             });
         }
     }

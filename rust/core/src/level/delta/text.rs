@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::foundation::{Error, MAX_TEXT_BYTES, Result, hash_bytes};
 use crate::grid::{Cell, Rect};
 use crate::level::stretches::Stretch;
-use crate::map::CellState;
+use crate::map::{CellState, RoomVisit};
 use crate::recipe::FeatureId;
 
 const CHECKSUM_DIGITS: usize = 8;
@@ -26,9 +26,9 @@ pub(super) struct Delta {
     /// A room, and whether it is sealed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rooms: Vec<(u32, bool)>,
-    /// A room that was entered, and where the players stood.
+
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub entered: Vec<(u32, Vec<Cell>)>,
+    pub entered: Vec<(u32, RoomVisit)>,
 }
 
 /// A delta's cells with their new state and feature, sorted into the areas of their pieces.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use godot::prelude::*;
-use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::grid::Rect;
 
 use super::cells::FollowedCells;
 use crate::engine::NodeRef;
@@ -98,10 +98,6 @@ impl Source {
             *part = self.shown.take();
         }
         self
-    }
-
-    pub(crate) fn cell_of(&self, viewer: NodeRef<Node2D>) -> Option<Cell> {
-        self.geometry.cell_of(viewer)
     }
 }
 

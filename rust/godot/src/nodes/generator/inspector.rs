@@ -12,6 +12,7 @@ use crate::resources::{entries, hide_unless};
 pub(super) struct InspectorInputs {
     zone_algorithms: Vec<i64>,
     has_prefabs: bool,
+    clears_drops: bool,
     /// Whether a drawn flow serves every depth, so that no mission is ever invented.
     always_follows_a_flow: bool,
 }
@@ -24,6 +25,7 @@ impl MapGenerator {
         }
         InspectorInputs {
             zone_algorithms,
+            clears_drops: self.clears_drops,
             has_prefabs: !self.prefabs.0.is_empty(),
             always_follows_a_flow: self
                 .read_flows()
@@ -34,6 +36,7 @@ impl MapGenerator {
     pub(super) fn hide_if_unused(&self, property: &mut PropertyInfo) {
         let is_used = match property.property_name.to_string().as_str() {
             "paint_viewer" => self.paint_radius > 0,
+            "viewer_group" => self.paint_radius > 0 || self.clears_drops,
             "sketch_layer" => self.uses_setting("sketch"),
             name => self.uses_setting(name),
         };

@@ -103,9 +103,9 @@ impl MapGenerator {
         }
         let live = this.bind().live.clone();
         let node = NodeRef::to(&this);
-        let viewer = this.bind().paint_viewer;
+        let viewers = this.bind().viewers();
         let budget = this.bind().frame_budget().unwrap_or_default();
-        Self::scheduler(&this).follow_viewer(viewer, budget);
+        Self::scheduler(&this).follow_viewers(viewers, budget);
         // The game's code has run, and may have freed the node.
         if node.get().is_none() {
             return;

@@ -9,7 +9,7 @@ use mapgen_core::recipe::{Algorithm, Placement, SpawnRule};
 use mapgen_core::{Error, Recipe, Result};
 
 use super::MapGenerator;
-use crate::engine::NodeRef;
+use crate::engine::{NodeRef, viewers_of};
 use crate::resources::{
     ExampleScene, FeatureList, MapGenSpawnRule, MapGenTheme, NamedEntry, PropertyReader, entries,
 };
@@ -35,6 +35,10 @@ impl MapGenerator {
 
     pub(crate) fn features(&self) -> FeatureList {
         FeatureList::of(&self.map_features)
+    }
+
+    pub(super) fn viewers(&self) -> Vec<NodeRef<Node2D>> {
+        viewers_of(&self.base(), self.paint_viewer, &self.viewer_group)
     }
 
     pub(crate) fn parent_for_spawns(&self) -> NodeRef<Node> {

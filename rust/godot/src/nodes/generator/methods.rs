@@ -15,7 +15,7 @@ use super::timed_map::build;
 use crate::engine::{
     CancelToken, NodeRef, at_end_of_frame, require_tree_access, to_cell, to_code, to_vector,
 };
-use crate::results::{GeneratedMap, GeneratedSpawn, apply_delta};
+use crate::results::{GeneratedMap, GeneratedSpawn, Removal, apply_delta, save_text};
 use crate::view::Geometry;
 
 #[godot_api(secondary)]
@@ -109,8 +109,11 @@ impl MapGenerator {
             return refusal;
         }
         let map = Self::require_map(&this, "apply_delta()");
-        let result = map
-            .and_then(|mut map| GeneratedMap::change(&mut map, |level| apply_delta(level, &delta)));
+        let result = map.and_then(|mut map| {
+            GeneratedMap::change(&mut map, Removal::FreesInstance, |level| {
+                apply_delta(level, &delta)
+            })
+        });
         let code = to_code(this.bind().last_error.report(result));
         Self::scheduler(&this).catch_up();
         code
@@ -131,6 +134,22 @@ impl MapGenerator {
         let room = Self::get_map(this.clone())?.bind().map.room_id(room_id)?;
         let view = Self::scheduler(&this).maps.current()?;
         view.instances.of_room(room)
+    }
+
+    /// The instance of a spawn, wherever the game has put it. It is null if the spawn was removed, and
+    /// while it has no instance.
+    #[func(gd_self)]
+    fn get_spawn_instance(this: Gd<Self>, spawn_id: i64) -> Option<Gd<Node>> {
+        let streamer = this.bind().streamer();
+        if let Some(mut streamer) = streamer {
+            return streamer
+                .call("get_spawn_instance", vslice![spawn_id])
+                .try_to()
+                .ok();
+        }
+        let scheduler = Self::scheduler(&this);
+        scheduler.generate_if_due();
+        scheduler.maps.current()?.instances.of_spawn(spawn_id)
     }
 
     /// Cancels any request, and removes the map with its tiles and instances.
@@ -201,7 +220,9 @@ impl MapGenerator {
             return refusal;
         }
         let scheduler = Self::scheduler(&this);
-        scheduler.request(Request::from_save(&this, &text), Timing::Now)
+        let request =
+            save_text(&text).and_then(|text| Request::from_save(&this, &text, Timing::Now));
+        scheduler.request(request, Timing::Now)
     }
 
     /// The spawn that [param instance] was made for, or null for any other node. It works in the

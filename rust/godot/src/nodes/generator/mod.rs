@@ -8,11 +8,13 @@ mod lookup;
 mod methods;
 mod peers;
 mod recipe;
+mod remembered;
 mod request;
 mod scheduler;
 mod settings_hasher;
 mod shown_maps;
 mod signal_queue;
+mod site_owner;
 mod streamer_link;
 mod timed_map;
 mod wall_thickness;
@@ -30,6 +32,7 @@ use crate::resources::{
     MapGenFeature, MapGenFlow, MapGenPrefab, MapGenSketch, MapGenSpawnRule, MapGenTheme,
     MapGenZone, algorithm_hint,
 };
+use crate::results::GeneratedSpawn;
 use crate::view::{SKETCH_LAYER, internal_layer};
 use live_settings::LiveSettings;
 use scheduler::RequestScheduler;
@@ -37,6 +40,7 @@ use scheduler::RequestScheduler;
 pub(crate) use enums::register_enums;
 pub(crate) use live_settings::{EditorPreview, NEW_PREVIEW};
 pub(crate) use lookup::BAKED;
+pub(crate) use remembered::{Remembering, forget_all, remembered_save};
 pub(crate) use request::Origin;
 pub(crate) use request::check_paintable_whole;
 pub(crate) use settings_hasher::{SettingsHash, SettingsHasher};
@@ -59,6 +63,12 @@ pub(crate) struct MapGenerator {
     /// If true, each [method generate] first writes a new random number to [member seed].
     #[export]
     randomize_seed: bool,
+    /// With a name here, the map of each [member depth] is remembered under it for as long as the
+    /// game runs, even if this node is freed. [method generate] then brings that map back as it was
+    /// left, whatever the seed and the settings. See [method save_remembered] and
+    /// [method forget_remembered].
+    #[export]
+    remember_as: GString,
     /// The floor number. Each floor of one seed has its own map.
     #[export(range = (0.0, 100.0, 1.0, or_greater))]
     depth: i64,
@@ -208,6 +218,10 @@ pub(crate) struct MapGenerator {
     /// The parent of spawned scenes. With none, it is this node.
     #[export]
     spawn_parent: NodeRef<Node>,
+    /// If true, the nodes that were added to the spawns' parent while a map stood go with that map,
+    /// such as loot and shots. Viewers and the addon's own nodes stay.
+    #[export]
+    clears_drops: bool,
     /// How many locks lie between the start and the exit, each with its key before it.
     #[export(range = (0.0, 32.0, 1.0))]
     lock_count: i64,
@@ -242,6 +256,10 @@ pub(crate) struct MapGenerator {
     /// those near the camera.
     #[export]
     paint_viewer: NodeRef<Node2D>,
+    /// Every [Node2D] of this group is a viewer too, up to 64. It serves
+    /// [member paint_radius], and [member clears_drops] spares them.
+    #[export]
+    viewer_group: StringName,
     /// How long [method generate_async] and [member paint_radius] may work in each frame.
     #[export(range = (0.5, 16.0, 0.1, or_greater, suffix = "ms"))]
     #[init(val = 4.0)]
@@ -290,6 +308,7 @@ impl INode2D for MapGenerator {
             {
                 scheduler.state.make_due()
             }
+            CanvasItemNotification::EXIT_TREE => scheduler.record_last_kills(),
             CanvasItemNotification::READY => {
                 let _allow_calls_back = self.base_mut();
                 scheduler.generate_if_due();
@@ -314,6 +333,11 @@ impl MapGenerator {
     /// The map is painted and its scenes are spawned. Walls collide by now.
     #[signal]
     fn map_generation_completed();
+
+    /// A spawn's instance has its name, its position and its rule's
+    /// [member MapGenSpawnRule.properties], and is about to enter the tree. Its `_ready` has not run.
+    #[signal]
+    fn instance_created(node: Gd<Node>, spawn: Gd<GeneratedSpawn>);
 
     /// A request failed. The message names the cause.
     #[signal]

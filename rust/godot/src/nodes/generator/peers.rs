@@ -45,6 +45,7 @@ struct PeerState {
 
 #[godot_api(secondary)]
 impl MapGenerator {
+    /// Internal. The host asks a guest for all of its synchronized instances.
     #[func(gd_self)]
     fn _ask_for_instances(this: Gd<Self>) {
         let peers = Self::scheduler(&this).peers.clone();
@@ -54,6 +55,7 @@ impl MapGenerator {
         }
     }
 
+    /// Internal. A guest tells the host which synchronized instances it has gained and lost.
     #[func(gd_self)]
     fn _tell_instances(this: Gd<Self>, present: PackedInt64Array, absent: PackedInt64Array) {
         let Some(multiplayer) = this.get_multiplayer() else {

@@ -7,11 +7,11 @@ use std::time::Duration;
 use godot::classes::RandomNumberGenerator;
 use godot::prelude::*;
 use mapgen_core::grid::Rect;
-use mapgen_core::{EXACT_IN_JSON, Error, Map, Recipe, Result, as_save_error, steps};
+use mapgen_core::{EXACT_IN_JSON, Error, Level, Map, Recipe, Result, as_save_error, steps};
 
-use super::MapGenerator;
 use super::timed_map::{TimedMap, build, print_summary};
-use crate::engine::{CancelToken, NodeRef, Task, has_threads};
+use super::{MapGenerator, remembered_save};
+use crate::engine::{CancelToken, Task, has_threads};
 use crate::resources::PropertyReader;
 use crate::results::{GeneratedMap, parse_save};
 use crate::view::{Limit, MapAssets, SpawnSite};
@@ -54,6 +54,10 @@ pub(super) enum PendingMap {
         budget: Duration,
         verbose: bool,
     },
+    Restoring {
+        task: Task<Level<Map>>,
+        budget: Duration,
+    },
 }
 
 impl PendingMap {
@@ -70,6 +74,9 @@ impl PendingMap {
                 let built = task.take(*budget / 4)?;
                 Some(built.map(|built| built.into_result(*verbose)))
             }
+            Self::Restoring { task, budget } => {
+                Some(task.take(*budget / 4)?.map(GeneratedMap::of_level))
+            }
         }
     }
 
@@ -77,12 +84,16 @@ impl PendingMap {
         match self {
             Self::Ready(_) => 1.0,
             Self::Coming { task, .. } => task.progress(),
+            Self::Restoring { .. } => 0.0,
         }
     }
 }
 
 impl Request {
     pub(super) fn from_settings(node: &Gd<MapGenerator>, timing: Timing) -> Result<Self> {
+        if let Some(text) = remembered_save(node) {
+            return Self::from_save(node, &text, timing);
+        }
         node.clone().bind_mut().draw_seed();
         let recipe = MapGenerator::recipe(node);
         // A sketch's script may have changed its own properties. That must not count as an edit of
@@ -110,13 +121,22 @@ impl Request {
         Self::new(node, map, assets, Limit::None, Origin::Settings)
     }
 
-    pub(super) fn from_save(node: &Gd<MapGenerator>, text: &GString) -> Result<Self> {
+    pub(super) fn from_save(node: &Gd<MapGenerator>, text: &str, timing: Timing) -> Result<Self> {
         node.bind().require_no_streamer()?;
         let save = parse_save::<Map>(text, &node.bind().features())?;
         mapgen_core::validate(&save.recipe)
             .and_then(|()| node.bind().check_paintable(&save.recipe))
             .map_err(as_save_error)?;
         let assets = MapGenerator::assets(node, &save.recipe)?;
+        if timing == Timing::Sliced {
+            let budget = node.bind().frame_budget()?;
+            node.clone().bind_mut().adopt_seed(&save.recipe);
+            let scheduler = MapGenerator::scheduler(node);
+            let workers = has_threads().then_some(&scheduler.workers);
+            let task = Task::start(workers, async move |_| save.clone().restore::<Map>());
+            let map = PendingMap::Restoring { task, budget };
+            return Self::new(node, map, assets, Limit::Frame(budget), Origin::EarlierPlay);
+        }
         let level = save.restore::<Map>()?;
         if node.bind().verbose {
             print_summary(&level);
@@ -180,20 +200,6 @@ impl MapGenerator {
             self.seed = fresh_seed();
         }
         self.mark_up_to_date();
-    }
-
-    pub(crate) fn spawn_site(&self, origin: Origin) -> SpawnSite {
-        let goes_on = origin == Origin::EarlierPlay;
-        let mut site = self
-            .scheduler
-            .strays
-            .site(self.parent_for_spawns(), goes_on);
-        let peers = self.scheduler.peers.clone();
-        let generator = NodeRef::to(&self.to_gd());
-        site.on_synchronized = Some(Rc::new(move |instance, parent, key| {
-            peers.watch(generator, instance, parent, key)
-        }));
-        site
     }
 
     /// Shows on the node which map or world was loaded.

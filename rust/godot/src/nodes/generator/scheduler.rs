@@ -18,12 +18,12 @@ use super::peers::Peers;
 use super::request::{Request, Timing};
 use super::shown_maps::ShownMaps;
 use super::signal_queue::SignalQueue;
-use super::{MapGenerator, StreamerLink};
+use super::{MapGenerator, Remembering, StreamerLink};
 use crate::engine::{
     Deferred, NodeRef, StateMachine, Wakeup, WarnOnce, Workers, at_end_of_frame, code_of,
 };
 use crate::nodes::scenery::scenery_of;
-use crate::results::GeneratedMap;
+use crate::results::{GeneratedMap, Removal};
 use crate::view::{Limit, MapView, Strays, Subject};
 
 #[derive(Clone)]
@@ -48,6 +48,9 @@ pub(super) struct RequestScheduler {
     wakeup: Wakeup,
     layer_check: Wakeup,
     warnings: WarnOnce,
+    /// Set while the current map is remembered. It is dropped after `maps`, so that the instances which
+    /// go with the generator do not count as killed.
+    remembering: RefCell<Option<Remembering>>,
 }
 
 impl RequestScheduler {
@@ -66,6 +69,7 @@ impl RequestScheduler {
             wakeup: Wakeup::default(),
             layer_check: Wakeup::default(),
             warnings: WarnOnce::default(),
+            remembering: RefCell::default(),
         })
     }
 
@@ -224,17 +228,31 @@ impl RequestScheduler {
         ));
         self.show(Some(view.clone()));
         let this = self.this.clone();
-        map.bind_mut().listener = Some(Rc::new(move |edits| {
+        map.bind_mut().listener = Some(Rc::new(move |edits, removal| {
             if let Some(this) = this.upgrade() {
-                this.follow_edits(edits);
+                this.follow_edits(edits, removal);
             }
         }));
         if let Some(mut node) = self.node.get() {
-            view.look_at(node.bind().paint_viewer);
+            self.remembering.replace(Remembering::of_map(&node, &view));
+            view.look_at(node.bind().viewers());
             node.bind_mut().poll_if_needed();
         }
         self.follow_layers();
         view
+    }
+
+    /// A room tracker records kills at the end of the frame, which is too late for a remembered map
+    /// that goes in the same frame.
+    pub(super) fn record_last_kills(&self) {
+        if self.remembering.borrow().is_some()
+            && let Some(view) = self.maps.current()
+            && let Some(mut map) = view.subject.map()
+        {
+            for id in view.instances.freed_waiting_spawns() {
+                _ = map.bind_mut().map.remove_spawn(id);
+            }
+        }
     }
 
     /// Adds the instances that a save or a delta has made due, if the tree may change now.
@@ -249,7 +267,7 @@ impl RequestScheduler {
     }
 
     /// Moves the painted part of the map along with the viewer.
-    pub(super) fn follow_viewer(&self, viewer: NodeRef<Node2D>, budget: Duration) {
+    pub(super) fn follow_viewers(&self, viewers: Vec<NodeRef<Node2D>>, budget: Duration) {
         let Some(view) = self.maps.current() else {
             return;
         };
@@ -258,7 +276,7 @@ impl RequestScheduler {
         }
         let is_finished = !self.is_showing_a_new_map();
         self.state.step(|| {
-            view.look_at(viewer);
+            view.look_at(viewers);
             if is_finished {
                 view.keep_up(budget);
             }
@@ -294,9 +312,9 @@ impl RequestScheduler {
     }
 
     /// Shows edits of the current map now, and announces them in the next frame.
-    fn follow_edits(&self, changes: &[Change]) {
+    fn follow_edits(&self, changes: &[Change], removal: Removal) {
         if let Some(view) = self.maps.current() {
-            view.apply(changes);
+            view.apply(changes, removal);
         }
         if !changes.is_empty() {
             self.signals.note_changes(changes);
@@ -305,6 +323,8 @@ impl RequestScheduler {
     }
 
     fn show(&self, next: Option<Rc<MapView>>) {
+        self.record_last_kills();
+        self.remembering.take();
         let next_map = next.as_ref().and_then(|view| view.subject.map());
         // If the same map is only painted again, its unsent changes are kept for other machines.
         if next_map != self.maps.current_map() {

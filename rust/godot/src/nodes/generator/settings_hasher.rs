@@ -14,11 +14,14 @@ use godot::prelude::*;
 use crate::engine::{is_stored, stored_properties};
 
 /// Properties that decide when and how fast a map is made, but not what it is.
-const IGNORED: [&str; 8] = [
+const IGNORED: &[&str] = &[
     "generate_on_ready",
     "randomize_seed",
     "frame_budget_ms",
     "paint_viewer",
+    "viewer_group",
+    "clears_drops",
+    "remember_as",
     "preview",
     "regenerate_on_change",
     "verbose",

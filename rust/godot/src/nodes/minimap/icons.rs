@@ -53,7 +53,7 @@ impl MapGenMinimap {
                 }
             }
         }
-        if let Some(cell) = self.viewer_cell {
+        for &cell in &self.viewer_cells {
             icons.push(Icon {
                 corners: 16,
                 is_turned: false,

@@ -13,7 +13,7 @@ use super::following::{
     self, CellChanges, CellTexture, ChangeTracker, Companion, FollowedCells, Source, cell_at,
     cells_under, corner_of,
 };
-use crate::engine::{EachFrame, FrameLoop, NodeRef, to_cell, to_vector};
+use crate::engine::{EachFrame, FrameLoop, NodeRef, to_cell, to_vector, viewers_of};
 use icons::Icon;
 use input::Press;
 
@@ -35,6 +35,10 @@ pub(crate) struct MapGenMinimap {
     /// The node to mark and to keep in the middle. If empty, the minimap opens on the start.
     #[export]
     viewer: NodeRef<Node2D>,
+    /// Every [Node2D] of this group is a viewer too, up to 64. All are marked, and the
+    /// first is kept in the middle.
+    #[export]
+    viewer_group: StringName,
     /// Shows only the cells that a MapGenFog or `mark_explored` has marked.
     #[export]
     explored_only: bool,
@@ -85,7 +89,7 @@ pub(crate) struct MapGenMinimap {
     viewer_color: Color,
 
     tracker: ChangeTracker,
-    viewer_cell: Option<Cell>,
+    viewer_cells: Vec<Cell>,
     /// The point in the middle of the Control, in cells.
     center: Vector2,
     press: Option<Press>,
@@ -179,19 +183,23 @@ impl MapGenMinimap {
     fn refresh(&mut self) {
         let Some(source) = self.source() else {
             self.tracker = ChangeTracker::default();
-            self.viewer_cell = None;
+            self.viewer_cells.clear();
             self.texture = None;
             self.set_icons(Vec::new());
             return;
         };
         let cells = &source.cells;
         let changes = self.tracker.catch_up(cells);
-        let viewer_cell = source.cell_of(self.viewer);
-        if changes.is_reset || (viewer_cell.is_some() && viewer_cell != self.viewer_cell) {
+        let viewers = viewers_of(&self.base(), self.viewer, &self.viewer_group);
+        let viewer_cells = source.geometry.cells_of(&viewers);
+        let viewer_cell = viewer_cells.first().copied();
+        if changes.is_reset
+            || (viewer_cell.is_some() && viewer_cells.first() != self.viewer_cells.first())
+        {
             let start = cells.ends().map(|ends| ends.start);
             self.center = self.middle_of(viewer_cell.or(start).unwrap_or_default());
         }
-        self.viewer_cell = viewer_cell;
+        self.viewer_cells = viewer_cells;
         self.update_texture(&source, &changes);
         self.set_icons(self.icons_on(cells));
     }

@@ -1,6 +1,7 @@
 //! The MapGenRoomTracker node.
 
 mod enemies;
+mod fights;
 mod footing;
 mod seal;
 mod sealing;
@@ -15,20 +16,20 @@ use godot::prelude::*;
 use mapgen_core::map::RoomId;
 
 use super::following::{self, Companion};
-use crate::engine::{EachFrame, FrameLoop, NodeRef};
+use super::generator::MapGenerator;
+use crate::engine::{EachFrame, FrameLoop, NodeRef, viewers_of};
 use crate::results::{EditsLevel, GeneratedMap, GeneratedRoom};
 use crate::view::MapView;
-use enemies::Standing;
+use fights::Fight;
 use footing::Footing;
 use mapgen_core::Map;
-use seal::Seal;
 
 /// Tells which room [member viewer] is in, and runs the fights there.
 ///
 /// Add it as a child of a [MapGenerator]. When the viewer enters a room, the instances of the rules
 /// with [member MapGenSpawnRule.waits_for_entry] appear in it, clear of the viewer. They are its
-/// enemies. Each one that the game frees is recorded with [method GeneratedMap.remove_spawn], so a cleared room stays
-/// cleared in a save.
+/// enemies. Each one that the game frees is recorded with [method GeneratedMap.remove_spawn], so a
+/// cleared room stays cleared in a save.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub(crate) struct MapGenRoomTracker {
@@ -38,33 +39,33 @@ pub(crate) struct MapGenRoomTracker {
     /// The node that enters rooms. It is taken to be [member MapGenerator.body_size] cells wide.
     #[export]
     viewer: NodeRef<Node2D>,
+    /// Every [Node2D] of this group is a viewer too, up to 64. A room is entered with the first of
+    /// them, and exited with the last.
+    #[export]
+    viewer_group: StringName,
     /// If true, a room is sealed for as long as the viewer is in it with an enemy that it can get at.
     /// In a multiplayer game, only the server's trackers seal.
     #[export]
     seals_rooms: bool,
 
     view: Weak<MapView>,
-
-    room: Option<Gd<GeneratedRoom>>,
+    /// The rooms that have a viewer in them, in the order in which they were entered.
+    rooms: Vec<Gd<GeneratedRoom>>,
+    /// The nodes from `add_enemy` that have yet to be given a room.
+    newcomers: Vec<NodeRef<Node>>,
     /// The rooms whose enemies have appeared, and are not all gone.
     fights: BTreeMap<RoomId, Fight>,
     frame_loop: FrameLoop,
     base: Base<Node>,
 }
 
-#[derive(Default)]
-struct Fight {
-    /// Whether `room_cleared` is still to come.
-    is_on: bool,
-    /// `None` until the viewer has been in the room.
-    seal: Option<Seal>,
-}
-
 #[godot_api]
 impl INode for MapGenRoomTracker {
     fn on_notification(&mut self, what: NodeNotification) {
         self.keep_running(what.into());
-        self.join_or_leave_trackers(what);
+        if what == NodeNotification::EXIT_TREE {
+            self.let_go_of_seals();
+        }
     }
 
     #[func(gd_self)]
@@ -88,7 +89,26 @@ impl MapGenRoomTracker {
     /// The room of the last [signal room_entered], or null once the viewer has left it.
     #[func]
     fn get_room(&self) -> Option<Gd<GeneratedRoom>> {
-        self.room.clone()
+        self.rooms.last().cloned()
+    }
+
+    /// Makes a node an enemy of the room that it stands in at the end of the frame, such as the half
+    /// of a slime or a summoned bat. The fight lasts until the node is freed. Call it no later than
+    /// the last other enemy is freed. Such an enemy is no spawn, so it is not saved.
+    #[func(gd_self)]
+    fn add_enemy(mut this: Gd<Self>, node: Option<Gd<Node>>) {
+        let Some(node) = node else {
+            godot_error!("add_enemy() needs a node, but got null.");
+            return;
+        };
+        // The trackers of one map must agree on when a fight is over.
+        let generator = this.bind().followed_generator();
+        for mut other in sealing::all_trackers() {
+            if other != this && other.bind().followed_generator() == generator {
+                other.bind_mut().newcomers.push(NodeRef::to(&node));
+            }
+        }
+        this.bind_mut().newcomers.push(NodeRef::to(&node));
     }
 }
 
@@ -105,7 +125,7 @@ impl EachFrame for MapGenRoomTracker {
         if following::streamer_of(this, followed).is_some() {
             warnings
                 .push("Rooms are tracked on a generator's own map, and not in an endless world.");
-        } else if this.bind().viewer.get().is_none() {
+        } else if this.bind().viewer.get().is_none() && this.bind().viewer_group.is_empty() {
             warnings.push("No room is entered without a viewer. Set viewer to the player.");
         }
         warnings
@@ -125,8 +145,8 @@ impl EachFrame for MapGenRoomTracker {
         let steps = [
             Self::follow_map,
             Self::settle_fights,
-            Self::leave_room,
-            Self::enter_room,
+            Self::leave_rooms,
+            Self::enter_rooms,
         ];
         for step in steps {
             if let Some(this) = node.get() {
@@ -138,97 +158,88 @@ impl EachFrame for MapGenRoomTracker {
 
 impl MapGenRoomTracker {
     fn follow_map(this: Gd<Self>) -> Option<()> {
-        let left = Self::update(&this, Self::adopt_new_view)?;
-        this.signals().room_exited().emit(&left);
+        let node = NodeRef::to(&this);
+        for left in Self::update(&this, Self::adopt_new_view) {
+            node.get()?.signals().room_exited().emit(&left);
+        }
         Some(())
     }
 
-    /// Starts afresh if the generator's view has changed. Returns the room of the old map that the
-    /// viewer was in.
-    fn adopt_new_view(&mut self) -> Option<Gd<GeneratedRoom>> {
+    /// Starts afresh if the generator's view has changed. Returns the rooms of the old map that the
+    /// viewers were in.
+    fn adopt_new_view(&mut self) -> Vec<Gd<GeneratedRoom>> {
         let view = self.finished_view();
         let weak = view.as_ref().map(Rc::downgrade).unwrap_or_default();
         if weak.ptr_eq(&self.view) {
-            return None;
+            return Vec::new();
         }
         self.view = weak;
         self.fights.clear();
         if let Some((view, map)) = self.current() {
             self.resume_fights(&view, &map.bind().map);
         }
-        self.room.take()
+        std::mem::take(&mut self.rooms)
     }
 
-    /// A map that was saved during fights goes on with them.
-    fn resume_fights(&mut self, view: &MapView, map: &Map) {
-        let sealed = map.sealed_rooms();
-        for room in map.entered_rooms().chain(sealed.iter().copied()) {
-            let standing = Standing::of(room, view, map);
-            let takes_over_seal = sealed.contains(&room) && standing.had_holders;
-            let fight = Fight {
-                is_on: standing.is_held() || takes_over_seal,
-                seal: takes_over_seal.then(|| Seal::of(map, room, self.may_seal())),
-            };
-            self.fights.insert(room, fight);
-        }
-    }
-
-    /// Records the enemies that were killed, and seals or opens their rooms.
-    fn settle_fights(this: Gd<Self>) -> Option<()> {
+    fn leave_rooms(this: Gd<Self>) -> Option<()> {
         let node = NodeRef::to(&this);
-        let rooms: Vec<RoomId> = this.bind().fights.keys().copied().collect();
+        let rooms = this.bind().rooms.clone();
         for room in rooms {
             let mut this = node.get()?;
-            let (view, map) = this.bind().current()?;
-            let standing = Standing::of(room, &view, &map.bind().map);
-            for &id in &standing.killed {
-                GeneratedMap::edit(map.clone(), |map| map.remove_spawn(id));
-            }
-            Self::update_seal(&mut this, room, &standing);
-            if standing.is_held() {
-                continue;
-            }
-            let was_on = this.bind_mut().end_fight(room, &standing);
-            if was_on {
-                this.signals()
-                    .room_cleared()
-                    .emit(&GeneratedRoom::of(&map, room));
+            if !this.bind().has_viewer_in(room.bind().room_id())? {
+                this.bind_mut().rooms.retain(|other| *other != room);
+                this.signals().room_exited().emit(&room);
             }
         }
         Some(())
     }
 
-    /// Returns whether the fight was still on. The room is watched until its other enemies are gone.
-    fn end_fight(&mut self, room: RoomId, standing: &Standing) -> bool {
-        let was_on = self.fights.remove(&room).is_some_and(|fight| fight.is_on);
-        if standing.has_others {
-            self.fights.insert(room, Fight::default());
-        }
-        was_on
+    fn has_viewer_in(&self, room: RoomId) -> Option<bool> {
+        let (view, map) = self.current()?;
+        let map = &map.bind().map;
+        let is_in_room = |viewer: &Footing| map.rooms().id_at(viewer.cell) == Some(room);
+        Some(self.holds_seal(room) || self.footings(&view, map).iter().any(is_in_room))
     }
 
-    fn leave_room(mut this: Gd<Self>) -> Option<()> {
-        let (_, map) = this.bind().current()?;
-        let footing = this.bind().footing();
-        let here = footing.and_then(|footing| map.bind().map.rooms().id_at(footing.cell));
-        let entered = this.bind().room.as_ref()?.bind().room_id();
-        if here == Some(entered) || this.bind().holds_seal(entered) {
-            return None;
+    fn enter_rooms(this: Gd<Self>) -> Option<()> {
+        let node = NodeRef::to(&this);
+        let rooms = this.bind().rooms_of_viewers()?;
+        for room in rooms {
+            let this = node.get()?;
+            if !this.bind().has_entered(room) {
+                Self::enter_room(this, room)?;
+            }
         }
-        let left = this.bind_mut().room.take()?;
-        this.signals().room_exited().emit(&left);
         Some(())
     }
 
-    fn enter_room(this: Gd<Self>) -> Option<()> {
-        let (view, map) = this.bind().current()?;
-        if this.bind().room.is_some() || !view.can_change_tree() {
-            return None;
-        }
-        let id = this.bind().footing()?.room(&map.bind().map)?;
+    /// A viewer that is sealed in may stand in a corner of the next chamber, which does not count.
+    fn rooms_of_viewers(&self) -> Option<Vec<RoomId>> {
+        let (view, map) = self.current()?;
+        let map = &map.bind().map;
+        let room_of = |viewer: Footing| self.sealed_room_at(viewer.cell, map).or(viewer.room(map));
+        Some(
+            self.footings(&view, map)
+                .into_iter()
+                .filter_map(room_of)
+                .collect(),
+        )
+    }
+
+    fn has_entered(&self, room: RoomId) -> bool {
+        self.rooms
+            .iter()
+            .any(|entered| entered.bind().room_id() == room)
+    }
+
+    fn enter_room(this: Gd<Self>, id: RoomId) -> Option<()> {
+        let (view, map) = this
+            .bind()
+            .current()
+            .filter(|(view, _)| view.can_change_tree())?;
         let node = NodeRef::to(&this);
         let room = GeneratedRoom::of(&map, id);
-        if view.instances.is_waiting_in(id) {
+        if view.instances.has_unreleased(id, false) {
             let players = Self::players_near(&this, id);
             GeneratedMap::edit(map.clone(), |map| map.enter_room(id, &players));
             view.instances.release(id);
@@ -237,36 +248,32 @@ impl MapGenRoomTracker {
         // The enemies' scripts have run. Stop if they freed this node or replaced the map.
         let mut this = node.get()?;
         this.bind().current()?;
-        // The room is set only now, since a room that was never announced must not be exited.
-        this.bind_mut().room = Some(room.clone());
-        let standing = Standing::of(id, &view, &map.bind().map);
-        this.bind_mut().join_fight(id, &standing, &map.bind().map);
-        Self::update_seal(&mut this, id, &standing);
+        // The room is added only now, since a room that was never announced must not be exited.
+        this.bind_mut().rooms.push(room.clone());
+        Self::join_fight(this, id)?;
         node.get()?.signals().room_entered().emit(&room);
         Some(())
     }
 
-    fn join_fight(&mut self, room: RoomId, standing: &Standing, map: &Map) {
-        let fight = self.fights.entry(room).or_default();
-        fight.is_on |= standing.is_held() || !standing.killed.is_empty();
-        if standing.is_held() && fight.seal.is_none() {
-            fight.seal = Some(Seal::of(map, room, false));
-        }
+    fn followed_generator(&self) -> Option<Gd<MapGenerator>> {
+        following::generator_of(&self.base(), self.generator)
     }
 
     fn finished_view(&self) -> Option<Rc<MapView>> {
-        let generator = following::generator_of(&self.base(), self.generator)?;
-        generator.bind().finished_view()
+        self.followed_generator()?.bind().finished_view()
+    }
+
+    fn footings(&self, view: &MapView, map: &Map) -> Vec<Footing> {
+        let viewers = viewers_of(&self.base(), self.viewer, &self.viewer_group);
+        viewers
+            .into_iter()
+            .filter_map(|viewer| Footing::of(viewer, view, map))
+            .collect()
     }
 
     /// The view that this node's state belongs to and its map, unless another has taken its place.
     fn current(&self) -> Option<(Rc<MapView>, Gd<GeneratedMap>)> {
         let view = self.view.upgrade().filter(|view| !view.is_leaving())?;
         Some((view.clone(), view.subject.map()?))
-    }
-
-    fn footing(&self) -> Option<Footing> {
-        let (view, map) = self.current()?;
-        Footing::of(self.viewer, &view, &map.bind().map)
     }
 }

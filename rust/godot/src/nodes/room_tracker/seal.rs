@@ -1,4 +1,4 @@
-//! Decides whether a tracker keeps a room sealed: only while its viewer is in there with an enemy
+//! Decides whether a tracker keeps a room sealed: only while a viewer is in there with an enemy
 //! that it can get at. So no fight can trap anyone.
 
 use std::collections::BTreeSet;
@@ -17,9 +17,10 @@ const SECONDS_OUT_OF_REACH: u64 = 5;
 pub(super) struct Seal {
     pub is_held: bool,
     arena: Arena,
-    /// The cells that the viewer can get onto, and the revision of the map's edits for which that
-    /// holds.
-    reach: (BTreeSet<Cell>, u64),
+    /// The cells that the viewers can get onto.
+    reach: BTreeSet<Cell>,
+    /// The revision of the map's edits and the number of viewers for which `reach` holds.
+    reach_is_for: (u64, usize),
     /// The physics frame in which an enemy was last within reach.
     last_contact: u64,
 }
@@ -29,7 +30,8 @@ impl Seal {
         Self {
             is_held,
             arena: Arena::of(map, room),
-            reach: Default::default(),
+            reach: BTreeSet::new(),
+            reach_is_for: (0, 0),
             last_contact: Engine::singleton().get_physics_frames(),
         }
     }
@@ -43,9 +45,14 @@ impl Seal {
         }
     }
 
-    /// Whether a viewer that the seal surrounds has someone to fight.
-    pub(super) fn has_fight(&mut self, map: &Level<Map>, viewer: Cell, enemies: &[Cell]) -> bool {
-        self.update_reach(map, viewer);
+    /// Whether the viewers that the seal surrounds have someone to fight.
+    pub(super) fn has_fight(
+        &mut self,
+        map: &Level<Map>,
+        viewers: &[Cell],
+        enemies: &[Cell],
+    ) -> bool {
+        self.update_reach(map, viewers);
         let engine = Engine::singleton();
         let now = engine.get_physics_frames();
         if enemies.iter().any(|&enemy| self.is_in_reach(map, enemy)) {
@@ -66,24 +73,35 @@ impl Seal {
         })
     }
 
-    fn update_reach(&mut self, map: &Level<Map>, viewer: Cell) {
-        let revision = map.history().edits.revision();
-        let is_known = self.reach.1 == revision && self.reach.0.contains(&viewer);
-        if !is_known && self.arena.contains(map, viewer) {
-            self.reach = (self.arena.reach(map, viewer), revision);
+    /// While all viewers lean into walls, the last reach stays.
+    fn update_reach(&mut self, map: &Level<Map>, viewers: &[Cell]) {
+        let mut inside = viewers.to_vec();
+        inside.retain(|&cell| self.arena.contains(map, cell));
+        let now = (map.history().edits.revision(), inside.len());
+        let is_known =
+            self.reach_is_for == now && inside.iter().all(|cell| self.reach.contains(cell));
+        if is_known || inside.is_empty() {
+            return;
+        }
+        self.reach_is_for = now;
+        self.reach.clear();
+        for cell in inside {
+            if !self.reach.contains(&cell) {
+                self.reach.extend(self.arena.reach(map, cell));
+            }
         }
     }
 
     /// An enemy that is solid, or stands in a nook, is fought from the next cell.
     fn is_in_reach(&self, map: &Map, enemy: Cell) -> bool {
-        let is_reached = |cell: &Cell| self.reach.0.contains(cell);
+        let is_reached = |cell: &Cell| self.reach.contains(cell);
         self.arena.contains(map, enemy)
             && (is_reached(&enemy) || enemy.neighbors().iter().any(is_reached))
     }
 
     /// Whether the cell is in the arena, or is a wall, a seal or a lake right by it. A body's origin
     /// may reach over those.
-    fn is_near(&self, map: &Map, cell: Cell) -> bool {
+    pub(super) fn is_near(&self, map: &Map, cell: Cell) -> bool {
         self.arena.contains(map, cell)
             || (!map.is_walkable(cell) && self.arena.bounds.grown(1).contains(cell))
     }

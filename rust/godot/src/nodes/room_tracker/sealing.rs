@@ -1,19 +1,16 @@
 //! How the trackers of one map seal its rooms together. A room opens when the last of them lets go.
 
-use godot::classes::Engine;
-use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use mapgen_core::Map;
 use mapgen_core::grid::Cell;
 use mapgen_core::map::RoomId;
 
 use super::MapGenRoomTracker;
 use super::enemies::Standing;
 use super::footing::Footing;
-use crate::engine::{at_end_of_frame, is_guest, scene_tree};
+use super::seal::Seal;
+use crate::engine::{at_end_of_frame, is_guest, running_nodes};
 use crate::results::{EditsLevel, GeneratedMap};
-
-/// The group by which trackers find each other.
-const TRACKERS: &str = "_map_gen_room_trackers";
 
 /// A player this near a room counts when its enemies appear.
 const NEAR_ROOM: i32 = 8;
@@ -27,6 +24,14 @@ impl MapGenRoomTracker {
     pub(super) fn holds_seal(&self, room: RoomId) -> bool {
         let seal = self.fights.get(&room).and_then(|fight| fight.seal.as_ref());
         seal.is_some_and(|seal| seal.is_held)
+    }
+
+    /// The room whose seal this node holds around the cell.
+    pub(super) fn sealed_room_at(&self, cell: Cell, map: &Map) -> Option<RoomId> {
+        let holds_cell = |seal: &Seal| seal.is_held && seal.is_near(map, cell);
+        let mut fights = self.fights.iter();
+        let (&room, _) = fights.find(|(_, fight)| fight.seal.as_ref().is_some_and(holds_cell))?;
+        Some(room)
     }
 
     pub(super) fn update_seal(this: &mut Gd<Self>, room: RoomId, standing: &Standing) {
@@ -63,17 +68,8 @@ impl MapGenRoomTracker {
         cells.filter(|&cell| near.contains(cell)).collect()
     }
 
-    /// To be called with every notification.
-    pub(super) fn join_or_leave_trackers(&mut self, what: NodeNotification) {
-        if what == NodeNotification::ENTER_TREE && !Engine::singleton().is_editor_hint() {
-            self.base_mut().add_to_group(TRACKERS);
-        } else if what == NodeNotification::EXIT_TREE {
-            self.let_go_of_seals();
-        }
-    }
-
     /// A tracker may go with a player who has died or left the game, and its seals must not stay.
-    fn let_go_of_seals(&mut self) {
+    pub(super) fn let_go_of_seals(&mut self) {
         let Some((_, map)) = self.current() else {
             return;
         };
@@ -95,13 +91,15 @@ impl MapGenRoomTracker {
         self.fights.get(&room)?.seal.as_ref()?;
         let (view, map) = self.current()?;
         let map = &map.bind().map;
-        let viewer = self.footing()?;
+        let mut viewers = self.footings(&view, map);
         let may_seal = self.may_seal();
         let seal = self.fights.get_mut(&room)?.seal.as_mut()?;
-        if !may_seal || !seal.surrounds(map, viewer) {
+        viewers.retain(|&viewer| seal.surrounds(map, viewer));
+        if !may_seal || viewers.is_empty() {
             return Some(false);
         }
-        Some(seal.has_fight(map, viewer.cell, &standing.holder_cells(&view)))
+        let cells: Vec<Cell> = viewers.iter().map(|viewer| viewer.cell).collect();
+        Some(seal.has_fight(map, &cells, &standing.holder_cells(&view)))
     }
 
     fn would_catch_someone(this: &Gd<Self>, room: RoomId, map: &Gd<GeneratedMap>) -> bool {
@@ -134,26 +132,27 @@ fn open_unless_held(map: Gd<GeneratedMap>, room: RoomId) {
 }
 
 fn players_on(map: &Gd<GeneratedMap>) -> Vec<Footing> {
-    let footing_of = |tracker: &Gd<MapGenRoomTracker>| {
+    let mut players = Vec::new();
+    for tracker in trackers_of(map) {
         let tracker = tracker.bind();
         // It may not have had its turn in this frame, in which the map is new.
-        let view = tracker.finished_view()?;
-        Footing::of(tracker.viewer, &view, &map.bind().map)
-    };
-    trackers_of(map).iter().filter_map(footing_of).collect()
+        if let Some(view) = tracker.finished_view() {
+            players.extend(tracker.footings(&view, &map.bind().map));
+        }
+    }
+    players
 }
 
 fn trackers_of(map: &Gd<GeneratedMap>) -> Vec<Gd<MapGenRoomTracker>> {
-    let Some(tree) = scene_tree() else {
-        return Vec::new();
-    };
     let follows_map = |tracker: &Gd<MapGenRoomTracker>| {
         let view = tracker.bind().finished_view();
         view.and_then(|view| view.subject.map()).as_ref() == Some(map)
     };
-    tree.get_nodes_in_group(TRACKERS)
-        .iter_shared()
+    all_trackers().filter(follows_map).collect()
+}
+
+pub(super) fn all_trackers() -> impl Iterator<Item = Gd<MapGenRoomTracker>> {
+    running_nodes()
+        .into_iter()
         .filter_map(|node| node.try_cast().ok())
-        .filter(follows_map)
-        .collect()
 }

@@ -18,9 +18,9 @@ use super::stream::Stream;
 use crate::engine::{
     LastError, NodeRef, StateMachine, WarnOnce, at_end_of_frame, require_tree_access,
 };
-use crate::nodes::generator::{MapGenerator, Origin, StreamerLink};
+use crate::nodes::generator::{MapGenerator, Origin, Remembering, StreamerLink, remembered_save};
 use crate::nodes::scenery::scenery_of;
-use crate::results::{delta_to_send, parse_save};
+use crate::results::{delta_to_send, parse_save, save_text};
 use crate::view::{LoadArea, MapAssets, SharedWorld};
 
 pub(super) struct StreamController {
@@ -46,6 +46,7 @@ impl StreamController {
 
     /// Takes over the generator that the node points to now, and lets go of any other.
     pub(super) fn attach_to(&self, generator: Option<&Gd<MapGenerator>>) {
+        let generator = generator.filter(|generator| !self.has_other_streamer(generator));
         let wanted = generator.map(NodeRef::to).unwrap_or_default();
         if Engine::singleton().is_editor_hint() || self.generator.get() == wanted {
             return;
@@ -184,7 +185,10 @@ impl StreamController {
     }
 
     pub(super) fn load(&self, text: &GString) -> Result<()> {
-        let mut generator = self.find_generator()?;
+        self.restore(self.find_generator()?, &save_text(text)?, true)
+    }
+
+    fn restore(&self, mut generator: Gd<MapGenerator>, text: &str, at_once: bool) -> Result<()> {
         let save = parse_save::<World>(text, &generator.bind().features())?;
         let world = save.restore::<World>()?;
         let assets = self.check(&generator, &world)?;
@@ -197,7 +201,7 @@ impl StreamController {
             Rc::new(world.into()),
             assets,
             Origin::EarlierPlay,
-            true,
+            at_once,
         );
         Ok(())
     }
@@ -208,6 +212,18 @@ impl StreamController {
             .get()
             .and_then(|node| node.bind().find_generator());
         self.attach_to(generator.as_ref());
+        if generator
+            .as_ref()
+            .is_some_and(|generator| self.has_other_streamer(generator))
+        {
+            let demand = "it has one world, which this streamer's viewer shares. Call the first \
+                          streamer, and put all players in its viewer_group";
+            return Err(Error::setting(
+                "The generator",
+                "used by another streamer",
+                demand,
+            ));
+        }
         let demand = "a MapGenStreamer needs a MapGenerator there, or as its parent";
         generator.ok_or_else(|| Error::setting("generator", "empty", demand))
     }
@@ -216,6 +232,9 @@ impl StreamController {
         let Some(node) = self.node.get() else {
             return Ok(());
         };
+        if let Some(text) = remembered_save(generator) {
+            return self.restore(generator.clone(), &text, at_once);
+        }
         generator.clone().bind_mut().draw_seed();
         let world = MapGenStreamer::new_world(&node, generator)?;
         let assets = self.check(generator, &world)?;
@@ -267,6 +286,7 @@ impl StreamController {
         let ignored_waits = assets.warnings_of_waiting(world.borrow().recipe());
         self.warnings.warn(ignored_waits);
         let site = generator.bind().spawn_site(origin);
+        let remembering = Remembering::of_world(generator, &world);
         let generator = NodeRef::to(generator);
         self.state.take_due();
         self.show(None);
@@ -275,7 +295,7 @@ impl StreamController {
             let source = NodeRef::to(&generator);
             MapGenerator::remove_own_map(&generator);
             world.borrow_mut().set_scenery(scenery_of(&assets));
-            let stream = Stream::new(self.node, source, world, assets, site);
+            let stream = Stream::new(self.node, source, world, assets, site, remembering);
             if at_once {
                 stream.budget.lift_next_turn();
             }
@@ -295,6 +315,16 @@ impl StreamController {
         }
     }
 
+    /// One that is on its way out does not count, so that a streamer can be replaced.
+    fn has_other_streamer(&self, generator: &Gd<MapGenerator>) -> bool {
+        let own = self.node.get().map(|node| node.instance_id());
+        generator.bind().streamer().is_some_and(|other| {
+            Some(other.instance_id()) != own
+                && other.is_inside_tree()
+                && !other.is_queued_for_deletion()
+        })
+    }
+
     fn attached_generator(&self) -> Option<Gd<MapGenerator>> {
         self.generator.get().get()
     }
@@ -309,15 +339,13 @@ impl StreamController {
     fn follow_viewer(&self, stream: &Stream) -> Option<Duration> {
         let node = self.node.get()?;
         let generator = self.attached_generator()?;
-        let viewer = node.bind().viewer;
+        let viewers = MapGenStreamer::viewers(&node);
         let radius = node.bind().load_radius;
         let world = &stream.world.borrow();
-        // Without a viewer, as when the player has died, the world stays as it is.
-        let cell = stream.geometry()?.cell_of(viewer);
-        stream.area.update(|area| LoadArea {
-            center: cell.map_or(area.center, |cell| world.chunk_of(cell)),
-            radius: radius.clamp(0, LoadArea::largest_radius(world.chunk_size()).into()) as i32,
-        });
+        let cells = stream.geometry()?.cells_of(&viewers);
+        let mut area = stream.area.borrow_mut();
+        area.move_to(cells.into_iter().map(|cell| world.chunk_of(cell)).collect());
+        area.radius = radius.clamp(0, LoadArea::largest_radius(world.chunk_size()).into()) as i32;
         Some(generator.bind().frame_budget().unwrap_or_default())
     }
 }

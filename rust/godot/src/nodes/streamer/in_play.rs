@@ -8,7 +8,7 @@ use mapgen_core::{Level, Map, Result};
 
 use super::MapGenStreamer;
 use crate::engine::{to_cell, to_code};
-use crate::results::{EditsLevel, GeneratedLock, ReadsLevel, level_methods};
+use crate::results::{EditsLevel, GeneratedLock, ReadsLevel, Removal, level_methods};
 
 level_methods!(MapGenStreamer, #[func(gd_self)], (this: Gd<Self>), this);
 
@@ -41,11 +41,15 @@ impl ReadsLevel for Gd<MapGenStreamer> {
 impl EditsLevel for MapGenStreamer {
     type Pieces = World;
 
-    fn edit(this: Gd<Self>, change: impl FnOnce(&mut Level<World>) -> Result<()>) -> Code {
+    fn edit_with(
+        this: Gd<Self>,
+        removal: Removal,
+        change: impl FnOnce(&mut Level<World>) -> Result<()>,
+    ) -> Code {
         let controller = Self::controller(&this);
         let result = controller
             .require_stream()
-            .and_then(|stream| stream.edit(change));
+            .and_then(|stream| stream.edit(removal, change));
         to_code(controller.last_error.report(result))
     }
 }

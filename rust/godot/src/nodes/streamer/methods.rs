@@ -44,6 +44,13 @@ impl MapGenStreamer {
             .is_some_and(|stream| stream.world.borrow().loaded.contains(&to_cell(coords)))
     }
 
+    /// The instance of a spawn, wherever the game has put it. It is null if the spawn was removed, and
+    /// while it has no instance.
+    #[func(gd_self)]
+    fn get_spawn_instance(this: Gd<Self>, spawn_id: i64) -> Option<Gd<Node>> {
+        Self::stream(&this)?.instance_of(spawn_id)
+    }
+
     /// Loads all chunks around the viewer at once, whatever the frame budget. Call it after a
     /// teleport. From a physics callback or one of this node's signals, it takes effect at the next
     /// end of a frame.

@@ -14,9 +14,10 @@ use godot::prelude::*;
 use mapgen_core::world::World;
 use mapgen_core::{Recipe, Result};
 
-use crate::engine::{EachFrame, FrameLoop, NodeRef};
+use crate::engine::{EachFrame, FrameLoop, NodeRef, running_nodes, viewers_of};
 use crate::nodes::generator::MapGenerator;
 use crate::resources::PropertyReader;
+use crate::results::GeneratedSpawn;
 use controller::StreamController;
 use stream::Stream;
 
@@ -38,6 +39,9 @@ pub(crate) struct MapGenStreamer {
     /// (0, 0).
     #[export]
     viewer: NodeRef<Node2D>,
+    /// Every [Node2D] of this group is a viewer too, up to 64. Chunks are loaded around each.
+    #[export]
+    viewer_group: StringName,
     /// The side of a chunk, from 16 to 256. Like the seed, it decides what the world looks like,
     /// and is read when a world starts.
     #[export(range = (16.0, 256.0, 1.0, suffix = "cells"))]
@@ -79,6 +83,11 @@ impl MapGenStreamer {
     #[signal]
     fn chunk_loaded(coords: Vector2i);
 
+    /// A spawn's instance has its name, its position and its rule's
+    /// [member MapGenSpawnRule.properties], and is about to enter the tree. Its `_ready` has not run.
+    #[signal]
+    fn instance_created(node: Gd<Node>, spawn: Gd<GeneratedSpawn>);
+
     /// A loaded chunk is being removed. Its instances still exist, so this is the time to store
     /// their state.
     #[signal]
@@ -102,7 +111,7 @@ impl EachFrame for MapGenStreamer {
                 vec!["Make this node a child of a MapGenerator, or set generator to one.".into()]
             }
         };
-        if this.bind().viewer.get().is_none() {
+        if this.bind().viewer.get().is_none() && this.bind().viewer_group.is_empty() {
             warnings.push(
                 "Without a viewer, chunks load only around (0, 0). Set viewer to the player."
                     .into(),
@@ -138,6 +147,22 @@ impl MapGenStreamer {
             .state
             .work()
             .filter(|stream| stream.is_running())
+    }
+
+    /// Its own viewers, and those of any further streamer on the same generator. A generator has
+    /// only one world, so such a streamer adds nothing else.
+    fn viewers(this: &Gd<Self>) -> Vec<NodeRef<Node2D>> {
+        let generator = this.bind().find_generator();
+        let others = running_nodes()
+            .into_iter()
+            .filter_map(|node| node.try_cast::<Self>().ok())
+            .filter(|other| other != this && other.bind().find_generator() == generator);
+        let mut viewers = Vec::new();
+        for streamer in std::iter::once(this.clone()).chain(others) {
+            let own = streamer.bind();
+            viewers.extend(viewers_of(&own.base(), own.viewer, &own.viewer_group));
+        }
+        viewers
     }
 
     fn controller(this: &Gd<Self>) -> Rc<StreamController> {

@@ -21,7 +21,8 @@ use super::MapGenStreamer;
 use super::budget::FrameBudget;
 use super::worker::{Worker, lacking};
 use crate::engine::{NodeRef, to_vector};
-use crate::nodes::generator::MapGenerator;
+use crate::nodes::generator::{MapGenerator, Remembering};
+use crate::results::Removal;
 use crate::view::{
     Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, OriginShift,
     SharedWorld, SpawnSite, Subject, can_change_tree,
@@ -46,7 +47,7 @@ pub(crate) struct Stream {
     pub budget: Rc<FrameBudget>,
     /// The generator whose settings the world came from.
     pub(super) generator: NodeRef<MapGenerator>,
-    pub(super) area: StdCell<LoadArea>,
+    pub(super) area: RefCell<LoadArea>,
     node: NodeRef<MapGenStreamer>,
     assets: Rc<MapAssets>,
     templates: LayerTemplates,
@@ -56,6 +57,7 @@ pub(crate) struct Stream {
     chunks: RefCell<BTreeMap<Cell, Rc<Chunk>>>,
     worker: RefCell<Worker>,
     has_ended: StdCell<bool>,
+    _remembering: Option<Remembering>,
 }
 
 impl Stream {
@@ -65,12 +67,13 @@ impl Stream {
         world: SharedWorld,
         assets: MapAssets,
         site: SpawnSite,
+        remembering: Option<Remembering>,
     ) -> Self {
         Self {
             world,
             budget: Rc::default(),
             generator,
-            area: StdCell::default(),
+            area: LoadArea::around(Cell::default(), 0).into(),
             node,
             templates: LayerTemplates::claim(&assets.themes.specs),
             assets: assets.into(),
@@ -79,12 +82,13 @@ impl Stream {
             chunks: RefCell::default(),
             worker: RefCell::default(),
             has_ended: StdCell::default(),
+            _remembering: remembering,
         }
     }
 
     /// The world cells of the chunks that may stay loaded.
     pub(crate) fn extent(&self) -> Rect {
-        let chunks = self.area.get().tolerated();
+        let chunks = self.area.borrow().bounds();
         let size = self.world.borrow().chunk_size();
         Rect {
             min: chunks.min * size,
@@ -111,7 +115,7 @@ impl Stream {
 
     /// Whether every chunk in range is loaded.
     pub(super) fn is_caught_up(&self) -> bool {
-        self.wanted(self.area.get()).is_empty()
+        self.wanted(&self.area.borrow()).is_empty()
     }
 
     /// Loads and unloads until the deadline, and for at least one step. With no deadline, it does
@@ -120,7 +124,7 @@ impl Stream {
         self.follow_layers();
         self.origin_shift.follow(self.site.parent);
         self.keep_up_past_limits();
-        let area = self.area.get();
+        let area = &self.area.borrow().clone();
         self.world.borrow_mut().keep(area.remembered());
         let wanted = self.wanted(area);
         let unwanted = self.unwanted(area);
@@ -133,10 +137,9 @@ impl Stream {
 
         // Ground to stand on comes first, unless the viewer is so fast that nothing would ever be
         // unloaded.
-        let is_crowded =
-            self.chunks.borrow().len() as i64 > area.tolerated().area() + area.urgent().area();
+        let is_crowded = self.chunks.borrow().len() as i64 > area.most_chunks();
         let (first, last): (Vec<Cell>, Vec<Cell>) = wanted.into_iter().partition(|&coords| {
-            !is_crowded && area.urgent().contains(coords) && !unwanted.contains(&coords)
+            !is_crowded && area.is_urgent(coords) && !unwanted.contains(&coords)
         });
         let mut turn = StreamTurn {
             deadline,
@@ -178,17 +181,31 @@ impl Stream {
     }
 
     /// Changes the world, and the chunks in the scene with it.
-    pub(super) fn edit(&self, change: impl FnOnce(&mut Level<World>) -> Result<()>) -> Result<()> {
+    pub(super) fn edit(
+        &self,
+        removal: Removal,
+        change: impl FnOnce(&mut Level<World>) -> Result<()>,
+    ) -> Result<()> {
         let (result, changes) = self.world.borrow_mut().track(change);
         for chunk in self.chunks.borrow().values() {
-            chunk.view.apply(&changes);
+            chunk.view.apply(&changes, removal);
         }
         for change in changes {
-            if let Change::SpawnRemoved(removed) = change {
+            if let Change::SpawnRemoved(removed) = change
+                && removal == Removal::FreesInstance
+            {
                 self.site.free_wanderers(|_, id| id == removed);
             }
         }
         result
+    }
+
+    pub(super) fn instance_of(&self, spawn_id: i64) -> Option<Gd<Node>> {
+        let chunks = self.chunks.borrow();
+        let mut found = chunks
+            .values()
+            .filter_map(|chunk| chunk.view.instances.of_spawn(spawn_id));
+        found.next().or_else(|| self.site.stray_of(spawn_id))
     }
 
     /// Emits `chunk_unloaded` for each loaded chunk, while the game can still read and change this
@@ -219,6 +236,7 @@ impl Stream {
             chunk.view.abandon();
         }
         self.site.free_wanderers(|_, _| true);
+        self.site.clear_drops();
         self.templates.give_back();
     }
 
@@ -237,7 +255,6 @@ impl Stream {
 
     /// Serves the chunks for which the engine has had no room.
     fn keep_up_past_limits(&self) {
-        let viewer = self.node.get().map(|node| node.bind().viewer);
         let is_due = |chunk: &&Rc<Chunk>| chunk.view.follows_a_viewer();
         let chunks: Vec<_> = self
             .chunks
@@ -247,33 +264,32 @@ impl Stream {
             .cloned()
             .collect();
         for chunk in chunks {
-            chunk.view.look_at(viewer.unwrap_or_default());
+            let viewers = self.node.get().map(|node| MapGenStreamer::viewers(&node));
+            chunk.view.look_at(viewers.unwrap_or_default());
             chunk.view.keep_up(Duration::ZERO);
         }
     }
 
     /// The chunks in range that are not loaded, nearest first.
-    fn wanted(&self, area: LoadArea) -> Vec<Cell> {
+    fn wanted(&self, area: &LoadArea) -> Vec<Cell> {
         let world = self.world.borrow();
-        let in_reach = area.wanted().intersection(world.chunks()).cells();
-        let mut wanted: Vec<Cell> = in_reach
-            .filter(|coords| !world.loaded.contains(coords))
-            .collect();
-        wanted.sort_by_key(|coords| coords.distance_squared(area.center));
+        let mut wanted = Vec::from_iter(area.wanted());
+        wanted.retain(|coords| world.chunks().contains(*coords) && !world.loaded.contains(coords));
+        wanted.sort_by_key(|&coords| area.distance_to(coords));
         wanted
     }
 
     /// The chunks that are out of range, and those that were left half built or half taken down.
-    fn unwanted(&self, area: LoadArea) -> Vec<Cell> {
+    fn unwanted(&self, area: &LoadArea) -> Vec<Cell> {
         let world = self.world.borrow();
         let mut unwanted = Vec::new();
         for (&coords, chunk) in self.chunks.borrow().iter() {
-            let kept = if world.loaded.contains(&coords) {
-                area.tolerated()
+            let stays = if world.loaded.contains(&coords) {
+                area.tolerates(coords)
             } else {
-                area.wanted()
+                area.wants(coords)
             };
-            if !kept.contains(coords) || chunk.view.is_leaving() {
+            if !stays || chunk.view.is_leaving() {
                 unwanted.push(coords);
             }
         }
@@ -378,9 +394,8 @@ impl Stream {
         };
         let world = self.world.borrow();
         let coords = world.chunk_of(cell);
-        let area = self.area.get();
-        area.wanted().contains(coords)
-            || (area.tolerated().contains(coords) && world.loaded.contains(&coords))
+        let area = self.area.borrow();
+        area.wants(coords) || (area.tolerates(coords) && world.loaded.contains(&coords))
     }
 
     fn announce_unloaded(&self, coords: Cell) {

@@ -2,12 +2,14 @@
 //! one at a time, and know nothing of how the cells are shown.
 
 mod crowding;
+mod drops;
 mod names;
 mod room_layout;
 mod rooms;
 mod site;
 mod slot;
 mod spawner;
+mod waiting;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,12 +23,13 @@ use super::origin_shift::place_exactly;
 use super::placed_rooms::PlacedRooms;
 use super::{Geometry, LayerSpec, MapAssets, ShownChunks, Subject, free_copies_under};
 use crate::engine::{NodeRef, global_transform, instantiate, to_vector};
-use crate::results::GeneratedSpawn;
+use crate::results::{GeneratedSpawn, Removal};
 use rooms::RoomInstances;
 use slot::{Content, Slot};
 use spawner::Spawner;
+use waiting::WaitingSpawn;
 
-pub(crate) use site::{SpawnSite, Strays};
+pub(crate) use site::{SiteOwner, SpawnSite, Strays};
 pub(crate) use slot::{Fate, SpawnKey};
 
 /// The game's code runs whenever a node is made, added or removed, so no borrow is held across
@@ -34,9 +37,7 @@ pub(crate) use slot::{Fate, SpawnKey};
 pub(crate) struct Instances {
     subject: Subject,
     assets: Rc<MapAssets>,
-    /// For each room, the spawns that get no instance until it is entered. They are indices into
-    /// the map's generated spawns, in the order in which instances are added.
-    waiting: BTreeMap<RoomId, Vec<usize>>,
+    waiting: BTreeMap<RoomId, Vec<WaitingSpawn>>,
     /// The layer that instances are lined up with.
     floor: LayerSpec,
     /// Painted rooms go on this layer instead, if only it is y-sorted.
@@ -60,7 +61,7 @@ impl Instances {
         let wall_spec = &specs[assets.themes.wall_layer];
         let first_on_walls_host = specs.iter().find(|spec| spec.host == wall_spec.host);
         Self {
-            waiting: waiting_by_room(&slots, &subject),
+            waiting: waiting::by_room(&slots, &subject, &assets),
             spawner: Spawner::new(slots, site, assets.costs.clone()),
             rooms: RoomInstances::new(rooms),
             floor: specs[0].clone(),
@@ -88,64 +89,6 @@ impl Instances {
         self.spawner.keep_first(most);
     }
 
-    pub(crate) fn waiting(&self) -> &BTreeMap<RoomId, Vec<usize>> {
-        &self.waiting
-    }
-
-    /// Whether some of the room's spawns have yet to be released.
-    pub(crate) fn is_waiting_in(&self, room: RoomId) -> bool {
-        let Some(indices) = self.waiting.get(&room) else {
-            return false;
-        };
-        self.subject.with_map(|map| {
-            let mut ids = indices
-                .iter()
-                .map(|&index| map.generated_spawns()[index].id);
-            ids.any(|id| self.spawner.slot_of(id).is_some_and(Slot::is_waiting))
-        })
-    }
-
-    /// Adds an instance for each spawn that still waits in a room that has been entered.
-    pub(crate) fn release(&self, room: RoomId) {
-        if !self.is_waiting_in(room) {
-            return;
-        }
-        let ids: Vec<i64> = self.subject.with_map(|map| {
-            let indices = self.waiting[&room].iter();
-            let spawns: Vec<_> = indices
-                .map(|&index| &map.generated_spawns()[index])
-                .collect();
-            for (spawn, cell) in spawns.iter().zip(map.arrival_cells(room, &spawns)) {
-                if let Some(slot) = self.spawner.slot_of(spawn.id) {
-                    slot.shift.set(cell - spawn.cell);
-                }
-            }
-            spawns.iter().map(|spawn| spawn.id).collect()
-        });
-        for _ in 0..self.spawner.release(&ids) {
-            self.add_next(false);
-        }
-    }
-
-    /// Whether [`Instances::catch_up`] may have work, once the map is shown.
-    pub(crate) fn must_catch_up(&self) -> bool {
-        self.spawner.has_taken_over_strays()
-            || self
-                .subject
-                .with_map(|map| map.entered_rooms().next().is_some())
-    }
-
-    /// Adds the instances that are due since a save was loaded or a delta has come.
-    pub(crate) fn catch_up(&self) {
-        for _ in 0..self.spawner.replace_freed_strays() {
-            self.add_next(false);
-        }
-        let entered: Vec<RoomId> = self.subject.with_map(|map| map.entered_rooms().collect());
-        for room in entered {
-            self.release(room);
-        }
-    }
-
     /// The spawn's instance, wherever the game has put it.
     pub(crate) fn of_spawn(&self, spawn_id: i64) -> Option<Gd<Node>> {
         self.spawner.slot_of(spawn_id)?.instance()?.living()
@@ -163,18 +106,19 @@ impl Instances {
             .map_or(Fate::Gone, |slot| slot.fate())
     }
 
-    /// The ids of the waiting spawns whose instances the game has freed. Those never come back.
-    pub(crate) fn freed_waiting_spawns(&self) -> Vec<i64> {
-        let freed = self
-            .spawner
-            .slots()
-            .iter()
-            .filter(|slot| slot.waits && slot.fate() == Fate::Freed);
-        freed.filter_map(|slot| slot.spawn_id()).collect()
-    }
-
     pub(super) fn parent(&self) -> NodeRef<Node> {
         self.spawner.site.parent
+    }
+
+    pub(super) fn site(&self) -> &SpawnSite {
+        &self.spawner.site
+    }
+
+    /// A world's drops stay until the whole world goes.
+    pub(super) fn clear_drops(&self) {
+        if self.subject.map().is_some() {
+            self.site().clear_drops();
+        }
     }
 
     pub(super) fn has_any(&self) -> bool {
@@ -241,8 +185,8 @@ impl Instances {
     }
 
     /// Frees the spawn's instance, unless the game has given it another parent.
-    pub(super) fn remove_spawn(&self, spawn_id: i64) {
-        self.spawner.remove(spawn_id);
+    pub(super) fn remove_spawn(&self, spawn_id: i64, removal: Removal) {
+        self.spawner.remove(spawn_id, removal);
     }
 
     /// Frees the newest instance, and with `detach` takes it out of the tree at once. Returns false
@@ -319,6 +263,7 @@ impl Instances {
         });
         let scene = self.assets.scenes[rule].as_ref()?;
         let mut node = instantiate_spawn(scene, &self.parent().get()?, floor, area, origin)?;
+        self.assets.setups[rule].properties.apply(&mut node);
         spawn.store_in(&mut node);
         Some((node, self.parent()))
     }
@@ -327,19 +272,6 @@ impl Instances {
     fn grid_of(&self, spec: &LayerSpec) -> Option<Geometry> {
         Geometry::of(spec, self.assets.themes.tiler.tile_grid)
     }
-}
-
-fn waiting_by_room(slots: &[Slot], subject: &Subject) -> BTreeMap<RoomId, Vec<usize>> {
-    let mut waiting = BTreeMap::<_, Vec<_>>::new();
-    subject.with_map(|map| {
-        for slot in slots.iter().filter(|slot| slot.waits) {
-            if let Content::Spawn { index, .. } = slot.content {
-                let room = map.generated_spawns()[index].room;
-                waiting.entry(room).or_default().push(index);
-            }
-        }
-    });
-    waiting
 }
 
 /// An instance of a spawn's scene in the middle of `area`, to be added to `parent`. `origin` is the

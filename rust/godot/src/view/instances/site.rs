@@ -10,17 +10,28 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 
+use super::drops::Drops;
 use super::slot::{Instance, SpawnKey};
 use crate::engine::NodeRef;
 
-/// Hears of an instance with a MultiplayerSynchronizer, before that enters `parent`.
-pub(crate) type OnSynchronized = Rc<dyn Fn(&Gd<Node>, &Gd<Node>, SpawnKey)>;
+/// The generator, as a site sees it.
+pub(crate) trait SiteOwner {
+    /// For an instance with a MultiplayerSynchronizer, before it enters `parent`.
+    fn synchronize(&self, instance: &Gd<Node>, parent: &Gd<Node>, key: SpawnKey);
+
+    /// Tells the game of an instance, before it enters the tree. The game's code runs in here.
+    fn announce(&self, instance: NodeRef<Node>);
+
+    /// The nodes that are never drops. `None` if drops are not to be cleared.
+    fn nodes_to_spare(&self) -> Option<Vec<Gd<Node>>>;
+}
 
 /// The chunks of a world share one site.
 #[derive(Clone, Default)]
 pub(crate) struct SpawnSite {
     pub parent: NodeRef<Node>,
-    pub on_synchronized: Option<OnSynchronized>,
+    pub(super) owner: Option<Rc<dyn SiteOwner>>,
+    drops: Rc<Drops>,
     strays: Rc<Strays>,
     number: u64,
     /// Whether it also takes over the strays of earlier sites.
@@ -43,14 +54,20 @@ struct Stray {
 
 impl Strays {
     /// A site for a new map or world or, with `goes_on`, for one that has been played before.
-    pub(crate) fn site(self: &Rc<Self>, parent: NodeRef<Node>, goes_on: bool) -> SpawnSite {
+    pub(crate) fn site(
+        self: &Rc<Self>,
+        parent: NodeRef<Node>,
+        owner: Rc<dyn SiteOwner>,
+        goes_on: bool,
+    ) -> SpawnSite {
         self.by_key
             .borrow_mut()
             .retain(|_, stray| stray.instance.living().is_some());
         self.sites_made.update(|count| count + 1);
         SpawnSite {
             parent,
-            on_synchronized: None,
+            owner: Some(owner),
+            drops: Rc::default(),
             strays: self.clone(),
             number: self.sites_made.get(),
             goes_on,
@@ -79,6 +96,24 @@ impl SpawnSite {
             }
             stray.instance.living().is_some()
         });
+    }
+
+    pub(crate) fn stray_of(&self, spawn_id: i64) -> Option<Gd<Node>> {
+        let strays = self.strays.by_key.borrow();
+        let is_it = |stray: &&Stray| stray.site == self.number && stray.spawn_id == spawn_id;
+        strays.values().find(is_it)?.instance.living()
+    }
+
+    /// To be called before any instance is added. What joins the parent from now on is a drop.
+    pub(crate) fn begin(&self) {
+        if self.owner.is_some() {
+            self.drops.begin(self.parent);
+        }
+    }
+
+    pub(crate) fn clear_drops(&self) {
+        self.drops
+            .end(self.parent, || self.owner.as_ref()?.nodes_to_spare());
     }
 
     pub(super) fn add_stray(&self, key: SpawnKey, spawn_id: i64, instance: Instance) {

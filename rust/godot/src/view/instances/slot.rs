@@ -9,6 +9,7 @@ use mapgen_core::grid::{Cell, Rect};
 
 use super::names::{Names, base_name};
 use crate::engine::{NodeRef, count_in};
+use crate::resources::Appears;
 use crate::view::placed_rooms::PlacedRooms;
 use crate::view::{MapAssets, Subject};
 
@@ -186,7 +187,7 @@ fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) ->
         let Some(scene) = &scenes[spawn.rule] else {
             continue;
         };
-        let waits = may_wait && assets.waits[spawn.rule];
+        let waits = may_wait && assets.setups[spawn.rule].appears != Appears::AtOnce;
         let state = if map.is_removed(spawn.id) {
             InstanceState::Removed
         } else if waits {

@@ -10,6 +10,7 @@ use mapgen_core::grid::{Cell, Rect};
 use super::site::SpawnSite;
 use super::slot::{Content, Instance, InstanceState, Slot};
 use crate::engine::{NodeRef, vacate_name};
+use crate::results::Removal;
 use crate::view::duplicates::mark;
 use crate::view::engine_limits::{EngineObject, EngineQuota, TileCosts};
 use crate::view::{Geometry, ShownChunks};
@@ -206,14 +207,16 @@ impl Spawner {
     }
 
     /// Frees the spawn's instance, unless the game has taken it.
-    pub(super) fn remove(&self, spawn_id: i64) {
+    pub(super) fn remove(&self, spawn_id: i64, removal: Removal) {
         let Some(slot) = self.slot_of(spawn_id) else {
             return;
         };
         let old_state = slot.state.replace(InstanceState::Removed);
         if let InstanceState::Made(instance) = old_state {
             self.refund(slot);
-            if let Some(mut node) = instance.if_ours() {
+            if let Some(mut node) = instance.if_ours()
+                && removal == Removal::FreesInstance
+            {
                 node.queue_free();
             }
         }
@@ -333,13 +336,7 @@ impl Spawner {
         let slot = &self.slots[index];
         node.set_name(&slot.name);
         mark(&mut node, &parent);
-        vacate_name(&parent, &node);
-        if let Content::Spawn { key, .. } = slot.content
-            && slot.is_synchronized
-            && let Some(on_synchronized) = &self.site.on_synchronized
-        {
-            on_synchronized(&node, &parent, key);
-        }
+
         let made = NodeRef::to(&node);
         let instance = Instance {
             node: made,
@@ -347,6 +344,10 @@ impl Spawner {
         };
         slot.state.set(InstanceState::Made(instance));
         self.made.borrow_mut().push((instance, index));
+        if !self.introduce(slot, instance) {
+            return;
+        }
+        vacate_name(&parent, &node);
         parent.add_child_ex(&node).force_readable_name(true).done();
 
         // A parent that is removing a child refuses a new one. The engine has no way to ask
@@ -360,6 +361,35 @@ impl Spawner {
             self.queue.borrow_mut().push_front(index);
             self.was_refused.set(true);
             self.refund(slot);
+        }
+    }
+
+    /// Shows a spawn's new instance to the generator and the game. Returns whether it is still to be
+    /// added, since the game may free it, give it a parent, remove its spawn or end the map.
+    fn introduce(&self, slot: &Slot, instance: Instance) -> bool {
+        let (Some(owner), Content::Spawn { key, .. }) = (&self.site.owner, slot.content) else {
+            return true;
+        };
+        owner.announce(instance.node);
+        let Some(node) = instance
+            .node
+            .get()
+            .filter(|node| node.get_parent().is_none())
+        else {
+            return false;
+        };
+        let is_wanted = !self.is_halted.get() && slot.instance() == Some(instance);
+        match instance.parent.get() {
+            Some(parent) if is_wanted => {
+                if slot.is_synchronized {
+                    owner.synchronize(&node, &parent, key);
+                }
+                true
+            }
+            _ => {
+                node.free();
+                false
+            }
         }
     }
 

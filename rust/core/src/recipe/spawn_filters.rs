@@ -1,7 +1,32 @@
-//! Which of the prefabs' markers a spawn rule asks for.
+//! Which cells and markers a spawn rule asks for.
 
 use super::{Placement, Recipe, SpawnRule};
 
+/// The settings of a rule that decide which cells suit it, whatever else has been spawned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct CellFilter<'a> {
+    pub placement: Placement,
+    pub min_start_distance: i32,
+    pub room_role: &'a str,
+    pub zone_name: &'a str,
+    pub on_feature: &'a str,
+    pub marker: MarkerFilter<'a>,
+}
+
+impl SpawnRule {
+    pub(crate) fn cell_filter<'a>(&'a self, recipe: &'a Recipe) -> CellFilter<'a> {
+        CellFilter {
+            placement: self.placement,
+            min_start_distance: self.min_start_distance,
+            room_role: &self.room_role,
+            zone_name: &self.zone_name,
+            on_feature: &self.on_feature,
+            marker: MarkerFilter::of(self, recipe),
+        }
+    }
+}
+
+/// Which of the prefabs' markers a rule asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct MarkerFilter<'a> {
     /// Empty matches every marker.
