@@ -54,6 +54,8 @@ pub(super) enum Tile {
         is_upright: bool,
     },
     Urn,
+    /// What `fill_solid` paints. The example does not show it.
+    Rock,
 }
 
 /// The rows of the image.
@@ -86,7 +88,14 @@ pub(super) fn atlas() -> Vec<Vec<Tile>> {
             &doors(true),
         ]
         .concat(),
-        vec![Floor(0), Floor(1), Floor(2), CrackedFloor, ShadedFloor],
+        vec![
+            Floor(0),
+            Floor(1),
+            Floor(2),
+            CrackedFloor,
+            ShadedFloor,
+            Rock,
+        ],
     ]
 }
 
@@ -117,6 +126,7 @@ impl Tile {
         matches!(
             self,
             Top(_)
+                | Rock
                 | Face { .. }
                 | CrackedFace
                 | Niche
@@ -157,6 +167,7 @@ impl Tile {
                 }
             }
             Self::Urn => Canvas::centred(URN),
+            Self::Rock => Canvas::tile(|_, _| DEEP_ROCK),
         }
     }
 }

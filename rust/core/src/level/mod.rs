@@ -13,6 +13,7 @@ mod pieces;
 mod saved_changes;
 mod searches;
 mod stretches;
+mod tall_walls;
 
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};

@@ -21,6 +21,9 @@ pub struct Scenery {
     pub hexagons: Option<Hexagons>,
     /// `None` if no decor collides.
     pub decor: Option<Box<dyn SolidDecor>>,
+    /// For each zone and each side of a room, how many cells its walls are drawn on. It is empty if
+    /// that is one everywhere.
+    pub wall_reach: Vec<[i32; 4]>,
 }
 
 /// Tells where the decor of a look collides.

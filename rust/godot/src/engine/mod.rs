@@ -8,6 +8,7 @@ mod convert;
 mod each_frame;
 mod enums;
 mod frames;
+mod labels;
 mod list;
 mod memo;
 mod messages;
@@ -33,6 +34,7 @@ pub(crate) use frames::{
     Deferred, Wakeup, any_thread_callable, at_end_of_frame, connect_quietly, has_threads,
     is_in_physics_callback, next_frame, require_tree_access,
 };
+pub(crate) use labels::{NodeLabels, leave_groups};
 pub(crate) use list::List;
 pub(crate) use memo::Memo;
 pub(crate) use messages::{LastError, WarnOnce};

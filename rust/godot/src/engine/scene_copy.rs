@@ -132,6 +132,12 @@ fn make_node(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
 }
 
 fn copy_properties(state: &Gd<SceneState>, index: i32, node: &mut Gd<Node>) {
+    // The layers that are painted like an example's join their groups.
+    if node.is_class("TileMapLayer") || node.is_class("TileMap") {
+        for group in state.get_node_groups(index).as_slice() {
+            node.add_to_group(&StringName::from(group));
+        }
+    }
     for property in 0..state.get_node_property_count(index) {
         let name = state.get_node_property_name(index, property);
         if name != "script" && name != "unique_name_in_owner" {

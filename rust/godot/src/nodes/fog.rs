@@ -227,5 +227,5 @@ fn reach_of((cell, radius): (Cell, i32)) -> Rect {
 
 /// The field of view, in reading order. It ends at the edge of the map or of the loaded chunks.
 fn seen_from(cells: &FollowedCells, (origin, radius): (Cell, i32)) -> Vec<Cell> {
-    cells.with_level(|level| level.field_of_view(origin, radius))
+    cells.with_level(|level| level.view_with_whole_walls(origin, radius))
 }

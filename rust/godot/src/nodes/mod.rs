@@ -12,3 +12,4 @@ mod navigation;
 mod overlay;
 mod room_tracker;
 mod scenery;
+mod wall_reach;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mapgen_core::map::{Scenery, SolidDecor};
 use mapgen_core::tiles::{CollidingDecor, Palette, Tile, ZoneDecor};
 
+use super::wall_reach::wall_reach_of;
 use crate::resources::TileSetReader;
 use crate::view::{LayerSpec, MapAssets};
 
@@ -13,6 +14,7 @@ pub(super) fn scenery_of(assets: &MapAssets) -> Arc<Scenery> {
     Arc::new(Scenery {
         hexagons: assets.themes.tiler.tile_grid.hexagons(),
         decor: solid_decor(assets),
+        wall_reach: wall_reach_of(assets),
     })
 }
 

@@ -30,7 +30,7 @@ pub(crate) use example::{ExampleLayer, ExampleLook, ExampleScene};
 pub(crate) use feature::{FeatureList, MapGenFeature};
 pub(crate) use flow::MapGenFlow;
 pub(crate) use names::{FLOOR_WORDS, WALL_WORDS, words_of};
-pub(crate) use painted_layers::layers_in;
+pub(crate) use painted_layers::{layers_in, tiles_on};
 pub(crate) use painted_room::{PaintedCell, PaintedRoom, RoomPart};
 pub(crate) use prefab::MapGenPrefab;
 pub(crate) use ready_made::{has_ready_made_physics, ready_made_feature};

@@ -25,7 +25,7 @@ pub(crate) fn layers_in(root: &Gd<Node>) -> Vec<Gd<TileMapLayer>> {
 }
 
 /// Each tile, with the layer's own coordinates.
-pub(super) fn tiles_on(layer: &Gd<TileMapLayer>) -> Vec<(Cell, Tile)> {
+pub(crate) fn tiles_on(layer: &Gd<TileMapLayer>) -> Vec<(Cell, Tile)> {
     // The engine's tile_map_data: a version, then six 16-bit numbers for each cell.
     let data = layer.get_tile_map_data_as_array();
     let read = |record: &[u8]| {

@@ -1,5 +1,6 @@
 //! Converts between cells and positions, for spawns, companions and the coordinate methods.
 
+use godot::classes::tile_set::TileShape;
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
@@ -71,6 +72,33 @@ impl Geometry {
         self.precise_middle(cell).after(self.transform()).rounded()
     }
 
+    /// The smallest upright rectangle around the tiles of `cells`, on the canvas.
+    pub(crate) fn cells_to_global_rect(&self, cells: Rect2i) -> Rect2 {
+        let transform = self.transform();
+        let half = self.tile_set.get_tile_size().to_vector2() / 2.0;
+        let is_isometric = self.tile_set.get_tile_shape() == TileShape::ISOMETRIC;
+        let corners = if is_isometric {
+            [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]
+        } else {
+            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+        };
+        let outline = corners.map(|(x, y)| transform.basis_xform(half * Vector2::new(x, y)));
+        if cells.size.x == 0 || cells.size.y == 0 {
+            let middle = self.cell_to_global(outermost_cells(cells)[0]);
+            return Rect2::new(middle + outline[0], Vector2::ZERO);
+        }
+        let mut least = Vector2::INF;
+        let mut most = -Vector2::INF;
+        for cell in outermost_cells(cells) {
+            let middle = self.cell_to_global(cell);
+            for offset in outline {
+                least = least.coord_min(middle + offset);
+                most = most.coord_max(middle + offset);
+            }
+        }
+        Rect2::new(least, most - least)
+    }
+
     pub(crate) fn global_to_cell(&self, position: Vector2) -> Cell {
         let transform = self.transform();
         let local = transform.affine_inverse() * position;
@@ -132,6 +160,22 @@ impl Geometry {
         stand_in.free();
         answer
     }
+}
+
+/// Two cells by two in each corner, since every other row of hexagons juts out. A negative size
+/// counts backwards.
+fn outermost_cells(cells: Rect2i) -> Vec<Cell> {
+    let ends = |start: i32, size: i32| {
+        let end = start.saturating_add(size);
+        let first = start.min(end).clamp(-REACH, REACH);
+        let last = start.max(end).saturating_sub(1).clamp(first, REACH);
+        [first, (first + 1).min(last), (last - 1).max(first), last]
+    };
+    let columns = ends(cells.position.x, cells.size.x);
+    let rows = ends(cells.position.y, cells.size.y);
+    rows.into_iter()
+        .flat_map(|y| columns.map(|x| Cell::new(x, y)))
+        .collect()
 }
 
 /// The corner of the cell's square that is nearest to the origin.

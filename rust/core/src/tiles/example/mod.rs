@@ -51,6 +51,8 @@ pub struct Example {
     pub passable_layers: BTreeSet<usize>,
     /// The tiles of the straight walls.
     pub wall_tiles: Vec<LayerTile>,
+    /// For each side of a room, how many cells of wall lie there.
+    pub wall_reach: [i32; 4],
     pub doubt: Option<Doubt>,
     /// The least `wall_thickness` at which the walls of two rooms do not overlap.
     pub wall_thickness: i32,
@@ -92,7 +94,8 @@ impl Example {
         let wall_tiles = walls.into_iter().flatten().copied().collect();
 
         let mut example = Self {
-            filling: walls[Side::Left as usize].clone(),
+            filling: learning::filling(level, reading, &table),
+            wall_reach: lesson.reach,
             wall_tiles,
             features,
             table,

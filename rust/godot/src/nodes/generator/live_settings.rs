@@ -78,8 +78,10 @@ impl MapGenerator {
             .maps
             .current()
             .is_some_and(|view| view.follows_a_viewer() || view.surface.may_pass_limits());
-        let is_needed =
-            self.regenerate_on_change || self.editor_preview().is_some() || may_follow_a_viewer;
+        let is_needed = self.regenerate_on_change
+            || self.editor_preview().is_some()
+            || may_follow_a_viewer
+            || self.limited_camera.get().is_some();
         self.base_mut().set_process_internal(is_needed);
     }
 
@@ -101,6 +103,7 @@ impl MapGenerator {
         if !this.is_inside_tree() || this.is_queued_for_deletion() {
             return;
         }
+        Self::limit_camera(&this);
         let live = this.bind().live.clone();
         let node = NodeRef::to(&this);
         let viewers = this.bind().viewers();

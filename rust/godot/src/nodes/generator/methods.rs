@@ -276,7 +276,7 @@ impl MapGenerator {
     }
 
     /// Asks a question of the grid. If there is none, it logs why and returns the default.
-    fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
+    pub(super) fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
         Self::geometry(this)
             .inspect_err(|error| godot_error!("{error}"))
             .map(ask)

@@ -1,11 +1,14 @@
 //! The MapGenerator node: its properties here, and its behaviour in the files beside this one.
 
+mod camera;
+mod early_map;
 mod enums;
 mod inspector;
 mod job;
 mod live_settings;
 mod lookup;
 mod methods;
+mod painted;
 mod peers;
 mod recipe;
 mod remembered;
@@ -22,7 +25,7 @@ mod wall_thickness;
 use std::rc::Rc;
 
 use godot::classes::notify::CanvasItemNotification;
-use godot::classes::{Engine, TileMapLayer};
+use godot::classes::{Camera2D, Engine, TileMapLayer};
 use godot::global::Error as Code;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -34,6 +37,7 @@ use crate::resources::{
 };
 use crate::results::GeneratedSpawn;
 use crate::view::{SKETCH_LAYER, internal_layer};
+use camera::CameraLimits;
 use live_settings::LiveSettings;
 use scheduler::RequestScheduler;
 
@@ -242,9 +246,14 @@ pub(crate) struct MapGenerator {
     /// layer with no TileSet gets the built-in dungeon.
     #[export]
     theme: Option<Gd<MapGenTheme>>,
-    /// If true, every empty cell is painted as wall.
+    /// If true, every empty cell is painted as wall, or with the backdrop of a theme's example.
     #[export]
     fill_solid: bool,
+    /// A camera whose limits are kept on the map's edges. Limits that the game sets last until the
+    /// next map, or until the map is moved. With no map, the camera has its own again.
+    #[export]
+    #[var(set)]
+    limited_camera: NodeRef<Camera2D>,
     /// Above 0, only the part of the map this near to [member paint_viewer] has tiles, instances
     /// and navigation. The map itself stays whole, and may then be 4096 cells a side. It is read
     /// when generating.
@@ -278,6 +287,7 @@ pub(crate) struct MapGenerator {
     #[export]
     verbose: bool,
 
+    camera_limits: Rc<CameraLimits>,
     last_error: LastError,
     thickness_warnings: WarnOnce,
     #[init(val = RequestScheduler::of(NodeRef::with_id(base.to_init_gd().instance_id())))]
@@ -300,6 +310,7 @@ impl INode2D for MapGenerator {
                 let _allow_calls_back = self.base_mut();
                 internal_layer(&this.clone().upcast());
                 Self::watch_layers(&this);
+                Self::watch_scripted_layers(&this);
                 peers::allow_calls(&mut this.upcast::<Node>());
                 scheduler.follow_layers();
             }
@@ -380,6 +391,16 @@ impl MapGenerator {
         if had_radius != (paint_radius > 0) {
             self.base_mut().notify_property_list_changed();
         }
+    }
+
+    /// Sets [member limited_camera].
+    #[func]
+    fn set_limited_camera(&mut self, camera: Option<Gd<Camera2D>>) {
+        self.limited_camera = camera.as_ref().map(NodeRef::to).unwrap_or_default();
+        self.poll_if_needed();
+        let this = self.to_gd();
+        let _allow_calls_back = self.base_mut();
+        Self::limit_camera_anew(&this);
     }
 
     /// Sets [member sketch_layer].

@@ -13,6 +13,7 @@ use godot::prelude::{Gd, Node2D};
 use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
 
+use super::early_map::EarlyMap;
 use super::job::{Job, JobStep};
 use super::peers::Peers;
 use super::request::{Request, Timing};
@@ -40,6 +41,7 @@ pub(super) struct RequestScheduler {
     pub workers: Workers,
     pub strays: Rc<Strays>,
     pub peers: Peers,
+    pub early_map: RefCell<Option<EarlyMap>>,
     pub streamer: RefCell<Option<Weak<dyn StreamerLink>>>,
     node: NodeRef<MapGenerator>,
     this: Weak<Self>,
@@ -62,6 +64,7 @@ impl RequestScheduler {
             workers: Workers::default(),
             strays: Rc::default(),
             peers: Peers::default(),
+            early_map: RefCell::default(),
             streamer: RefCell::default(),
             node,
             this: this.clone(),
@@ -71,6 +74,10 @@ impl RequestScheduler {
             warnings: WarnOnce::default(),
             remembering: RefCell::default(),
         })
+    }
+
+    pub(super) fn requests_begun(&self) -> u64 {
+        self.requests_begun.get()
     }
 
     pub(super) fn awaits_world(&self) -> bool {
@@ -85,6 +92,12 @@ impl RequestScheduler {
     /// own `_ready` runs before the node's, and may change settings or ask for the map first.
     pub(super) fn generate_if_due(&self) {
         let was_due = self.state.take_due();
+        if was_due
+            && let Some(early) = self.early_map.take()
+            && let Some(node) = self.node.get()
+        {
+            early.drop_if_stale(&node);
+        }
         if !was_due || self.state.work().is_some() || self.maps.current().is_some() {
             return;
         }
@@ -133,6 +146,7 @@ impl RequestScheduler {
         self.show(None);
         if let Some(node) = self.node.get() {
             MapGenerator::free_copied_instances(&node);
+            MapGenerator::limit_camera(&node);
         }
         self.cancel();
     }
@@ -237,6 +251,7 @@ impl RequestScheduler {
             self.remembering.replace(Remembering::of_map(&node, &view));
             view.look_at(node.bind().viewers());
             node.bind_mut().poll_if_needed();
+            MapGenerator::limit_camera_anew(&node);
         }
         self.follow_layers();
         view

@@ -22,6 +22,7 @@ const IGNORED: &[&str] = &[
     "viewer_group",
     "clears_drops",
     "remember_as",
+    "limited_camera",
     "preview",
     "regenerate_on_change",
     "verbose",

@@ -129,7 +129,7 @@ impl MapGenStreamer {
 impl MapGenStreamer {
     /// Asks a question of the world's grid or, with no world, of the generator's. If there is
     /// neither, it logs why and returns the default.
-    fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
+    pub(super) fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
         let controller = Self::controller(this);
         let of_world = controller.state.work().and_then(|stream| stream.geometry());
         let geometry = match of_world {

@@ -4,6 +4,7 @@ mod budget;
 mod controller;
 mod in_play;
 mod methods;
+mod painted;
 mod stream;
 mod worker;
 

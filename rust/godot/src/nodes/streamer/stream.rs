@@ -104,6 +104,12 @@ impl Stream {
         )
     }
 
+    /// Lends `read` the view of a chunk, if that is in the scene.
+    pub(super) fn with_view<T>(&self, coords: Cell, read: impl FnOnce(&MapView) -> T) -> Option<T> {
+        let chunk = self.chunks.borrow().get(&coords).cloned()?;
+        Some(read(&chunk.view))
+    }
+
     /// Whether the engine would let nodes be added and removed right now.
     pub(super) fn can_change_tree(&self) -> bool {
         can_change_tree(&self.assets.themes.specs, self.site.parent)

@@ -14,7 +14,7 @@ use mapgen_core::tiles::{Art, ExampleLevel, LayerFacts, Painting, Purpose, Tile,
 
 use super::nodes::{self, ExampleNode, purpose_in};
 use crate::engine::{
-    ChangeCounter, instantiate_without_scripts, stored_properties, transform_within,
+    ChangeCounter, NodeLabels, instantiate_without_scripts, stored_properties, transform_within,
 };
 use crate::resources::painted_layers::{
     AlignedTiles, Stacks, layers_in, tiles_aligned_to, tiles_on,
@@ -51,6 +51,7 @@ pub(crate) struct ExampleLayer {
     pub is_y_sorted: bool,
     /// Its other properties that are not at their defaults.
     pub properties: Vec<(StringName, Variant)>,
+    pub labels: NodeLabels,
     purpose: Purpose,
 }
 
@@ -201,6 +202,7 @@ impl ExampleScene {
             z_index: total_z_index(&chain),
             is_y_sorted: layer.is_y_sort_enabled(),
             properties,
+            labels: NodeLabels::of_layer(layer),
             purpose,
         });
     }

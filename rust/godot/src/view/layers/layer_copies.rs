@@ -16,7 +16,7 @@ use super::layer_look::{LayerLook, Properties, copy_tile_script};
 use super::layer_spec::{EXTRA, discard};
 use super::own_cells::OwnCells;
 use super::tile_writer::TileWriter;
-use crate::engine::{NodeRef, all_children, vacate_name};
+use crate::engine::{NodeLabels, NodeRef, all_children, vacate_name};
 use crate::view::LayerSpec;
 use crate::view::precise::PrecisePoint;
 
@@ -142,6 +142,7 @@ impl LayerTemplates {
         layer.set_tile_set(host.get_tile_set().as_ref());
         layer.set_meta(EXTRA, &true.to_variant());
         if self.copies_scripts {
+            NodeLabels::of_layer(host).put_on(&mut layer);
             copy_tile_script(host, &mut layer);
         }
         layer

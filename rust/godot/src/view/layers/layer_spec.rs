@@ -6,7 +6,7 @@ use godot::prelude::*;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::TileGrid;
 
-use crate::engine::NodeRef;
+use crate::engine::{NodeLabels, NodeRef, leave_groups};
 use crate::view::{Geometry, LayerLook};
 
 /// Marks an extra layer, or a node that stands in for a part of a layer.
@@ -38,6 +38,9 @@ pub(crate) struct ExtraLayer {
     pub square_on: Option<TileGrid>,
     /// The properties in which it differs from its host.
     pub properties: Vec<(StringName, Variant)>,
+    pub labels: NodeLabels,
+    /// Whether its tiles are the addon's own, which are never seen.
+    pub only_collides: bool,
 }
 
 impl ExtraLayer {
@@ -86,6 +89,7 @@ impl ExtraLayer {
             );
         }
 
+        self.labels.put_on(&mut layer);
         layer.set_meta(EXTRA, &true.to_variant());
         for (property, value) in &self.properties {
             layer.set(property, value);
@@ -168,6 +172,7 @@ pub(crate) fn set_sorts_extras(layer: &mut Gd<TileMapLayer>, sorts: bool) {
 /// bodies must be gone by the time that the next map is announced.
 pub(crate) fn discard(mut extra: Gd<Node>) {
     extra.queue_free();
+    leave_groups(&mut extra);
     if let Ok(mut body) = extra.clone().try_cast::<StaticBody2D>() {
         body.set_collision_layer(0);
         body.set_collision_mask(0);

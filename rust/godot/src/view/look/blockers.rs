@@ -104,9 +104,10 @@ pub(super) fn blocker_spec(
         layer.add_to(&mut tile_set);
     }
     add_solid_tiles(&mut tile_set, outlines);
-    let extra = ExtraLayer::named(name)
+    let mut extra = ExtraLayer::named(name)
         .with("visible", false)
         .with("y_sort_enabled", false);
+    extra.only_collides = true;
     host.child(&tile_set, extra)
 }
 

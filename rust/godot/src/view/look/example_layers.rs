@@ -29,6 +29,8 @@ pub(super) fn like(layer: &ExampleLayer, name: &str) -> ExtraLayer {
         offset: layer.offset,
         square_on: None,
         properties: layer.properties.clone(),
+        labels: layer.labels.clone(),
+        only_collides: false,
     }
 }
 

@@ -2,6 +2,7 @@
 //! instances.
 
 mod covering;
+mod painted;
 mod partial;
 mod player;
 

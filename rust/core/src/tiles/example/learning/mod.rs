@@ -1,5 +1,6 @@
 //! The second step: turns a reading into a table that has a piece for every situation.
 
+mod backdrop;
 mod corners;
 mod marked;
 mod material;
@@ -17,7 +18,8 @@ use super::level::ExampleLevel;
 use super::reading::Reading;
 use super::situation::{Band, FloorPlan};
 use super::table::Table;
-use crate::grid::BitGrid;
+use crate::grid::{BitGrid, Side};
+pub(super) use backdrop::filling;
 use pieces::PieceChooser;
 use samples::Samples;
 use shape::WallShape;
@@ -29,6 +31,8 @@ pub(super) struct Lesson {
     pub table: Table,
     /// The least `wall_thickness` at which the walls of two rooms do not overlap.
     pub thickness: i32,
+    /// For each side of a room, how many cells of wall lie there.
+    pub reach: [i32; 4],
     /// The percentage of the example's straight walls that the table would paint as they are.
     pub explained: usize,
 }
@@ -58,12 +62,15 @@ pub(super) fn floor_and_walls(
     } else {
         shape.thickness()
     };
+    let mut reach = shape.rings.map(|rings| rings.max(1));
+    reach[Side::Up as usize] += shape.bands.face_height;
     let explained = pieces.share_explained();
     let mut table = pieces.into_table();
     variety::learn(level, &samples, &mut table);
     Lesson {
         table,
         thickness,
+        reach,
         explained,
     }
 }

@@ -279,7 +279,7 @@ impl TileWriter {
     }
 
     /// The layer of each spec, or `None` where it was freed.
-    fn live_layers(&self) -> Vec<Option<Gd<TileMapLayer>>> {
+    pub(crate) fn live_layers(&self) -> Vec<Option<Gd<TileMapLayer>>> {
         self.layers
             .borrow()
             .iter()
