@@ -136,3 +136,11 @@ func test_damaged_text_is_refused_by_name_and_nothing_is_lost():
 		expect_logged(cause)
 		check(MapGenerator.load_remembered(damaged[cause]) != OK, cause)
 		check(save_on_return("mine") == save)
+
+
+func test_a_map_that_was_made_early_for_a_layer_and_then_replaced_is_not_remembered():
+	var generator: MapGenerator = Fixtures.with(MapGenerator.new(), {remember_as = "mine"})
+	var source := "extends TileMapLayer\nfunc _ready(): get_parent().map_width = 77"
+	generator.add_child(Fixtures.script(source).new())
+	add_child(generator)
+	check_equal(generator.get_map().get_size().x, 77)

@@ -29,8 +29,8 @@ pub(super) struct EarlyMap {
     layers: Vec<LayerState>,
 }
 
-/// A hash of the settings, and the two that it leaves out.
-type SettingsMark = (u64, bool, bool);
+/// A hash of the settings, and those that it leaves out.
+type SettingsMark = (u64, bool, bool, GString);
 
 #[derive(PartialEq)]
 struct LayerState {
@@ -111,6 +111,7 @@ impl EarlyMap {
         if this.bind().seed == self.seed {
             this.clone().bind_mut().seed = self.seed_before;
         }
+        scheduler.forget_map_if_new();
         scheduler.clear();
         for now in layers {
             if let Some(before) = self.layers.iter().find(|before| before.layer == now.layer) {
@@ -136,7 +137,12 @@ impl LayerState {
 fn settings_mark(this: &Gd<MapGenerator>) -> SettingsMark {
     let hash = SettingsHasher::default().hash_of(&this.clone().upcast());
     let own = this.bind();
-    (hash, own.generate_on_ready, own.randomize_seed)
+    (
+        hash,
+        own.generate_on_ready,
+        own.randomize_seed,
+        own.remember_as.clone(),
+    )
 }
 
 fn layer_states(this: &Gd<MapGenerator>) -> Vec<LayerState> {

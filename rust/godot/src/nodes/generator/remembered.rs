@@ -44,6 +44,8 @@ impl Remembered {
 pub(crate) struct Remembering {
     name: SaveName,
     write: Rc<WriteSave>,
+    /// Whether nothing was remembered under its name before.
+    is_new: bool,
 }
 
 impl Remembering {
@@ -69,8 +71,18 @@ impl Remembering {
     fn new(name: SaveName, write: impl Fn() -> Result<String> + 'static) -> Self {
         let write: Rc<WriteSave> = Rc::new(write);
         let entry = Remembered::InPlay(Rc::downgrade(&write));
-        REMEMBERED.with_borrow_mut(|all| all.insert(name.clone(), entry));
-        Self { name, write }
+        let before = REMEMBERED.with_borrow_mut(|all| all.insert(name.clone(), entry));
+        Self {
+            name,
+            write,
+            is_new: before.is_none(),
+        }
+    }
+
+    pub(super) fn forget_if_new(self) {
+        if self.is_new {
+            REMEMBERED.with_borrow_mut(|all| all.remove(&self.name));
+        }
     }
 }
 

@@ -257,6 +257,13 @@ impl RequestScheduler {
         view
     }
 
+    /// For a map that was never played, and so must not come back.
+    pub(super) fn forget_map_if_new(&self) {
+        if let Some(remembering) = self.remembering.take() {
+            remembering.forget_if_new();
+        }
+    }
+
     /// A room tracker records kills at the end of the frame, which is too late for a remembered map
     /// that goes in the same frame.
     pub(super) fn record_last_kills(&self) {

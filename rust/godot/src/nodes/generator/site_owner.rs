@@ -81,6 +81,7 @@ impl SiteOwner for OwningGenerator {
         ] {
             spared.extend(layer.get().map(Gd::upcast));
         }
+        spared.extend(own.limited_camera.get().map(Gd::upcast));
         Some(spared)
     }
 }
