@@ -58,10 +58,13 @@ func test_a_dual_grid_lies_on_the_corners_and_follows_edits():
 	check_equal(node.get_node("Layer").get_used_cells().size(), 0)
 
 
-func test_floor_goes_under_walls_that_have_their_own_layer():
+func test_floor_goes_under_walls_with_or_without_a_wall_layer():
 	var node := themed({floor_under_walls = true}, Fixtures.tile_set())
-	expect_logged("Set wall_layer")
 	node.generate()
+	var wall: Vector2i = Fixtures.cells_of(node.get_map(), [GeneratedMap.CELL_WALL])[0]
+	var stacked: Array = Fixtures.tiles_of(node, {})[wall].map(func(tile): return tile[1])
+	check_equal(stacked, [Fixtures.WALL, Fixtures.FLOOR])
+	check(node.get_node("Layer/Floor").show_behind_parent)
 	node.wall_layer = Fixtures.layer(node)
 	node.generate()
 	var kinds := [GeneratedMap.CELL_FLOOR, GeneratedMap.CELL_WALL, GeneratedMap.CELL_DOOR]

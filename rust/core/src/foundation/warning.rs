@@ -31,7 +31,7 @@ pub enum Warning {
     PrefabsOffGrid { loose: usize, total: usize },
     #[error(
         "The exit prefab \"{name}\" is 1 room from the start, though others are {farthest} away. \
-         Try another seed."
+         No other layout that was tried did better. Add rooms."
     )]
     ExitBesideStart { name: String, farthest: i32 },
     #[error("Only {made} of the {wanted} extra links of loop_ratio found a route.")]
@@ -178,8 +178,6 @@ pub enum Warning {
     GuessedTiles(String),
     #[error("Terrain {name} {shortfall}.")]
     IncompleteTerrain { name: String, shortfall: String },
-    #[error("floor_under_walls has no effect, as floor and walls share a layer. Set wall_layer.")]
-    FloorSharesWallLayer,
     #[error(
         "Godot turns scene tiles only from 4.6 on, so all doors lie one way. Use a spawn rule \
          with PLACE_DOORWAY, which tells each door its direction."

@@ -101,7 +101,7 @@ pub(super) async fn best_map(
     let first = try_once(&mut attempt, &mut run_stages).await?;
     let mut best = first.expect("the first try is the longest so far");
     for retry in 1..tries {
-        if path_length(&best) >= wanted {
+        if path_length(&best) >= wanted && !has_needlessly_near_exit(&best) {
             break;
         }
         attempt.context.seed = context.seed.named("retry").numbered(retry);
@@ -121,6 +121,11 @@ pub(super) async fn best_map(
         });
     }
     Ok(best)
+}
+
+fn has_needlessly_near_exit(map: &Map) -> bool {
+    let is_near_exit = |warning: &Warning| matches!(warning, Warning::ExitBesideStart { .. });
+    map.recipe.revision.retries_a_near_exit() && map.warnings.iter().any(is_near_exit)
 }
 
 /// Attempts layouts until one is sound. `None` if the try was given up as unpromising.

@@ -43,6 +43,12 @@ impl Revision {
         self >= Self(2)
     }
 
+    /// A map whose exit prefab has ended up beside the start is tried again. The first revision keeps
+    /// it.
+    pub(crate) fn retries_a_near_exit(self) -> bool {
+        self >= Self(2)
+    }
+
     pub(super) fn first() -> Self {
         Self::FIRST
     }

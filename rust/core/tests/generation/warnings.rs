@@ -1,6 +1,6 @@
 //! A map that cannot meet a wish must say so, and no setting may act while hidden.
 
-use mapgen_core::recipe::{Algorithm, Placement, Prefab, SETTINGS};
+use mapgen_core::recipe::{Algorithm, Placement, Prefab, Revision, SETTINGS};
 use mapgen_core::{Map, Recipe, generate};
 
 use crate::dice::Dice;
@@ -82,33 +82,35 @@ fn a_room_grid_that_falls_apart_is_warned_of() {
 }
 
 #[test]
-fn an_exit_prefab_beside_the_start_is_warned_of() {
-    let prefabs = vec![
-        prefab("hall", SHRINE, Placement::Start),
-        prefab("lair", SHRINE, Placement::Exit),
-    ];
-    check_warned(
-        maps(
-            Recipe {
-                max_rooms: 5,
-                prefabs,
-                ..Recipe::default()
-            },
-            200,
-        ),
-        "from the start",
-        |map| {
-            let farthest = map
-                .rooms()
-                .list
-                .iter()
-                .map(|room| room.steps_from_start)
-                .max()
-                .unwrap();
-            (map.rooms().main_path.len() == 2 && farthest > 1)
-                .then(|| format!("others are {farthest} away"))
-        },
-    );
+fn an_exit_prefab_lies_beside_the_start_only_in_a_saved_map_which_warns() {
+    let small = Recipe {
+        max_rooms: 5,
+        prefabs: vec![
+            prefab("hall", SHRINE, Placement::Start),
+            prefab("lair", SHRINE, Placement::Exit),
+        ],
+        ..Recipe::default()
+    };
+    let text_for = |map: &Map| {
+        let farthest = map
+            .rooms()
+            .list
+            .iter()
+            .map(|room| room.steps_from_start)
+            .max()
+            .unwrap();
+        (map.rooms().main_path.len() == 2 && farthest > 1)
+            .then(|| format!("others are {farthest} away"))
+    };
+    let saved = Recipe {
+        revision: Revision::FIRST,
+        ..small.clone()
+    };
+    check_warned(maps(saved.clone(), 200), "from the start", text_for);
+    for (new, old) in maps(small, 200).zip(maps(saved, 200)) {
+        assert_eq!(text_for(&new), None);
+        assert_eq!(new.to_ascii() == old.to_ascii(), text_for(&old).is_none());
+    }
 }
 
 #[test]

@@ -47,8 +47,8 @@ pub(crate) struct MapGenTheme {
     /// does.
     #[export]
     pub wall: Option<Gd<MapGenBrush>>,
-    /// If true, wall cells get floor too, for wall art that does not fill its cell. The walls need
-    /// a layer of their own: see [member MapGenerator.wall_layer].
+    /// If true, wall cells get floor too, for wall art that does not fill its cell. With no
+    /// [member MapGenerator.wall_layer], the floor then goes to an internal layer behind the walls.
     #[export]
     pub floor_under_walls: bool,
     /// Which cells a wall's terrain joins: a [enum WallStyle].

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use godot::prelude::*;
+use mapgen_core::Result;
 use mapgen_core::tiles::{
     Blocker, Brush, Collision, Doors, Palette, Structure, Surface, SurfaceBrush, TileGrid,
     WallStyle,
 };
-use mapgen_core::{Result, Warning};
 
 use super::base_layers::require_grid;
 use super::blockers::{WallBodies, Walls};
@@ -78,12 +78,16 @@ impl ResolvedThemes {
         wall_spec: LayerSpec,
     ) -> Result<Surface> {
         let wall_draws_floor = matches!(floor, SurfaceBrush::None);
-        let floor_layer = self.surface_layer(&floor, floor_spec, "FloorCorners", true);
+        let mut floor_layer = self.surface_layer(&floor, floor_spec.clone(), "FloorCorners", true);
         let wall_layer = self.surface_layer(&wall, wall_spec, "WallCorners", wall_draws_floor);
 
         let wants_floor_under_walls = theme.is_some_and(|theme| theme.bind().floor_under_walls);
         if wants_floor_under_walls && floor_layer == wall_layer {
-            self.warnings.push(Warning::FloorSharesWallLayer);
+            // A cell of a layer holds one tile, so the floor needs a layer behind the walls.
+            let behind = ExtraLayer::named("Floor")
+                .with("show_behind_parent", true)
+                .with("y_sort_enabled", false);
+            floor_layer = self.index_of(floor_spec.child(&floor_spec.tile_set, behind));
         }
         // A dual grid's walls end in the middle of a tile, where the floor must show.
         let needs_floor_under_walls = matches!(wall, SurfaceBrush::DualGrid(_));
