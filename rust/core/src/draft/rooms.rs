@@ -160,6 +160,12 @@ impl Draft {
         self.rooms.doorless_ends.push(end);
     }
 
+    /// Forgets the doorless ends of the doorways that have become `walls`.
+    pub(crate) fn remove_doorless_ends(&mut self, walls: &BitGrid) {
+        let ends = &mut self.rooms.doorless_ends;
+        ends.retain(|end| !walls.any_in(end.span));
+    }
+
     /// The body positions inside prefabs that no entrance leads to.
     pub(crate) fn closed_off(&self) -> &[Cell] {
         &self.rooms.closed_off

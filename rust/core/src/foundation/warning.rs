@@ -42,6 +42,11 @@ pub enum Warning {
     )]
     TooFewLocks { made: usize, wanted: usize },
     #[error(
+        "{0} of the flow's locks found no place on a side that lock_sides allows. Give their rooms \
+         entrances on more sides, or fewer links, or enlarge the map."
+    )]
+    LocksOnOtherSides(usize),
+    #[error(
         "Only {made} of {wanted} secret doors found a place. Enlarge the map, or lower \
          secret_doors."
     )]

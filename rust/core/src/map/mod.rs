@@ -61,7 +61,8 @@ pub struct Spawn {
     pub room: RoomId,
     /// The lock whose key or door it stands on.
     pub lock: Option<usize>,
-    /// For [`Placement::Doorway`]: the doorway that it stands in the middle of.
+    /// For [`Placement::Doorway`] and [`Placement::Lock`]: the doorway that it stands in the
+    /// middle of.
     pub doorway: Option<Doorway>,
 }
 

@@ -82,6 +82,7 @@ async fn run_stages(
     attempt.require_promising(&survey)?;
 
     begin(Stage::Locks, observer).await?;
+    attempt.note_steps(&survey, recipe);
     let locks = plan.place_locks(&mut draft, &mut survey);
     let landmarks = Landmarks::new(&draft, survey.ends, locks);
 

@@ -1,6 +1,7 @@
 //! When the stages start over.
 //!
-//! A map whose main path is too short is *tried* again from another random stream. Within one try,
+//! A map whose main path is too short, or that has no place for a lock on an allowed side, is
+//! *tried* again from another random stream. Within one try,
 //! the layout is *attempted* again if something required could not be placed or reached.
 
 use std::ops::RangeInclusive;
@@ -8,7 +9,7 @@ use std::ops::RangeInclusive;
 use crate::draft::MapContext;
 use crate::foundation::{Error, Result, Warning};
 use crate::map::Map;
-use crate::recipe::Recipe;
+use crate::recipe::{LockLimits, Recipe};
 use crate::stages::survey::Survey;
 
 const LAYOUT_ATTEMPTS: i64 = 6;
@@ -16,6 +17,8 @@ const LAYOUT_ATTEMPTS: i64 = 6;
 /// one.
 const CELLS_OF_ALL_TRIES: i64 = 1 << 23;
 const TRIES: RangeInclusive<i64> = 4..=128;
+/// The most tries that are made for the sake of `lock_sides`.
+const TRIES_FOR_LOCKS: i64 = 8;
 
 /// Why an attempt gave no map.
 pub(super) enum Stop {
@@ -62,6 +65,8 @@ pub(super) struct Attempt {
     pub layout: LayoutAttempt,
     min_main_path: usize,
     longest_surveyed: Option<usize>,
+    /// Whether the main path of some try has had a step for each lock.
+    had_steps_for_locks: bool,
 }
 
 impl Attempt {
@@ -75,6 +80,12 @@ impl Attempt {
             return Err(Stop::Unpromising);
         }
         Ok(())
+    }
+
+    /// Notes the main path before the locks. A way that is dug for one may shorten it, and features
+    /// must have no say in which try is kept.
+    pub(super) fn note_steps(&mut self, survey: &Survey, recipe: &Recipe) {
+        self.had_steps_for_locks |= survey.rooms.main_path.len() > recipe.lock_count as usize;
     }
 }
 
@@ -96,17 +107,33 @@ pub(super) async fn best_map(
         layout: LayoutAttempt::FIRST,
         min_main_path: wanted,
         longest_surveyed: None,
+        had_steps_for_locks: false,
     };
 
     let first = try_once(&mut attempt, &mut run_stages).await?;
     let mut best = first.expect("the first try is the longest so far");
+    // A flow's own search has kept to the sides.
+    let limits_sides = LockLimits::of(recipe).limits_sides() && !recipe.uses_flows();
+    let wanted_locks = if limits_sides && attempt.had_steps_for_locks {
+        recipe.lock_count as usize
+    } else {
+        0
+    };
+    let merit = |map: &Map| {
+        (
+            path_length(map).min(wanted),
+            map.locks.len().min(wanted_locks),
+            !has_needlessly_near_exit(map),
+        )
+    };
     for retry in 1..tries {
-        if path_length(&best) >= wanted && !has_needlessly_near_exit(&best) {
+        let lacks_locks = best.locks.len() < wanted_locks && retry < TRIES_FOR_LOCKS;
+        if path_length(&best) >= wanted && !lacks_locks && !has_needlessly_near_exit(&best) {
             break;
         }
         attempt.context.seed = context.seed.named("retry").numbered(retry);
         match try_once(&mut attempt, &mut run_stages).await {
-            Ok(Some(map)) if path_length(&map) > path_length(&best) => best = map,
+            Ok(Some(map)) if merit(&map) > merit(&best) => best = map,
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             // The first map is valid, so a later try that fails only counts as a short one.
             _ => {}

@@ -2,26 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Where something may go. Prefabs use the first four.
+/// Where something may go. Prefabs use the first four. The numbers are those of the `PLACE_`
+/// constants, and have gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Placement {
-    Anywhere,
-    DeadEnd,
-    Start,
-    Exit,
-    RoomCenter,
-    ByWall,
-    Marker,
-    Key,
-    Door,
-    Doorway,
-    Corridor,
+    Anywhere = 0,
+    DeadEnd = 1,
+    Start = 2,
+    Exit = 3,
+    RoomCenter = 4,
+    ByWall = 5,
+    Marker = 6,
+    Key = 7,
+    Door = 8,
+    Doorway = 9,
+    Corridor = 10,
+    Lock = 17,
 }
 
 impl Placement {
     /// In the order of the `PLACE_` constants.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Anywhere,
         Self::DeadEnd,
         Self::Start,
@@ -33,8 +35,14 @@ impl Placement {
         Self::Door,
         Self::Doorway,
         Self::Corridor,
+        Self::Lock,
     ];
     pub const FOR_PREFABS: &[Self] = Self::ALL.split_at(4).0;
+
+    /// Whether a spawn stands for a whole doorway, in whose middle it is.
+    pub(crate) fn fills_a_doorway(self) -> bool {
+        matches!(self, Self::Doorway | Self::Lock)
+    }
 
     /// Whether spawns may take any of a room's ordinary cells, and not only a few particular ones.
     pub(crate) fn scatters(self) -> bool {

@@ -4,6 +4,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use super::Placement;
 use super::limits::MAX_DEPTH;
 use crate::foundation::{Error, Ratio, Result};
 
@@ -74,6 +75,26 @@ impl PropertyReader {
         let last = all.len() - 1;
         let demand = format!("must be one of the {prefix} constants, from 0 to {last}");
         Err(self.error(property, value, demand))
+    }
+
+    /// A spawn rule's `placement`, by the number of its constant.
+    pub fn placement(&self, value: i64) -> Result<Placement> {
+        let numbers = Placement::ALL.map(|placement| placement as i64);
+        if let Some(index) = numbers.iter().position(|&number| number == value) {
+            return Ok(Placement::ALL[index]);
+        }
+        let stretches: Vec<String> = numbers
+            .chunk_by(|a, b| a + 1 == *b)
+            .map(|stretch| match stretch {
+                [first, .., last] => format!("from {first} to {last}"),
+                _ => stretch[0].to_string(),
+            })
+            .collect();
+        let demand = format!(
+            "must be one of the PLACE_ constants, {}",
+            stretches.join(", or ")
+        );
+        Err(self.error("placement", value, demand))
     }
 
     pub(super) fn at_most<T: PartialOrd + Display>(

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Algorithm::{self, Accretion, Bsp, Caves, Drunkard, Growth, RoomGrid, Rooms};
 use super::limits::{MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE};
+use super::lock_limits::ALL_SIDES;
 use super::{
     CorridorStyle, Feature, Flow, Prefab, PropertyReader, Revision, Shape, Sketch, SpawnRule, Zone,
 };
@@ -106,6 +107,18 @@ settings! {
     map_features: Vec<Feature> = Vec::new();
     spawn_rules: Vec<SpawnRule> = Vec::new();
     lock_count: i32 = 0, in 0..=32 => set_by_flows;
+    #[serde(default, skip_serializing_if = "is_default")]
+    lock_doorways: i32 = 0, in 0..=32 => ignored_by_flows;
+    #[serde(default = "all_sides", skip_serializing_if = "is_all_sides")]
+    lock_sides: i32 = ALL_SIDES, in 1..=ALL_SIDES;
+}
+
+fn all_sides() -> i32 {
+    ALL_SIDES
+}
+
+fn is_all_sides(value: &i32) -> bool {
+    *value == ALL_SIDES
 }
 
 fn one() -> i32 {

@@ -216,6 +216,7 @@ fn check_rule(rule: &SpawnRule) -> Result<()> {
         Placement::Key,
         Placement::Door,
         Placement::Doorway,
+        Placement::Lock,
     ];
     if rule.blocks_movement && must_stay_free.contains(&rule.placement) {
         let demand =

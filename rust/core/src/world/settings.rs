@@ -126,6 +126,6 @@ fn rule_warning(rule: &SpawnRule, for_chunks: &Recipe) -> Option<Warning> {
 fn needs_ends(placement: Placement) -> bool {
     matches!(
         placement,
-        Placement::Start | Placement::Exit | Placement::Key
+        Placement::Start | Placement::Exit | Placement::Key | Placement::Lock
     )
 }

@@ -272,8 +272,8 @@ impl Dice {
 
     fn rule(&mut self, name: &str) -> SpawnRule {
         let placement = self.pick(&[&Placement::ALL[..], &[Placement::Anywhere; 4]].concat());
-        use Placement::{Door, Doorway, Exit, Key, Start};
-        let may_block = ![Start, Exit, Key, Door, Doorway].contains(&placement);
+        use Placement::{Door, Doorway, Exit, Key, Lock, Start};
+        let may_block = ![Start, Exit, Key, Door, Doorway, Lock].contains(&placement);
         SpawnRule {
             density: Ratio::percent(self.pick(&[0, 0, 5, 100])),
             growth_per_depth: Ratio::percent(self.pick(&[0, 50, -50])),

@@ -15,6 +15,7 @@ mod edits;
 mod features;
 mod flows;
 mod guarantees;
+mod limited_locks;
 mod limits;
 mod locks;
 mod organic;

@@ -150,6 +150,11 @@ pub(crate) fn register_enums() {
                 "In a corridor or, in a cave, in a passage that is one cell wide. [member density] \
                  counts those cells.",
             ),
+            Enumerator::new(
+                "PLACE_LOCK",
+                Placement::Lock as i64,
+                "In the middle of a locked doorway. A [member count] of -1 serves them all.",
+            ),
         ],
     );
     register_enum::<MapGenPrefab>(

@@ -25,9 +25,9 @@ pub(crate) struct MapGenSpawnRule {
     /// data only. A Node3D is placed at one unit for each cell, with the map's y as its z.
     ///
     /// Before its `_ready` runs, an instance has the metadata `spawn`: a Dictionary of `id`,
-    /// `unique_name`, `rule_name`, `cell`, `room_id`, on a marker `marker`, and for a key or a locked door
-    /// `lock_id`. With [constant PLACE_DOORWAY] it also has the doorway's `rect`, and `is_upright`
-    /// for a wall that runs up and down.
+    /// `unique_name`, `rule_name`, `cell`, `room_id`, on a marker `marker`, and for a key or a
+    /// locked door `lock_id`. With [constant PLACE_DOORWAY] or [constant PLACE_LOCK] it also has the
+    /// doorway's `rect`, and `is_upright` for a wall that runs up and down.
     #[export]
     #[var(set)]
     scene: Option<Gd<PackedScene>>,
@@ -38,7 +38,7 @@ pub(crate) struct MapGenSpawnRule {
     properties: PropertyValues,
     /// Which cells are candidates: a [enum Placement].
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Anywhere,Dead End,Start,Exit,Room Center,By Wall,Marker,Key,Door,Doorway,Corridor")]
+    #[var(set, hint = ENUM, hint_string = "Anywhere:0,Dead End:1,Start:2,Exit:3,Room Center:4,By Wall:5,Marker:6,Key:7,Door:8,Doorway:9,Corridor:10,Lock:17")]
     placement: i64,
     /// With [constant PLACE_MARKER], the name of the prefabs' markers to use. Empty means any.
     /// `enemy` also matches the copies `enemy2` and `enemy_3`, unless another rule names them.
@@ -247,7 +247,7 @@ impl NamedEntry<MapGenSpawnRule> {
         let read = PropertyReader::named("spawn rule", &self.name);
         Ok(SpawnRule {
             name: self.name,
-            placement: read.choice("placement", rule.placement, "PLACE_", &Placement::ALL)?,
+            placement: read.placement(rule.placement)?,
             count: read.int("count", rule.count)?,
             density: read.ratio("density", rule.density)?,
             growth_per_depth: read.ratio("growth_per_depth", rule.growth_per_depth)?,

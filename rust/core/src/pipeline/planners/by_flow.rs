@@ -5,7 +5,7 @@ use crate::foundation::{Result, Seed};
 use crate::map::{Lock, SecretDoor};
 use crate::pipeline::plan::{Plan, Planner};
 use crate::pipeline::retries::{LayoutAttempt, Stop};
-use crate::recipe::{Flow, Recipe};
+use crate::recipe::{Flow, LockLimits, Recipe};
 use crate::stages::features::LaidFeatures;
 use crate::stages::flow::{Flows, LaidOutFlow};
 use crate::stages::landmarks::Landmarks;
@@ -73,7 +73,8 @@ impl Plan for FlowPlan<'_> {
     }
 
     fn place_locks(&self, draft: &mut Draft, survey: &mut Survey) -> Vec<Lock> {
-        locks::place_planned(draft, survey, self.flow.locks())
+        let planned = self.flow.locks(LockLimits::of(self.recipe));
+        locks::place_planned(draft, survey, planned)
     }
 
     fn hide_secrets(&self, _: &mut Draft, _: &Landmarks, _: &LaidFeatures) -> Vec<SecretDoor> {

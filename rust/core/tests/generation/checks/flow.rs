@@ -304,6 +304,8 @@ fn check_mission(map: &Map, mission: &Flow) {
             "key {id} lies beside its lock"
         );
     }
+    let exit_room = &map.rooms()[map.rooms().id_at(exit).unwrap()];
+    let may_lack_an_allowed_side = recipe.lock_sides != 15 && exit_room.prefab.is_some();
     let is_on_exit = |lock: &&mapgen_core::map::Lock| {
         lock.doors[0]
             .neighbors()
@@ -312,7 +314,7 @@ fn check_mission(map: &Map, mission: &Flow) {
     };
     ensure!(
         map,
-        keyed.last().is_none_or(is_on_exit),
+        keyed.last().is_none_or(is_on_exit) || may_lack_an_allowed_side,
         "the last lock is not on the exit room"
     );
     ensure!(

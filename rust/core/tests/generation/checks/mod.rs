@@ -3,6 +3,7 @@
 mod doors;
 mod features;
 pub(crate) mod flow;
+pub(crate) mod lock_limits;
 mod locks;
 mod prefabs;
 mod sketch;
@@ -27,6 +28,7 @@ pub(crate) fn all(map: &Map) {
     } else {
         locks::check(map)
     }
+    lock_limits::check(map);
     features::check(map);
     sketch::check(map);
     spawns::check(map);

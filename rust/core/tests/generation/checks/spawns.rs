@@ -171,6 +171,12 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
                 && map.state(cell) == CellState::Floor
                 && (is_outside || room.is_chamber && map.is_reserved(cell))
         }
+        Placement::Lock => spawn.doorway.is_some_and(|doorway| {
+            let is_its_lock = |id: usize| map.locks()[id].doors.contains(&cell);
+            map.doorways().contains(&doorway)
+                && cell == doorway.rect.center()
+                && spawn.lock.is_some_and(is_its_lock)
+        }),
         Placement::Doorway => spawn.doorway.is_some_and(|doorway| {
             let mut beside = doorway.rect.cells().flat_map(Cell::neighbors);
             map.doorways().contains(&doorway)

@@ -114,11 +114,13 @@ pub(super) fn check(map: &Map) {
         .prefab
         .as_ref()
         .map(|placed| &map.recipe().prefabs[placed.index]);
-    let reshaped = !map.locks().is_empty()
-        && map
-            .recipe()
-            .algorithms()
-            .any(|algorithm| algorithm.is_organic());
+    // Limited locks also wall up doorways.
+    let is_limited = map.recipe().lock_doorways > 0 || map.recipe().lock_sides != 15;
+    let is_organic = map
+        .recipe()
+        .algorithms()
+        .any(|algorithm| algorithm.is_organic());
+    let reshaped = !map.locks().is_empty() && (is_organic || is_limited);
     if exit_prefab.is_none_or(|prefab| prefab.placement != Placement::Exit)
         && !reshaped
         && !map.recipe().uses_flows()

@@ -13,6 +13,7 @@ pub(super) struct InspectorInputs {
     zone_algorithms: Vec<i64>,
     has_prefabs: bool,
     clears_drops: bool,
+    may_have_locks: bool,
     /// Whether a drawn flow serves every depth, so that no mission is ever invented.
     always_follows_a_flow: bool,
 }
@@ -27,6 +28,7 @@ impl MapGenerator {
             zone_algorithms,
             clears_drops: self.clears_drops,
             has_prefabs: !self.prefabs.0.is_empty(),
+            may_have_locks: self.may_have_locks(),
             always_follows_a_flow: self
                 .read_flows()
                 .is_ok_and(|flows| flows.iter().any(Flow::serves_every_depth)),
@@ -38,9 +40,17 @@ impl MapGenerator {
             "paint_viewer" => self.paint_radius > 0,
             "viewer_group" => self.paint_radius > 0 || self.clears_drops,
             "sketch_layer" => self.uses_setting("sketch"),
+            name @ ("lock_doorways" | "lock_sides") => {
+                self.may_have_locks() && self.uses_setting(name)
+            }
             name => self.uses_setting(name),
         };
         hide_unless(is_used, property);
+    }
+
+    /// A drawn flow has locks of its own.
+    fn may_have_locks(&self) -> bool {
+        self.lock_count > 0 || self.algorithm == Algorithm::Flow as i64
     }
 
     /// Whether the setting has any effect on the map. It is true for a property that is not a

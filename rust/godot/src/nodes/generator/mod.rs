@@ -16,6 +16,7 @@ mod request;
 mod scheduler;
 mod settings_hasher;
 mod shown_maps;
+mod shut_locks;
 mod signal_queue;
 mod site_owner;
 mod streamer_link;
@@ -229,6 +230,16 @@ pub(crate) struct MapGenerator {
     /// How many locks lie between the start and the exit, each with its key before it.
     #[export(range = (0.0, 32.0, 1.0))]
     lock_count: i64,
+    /// The most doorways of one lock, or 0 for any number. Set it to 1 if a door uses up its key.
+    /// The other ways into the locked part are walled up.
+    #[export(range = (0.0, 32.0, 1.0))]
+    lock_doorways: i64,
+    /// The sides of the room before a lock that the lock may be in, as a sum of flags such as
+    /// [constant GeneratedRoom.DOOR_UP]. With that one alone, the player walks up through every
+    /// lock. Where no doorway faces an allowed side, a new one is dug.
+    #[export(flags = (Up = 1, Right = 2, Down = 4, Left = 8))]
+    #[init(val = 15)]
+    lock_sides: i64,
 
     #[export_group(name = "Tiles")]
     /// The layer to paint. With none, it is the first child [TileMapLayer] or [TileMap], or else an
@@ -361,6 +372,12 @@ impl MapGenerator {
     /// Cells of the current map were changed in play. It is emitted at most once a frame.
     #[signal]
     fn cells_changed(cells: Array<Vector2i>);
+
+    /// A lock of the current map has opened, by [method GeneratedMap.unlock] or by
+    /// [method apply_delta]. It is emitted once for each lock, before that call returns, and not
+    /// for the locks that are open in a loaded save.
+    #[signal]
+    fn lock_opened(lock_id: i64);
 
     /// The changes of this frame, but for explored cells, as text for [method apply_delta] on other
     /// machines. Deltas are numbered, so send them reliably and in order. They are made only while

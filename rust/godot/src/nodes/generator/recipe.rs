@@ -150,6 +150,8 @@ impl MapGenerator {
                 .map(|rule| rule.read())
                 .collect::<Result<_>>()?,
             lock_count: read.int("lock_count", self.lock_count)?,
+            lock_doorways: read.int("lock_doorways", self.lock_doorways)?,
+            lock_sides: read.int("lock_sides", self.lock_sides)?,
         })
     }
 }

@@ -18,6 +18,7 @@ use super::job::{Job, JobStep};
 use super::peers::Peers;
 use super::request::{Request, Timing};
 use super::shown_maps::ShownMaps;
+use super::shut_locks::ShutLocks;
 use super::signal_queue::SignalQueue;
 use super::{MapGenerator, Remembering, StreamerLink};
 use crate::engine::{
@@ -53,6 +54,7 @@ pub(super) struct RequestScheduler {
     /// Set while the current map is remembered. It is dropped after `maps`, so that the instances which
     /// go with the generator do not count as killed.
     remembering: RefCell<Option<Remembering>>,
+    shut_locks: ShutLocks,
 }
 
 impl RequestScheduler {
@@ -73,6 +75,7 @@ impl RequestScheduler {
             layer_check: Wakeup::default(),
             warnings: WarnOnce::default(),
             remembering: RefCell::default(),
+            shut_locks: ShutLocks::default(),
         })
     }
 
@@ -333,7 +336,8 @@ impl RequestScheduler {
         });
     }
 
-    /// Shows edits of the current map now, and announces them in the next frame.
+    /// Shows edits of the current map now, and announces them in the next frame. A lock that has
+    /// opened is announced at once, so that its door moves in the frame in which it lets bodies by.
     fn follow_edits(&self, changes: &[Change], removal: Removal) {
         if let Some(view) = self.maps.current() {
             view.apply(changes, removal);
@@ -341,6 +345,16 @@ impl RequestScheduler {
         if !changes.is_empty() {
             self.signals.note_changes(changes);
             self.wake_next_frame();
+        }
+        self.announce_opened_locks();
+    }
+
+    /// A handler may open another lock or replace the map, so each lock is looked for anew.
+    fn announce_opened_locks(&self) {
+        while let Some(map) = self.maps.current_map() {
+            let opened = self.shut_locks.take_opened(&map.bind().map);
+            let Some(id) = opened else { return };
+            self.signals.lock_opened(id);
         }
     }
 
@@ -353,6 +367,7 @@ impl RequestScheduler {
             self.signals.forget_changes();
             if let Some(mut map) = next_map {
                 map.bind_mut().map.discard_unsent();
+                self.shut_locks.watch(&map.bind().map);
             }
         }
         self.maps.replace(next);

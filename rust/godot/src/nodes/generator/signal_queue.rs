@@ -160,6 +160,10 @@ impl SignalQueue {
         }
     }
 
+    pub(super) fn lock_opened(&self, id: usize) {
+        self.emit("lock_opened", vslice![id as i64]);
+    }
+
     fn emit(&self, signal: &str, arguments: &[Variant]) {
         let Some(node) = self.node.get() else { return };
         self.nesting.update(|nesting| nesting + 1);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::faces;
 use super::laid_out::LaidOutFlow;
+use super::lock_sides::LockedDoors;
 use super::mission::{self, MissionTargets};
 use super::plan::FlowGraph;
 use super::schedule::Schedule;
@@ -12,7 +13,7 @@ use super::templates::RoomPool;
 use crate::foundation::{Rng, Seed};
 use crate::grid::{Cell, Rect};
 use crate::map::Ends;
-use crate::recipe::{Flow, Recipe};
+use crate::recipe::{Flow, LockLimits, Recipe};
 use crate::stages::prefab_site::ParsedPrefab;
 
 /// What differs from one attempt to the next.
@@ -22,11 +23,29 @@ struct AttemptSettings {
     percent: i32,
     /// See [`LayoutSearch::spread`].
     spread: i32,
+    sides: SideDemand,
+}
+
+/// Which locks an attempt puts on the sides of `lock_sides`.
+#[derive(Clone, Copy, PartialEq)]
+enum SideDemand {
+    All,
+    /// Those whose rooms have a gate there.
+    Possible,
+    None,
 }
 
 impl AttemptSettings {
     const fn new(percent: i32, spread: i32) -> Self {
-        Self { percent, spread }
+        Self {
+            percent,
+            spread,
+            sides: SideDemand::All,
+        }
+    }
+
+    fn demanding(self, sides: SideDemand) -> Self {
+        Self { sides, ..self }
     }
 }
 
@@ -53,6 +72,8 @@ const ATTEMPTS: [AttemptSettings; 16] = [
 const PINNED_ROUNDS: usize = 4;
 /// The rounds of attempts that a flow gets without aligned stairs.
 const FREE_ROUNDS: usize = 2;
+/// The same where `lock_sides` rules out a side.
+const LIMITED_ROUNDS: usize = 4;
 /// The rounds of attempts that a flow gets from the fixed seed.
 const FALLBACK_ROUNDS: usize = 3;
 /// After this many failed attempts, a mission is replaced by a new one.
@@ -79,7 +100,7 @@ impl<'a> FlowArranger<'a> {
     }
 
     /// Lays out one of the recipe's flows. If it finds no layout with the start and the exit on
-    /// the `pins`, it tries again without them.
+    /// the `pins`, it tries again without them. Only then does it give up `lock_sides`.
     pub(super) fn lay_out_flow(
         &self,
         flow: &'a Flow,
@@ -87,23 +108,35 @@ impl<'a> FlowArranger<'a> {
         pins: Option<Ends>,
         rng: &mut Rng,
     ) -> Option<LaidOutFlow<'a>> {
-        let mut search = |rounds: usize, pins: Option<Ends>| {
+        let mut search = |rounds: usize, pins: Option<Ends>, sides: SideDemand| {
             attempts_of(rounds)
+                .map(|settings| settings.demanding(sides))
                 .find_map(|settings| self.attempt(Cow::Borrowed(flow), plan, settings, pins, rng))
         };
-        if let Some(pins) = usable_pins(pins, plan)
-            && let Some(laid_out) = search(PINNED_ROUNDS, Some(pins))
-        {
-            return Some(laid_out);
-        }
-        search(FREE_ROUNDS, None)
+        let (demands, free_rounds): (&[SideDemand], _) =
+            if LockLimits::of(self.recipe).limits_sides() {
+                (
+                    &[SideDemand::All, SideDemand::Possible, SideDemand::None],
+                    LIMITED_ROUNDS,
+                )
+            } else {
+                (&[SideDemand::None], FREE_ROUNDS)
+            };
+        demands.iter().find_map(|&sides| {
+            if let Some(pins) = usable_pins(pins, plan)
+                && let Some(laid_out) = search(PINNED_ROUNDS, Some(pins), sides)
+            {
+                return Some(laid_out);
+            }
+            search(free_rounds, None, sides)
+        })
     }
 
     /// A layout that does not depend on the seed, with the fewest and smallest rooms.
     pub(super) fn fallback(&self, flow: &'a Flow, plan: &FlowGraph) -> Option<LaidOutFlow<'a>> {
         let rng = &mut Seed::new(0).rng();
         attempts_of(FALLBACK_ROUNDS).find_map(|settings| {
-            let smallest = AttemptSettings::new(0, settings.spread);
+            let smallest = AttemptSettings::new(0, settings.spread).demanding(SideDemand::None);
             self.attempt(Cow::Borrowed(flow), plan, smallest, None, rng)
         })
     }
@@ -164,6 +197,15 @@ impl<'a> FlowArranger<'a> {
         let plan = plan.with_copies(&random_counts(&flow, settings.percent, rng));
         let blocks = faces::blocks(&plan).ok()?;
         let templates = self.pool.draw(&flow, &plan, settings.percent, rng);
+        let limits = LockLimits::of(self.recipe);
+        let locked_doors = if limits.limits_sides() && settings.sides != SideDemand::None {
+            LockedDoors::choose(&plan, &templates, limits, settings.spread > 0, rng)
+        } else {
+            LockedDoors::anywhere(limits)
+        };
+        if settings.sides == SideDemand::All && !locked_doors.is_complete {
+            return None;
+        }
         let root = if pins.is_some() {
             Some(plan.start)
         } else {
@@ -175,6 +217,7 @@ impl<'a> FlowArranger<'a> {
             plan: &plan,
             schedule: &schedule,
             templates: &templates,
+            locked_doors: &locked_doors,
             space,
             pins,
             width: self.recipe.passage_width(),

@@ -6,28 +6,33 @@ use super::laid_out::LaidOutFlow;
 use super::plan::{DirectedLink, forward, link_of, reversed};
 use crate::grid::{Cell, Rect};
 use crate::map::{Lock, RoomId, SecretDoor};
-use crate::recipe::LinkKind;
+use crate::recipe::{Gate, LinkKind, LockLimits};
 
 /// A flow's locks, in the order of play.
 pub(crate) struct PlannedLocks {
     /// The door cells of each lock, and the room that is to hold its key.
     pub keyed: Vec<(Vec<Cell>, RoomId)>,
     pub shortcuts: Vec<Lock>,
+    /// How many of them lie on a side that `lock_sides` rules out.
+    pub on_other_sides: usize,
 }
 
 impl LaidOutFlow<'_> {
-    pub(crate) fn locks(&self) -> PlannedLocks {
+    pub(crate) fn locks(&self, limits: LockLimits) -> PlannedLocks {
         let play = self.plan.play(true);
         let mut keyed = Vec::new();
         let mut shortcuts = Vec::new();
+        let mut on_other_sides = 0;
         for &link in &play.opened {
             if let Some(key_room) = self.plan.links[link].key {
-                // The lock is in the doorway of the room that it guards.
-                let (gate, _) = self.doorway(reversed(self.arc_as_played(link, &play.turns)));
+                let arc = self.plan.arc_as_played(link, &play.turns);
+                let (gate, is_allowed) = self.gate_of_lock(arc, limits);
+                on_other_sides += usize::from(!is_allowed);
                 keyed.push((gate.span.cells().collect(), RoomId(key_room as u32)));
             } else {
                 // A shortcut opens from inside its `from` room.
                 let (gate, _) = self.doorway(forward(link));
+                on_other_sides += usize::from(!limits.allows(gate.side));
                 shortcuts.push(Lock {
                     doors: gate.span.cells().collect(),
                     key: gate.inside(1).center(),
@@ -35,14 +40,32 @@ impl LaidOutFlow<'_> {
                 });
             }
         }
-        PlannedLocks { keyed, shortcuts }
+        PlannedLocks {
+            keyed,
+            shortcuts,
+            on_other_sides,
+        }
+    }
+
+    /// The gate of the lock that a player passes along the arc, and whether its side is allowed. It
+    /// is that of the room that it guards, unless only the other end of the corridor will do.
+    fn gate_of_lock(&self, arc: DirectedLink, limits: LockLimits) -> (Gate, bool) {
+        let (near, _) = self.doorway(arc);
+        let (far, _) = self.doorway(reversed(arc));
+        if limits.allows(far.side.opposite()) {
+            (far, true)
+        } else if limits.allows(near.side) {
+            (near, true)
+        } else {
+            (far, false)
+        }
     }
 
     pub(crate) fn secret_doors(&self) -> Vec<SecretDoor> {
         let turns = LazyCell::new(|| self.plan.play(true).turns);
         (0..self.plan.links.len())
             .filter(|&link| self.plan.links[link].kind == LinkKind::Secret)
-            .map(|link| self.secret_door(self.arc_as_played(link, &turns)))
+            .map(|link| self.secret_door(self.plan.arc_as_played(link, &turns)))
             .collect()
     }
 
@@ -70,15 +93,5 @@ impl LaidOutFlow<'_> {
         };
         let is_inside = |part: &Rect| area.encloses(part.moved(self.offset));
         corridor.bends == 0 && corridor.parts.iter().all(is_inside)
-    }
-
-    /// The arc of the link that leaves the room which a player enters first.
-    fn arc_as_played(&self, link: usize, turns: &[Option<usize>]) -> DirectedLink {
-        let [from, to] = self.plan.links[link].ends;
-        if turns[to] < turns[from] {
-            reversed(forward(link))
-        } else {
-            forward(link)
-        }
     }
 }

@@ -7,6 +7,7 @@
 // Which graph is laid out.
 mod check;
 mod flows;
+mod lock_sides;
 mod mission;
 mod plan;
 mod roles;

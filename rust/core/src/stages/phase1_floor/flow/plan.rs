@@ -162,6 +162,16 @@ impl FlowGraph {
         arcs
     }
 
+    /// The arc of the link that leaves the room which a player enters first.
+    pub(super) fn arc_as_played(&self, link: usize, turns: &[Option<usize>]) -> DirectedLink {
+        let [from, to] = self.links[link].ends;
+        if turns[to] < turns[from] {
+            reversed(forward(link))
+        } else {
+            forward(link)
+        }
+    }
+
     pub(super) fn is_open(&self, arc: DirectedLink) -> bool {
         self.links[link_of(arc)].kind == LinkKind::Open
     }

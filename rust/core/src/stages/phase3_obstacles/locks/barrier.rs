@@ -5,7 +5,7 @@ use super::{thick_wall, thin_wall};
 use crate::draft::{Draft, FloorKind};
 use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
 use crate::map::Ends;
-use crate::recipe::MinWidths;
+use crate::recipe::{Gate, MinWidths};
 use crate::search::{connected_parts, walking};
 use crate::stages::survey::MIN_CHAMBER_AREA;
 
@@ -23,16 +23,30 @@ pub(super) struct Barrier {
     section: BitGrid,
     walls: BitGrid,
     dug: BitGrid,
+    /// For a limited lock, the corridor that is dug for it, which may have no cells.
+    pub tunnel: Option<BitGrid>,
+    /// The end of that corridor that gets no door, if it leads through a thick wall of two rooms.
+    pub doorless_end: Option<Gate>,
+}
+
+impl Barrier {
+    /// The draft's floor as it will be once this is built.
+    pub(super) fn floor_after(&self, draft: &Draft) -> BitGrid {
+        let mut floor = draft.floor();
+        floor.add(&self.dug);
+        floor.remove(&self.walls);
+        floor
+    }
 }
 
 pub(super) struct BarrierBuilder {
-    ends: Ends,
-    door_width: i32,
-    doorways: BitGrid,
+    pub ends: Ends,
+    pub door_width: i32,
+    pub doorways: BitGrid,
     /// The floor up to the last barrier, with its doors.
-    passed: BitGrid,
+    pub passed: BitGrid,
     /// Where no new door may be.
-    settled: BitGrid,
+    pub settled: BitGrid,
     /// The floor that barriers have dug, which is in no room yet.
     dug: BitGrid,
 }
@@ -75,7 +89,7 @@ impl BarrierBuilder {
 
         let check = |mut cut: Cut| {
             cut.doors.add(&doors);
-            self.check(draft, floor.clone(), cut)
+            self.check(draft, floor.clone(), cut, None)
         };
         if draft.min_widths() == MinWidths::ONE {
             return check(thin_wall::cut(front, behind, self.door_width));
@@ -102,6 +116,20 @@ impl BarrierBuilder {
         draft.fill_in_cells(FloorKind::Corridor, &barrier.walls);
         draft.fill_in_cells(FloorKind::Organic, &barrier.doors);
         draft.dig_cells(FloorKind::Corridor, &barrier.doors);
+        if let Some(tunnel) = &barrier.tunnel {
+            draft.remove_doorless_ends(&barrier.walls);
+            draft.remove_doorless_ends(tunnel);
+            if let Some(end) = barrier.doorless_end {
+                draft.add_doorless_end(end);
+            }
+            if !tunnel.is_empty() {
+                draft.fill_in_cells(FloorKind::Organic, tunnel);
+                draft.dig_cells(FloorKind::Corridor, tunnel);
+                // It may cross the bounds of a room that it does not enter.
+                draft.allow_interlocking_rooms();
+            }
+            self.doorways = draft.doorways();
+        }
         self.passed.add(&barrier.section);
         self.passed.add(&barrier.doors);
         self.settled.add(&barrier.section);
@@ -130,7 +158,14 @@ impl BarrierBuilder {
     }
 
     /// The barrier that the cut makes of `floor`, or `None` if it would leak or do harm.
-    fn check(&self, draft: &Draft, mut floor: BitGrid, cut: Cut) -> Option<Barrier> {
+    /// The `reworked` cells may become walls and doors even in the wall of a room.
+    pub(super) fn check(
+        &self,
+        draft: &Draft,
+        mut floor: BitGrid,
+        cut: Cut,
+        reworked: Option<&BitGrid>,
+    ) -> Option<Barrier> {
         let Cut {
             mut walls,
             dug,
@@ -157,6 +192,10 @@ impl BarrierBuilder {
             section.shared_with(&self.reached_by_body(draft, &floor, &needed_doors)?)
         };
 
+        let unless_reworked = |cells: &BitGrid| match reworked {
+            Some(reworked) => cells.without(reworked),
+            None => cells.clone(),
+        };
         // Even steps that cut corners must not get further than straight ones.
         let around_front = front.dilated();
         let is_sound = !around_front.overlaps(&beyond)
@@ -164,8 +203,9 @@ impl BarrierBuilder {
             && beyond.has(self.ends.exit)
             && holds_a_room(draft, &key_floor, self.ends.start)
             && !doors.overlaps(&self.settled)
-            && self.allows_doors(draft, &needed_doors, &floor)
-            && self.allows_walls(draft, &walls)
+            && are_gaps_in_walls(&needed_doors, &floor)
+            && self.allows_doors(draft, &unless_reworked(&needed_doors))
+            && self.allows_walls(draft, &unless_reworked(&walls))
             && suits_fixed_lakes(draft, &floor, &needed_doors, &self.passed);
         is_sound.then_some(Barrier {
             doors: needed_doors,
@@ -173,6 +213,8 @@ impl BarrierBuilder {
             section,
             walls,
             dug,
+            tunnel: None,
+            doorless_end: None,
         })
     }
 
@@ -188,13 +230,8 @@ impl BarrierBuilder {
         Some(regions.to_bits(floor.size(), |region| region != main))
     }
 
-    /// Whether each door is a gap in a wall, and the new ones keep away from rooms and their
-    /// doorways.
-    fn allows_doors(&self, draft: &Draft, doors: &BitGrid, floor: &BitGrid) -> bool {
-        let spans = Regions::of(doors).cells();
-        if !spans.iter().all(|span| is_gap_in_a_wall(span, floor)) {
-            return false;
-        }
+    /// Whether the new doors keep away from rooms and their doorways.
+    fn allows_doors(&self, draft: &Draft, doors: &BitGrid) -> bool {
         let new_doors = doors.without(&self.doorways);
         !new_doors.overlaps(draft.keep_out()) && !new_doors.overlaps(&self.doorways.dilated())
     }
@@ -284,6 +321,11 @@ fn suits_fixed_lakes(
         && !around_doors.overlaps(lakes)
         && !around_doors.overlaps(passed)
         && !new_floor.overlaps(lakes)
+}
+
+fn are_gaps_in_walls(doors: &BitGrid, floor: &BitGrid) -> bool {
+    let spans = Regions::of(doors).cells();
+    spans.iter().all(|span| is_gap_in_a_wall(span, floor))
 }
 
 /// Whether the cells lie in one line, with rock at both ends and floor on both sides.

@@ -8,20 +8,29 @@
 mod barrier;
 mod cut;
 mod keys;
+mod leads;
+mod limited;
+mod new_way;
 mod thick_wall;
 mod thin_wall;
+mod wall_up;
 
 use crate::draft::Draft;
 use crate::foundation::Warning;
 use crate::grid::{BitGrid, Cell};
 use crate::map::{Ends, Lock, RoomId, Rooms};
-use crate::recipe::Recipe;
+use crate::recipe::{LockLimits, Recipe};
 use crate::stages::flow::PlannedLocks;
 use crate::stages::survey::{Survey, find_rooms, trace_paths};
-use barrier::BarrierBuilder;
+use barrier::{Barrier, BarrierBuilder};
+use leads::Leads;
+use limited::Digs;
 
 /// How many thresholds are tried before a lock is given up.
 const THRESHOLDS_PER_LOCK: usize = 8;
+/// How many thresholds a limited lock tries with each kind of digging. A winding corridor changes
+/// the map most, so it comes last.
+const LIMITED_TRIES: [(Digs, usize); 2] = [(Digs::Straight, 4), (Digs::Winding, 16)];
 
 /// A lock's doors, and the floor that is reached after the lock before it and before this one.
 struct Section {
@@ -29,10 +38,20 @@ struct Section {
     floor: BitGrid,
 }
 
+impl Section {
+    fn before(barrier: Barrier) -> Self {
+        Self {
+            doors: barrier.doors.cells().collect(),
+            floor: barrier.key_floor,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct LockSettings {
     count: usize,
     door_width: i32,
+    limits: LockLimits,
 }
 
 impl LockSettings {
@@ -40,6 +59,7 @@ impl LockSettings {
         Self {
             count: recipe.lock_count as usize,
             door_width: recipe.passage_width(),
+            limits: LockLimits::of(recipe),
         }
     }
 }
@@ -49,7 +69,11 @@ pub(crate) fn place(draft: &mut Draft, survey: &mut Survey, settings: LockSettin
     let Some(ends) = survey.ends else {
         return Vec::new();
     };
-    let sections = build_barriers(draft, &survey.rooms, ends, settings);
+    let sections = if settings.limits.limits_anything() {
+        build_limited_barriers(draft, &survey.rooms, ends, settings)
+    } else {
+        build_barriers(draft, &survey.rooms, ends, settings)
+    };
     if sections.len() < settings.count {
         draft.warn(Warning::TooFewLocks {
             made: sections.len(),
@@ -58,8 +82,7 @@ pub(crate) fn place(draft: &mut Draft, survey: &mut Survey, settings: LockSettin
     }
     if !sections.is_empty() {
         // No chamber may lie on both sides of a new wall.
-        survey.rooms = find_rooms(draft, &[ends.start, ends.exit]);
-        trace_paths(&mut survey.rooms, ends);
+        survey.rooms = rooms_now(draft, ends);
     }
     let rng = &mut draft.context().seed.named("keys").rng();
     let mut locks = Vec::new();
@@ -75,10 +98,17 @@ pub(crate) fn place(draft: &mut Draft, survey: &mut Survey, settings: LockSettin
 }
 
 /// Gives the locks of a flow their keys. They need no walls, and the shortcuts come last.
-pub(crate) fn place_planned(draft: &Draft, survey: &Survey, planned: PlannedLocks) -> Vec<Lock> {
+pub(crate) fn place_planned(
+    draft: &mut Draft,
+    survey: &Survey,
+    planned: PlannedLocks,
+) -> Vec<Lock> {
     let Some(ends) = survey.ends else {
         return Vec::new();
     };
+    if planned.on_other_sides > 0 {
+        draft.warn(Warning::LocksOnOtherSides(planned.on_other_sides));
+    }
     if planned.keyed.is_empty() {
         return planned.shortcuts;
     }
@@ -113,37 +143,20 @@ fn build_barriers(
     if settings.count == 0 || rooms.main_path.is_empty() {
         return Vec::new();
     }
-    let start = rooms.main_path[0];
-    let exit = rooms.main_path[rooms.main_path.len() - 1];
-    let from_start = rooms.steps_from(start);
-    let to_exit = rooms.steps_from(exit);
-    let steps = from_start[exit.index()];
+    let leads = Leads::of(rooms);
+    let steps = leads.steps;
     let count = steps.min(settings.count as i32);
     let mut builder = BarrierBuilder::new(draft, ends, settings.door_width);
     let mut sections = Vec::new();
     let mut first_free_step = 0;
     for lock in 0..count {
-        // Each step of the main path raises the lead by 2, so it offers two thresholds. They count
-        // from the start's own lead, which is `-steps`.
-        let mut thresholds: Vec<i32> = (2 * first_free_step..2 * steps).collect();
         let ideal_step = (lock + 1) * steps / (count + 1);
-        let last_step_that_leaves_room = steps - (count - lock);
-        thresholds.sort_by_key(|threshold| {
-            let step = threshold / 2;
-            (step > last_step_that_leaves_room, (step - ideal_step).abs())
-        });
+        let thresholds = leads.thresholds(first_free_step, ideal_step, count - lock);
         for threshold in thresholds.into_iter().take(THRESHOLDS_PER_LOCK) {
-            let is_behind = |id: RoomId| {
-                let lead = from_start[id.index()] - to_exit[id.index()];
-                lead + steps > threshold
-            };
-            let behind = cells_behind(rooms, draft.size(), is_behind);
+            let behind = leads.cells_behind(threshold, draft.size());
             if let Some(barrier) = builder.propose(draft, &behind) {
                 builder.build(draft, &barrier);
-                sections.push(Section {
-                    doors: barrier.doors.cells().collect(),
-                    floor: barrier.key_floor,
-                });
+                sections.push(Section::before(barrier));
                 first_free_step = threshold / 2 + 1;
                 break;
             }
@@ -152,34 +165,68 @@ fn build_barriers(
     sections
 }
 
-/// The floor on the exit's side of a barrier, given the rooms that are on that side.
-fn cells_behind(rooms: &Rooms, size: Cell, is_behind: impl Fn(RoomId) -> bool) -> BitGrid {
-    let is_place_behind: Vec<bool> = (0..rooms.graph.node_count())
-        .map(|place| match rooms.room_of(place) {
-            Some(id) => is_behind(id),
-            None => is_corridor_behind(rooms, place, &is_behind),
-        })
-        .collect();
-    let mut behind = BitGrid::new(size);
-    for &run in rooms.places.all() {
-        if is_place_behind[run.label as usize] {
-            behind.fill_run(run);
-        }
+/// Like [`build_barriers`]. A limited lock changes the ways between the rooms, so they are found
+/// anew after each.
+fn build_limited_barriers(
+    draft: &mut Draft,
+    rooms: &Rooms,
+    ends: Ends,
+    settings: LockSettings,
+) -> Vec<Section> {
+    let mut builder = BarrierBuilder::new(draft, ends, settings.door_width);
+    let mut sections = Vec::new();
+    let mut revised = None;
+    while sections.len() < settings.count {
+        let rooms = revised.as_ref().unwrap_or(rooms);
+        let wanted = (settings.count - sections.len()) as i32;
+        let Some(barrier) = next_limited_barrier(&builder, draft, rooms, wanted, settings.limits)
+        else {
+            break;
+        };
+        builder.build(draft, &barrier);
+        sections.push(Section::before(barrier));
+        revised = Some(rooms_now(draft, ends));
     }
-    behind
+    sections
 }
 
-/// A corridor is behind if all its rooms are. If it touches chambers, only those count, which puts
-/// the barrier in a built room's doorway where that is possible.
-fn is_corridor_behind(rooms: &Rooms, corridor: usize, is_behind: impl Fn(RoomId) -> bool) -> bool {
-    let touching_rooms = || {
-        rooms
-            .graph
-            .neighbors(corridor)
-            .filter_map(|place| rooms.room_of(place))
-    };
-    let has_chamber = touching_rooms().any(|id| rooms[id].is_chamber);
-    touching_rooms()
-        .filter(|&id| rooms[id].is_chamber == has_chamber)
-        .all(is_behind)
+/// The first of the `wanted` barriers that are still to be built.
+fn next_limited_barrier(
+    builder: &BarrierBuilder,
+    draft: &Draft,
+    rooms: &Rooms,
+    wanted: i32,
+    limits: LockLimits,
+) -> Option<Barrier> {
+    if rooms.main_path.is_empty() {
+        return None;
+    }
+    let leads = Leads::of(rooms);
+    let is_passed = |&&id: &&RoomId| builder.passed.has(rooms[id].center);
+    let first_free_step = rooms.main_path.iter().take_while(is_passed).count() as i32;
+    let free_steps = leads.steps - first_free_step;
+    let count = wanted.min(free_steps.max(1));
+    let ideal_step = first_free_step + (free_steps - 1) / (count + 1);
+    let thresholds = leads.thresholds(first_free_step, ideal_step, count);
+    for (digs, tries) in LIMITED_TRIES {
+        for &threshold in thresholds.iter().take(tries) {
+            // Rather than take the step of a later lock, this one gets a winding corridor.
+            if digs == Digs::Straight && threshold / 2 > leads.steps - count {
+                break;
+            }
+            let behind = leads.cells_behind(threshold, draft.size());
+            if let Some(unlimited) = builder.propose(draft, &behind)
+                && let Some(barrier) = limited::limit(builder, draft, unlimited, limits, digs)
+            {
+                return Some(barrier);
+            }
+        }
+    }
+    None
+}
+
+fn rooms_now(draft: &Draft, ends: Ends) -> Rooms {
+    let mut rooms = find_rooms(draft, &[ends.start, ends.exit]);
+    trace_paths(&mut rooms, ends);
+    rooms
 }

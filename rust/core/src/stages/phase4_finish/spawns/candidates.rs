@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::ground::SpawnGround;
+use super::locked_doorways;
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::map::{CellKind, CellState, Ends, Map, Room, RoomId};
 use crate::recipe::{CellFilter, Placement};
@@ -21,6 +22,8 @@ pub(super) struct CandidateFinder<'a> {
     /// For each room, the floor outside all rooms that is nearest to it: corridors, and features
     /// that cannot be walked on.
     outskirts: OnceCell<Vec<Vec<Cell>>>,
+    /// For each room, the middles of its locked doorways.
+    locked_doorways: OnceCell<Vec<Vec<Cell>>>,
     /// The last result of [`Self::in_all_rooms`], as the next rule often has the same filter.
     last_list: Option<(CellFilter<'a>, Rc<CandidateList>)>,
 }
@@ -38,6 +41,7 @@ impl<'a> CandidateFinder<'a> {
             ground,
             special,
             outskirts: OnceCell::new(),
+            locked_doorways: OnceCell::new(),
             last_list: None,
         }
     }
@@ -143,6 +147,10 @@ impl<'a> CandidateFinder<'a> {
                 .filter(|lock| !lock.is_shortcut && is_in_room(lock.key))
                 .map(|lock| lock.key)
                 .collect(),
+            Placement::Lock => {
+                let by_room = || locked_doorways::by_room(map);
+                self.locked_doorways.get_or_init(by_room)[id.index()].clone()
+            }
             Placement::Door => doors_beside(map, id).collect(),
             Placement::Doorway => {
                 let mut middles: Vec<Cell> = doors_beside(map, id)

@@ -4,6 +4,7 @@
 mod candidates;
 mod ground;
 mod keys;
+mod locked_doorways;
 mod occupancy;
 mod rule_run;
 mod warnings;
@@ -76,7 +77,7 @@ fn record(map: &mut Map, outcome: RuleOutcome, context: &MapContext) {
             cell,
             room,
             lock: lock_of_spawn(map, placement, cell),
-            doorway: (placement == Placement::Doorway).then(|| map.doorway_at(cell)),
+            doorway: placement.fills_a_doorway().then(|| map.doorway_at(cell)),
         };
         map.spawns.push(spawn);
     }
@@ -92,7 +93,7 @@ fn lock_of_spawn(map: &Map, placement: Placement, cell: Cell) -> Option<usize> {
             .locks()
             .iter()
             .position(|lock| lock.key == cell && !lock.is_shortcut),
-        Placement::Door | Placement::Doorway => map.lock_at(cell),
+        Placement::Door | Placement::Doorway | Placement::Lock => map.lock_at(cell),
         _ => None,
     }
 }

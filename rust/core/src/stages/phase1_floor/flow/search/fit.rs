@@ -8,7 +8,7 @@ use crate::stages::flow::plan::{DirectedLink, link_of};
 
 impl Progress<'_> {
     /// Whether the room, the mouths of its doors and the corridor of `link` touch nothing, and stay
-    /// on the map.
+    /// on the map, and whether its locks lie on allowed sides.
     pub(super) fn fits(
         &self,
         room: &PositionedRoom,
@@ -28,6 +28,7 @@ impl Progress<'_> {
         let has_clear_mouth =
             |&(arc, door): &(DirectedLink, FlowDoor)| is_clear(door.mouth, link_of(arc));
         obstacles.admit_room(room.bounds)
+            && self.search.locked_doors.admit(room)
             && corridor_parts.iter().all(|&part| is_clear(part, link))
             && room.doors.iter().all(has_clear_mouth)
             && self.is_within_map(self.extent_with(Some(room), corridor_parts))

@@ -9,6 +9,7 @@ mod proposals;
 mod steps;
 
 use super::layout::FlowLayout;
+use super::lock_sides::LockedDoors;
 use super::plan::FlowGraph;
 use super::schedule::{Schedule, ScheduleStep};
 use super::templates::Template;
@@ -37,6 +38,7 @@ pub(super) struct LayoutSearch<'a> {
     pub schedule: &'a Schedule,
     /// One for each room of the plan.
     pub templates: &'a [Template<'a>],
+    pub locked_doors: &'a LockedDoors,
     /// The map, with the walls around its floor.
     pub space: Rect,
     /// The cells of the start and the exit. With none, the layout may lie anywhere, and is moved

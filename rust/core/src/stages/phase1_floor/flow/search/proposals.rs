@@ -14,6 +14,10 @@ use crate::stages::prefab_site::PrefabSite;
 
 /// A room with more failures below it than this may use any of its gates.
 const FAILURES_BEFORE_ANY_GATE: i32 = 12;
+/// How often a proposal is drawn again because a lock lies on the wrong side, and how many of those
+/// still prefer a straight corridor, which may be the cause.
+const REDRAWS: usize = 24;
+const STRAIGHT_REDRAWS: usize = 4;
 
 /// How long the straight parts of a proposed corridor are.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,7 +67,14 @@ impl Progress<'_> {
                 Legs::Random { least, most_extra }
             };
             let prefers_straight = attempt < PROPOSALS / 6 || rng.coin();
-            let proposal = self.propose(step.arc, from, legs, prefers_straight, rng);
+            let mut proposal = self.propose(step.arc, from, legs, prefers_straight, rng);
+            for redraw in 0..REDRAWS {
+                if self.search.locked_doors.admit(&proposal.room) {
+                    break;
+                }
+                let prefers_straight = prefers_straight && redraw < STRAIGHT_REDRAWS;
+                proposal = self.propose(step.arc, from, legs, prefers_straight, rng);
+            }
             if !self.fits(&proposal.room, &proposal.corridor.parts, link, &obstacles) {
                 continue;
             }
