@@ -6,6 +6,7 @@
 mod context;
 mod ends;
 mod floor;
+mod gates;
 mod mask;
 mod room;
 mod rooms;
@@ -19,6 +20,7 @@ pub(crate) use room::{DraftRoom, Joining, gate_at, middle_gate};
 
 use crate::foundation::Warning;
 use crate::grid::{BitGrid, Cell};
+use crate::map::PlacedGate;
 use crate::recipe::MinWidths;
 
 pub(crate) struct Draft {
@@ -29,6 +31,7 @@ pub(crate) struct Draft {
     rooms: rooms::BuiltRooms,
     ends: ends::WantedEnds,
     fixed: mask::FixedCells,
+    map_gates: Vec<PlacedGate>,
     warnings: Vec<Warning>,
 }
 
@@ -46,6 +49,7 @@ impl Draft {
             rooms: Default::default(),
             ends: Default::default(),
             fixed: Default::default(),
+            map_gates: Vec::new(),
             warnings: Vec::new(),
         }
     }

@@ -63,8 +63,8 @@ pub enum Warning {
     #[error("Feature \"{name}\" is not placed: {reason}.")]
     FeatureUnused { name: String, reason: &'static str },
     #[error(
-        "align_stairs wants the {end} at {wanted}, but a prefab, a flow or a sketch puts it at \
-         {actual}."
+        "align_stairs wants the {end} at {wanted}, but a prefab, a flow, a sketch or a gate puts \
+         it at {actual}."
     )]
     StairsNotAligned {
         end: &'static str,
@@ -113,7 +113,7 @@ pub enum Warning {
     SketchFloorOnBorder { count: i64, first: Cell },
     #[error(
         "The sketch wants the {end} at {wanted}, but it is at {actual}. It needs floor that a \
-         body can get to, and no prefab as the {end}."
+         body can get to, and no prefab or gate as the {end}."
     )]
     SketchEndMoved {
         end: &'static str,
@@ -132,6 +132,8 @@ pub enum Warning {
     WorldIgnoresFlow,
     #[error("An endless world has no edge and no main path, so {0} is ignored.")]
     WorldIgnores(&'static str),
+    #[error("Prefab \"{0}\" has a way in, which is ignored: an endless world has no start.")]
+    WorldIgnoresDirection(String),
     #[error(
         "Some saved changes of chunk {chunk} do not fit it. The rest were made, any gap was closed \
          with wall, and the next save still has them. {cause}"

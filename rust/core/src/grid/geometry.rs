@@ -128,7 +128,8 @@ impl From<Cell> for [i32; 2] {
 }
 
 /// A side of a cell or a room, and the direction that leads out through it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Side {
     Up,
     Right,

@@ -8,6 +8,7 @@ mod doorways;
 mod entered_rooms;
 mod features;
 mod fingerprint;
+mod gates;
 mod metrics;
 mod obstacles;
 mod rooms;
@@ -26,6 +27,7 @@ pub(crate) use doorways::is_in_upright_wall;
 pub use entered_rooms::MAX_ENTRANTS;
 pub(crate) use entered_rooms::RoomVisit;
 pub use features::SecretDoor;
+pub use gates::PlacedGate;
 pub use metrics::Metrics;
 pub use rooms::{PlacedPrefab, Room, RoomId, RoomLabel, Rooms};
 pub use solids::{Scenery, SolidDecor, SolidTile};
@@ -62,7 +64,7 @@ pub struct Spawn {
     /// The lock whose key or door it stands on.
     pub lock: Option<usize>,
     /// For [`Placement::Doorway`] and [`Placement::Lock`]: the doorway that it stands in the
-    /// middle of.
+    /// middle of. For a gate: its mouth.
     pub doorway: Option<Doorway>,
 }
 
@@ -80,6 +82,7 @@ pub struct Map {
     pub(crate) rooms: Rooms,
     pub(crate) ends: Option<Ends>,
     pub(crate) locks: Vec<Lock>,
+    pub(crate) gates: Vec<PlacedGate>,
     /// The flow that was invented for it, if any.
     pub(crate) mission: Option<Flow>,
     pub(crate) spawns: Vec<Spawn>,

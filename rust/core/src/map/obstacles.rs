@@ -88,11 +88,12 @@ impl Map {
         at_risk.into_iter().all(is_reached)
     }
 
-    /// Whether the area holds the start, the exit or a key.
+    /// Whether the area holds the start, the exit, a key or a part of a gate's porch.
     fn has_landmark_in(&self, area: Rect) -> bool {
         self.ends
             .is_some_and(|ends| area.contains(ends.start) || area.contains(ends.exit))
             || self.locks.iter().any(|lock| area.contains(lock.key))
+            || self.gates.iter().any(|gate| area.intersects(gate.porch))
     }
 
     fn has_door_of_lock_in(&self, area: Rect) -> bool {

@@ -6,7 +6,7 @@ use std::ops::Index;
 
 use crate::foundation::Graph;
 use crate::grid::{Border, Cell, Rect, Runs, Side};
-use crate::recipe::{FeatureId, Marker, Orientation, Placement};
+use crate::recipe::{FeatureId, Marker, Orientation, Placement, Ways};
 
 /// A room's index in [`Rooms::list`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -82,6 +82,7 @@ pub struct PlacedPrefab {
     pub orientation: Orientation,
     pub(crate) offset: Cell,
     pub markers: Vec<Marker>,
+    pub(crate) ways: Ways,
     /// Its walls as drawn, with every entrance closed.
     pub(crate) walls: Vec<Cell>,
     pub(crate) features: Vec<(Cell, FeatureId)>,

@@ -30,11 +30,17 @@ pub(crate) fn validate_for_chunks(recipe: &Recipe) -> Result<()> {
 /// Checks each setting, and gives the context of a whole map.
 pub(super) fn map_context(recipe: &Recipe, cancelled: CancelFlag) -> Result<MapContext> {
     recipe.check()?;
-    let inner = Rect::of_size(recipe.size()).grown(-recipe.wall_thickness);
+    let room_area = recipe.inside_gates();
+    // A sketch may draw floor right up to the outer wall, and gates then open straight onto that.
+    let inner = if recipe.sketch.is_some() && !recipe.uses_flows() {
+        Rect::of_size(recipe.size()).grown(-recipe.wall_thickness)
+    } else {
+        room_area
+    };
     Ok(MapContext {
         size: recipe.size(),
         inner,
-        room_area: inner,
+        room_area,
         crossings: Vec::new(),
         seed: recipe.root_seed(),
         spawn_ids: Seed::new(0),

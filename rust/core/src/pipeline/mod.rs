@@ -29,7 +29,8 @@ pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
 /// Like [`generate`], with a pause before each stage, each feature and each spawn rule.
 pub async fn generate_in_steps(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
     let context = checks::map_context(recipe, observer.cancel_flag())?;
-    make_map(&Arc::new(recipe.clone()), &context, observer).await
+    let recipe = Arc::new(recipe.clone().with_gate_rules());
+    make_map(&recipe, &context, observer).await
 }
 
 /// Makes a whole map, or one chunk of an endless world. The context tells which.
@@ -43,11 +44,12 @@ pub(crate) async fn make_map(
     let run = async |attempt: &mut Attempt| {
         run_stages(recipe, &zones, &*planner, attempt, observer).await
     };
-    let mut map = retries::best_map(recipe, context, run).await?;
+    let mut map = retries::best_map(recipe, context, planner.most_attempts(), run).await?;
 
     // Only the attempt that is kept gets spawns.
     begin(Stage::Spawns, observer).await?;
     spawns::place(&mut map, &recipe.spawn_rules, context).await;
+    spawns::place_at_gates(&mut map, context);
     if context.cancelled.is_set() {
         Err(Error::Cancelled)
     } else {
@@ -75,6 +77,7 @@ async fn run_stages(
 
     begin(Stage::Connect, observer).await?;
     plan.connect(&mut draft, observer)?;
+    plan.dig_openings(&mut draft, observer)?;
 
     begin(Stage::Survey, observer).await?;
     let mut survey = survey::survey(&draft);
@@ -94,6 +97,8 @@ async fn run_stages(
     if features.ids.is_some() || !secrets.is_empty() {
         survey.rooms = survey::revise(&mut draft, &survey, &landmarks.locks, &secrets);
     }
+
+    plan.check_directions(&draft, &landmarks, &secrets)?;
 
     begin(Stage::Walls, observer).await?;
     let map = walls::build(draft, survey.rooms, landmarks, features, secrets, recipe);

@@ -14,6 +14,9 @@ use crate::stages::survey::Survey;
 pub(super) trait Planner {
     /// The layout stage. Returns what the later stages of this attempt follow.
     fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Box<dyn Plan + '_>;
+
+    /// How often a layout may be attempted. The last attempt gives a map or an error.
+    fn most_attempts(&self) -> i64;
 }
 
 /// The later stages of one attempt, in the order in which they are called.
@@ -22,6 +25,13 @@ pub(super) trait Plan {
 
     /// Makes the floor one connected region.
     fn connect(
+        &self,
+        draft: &mut Draft,
+        observer: &mut dyn Observer,
+    ) -> std::result::Result<(), Stop>;
+
+    /// Digs the gates, and the ways out of prefabs that lack one.
+    fn dig_openings(
         &self,
         draft: &mut Draft,
         observer: &mut dyn Observer,
@@ -38,6 +48,16 @@ pub(super) trait Plan {
         landmarks: &Landmarks,
         features: &LaidFeatures,
     ) -> Vec<SecretDoor>;
+
+    /// Fails if the finished floor leads backwards into a prefab.
+    fn check_directions(
+        &self,
+        _: &Draft,
+        _: &Landmarks,
+        _: &[SecretDoor],
+    ) -> std::result::Result<(), Stop> {
+        Ok(())
+    }
 
     /// The flow that was invented for the map, if any.
     fn mission(&self) -> Option<Flow> {

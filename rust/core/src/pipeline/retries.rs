@@ -12,7 +12,11 @@ use crate::map::Map;
 use crate::recipe::{LockLimits, Recipe};
 use crate::stages::survey::Survey;
 
-const LAYOUT_ATTEMPTS: i64 = 6;
+pub(super) const LAYOUT_ATTEMPTS: i64 = 6;
+/// The attempts that gates add. One fails only if the layout walls a gate off from its room.
+pub(super) const ATTEMPTS_FOR_GATES: i64 = 18;
+/// In so many attempts, the gate of a start or an exit must lead straight into its room.
+const INSISTENT_ATTEMPTS: i64 = 4;
 /// The tries of one map together have about this many cells, so a small map gets more than a large
 /// one.
 const CELLS_OF_ALL_TRIES: i64 = 1 << 23;
@@ -23,13 +27,19 @@ const TRIES_FOR_LOCKS: i64 = 8;
 /// Why an attempt gave no map.
 pub(super) enum Stop {
     Failed(Error),
-    /// Something required could not be placed or reached: a prefab, the start, the exit or sketched
-    /// floor. Never the outcome of the last attempt.
+    /// Something required could not be placed or reached: a prefab, the start, the exit, a gate or
+    /// sketched floor. Never the outcome of the last attempt.
     LayoutFlawed {
         has_cut_off_sketch: bool,
     },
     /// The main path is too short, and an earlier try had one as long.
     Unpromising,
+}
+
+impl Stop {
+    pub(super) const FLAWED: Self = Self::LayoutFlawed {
+        has_cut_off_sketch: false,
+    };
 }
 
 impl From<Error> for Stop {
@@ -43,18 +53,35 @@ impl From<Error> for Stop {
 pub(super) struct LayoutAttempt {
     /// From 1.
     pub number: i64,
+    last: i64,
     /// Whether an earlier attempt has left sketched floor unreachable.
     pub has_cut_off_sketch: bool,
 }
 
 impl LayoutAttempt {
-    const FIRST: Self = Self {
-        number: 1,
-        has_cut_off_sketch: false,
-    };
+    fn first_of(last: i64) -> Self {
+        Self {
+            number: 1,
+            last,
+            has_cut_off_sketch: false,
+        }
+    }
+
+    pub(super) fn insists_on_own_rooms(self) -> bool {
+        self.number <= INSISTENT_ATTEMPTS
+    }
+
+    /// Asks for another layout, or fails with `error` if this was the last.
+    pub(super) fn give_up(self, error: Error) -> Stop {
+        if self.is_last() {
+            Stop::Failed(error)
+        } else {
+            Stop::FLAWED
+        }
+    }
 
     pub(super) fn is_last(self) -> bool {
-        self.number == LAYOUT_ATTEMPTS
+        self.number == self.last
     }
 }
 
@@ -93,6 +120,7 @@ impl Attempt {
 pub(super) async fn best_map(
     recipe: &Recipe,
     context: &MapContext,
+    most_attempts: i64,
     mut run_stages: impl AsyncFnMut(&mut Attempt) -> std::result::Result<Map, Stop>,
 ) -> Result<Map> {
     let wanted = if recipe.uses_flows() {
@@ -104,7 +132,7 @@ pub(super) async fn best_map(
     let path_length = |map: &Map| map.rooms.main_path.len();
     let mut attempt = Attempt {
         context: context.clone(),
-        layout: LayoutAttempt::FIRST,
+        layout: LayoutAttempt::first_of(most_attempts),
         min_main_path: wanted,
         longest_surveyed: None,
         had_steps_for_locks: false,
@@ -160,13 +188,15 @@ async fn try_once(
     attempt: &mut Attempt,
     run_stages: &mut impl AsyncFnMut(&mut Attempt) -> std::result::Result<Map, Stop>,
 ) -> Result<Option<Map>> {
-    attempt.layout = LayoutAttempt::FIRST;
+    attempt.layout = LayoutAttempt::first_of(attempt.layout.last);
+    let longest_before = attempt.longest_surveyed;
     loop {
         match run_stages(attempt).await {
             Ok(map) => return Ok(Some(map)),
             Err(Stop::Unpromising) => return Ok(None),
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::LayoutFlawed { has_cut_off_sketch }) => {
+                attempt.longest_surveyed = longest_before;
                 attempt.layout.number += 1;
                 attempt.layout.has_cut_off_sketch |= has_cut_off_sketch;
             }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::Placement;
 use super::limits::is_within_depths;
+use super::{Placement, PrefabDirection};
 use crate::foundation::{Ratio, is_default};
 use crate::grid::Cell;
 
@@ -21,6 +21,8 @@ pub struct Prefab {
     /// The floor cells of a painted room that have a feature, each with that feature's name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub features: Vec<Marker>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub direction: PrefabDirection,
     pub placement: Placement,
     pub min_count: i32,
     pub max_count: i32,
@@ -39,6 +41,7 @@ impl Default for Prefab {
             cells: String::new(),
             markers: Vec::new(),
             features: Vec::new(),
+            direction: PrefabDirection::default(),
             placement: Placement::Anywhere,
             min_count: 1,
             max_count: 1,

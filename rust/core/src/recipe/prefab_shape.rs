@@ -2,7 +2,7 @@
 //! room.
 
 use super::symbols::{Flaw, PrefabText, Symbol, SymbolGrid};
-use super::{Feature, FeatureId, Gate, Marker, MinWidths, Orientation, Prefab, feature_id};
+use super::{Feature, FeatureId, Gate, Marker, MinWidths, Orientation, Prefab, Ways, feature_id};
 use crate::foundation::Error;
 use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
 use crate::search::{connected_parts, walking};
@@ -19,7 +19,11 @@ pub(crate) struct PrefabShape {
     pub center: Cell,
     /// The floor that a body can get to.
     pub reached: BitGrid,
+    /// The entrances that corridors may use.
     pub gates: Vec<Gate>,
+    pub ways: Ways,
+    /// Whether corridors must keep to one entrance, whatever the placement is.
+    pub is_dead_end: bool,
     /// The top left cells of the places where a body fits, but which it cannot get to.
     pub closed_off: Vec<Cell>,
     pub markers: Vec<Marker>,
@@ -35,6 +39,21 @@ impl PrefabShape {
             };
             Error::prefab(&prefab.name, message)
         })
+    }
+
+    /// Leaves corridors one way in, and no other entrance.
+    pub(crate) fn keep_to_way_in(&mut self) {
+        if self.ways.has_direction() {
+            self.gates.retain(|gate| self.ways.ins.contains(gate));
+            self.is_dead_end = true;
+        }
+    }
+
+    /// Keeps corridors off the ways in, if there is a way out.
+    pub(crate) fn keep_off_ways_in(&mut self) {
+        if !self.ways.outs.is_empty() {
+            self.gates.retain(|gate| !self.ways.ins.contains(gate));
+        }
     }
 
     fn read(prefab: &Prefab, min: MinWidths, all_features: &[Feature]) -> Result<Self, Flaw> {
@@ -92,6 +111,8 @@ impl PrefabShape {
             bounds,
             center,
             reached,
+            ways: Ways::of(&prefab.direction, &gates, bounds)?,
+            is_dead_end: false,
             gates,
             closed_off,
             markers,

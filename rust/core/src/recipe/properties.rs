@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use super::Placement;
 use super::limits::MAX_DEPTH;
 use crate::foundation::{Error, Ratio, Result};
+use crate::grid::Side;
 
 /// Reads the properties of one node or resource. The default is for the generator's own.
 #[derive(Default)]
@@ -95,6 +96,15 @@ impl PropertyReader {
             stretches.join(", or ")
         );
         Err(self.error("placement", value, demand))
+    }
+
+    /// The side that one of the `DOOR_` constants stands for.
+    pub fn side(&self, property: &str, value: i64) -> Result<Side> {
+        let side = Side::ALL
+            .into_iter()
+            .find(|side| i64::from(side.flag()) == value);
+        let demand = "must be one of the DOOR_ constants: 1, 2, 4 or 8";
+        side.ok_or_else(|| self.error(property, value, demand))
     }
 
     pub(super) fn at_most<T: PartialOrd + Display>(

@@ -45,6 +45,17 @@ enum NumberedCopies<'a> {
     None,
 }
 
+impl Recipe {
+    /// The first rule that asks for this marker of a prefab with this role.
+    pub fn rule_for_marker(&self, marker: &str, role: &str) -> Option<&SpawnRule> {
+        self.spawn_rules.iter().find(|rule| {
+            rule.placement == Placement::Marker
+                && (rule.room_role.is_empty() || rule.room_role == role)
+                && MarkerFilter::of(rule, self).matches(marker)
+        })
+    }
+}
+
 impl<'a> MarkerFilter<'a> {
     pub(crate) fn of(rule: &'a SpawnRule, recipe: &'a Recipe) -> Self {
         let copies = if rule.placement != Placement::Marker {

@@ -31,6 +31,9 @@ pub struct SpawnRule {
     pub on_feature: String,
     pub min_depth: i32,
     pub max_depth: i32,
+    /// Whether it stands for the gate of its name. See [`Recipe::with_gate_rules`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_of_gate: bool,
 }
 
 impl Default for SpawnRule {
@@ -54,6 +57,7 @@ impl Default for SpawnRule {
             on_feature: String::new(),
             min_depth: 0,
             max_depth: -1,
+            is_of_gate: false,
         }
     }
 }

@@ -8,6 +8,7 @@ use super::{
     MAX_FEATURES, Placement, Prefab, PropertyReader, Recipe, SETTINGS, Shape, SpawnRule, Zone,
 };
 use crate::foundation::{Error, Ratio, Result};
+use crate::grid::Side;
 
 /// The least width and height of the part of a map that can have floor.
 const MIN_INNER_SIDE: i32 = 6;
@@ -25,7 +26,9 @@ impl Recipe {
     /// stages.
     pub fn check(&self) -> Result<()> {
         self.check_own_settings()?;
+        self.check_gates()?;
         self.check_map_size()?;
+        self.check_gates_fit()?;
         self.check_names()?;
         for feature in &self.map_features {
             feature.check(&self.map_features)?;
@@ -80,14 +83,18 @@ impl Recipe {
     /// The map must have space for floor inside its outer wall.
     fn check_map_size(&self) -> Result<()> {
         let wall = self.wall_thickness;
-        let least = MIN_INNER_SIDE + 2 * wall;
         let sides = [
-            ("map_width", self.map_width),
-            ("map_height", self.map_height),
+            ("map_width", self.map_width, [Side::Left, Side::Right]),
+            ("map_height", self.map_height, [Side::Up, Side::Down]),
         ];
-        for (name, side) in sides {
+        for (name, side, edges) in sides {
+            let for_gates = self.gate_margin(edges[0]) + self.gate_margin(edges[1]);
+            let least = MIN_INNER_SIDE + 2 * wall + for_gates;
             if side < least {
-                let demand = format!("must be at least {least} where wall_thickness is {wall}");
+                let mut demand = format!("must be at least {least} where wall_thickness is {wall}");
+                if for_gates > 0 {
+                    demand += &format!(" and the gates take {for_gates} cells");
+                }
                 return Err(PropertyReader::default().error(name, side, demand));
             }
         }
@@ -99,8 +106,9 @@ impl Recipe {
         check_array("zones", MAX_ZONES, zones)?;
         let prefabs = self.prefabs.iter().map(|prefab| &prefab.name);
         check_array("prefabs", MAX_PREFABS, prefabs)?;
-        let rules = self.spawn_rules.iter().map(|rule| &rule.name);
-        check_array("spawn_rules", MAX_SPAWN_RULES, rules)?;
+        let own_rules = self.spawn_rules.iter().filter(|rule| !rule.is_of_gate);
+        let rules = Vec::from_iter(own_rules.map(|rule| &rule.name));
+        check_array("spawn_rules", MAX_SPAWN_RULES, rules.into_iter())?;
         let features = self.map_features.iter().map(|feature| &feature.name);
         check_array("map_features", MAX_FEATURES, features)
     }
@@ -183,6 +191,8 @@ fn check_prefab(prefab: &Prefab) -> Result<()> {
         prefab.markers.len(),
         0..=MAX_MARKERS,
     )?;
+    let directed = prefab.direction.in_cells.len() + prefab.direction.out_cells.len();
+    read.at_most("The number of ways in and out", directed, MAX_MARKERS)?;
     let longest_name = prefab
         .markers
         .iter()

@@ -10,7 +10,9 @@ mod phase3_obstacles;
 mod phase4_finish;
 
 pub use observer::{Observer, Stage};
-pub(crate) use phase1_floor::{connect, flow, layout, prefab_site, prefabs, sketch, stairs, zones};
+pub(crate) use phase1_floor::{
+    connect, flow, layout, openings, prefab_site, prefabs, sketch, stairs, zones,
+};
 pub(crate) use phase2_survey as survey;
 pub(crate) use phase3_obstacles::{features, landmarks, locks, secrets};
 pub(crate) use phase4_finish::{spawns, walls};

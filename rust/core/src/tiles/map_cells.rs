@@ -54,6 +54,12 @@ impl<'a> MapCells<'a> {
     }
 
     pub(super) fn state(&self, cell: Cell) -> CellState {
+        if !self.map.gates().is_empty()
+            && !self.map.bounds().grown(-1).contains(cell)
+            && let Some(shown) = self.map.state_shown_at_gate(cell)
+        {
+            return shown;
+        }
         self.map
             .cells()
             .get(cell)

@@ -168,7 +168,7 @@ impl Tiler {
     }
 
     /// Like [`Tiler::affected_by`], for a cell of `map`. A change near a secret door may end its
-    /// disguise, which reaches further.
+    /// disguise, and one in a gate's mouth may close the gate. Both reach further.
     pub fn affected_in(&self, map: &Map, cell: Cell) -> Rect {
         let mut affected = self.affected_by(cell);
         for secret in map.secret_doors() {
@@ -176,6 +176,12 @@ impl Tiler {
             if around.grown(self.wall_reach()).contains(cell) {
                 affected = affected.union(self.affected_by(around.min));
                 affected = affected.union(self.affected_by(around.end));
+            }
+        }
+        for gate in map.gates() {
+            if gate.mouth().contains(cell) {
+                affected =
+                    affected.union(self.affected_by(cell + gate.side.step() * self.wall_reach()));
             }
         }
         affected
@@ -203,7 +209,15 @@ impl Tiler {
         let zone = self.zone_at(&seen, cell);
         let palette = &self.palettes[zone];
         if let Structure::Brushes(surface) = &palette.structure {
-            surface.corner_tiles_at(self, cells, palette.veil_layer, cell, &mut put);
+            // A gate seems to go on beyond the edge, but brushes paint none of that.
+            let is_beyond_gate =
+                !cells.map.gates().is_empty() && !cells.map.bounds().contains(cell);
+            if !is_beyond_gate || cell.x.min(cell.y) >= 0 {
+                surface.corner_tiles_at(self, cells, palette.veil_layer, cell, &mut put);
+            }
+            if is_beyond_gate {
+                return;
+            }
         }
         if is_covered {
             if let Some(blocker) = self.features.blocker_at(cells, cell) {

@@ -3,8 +3,8 @@
 use crate::foundation::{Result, Warning};
 use crate::pipeline::validate_for_chunks;
 use crate::recipe::{
-    Algorithm, CHUNK_SIZES, Feature, Placement, Prefab, PrefabShape, PropertyReader, Recipe,
-    SpawnRule,
+    Algorithm, CHUNK_SIZES, Feature, Placement, Prefab, PrefabDirection, PrefabShape,
+    PropertyReader, Recipe, SpawnRule,
 };
 use crate::stages::features::unused_feature;
 use crate::stages::spawns::unmatched_filter;
@@ -25,11 +25,14 @@ pub(super) fn for_chunks(recipe: &Recipe, chunk_size: i32) -> Result<Recipe> {
         min_main_path: 0,
         zones: Vec::new(),
         lock_count: 0,
+        map_gates: Vec::new(),
         align_stairs: false,
         ..recipe.clone()
-    };
+    }
+    .with_gate_rules();
     for prefab in &mut recipe.prefabs {
         prefab.min_count = 0;
+        prefab.direction = PrefabDirection::default();
         if needs_ends(prefab.placement) {
             prefab.max_count = 0;
         }
@@ -58,6 +61,9 @@ pub(super) fn warnings(recipe: &Recipe, for_chunks: &Recipe) -> Vec<Warning> {
     }
     if recipe.min_main_path > 0 {
         warnings.push(Warning::WorldIgnores("min_main_path"));
+    }
+    if !recipe.map_gates.is_empty() {
+        warnings.push(Warning::WorldIgnores("map_gates"));
     }
     if recipe.align_stairs {
         warnings.push(Warning::WorldIgnoresStairs);
@@ -101,6 +107,8 @@ fn prefab_warning(prefab: &Prefab, for_chunks: &Recipe) -> Option<Warning> {
         Some(Warning::PrefabExceedsChunk(name, side))
     } else if prefab.min_count != 0 {
         Some(Warning::WorldIgnoresMinCount(name))
+    } else if shape.ways.has_direction() {
+        Some(Warning::WorldIgnoresDirection(name))
     } else {
         None
     }

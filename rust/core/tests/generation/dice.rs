@@ -1,9 +1,9 @@
 //! Random recipes that lean towards the tiny, the narrow and the extreme.
 
-use mapgen_core::grid::{Cell, Grid, Rect};
+use mapgen_core::grid::{Cell, Grid, Rect, Side};
 use mapgen_core::recipe::{
-    Algorithm, CorridorStyle, Feature, FeatureShape, Flow, FlowLink, FlowRoom, LinkKind, Placement,
-    Prefab, SETTINGS, Sketch, SketchRoom, SpawnRule, Zone,
+    Algorithm, CorridorStyle, Feature, FeatureShape, Flow, FlowLink, FlowRoom, LinkKind, MapGate,
+    Placement, Prefab, SETTINGS, Sketch, SketchRoom, SpawnRule, Zone,
 };
 use mapgen_core::{Ratio, Recipe};
 use rand_core::{RngCore, SeedableRng};
@@ -74,6 +74,30 @@ impl Dice {
             flows: (0..self.pick(&[0, 1, 1, 2])).map(|_| self.flow()).collect(),
             ..self.any_settings()
         }
+    }
+
+    /// A recipe with gates, or prefabs that have a way in, or both. Not every one is valid.
+    pub(crate) fn recipe_with_ways_in(&mut self) -> Recipe {
+        let mut recipe = self.recipe();
+        let start = self.between(0, 2);
+        let exit = self.between(0, 3);
+        for index in 0..self.pick(&[0, 1, 2, 2, 3, 6]) {
+            recipe.map_gates.push(MapGate {
+                name: index.to_string(),
+                side: self.pick(&Side::ALL),
+                width: self.pick(&[1, 2, 2, 3, 9]),
+                is_start: index == start,
+                is_exit: index == exit && index != start,
+            });
+        }
+        for prefab in &mut recipe.prefabs {
+            let side = self.pick(&Side::ALL);
+            prefab.direction.in_side = self.coin().then_some(side);
+            if !prefab.has_valid_cells() {
+                prefab.direction.in_side = None;
+            }
+        }
+        recipe
     }
 
     /// Draws every switch and every range of the table, so that a new setting is tested without a word here.

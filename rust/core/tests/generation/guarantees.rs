@@ -9,11 +9,11 @@ use crate::dice::Dice;
 use crate::support::{SHRINE, build, maps_of_all_algorithms, prefab, recipe};
 
 /// Checks one map for each case. `validate` never reads the seed, so no seed may fail what it accepts.
-fn check_random_maps(cases: impl Iterator<Item = u64>) {
+fn check_random_maps(cases: impl Iterator<Item = u64>, draw: fn(&mut Dice) -> Recipe) {
     let check = |case: u64| {
         let mut dice = Dice::new(case);
         let recipe =
-            std::iter::repeat_with(|| dice.recipe()).find(|recipe| validate(recipe).is_ok());
+            std::iter::repeat_with(|| draw(&mut dice)).find(|recipe| validate(recipe).is_ok());
         let mut recipe = recipe.unwrap();
         if case.is_multiple_of(5) && !recipe.uses_flows() {
             // A sketch may leave a required prefab no place, which is an error.
@@ -50,7 +50,18 @@ fn rare_combinations_give_valid_maps() {
 
 #[test]
 fn random_settings_give_valid_maps() {
-    check_random_maps(0..3000);
+    check_random_maps(0..3000, Dice::recipe);
+}
+
+#[test]
+fn random_gates_and_ways_in_give_valid_maps() {
+    check_random_maps(0..500, Dice::recipe_with_ways_in);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_hundred_thousand_random_maps_with_gates_are_valid() {
+    check_random_maps(500..100_500, Dice::recipe_with_ways_in);
 }
 
 #[test]
@@ -61,7 +72,7 @@ fn a_later_lock_never_cuts_into_an_earlier_part() {
 #[test]
 #[ignore = "takes minutes"]
 fn a_hundred_thousand_random_maps_are_valid() {
-    check_random_maps(3000..103_000);
+    check_random_maps(3000..103_000, Dice::recipe);
 }
 
 #[test]

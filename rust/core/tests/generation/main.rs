@@ -14,6 +14,7 @@ mod deltas;
 mod edits;
 mod features;
 mod flows;
+mod gates;
 mod guarantees;
 mod limited_locks;
 mod limits;

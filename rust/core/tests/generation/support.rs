@@ -197,6 +197,25 @@ pub(crate) fn ready_made_features() -> Vec<Feature> {
     serde_json::from_str(include_str!("../ready_made_features.json")).unwrap()
 }
 
+/// The floor of the gates' passages.
+pub(crate) fn gate_cells(map: &Map) -> Cells {
+    let parts = map.gates().iter().flat_map(|gate| &gate.parts);
+    parts.flat_map(|part| part.cells()).collect()
+}
+
+/// Whether the cell is a gate's arrival, which lies in a passage though it may be the start or the exit.
+pub(crate) fn is_arrival(map: &Map, cell: Cell) -> bool {
+    map.gates().iter().any(|gate| gate.arrival == cell)
+}
+
+/// Whether a prefab has a way in.
+pub(crate) fn has_directions(map: &Map) -> bool {
+    map.recipe()
+        .prefabs
+        .iter()
+        .any(|prefab| prefab.direction.in_side.is_some())
+}
+
 /// Doors and corridors.
 pub(crate) fn outside_rooms(map: &Map) -> Cells {
     open_cells(map)

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use mapgen_core::Result;
-use mapgen_core::recipe::{Placement, Prefab, Revision};
+use mapgen_core::recipe::{Placement, Prefab, PrefabDirection, Revision};
 use mapgen_core::tiles::LayerTile;
+use mapgen_core::{Recipe, Result};
 
 use super::entries::{clean, show_name};
 use super::example::key_of;
@@ -36,9 +36,15 @@ pub(crate) struct MapGenPrefab {
     cells: GString,
     /// A painted room, used in place of [member cells]. Its floor is what its colliding tiles
     /// enclose. A [Marker2D] in the outer wall whose name begins with `entrance` is a possible
-    /// entrance, as wide as the gap or the door that is drawn there. Any other is a marker.
+    /// entrance, as wide as the gap or the door that is drawn there. `entrance_in` is the way in,
+    /// and `entrance_out` the way out. Any other is a marker.
     #[export]
     scene: Option<Gd<PackedScene>>,
+    /// The side, as drawn, whose entrances are the way in from the start: a `DOOR_` constant such as
+    /// [constant GeneratedRoom.DOOR_DOWN]. The others lead on. With 0, any may be the way in.
+    #[export]
+    #[var(hint = ENUM, hint_string = "Any:0,Up:1,Right:2,Down:4,Left:8")]
+    entrance_in_side: i64,
 
     #[export_group(name = "Placement")]
     /// Where the room goes: a [enum Placement].
@@ -118,13 +124,24 @@ impl NamedEntry<MapGenPrefab> {
         PaintedRoomCache::read(get_cache, scene, &reader).map(Some)
     }
 
-    pub(crate) fn read(self, features: &FeatureList) -> Result<Prefab> {
+    /// `recipe` has the spawn rules and the features, which decide about a painted room's markers.
+    pub(crate) fn read(self, features: &FeatureList, recipe: &Recipe) -> Result<Prefab> {
         let painted = self.painted_room(features, Revision::NEWEST)?;
         let prefab = self.resource.bind();
         let read = PropertyReader::named("prefab", &self.name);
+        let role = clean(&prefab.role);
+        let mut markers = Vec::new();
+        let mut direction = PrefabDirection::default();
+        if let Some(room) = &painted {
+            markers = room.markers_for(recipe, &self.name, &role)?;
+            direction = room.direction.clone();
+        }
+        if prefab.entrance_in_side != 0 {
+            direction.in_side = Some(read.side("entrance_in_side", prefab.entrance_in_side)?);
+        }
         Ok(Prefab {
             name: self.name,
-            role: clean(&prefab.role),
+            role,
             cells: painted
                 .as_ref()
                 .map_or_else(|| prefab.cells.to_string(), |room| room.text.clone()),
@@ -132,7 +149,8 @@ impl NamedEntry<MapGenPrefab> {
                 .as_ref()
                 .map(|room| room.feature_cells())
                 .unwrap_or_default(),
-            markers: painted.map(|room| room.markers.clone()).unwrap_or_default(),
+            markers,
+            direction,
             placement: read.choice(
                 "placement",
                 prefab.placement,

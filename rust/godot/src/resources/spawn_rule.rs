@@ -261,6 +261,7 @@ impl NamedEntry<MapGenSpawnRule> {
             zone_name: clean(&rule.zone_name),
             marker: clean(&rule.marker),
             matches_numbered: false,
+            is_of_gate: false,
             on_feature: clean(&rule.on_feature),
             min_depth: read.int("min_depth", rule.min_depth)?,
             max_depth: read.int("max_depth", rule.max_depth)?,

@@ -114,6 +114,23 @@ impl GeneratedMap {
         self.map.ends().map_or(NOWHERE, |ends| to_vector(ends.exit))
     }
 
+    /// The mouth of the [MapGenGate] of this name: as wide as the gate, and two cells deep. Its line
+    /// on the map's edge is wall that looks open, and the other is floor. An unknown name gives an
+    /// empty rectangle.
+    #[func]
+    fn get_gate_rect(&self, name: String) -> Rect2i {
+        let gate = self.map.gate_named(name.trim());
+        gate.map(|gate| to_rect(gate.mouth())).unwrap_or_default()
+    }
+
+    /// Where to put a player who comes in by this gate. A body of [member MapGenerator.body_size]
+    /// there is a whole cell clear of the mouth. An unknown name gives (-1, -1).
+    #[func]
+    fn get_gate_arrival(&self, name: String) -> Vector2i {
+        let gate = self.map.gate_named(name.trim());
+        gate.map_or(NOWHERE, |gate| to_vector(gate.arrival))
+    }
+
     /// All rooms, each at the index of its id. Caves are cut into chambers, which count as rooms.
     #[func(gd_self)]
     fn get_rooms(this: Gd<Self>) -> Array<Gd<GeneratedRoom>> {

@@ -26,7 +26,7 @@ pub(crate) struct GeneratedSpawn {
     /// [member id] and the instance's name repeat on every map.
     #[var(no_set)]
     unique_name: GString,
-    /// The name of its rule.
+    /// The name of its rule, or of its [MapGenGate].
     #[var(no_set)]
     rule_name: GString,
     /// The cell that it stands on. From [method MapGenerator.spawn_of] in an endless world, it is a
@@ -43,10 +43,10 @@ pub(crate) struct GeneratedSpawn {
     #[var(no_set)]
     marker: GString,
     /// The cells that it covers: for [constant MapGenSpawnRule.PLACE_DOORWAY] the whole doorway,
-    /// and otherwise [member cell].
+    /// for a gate its mouth, and otherwise [member cell].
     #[var(no_set)]
     rect: Rect2i,
-    /// Whether it stands in a doorway whose wall runs from top to bottom.
+    /// Whether it stands in a doorway or a gate whose wall runs from top to bottom.
     #[var(no_set)]
     is_upright: bool,
     is_in_doorway: bool,

@@ -11,8 +11,8 @@ use super::ResolvedThemes;
 use super::engine_limits::TileCosts;
 use crate::engine::root_is;
 use crate::resources::{
-    Appears, FeatureList, InstanceSetup, MapGenPrefab, MapGenSpawnRule, Named, NamedEntry,
-    PaintedRoom,
+    Appears, FeatureList, InstanceSetup, MapGenGate, MapGenPrefab, MapGenSpawnRule, Named,
+    NamedEntry, PaintedRoom,
 };
 
 pub(crate) struct MapAssets {
@@ -31,6 +31,7 @@ impl MapAssets {
         recipe: &Recipe,
         mut themes: ResolvedThemes,
         rules: &[NamedEntry<MapGenSpawnRule>],
+        gates: &[NamedEntry<MapGenGate>],
         prefabs: &[NamedEntry<MapGenPrefab>],
         features: &FeatureList,
         has_3d_parent: bool,
@@ -39,10 +40,12 @@ impl MapAssets {
 
         let mut scenes = Vec::new();
         for rule in &recipe.spawn_rules {
-            let scene = match named(rules, &rule.name) {
-                Some(entry) => entry.scene()?,
-                None => None,
+            let scene = if rule.is_of_gate {
+                named(gates, &rule.name).map(|entry| entry.scene())
+            } else {
+                named(rules, &rule.name).map(|entry| entry.scene())
             };
+            let scene = scene.transpose()?.flatten();
             if !has_3d_parent && scene.as_ref().is_some_and(|scene| root_is(scene, "Node3D")) {
                 themes.warnings.push(Warning::SceneIs3d(rule.name.clone()));
             }

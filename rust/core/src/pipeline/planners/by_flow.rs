@@ -2,13 +2,16 @@
 
 use crate::draft::Draft;
 use crate::foundation::{Result, Seed};
-use crate::map::{Lock, SecretDoor};
+use crate::grid::Cell;
+use crate::map::{Ends, Lock, SecretDoor};
 use crate::pipeline::plan::{Plan, Planner};
-use crate::pipeline::retries::{LayoutAttempt, Stop};
+use crate::pipeline::retries::{ATTEMPTS_FOR_GATES, LayoutAttempt, Stop};
 use crate::recipe::{Flow, LockLimits, Recipe};
 use crate::stages::features::LaidFeatures;
 use crate::stages::flow::{Flows, LaidOutFlow};
 use crate::stages::landmarks::Landmarks;
+use crate::stages::openings::gates::{self, PlannedDoors};
+use crate::stages::openings::sites::GateSites;
 use crate::stages::prefabs::Prefabs;
 use crate::stages::survey::Survey;
 use crate::stages::{Observer, locks, stairs};
@@ -25,16 +28,33 @@ impl<'a> FlowPlanner<'a> {
             flows: Flows::of(recipe, &prefabs.list)?,
         })
     }
+
+    /// Where gates and aligned stairs want the start and the exit. A layout takes both or neither,
+    /// so an end that is free goes opposite the other.
+    fn pins(&self, sites: &GateSites) -> Option<Ends> {
+        let aligned = stairs::aligned_ends(self.recipe);
+        let inner = self.recipe.inside_gates();
+        let opposite = |cell: Cell| inner.min + inner.end - Cell::splat(1) - cell;
+        let [start, exit] = sites.ends([
+            aligned.map(|ends| ends.start),
+            aligned.map(|ends| ends.exit),
+        ]);
+        let start = start.or(exit.map(opposite))?;
+        let exit = exit.unwrap_or(opposite(start));
+        (start != exit).then_some(Ends { start, exit })
+    }
 }
 
 impl Planner for FlowPlanner<'_> {
-    /// The search has retries and a fallback of its own, so one attempt is always enough.
-    fn lay_out(&self, draft: &mut Draft, _: LayoutAttempt) -> Box<dyn Plan + '_> {
-        let seed = draft.context().seed.named("flow");
+    /// The search has retries and a fallback of its own, so only gates need a second attempt.
+    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Box<dyn Plan + '_> {
+        let mut seed = draft.context().seed.named("flow");
+        if attempt.number > 1 {
+            seed = seed.numbered(attempt.number);
+        }
+        let sites = GateSites::choose(self.recipe, seed);
         let mut warnings = Vec::new();
-        let flow = self
-            .flows
-            .lay_out(stairs::aligned_ends(self.recipe), seed, &mut warnings);
+        let flow = self.flows.lay_out(self.pins(&sites), seed, &mut warnings);
         for warning in warnings {
             draft.warn(warning);
         }
@@ -42,7 +62,13 @@ impl Planner for FlowPlanner<'_> {
             recipe: self.recipe,
             flow,
             seed,
+            sites,
+            attempt,
         })
+    }
+
+    fn most_attempts(&self) -> i64 {
+        1 + ATTEMPTS_FOR_GATES
     }
 }
 
@@ -50,6 +76,8 @@ struct FlowPlan<'a> {
     recipe: &'a Recipe,
     flow: LaidOutFlow<'a>,
     seed: Seed,
+    sites: GateSites<'a>,
+    attempt: LayoutAttempt,
 }
 
 impl Plan for FlowPlan<'_> {
@@ -65,6 +93,27 @@ impl Plan for FlowPlan<'_> {
     ) -> std::result::Result<(), Stop> {
         self.flow.dig_corridors(draft, observer);
         Ok(())
+    }
+
+    fn dig_openings(
+        &self,
+        draft: &mut Draft,
+        observer: &mut dyn Observer,
+    ) -> std::result::Result<(), Stop> {
+        if self.recipe.map_gates.is_empty() {
+            return Ok(());
+        }
+        let locks = self.flow.locks();
+        let keyed = locks.keyed.into_iter().flat_map(|(doors, _)| doors);
+        let shortcuts = locks.shortcuts.into_iter().flat_map(|lock| lock.doors);
+        let secrets = self.flow.secret_doors();
+        let planned = PlannedDoors {
+            locked: keyed.chain(shortcuts).collect(),
+            hidden: secrets.iter().map(|secret| secret.passage).collect(),
+        };
+        let insists = self.attempt.insists_on_own_rooms();
+        gates::dig(draft, &self.sites, Some(&planned), insists, observer)
+            .map_err(|error| self.attempt.give_up(error))
     }
 
     fn check_ends(&self, draft: &mut Draft, survey: &Survey) -> Result<()> {

@@ -1,21 +1,24 @@
 //! The entries of the pipeline for every algorithm but flows. Each zone is filled by its own
 //! layout, and the stages after it make the best of whatever floor there is.
 
+use super::directing::{Directing, DirectingAttempts};
 use crate::draft::{Draft, MapContext};
 use crate::foundation::{Error, Result, Rng, Seed};
 use crate::map::{Lock, SecretDoor};
 use crate::pipeline::plan::{Plan, Planner};
-use crate::pipeline::retries::{LayoutAttempt, Stop};
+use crate::pipeline::retries::{ATTEMPTS_FOR_GATES, LAYOUT_ATTEMPTS, LayoutAttempt, Stop};
 use crate::recipe::Recipe;
 use crate::stages::connect::{self, ConnectSettings};
 use crate::stages::features::LaidFeatures;
 use crate::stages::landmarks::Landmarks;
 use crate::stages::layout::{self, ZoneLayout};
 use crate::stages::locks::{self, LockSettings};
+use crate::stages::openings::sites::GateSites;
+use crate::stages::openings::{gates, ways_out};
 use crate::stages::prefab_site::PrefabCopy;
 use crate::stages::prefabs::{self, Prefabs};
 use crate::stages::sketch::{DecodedSketch, RoomEntry};
-use crate::stages::survey::Survey;
+use crate::stages::survey::{self, Survey};
 use crate::stages::{Observer, secrets, stairs};
 
 pub(super) struct ZonePlanner<'a> {
@@ -23,6 +26,9 @@ pub(super) struct ZonePlanner<'a> {
     zones: &'a [ZoneLayout],
     prefabs: &'a Prefabs<'a>,
     sketch: Option<DecodedSketch<'a>>,
+    /// The prefabs as they are joined by their ways in alone, if any has a direction.
+    one_way_prefabs: Option<Prefabs<'a>>,
+    directing: DirectingAttempts,
 }
 
 /// What an attempt gives up, so that it succeeds where the earlier ones have failed.
@@ -33,6 +39,7 @@ struct Concessions {
     /// The layouts build nothing, as on a narrow map their rooms can wall in what was sketched.
     leaves_zones_empty: bool,
     drawn_room_entry: RoomEntry,
+    directing: Directing,
 }
 
 impl<'a> ZonePlanner<'a> {
@@ -42,11 +49,14 @@ impl<'a> ZonePlanner<'a> {
         prefabs: &'a Prefabs<'a>,
         context: &MapContext,
     ) -> Self {
+        let has_organic_floor = recipe.sketch.is_some() || zones.iter().any(|zone| zone.is_organic);
         Self {
             recipe,
             zones,
             prefabs,
             sketch: DecodedSketch::of(recipe, context.inner),
+            one_way_prefabs: prefabs.kept_to_ways_in(),
+            directing: DirectingAttempts::new(context.inner, has_organic_floor),
         }
     }
 
@@ -61,6 +71,17 @@ impl<'a> ZonePlanner<'a> {
                 2 if has_drawn_rooms => RoomEntry::OffCorners,
                 _ => RoomEntry::Anywhere,
             },
+            directing: match self.one_way_prefabs {
+                Some(_) => self.directing.at(attempt),
+                None => Directing::Needless,
+            },
+        }
+    }
+
+    fn prefabs_for(&self, concessions: Concessions) -> &Prefabs<'a> {
+        match &self.one_way_prefabs {
+            Some(prefabs) if concessions.directing != Directing::ByChance => prefabs,
+            _ => self.prefabs,
         }
     }
 }
@@ -70,11 +91,16 @@ impl Planner for ZonePlanner<'_> {
         let concessions = self.concessions(attempt);
         let seed = draft.context().seed.numbered(attempt.number);
         let mut prefab_rng = seed.named("prefabs").rng();
-        let copies = self.prefabs.choose_copies(self.zones, &mut prefab_rng);
+        let copies = self
+            .prefabs_for(concessions)
+            .choose_copies(self.zones, &mut prefab_rng);
+        let sites = GateSites::choose(self.recipe, seed);
 
         if let Some(ends) = stairs::aligned_ends(self.recipe) {
             draft.fix_ends(Some(ends.start), Some(ends.exit));
         }
+        let [start, exit] = sites.ends(draft.fixed_ends());
+        draft.fix_ends(start, exit);
         if let Some(sketch) = &self.sketch {
             sketch.reserve(draft);
         }
@@ -97,7 +123,19 @@ impl Planner for ZonePlanner<'_> {
             seed,
             copies,
             prefab_rng,
+            sites,
         })
+    }
+
+    fn most_attempts(&self) -> i64 {
+        let mut attempts = LAYOUT_ATTEMPTS;
+        if !self.recipe.map_gates.is_empty() {
+            attempts += ATTEMPTS_FOR_GATES;
+        }
+        if self.one_way_prefabs.is_some() {
+            attempts += self.directing.count();
+        }
+        attempts
     }
 }
 
@@ -109,12 +147,15 @@ struct ZonePlan<'a> {
     /// The prefabs that the map should get.
     copies: Vec<PrefabCopy<'a>>,
     prefab_rng: Rng,
+    sites: GateSites<'a>,
 }
 
 impl Plan for ZonePlan<'_> {
     fn place_prefabs(&mut self, draft: &mut Draft) {
         if self.concessions.packs_prefabs {
-            self.planner.prefabs.place_packed(draft);
+            self.planner
+                .prefabs_for(self.concessions)
+                .place_packed(draft);
         } else {
             prefabs::place(
                 draft,
@@ -154,6 +195,60 @@ impl Plan for ZonePlan<'_> {
         }
         prefabs::warn_of_loose_rooms(draft, zones);
         self.require_prefabs_and_ends(draft)
+    }
+
+    fn dig_openings(
+        &self,
+        draft: &mut Draft,
+        observer: &mut dyn Observer,
+    ) -> std::result::Result<(), Stop> {
+        let insists = self.attempt.insists_on_own_rooms();
+        gates::dig(draft, &self.sites, None, insists, observer)
+            .map_err(|error| self.attempt.give_up(error))?;
+
+        let directing = self.concessions.directing;
+        if matches!(directing, Directing::Needless | Directing::NoWaysOut) {
+            return Ok(());
+        }
+        let Some(ends) = survey::survey(draft).ends else {
+            return Ok(());
+        };
+        let start = ends.at_gates(draft.map_gates()).start;
+        let is_sound = if directing == Directing::ByChance {
+            ways_out::are_all_passed_through(draft, start)
+        } else {
+            // The new ways must not move the start that they were chosen for.
+            draft.fix_ends(Some(ends.start), draft.fixed_ends()[1]);
+            ways_out::dig(draft, start, observer) || directing == Directing::SomeWaysOut
+        };
+        if is_sound { Ok(()) } else { Err(Stop::FLAWED) }
+    }
+
+    fn check_directions(
+        &self,
+        draft: &Draft,
+        landmarks: &Landmarks,
+        secrets: &[SecretDoor],
+    ) -> std::result::Result<(), Stop> {
+        if matches!(
+            self.concessions.directing,
+            Directing::Needless | Directing::NoWaysOut
+        ) {
+            return Ok(());
+        }
+        let Some(ends) = landmarks.ends else {
+            return Ok(());
+        };
+        let start = ends.at_gates(draft.map_gates()).start;
+        let mut floor = draft.floor();
+        let mut is_sound = ways_out::are_all_entered_forwards(draft, &floor, start);
+        if !secrets.is_empty() {
+            for secret in secrets {
+                floor.erase(secret.passage);
+            }
+            is_sound &= ways_out::are_all_entered_forwards(draft, &floor, start);
+        }
+        if is_sound { Ok(()) } else { Err(Stop::FLAWED) }
     }
 
     fn check_ends(&self, draft: &mut Draft, survey: &Survey) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod by_flow;
 mod by_zones;
+mod directing;
 
 use super::plan::Planner;
 use crate::draft::MapContext;

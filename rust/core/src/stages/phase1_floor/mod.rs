@@ -13,6 +13,8 @@ pub(crate) mod prefabs;
 
 pub(crate) mod connect;
 
+pub(crate) mod openings;
+
 // Lays out and joins the rooms of `ALGORITHM_FLOW`, in place of `layout`, `prefabs` and `connect`.
 pub(crate) mod flow;
 

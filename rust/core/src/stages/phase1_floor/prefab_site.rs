@@ -5,9 +5,10 @@ use crate::draft::{Draft, DraftRoom, FloorKind, Joining};
 use crate::foundation::Rng;
 use crate::grid::{Cell, Rect};
 use crate::map::PlacedPrefab;
-use crate::recipe::{Gate, Marker, MinWidths, Orientation, Placement, Prefab, PrefabShape};
+use crate::recipe::{Gate, Marker, MinWidths, Orientation, Placement, Prefab, PrefabShape, Ways};
 
 /// A prefab's settings beside its parsed cells.
+#[derive(Clone)]
 pub(crate) struct ParsedPrefab<'a> {
     /// An index into the recipe's prefabs.
     pub index: usize,
@@ -80,7 +81,18 @@ impl<'a> PrefabSite<'a> {
 
     pub(crate) fn gates(&self) -> impl Iterator<Item = Gate> {
         let gates = self.parsed.shape.gates.iter();
-        gates.map(|&gate| self.orientation.apply_to_gate(gate).moved(self.offset))
+        gates.map(|&gate| self.locate_gate(gate))
+    }
+
+    pub(crate) fn ways(&self) -> Ways {
+        self.parsed
+            .shape
+            .ways
+            .converted(|gate| self.locate_gate(gate))
+    }
+
+    fn locate_gate(&self, gate: Gate) -> Gate {
+        self.orientation.apply_to_gate(gate).moved(self.offset)
     }
 
     /// The prefab at the map's corner, in a random one of the orientations that it allows.
@@ -104,7 +116,8 @@ impl<'a> PrefabSite<'a> {
         let interior = self.bounds().grown(-wall);
         draft.add_room(DraftRoom {
             gates: Some(self.gates().collect()),
-            dead_end: matches!(placement, Placement::DeadEnd | Placement::Exit),
+            dead_end: shape.is_dead_end
+                || matches!(placement, Placement::DeadEnd | Placement::Exit),
             prefab: Some(Box::new(self.to_placed())),
             ..DraftRoom::new(interior, wall, self.center(), zone, joining)
         });
@@ -123,6 +136,7 @@ impl<'a> PrefabSite<'a> {
             orientation: self.orientation,
             offset: self.offset,
             markers: shape.markers.iter().map(locate_marker).collect(),
+            ways: self.ways(),
             walls: shape.walls.cells().map(|cell| self.locate(cell)).collect(),
             features: shape
                 .features

@@ -143,6 +143,7 @@ pub(crate) fn have_floor(draft: &Draft) -> bool {
 pub(crate) fn check_ends(draft: &mut Draft, aligned: Option<Ends>, actual: Option<Ends>) {
     let Some(aligned) = aligned else { return };
     let Some(actual) = actual else { return };
+    let actual = actual.at_gates(draft.map_gates());
     for (end, wanted, actual) in [
         ("start", aligned.start, actual.start),
         ("exit", aligned.exit, actual.exit),

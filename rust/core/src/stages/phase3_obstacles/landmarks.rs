@@ -20,7 +20,7 @@ impl Landmarks {
         }
     }
 
-    /// The start, the exit, the keys and a chunk's crossings.
+    /// The start, the exit, the keys, the gates and a chunk's crossings.
     pub(super) fn places(&self, draft: &Draft) -> Vec<Rect> {
         let mut places = Vec::new();
         if let Some(ends) = self.ends {
@@ -29,6 +29,7 @@ impl Landmarks {
         }
         places.extend(self.locks.iter().map(|lock| Rect::of_cell(lock.key)));
         places.extend(&draft.context().crossings);
+        places.extend(draft.map_gates().iter().flat_map(|gate| &gate.parts));
         places
     }
 

@@ -4,7 +4,9 @@ use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellKind, CellState};
 use mapgen_core::{Map, Ratio, Recipe};
 
-use crate::support::{Cells, beside_room, build, cells_where, is_reshaped, is_secret, parts};
+use crate::support::{
+    Cells, beside_room, build, cells_where, has_directions, is_reshaped, is_secret, parts,
+};
 
 pub(super) fn check(map: &Map) {
     let built = map.rooms().ids().filter(|&id| !map.rooms()[id].is_chamber);
@@ -49,6 +51,7 @@ pub(super) fn check(map: &Map) {
             .iter()
             .any(|prefab| prefab.cells.contains('~'))
             || map.recipe().min_main_path > 0
+            || has_directions(map)
         {
             return;
         }

@@ -112,7 +112,11 @@ pub(super) fn check(map: &Map) {
         .any(|text| text.contains("align_stairs wants"));
     ensure!(
         map,
-        !is_moved || !recipe.prefabs.is_empty() || recipe.uses_flows() || recipe.sketch.is_some(),
+        !is_moved
+            || !recipe.map_gates.is_empty()
+            || !recipe.prefabs.is_empty()
+            || recipe.uses_flows()
+            || recipe.sketch.is_some(),
         "the stairs have moved for no prefab"
     );
 }

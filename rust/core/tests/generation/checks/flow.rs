@@ -8,7 +8,8 @@ use mapgen_core::map::{CellState, RoomId};
 use mapgen_core::recipe::{Flow, LinkKind};
 
 use crate::support::{
-    Cells, cells_where, is_open, is_secret, open_cells, outside_rooms, parts, steps, warnings,
+    Cells, cells_where, gate_cells, is_open, is_secret, open_cells, outside_rooms, parts, steps,
+    warnings,
 };
 
 pub(crate) fn check(map: &Map) {
@@ -103,7 +104,7 @@ fn difference(map: &Map, flow: &Flow) -> Option<String> {
     let mut expected: Vec<String> = links.iter().map(detail).collect();
 
     let mut actual = Vec::new();
-    let outside = outside_rooms(map);
+    let outside = &outside_rooms(map) - &gate_cells(map);
     for corridor in parts(outside.clone()) {
         let [a, b] = rooms_beside(map, &corridor)[..] else {
             return Some(format!("the corridor at {:?} forks", corridor.first()));
@@ -149,7 +150,8 @@ fn difference(map: &Map, flow: &Flow) -> Option<String> {
             },
         );
     }
-    let ends = [map.ends()?.start, map.ends()?.exit]
+    let ends = [map.start_room()?, map.exit_room()?]
+        .map(|id| map.rooms()[id].center)
         .map(|cell| name(map, map.rooms().id_at(cell).unwrap()));
     let wanted = [
         (&flow.start_room, 0),
@@ -310,7 +312,7 @@ fn check_mission(map: &Map, mission: &Flow) {
         lock.doors[0]
             .neighbors()
             .iter()
-            .any(|&cell| map.rooms().id_at(cell) == map.rooms().id_at(exit))
+            .any(|&cell| map.rooms().id_at(cell) == map.exit_room())
     };
     ensure!(
         map,

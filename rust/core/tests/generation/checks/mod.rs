@@ -3,6 +3,7 @@
 mod doors;
 mod features;
 pub(crate) mod flow;
+mod gates;
 pub(crate) mod lock_limits;
 mod locks;
 mod prefabs;
@@ -14,6 +15,7 @@ mod widths;
 use mapgen_core::Map;
 use mapgen_core::map::CellState;
 
+pub(crate) use gates::is_entered_forwards;
 pub(crate) use widths::check_body;
 
 use crate::support::{cells_where, open_cells, parts};
@@ -30,6 +32,7 @@ pub(crate) fn all(map: &Map) {
     }
     lock_limits::check(map);
     features::check(map);
+    gates::check(map);
     sketch::check(map);
     spawns::check(map);
     widths::check(map);

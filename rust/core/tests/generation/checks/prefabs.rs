@@ -3,7 +3,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::map::{CellState, PlacedPrefab, RoomId};
 use mapgen_core::recipe::{FeatureShape, Placement};
 
-use crate::support::{Cells, beside_room, is_open, parts};
+use crate::support::{Cells, beside_room, is_arrival, is_open, parts};
 
 pub(super) fn check(map: &Map) {
     let rooms = &map.rooms().list;
@@ -119,6 +119,10 @@ fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
     let in_place = match prefab.placement {
         _ if map.recipe().uses_flows() => true,
         Placement::DeadEnd => parts(used).len() == 1,
+        Placement::Start if is_arrival(map, map.ends().unwrap().start) => {
+            map.start_room() == Some(id)
+        }
+        Placement::Exit if is_arrival(map, map.ends().unwrap().exit) => map.exit_room() == Some(id),
         Placement::Start => floor.contains(&map.ends().unwrap().start),
         Placement::Exit => floor.contains(&map.ends().unwrap().exit),
         _ => true,

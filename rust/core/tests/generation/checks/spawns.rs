@@ -5,7 +5,7 @@ use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellKind, CellState, Spawn};
 use mapgen_core::recipe::{Placement, SpawnRule};
 
-use crate::support::{Cells, is_open, keys, open_cells, parts, walk};
+use crate::support::{Cells, is_arrival, is_open, keys, open_cells, parts, walk};
 
 pub(super) fn check(map: &Map) {
     check_keys(map);
@@ -25,6 +25,8 @@ pub(super) fn check(map: &Map) {
     );
 
     let rule_of = |spawn: &Spawn| &map.recipe().spawn_rules[spawn.rule];
+    let mut spawns = spawns;
+    spawns.retain(|spawn| !rule_of(spawn).is_of_gate);
     // A lock must have its key, even where the rule's filters and distances forbid that cell.
     let (only_keys, spawns): (Vec<&Spawn>, Vec<&Spawn>) = spawns.into_iter().partition(|spawn| {
         rule_of(spawn).placement == Placement::Key && keys_on(map, spawn.cell) == 1
@@ -149,8 +151,8 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
     match rule.placement {
         Placement::Anywhere => on_floor,
         Placement::DeadEnd => on_floor && room.is_dead_end(),
-        Placement::Start => on_floor && cell == ends.start,
-        Placement::Exit => on_floor && cell == ends.exit,
+        Placement::Start => (on_floor || is_arrival(map, cell)) && cell == ends.start,
+        Placement::Exit => (on_floor || is_arrival(map, cell)) && cell == ends.exit,
         Placement::RoomCenter => on_floor && cell == room.center,
         Placement::ByWall => {
             on_floor

@@ -5,7 +5,9 @@ use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellState, RoomId};
 use mapgen_core::recipe::Placement;
 
-use crate::support::{Cells, beside_room, is_reshaped, is_secret, outside_rooms, parts, steps};
+use crate::support::{
+    Cells, beside_room, is_arrival, is_reshaped, is_secret, outside_rooms, parts, steps,
+};
 
 pub(super) fn check(map: &Map) {
     let rooms = map.rooms();
@@ -50,8 +52,15 @@ pub(super) fn check(map: &Map) {
         entrance_counts.push(count);
     }
 
-    let start = rooms.id_at(ends.start);
-    let exit = rooms.id_at(ends.exit);
+    let [start, exit] =
+        [(ends.start, map.start_room()), (ends.exit, map.exit_room())].map(|(cell, room)| {
+            if is_arrival(map, cell) {
+                room
+            } else {
+                rooms.id_at(cell)
+            }
+        });
+    let has_end_at_gate = is_arrival(map, ends.start) || is_arrival(map, ends.exit);
     ensure!(
         map,
         start.is_some() && exit.is_some(),
@@ -62,7 +71,7 @@ pub(super) fn check(map: &Map) {
     let is_fixed = map.recipe().align_stairs && rooms[start].prefab.is_some();
     ensure!(
         map,
-        ends.start == rooms[start].center || is_fixed,
+        ends.start == rooms[start].center || is_fixed || is_arrival(map, ends.start),
         "the start is no centre"
     );
     let mut from_start = steps(start, |id| graph[id.index()].iter().copied());
@@ -105,6 +114,7 @@ pub(super) fn check(map: &Map) {
             || map.recipe().uses_flows()
             || map.recipe().align_stairs
             || map.recipe().sketch.is_some()
+            || has_end_at_gate
             || is_reshaped(map),
         "the exit is in the start room"
     );
@@ -123,6 +133,7 @@ pub(super) fn check(map: &Map) {
     let reshaped = !map.locks().is_empty() && (is_organic || is_limited);
     if exit_prefab.is_none_or(|prefab| prefab.placement != Placement::Exit)
         && !reshaped
+        && !is_arrival(map, ends.exit)
         && !map.recipe().uses_flows()
         && map.recipe().sketch.is_none()
         && !is_reshaped(map)

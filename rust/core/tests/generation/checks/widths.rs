@@ -4,7 +4,7 @@ use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellState, RoomId};
 
-use crate::support::{Cells, cells_where, is_open, walk};
+use crate::support::{Cells, cells_where, gate_cells, is_open, walk};
 
 pub(super) fn check(map: &Map) {
     check_thickness(map);
@@ -28,10 +28,11 @@ fn check_thickness(map: &Map) {
         .ids()
         .filter_map(|id| drawing(map, id))
         .collect();
+    let at_gates = gate_cells(map);
     for cell in cells_where(map, CellState::is_walled_in) {
         ensure!(
             map,
-            map.bounds().grown(-thickness).contains(cell),
+            map.bounds().grown(-thickness).contains(cell) || at_gates.contains(&cell),
             "{cell} is near the edge"
         );
         for way in [Cell::new(1, 0), Cell::new(0, 1)] {
@@ -98,6 +99,13 @@ pub(crate) fn check_body(map: &Map, blocked: &Cells) {
         reached.contains(&ends.exit),
         "a body cannot get to the exit, past {blocked:?}"
     );
+    for gate in map.gates() {
+        ensure!(
+            map,
+            reached.contains(&gate.arrival),
+            "a body cannot get to {gate:?}, past {blocked:?}"
+        );
+    }
     for (id, room) in map.rooms().iter() {
         let is_entered = map.rooms().cells(id).any(|cell| reached.contains(&cell));
         ensure!(

@@ -118,6 +118,7 @@ impl MapGenerator {
             .map(|zone| (zone.name.as_str(), own.theme_of_zone(&zone.name)))
             .collect();
         let rules = Vec::from_iter(entries(&own.spawn_rules));
+        let gates = Vec::from_iter(entries(&own.map_gates));
         let prefabs = Vec::from_iter(entries(&own.prefabs));
 
         let inputs = ThemeInputs {
@@ -130,6 +131,7 @@ impl MapGenerator {
                 .any(|rule| spawns_doors(rule, &rules)),
             has_painted_rooms: prefabs.iter().any(NamedEntry::is_painted),
             has_secret_doors: recipe.secret_doors > 0 || recipe.algorithm == Algorithm::Flow,
+            has_gates: !recipe.map_gates.is_empty(),
         };
         let themes = ResolvedThemes::read(&targets, inputs)?;
         let features = own.features();
@@ -140,8 +142,15 @@ impl MapGenerator {
         let is_baked = this.has_meta(BAKED);
         // Reading a painted room runs its `_init`, which may call or free this node.
         drop(own);
-        let mut assets =
-            MapAssets::read(recipe, themes, &rules, &prefabs, &features, has_3d_parent)?;
+        let mut assets = MapAssets::read(
+            recipe,
+            themes,
+            &rules,
+            &gates,
+            &prefabs,
+            &features,
+            has_3d_parent,
+        )?;
         for spec in &mut assets.themes.specs {
             spec.is_baked = is_baked;
         }

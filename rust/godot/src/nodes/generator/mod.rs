@@ -33,8 +33,8 @@ use godot::register::info::PropertyInfo;
 
 use crate::engine::{LastError, List, NodeRef, WarnOnce};
 use crate::resources::{
-    MapGenFeature, MapGenFlow, MapGenPrefab, MapGenSketch, MapGenSpawnRule, MapGenTheme,
-    MapGenZone, algorithm_hint,
+    MapGenFeature, MapGenFlow, MapGenGate, MapGenPrefab, MapGenSketch, MapGenSpawnRule,
+    MapGenTheme, MapGenZone, algorithm_hint,
 };
 use crate::results::GeneratedSpawn;
 use crate::view::{SKETCH_LAYER, internal_layer};
@@ -217,6 +217,9 @@ pub(crate) struct MapGenerator {
     /// addon's `features` folder has ready-made ones.
     #[export]
     map_features: List<Option<Gd<MapGenFeature>>>,
+    /// Named openings in the outer wall, where this level joins others.
+    #[export]
+    map_gates: List<Option<Gd<MapGenGate>>>,
     /// What to place on the map, in this order.
     #[export]
     spawn_rules: List<Option<Gd<MapGenSpawnRule>>>,

@@ -42,12 +42,12 @@ impl MapGenerator {
 
     /// The recipe before its sketch is drawn, and before the themes have thickened its walls.
     pub(crate) fn undrawn_recipe(this: &Gd<Self>) -> Result<Recipe> {
-        let recipe = this.bind().recipe_without_prefabs()?;
+        let recipe = this.bind().recipe_without_prefabs()?.with_gate_rules();
         let prefabs = Vec::from_iter(entries(&this.bind().prefabs));
         let features = this.bind().features();
         let prefabs = prefabs
             .into_iter()
-            .map(|prefab| prefab.read(&features))
+            .map(|prefab| prefab.read(&features, &recipe))
             .collect::<Result<_>>()?;
         // A painted room's `_init` may have freed the node.
         if this.is_instance_valid() {
@@ -146,6 +146,9 @@ impl MapGenerator {
             sketch: self.has_sketch()?.then(Sketch::default),
             min_main_path: read.int("min_main_path", self.min_main_path)?,
             map_features: self.features().read()?,
+            map_gates: entries(&self.map_gates)
+                .map(|gate| gate.read())
+                .collect::<Result<_>>()?,
             spawn_rules: entries(&self.spawn_rules)
                 .map(|rule| rule.read())
                 .collect::<Result<_>>()?,

@@ -5,17 +5,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use godot::classes::{Marker2D, TileMapLayer};
+use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellState;
-use mapgen_core::recipe::{MAX_PREFAB_SIDE, Marker, Symbol, SymbolGrid};
+use mapgen_core::recipe::{MAX_PREFAB_SIDE, PrefabDirection, Symbol, SymbolGrid};
 use mapgen_core::tiles::{Collision, LayerTile, Painting, RoomPlan, TileGrid};
 use mapgen_core::{Error, Result};
 
 use super::feature_tiles::feature_tiles;
+use super::markers::MarkerNode;
 use super::{PaintedCell, PaintedRoom, RoomPart};
-use crate::engine::{descendants, to_cell, transform_within};
 use crate::resources::painted_layers::{Stacks, layers_in, tiles_aligned_to};
 use crate::resources::{FeatureList, TileSetReader, tile_grid_of};
 
@@ -33,9 +33,9 @@ pub(super) struct RoomContents<'a> {
     /// How far each layer lies off the grid of the first.
     offsets: Vec<Vector2>,
     stacks: Stacks,
-    entrances: Vec<Marker>,
+    entrances: Vec<MarkerNode>,
     /// The markers that are not entrances.
-    markers: Vec<Marker>,
+    markers: Vec<MarkerNode>,
     feature_tiles: BTreeMap<LayerTile, String>,
     /// The tiles whose collision fills their cell.
     solid_tiles: BTreeSet<LayerTile>,
@@ -62,8 +62,8 @@ impl<'a> RoomContents<'a> {
             let Some(aligned) = tiles_aligned_to(layer, first) else {
                 let problem = format!(
                     "layer {} needs the tile shape, size and rotation of {}",
-                    layer.get_name(),
-                    first.get_name()
+                    root.get_path_to(layer),
+                    root.get_path_to(first)
                 );
                 return Err(Error::prefab(prefab_name, problem));
             };
@@ -74,9 +74,9 @@ impl<'a> RoomContents<'a> {
             }
         }
 
-        let (entrances, markers) = markers_in(root, first, tile_grid)
+        let (entrances, markers) = MarkerNode::all_in(root, first, tile_grid)
             .into_iter()
-            .partition(|marker| marker.name.to_lowercase().starts_with("entrance"));
+            .partition(MarkerNode::is_entrance);
         let tile_sets: Vec<TileSetReader> = layers
             .iter()
             .map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default()))
@@ -132,7 +132,7 @@ impl<'a> RoomContents<'a> {
             Err(Some(index)) if plain.is_ok() => Err(self.error(format!(
                 "marker {} needs floor behind it and a straight way out. \
                  Put it in the outer wall, away from the corners",
-                self.entrances[index].name
+                self.entrances[index].path
             ))),
             Err(_) => plain,
         }
@@ -155,16 +155,25 @@ impl<'a> RoomContents<'a> {
                 cells.insert(cell - corner, self.painted_cell(part, tiles));
             }
         }
-        let markers = self.markers.iter().map(|marker| Marker {
-            name: marker.name.clone(),
+        let markers = self.markers.iter().map(|marker| MarkerNode {
             cell: marker.cell - corner,
+            ..marker.clone()
         });
+        let ways = |word: &str| {
+            let named = self.entrances.iter().filter(|marker| marker.is_way(word));
+            named.map(|marker| marker.cell - corner).collect()
+        };
         Ok(PaintedRoom {
             scene: self.scene.clone(),
             tile_grid: self.tile_grid,
             text: SymbolGrid(symbols).to_text(),
             size: bounds.size(),
             markers: markers.collect(),
+            direction: PrefabDirection {
+                in_side: None,
+                in_cells: ways("in"),
+                out_cells: ways("out"),
+            },
             corner,
             tile_sets: self.tile_sets.iter().map(|tiles| tiles.0.clone()).collect(),
             cells,
@@ -185,7 +194,7 @@ impl<'a> RoomContents<'a> {
             return Err(self.error("its scene has no tiles"));
         };
         let has_wall = plan.values().any(|(symbol, _)| *symbol == Symbol::Wall);
-        let is_on_a_tile = |entrance: &Marker| plan.contains_key(&entrance.cell);
+        let is_on_a_tile = |entrance: &MarkerNode| plan.contains_key(&entrance.cell);
         if !has_wall && self.entrances.iter().any(is_on_a_tile) {
             let problem = "no tile has a collision polygon, so there is no wall for its entrances";
             return Err(self.error(problem));
@@ -194,7 +203,7 @@ impl<'a> RoomContents<'a> {
             if !bounds.grown(1).contains(entrance.cell) {
                 return Err(self.error(format!(
                     "marker {} lies outside the room. Put it in the outer wall",
-                    entrance.name
+                    entrance.path
                 )));
             }
             let (symbol, _) = plan
@@ -263,20 +272,4 @@ impl<'a> RoomContents<'a> {
             "a prefab can be at most {MAX_PREFAB_SIDE} cells a side"
         ))
     }
-}
-
-/// The scene's Marker2D nodes, each with its cell on the layer `grid`.
-fn markers_in(root: &Gd<Node>, grid: &Gd<TileMapLayer>, tile_grid: TileGrid) -> Vec<Marker> {
-    let to_grid = transform_within(&grid.clone().upcast(), Some(root)).affine_inverse();
-    let mut markers = Vec::new();
-    for node in descendants(root) {
-        if node.clone().try_cast::<Marker2D>().is_ok() {
-            let position = to_grid * transform_within(&node, Some(root)).origin;
-            markers.push(Marker {
-                name: node.get_name().to_string(),
-                cell: tile_grid.to_cell(to_cell(grid.local_to_map(position))),
-            });
-        }
-    }
-    markers
 }

@@ -3,6 +3,7 @@
 mod cache;
 mod contents;
 mod feature_tiles;
+mod markers;
 mod reader;
 
 use std::collections::BTreeMap;
@@ -12,12 +13,14 @@ use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
 use mapgen_core::map::CellState;
-use mapgen_core::recipe::{Marker, Prefab};
+use mapgen_core::recipe::{Marker, Prefab, PrefabDirection};
 use mapgen_core::tiles::{LayerTile, TileGrid};
+use mapgen_core::{Error, Recipe, Result};
 
 use crate::engine::{instantiate, transform_within};
 
 pub(super) use cache::PaintedRoomCache;
+use markers::MarkerNode;
 pub(super) use reader::RoomReader;
 
 const MOST_CELLS_AT_ONCE: usize = 32 * 32;
@@ -30,7 +33,8 @@ pub(crate) struct PaintedRoom {
     pub text: String,
     /// The width and height of the text.
     pub size: Cell,
-    pub markers: Vec<Marker>,
+    markers: Vec<MarkerNode>,
+    pub direction: PrefabDirection,
     /// The scene's cell that the text begins at.
     pub corner: Cell,
     pub tile_sets: Vec<Gd<TileSet>>,
@@ -121,12 +125,50 @@ impl PaintedRoom {
         }
     }
 
-    fn has_markers_on_floor(&self) -> bool {
-        self.markers.iter().all(|marker| {
-            self.cells
-                .get(&marker.cell)
-                .is_some_and(|cell| cell.part == RoomPart::Floor)
-        })
+    /// The markers on floor that can be walked on. Any other is left out, or is an error if one of
+    /// the recipe's rules asks for it.
+    pub(super) fn markers_for(
+        &self,
+        recipe: &Recipe,
+        prefab_name: &str,
+        role: &str,
+    ) -> Result<Vec<Marker>> {
+        let is_unwalkable = |painted: &PaintedCell| {
+            let mut features = recipe.map_features.iter();
+            features.any(|feature| feature.name == painted.feature && !feature.walkable)
+        };
+        let mut markers = Vec::new();
+        for MarkerNode { name, path, cell } in &self.markers {
+            if self.has_floor(*cell) && !self.cells.get(cell).is_some_and(is_unwalkable) {
+                markers.push(Marker {
+                    name: name.clone(),
+                    cell: *cell,
+                });
+            } else if let Some(rule) = recipe.rule_for_marker(name, role) {
+                let problem = format!(
+                    "marker \"{path}\" is not on floor, and spawn rule \"{}\" asks for it. Move or \
+                     rename it",
+                    rule.name
+                );
+                return Err(Error::prefab(prefab_name, problem));
+            }
+        }
+        Ok(markers)
+    }
+
+    fn has_floor(&self, cell: Cell) -> bool {
+        let line = usize::try_from(cell.y)
+            .ok()
+            .and_then(|y| self.text.lines().nth(y));
+        let symbol = line.and_then(|line| line.as_bytes().get(usize::try_from(cell.x).ok()?));
+        symbol == Some(&b'.')
+    }
+
+    /// Whether a marker is off the floor here, though `other`, another reading of the same scene,
+    /// has it on floor.
+    fn buries_a_marker_of(&self, other: &Self) -> bool {
+        let mut pairs = self.markers.iter().zip(&other.markers);
+        pairs.any(|(own, same)| !self.has_floor(own.cell) && other.has_floor(same.cell))
     }
 
     /// Whether the core accepts its text.

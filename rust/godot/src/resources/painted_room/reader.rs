@@ -66,9 +66,11 @@ impl RoomReader<'_> {
         if !faces.is_empty()
             && let Ok(with_faces) = contents.plan(&contents.painting(&faces)?)
             && let Some(room) = contents.valid_room(&with_faces)
-            && room.has_markers_on_floor()
         {
-            plan = Ok(with_faces);
+            let plain_room = plan.as_ref().ok().and_then(|plan| contents.room(plan).ok());
+            if plain_room.is_none_or(|plain_room| !room.buries_a_marker_of(&plain_room)) {
+                plan = Ok(with_faces);
+            }
         }
         let plan = plan?;
 

@@ -187,7 +187,7 @@ impl ResolvedThemes {
         let walls = Walls {
             may_leak: is_on_cells && solid_tiles.len() < tiles.len(),
             solid_tiles,
-            is_wanted_anyway: self.has_painted_rooms || self.has_secret_doors,
+            is_wanted_anyway: self.has_painted_rooms || self.has_secret_doors || self.has_gates,
         };
         (self.blocker(walls, &bodies, doors), bodies)
     }

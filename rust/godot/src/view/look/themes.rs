@@ -29,6 +29,7 @@ pub(crate) struct ResolvedThemes {
     pub(super) has_door_spawns: bool,
     pub(super) has_painted_rooms: bool,
     pub(super) has_secret_doors: bool,
+    pub(super) has_gates: bool,
     /// The model for each layer that is drawn over the floor, such as a feature's.
     pub(super) over_floor: LayerSpec,
     /// Keeps the built-in theme in the engine's cache. Otherwise each brush of each map would read
@@ -47,6 +48,7 @@ pub(crate) struct ThemeInputs<'a> {
     pub has_painted_rooms: bool,
     /// Whether a map of the recipe may have any.
     pub has_secret_doors: bool,
+    pub has_gates: bool,
 }
 
 /// What one theme was read into.
@@ -143,6 +145,7 @@ impl ResolvedThemes {
             has_door_spawns: inputs.has_door_spawns,
             has_painted_rooms: inputs.has_painted_rooms,
             has_secret_doors: inputs.has_secret_doors,
+            has_gates: inputs.has_gates,
             over_floor: floor_spec,
             _built_in: built_in_theme_for(&floor.tile_set).unwrap_or_default(),
         })

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::directions::door_wishes;
 use super::faces;
 use super::laid_out::LaidOutFlow;
 use super::lock_sides::LockedDoors;
@@ -99,6 +100,11 @@ impl<'a> FlowArranger<'a> {
         &self.pool
     }
 
+    /// Where the rooms and corridors may lie, with their walls.
+    fn space(&self) -> Rect {
+        self.recipe.inside_gates().grown(self.recipe.wall_thickness)
+    }
+
     /// Lays out one of the recipe's flows. If it finds no layout with the start and the exit on
     /// the `pins`, it tries again without them. Only then does it give up `lock_sides`.
     pub(super) fn lay_out_flow(
@@ -158,7 +164,7 @@ impl<'a> FlowArranger<'a> {
     /// Tries one mission after another. From the third on, each has fewer rooms than the last.
     fn try_missions(&self, pins: Option<Ends>, rng: &mut Rng) -> Option<LaidOutFlow<'a>> {
         let mut targets = MissionTargets::of(self.recipe);
-        let most_rooms = self.pool.most_rooms_in(self.recipe.size());
+        let most_rooms = self.pool.most_rooms_in(self.space().size());
         targets.rooms = targets.rooms.min(most_rooms);
         let most_missions = if pins.is_some() {
             PINNED_MISSIONS
@@ -212,12 +218,13 @@ impl<'a> FlowArranger<'a> {
             None
         };
         let schedule = Schedule::new(&plan, &blocks, root, rng);
-        let space = Rect::of_size(self.recipe.size());
+        let space = self.space();
         let search = LayoutSearch {
             plan: &plan,
             schedule: &schedule,
             templates: &templates,
             locked_doors: &locked_doors,
+            wishes: &door_wishes(&plan, &templates, settings.percent > 0),
             space,
             pins,
             width: self.recipe.passage_width(),
@@ -231,7 +238,7 @@ impl<'a> FlowArranger<'a> {
             Cell::default()
         } else {
             let margin = space.size() - extent.size();
-            Cell::new(margin.x / 2, margin.y / 2) - extent.min
+            space.min + Cell::new(margin.x / 2, margin.y / 2) - extent.min
         };
         Some(LaidOutFlow {
             flow,

@@ -15,6 +15,7 @@ mod roles;
 // The search for its layout.
 mod attempts;
 mod corridor;
+mod directions;
 mod faces;
 mod layout;
 mod schedule;

@@ -8,7 +8,7 @@ use super::plan::FlowGraph;
 use crate::draft::gate_at;
 use crate::foundation::Rng;
 use crate::grid::{Cell, Rect, Side};
-use crate::recipe::{Flow, Gate, Orientation, Recipe};
+use crate::recipe::{Flow, Gate, Orientation, Recipe, Ways};
 use crate::stages::prefab_site::{ParsedPrefab, PrefabSite};
 
 /// The prefabs of this depth, and the settings of generated rooms.
@@ -33,6 +33,7 @@ pub(super) struct Pose {
     pub bounds: Rect,
     /// In counterclockwise order.
     pub gates: Vec<Gate>,
+    pub ways: Ways,
 }
 
 impl<'a> RoomPool<'a> {
@@ -203,7 +204,10 @@ impl<'a> Template<'a> {
     fn of_prefab(parsed: &'a ParsedPrefab<'a>) -> Self {
         let pose_for = |&orientation| {
             let site = PrefabSite::at(parsed, orientation, Cell::default());
-            Pose::new(orientation, site.bounds(), site.gates().collect())
+            Pose {
+                ways: site.ways(),
+                ..Pose::new(orientation, site.bounds(), site.gates().collect())
+            }
         };
         Self {
             prefab: Some(parsed),
@@ -228,6 +232,7 @@ impl Pose {
             orientation,
             bounds,
             gates,
+            ways: Ways::default(),
         }
     }
 }

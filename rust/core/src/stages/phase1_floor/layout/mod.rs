@@ -41,8 +41,15 @@ pub(crate) fn fill(
     seed: Seed,
 ) {
     let copies = unplaced(copies, draft);
+    // Beside gates only a sketch has floor outside the rooms' area. A chunk's caves reach its edge.
+    let context = draft.context();
+    let space = if context.world.is_some() {
+        context.inner
+    } else {
+        context.room_area
+    };
     for (index, zone) in zones.iter().enumerate() {
-        let mut cells = draft.free_cells(draft.context().inner, 0);
+        let mut cells = draft.free_cells(space, 0);
         cells.keep(&draft.zone_areas()[index]);
         let Some(bounds) = cells.extent() else {
             continue;

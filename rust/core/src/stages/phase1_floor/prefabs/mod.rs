@@ -14,6 +14,7 @@ use packing::PackedPrefab;
 use placer::{ChosenSite, PrefabPlacer};
 
 /// The prefabs that may appear in one map.
+#[derive(Clone)]
 pub(crate) struct Prefabs<'a> {
     pub list: Vec<ParsedPrefab<'a>>,
     /// Places for the required prefabs that do not depend on the seed.
@@ -27,7 +28,13 @@ impl<'a> Prefabs<'a> {
         let min = recipe.min_widths();
         let mut list = Vec::new();
         for (index, prefab) in recipe.prefabs.iter().enumerate() {
-            let shape = PrefabShape::of(prefab, min, &recipe.map_features)?;
+            let mut shape = PrefabShape::of(prefab, min, &recipe.map_features)?;
+            match prefab.placement {
+                _ if recipe.uses_flows() => {}
+                Placement::Start => shape.keep_off_ways_in(),
+                Placement::DeadEnd | Placement::Exit => shape.keep_to_way_in(),
+                _ => {}
+            }
             if prefab.appears_at(recipe.depth) {
                 list.push(ParsedPrefab {
                     index,
@@ -43,6 +50,25 @@ impl<'a> Prefabs<'a> {
             packing::pack(&list, inner, min.body)?
         };
         Ok(Self { packed, list })
+    }
+
+    /// The same prefabs, of which those with a direction are joined by a way in alone. `None` if
+    /// none has a direction.
+    pub(crate) fn kept_to_ways_in(&self) -> Option<Self> {
+        if !self
+            .list
+            .iter()
+            .any(|parsed| parsed.shape.ways.has_direction())
+        {
+            return None;
+        }
+        let mut prefabs = self.clone();
+        for parsed in &mut prefabs.list {
+            if parsed.prefab.placement != Placement::Start {
+                parsed.shape.keep_to_way_in();
+            }
+        }
+        Some(prefabs)
     }
 
     /// Decides how many copies of each prefab to place, and in which zones. The required ones come

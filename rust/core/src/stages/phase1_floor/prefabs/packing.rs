@@ -10,6 +10,7 @@ use crate::recipe::Orientation;
 use crate::stages::prefab_site::{ParsedPrefab, PrefabSite};
 
 /// The place of one required copy of a prefab.
+#[derive(Clone)]
 pub(super) struct PackedPrefab {
     /// An index into the list that was packed.
     pub index: usize,

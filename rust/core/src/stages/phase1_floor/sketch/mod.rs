@@ -145,6 +145,7 @@ impl<'a> DecodedSketch<'a> {
                 "it leaves too little floor for a start and an exit".into(),
             ));
         };
+        let ends = ends.at_gates(draft.map_gates());
         let pairs = [
             ("start", self.sketch.start, ends.start),
             ("exit", self.sketch.exit, ends.exit),

@@ -198,9 +198,12 @@ impl BarrierBuilder {
         };
         // Even steps that cut corners must not get further than straight ones.
         let around_front = front.dilated();
+        let at_gates = self.ends.at_gates(draft.map_gates());
         let is_sound = !around_front.overlaps(&beyond)
             && !around_front.overlaps(&doors.without(&needed_doors))
             && beyond.has(self.ends.exit)
+            && front.has(at_gates.start)
+            && beyond.has(at_gates.exit)
             && holds_a_room(draft, &key_floor, self.ends.start)
             && !doors.overlaps(&self.settled)
             && are_gaps_in_walls(&needed_doors, &floor)
@@ -257,7 +260,10 @@ impl BarrierBuilder {
             .iter()
             .filter(|&&area| area > MAX_NOOK_AREA);
         let centers = draft.rooms().iter().map(|room| room.center);
-        let mut goals = centers.chain([self.ends.start, self.ends.exit]);
+        let arrivals = draft.map_gates().iter().map(|gate| gate.arrival);
+        let mut goals = centers
+            .chain(arrivals)
+            .chain([self.ends.start, self.ends.exit]);
         if large_parts.count() > 1 || !goals.all(|goal| main_part.any_in(positions_over(goal))) {
             return None;
         }
@@ -269,6 +275,11 @@ impl BarrierBuilder {
         let start_part = positions_over(self.ends.start)
             .cells()
             .find_map(|position| shut_parts.runs.label_at(position));
+        let at_gate = self.ends.at_gates(draft.map_gates()).start;
+        let is_joined = |position| shut_parts.runs.label_at(position) == start_part;
+        if at_gate != self.ends.start && !positions_over(at_gate).cells().any(is_joined) {
+            return None;
+        }
         let reached = shut_parts.to_bits(size, |part| Some(part) == start_part);
         Some(reached.squares(body))
     }

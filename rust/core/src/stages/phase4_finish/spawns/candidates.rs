@@ -127,11 +127,11 @@ impl<'a> CandidateFinder<'a> {
             }
             Placement::Corridor => self.corridor_cells(id),
             Placement::Start => match map.ends() {
-                Some(ends) if is_in_room(ends.start) => vec![ends.start],
+                Some(ends) if map.start_room() == Some(id) => vec![ends.start],
                 _ => Vec::new(),
             },
             Placement::Exit => match map.ends() {
-                Some(ends) if is_in_room(ends.exit) => vec![ends.exit],
+                Some(ends) if map.exit_room() == Some(id) => vec![ends.exit],
                 _ => Vec::new(),
             },
             Placement::RoomCenter => vec![room.center],

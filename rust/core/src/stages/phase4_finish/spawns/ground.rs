@@ -8,7 +8,7 @@ pub(super) struct SpawnGround<'a> {
     pub map: &'a Map,
     /// The floor of all rooms and corridors, without the secret doors.
     pub floor: BitGrid,
-    /// Keys, the start and the exit.
+    /// Keys, the start, the exit and the porches of gates.
     pub landmarks: BitGrid,
     /// `None` in a chunk, and if no rule has a `min_start_distance`.
     near_start: Option<StepsFromStart>,
@@ -33,6 +33,9 @@ impl<'a> SpawnGround<'a> {
         }
         for lock in map.locks() {
             landmarks.set(lock.key, true);
+        }
+        for gate in map.gates() {
+            landmarks.fill(gate.porch);
         }
 
         let mut floor = BitGrid::new(map.bounds().size());

@@ -2,6 +2,7 @@
 //! moves no earlier spawn.
 
 mod candidates;
+mod gates;
 mod ground;
 mod keys;
 mod locked_doorways;
@@ -9,6 +10,7 @@ mod occupancy;
 mod rule_run;
 mod warnings;
 
+pub(crate) use gates::place_at_gates;
 pub(crate) use warnings::unmatched_filter;
 
 use crate::draft::MapContext;
@@ -26,7 +28,7 @@ pub(crate) async fn place(map: &mut Map, rules: &[SpawnRule], context: &MapConte
     let rules: Vec<_> = rules
         .iter()
         .enumerate()
-        .filter(|(_, rule)| rule.appears_at(map.recipe.depth))
+        .filter(|(_, rule)| rule.appears_at(map.recipe.depth) && !rule.is_of_gate)
         .collect();
     if rules.is_empty() {
         return;

@@ -29,9 +29,20 @@ impl Progress<'_> {
             |&(arc, door): &(DirectedLink, FlowDoor)| is_clear(door.mouth, link_of(arc));
         obstacles.admit_room(room.bounds)
             && self.search.locked_doors.admit(room)
+            && self.has_wished_doors(room)
             && corridor_parts.iter().all(|&part| is_clear(part, link))
             && room.doors.iter().all(has_clear_mouth)
             && self.is_within_map(self.extent_with(Some(room), corridor_parts))
+    }
+
+    /// Whether each link uses an entrance that suits the direction of the room's prefab.
+    fn has_wished_doors(&self, room: &PositionedRoom) -> bool {
+        let search = self.search;
+        room.doors.iter().all(|&(arc, door)| {
+            let pose = &search.templates[search.plan.tail(arc)].poses[room.pose];
+            let gate = door.gate.moved(room.bounds.min * -1);
+            search.wishes[arc].allows(gate, &pose.ways)
+        })
     }
 
     /// What is placed in `window`, and the space that is kept for a pinned exit room.

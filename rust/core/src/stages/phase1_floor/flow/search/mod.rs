@@ -8,6 +8,7 @@ mod fit;
 mod proposals;
 mod steps;
 
+use super::directions::DoorWish;
 use super::layout::FlowLayout;
 use super::lock_sides::LockedDoors;
 use super::plan::FlowGraph;
@@ -39,6 +40,8 @@ pub(super) struct LayoutSearch<'a> {
     /// One for each room of the plan.
     pub templates: &'a [Template<'a>],
     pub locked_doors: &'a LockedDoors,
+    /// One for each arc of the plan.
+    pub wishes: &'a [DoorWish],
     /// The map, with the walls around its floor.
     pub space: Rect,
     /// The cells of the start and the exit. With none, the layout may lie anywhere, and is moved

@@ -166,6 +166,11 @@ impl Progress<'_> {
                 .find(|&gate| gates[gate].side == from.gate.side.opposite())
                 .unwrap_or(entry);
         }
+        let wish = self.search.wishes[reversed(arc)];
+        entry = (entry..gates.len())
+            .chain(0..entry)
+            .find(|&gate| wish.allows(gates[gate], &poses[pose].ways))
+            .unwrap_or(entry);
         let to = FlowDoor::new(gates[entry], bounds, self.search.width);
         let corridor = self.random_corridor(from, to, bounds, legs, prefers_straight, rng);
         let corner = corridor.end() - to.anchor;
