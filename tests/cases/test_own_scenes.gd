@@ -155,3 +155,9 @@ func test_drops_go_with_their_map_and_nothing_else_does():
 		)
 		check(stays.all(func(it): return is_instance_valid(it)), way)
 		generator.free()
+
+
+func test_a_gates_instance_gets_its_properties():
+	var gate := {gate_name = "north", scene = chests().scene, properties = {item = "map"}}
+	set_up_map({spawn_rules = [], map_gates = [Fixtures.with(MapGenGate.new(), gate)]})
+	check_equal(coins().values().map(func(it): return it.seen_in_ready[0]), ["map"])

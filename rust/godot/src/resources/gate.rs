@@ -1,11 +1,13 @@
 //! The MapGenGate resource, and how the generator reads it into a recipe.
 
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use mapgen_core::Result;
 use mapgen_core::recipe::MapGate;
 
-use super::entries::show_name;
-use super::{Named, NamedEntry, PropertyReader};
+use super::entries::{hide_unless, show_name};
+use super::property_values::{PropertyValues, offered_default, offered_properties};
+use super::{InstanceSetup, Named, NamedEntry, PropertyReader};
 
 /// A named opening in the map's outer wall, where the level joins another.
 ///
@@ -39,15 +41,54 @@ pub(crate) struct MapGenGate {
     /// [Area2D] that leads to another level. [method MapGenerator.spawn_of] gives the gate's name as
     /// its `rule_name`, the mouth as its `rect`, and `is_upright` on the left and the right.
     #[export]
+    #[var(set)]
     scene: Option<Gd<PackedScene>>,
-    /// Set on the instance of [member scene], before its `_ready`.
+    /// Set on the instance of [member scene], before its `_ready`, as
+    /// [member MapGenSpawnRule.properties] are.
     #[export]
-    properties: Dictionary<StringName, Variant>,
+    properties: PropertyValues,
     base: Base<Resource>,
 }
 
 #[godot_api]
+impl IResource for MapGenGate {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "properties" {
+            hide_unless(
+                self.scene.is_some() || !self.properties.is_empty(),
+                property,
+            );
+        }
+    }
+
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        offered_properties(self.scene.as_ref())
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        self.properties
+            .offered_value(&property, self.scene.as_ref())
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        self.properties
+            .set_offered(&property, value, self.scene.as_ref())
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        offered_default(&property, self.scene.as_ref())
+    }
+}
+
+#[godot_api]
 impl MapGenGate {
+    /// Sets [member scene].
+    #[func]
+    fn set_scene(&mut self, scene: Option<Gd<PackedScene>>) {
+        self.scene = scene;
+        self.base_mut().notify_property_list_changed();
+    }
+
     /// Sets [member gate_name].
     #[func]
     fn set_gate_name(&mut self, gate_name: GString) {
@@ -70,6 +111,15 @@ impl NamedEntry<MapGenGate> {
             return Err(read.error("scene", "empty", "must hold a node"));
         }
         Ok(scene)
+    }
+
+    pub(crate) fn setup(&self) -> Result<InstanceSetup> {
+        let values = self.resource.bind().properties.clone();
+        let read = PropertyReader::named("gate", &self.name);
+        Ok(InstanceSetup {
+            properties: values.checked(self.scene()?.as_ref(), &read)?,
+            ..InstanceSetup::default()
+        })
     }
 
     pub(crate) fn read(self) -> Result<MapGate> {

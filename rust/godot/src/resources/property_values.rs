@@ -24,12 +24,16 @@ pub(crate) struct PropertyValues(Dictionary<StringName, Variant>);
 pub(crate) struct CheckedValues(Vec<(StringName, Variant)>);
 
 impl PropertyValues {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn checked(
         &self,
         scene: Option<&Gd<PackedScene>>,
         read: &PropertyReader,
     ) -> Result<CheckedValues> {
-        let Some(scene) = scene.filter(|_| !self.0.is_empty()) else {
+        let Some(scene) = scene.filter(|_| !self.is_empty()) else {
             return Ok(CheckedValues::default());
         };
         let mut declared = script_properties(scene);

@@ -121,7 +121,7 @@ impl IResource for MapGenSpawnRule {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let applies = match property.property_name.to_string().as_str() {
             "marker" => self.placement == Placement::Marker as i64,
-            "properties" => self.scene.is_some(),
+            "properties" => self.scene.is_some() || !self.properties.is_empty(),
             "waits_for_entry" => !self.waits_for_clear,
             "holds_room" => self.waits_for_entry && !self.waits_for_clear,
             _ => true,

@@ -60,10 +60,12 @@ impl MapAssets {
 
         let mut setups = Vec::new();
         for rule in &recipe.spawn_rules {
-            setups.push(match named(rules, &rule.name) {
-                Some(entry) => entry.setup()?,
-                None => InstanceSetup::default(),
-            });
+            let setup = if rule.is_of_gate {
+                named(gates, &rule.name).map(|entry| entry.setup())
+            } else {
+                named(rules, &rule.name).map(|entry| entry.setup())
+            };
+            setups.push(setup.transpose()?.unwrap_or_default());
         }
         Ok(Self {
             themes,
