@@ -1,7 +1,7 @@
 @tool
 extends EditorInspectorPlugin
 ## Adds the generator's buttons, the overlay's and the flow's button, the prefab's text box, the
-## theme's example and the brush's pickers to the inspector.
+## theme's example, the brush's pickers and a spawn table's odds to the inspector.
 
 signal gallery_requested(generator: MapGenerator)
 signal flow_requested(flow: MapGenFlow)
@@ -13,6 +13,7 @@ const BrushTiles := preload("brush_tiles.gd")
 const CellsEditor := preload("cells_editor.gd")
 const ExampleButton := preload("example/button.gd")
 const ExampleEditor := preload("example/editor.gd")
+const SpawnOdds := preload("spawn_odds.gd")
 const Toolbar := preload("toolbar.gd")
 
 ## For each brush mode, the property that becomes a list of names. It sets the other ids as well.
@@ -37,6 +38,7 @@ func _can_handle(object: Object) -> bool:
 		or object is MapGenPrefab
 		or object is MapGenFlow
 		or object is MapGenTheme
+		or object is MapGenSpawnRule
 	)
 
 
@@ -83,6 +85,8 @@ func _parse_property(
 		var editor := ExampleEditor.new(backend, object, true)
 		editor.enlarge_requested.connect(example_requested.emit.bind(object))
 		add_property_editor(property, editor, true)
+	if object is MapGenSpawnRule and property == "entries":
+		add_custom_control(SpawnOdds.new(object))
 	if object is MapGenPrefab and property == "cells":
 		add_property_editor(property, CellsEditor.new())
 		return true

@@ -2,6 +2,8 @@
 
 #[path = "../tests/support/flows.rs"]
 mod graphs;
+#[path = "../tests/support/room_kinds.rs"]
+mod kinds;
 mod support;
 
 use std::hint::black_box;
@@ -44,6 +46,23 @@ fn main() {
             median(|round| milliseconds(&furnished, round, 1) / milliseconds(&bare, round, 1))
         },
     );
+    for algorithm in [Algorithm::Rooms, Algorithm::Accretion, Algorithm::Caves] {
+        let with_kinds = |side| kinds::furnished(square(algorithm, side));
+        let title = format!("room kinds: {algorithm:?} over bare, 1024x1024");
+        row(&title, "x", Some(4.0), || {
+            let bare = square(algorithm, 1024);
+            median(|round| {
+                milliseconds(&with_kinds(1024), round, 1) / milliseconds(&bare, round, 1)
+            })
+        });
+        let title = format!("room kinds: {algorithm:?}, 1024x1024 over 324x324");
+        row(&title, "x", Some(14.0), || {
+            median(|round| {
+                milliseconds(&with_kinds(1024), round, 1)
+                    / milliseconds(&with_kinds(324), round, 10)
+            })
+        });
+    }
     row(
         "prefabs: 1,000 dead ends in a room grid over anywhere",
         "x",

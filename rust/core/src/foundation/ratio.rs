@@ -32,6 +32,10 @@ impl Ratio {
         self.0 as f64 / 1e6
     }
 
+    pub(crate) const fn from_millionths(millionths: i64) -> Self {
+        Self(millionths)
+    }
+
     pub(crate) const fn millionths(self) -> i64 {
         self.0
     }

@@ -88,6 +88,22 @@ pub enum Warning {
     },
 
     #[error(
+        "Room kind \"{role}\" found only {placed} of the {wanted} rooms of its min_count. Add \
+         rooms, or widen its placement, min_cells and max_cells."
+    )]
+    TooFewRoomsOfKind {
+        role: String,
+        placed: usize,
+        wanted: usize,
+    },
+    #[error("Room kind \"{role}\" never appears: {reason}.")]
+    KindUnused { role: String, reason: &'static str },
+    #[error(
+        "Spawn rule \"{rule}\" places nothing, as its footprint {footprint} fits in none of its \
+         rooms. Make it smaller, or the rooms larger."
+    )]
+    FootprintTooLarge { rule: String, footprint: Cell },
+    #[error(
         "Flow {0} found no layout for this seed, so the map has the one that all such seeds \
          share. Enlarge the map."
     )]

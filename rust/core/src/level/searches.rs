@@ -38,11 +38,11 @@ impl<P: Pieces + ?Sized> Level<P> {
         }
     }
 
-    /// The cell of a spawn with `blocks_movement`, removed since or not, if its piece is loaded.
-    pub fn solid_spawn_cell(&self, id: i64) -> Option<Cell> {
+    /// The footprint of a spawn with `blocks_movement`, removed since or not, if its piece is loaded.
+    pub fn solid_spawn_rect(&self, id: i64) -> Option<Rect> {
         let home = self.pieces.spawn_home(id)?;
-        let local = self.pieces.loaded_piece_at(home)?.solid_spawn_cell(id)?;
-        Some(self.pieces.area_at(home)?.min + local)
+        let local = self.pieces.loaded_piece_at(home)?.solid_spawn_rect(id)?;
+        Some(local.moved(self.pieces.area_at(home)?.min))
     }
 
     /// Writes what `read` says of each loaded cell of `area` into `values`, whose cell (0, 0) is

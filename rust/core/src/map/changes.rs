@@ -97,7 +97,7 @@ impl Map {
             let mut cells = BitGrid::new(self.cells.size());
             for spawn in &self.spawns {
                 if !only_blocking || self.recipe.spawn_rules[spawn.rule].blocks_movement {
-                    cells.set(spawn.cell, true);
+                    cells.fill(spawn.rect);
                 }
             }
             cells

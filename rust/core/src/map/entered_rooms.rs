@@ -87,9 +87,11 @@ impl Map {
         cells
     }
 
-    /// A solid spawn has been checked only for its own cell, and a door or a key belongs to its.
+    /// A solid or large spawn has been checked only for its own place, and a door or a key belongs
+    /// to its cell.
     fn may_appear_elsewhere(&self, spawn: &Spawn) -> bool {
         !self.recipe.spawn_rules[spawn.rule].blocks_movement
+            && spawn.rect.area() == 1
             && spawn.lock.is_none()
             && self.rooms.places.label_at(spawn.cell).is_some()
             && self.generated_state(spawn.cell) == CellState::Floor

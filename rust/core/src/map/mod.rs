@@ -34,7 +34,7 @@ pub use solids::{Scenery, SolidDecor, SolidTile};
 pub(crate) use solids::{Solids, WithSolids};
 
 use crate::foundation::{Warning, hash_bytes};
-use crate::grid::{BitGrid, Cell, Grid, Rect};
+use crate::grid::{BitGrid, Cell, Grid, Rect, Side};
 use crate::recipe::{FeatureId, Flow, MarkerFilter, Placement, Recipe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,13 @@ pub struct Spawn {
     pub id: i64,
     /// An index into the recipe's spawn rules.
     pub rule: usize,
+    /// An index into its rule's entries, if that has any.
+    pub entry: Option<usize>,
+    /// One of the cells of `rect`.
     pub cell: Cell,
+    /// Its footprint as it stands.
+    pub rect: Rect,
+    pub facing: Side,
     /// For a door, a room beside it.
     pub room: RoomId,
     /// The lock whose key or door it stands on.
@@ -66,6 +72,13 @@ pub struct Spawn {
     /// For [`Placement::Doorway`] and [`Placement::Lock`]: the doorway that it stands in the
     /// middle of. For a gate: its mouth.
     pub doorway: Option<Doorway>,
+}
+
+impl Spawn {
+    /// The cells that its instance is centred on: its doorway, or else its footprint.
+    pub fn area(&self) -> Rect {
+        self.doorway.map_or(self.rect, |doorway| doorway.rect)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -160,9 +173,11 @@ impl Map {
         self.areas.iter().position(|area| area.has(cell))
     }
 
-    /// The role that a flow or its prefab gives the room, or "".
+    /// The role that its kind, a flow or its prefab gives the room, or "".
     pub fn role_of<'a>(&'a self, room: &'a Room) -> &'a str {
-        if let Some(label) = &room.label {
+        if let Some(kind) = room.kind {
+            &self.recipe.room_kinds[kind].role
+        } else if let Some(label) = &room.label {
             &label.role
         } else if let Some(placed) = &room.prefab {
             &self.recipe.prefabs[placed.index].role

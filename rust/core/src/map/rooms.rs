@@ -31,6 +31,8 @@ pub struct Room {
     pub is_chamber: bool,
     pub prefab: Option<PlacedPrefab>,
     pub label: Option<Box<RoomLabel>>,
+    /// An index into the recipe's room kinds.
+    pub kind: Option<usize>,
     pub entrance_count: usize,
     /// -1 in a chunk, which has no start.
     pub steps_from_start: i32,
@@ -47,6 +49,7 @@ impl Room {
             is_chamber: false,
             prefab: None,
             label: None,
+            kind: None,
             entrance_count: 0,
             steps_from_start: -1,
             on_main_path: false,

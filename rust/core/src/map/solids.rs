@@ -63,7 +63,7 @@ struct DecorBlock {
 
 #[derive(Clone, Debug, Default)]
 struct SolidSpawns {
-    cell_by_id: BTreeMap<i64, Cell>,
+    rect_by_id: BTreeMap<i64, Rect>,
     by_cell: BTreeSet<(Cell, i64)>,
 }
 
@@ -100,9 +100,9 @@ impl Map {
         self.solids.scenery.decor.is_some() || !self.solid_spawns().by_cell.is_empty()
     }
 
-    /// The cell of a spawn with `blocks_movement`, removed since or not.
-    pub(crate) fn solid_spawn_cell(&self, id: i64) -> Option<Cell> {
-        self.solid_spawns().cell_by_id.get(&id).copied()
+    /// The footprint of a spawn with `blocks_movement`, removed since or not.
+    pub(crate) fn solid_spawn_rect(&self, id: i64) -> Option<Rect> {
+        self.solid_spawns().rect_by_id.get(&id).copied()
     }
 
     fn has_solid_spawn(&self, cell: Cell) -> bool {
@@ -120,8 +120,10 @@ impl Map {
             let mut solid = SolidSpawns::default();
             for spawn in &self.spawns {
                 if self.recipe.spawn_rules[spawn.rule].blocks_movement {
-                    solid.cell_by_id.insert(spawn.id, spawn.cell);
-                    solid.by_cell.insert((spawn.cell, spawn.id));
+                    solid.rect_by_id.insert(spawn.id, spawn.rect);
+                    solid
+                        .by_cell
+                        .extend(spawn.rect.cells().map(|cell| (cell, spawn.id)));
                 }
             }
             solid

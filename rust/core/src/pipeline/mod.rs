@@ -18,7 +18,7 @@ use crate::map::Map;
 use crate::recipe::Recipe;
 use crate::stages::landmarks::Landmarks;
 use crate::stages::layout::ZoneLayout;
-use crate::stages::{Observer, Stage, features, spawns, survey, walls, zones};
+use crate::stages::{Observer, Stage, features, room_kinds, spawns, survey, walls, zones};
 use plan::Planner;
 use retries::{Attempt, Stop};
 
@@ -48,6 +48,7 @@ pub(crate) async fn make_map(
 
     // Only the attempt that is kept gets spawns.
     begin(Stage::Spawns, observer).await?;
+    room_kinds::assign(&mut map, context);
     spawns::place(&mut map, &recipe.spawn_rules, context).await;
     spawns::place_at_gates(&mut map, context);
     if context.cancelled.is_set() {

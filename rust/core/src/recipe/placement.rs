@@ -18,12 +18,16 @@ pub enum Placement {
     Door = 8,
     Doorway = 9,
     Corridor = 10,
+    Focus = 11,
+    Corner = 12,
+    Rows = 13,
+    Beside = 14,
     Lock = 17,
 }
 
 impl Placement {
     /// In the order of the `PLACE_` constants.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 16] = [
         Self::Anywhere,
         Self::DeadEnd,
         Self::Start,
@@ -35,6 +39,10 @@ impl Placement {
         Self::Door,
         Self::Doorway,
         Self::Corridor,
+        Self::Focus,
+        Self::Corner,
+        Self::Rows,
+        Self::Beside,
         Self::Lock,
     ];
     pub const FOR_PREFABS: &[Self] = Self::ALL.split_at(4).0;
@@ -47,5 +55,23 @@ impl Placement {
     /// Whether spawns may take any of a room's ordinary cells, and not only a few particular ones.
     pub(crate) fn scatters(self) -> bool {
         matches!(self, Self::Anywhere | Self::DeadEnd | Self::ByWall)
+    }
+
+    /// Whether an arranged rule fills a room in an order that follows from the room's shape.
+    pub(crate) fn follows_room(self) -> bool {
+        matches!(
+            self,
+            Self::ByWall | Self::Focus | Self::Corner | Self::Rows | Self::Beside
+        )
+    }
+
+    /// Whether `mirrored` applies. The other placements name their cells.
+    pub fn allows_pairs(self) -> bool {
+        self.scatters() || self.follows_room()
+    }
+
+    /// Whether footprints and packs apply. A door or a key is one thing on one cell.
+    pub fn allows_several_cells(self) -> bool {
+        !matches!(self, Self::Key | Self::Door | Self::Doorway)
     }
 }

@@ -1,6 +1,7 @@
 //! Converts and checks single properties, and names their owner in errors. Validation and the
 //! binding share it.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -142,4 +143,25 @@ impl PropertyReader {
             self.ordered(("min_depth", min), ("max_depth", max))
         }
     }
+}
+
+/// Checks that an array has at most `most` entries, and that their names are unique.
+pub(super) fn check_array<'a>(
+    array: &str,
+    most: usize,
+    names: impl ExactSizeIterator<Item = &'a String>,
+) -> Result<()> {
+    PropertyReader::default().at_most(&format!("The size of {array}"), names.len(), most)?;
+    let mut seen = BTreeSet::new();
+    for name in names {
+        let is_new = seen.insert(name);
+        if !is_new {
+            return Err(Error::setting(
+                format!("A name in {array}"),
+                format!("\"{name}\" twice"),
+                "must be unique",
+            ));
+        }
+    }
+    Ok(())
 }

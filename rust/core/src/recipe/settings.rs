@@ -10,8 +10,8 @@ use super::Algorithm::{self, Accretion, Bsp, Caves, Drunkard, Growth, RoomGrid, 
 use super::limits::{MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE};
 use super::lock_limits::ALL_SIDES;
 use super::{
-    CorridorStyle, Feature, Flow, MapGate, Prefab, PropertyReader, Revision, Shape, Sketch,
-    SpawnRule, Zone,
+    CorridorStyle, Feature, Flow, MapGate, Prefab, PropertyReader, Revision, RoomKind, Shape,
+    Sketch, SpawnRule, Zone,
 };
 use crate::foundation::{Ratio, Result, is_default};
 use crate::grid::Cell;
@@ -108,6 +108,8 @@ settings! {
     map_features: Vec<Feature> = Vec::new();
     #[serde(default, skip_serializing_if = "is_default")]
     map_gates: Vec<MapGate> = Vec::new();
+    #[serde(default, skip_serializing_if = "is_default")]
+    room_kinds: Vec<RoomKind> = Vec::new();
     spawn_rules: Vec<SpawnRule> = Vec::new();
     lock_count: i32 = 0, in 0..=32 => set_by_flows;
     #[serde(default, skip_serializing_if = "is_default")]

@@ -1,9 +1,8 @@
 //! The checks that the pipeline makes before any stage runs. Nothing here looks at the seed.
 
-use std::collections::BTreeSet;
-
 use super::flow::MAX_FLOWS;
 use super::limits::{ROOM_SIDES, SHARE};
+use super::properties::check_array;
 use super::{
     MAX_FEATURES, Placement, Prefab, PropertyReader, Recipe, SETTINGS, Shape, SpawnRule, Zone,
 };
@@ -45,6 +44,7 @@ impl Recipe {
         for rule in &self.spawn_rules {
             check_rule(rule)?;
         }
+        self.check_furnishing()?;
         if let Some(sketch) = &self.sketch {
             sketch.check(self.size(), self.map_features.len())?;
         }
@@ -106,9 +106,8 @@ impl Recipe {
         check_array("zones", MAX_ZONES, zones)?;
         let prefabs = self.prefabs.iter().map(|prefab| &prefab.name);
         check_array("prefabs", MAX_PREFABS, prefabs)?;
-        let own_rules = self.spawn_rules.iter().filter(|rule| !rule.is_of_gate);
-        let rules = Vec::from_iter(own_rules.map(|rule| &rule.name));
-        check_array("spawn_rules", MAX_SPAWN_RULES, rules.into_iter())?;
+        let rules = self.rule_names_of("").into_iter();
+        check_array("spawn_rules", MAX_SPAWN_RULES, rules)?;
         let features = self.map_features.iter().map(|feature| &feature.name);
         check_array("map_features", MAX_FEATURES, features)
     }
@@ -135,27 +134,6 @@ impl Recipe {
         }
         Ok(())
     }
-}
-
-/// Checks that an array has at most `most` entries, and that their names are unique.
-fn check_array<'a>(
-    array: &str,
-    most: usize,
-    names: impl ExactSizeIterator<Item = &'a String>,
-) -> Result<()> {
-    PropertyReader::default().at_most(&format!("The size of {array}"), names.len(), most)?;
-    let mut seen = BTreeSet::new();
-    for name in names {
-        let is_new = seen.insert(name);
-        if !is_new {
-            return Err(Error::setting(
-                format!("A name in {array}"),
-                format!("\"{name}\" twice"),
-                "must be unique",
-            ));
-        }
-    }
-    Ok(())
 }
 
 fn check_zone(zone: &Zone) -> Result<()> {
@@ -208,7 +186,7 @@ fn check_prefab(prefab: &Prefab) -> Result<()> {
 }
 
 fn check_rule(rule: &SpawnRule) -> Result<()> {
-    let read = PropertyReader::named("spawn rule", &rule.name);
+    let read = PropertyReader::named("spawn rule", &rule.title());
     read.range("count", rule.count, -1..=i32::MAX)?;
     read.range("density", rule.density, SHARE)?;
     read.range(

@@ -15,4 +15,4 @@ pub(crate) use phase1_floor::{
 };
 pub(crate) use phase2_survey as survey;
 pub(crate) use phase3_obstacles::{features, landmarks, locks, secrets};
-pub(crate) use phase4_finish::{spawns, walls};
+pub(crate) use phase4_finish::{room_kinds, spawns, walls};

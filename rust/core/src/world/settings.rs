@@ -1,10 +1,10 @@
 //! What a new world makes of a map's settings, since it has no edge, no start and no exit.
 
-use crate::foundation::{Result, Warning};
+use crate::foundation::{Ratio, Result, Warning};
 use crate::pipeline::validate_for_chunks;
 use crate::recipe::{
-    Algorithm, CHUNK_SIZES, Feature, Placement, Prefab, PrefabDirection, PrefabShape,
-    PropertyReader, Recipe, SpawnRule,
+    Algorithm, CHUNK_SIZES, Feature, KindPlacement, Placement, Prefab, PrefabDirection,
+    PrefabShape, PropertyReader, Recipe, RoomKind, SpawnRule,
 };
 use crate::stages::features::unused_feature;
 use crate::stages::spawns::unmatched_filter;
@@ -78,6 +78,11 @@ pub(super) fn warnings(recipe: &Recipe, for_chunks: &Recipe) -> Vec<Warning> {
             warnings.push(warning);
         }
     }
+    for kind in &recipe.room_kinds {
+        if let Some(warning) = kind_warning(kind) {
+            warnings.push(warning);
+        }
+    }
     for rule in &recipe.spawn_rules {
         if let Some(warning) = rule_warning(rule, for_chunks) {
             warnings.push(warning);
@@ -114,8 +119,32 @@ fn prefab_warning(prefab: &Prefab, for_chunks: &Recipe) -> Option<Warning> {
     }
 }
 
+fn kind_warning(kind: &RoomKind) -> Option<Warning> {
+    let reason = match kind.placement {
+        KindPlacement::Start | KindPlacement::Exit | KindPlacement::MainPath => {
+            "an endless world has no start, exit or main path. Change its placement"
+        }
+        _ if !kind.zone_name.is_empty() => "an endless world has no zones. Empty its zone_name",
+        _ => return None,
+    };
+    Some(Warning::KindUnused {
+        role: kind.role.clone(),
+        reason,
+    })
+}
+
+/// The longest side that a room of a chunk can have.
+fn longest_room_side(for_chunks: &Recipe) -> i32 {
+    match for_chunks.algorithm {
+        _ if !for_chunks.prefabs.is_empty() => for_chunks.map_width,
+        Algorithm::Rooms | Algorithm::Bsp | Algorithm::Accretion => for_chunks.room_max_size,
+        Algorithm::RoomGrid => for_chunks.grid_room_size.x.max(for_chunks.grid_room_size.y),
+        _ => for_chunks.map_width,
+    }
+}
+
 fn rule_warning(rule: &SpawnRule, for_chunks: &Recipe) -> Option<Warning> {
-    let name = rule.name.clone();
+    let name = rule.title();
     if needs_ends(rule.placement) {
         Some(Warning::RuleNeedsEnds(name))
     } else if !rule.zone_name.is_empty() {
@@ -126,6 +155,13 @@ fn rule_warning(rule: &SpawnRule, for_chunks: &Recipe) -> Option<Warning> {
         Some(warning)
     } else if rule.min_start_distance != 0 {
         Some(Warning::WorldIgnoresStartDistance(name))
+    } else if rule.size().x.max(rule.size().y) > longest_room_side(for_chunks) {
+        Some(Warning::FootprintTooLarge {
+            rule: name,
+            footprint: rule.footprint,
+        })
+    } else if rule.growth_with_distance != Ratio::ZERO {
+        Some(Warning::WorldIgnores("growth_with_distance"))
     } else {
         None
     }

@@ -103,7 +103,9 @@ fn solid_props_are_whole_and_cut_nothing_off() {
         }
         ensure!(
             map,
-            map.spawns().all(|spawn| !decor.contains_key(&spawn.cell)),
+            map.spawns()
+                .flat_map(|spawn| spawn.rect.cells())
+                .all(|cell| !decor.contains_key(&cell)),
             "a spawn is under decor"
         );
 
@@ -111,7 +113,7 @@ fn solid_props_are_whole_and_cut_nothing_off() {
             .spawns()
             .filter(|spawn| map.recipe().spawn_rules[spawn.rule].blocks_movement);
         let blocked: Cells = blocking
-            .map(|spawn| spawn.cell)
+            .flat_map(|spawn| spawn.rect.cells())
             .chain(decor.into_keys())
             .collect();
         for floor in [

@@ -48,6 +48,14 @@ impl Dice {
 
     /// Not every one is valid: rooms and prefabs may be too large for the map.
     pub(crate) fn recipe(&mut self) -> Recipe {
+        let mut recipe = self.unfurnished_recipe();
+        if self.between(0, 2) == 0 {
+            self.furnish(&mut recipe);
+        }
+        recipe
+    }
+
+    fn unfurnished_recipe(&mut self) -> Recipe {
         let room_min_size = self.pick(&[3, 3, 4, 6, 6, 11]);
         Recipe {
             min_main_path: if self.between(0, 15) == 0 {
@@ -294,7 +302,7 @@ impl Dice {
         }
     }
 
-    fn rule(&mut self, name: &str) -> SpawnRule {
+    pub(crate) fn rule(&mut self, name: &str) -> SpawnRule {
         let placement = self.pick(&[&Placement::ALL[..], &[Placement::Anywhere; 4]].concat());
         use Placement::{Door, Doorway, Exit, Key, Lock, Start};
         let may_block = ![Start, Exit, Key, Door, Doorway, Lock].contains(&placement);
@@ -310,6 +318,7 @@ impl Dice {
             room_role: self.pick(&["", "", "", "", "0"]).into(),
             zone_name: self.pick(&["", "", "", "", "0"]).into(),
             marker: self.pick(&["", "a"]).into(),
+            beside_rule: self.pick(&["0", "1"]).into(),
             matches_numbered: self.coin(),
             on_feature: self.pick(&["", "", "", "", "0"]).into(),
             ..rule(name, placement, self.pick(&[-1, 0, 1, 20]))

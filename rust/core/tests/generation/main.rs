@@ -5,8 +5,11 @@ mod support;
 
 mod checks;
 mod dice;
+mod furnishing_dice;
 #[path = "../support/flows.rs"]
 mod graphs;
+#[path = "../support/room_kinds.rs"]
+mod kinds;
 
 mod corridors;
 mod decor;
@@ -14,6 +17,7 @@ mod deltas;
 mod edits;
 mod features;
 mod flows;
+mod furnishing;
 mod gates;
 mod guarantees;
 mod limited_locks;
@@ -22,10 +26,12 @@ mod locks;
 mod organic;
 mod prefabs;
 mod room_grid;
+mod room_kinds;
 mod rooms;
 mod saves;
 mod seals;
 mod sketches;
+mod spawn_tables;
 mod spawns;
 mod warnings;
 mod widths;

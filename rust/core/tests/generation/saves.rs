@@ -11,11 +11,11 @@ use crate::support::{assert_mentions, build, maps_of_all_algorithms};
 
 const MAX_SAVE_BYTES: usize = 64 << 20;
 
-fn save(map: &Level<Map>) -> String {
+pub(crate) fn save(map: &Level<Map>) -> String {
     Save::of(map).to_text().unwrap()
 }
 
-fn load(text: &str) -> Result<Level<Map>> {
+pub(crate) fn load(text: &str) -> Result<Level<Map>> {
     Save::parse::<Map>(text)?.restore::<Map>()
 }
 

@@ -147,12 +147,12 @@ fn add_spawn_parent(mut floor: Gd<TileMapLayer>, real_parent: NodeRef<Node>) -> 
 /// Replaces each scene with a copy without scripts, and each missing one with a placeholder.
 fn use_preview_scenes(assets: &mut MapAssets) {
     let tile_size = assets.themes.specs[0].tile_set.get_tile_size().to_vector2();
-    for (rule, scene) in assets.scenes.iter_mut().enumerate() {
-        let stand_in = match scene {
+    for item in &mut assets.scenes.list {
+        let stand_in = match &item.scene {
             Some(scene) => scene_without_scripts(scene),
-            None => placeholder(rule, tile_size),
+            None => placeholder(item.rule, tile_size),
         };
-        *scene = Some(stand_in);
+        item.scene = Some(stand_in);
     }
     for room in assets.rooms.iter_mut().flatten().map(Rc::make_mut) {
         room.scene = scene_without_scripts(&room.scene);

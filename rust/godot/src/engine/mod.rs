@@ -15,6 +15,7 @@ mod messages;
 mod node_ref;
 mod nodes;
 mod optional_array;
+
 mod scene_copy;
 mod script_errors;
 mod state_machine;
@@ -44,6 +45,7 @@ pub(crate) use nodes::{
     is_guest, is_stored, root_is, stored_properties, transform_within, vacate_name,
 };
 pub(crate) use optional_array::OptionalArray;
+
 pub(crate) use scene_copy::{
     instantiate_without_scripts, original_class, original_scene_name, pack_without_scripts,
     scene_without_scripts,

@@ -12,6 +12,7 @@ use super::{
 use crate::engine::{Enumerator, register_enum};
 
 pub(crate) fn register_enums() {
+    super::room_kind::register_placements();
     register_enum::<MapGenBrush>(
         "Mode",
         &[
@@ -122,7 +123,8 @@ pub(crate) fn register_enums() {
             Enumerator::new(
                 "PLACE_BY_WALL",
                 Placement::ByWall as i64,
-                "On a room's floor, beside a wall.",
+                "On a room's floor, beside a wall and facing the room. In a [MapGenRoomKind], or \
+                 with a [member footprint], they form runs along the walls.",
             ),
             Enumerator::new(
                 "PLACE_MARKER",
@@ -149,6 +151,26 @@ pub(crate) fn register_enums() {
                 Placement::Corridor as i64,
                 "In a corridor or, in a cave, in a passage that is one cell wide. [member density] \
                  counts those cells.",
+            ),
+            Enumerator::new(
+                "PLACE_FOCUS",
+                Placement::Focus as i64,
+                "At a room's far side, facing the way in, as an altar or a throne does.",
+            ),
+            Enumerator::new(
+                "PLACE_CORNER",
+                Placement::Corner as i64,
+                "In a room's corners, and then along the walls next to them.",
+            ),
+            Enumerator::new(
+                "PLACE_ROWS",
+                Placement::Rows as i64,
+                "In ranks with aisles, facing the room's far side, as pews do.",
+            ),
+            Enumerator::new(
+                "PLACE_BESIDE",
+                Placement::Beside as i64,
+                "Next to the spawns of [member beside_rule] and facing them, as chairs do.",
             ),
             Enumerator::new(
                 "PLACE_LOCK",

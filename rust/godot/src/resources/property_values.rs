@@ -101,6 +101,10 @@ impl PropertyValues {
 }
 
 impl CheckedValues {
+    pub(crate) fn extend(&mut self, later: Self) {
+        self.0.extend(later.0);
+    }
+
     pub(crate) fn apply(&self, instance: &mut Gd<Node>) {
         for (name, value) in &self.0 {
             let value = own_copy(value, &instance.get(name));

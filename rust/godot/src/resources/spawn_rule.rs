@@ -5,9 +5,10 @@ use godot::register::info::PropertyInfo;
 use mapgen_core::Result;
 use mapgen_core::recipe::{Placement, SpawnRule};
 
-use super::entries::{clean, show_name};
+use super::entries::{clean, entries, show_name};
 use super::property_values::{CheckedValues, PropertyValues, offered_default, offered_properties};
-use super::{Named, NamedEntry, PropertyReader, hide_unless};
+use super::{MapGenSpawnEntry, Named, NamedEntry, PropertyReader, hide_unless};
+use crate::engine::{List, to_cell};
 
 /// Places the player, stairs, chests, enemies, keys or anything else on the map.
 ///
@@ -26,8 +27,10 @@ pub(crate) struct MapGenSpawnRule {
     ///
     /// Before its `_ready` runs, an instance has the metadata `spawn`: a Dictionary of `id`,
     /// `unique_name`, `rule_name`, `cell`, `room_id`, on a marker `marker`, and for a key or a
-    /// locked door `lock_id`. With [constant PLACE_DOORWAY] or [constant PLACE_LOCK] it also has the
-    /// doorway's `rect`, and `is_upright` for a wall that runs up and down.
+    /// locked door `lock_id`. In a doorway it also has that doorway's `rect`, and `is_upright` for a
+    /// wall that runs up and down. The spawns of a room kind, a table, a wall or an arrangement have
+    /// `rect` and `facing`, and those of a table `entry_name`. An instance is centred on its `rect`,
+    /// and is never rotated.
     #[export]
     #[var(set)]
     scene: Option<Gd<PackedScene>>,
@@ -38,12 +41,21 @@ pub(crate) struct MapGenSpawnRule {
     properties: PropertyValues,
     /// Which cells are candidates: a [enum Placement].
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Anywhere:0,Dead End:1,Start:2,Exit:3,Room Center:4,By Wall:5,Marker:6,Key:7,Door:8,Doorway:9,Corridor:10,Lock:17")]
+    #[var(set, hint = ENUM, hint_string = "Anywhere:0,Dead End:1,Start:2,Exit:3,Room Center:4,By Wall:5,Marker:6,Key:7,Door:8,Doorway:9,Corridor:10,Focus:11,Corner:12,Rows:13,Beside:14,Lock:17")]
     placement: i64,
     /// With [constant PLACE_MARKER], the name of the prefabs' markers to use. Empty means any.
     /// `enemy` also matches the copies `enemy2` and `enemy_3`, unless another rule names them.
     #[export]
     marker: GString,
+    /// With [constant PLACE_BESIDE], the [member rule_name] of the rule whose spawns these stand
+    /// next to: one of the same [MapGenRoomKind], or else one of the generator's. `library/desk`
+    /// names the rule `desk` of the kind `library`.
+    #[export]
+    beside_rule: GString,
+    /// A spawn table. With one, [member count] and [member density] are a budget, which is spent on
+    /// entries drawn by weight until none fits.
+    #[export]
+    entries: List<Option<Gd<MapGenSpawnEntry>>>,
 
     /// If true, its instances appear when the viewer of a [MapGenRoomTracker] first enters their
     /// room, and count as that room's enemies. Without a tracker they never appear.
@@ -61,7 +73,8 @@ pub(crate) struct MapGenSpawnRule {
     waits_for_clear: bool,
 
     #[export_group(name = "Amount")]
-    /// The number of spawns in the whole map. -1 is one on every candidate.
+    /// The number of spawns in the whole map or, in a [MapGenRoomKind], the most in one room. -1 is
+    /// one on every candidate.
     #[export(range = (-1.0, 100.0, 1.0, or_greater))]
     #[init(val = 1)]
     count: i64,
@@ -72,9 +85,27 @@ pub(crate) struct MapGenSpawnRule {
     /// The amount is multiplied by 1 + this × [member MapGenerator.depth].
     #[export(range = (-1.0, 2.0, 0.01, or_greater))]
     growth_per_depth: f64,
+    /// The farthest room from the start gets 1 + this times the amount that the start's room gets.
+    #[export(range = (-1.0, 5.0, 0.01, or_greater))]
+    growth_with_distance: f64,
     /// The most spawns that one room gets. 0 is no cap.
     #[export(range = (0.0, 20.0, 1.0, or_greater))]
     max_per_room: i64,
+
+    #[export_group(name = "Arrangement")]
+    /// The cells that each spawn covers when it faces down. Facing left or right swaps the two.
+    #[export]
+    #[init(val = Vector2i::ONE)]
+    footprint: Vector2i,
+    /// The sides that its art can face, as the `DOOR_` flags of [GeneratedRoom]. It is placed only
+    /// where it can face one of them.
+    #[export(flags = (Up = 1, Right = 2, Down = 4, Left = 8))]
+    #[init(val = 15)]
+    facings: i64,
+    /// Places pairs, whose halves mirror each other across the room's axis or, with
+    /// [constant PLACE_BESIDE], across the thing that they flank. A pair counts as two.
+    #[export]
+    mirrored: bool,
 
     #[export_group(name = "Space")]
     /// The least number of walking steps from the start.
@@ -119,9 +150,17 @@ pub(crate) struct MapGenSpawnRule {
 #[godot_api]
 impl IResource for MapGenSpawnRule {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let placement = Placement::ALL
+            .into_iter()
+            .find(|&it| it as i64 == self.placement);
         let applies = match property.property_name.to_string().as_str() {
-            "marker" => self.placement == Placement::Marker as i64,
-            "properties" => self.scene.is_some() || !self.properties.is_empty(),
+            "marker" => placement == Some(Placement::Marker),
+            "beside_rule" => placement == Some(Placement::Beside),
+            "mirrored" => placement.is_none_or(Placement::allows_pairs),
+            "footprint" => placement.is_none_or(Placement::allows_several_cells),
+            "properties" => {
+                self.scene.is_some() || !self.entries.0.is_empty() || !self.properties.is_empty()
+            }
             "waits_for_entry" => !self.waits_for_clear,
             "holds_room" => self.waits_for_entry && !self.waits_for_clear,
             _ => true,
@@ -211,7 +250,8 @@ pub(crate) struct InstanceSetup {
 }
 
 impl NamedEntry<MapGenSpawnRule> {
-    pub(crate) fn setup(&self) -> Result<InstanceSetup> {
+    /// `scene` is its own, or that of one of its entries.
+    pub(crate) fn setup(&self, scene: Option<&Gd<PackedScene>>) -> Result<InstanceSetup> {
         let rule = self.resource.bind();
         let appears = if rule.waits_for_clear {
             Appears::OnClear
@@ -226,7 +266,7 @@ impl NamedEntry<MapGenSpawnRule> {
         // Checking may run the scene's `_init`.
         drop(rule);
         let read = PropertyReader::named("spawn rule", &self.name);
-        let properties = values.checked(self.scene()?.as_ref(), &read)?;
+        let properties = values.checked(scene, &read)?;
         Ok(InstanceSetup {
             appears,
             properties,
@@ -242,9 +282,22 @@ impl NamedEntry<MapGenSpawnRule> {
         Ok(scene)
     }
 
-    pub(crate) fn read(self) -> Result<SpawnRule> {
+    pub(crate) fn table(&self) -> Vec<NamedEntry<MapGenSpawnEntry>> {
+        entries(&self.resource.bind().entries).collect()
+    }
+
+    /// Whether the rule or one of its entries has a scene.
+    pub(crate) fn has_any_scene(&self) -> bool {
+        let has_scene =
+            |entry: &NamedEntry<MapGenSpawnEntry>| matches!(entry.scene(&self.name), Ok(Some(_)));
+        matches!(self.scene(), Ok(Some(_))) || self.table().iter().any(has_scene)
+    }
+
+    /// `kind` is the role of the room kind that has the rule, or "".
+    pub(crate) fn read(self, kind: &str) -> Result<SpawnRule> {
         let rule = self.resource.bind();
-        let read = PropertyReader::named("spawn rule", &self.name);
+        let title = SpawnRule::title_of(kind, &self.name);
+        let read = PropertyReader::named("spawn rule", &title);
         Ok(SpawnRule {
             name: self.name,
             placement: read.placement(rule.placement)?,
@@ -265,6 +318,15 @@ impl NamedEntry<MapGenSpawnRule> {
             on_feature: clean(&rule.on_feature),
             min_depth: read.int("min_depth", rule.min_depth)?,
             max_depth: read.int("max_depth", rule.max_depth)?,
+            kind: kind.into(),
+            beside_rule: clean(&rule.beside_rule),
+            footprint: to_cell(rule.footprint),
+            mirrored: rule.mirrored,
+            facings: read.int("facings", rule.facings)?,
+            entries: entries(&rule.entries)
+                .map(|entry| entry.read(&title))
+                .collect::<Result<_>>()?,
+            growth_with_distance: read.ratio("growth_with_distance", rule.growth_with_distance)?,
         })
     }
 }

@@ -3,24 +3,20 @@
 
 use std::rc::Rc;
 
-use godot::prelude::*;
 use mapgen_core::recipe::{Prefab, Revision};
 use mapgen_core::{Error, Recipe, Result, Warning};
 
 use super::ResolvedThemes;
 use super::engine_limits::TileCosts;
+use super::spawn_scenes::{SpawnScene, SpawnScenes};
 use crate::engine::root_is;
 use crate::resources::{
-    Appears, FeatureList, InstanceSetup, MapGenGate, MapGenPrefab, MapGenSpawnRule, Named,
-    NamedEntry, PaintedRoom,
+    Appears, FeatureList, MapGenGate, MapGenPrefab, MapGenSpawnRule, Named, NamedEntry, PaintedRoom,
 };
 
 pub(crate) struct MapAssets {
     pub themes: ResolvedThemes,
-    /// For each of the recipe's spawn rules, its scene.
-    pub scenes: Vec<Option<Gd<PackedScene>>>,
-    /// For each spawn rule, when its instances appear and what they are given.
-    pub setups: Vec<InstanceSetup>,
+    pub scenes: SpawnScenes,
     /// For each of the recipe's prefabs, its room if it is painted.
     pub rooms: Vec<Option<Rc<PaintedRoom>>>,
     pub(super) costs: Rc<TileCosts>,
@@ -38,18 +34,19 @@ impl MapAssets {
     ) -> Result<Self> {
         themes.add_features(recipe, features)?;
 
-        let mut scenes = Vec::new();
-        for rule in &recipe.spawn_rules {
-            let scene = if rule.is_of_gate {
-                named(gates, &rule.name).map(|entry| entry.scene())
-            } else {
-                named(rules, &rule.name).map(|entry| entry.scene())
-            };
-            let scene = scene.transpose()?.flatten();
-            if !has_3d_parent && scene.as_ref().is_some_and(|scene| root_is(scene, "Node3D")) {
-                themes.warnings.push(Warning::SceneIs3d(rule.name.clone()));
+        let scenes = SpawnScenes::read(recipe, rules, gates)?;
+        for item in &scenes.list {
+            if !has_3d_parent
+                && item
+                    .scene
+                    .as_ref()
+                    .is_some_and(|scene| root_is(scene, "Node3D"))
+            {
+                let warning = Warning::SceneIs3d(recipe.spawn_rules[item.rule].title());
+                if !themes.warnings.contains(&warning) {
+                    themes.warnings.push(warning);
+                }
             }
-            scenes.push(scene);
         }
 
         let mut rooms = Vec::new();
@@ -58,19 +55,9 @@ impl MapAssets {
             rooms.push(room);
         }
 
-        let mut setups = Vec::new();
-        for rule in &recipe.spawn_rules {
-            let setup = if rule.is_of_gate {
-                named(gates, &rule.name).map(|entry| entry.setup())
-            } else {
-                named(rules, &rule.name).map(|entry| entry.setup())
-            };
-            setups.push(setup.transpose()?.unwrap_or_default());
-        }
         Ok(Self {
             themes,
             scenes,
-            setups,
             rooms,
             costs: Rc::default(),
         })
@@ -78,13 +65,15 @@ impl MapAssets {
 
     /// A warning for each rule that waits for entry, which an endless world ignores.
     pub(crate) fn warnings_of_waiting(&self, recipe: &Recipe) -> Vec<Warning> {
-        let waiting = recipe
-            .spawn_rules
+        let waiting = self
+            .scenes
+            .list
             .iter()
-            .zip(&self.setups)
-            .filter(|(_, setup)| setup.appears != Appears::AtOnce);
+            .filter(|item| item.setup.appears != Appears::AtOnce);
+        let title_of = |item: &SpawnScene| recipe.spawn_rules[item.rule].title();
         waiting
-            .map(|(rule, _)| Warning::WorldIgnoresWaiting(rule.name.clone()))
+            .map(title_of)
+            .map(Warning::WorldIgnoresWaiting)
             .collect()
     }
 }

@@ -20,6 +20,7 @@ mod paint_window;
 mod painted_tiles;
 mod placed_rooms;
 mod precise;
+mod spawn_scenes;
 mod subject;
 mod surface;
 

@@ -103,7 +103,7 @@ impl Plan for FlowPlan<'_> {
         if self.recipe.map_gates.is_empty() {
             return Ok(());
         }
-        let locks = self.flow.locks();
+        let locks = self.flow.locks(LockLimits::of(self.recipe));
         let keyed = locks.keyed.into_iter().flat_map(|(doors, _)| doors);
         let shortcuts = locks.shortcuts.into_iter().flat_map(|lock| lock.doors);
         let secrets = self.flow.secret_doors();

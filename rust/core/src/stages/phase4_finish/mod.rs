@@ -3,4 +3,5 @@
 // In the order in which they run.
 pub(crate) mod walls;
 
+pub(crate) mod room_kinds;
 pub(crate) mod spawns;

@@ -57,7 +57,11 @@ fn difference(map: &Map, flow: &Flow) -> Option<String> {
         (room.min_count..=room.max_count).contains(&(own.len() as i32))
             && own
                 .iter()
-                .all(|&id| map.role_of(&map.rooms()[id]) == room.role)
+                .map(|&id| &map.rooms()[id])
+                // A room that the flow gives no role may get that of a kind.
+                .all(|it| {
+                    map.role_of(it) == room.role || (room.role.is_empty() && it.kind.is_some())
+                })
     });
     if !has_its_copies
         || map

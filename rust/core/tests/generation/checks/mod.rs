@@ -3,6 +3,7 @@
 mod doors;
 mod features;
 pub(crate) mod flow;
+pub(crate) mod furniture;
 mod gates;
 pub(crate) mod lock_limits;
 mod locks;
@@ -35,6 +36,7 @@ pub(crate) fn all(map: &Map) {
     gates::check(map);
     sketch::check(map);
     spawns::check(map);
+    furniture::check(map);
     widths::check(map);
 }
 

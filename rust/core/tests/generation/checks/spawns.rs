@@ -43,7 +43,7 @@ pub(super) fn check(map: &Map) {
     for spawn in spawns.iter().filter(|spawn| rule_of(spawn).occupies_cell) {
         ensure!(
             map,
-            occupied.insert(spawn.cell),
+            spawn.rect.cells().all(|cell| occupied.insert(cell)),
             "two spawns occupy {}",
             spawn.cell
         );
@@ -75,6 +75,10 @@ pub(super) fn check(map: &Map) {
             "{name} is too near the start"
         );
 
+        // Pairs, packs and footprints have their own check of space.
+        if rule.is_arranged() {
+            continue;
+        }
         let is_free = |other| other == cell || map.is_passable(other) && !occupied.contains(&other);
         ensure!(
             map,
@@ -108,13 +112,9 @@ pub(super) fn check(map: &Map) {
         );
     }
     let blocking = spawns.iter().filter(|spawn| rule_of(spawn).blocks_movement);
-    check_blocking(
-        map,
-        &blocking
-            .map(|spawn| spawn.cell)
-            .filter(|&cell| is_open(map, cell))
-            .collect(),
-    );
+    let on_floor = |rect: &Rect| rect.cells().any(|cell| is_open(map, cell));
+    let pieces: Vec<Rect> = blocking.map(|spawn| spawn.rect).filter(on_floor).collect();
+    check_blocking(map, &pieces);
 }
 
 fn keys_on(map: &Map, cell: Cell) -> usize {
@@ -148,18 +148,20 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
         .iter()
         .flat_map(|placed| &placed.markers)
         .filter(|marker| marker.cell == cell);
+    // Only the first of a pack stands on the placement's own cell.
+    let has_packs = rule.entries.iter().any(|entry| entry.max_pack > 1);
+    if has_packs && rule.placement.allows_several_cells() && !rule.placement.allows_pairs() {
+        return map.state(cell) == CellState::Floor;
+    }
     match rule.placement {
-        Placement::Anywhere => on_floor,
+        Placement::Anywhere | Placement::Focus | Placement::Rows | Placement::Beside => on_floor,
         Placement::DeadEnd => on_floor && room.is_dead_end(),
         Placement::Start => (on_floor || is_arrival(map, cell)) && cell == ends.start,
         Placement::Exit => (on_floor || is_arrival(map, cell)) && cell == ends.exit,
         Placement::RoomCenter => on_floor && cell == room.center,
-        Placement::ByWall => {
-            on_floor
-                && cell
-                    .neighbors()
-                    .map(|other| map.state(other))
-                    .contains(&CellState::Wall)
+        Placement::ByWall | Placement::Corner => {
+            let mut around = spawn.rect.cells().flat_map(Cell::neighbors);
+            on_floor && around.any(|other| map.state(other) == CellState::Wall)
         }
         Placement::Marker => {
             on_floor && markers.any(|marker| rule.marker.is_empty() || rule.marker == marker.name)
@@ -200,7 +202,8 @@ fn passes_filters(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
         && ["", map.role_of(&map.rooms()[spawn.room])].contains(&&*rule.room_role)
 }
 
-fn check_blocking(map: &Map, blocked: &Cells) {
+fn check_blocking(map: &Map, pieces: &[Rect]) {
+    let blocked: &Cells = &pieces.iter().flat_map(|rect| rect.cells()).collect();
     // With every lock open, and with every lock shut.
     for floor in [
         open_cells(map),
@@ -210,10 +213,14 @@ fn check_blocking(map: &Map, blocked: &Cells) {
             .collect(),
     ] {
         let free = &floor - blocked;
-        let is_reachable = |cell: &Cell| cell.neighbors().iter().any(|other| free.contains(other));
+        let is_reachable = |rect: &Rect| {
+            rect.cells()
+                .flat_map(Cell::neighbors)
+                .any(|other| free.contains(&other))
+        };
         ensure!(
             map,
-            blocked.iter().all(is_reachable),
+            pieces.iter().all(is_reachable),
             "a blocking spawn is walled in: {blocked:?}"
         );
         ensure!(

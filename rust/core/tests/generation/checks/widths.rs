@@ -14,7 +14,7 @@ pub(super) fn check(map: &Map) {
             map,
             &map.spawns()
                 .filter(|spawn| is_blocking(spawn.rule))
-                .map(|spawn| spawn.cell)
+                .flat_map(|spawn| spawn.rect.cells())
                 .collect(),
         );
     }

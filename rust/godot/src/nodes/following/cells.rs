@@ -87,12 +87,12 @@ impl FollowedCells {
         parts.into_iter().collect()
     }
 
-    /// The cell that a change has freed of a solid spawn.
-    fn freed_by(&self, change: &Change) -> Option<Cell> {
+    /// The cells that a change has freed of a solid spawn.
+    fn freed_by(&self, change: &Change) -> Option<Rect> {
         let Change::SpawnRemoved(id) = *change else {
             return None;
         };
-        self.with_level(|level| level.solid_spawn_cell(id))
+        self.with_level(|level| level.solid_spawn_rect(id))
     }
 
     fn with_history<T>(&self, read: impl FnOnce(&History) -> T) -> T {
@@ -171,8 +171,8 @@ impl ChangeTracker {
                 .since(before.edits_revision)
                 .unwrap_or_default()
             {
-                if let Some(cell) = cells.freed_by(change) {
-                    freed.push(Rect::of_cell(cell));
+                if let Some(rect) = cells.freed_by(change) {
+                    freed.push(rect);
                 } else if let (Some(cell), Some(decor)) = (change.edited_cell(), &scenery.decor) {
                     freed.push(Rect::of_cell(cell).grown(decor.reach()));
                 }

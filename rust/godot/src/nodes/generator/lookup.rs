@@ -117,7 +117,8 @@ impl MapGenerator {
             .iter()
             .map(|zone| (zone.name.as_str(), own.theme_of_zone(&zone.name)))
             .collect();
-        let rules = Vec::from_iter(entries(&own.spawn_rules));
+        let mut rules = Vec::from_iter(entries(&own.spawn_rules));
+        rules.extend(entries(&own.room_kinds).flat_map(|kind| kind.titled_rules()));
         let gates = Vec::from_iter(entries(&own.map_gates));
         let prefabs = Vec::from_iter(entries(&own.prefabs));
 
@@ -200,8 +201,10 @@ fn readable_example(theme: &Gd<MapGenTheme>) -> Option<Rc<ExampleScene>> {
 
 /// Whether the rule puts a scene on doors. The entry of the same name holds its scene.
 fn spawns_doors(rule: &SpawnRule, entries: &[NamedEntry<MapGenSpawnRule>]) -> bool {
-    let has_scene = entries
-        .iter()
-        .any(|entry| entry.name == rule.name && matches!(entry.scene(), Ok(Some(_))));
-    matches!(rule.placement, Placement::Door | Placement::Doorway) && has_scene
+    let has_scene =
+        |entry: &NamedEntry<MapGenSpawnRule>| entry.name == rule.name && entry.has_any_scene();
+    // A kind's rule serves only the doors of its own rooms, and the others still need their tiles.
+    matches!(rule.placement, Placement::Door | Placement::Doorway)
+        && rule.kind.is_empty()
+        && entries.iter().any(has_scene)
 }

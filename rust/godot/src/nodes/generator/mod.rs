@@ -33,8 +33,8 @@ use godot::register::info::PropertyInfo;
 
 use crate::engine::{LastError, List, NodeRef, WarnOnce};
 use crate::resources::{
-    MapGenFeature, MapGenFlow, MapGenGate, MapGenPrefab, MapGenSketch, MapGenSpawnRule,
-    MapGenTheme, MapGenZone, algorithm_hint,
+    MapGenFeature, MapGenFlow, MapGenGate, MapGenPrefab, MapGenRoomKind, MapGenSketch,
+    MapGenSpawnRule, MapGenTheme, MapGenZone, algorithm_hint,
 };
 use crate::results::GeneratedSpawn;
 use crate::view::{SKETCH_LAYER, internal_layer};
@@ -220,6 +220,10 @@ pub(crate) struct MapGenerator {
     /// Named openings in the outer wall, where this level joins others.
     #[export]
     map_gates: List<Option<Gd<MapGenGate>>>,
+    /// What generated rooms may become, such as a library or a storeroom. Each kind furnishes its
+    /// rooms before [member spawn_rules] run.
+    #[export]
+    room_kinds: List<Option<Gd<MapGenRoomKind>>>,
     /// What to place on the map, in this order.
     #[export]
     spawn_rules: List<Option<Gd<MapGenSpawnRule>>>,

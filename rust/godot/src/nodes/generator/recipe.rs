@@ -2,7 +2,7 @@
 
 use godot::classes::{Engine, TileMapLayer};
 use godot::prelude::*;
-use mapgen_core::recipe::{Algorithm, CorridorStyle, Flow, Revision, Sketch};
+use mapgen_core::recipe::{Algorithm, CorridorStyle, Flow, Revision, Sketch, SpawnRule};
 use mapgen_core::{Error, Recipe, Result};
 
 use super::MapGenerator;
@@ -102,6 +102,18 @@ impl MapGenerator {
         Ok(flows)
     }
 
+    /// The kinds' rules come first, so that furniture stands before anything is scattered.
+    fn read_rules(&self) -> Result<Vec<SpawnRule>> {
+        let mut rules = Vec::new();
+        for kind in entries(&self.room_kinds) {
+            rules.extend(kind.read_rules()?);
+        }
+        for rule in entries(&self.spawn_rules) {
+            rules.push(rule.read("")?);
+        }
+        Ok(rules)
+    }
+
     fn recipe_without_prefabs(&self) -> Result<Recipe> {
         let read = PropertyReader::default();
 
@@ -149,9 +161,10 @@ impl MapGenerator {
             map_gates: entries(&self.map_gates)
                 .map(|gate| gate.read())
                 .collect::<Result<_>>()?,
-            spawn_rules: entries(&self.spawn_rules)
-                .map(|rule| rule.read())
+            room_kinds: entries(&self.room_kinds)
+                .map(|kind| kind.read())
                 .collect::<Result<_>>()?,
+            spawn_rules: self.read_rules()?,
             lock_count: read.int("lock_count", self.lock_count)?,
             lock_doorways: read.int("lock_doorways", self.lock_doorways)?,
             lock_sides: read.int("lock_sides", self.lock_sides)?,

@@ -257,13 +257,19 @@ impl Instances {
         let origin = self.subject.origin();
         let shift = slot.shift.get();
         let area = slot.area.moved(shift);
-        let (rule, spawn) = self.subject.with_map(|map| {
+        let (item, spawn) = self.subject.with_map(|map| {
             let spawn = &map.generated_spawns()[index];
-            (spawn.rule, GeneratedSpawn::of(map, spawn, origin + shift))
+            (
+                self.assets.scenes.index_of(spawn),
+                GeneratedSpawn::of(map, spawn, origin + shift),
+            )
         });
-        let scene = self.assets.scenes[rule].as_ref()?;
+        let scene = self.assets.scenes.list[item].scene.as_ref()?;
         let mut node = instantiate_spawn(scene, &self.parent().get()?, floor, area, origin)?;
-        self.assets.setups[rule].properties.apply(&mut node);
+        self.assets.scenes.list[item]
+            .setup
+            .properties
+            .apply(&mut node);
         spawn.store_in(&mut node);
         Some((node, self.parent()))
     }

@@ -169,9 +169,9 @@ struct SceneFacts {
 
 fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) -> Vec<Slot> {
     let mut scenes = Vec::new();
-    for (scene, rule) in assets.scenes.iter().zip(&map.recipe().spawn_rules) {
-        scenes.push(scene.as_ref().map(|scene| SceneFacts {
-            name: base_name(scene, &rule.name),
+    for item in &assets.scenes.list {
+        scenes.push(item.scene.as_ref().map(|scene| SceneFacts {
+            name: base_name(scene, &item.name),
             size: count_in(scene, "CanvasItem"),
             is_synchronized: count_in(scene, "MultiplayerSynchronizer") > 0,
         }));
@@ -184,10 +184,10 @@ fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) ->
 
     let mut slots = Vec::new();
     for (index, spawn) in spawns {
-        let Some(scene) = &scenes[spawn.rule] else {
+        let Some(scene) = &scenes[assets.scenes.index_of(spawn)] else {
             continue;
         };
-        let waits = may_wait && assets.setups[spawn.rule].appears != Appears::AtOnce;
+        let waits = may_wait && assets.scenes.of(spawn).setup.appears != Appears::AtOnce;
         let state = if map.is_removed(spawn.id) {
             InstanceState::Removed
         } else if waits {
@@ -202,9 +202,7 @@ fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) ->
                 key: SpawnKey(map.key_of(spawn)),
             },
             name: names.next(&scene.name),
-            area: spawn
-                .doorway
-                .map_or(Rect::of_cell(spawn.cell), |doorway| doorway.rect),
+            area: spawn.area(),
             size: scene.size,
             is_synchronized: scene.is_synchronized,
             shift: StdCell::default(),

@@ -28,7 +28,7 @@ pub(super) fn by_room(
         for slot in slots.iter().filter(|slot| slot.waits) {
             if let Content::Spawn { index, id, .. } = slot.content {
                 let spawn = &map.generated_spawns()[index];
-                let appears = assets.setups[spawn.rule].appears;
+                let appears = assets.scenes.of(spawn).setup.appears;
                 waiting
                     .entry(spawn.room)
                     .or_default()

@@ -14,7 +14,7 @@ use crate::search::{is_sole_passage, walking};
 /// The x, y and room of each candidate. They take only eight bytes each, as there can be millions.
 pub(super) type CandidateList = Vec<(u16, u16, RoomId)>;
 
-pub(super) struct CandidateFinder<'a> {
+pub(crate) struct CandidateFinder<'a> {
     ground: &'a SpawnGround<'a>,
     /// Room centres, markers, keys, the start and the exit. Scattered spawns leave these to the
     /// rules that name them.
@@ -125,6 +125,10 @@ impl<'a> CandidateFinder<'a> {
                 }
                 cells
             }
+            // These are offered whole arrangements, and not single cells.
+            Placement::Focus | Placement::Corner | Placement::Rows | Placement::Beside => {
+                Vec::new()
+            }
             Placement::Corridor => self.corridor_cells(id),
             Placement::Start => match map.ends() {
                 Some(ends) if map.start_room() == Some(id) => vec![ends.start],
@@ -183,7 +187,7 @@ impl<'a> CandidateFinder<'a> {
             .get_or_init(|| find_outskirts(self.ground.map))[id.index()]
     }
 
-    fn suits_room(&self, filter: &CellFilter, room: &Room) -> bool {
+    pub(super) fn suits_room(&self, filter: &CellFilter, room: &Room) -> bool {
         if !filter.room_role.is_empty() && filter.room_role != self.ground.map.role_of(room) {
             return false;
         }
@@ -201,7 +205,7 @@ impl<'a> CandidateFinder<'a> {
             && self.ground.map.ends().is_none_or(is_far)
     }
 
-    fn suits_cell(&self, filter: &CellFilter, cell: Cell) -> bool {
+    pub(super) fn suits_cell(&self, filter: &CellFilter, cell: Cell) -> bool {
         let map = self.ground.map;
         let avoids_special = filter.placement.scatters() || filter.placement == Placement::Corridor;
         if avoids_special && self.special.has(cell) {

@@ -2,6 +2,7 @@
 
 use crate::draft::MapContext;
 use crate::foundation::EXACT_IN_JSON;
+use crate::grid::Rect;
 use crate::map::{Doorway, Map, RoomId, Spawn};
 
 pub(crate) fn place_at_gates(map: &mut Map, context: &MapContext) {
@@ -10,10 +11,14 @@ pub(crate) fn place_at_gates(map: &mut Map, context: &MapContext) {
         // A gate may have the name of a spawn rule, and must still have an id of its own.
         let name = &map.recipe.map_gates[gate.index].name;
         let id = context.spawn_ids.named("gates").named(name).bits() % EXACT_IN_JSON;
+        let cell = gate.threshold().center();
         let spawn = Spawn {
             id: id as i64,
             rule: first_rule + gate.index,
-            cell: gate.threshold().center(),
+            entry: None,
+            cell,
+            rect: Rect::of_cell(cell),
+            facing: gate.side.opposite(),
             room: map.room_of_gate(gate).unwrap_or(RoomId(0)),
             lock: None,
             doorway: Some(Doorway {

@@ -4,7 +4,7 @@ use crate::grid::{BitGrid, Cell, Grid, Rect};
 use crate::map::Map;
 use crate::search::{OpenWhere, distance_map, walking};
 
-pub(super) struct SpawnGround<'a> {
+pub(crate) struct SpawnGround<'a> {
     pub map: &'a Map,
     /// The floor of all rooms and corridors, without the secret doors.
     pub floor: BitGrid,

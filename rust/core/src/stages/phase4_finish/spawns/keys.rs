@@ -2,7 +2,7 @@
 //! not be finished.
 
 use super::candidates::CandidateFinder;
-use super::rule_run::RuleOutcome;
+use super::outcome::{PlacedSpawn, RuleOutcome};
 use crate::foundation::{Ratio, Warning};
 use crate::map::Map;
 use crate::recipe::{Placement, SpawnRule};
@@ -20,10 +20,10 @@ pub(super) fn add_missing(map: &Map, finder: &CandidateFinder, outcomes: &mut [R
         let Some(room) = map.rooms().id_at(lock.key) else {
             continue;
         };
-        let key = (lock.key, room);
+        let is_key = |spawn: &PlacedSpawn| spawn.cell == lock.key && spawn.room == room;
         if key_rules
             .iter()
-            .any(|outcome| outcome.placed.contains(&key))
+            .any(|outcome| outcome.placed.iter().any(is_key))
         {
             continue;
         }
@@ -35,7 +35,12 @@ pub(super) fn add_missing(map: &Map, finder: &CandidateFinder, outcomes: &mut [R
             .iter_mut()
             .max_by_key(|outcome| suits_key(outcome))
         {
-            outcome.placed.push(key);
+            let entries = &rule_of(outcome).entries;
+            let weight_of = |&entry: &usize| entries[entry].weight_at(map.recipe().depth);
+            outcome.placed.push(PlacedSpawn {
+                entry: (0..entries.len()).max_by_key(weight_of),
+                ..PlacedSpawn::on_cell(lock.key, room)
+            });
             count_one_more(&mut outcome.warning);
         }
     }

@@ -1,12 +1,15 @@
 //! The last stage: applies the spawn rules in order. Each has its own random stream, so a new rule
 //! moves no earlier spawn.
 
+mod arranged;
 mod candidates;
+mod draw_order;
 mod gates;
 mod ground;
 mod keys;
 mod locked_doorways;
 mod occupancy;
+mod outcome;
 mod rule_run;
 mod warnings;
 
@@ -14,55 +17,95 @@ pub(crate) use gates::place_at_gates;
 pub(crate) use warnings::unmatched_filter;
 
 use crate::draft::MapContext;
-use crate::foundation::EXACT_IN_JSON;
 use crate::foundation::steps::pause;
+use crate::foundation::{EXACT_IN_JSON, Seed};
 use crate::grid::Cell;
 use crate::map::{Map, Spawn};
-use crate::recipe::{MAX_SPAWNS, Placement, SpawnRule};
+use crate::recipe::{MAX_SPAWNS, Placement, Recipe, SpawnRule};
+use arranged::{ArrangedRun, FloorPlans, PieceFitter};
 use candidates::CandidateFinder;
 use ground::SpawnGround;
 use occupancy::Occupancy;
-use rule_run::{RuleOutcome, RuleRun};
+use outcome::{PlacedSpawn, RuleOutcome};
+use rule_run::RuleRun;
 
 pub(crate) async fn place(map: &mut Map, rules: &[SpawnRule], context: &MapContext) {
-    let rules: Vec<_> = rules
-        .iter()
-        .enumerate()
-        .filter(|(_, rule)| rule.appears_at(map.recipe.depth) && !rule.is_of_gate)
-        .collect();
-    if rules.is_empty() {
+    let order = running_order(map.recipe());
+    if order.is_empty() {
         return;
     }
-    let start_distances = rules.iter().map(|(_, rule)| rule.min_start_distance);
+    let start_distances = order.iter().map(|&index| rules[index].min_start_distance);
     let ground = SpawnGround::new(map, start_distances.fold(0, i32::max));
     let mut finder = CandidateFinder::new(&ground);
     let mut occupancy = Occupancy::new(&ground);
+    let mut plans = None;
     let mut outcomes = Vec::new();
     let mut allowance = MAX_SPAWNS;
-    for (index, rule) in rules {
+    for index in order {
         if context.cancelled.is_set() {
             break;
         }
         pause().await;
+        let rule = &rules[index];
         let mut outcome = RuleOutcome {
             rule: index,
             placed: Vec::new(),
             warning: unmatched_filter(map.recipe(), rule),
         };
-        if outcome.warning.is_none() {
-            let mut run = RuleRun::new(map, &mut finder, &mut occupancy, rule, allowance);
-            let rng = &mut context.seed.named("spawns").named(&rule.name).rng();
+        let rng = &mut seed_of(rule, context.seed.named("spawns")).rng();
+        if outcome.warning.is_none() && rule.is_arranged() {
+            let plans = plans.get_or_insert_with(|| FloorPlans::new(&ground));
+            let fitter = PieceFitter::new(&mut finder, &mut occupancy, plans, rule, allowance);
+            let mut run = ArrangedRun::new(fitter, &outcomes);
             outcome.warning = run.fill(rng);
-            outcome.placed = run.placed;
-            allowance -= outcome.placed.len();
+            outcome.placed = run.into_spawns();
+        } else if outcome.warning.is_none() {
+            let mut run = RuleRun::new(map, &mut finder, &mut occupancy, rule, allowance);
+            outcome.warning = run.fill(rng);
+            let on_cell = |(cell, room)| PlacedSpawn::on_cell(cell, room);
+            outcome.placed = run.placed.into_iter().map(on_cell).collect();
         }
+        allowance -= outcome.placed.len();
         outcomes.push(outcome);
     }
+    outcomes.sort_by_key(|outcome| outcome.rule);
     if map.recipe.revision.gives_every_lock_a_key() {
         keys::add_missing(map, &finder, &mut outcomes);
     }
+    for outcome in &mut outcomes {
+        let rule = &rules[outcome.rule];
+        if !rule.is_arranged() {
+            for spawn in &mut outcome.placed {
+                spawn.pose.facing = occupancy.facing_at(rule, spawn.cell);
+            }
+        }
+    }
+    map.spawns.reserve(MAX_SPAWNS - allowance);
     for outcome in outcomes {
         record(map, outcome, context);
+    }
+}
+
+/// The rules of this depth, in their own order. Only one that stands beside a later rule's spawns
+/// waits for that rule.
+fn running_order(recipe: &Recipe) -> Vec<usize> {
+    let rules = &recipe.spawn_rules;
+    let anchors: Vec<Option<usize>> = rules.iter().map(|rule| recipe.anchor_of(rule)).collect();
+    let mut order: Vec<usize> = (0..rules.len()).collect();
+    order.retain(|&index| rules[index].appears_at(recipe.depth) && !rules[index].is_of_gate);
+    order.sort_by_cached_key(|&index| {
+        let chain = std::iter::successors(Some(index), |&other| anchors[other]);
+        (chain.clone().max(), chain.count())
+    });
+    order
+}
+
+/// Rules of different kinds may share a name.
+fn seed_of(rule: &SpawnRule, family: Seed) -> Seed {
+    if rule.kind.is_empty() {
+        family.named(&rule.name)
+    } else {
+        family.named("kinds").named(&rule.kind).named(&rule.name)
     }
 }
 
@@ -70,14 +113,17 @@ pub(crate) async fn place(map: &mut Map, rules: &[SpawnRule], context: &MapConte
 fn record(map: &mut Map, outcome: RuleOutcome, context: &MapContext) {
     let rule = &map.recipe.spawn_rules[outcome.rule];
     let placement = rule.placement;
-    let ids = context.spawn_ids.named(&rule.name);
-    map.spawns.reserve(outcome.placed.len());
-    for (ordinal, (cell, room)) in (0..).zip(outcome.placed) {
+    let ids = seed_of(rule, context.spawn_ids);
+    for (ordinal, placed) in (0..).zip(outcome.placed) {
+        let cell = placed.cell;
         let spawn = Spawn {
             id: (ids.numbered(ordinal).bits() % EXACT_IN_JSON) as i64,
             rule: outcome.rule,
+            entry: placed.entry,
             cell,
-            room,
+            rect: placed.pose.rect,
+            facing: placed.pose.facing,
+            room: placed.room,
             lock: lock_of_spawn(map, placement, cell),
             doorway: placement.fills_a_doorway().then(|| map.doorway_at(cell)),
         };

@@ -1,19 +1,23 @@
 //! What earlier spawns have taken, and so where another may still stand.
 
 use super::ground::SpawnGround;
-use crate::grid::{BitGrid, Cell, Rect};
+use crate::grid::{BitGrid, Cell, Rect, Side};
 use crate::map::CellState;
-use crate::recipe::SpawnRule;
+use crate::recipe::{Placement, SpawnRule};
 use crate::search::{OpenWhere, is_sole_passage, walking};
 
-pub(super) struct Occupancy<'a> {
+pub(crate) struct Occupancy<'a> {
     ground: &'a SpawnGround<'a>,
     /// The cells of the spawns that share their cell with no other such spawn.
-    occupied: BitGrid,
+    pub occupied: BitGrid,
     /// The cells within the clearance of a spawn.
-    kept_clear: BitGrid,
+    pub kept_clear: BitGrid,
     /// The cells of the spawns that block movement.
-    blocked: BitGrid,
+    pub blocked: BitGrid,
+    /// Those of them whose rule is not arranged. They have no front, so any side may be the last.
+    pub frontless: BitGrid,
+    /// The fronts of furniture and the aisles between it, where nothing solid may stand.
+    pub kept_open: BitGrid,
 }
 
 impl<'a> Occupancy<'a> {
@@ -24,11 +28,13 @@ impl<'a> Occupancy<'a> {
             occupied: BitGrid::new(size),
             kept_clear: BitGrid::new(size),
             blocked: BitGrid::new(size),
+            frontless: BitGrid::new(size),
+            kept_open: BitGrid::new(size),
         }
     }
 
     pub(super) fn allows(&self, rule: &SpawnRule, cell: Cell) -> bool {
-        if takes_space(rule) && (self.occupied.has(cell) || self.kept_clear.has(cell)) {
+        if rule.takes_space() && (self.occupied.has(cell) || self.kept_clear.has(cell)) {
             return false;
         }
         if rule.clearance != 0 && !self.has_clearance(cell, rule.clearance) {
@@ -39,16 +45,40 @@ impl<'a> Occupancy<'a> {
     }
 
     pub(super) fn take(&mut self, rule: &SpawnRule, cell: Cell) {
-        if takes_space(rule) {
+        if rule.takes_space() {
             self.occupied.set(cell, true);
         }
         if rule.blocks_movement {
             self.blocked.set(cell, true);
+            self.frontless.set(cell, true);
         }
         if rule.clearance > 0 {
             self.kept_clear
                 .fill(Rect::of_cell(cell).grown(rule.clearance));
         }
+    }
+
+    /// Whether the cell is floor with nothing solid on it.
+    pub(super) fn is_free(&self, cell: Cell) -> bool {
+        self.ground.floor.has(cell) && !self.blocked.has(cell)
+    }
+
+    /// Which way a spawn of a rule that is not arranged faces, once all spawns stand.
+    pub(super) fn facing_at(&self, rule: &SpawnRule, cell: Cell) -> Side {
+        let is_by_wall = rule.placement == Placement::ByWall;
+        if !is_by_wall && !rule.blocks_movement {
+            return Side::Down;
+        }
+        let has_wall_behind =
+            |side: Side| self.ground.map.state(cell - side.step()) == CellState::Wall;
+        let faults = |&side: &Side| {
+            (
+                !self.is_free(cell + side.step()),
+                is_by_wall && !has_wall_behind(side),
+            )
+        };
+        let sides = [Side::Down, Side::Right, Side::Left, Side::Up];
+        sides.into_iter().min_by_key(faults).unwrap_or(Side::Down)
     }
 
     /// Whether there is free floor all round. A clearance also keeps off the landmarks, or a later
@@ -70,6 +100,7 @@ impl<'a> Occupancy<'a> {
         let stays_free = |other: Cell| other != cell && is_free(other);
 
         if !map.bounds().grown(-body).contains(cell)
+            || self.kept_open.has(cell)
             || map.is_reserved(cell)
             || cell.neighbors().into_iter().any(is_locked)
         {
@@ -94,6 +125,10 @@ impl<'a> Occupancy<'a> {
     }
 }
 
-fn takes_space(rule: &SpawnRule) -> bool {
-    rule.occupies_cell || rule.blocks_movement
+/// Fills the cells that are nearer than `radius` to `center`, row by row.
+pub(super) fn fill_disc(cells: &mut BitGrid, center: Cell, radius: i32) {
+    for dy in 1 - radius..radius {
+        let reach = (radius * radius - dy * dy - 1).isqrt();
+        cells.fill(Rect::of_cell(center + Cell::new(0, dy)).grown_by(Cell::new(reach, 0)));
+    }
 }

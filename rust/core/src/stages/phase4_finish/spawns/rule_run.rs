@@ -1,12 +1,12 @@
 //! Applies one spawn rule: decides how many spawns it gets, and on which of its candidates.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::candidates::CandidateFinder;
-use super::occupancy::Occupancy;
+use super::draw_order::DrawOrder;
+use super::occupancy::{Occupancy, fill_disc};
 use crate::foundation::{Ratio, Rng, Warning};
-use crate::grid::{BitGrid, Cell, Rect};
+use crate::grid::{BitGrid, Cell};
 use crate::map::{Map, RoomId};
 use crate::recipe::{CellFilter, MAX_SPAWNS, Placement, SpawnRule};
 
@@ -18,15 +18,6 @@ const CELLS_PER_GUESS: i64 = 16;
 /// After this many candidates in a row have failed, a run checks whether its spacing has left any
 /// cell at all.
 const MISSES_BEFORE_A_LOOK: u32 = 4096;
-
-/// What came of one rule.
-pub(super) struct RuleOutcome {
-    /// An index into the recipe's spawn rules.
-    pub rule: usize,
-    /// Each spawn's cell and room.
-    pub placed: Vec<(Cell, RoomId)>,
-    pub warning: Option<Warning>,
-}
 
 /// One rule being applied.
 pub(super) struct RuleRun<'a, 'map> {
@@ -126,9 +117,9 @@ impl<'a, 'map> RuleRun<'a, 'map> {
     /// Applies `growth_per_depth` to an amount in millionths. A random draw rounds it to a whole
     /// number.
     fn amount_at_depth(&self, millionths: i64, rng: &mut Rng) -> i64 {
-        let growth = self.rule.growth_per_depth.millionths() * i64::from(self.map.recipe().depth);
-        let factor = (Ratio::ONE.millionths() + growth).max(0);
-        let grown = i128::from(millionths) * i128::from(factor) / 1_000_000;
+        let grown = self
+            .rule
+            .grown_to_depth(millionths, self.map.recipe().depth);
         let rounded = (grown + i128::from(rng.below(1_000_000))) / 1_000_000;
         rounded.min(i64::MAX.into()) as i64
     }
@@ -210,58 +201,6 @@ impl<'a, 'map> RuleRun<'a, 'map> {
         self.placed.push((cell, room));
         self.per_room[room.index()] += 1;
         self.occupancy.take(self.rule, cell);
-        // Fills a disc, row by row.
-        let spacing = self.rule.spacing.max(1);
-        for dy in 1 - spacing..spacing {
-            let reach = (spacing * spacing - dy * dy - 1).isqrt();
-            self.too_close
-                .fill(Rect::of_cell(cell + Cell::new(0, dy)).grown_by(Cell::new(reach, 0)));
-        }
-    }
-}
-
-/// Draws each index below a length once, as `swap_remove` at random positions of a list of them
-/// would.
-///
-/// Most rules draw only a few of very many, so that list is made only once many are drawn.
-struct DrawOrder {
-    /// How many indices have not been drawn.
-    left: usize,
-    /// While there is no list: the positions that would hold another index than their own.
-    moved: BTreeMap<usize, usize>,
-    list: Vec<u32>,
-}
-
-impl DrawOrder {
-    fn of(len: usize) -> Self {
-        Self {
-            left: len,
-            moved: BTreeMap::new(),
-            list: Vec::new(),
-        }
-    }
-
-    fn next(&mut self, rng: &mut Rng) -> Option<usize> {
-        if self.left == 0 {
-            return None;
-        }
-        if self.list.is_empty() && self.moved.len() * 256 >= self.left {
-            self.make_list();
-        }
-        let position = rng.index(self.left);
-        self.left -= 1;
-        if !self.list.is_empty() {
-            return Some(self.list.swap_remove(position) as usize);
-        }
-        let last = self.moved.get(&self.left).copied().unwrap_or(self.left);
-        let drawn = self.moved.insert(position, last).unwrap_or(position);
-        Some(drawn)
-    }
-
-    fn make_list(&mut self) {
-        self.list = (0..self.left as u32).collect();
-        for (&position, &index) in self.moved.range(..self.left) {
-            self.list[position] = index as u32;
-        }
+        fill_disc(&mut self.too_close, cell, self.rule.spacing.max(1));
     }
 }

@@ -11,6 +11,7 @@ pub(crate) fn unmatched_filter(recipe: &Recipe, rule: &SpawnRule) -> Option<Warn
         .iter()
         .any(|zone| zone.name == rule.zone_name);
     let has_role = recipe.has_planned_role(&rule.room_role)
+        || recipe.kind_named(&rule.room_role).is_some()
         || recipe
             .prefabs
             .iter()
@@ -31,7 +32,7 @@ pub(crate) fn unmatched_filter(recipe: &Recipe, rule: &SpawnRule) -> Option<Warn
     for (is_matched, property, value, owner) in filters {
         if !is_matched && !value.is_empty() {
             return Some(Warning::UnmatchedFilter {
-                rule: rule.name.clone(),
+                rule: rule.title(),
                 owner,
                 property,
                 value: value.clone(),
