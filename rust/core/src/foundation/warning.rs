@@ -108,6 +108,11 @@ pub enum Warning {
          share. Enlarge the map."
     )]
     FlowIsCramped(u32),
+    #[error(
+        "The gates found no way into the layout of this seed, so the map has the one that all such \
+         seeds share. Enlarge the map."
+    )]
+    GatesAreCramped,
     #[error("Prefab \"{name}\" never appears, as no room of a flow has its role \"{role}\".")]
     PrefabNotInFlow { name: String, role: String },
     #[error("ALGORITHM_FLOW plans the whole map, so {0} is ignored.")]

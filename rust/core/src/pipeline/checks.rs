@@ -11,7 +11,7 @@ use crate::stages::prefabs::Prefabs;
 
 /// Checks a recipe without generating it. `generate` refuses whatever this refuses. What this
 /// accepts can be generated with any seed, unless a sketch leaves no way to do so.
-pub fn validate(recipe: &Recipe) -> Result<()> {
+pub(super) fn validate(recipe: &Recipe) -> Result<()> {
     let context = map_context(recipe, CancelFlag::default())?;
     let (_, prefabs) = read_parts(recipe, &context)?;
     if recipe.uses_flows() {

@@ -2,18 +2,18 @@
 
 mod checks;
 mod chunks;
+mod cramped_gates;
 mod plan;
 mod planners;
 mod retries;
 
 use std::sync::Arc;
 
-pub use checks::validate;
 pub(crate) use checks::validate_for_chunks;
 pub(crate) use chunks::chunk_context;
 
 use crate::draft::{Draft, MapContext};
-use crate::foundation::{Error, Result, steps};
+use crate::foundation::{Error, Result, Warning, steps};
 use crate::map::Map;
 use crate::recipe::Recipe;
 use crate::stages::landmarks::Landmarks;
@@ -21,6 +21,15 @@ use crate::stages::layout::ZoneLayout;
 use crate::stages::{Observer, Stage, features, room_kinds, spawns, survey, walls, zones};
 use plan::Planner;
 use retries::{Attempt, Stop};
+
+/// Refuses what [`generate`] would refuse, whatever the seed.
+pub fn validate(recipe: &Recipe) -> Result<()> {
+    checks::validate(recipe)?;
+    if cramped_gates::need_a_trial(recipe) {
+        steps::finish(shared_layout(recipe, &mut ()))?;
+    }
+    Ok(())
+}
 
 pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
     steps::finish(generate_in_steps(recipe, observer))
@@ -39,12 +48,15 @@ pub(crate) async fn make_map(
     context: &MapContext,
     observer: &mut dyn Observer,
 ) -> Result<Map> {
-    let (zones, prefabs) = checks::read_parts(recipe, context)?;
-    let planner = planners::planner_for(recipe, &zones, &prefabs, context)?;
-    let run = async |attempt: &mut Attempt| {
-        run_stages(recipe, &zones, &*planner, attempt, observer).await
+    let mut map = match layout(recipe, context, observer).await {
+        Err(error) if cramped_gates::may_have_caused(&error, recipe) => {
+            let mut map = shared_layout(recipe, observer).await?;
+            map.recipe = recipe.clone();
+            map.warnings.push(Warning::GatesAreCramped);
+            map
+        }
+        other => other?,
     };
-    let mut map = retries::best_map(recipe, context, planner.most_attempts(), run).await?;
 
     // Only the attempt that is kept gets spawns.
     begin(Stage::Spawns, observer).await?;
@@ -56,6 +68,30 @@ pub(crate) async fn make_map(
     } else {
         Ok(map)
     }
+}
+
+/// A map without its spawns.
+async fn layout(
+    recipe: &Arc<Recipe>,
+    context: &MapContext,
+    observer: &mut dyn Observer,
+) -> Result<Map> {
+    let (zones, prefabs) = checks::read_parts(recipe, context)?;
+    let planner = planners::planner_for(recipe, &zones, &prefabs, context)?;
+    let run = async |attempt: &mut Attempt| {
+        run_stages(recipe, &zones, &*planner, attempt, observer).await
+    };
+    retries::best_map(recipe, context, planner.most_attempts(), run).await
+}
+
+/// The layout of seed 0, which stands in for any whose gates find no way.
+async fn shared_layout(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
+    let recipe = Arc::new(Recipe {
+        seed: 0,
+        ..recipe.clone()
+    });
+    let context = checks::map_context(&recipe, observer.cancel_flag())?;
+    layout(&recipe, &context, observer).await
 }
 
 /// The stages of one attempt. Those that differ under a flow are methods of the plan.

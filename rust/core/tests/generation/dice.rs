@@ -108,6 +108,17 @@ impl Dice {
         recipe
     }
 
+    pub(crate) fn recipe_with_gates_and_limited_locks(&mut self) -> Recipe {
+        let has_gates = |recipe: &Recipe| !recipe.map_gates.is_empty();
+        let recipe = std::iter::repeat_with(|| self.recipe_with_ways_in()).find(has_gates);
+        Recipe {
+            lock_count: self.between(1, 4),
+            lock_doorways: self.pick(&[1, 1, 2]),
+            lock_sides: self.pick(&[1, 2, 4, 8, 5, 15]),
+            ..recipe.unwrap()
+        }
+    }
+
     /// Draws every switch and every range of the table, so that a new setting is tested without a word here.
     fn any_settings(&mut self) -> Recipe {
         let mut fields = serde_json::to_value(Recipe::default()).unwrap();

@@ -17,11 +17,17 @@ fn check_random_maps(cases: impl Iterator<Item = u64>, draw: fn(&mut Dice) -> Re
         let mut recipe = recipe.unwrap();
         if case.is_multiple_of(5) && !recipe.uses_flows() {
             // A sketch may leave a required prefab no place, which is an error.
-            recipe
-                .prefabs
-                .iter_mut()
-                .for_each(|prefab| prefab.min_count = 0);
+            let unsketched = recipe.clone();
+            for prefab in &mut recipe.prefabs {
+                prefab.min_count = 0;
+            }
             recipe.sketch = Some(dice.sketch(&recipe));
+            // It may also wall off the side of a gate. The map is then checked without it.
+            let walls_off = |error: Error| error.to_string().contains("no passage from there");
+            if !recipe.map_gates.is_empty() && generate(&recipe, &mut ()).is_err_and(walls_off) {
+                println!("the sketch of case {case} walls off a gate");
+                recipe = unsketched;
+            }
         }
         checks::all(&build(&recipe));
     };
@@ -55,13 +61,14 @@ fn random_settings_give_valid_maps() {
 
 #[test]
 fn random_gates_and_ways_in_give_valid_maps() {
-    check_random_maps(0..500, Dice::recipe_with_ways_in);
+    check_random_maps(0..250, Dice::recipe_with_ways_in);
+    check_random_maps(250..500, Dice::recipe_with_gates_and_limited_locks);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn a_hundred_thousand_random_maps_with_gates_are_valid() {
-    check_random_maps(500..100_500, Dice::recipe_with_ways_in);
+    check_random_maps(500..100_500, Dice::recipe_with_gates_and_limited_locks);
 }
 
 #[test]

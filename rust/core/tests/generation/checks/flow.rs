@@ -310,7 +310,7 @@ fn check_mission(map: &Map, mission: &Flow) {
             "key {id} lies beside its lock"
         );
     }
-    let exit_room = &map.rooms()[map.rooms().id_at(exit).unwrap()];
+    let exit_room = &map.rooms()[map.exit_room().unwrap()];
     let may_lack_an_allowed_side = recipe.lock_sides != 15 && exit_room.prefab.is_some();
     let is_on_exit = |lock: &&mapgen_core::map::Lock| {
         lock.doors[0]
