@@ -179,10 +179,7 @@ fn suits(map: &Map, kind: &RoomKind, index: usize, is_secret: bool) -> bool {
         KindPlacement::Anywhere => true,
         KindPlacement::DeadEnd => room.is_dead_end() && room.steps_from_start != 0,
         KindPlacement::Start => room.steps_from_start == 0,
-        KindPlacement::Exit => {
-            let exit = map.ends().and_then(|ends| map.rooms().id_at(ends.exit));
-            exit.is_some_and(|id| id.index() == index)
-        }
+        KindPlacement::Exit => map.exit_room().is_some_and(|id| id.index() == index),
         KindPlacement::MainPath => room.on_main_path,
         KindPlacement::Secret => is_secret,
     };

@@ -54,8 +54,8 @@ fn check_kinds(map: &Map) {
                 let is_in_place = match kind.placement {
                     KindPlacement::Anywhere => true,
                     KindPlacement::DeadEnd => room.is_dead_end(),
-                    KindPlacement::Start => map.rooms().id_at(ends.start) == Some(id),
-                    KindPlacement::Exit => map.rooms().id_at(ends.exit) == Some(id),
+                    KindPlacement::Start => map.start_room() == Some(id),
+                    KindPlacement::Exit => map.exit_room() == Some(id),
                     KindPlacement::MainPath => map.rooms().main_path.contains(&id),
                     KindPlacement::Secret => {
                         let seen = map.bounds().cells().filter(|&cell| map.is_passable(cell));
