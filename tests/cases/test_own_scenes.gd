@@ -161,3 +161,29 @@ func test_a_gates_instance_gets_its_properties():
 	var gate := {gate_name = "north", scene = chests().scene, properties = {item = "map"}}
 	set_up_map({spawn_rules = [], map_gates = [Fixtures.with(MapGenGate.new(), gate)]})
 	check_equal(coins().values().map(func(it): return it.seen_in_ready[0]), ["map"])
+
+
+func test_an_instance_is_named_by_its_gate_or_its_properties():
+	var gate := {gate_name = "North", scene = chests().scene}
+	set_up_map(
+		{
+			spawn_rules = [chests({name = "Box"})],
+			map_gates = [Fixtures.with(MapGenGate.new(), gate)]
+		}
+	)
+	var names := coins().values().map(func(it): return str(it.name))
+	check_equal(Fixtures.sorted(names), ["Box", "Box_2", "Box_3", "North"])
+
+
+func test_a_lock_scene_is_the_only_door_of_every_lock():
+	var doors := Fixtures.rule({placement = MapGenSpawnRule.PLACE_LOCK, scene = chests().scene})
+	var settings := {spawn_rules = [doors], lock_count = 2, lock_doorways = 1, loop_ratio = 0}
+	generator = Fixtures.generator(self, settings, Fixtures.tile_set())
+	generator.theme = plain_theme(generator.get_node("Layer").tile_set)
+	generator.generate()
+	var map := generator.get_map()
+	check_equal(coins().size(), 2)
+	map.unlock(0)
+	var tiles := Fixtures.tiles_of(generator, {})
+	var plain_door: Vector2i = map.get_doors().filter(func(it): return not map.get_lock_at(it))[0]
+	check_equal([tiles[map.get_locks()[0].doors[0]].size(), tiles[plain_door].size()], [1, 2])

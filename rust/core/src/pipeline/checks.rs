@@ -9,8 +9,7 @@ use crate::stages::flow::Flows;
 use crate::stages::layout::{RoomLimit, ZoneLayout};
 use crate::stages::prefabs::Prefabs;
 
-/// Checks a recipe without generating it. `generate` refuses whatever this refuses. What this
-/// accepts can be generated with any seed, unless a sketch leaves no way to do so.
+/// All that can be told without running a stage.
 pub(super) fn validate(recipe: &Recipe) -> Result<()> {
     let context = map_context(recipe, CancelFlag::default())?;
     let (_, prefabs) = read_parts(recipe, &context)?;

@@ -22,7 +22,8 @@ use crate::stages::{Observer, Stage, features, room_kinds, spawns, survey, walls
 use plan::Planner;
 use retries::{Attempt, Stop};
 
-/// Refuses what [`generate`] would refuse, whatever the seed.
+/// `generate` refuses whatever this refuses. What this accepts can be generated with any seed, unless
+/// a sketch leaves no way to do so.
 pub fn validate(recipe: &Recipe) -> Result<()> {
     checks::validate(recipe)?;
     if cramped_gates::need_a_trial(recipe) {
@@ -38,6 +39,9 @@ pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
 /// Like [`generate`], with a pause before each stage, each feature and each spawn rule.
 pub async fn generate_in_steps(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
     let context = checks::map_context(recipe, observer.cancel_flag())?;
+    if cramped_gates::need_a_trial(recipe) {
+        shared_layout(recipe, &mut ()).await?;
+    }
     let recipe = Arc::new(recipe.clone().with_gate_rules());
     make_map(&recipe, &context, observer).await
 }

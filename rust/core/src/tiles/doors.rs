@@ -15,6 +15,8 @@ pub struct Doors {
     pub closed: Vec<DoorPart>,
     pub open: Vec<DoorPart>,
     pub locked: Vec<DoorPart>,
+    /// Whether a lock's doorway gets no door once it is unlocked, since a scene is its door.
+    pub skips_unlocked: bool,
 }
 
 #[derive(Clone)]
@@ -87,6 +89,7 @@ impl Doors {
         mut put: impl FnMut(usize, Tile),
     ) {
         let parts = match cells.map.state(cell) {
+            CellState::Door if self.skips_unlocked && cells.map.lock_at(cell).is_some() => return,
             CellState::Door => &self.closed,
             CellState::OpenDoor => &self.open,
             CellState::LockedDoor => &self.locked,

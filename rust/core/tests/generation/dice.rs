@@ -108,15 +108,22 @@ impl Dice {
         recipe
     }
 
+    /// Small, since that is where they get in each other's way. It is always furnished.
     pub(crate) fn recipe_with_gates_and_limited_locks(&mut self) -> Recipe {
         let has_gates = |recipe: &Recipe| !recipe.map_gates.is_empty();
         let recipe = std::iter::repeat_with(|| self.recipe_with_ways_in()).find(has_gates);
-        Recipe {
+        let mut recipe = Recipe {
+            map_width: self.between(28, 60),
+            map_height: self.between(28, 50),
             lock_count: self.between(1, 4),
             lock_doorways: self.pick(&[1, 1, 2]),
             lock_sides: self.pick(&[1, 2, 4, 8, 5, 15]),
             ..recipe.unwrap()
+        };
+        if recipe.room_kinds.is_empty() {
+            self.furnish(&mut recipe);
         }
+        recipe
     }
 
     /// Draws every switch and every range of the table, so that a new setting is tested without a word here.

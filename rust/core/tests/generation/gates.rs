@@ -198,3 +198,18 @@ fn a_way_in_needs_an_entrance_on_its_side() {
     };
     assert_mentions(&refusal(&recipe), &["\"arena\"", "entrance_in_side"]);
 }
+
+#[test]
+fn the_end_rooms_of_a_flow_with_gates_have_their_centres_in_the_middle() {
+    let recipe = Recipe {
+        algorithm: Algorithm::Flow,
+        room_shapes: 1,
+        ..crossroads()
+    };
+    for map in maps(recipe, 10) {
+        for id in [map.start_room(), map.exit_room()] {
+            let room = &map.rooms()[id.unwrap()];
+            assert!(room.center.distance_squared(room.rect.center()) <= 2);
+        }
+    }
+}

@@ -67,7 +67,7 @@ fn random_gates_and_ways_in_give_valid_maps() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn a_hundred_thousand_random_maps_with_gates_are_valid() {
+fn a_hundred_thousand_maps_with_gates_limited_locks_and_furniture_are_valid() {
     check_random_maps(500..100_500, Dice::recipe_with_gates_and_limited_locks);
 }
 

@@ -175,7 +175,7 @@ pub(crate) fn register_enums() {
             Enumerator::new(
                 "PLACE_LOCK",
                 Placement::Lock as i64,
-                "In the middle of a locked doorway. A [member count] of -1 serves them all.",
+                "In the middle of a locked doorway. A lone rule with this placement serves them all.",
             ),
         ],
     );

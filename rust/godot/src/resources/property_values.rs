@@ -101,6 +101,11 @@ impl PropertyValues {
 }
 
 impl CheckedValues {
+    pub(crate) fn get(&self, property: &str) -> Option<&Variant> {
+        let (_, value) = self.0.iter().rfind(|(name, _)| *name == property)?;
+        Some(value)
+    }
+
     pub(crate) fn extend(&mut self, later: Self) {
         self.0.extend(later.0);
     }

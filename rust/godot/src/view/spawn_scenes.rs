@@ -69,6 +69,19 @@ impl SpawnScenes {
 }
 
 impl SpawnScene {
+    /// What its instances are called in place of their scene's root: a `name` among the properties,
+    /// or else the name of their gate.
+    pub(crate) fn given_name(&self, recipe: &Recipe) -> Option<String> {
+        let is_named_gate =
+            recipe.spawn_rules[self.rule].is_of_gate && self.name.parse::<usize>().is_err();
+        let name = match self.setup.properties.get("name") {
+            Some(name) => name.to_string(),
+            None if is_named_gate => self.name.clone(),
+            None => return None,
+        };
+        Some(GString::from(&name).validate_node_name().to_string()).filter(|name| !name.is_empty())
+    }
+
     fn fill_from_gate(&mut self, gates: &[NamedEntry<MapGenGate>]) -> Result<()> {
         if let Some(gate) = gates.iter().find(|gate| gate.name == self.name) {
             self.scene = gate.scene()?;

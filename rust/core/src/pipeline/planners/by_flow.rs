@@ -54,7 +54,10 @@ impl Planner for FlowPlanner<'_> {
         }
         let sites = GateSites::choose(self.recipe, seed);
         let mut warnings = Vec::new();
-        let flow = self.flows.lay_out(self.pins(&sites), seed, &mut warnings);
+        let mut flow = self.flows.lay_out(self.pins(&sites), seed, &mut warnings);
+        if !self.recipe.align_stairs {
+            flow.forget_pins();
+        }
         for warning in warnings {
             draft.warn(warning);
         }

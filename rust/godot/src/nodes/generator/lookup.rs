@@ -122,14 +122,19 @@ impl MapGenerator {
         let gates = Vec::from_iter(entries(&own.map_gates));
         let prefabs = Vec::from_iter(entries(&own.prefabs));
 
+        let has_scene_at = |placement| {
+            let mut of_placement = recipe
+                .spawn_rules
+                .iter()
+                .filter(|rule| rule.placement == placement);
+            of_placement.any(|rule| serves_whole_map(rule, &rules))
+        };
         let inputs = ThemeInputs {
             theme: own.theme.as_ref(),
             zones: &zones,
             fill_solid: own.fill_solid,
-            has_door_spawns: recipe
-                .spawn_rules
-                .iter()
-                .any(|rule| spawns_doors(rule, &rules)),
+            has_door_spawns: has_scene_at(Placement::Door) || has_scene_at(Placement::Doorway),
+            has_lock_spawns: has_scene_at(Placement::Lock),
             has_painted_rooms: prefabs.iter().any(NamedEntry::is_painted),
             has_secret_doors: recipe.secret_doors > 0 || recipe.algorithm == Algorithm::Flow,
             has_gates: !recipe.map_gates.is_empty(),
@@ -199,12 +204,10 @@ fn readable_example(theme: &Gd<MapGenTheme>) -> Option<Rc<ExampleScene>> {
     example.ok().flatten()
 }
 
-/// Whether the rule puts a scene on doors. The entry of the same name holds its scene.
-fn spawns_doors(rule: &SpawnRule, entries: &[NamedEntry<MapGenSpawnRule>]) -> bool {
+/// Whether the rule has a scene, and serves every room. The entry of the same name holds its scene.
+fn serves_whole_map(rule: &SpawnRule, entries: &[NamedEntry<MapGenSpawnRule>]) -> bool {
     let has_scene =
         |entry: &NamedEntry<MapGenSpawnRule>| entry.name == rule.name && entry.has_any_scene();
     // A kind's rule serves only the doors of its own rooms, and the others still need their tiles.
-    matches!(rule.placement, Placement::Door | Placement::Doorway)
-        && rule.kind.is_empty()
-        && entries.iter().any(has_scene)
+    rule.kind.is_empty() && entries.iter().any(has_scene)
 }

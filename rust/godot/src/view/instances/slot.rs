@@ -170,10 +170,14 @@ struct SceneFacts {
 fn spawn_slots(map: &Map, assets: &MapAssets, focus: Cell, names: &mut Names) -> Vec<Slot> {
     let mut scenes = Vec::new();
     for item in &assets.scenes.list {
-        scenes.push(item.scene.as_ref().map(|scene| SceneFacts {
-            name: base_name(scene, &item.name),
-            size: count_in(scene, "CanvasItem"),
-            is_synchronized: count_in(scene, "MultiplayerSynchronizer") > 0,
+        scenes.push(item.scene.as_ref().map(|scene| {
+            SceneFacts {
+                name: item
+                    .given_name(map.recipe())
+                    .unwrap_or_else(|| base_name(scene, &item.name)),
+                size: count_in(scene, "CanvasItem"),
+                is_synchronized: count_in(scene, "MultiplayerSynchronizer") > 0,
+            }
         }));
     }
     // Removed spawns use up their names too, or a peer that has loaded a save would number the rest

@@ -35,6 +35,7 @@ impl ResolvedThemes {
         over_walls: &LayerSpec,
     ) -> Result<()> {
         // A game that spawns its own doors wants no others beneath them.
+        doors.skips_unlocked = doors.closed.is_empty() && self.has_lock_spawns;
         if doors.closed.is_empty()
             && !self.has_door_spawns
             && let Some(look) = look
@@ -153,6 +154,7 @@ pub(super) fn doors_of(brushes: [Option<DoorBrush>; 3], layer: usize) -> Doors {
         closed,
         open,
         locked,
+        skips_unlocked: false,
     }
 }
 

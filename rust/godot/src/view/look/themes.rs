@@ -27,6 +27,7 @@ pub(crate) struct ResolvedThemes {
     /// For each of the tiler's palettes, what its walls collide with.
     pub(super) wall_bodies: Vec<WallBodies>,
     pub(super) has_door_spawns: bool,
+    pub(super) has_lock_spawns: bool,
     pub(super) has_painted_rooms: bool,
     pub(super) has_secret_doors: bool,
     pub(super) has_gates: bool,
@@ -45,6 +46,8 @@ pub(crate) struct ThemeInputs<'a> {
     pub fill_solid: bool,
     /// Whether a spawn rule puts a scene on each door.
     pub has_door_spawns: bool,
+    /// Whether one does so on the doors of locks.
+    pub has_lock_spawns: bool,
     pub has_painted_rooms: bool,
     /// Whether a map of the recipe may have any.
     pub has_secret_doors: bool,
@@ -143,6 +146,7 @@ impl ResolvedThemes {
             examples: Vec::new(),
             wall_bodies: Vec::new(),
             has_door_spawns: inputs.has_door_spawns,
+            has_lock_spawns: inputs.has_lock_spawns,
             has_painted_rooms: inputs.has_painted_rooms,
             has_secret_doors: inputs.has_secret_doors,
             has_gates: inputs.has_gates,

@@ -42,3 +42,10 @@ impl LaidOutFlow<'_> {
         (gate, gate.passage(room.bounds.moved(self.offset)))
     }
 }
+
+impl LaidOutFlow<'_> {
+    /// For pins that have only drawn rooms near their gates. Those rooms keep their true centres.
+    pub(crate) fn forget_pins(&mut self) {
+        self.pins = None;
+    }
+}

@@ -27,6 +27,11 @@ pub(super) fn without_doorways(
         thickness: draft.wall_thickness(),
     };
     mason.spared.add(kept);
+    // A gate's passage looks like a blind corridor.
+    for &part in draft.map_gates().iter().flat_map(|gate| &gate.parts) {
+        mason.spared.fill(part);
+        mason.corridors.erase(part);
+    }
     for doorway in doorways {
         mason.floor.erase(doorway.door);
         mason.fill_stub(doorway.door, doorway.way);

@@ -66,7 +66,7 @@ impl<'a, 'map> RuleRun<'a, 'map> {
         let rule = self.rule;
         self.place_by_density(rng);
 
-        let wants_every_candidate = rule.count < 0;
+        let wants_every_candidate = rule.count < 0 || self.is_door_of_every_lock();
         let wanted = if wants_every_candidate {
             i64::MAX
         } else {
@@ -92,6 +92,21 @@ impl<'a, 'map> RuleRun<'a, 'map> {
         } else {
             None
         }
+    }
+
+    /// With the default count, a lone rule would leave the other locks with no door to open.
+    fn is_door_of_every_lock(&self) -> bool {
+        let is_for_locks = |rule: &&SpawnRule| rule.placement == Placement::Lock;
+        is_for_locks(&self.rule)
+            && self.rule.count == 1
+            && self
+                .map
+                .recipe()
+                .spawn_rules
+                .iter()
+                .filter(is_for_locks)
+                .count()
+                == 1
     }
 
     fn place_by_density(&mut self, rng: &mut Rng) {
