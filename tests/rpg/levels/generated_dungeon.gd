@@ -9,4 +9,5 @@ func _enter_tree() -> void:
 
 func _ready() -> void:
 	# The game's own door blocks the way, and knows when it has been opened.
-	get_map().unlock(0)
+	for lock in get_map().get_locks():
+		get_map().unlock(lock.id)
