@@ -113,6 +113,11 @@ pub enum Warning {
          seeds share. Enlarge the map."
     )]
     GatesAreCramped,
+    #[error(
+        "No layout had space to reach a prefab by its way in, so it is entered by another entrance. \
+         Enlarge the map, or allow the prefab's rotation."
+    )]
+    PrefabEnteredBackwards,
     #[error("Prefab \"{name}\" never appears, as no room of a flow has its role \"{role}\".")]
     PrefabNotInFlow { name: String, role: String },
     #[error("ALGORITHM_FLOW plans the whole map, so {0} is ignored.")]

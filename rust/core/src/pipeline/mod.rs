@@ -139,7 +139,7 @@ async fn run_stages(
         survey.rooms = survey::revise(&mut draft, &survey, &landmarks.locks, &secrets);
     }
 
-    plan.check_directions(&draft, &landmarks, &secrets)?;
+    plan.check_directions(&mut draft, &landmarks, &secrets)?;
 
     begin(Stage::Walls, observer).await?;
     let map = walls::build(draft, survey.rooms, landmarks, features, secrets, recipe);

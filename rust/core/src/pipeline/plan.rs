@@ -52,7 +52,7 @@ pub(super) trait Plan {
     /// Fails if the finished floor leads backwards into a prefab.
     fn check_directions(
         &self,
-        _: &Draft,
+        _: &mut Draft,
         _: &Landmarks,
         _: &[SecretDoor],
     ) -> std::result::Result<(), Stop> {

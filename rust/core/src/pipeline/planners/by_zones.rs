@@ -3,7 +3,7 @@
 
 use super::directing::{Directing, DirectingAttempts};
 use crate::draft::{Draft, MapContext};
-use crate::foundation::{Error, Result, Rng, Seed};
+use crate::foundation::{Error, Result, Rng, Seed, Warning};
 use crate::map::{Lock, SecretDoor};
 use crate::pipeline::plan::{Plan, Planner};
 use crate::pipeline::retries::{ATTEMPTS_FOR_GATES, LAYOUT_ATTEMPTS, LayoutAttempt, Stop};
@@ -226,14 +226,11 @@ impl Plan for ZonePlan<'_> {
 
     fn check_directions(
         &self,
-        draft: &Draft,
+        draft: &mut Draft,
         landmarks: &Landmarks,
         secrets: &[SecretDoor],
     ) -> std::result::Result<(), Stop> {
-        if matches!(
-            self.concessions.directing,
-            Directing::Needless | Directing::NoWaysOut
-        ) {
+        if self.concessions.directing == Directing::Needless {
             return Ok(());
         }
         let Some(ends) = landmarks.ends else {
@@ -248,7 +245,14 @@ impl Plan for ZonePlan<'_> {
             }
             is_sound &= ways_out::are_all_entered_forwards(draft, &floor, start);
         }
-        if is_sound { Ok(()) } else { Err(Stop::FLAWED) }
+        if is_sound {
+            return Ok(());
+        }
+        if !self.attempt.is_last() {
+            return Err(Stop::FLAWED);
+        }
+        draft.warn(Warning::PrefabEnteredBackwards);
+        Ok(())
     }
 
     fn check_ends(&self, draft: &mut Draft, survey: &Survey) -> Result<()> {

@@ -82,6 +82,18 @@ fn check_gate(map: &Map, gate: &PlacedGate, wanted: &MapGate) {
 
 /// The first step into each prefab with an `in_side` goes through that side.
 fn check_directions(map: &Map) {
+    // A map that is too small for this wish says so.
+    if crate::support::warnings(map)
+        .concat()
+        .contains("reach a prefab by its way in")
+    {
+        ensure!(
+            map,
+            map.bounds().area() < 50 * 50,
+            "a roomy map has given up"
+        );
+        return;
+    }
     for (id, _) in map.rooms().iter() {
         ensure!(
             map,

@@ -89,6 +89,10 @@ impl<'a> Rock<'a> {
             .square_corners(width);
         let entries = goal.entries(self.draft, width);
 
+        // Only a brush this near to the goal can bore into it.
+        let reach = self.draft.wall_thickness() + EXTRA_BORE + self.draft.body_size();
+        let near_goal = goal.floor.grown(reach);
+
         let mut moves: Grid<Option<Move>> = Grid::new(size, None);
         let mut heap = BinaryHeap::new();
         for (index, outset) in outsets.iter().enumerate() {
@@ -107,11 +111,10 @@ impl<'a> Rock<'a> {
             } else if moves[place].is_none() {
                 moves[place] = Some(arrival);
                 endings.extend(entries.get(&place).and_then(|&entry| self.enter(entry)));
-                endings.extend(
-                    Side::ALL
-                        .into_iter()
-                        .filter_map(|way| self.bore(brush, way, goal, Self::all_floor_beyond)),
-                );
+                if near_goal.any_in(brush) {
+                    let bore = |way| self.bore(brush, way, goal, Self::all_floor_beyond);
+                    endings.extend(Side::ALL.into_iter().filter_map(bore));
+                }
                 let heading = match arrival {
                     Move::Step(way) => way,
                     Move::Begin => outset.way,
