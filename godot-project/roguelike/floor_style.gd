@@ -15,6 +15,7 @@ const SETTINGS: Array[String] = [
 	"lock_count",
 	"map_features",
 	"prefabs",
+	"room_kinds",
 ]
 
 @export var title := ""
@@ -33,6 +34,7 @@ var algorithm := 0
 @export var lock_count := 1
 @export var map_features: Array[MapGenFeature] = []
 @export var prefabs: Array[MapGenPrefab] = []
+@export var room_kinds: Array[MapGenRoomKind] = []
 ## They run after the rules that all floors share.
 @export var spawn_rules: Array[MapGenSpawnRule] = []
 

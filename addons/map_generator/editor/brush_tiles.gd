@@ -12,6 +12,8 @@ var _backend: Node
 var _generator: MapGenerator
 var _theme: MapGenTheme
 var _feature: MapGenFeature
+## The spawn rule or the room kind that has the brush.
+var _furnisher: Resource
 var _role := ""
 
 
@@ -34,6 +36,8 @@ func _init(backend: Node, edited: MapGenBrush) -> void:
 func tile_set() -> TileSet:
 	if _feature and _feature.tile_set:
 		return _feature.tile_set
+	if _furnisher and _furnisher.get("tile_set"):
+		return _furnisher.get("tile_set")
 	var own: TileSet = _backend.get_brush_tile_set(_theme) if _theme else null
 	if not is_instance_valid(_generator) or (own and _theme != _generator.theme):
 		return own
@@ -41,8 +45,10 @@ func tile_set() -> TileSet:
 	return tile_sets[LAYERS[_role]] if tile_sets else null
 
 
-## Whether it is a door's or may be a bridge's.
+## Whether it is a door's or a spawn rule's, or may be a bridge's.
 func has_side_tiles() -> bool:
+	if _furnisher:
+		return _furnisher is MapGenSpawnRule
 	return _role.ends_with("door") or (_feature and _feature.shape == MapGenFeature.SHAPE_NONE)
 
 
@@ -56,9 +62,10 @@ func atlas() -> TileSetAtlasSource:
 
 func _search(holder: Object) -> bool:
 	if holder is MapGenerator:
-		return (
-			_search(holder.theme) or holder.zones.any(_search) or holder.map_features.any(_search)
-		)
+		var lists := [holder.zones, holder.map_features, holder.spawn_rules, holder.room_kinds]
+		return _search(holder.theme) or lists.any(_search_each)
+	if holder is MapGenSpawnRule or holder is MapGenRoomKind:
+		return _search_furnisher(holder)
 	if holder is MapGenFeature:
 		for feature: MapGenFeature in [holder, holder.shore, holder.bridge]:
 			if feature and feature.brush == brush:
@@ -74,3 +81,15 @@ func _search(holder: Object) -> bool:
 				_role = role
 				return true
 	return false
+
+
+func _search_each(holders: Array) -> bool:
+	return holders.any(_search)
+
+
+func _search_furnisher(holder: Resource) -> bool:
+	if holder.get("floor" if holder is MapGenRoomKind else "brush") == brush:
+		_furnisher = holder
+		_role = "floor"
+		return true
+	return holder is MapGenRoomKind and _search_each(holder.get("spawn_rules"))

@@ -10,8 +10,23 @@ const BUILT_SHAPES := (
 	| MapGenerator.SHAPE_L
 	| MapGenerator.SHAPE_COMPOSITE
 )
+const ROOM_KINDS := [
+	"library",
+	"shrine",
+	"barracks",
+	"dining_hall",
+	"storeroom",
+	"prison",
+	"crypt",
+	"forge",
+	"treasury",
+	"throne_room",
+	"garden",
+	"camp",
+]
 ## A theme is the name of a built-in one, and none is the dungeon. So is each feature, with the
 ## properties to change in a copy of it. Each zone is a dictionary of MapGenZone properties.
+## Each room kind is the role of a ready-made one.
 const ALL := {
 	"Classic dungeon": {map_width = 80, map_height = 50, max_rooms = 14, room_min_size = 4},
 	"Castle":
@@ -121,6 +136,16 @@ const ALL := {
 		secret_doors = 1,
 		theme = "temple",
 	},
+	"Furnished keep":
+	{
+		algorithm = MapGenerator.ALGORITHM_ACCRETION,
+		map_width = 80,
+		map_height = 56,
+		max_rooms = 24,
+		room_min_size = 7,
+		room_max_size = 11,
+		room_kinds = ROOM_KINDS,
+	},
 }
 
 
@@ -149,6 +174,12 @@ static func apply(title: String, generator: MapGenerator, backend: Node) -> void
 	settings.map_features = features
 	if not generator.map_features.all(_is_ready_made):
 		settings.erase("map_features")
+	var kinds: Array[MapGenRoomKind] = []
+	for role: String in settings.get("room_kinds", []):
+		kinds.append(load(_room_kinds().path_join(role + ".tres")))
+	settings.room_kinds = kinds
+	if not generator.room_kinds.all(_is_ready_made_kind):
+		settings.erase("room_kinds")
 	Change.apply("Apply Preset: " + title, generator, settings)
 
 
@@ -170,6 +201,14 @@ static func _feature(title: String, settings: Dictionary) -> MapGenFeature:
 static func _is_ready_made(feature: MapGenFeature) -> bool:
 	var folder := _themes().path_join("../features").simplify_path()
 	return not feature or (feature.tile_set and feature.tile_set.resource_path.begins_with(folder))
+
+
+static func _is_ready_made_kind(kind: MapGenRoomKind) -> bool:
+	return not kind or kind.resource_path.begins_with(_room_kinds())
+
+
+static func _room_kinds() -> String:
+	return _themes().path_join("../room_kinds").simplify_path()
 
 
 static func _zone(settings: Dictionary) -> MapGenZone:

@@ -7,7 +7,7 @@ use crate::palette::{CLEAR, Colour, faded, ink, over};
 /// The side of a tile, in pixels.
 pub(crate) const TILE: i32 = 16;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Canvas {
     width: i32,
     height: i32,
@@ -55,6 +55,11 @@ impl Canvas {
                 y - (TILE - sprite.height) / 2,
             )
         })
+    }
+
+    /// The width and the height, in pixels.
+    pub(crate) fn size(&self) -> (i32, i32) {
+        (self.width, self.height)
     }
 
     /// A pixel's colour. Pixels outside the image are transparent.

@@ -1,4 +1,4 @@
-//! Draws the built-in art into `themes` and `features` in `addons/map_generator`. Run
+//! Draws the built-in art into `addons/map_generator`, and writes the resources that use it. Run
 //! `cargo run -p mapgen-art` after any change here, and commit the result.
 
 mod atlas;
@@ -8,6 +8,7 @@ mod crypt;
 mod decor;
 mod doors;
 mod features;
+mod furniture;
 mod masonry;
 mod neighbours;
 mod noise;
@@ -52,6 +53,7 @@ fn addon_dir() -> PathBuf {
 fn files() -> Vec<(String, Content)> {
     let mut files = theme_files();
     files.extend(feature_files());
+    files.extend(furniture_files());
     files
 }
 
@@ -85,6 +87,20 @@ fn feature_files() -> Vec<(String, Content)> {
             &format!("{stem}.tres"),
             features::resource(id, feature),
         ));
+    }
+    files
+}
+
+fn furniture_files() -> Vec<(String, Content)> {
+    let kinds = furniture::all();
+    let sheet = furniture::Sheet::of(&kinds);
+    let mut files = vec![
+        image("furniture/furniture.png", sheet.image()),
+        text("furniture/tiles.tres", sheet.tile_set()),
+    ];
+    for kind in &kinds {
+        let path = format!("room_kinds/{}.tres", kind.role);
+        files.push(text(&path, furniture::resource(kind, &sheet)));
     }
     files
 }

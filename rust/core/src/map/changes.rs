@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
+use super::spawn_index::SpawnIndex;
 use super::{CellState, Map, RoomId, RoomVisit};
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::recipe::{FeatureId, NO_FEATURE};
@@ -47,6 +48,7 @@ pub(crate) struct Changes {
     pub(super) seals: Seals,
     // These speed up questions about the generated spawns, and are built when first needed.
     spawn_ids: OnceLock<BTreeSet<i64>>,
+    spawn_index: OnceLock<SpawnIndex>,
     spawn_cells: OnceLock<BitGrid>,
     blocking_spawn_cells: OnceLock<BitGrid>,
 }
@@ -103,6 +105,11 @@ impl Map {
             cells
         });
         cells.any_in(area)
+    }
+
+    pub(crate) fn spawn_index(&self) -> &SpawnIndex {
+        let index = &self.changes.spawn_index;
+        index.get_or_init(|| SpawnIndex::of(&self.spawns))
     }
 
     /// Whether the map was generated with this spawn, removed since or not.

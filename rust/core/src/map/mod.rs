@@ -15,6 +15,7 @@ mod rooms;
 mod seals;
 mod searching;
 mod solids;
+mod spawn_index;
 
 use std::sync::{Arc, OnceLock};
 
@@ -175,7 +176,9 @@ impl Map {
 
     /// The role that its kind, a flow or its prefab gives the room, or "".
     pub fn role_of<'a>(&'a self, room: &'a Room) -> &'a str {
-        if let Some(kind) = room.kind {
+        // A mission's plain room keeps its role, whichever kind furnishes it.
+        let has_own_role = room.label.as_ref().is_some_and(|it| !it.role.is_empty());
+        if let Some(kind) = room.kind.filter(|_| !has_own_role) {
             &self.recipe.room_kinds[kind].role
         } else if let Some(label) = &room.label {
             &label.role
@@ -184,6 +187,11 @@ impl Map {
         } else {
             ""
         }
+    }
+
+    /// The kind of the cell's room, as an index into the recipe's.
+    pub(crate) fn kind_at(&self, cell: Cell) -> Option<usize> {
+        self.rooms[self.rooms.id_at(cell)?].kind
     }
 
     /// The name of the marker that the spawn stands on, or "". Of several, it is one that its rule

@@ -34,6 +34,8 @@ pub struct Decor {
     footprints: BTreeMap<Tile, Footprint>,
     /// Holds the footprint of every prop, and is solid if any is.
     largest: Footprint,
+    /// The room kinds whose rooms get no props.
+    bare_kinds: BTreeSet<usize>,
 }
 
 struct DecorProposal {
@@ -131,7 +133,13 @@ impl Decor {
             props,
             density,
             footprints,
+            bare_kinds: BTreeSet::new(),
         }
+    }
+
+    /// `kind` is an index into the recipe's room kinds.
+    pub fn keep_out_of_kind(&mut self, kind: usize) {
+        self.bare_kinds.insert(kind);
     }
 
     /// Every tile that it may paint, without its flips.
@@ -172,9 +180,15 @@ impl Decor {
             let proposal = self.propose(cells, tile_grid, cell - offset)?;
             let tile = self.part_at(&proposal.choice, offset)?;
             let is_placed = fits(cells, proposal.footprint)
+                && !self.is_in_bare_room(cells, proposal.footprint.area)
                 && !self.is_crowded_out(cells, tile_grid, &proposal);
             is_placed.then_some((tile, proposal.footprint.area))
         })
+    }
+
+    fn is_in_bare_room(&self, cells: &MapCells, area: Rect) -> bool {
+        let mut kinds = area.cells().filter_map(|cell| cells.map.kind_at(cell));
+        !self.bare_kinds.is_empty() && kinds.any(|kind| self.bare_kinds.contains(&kind))
     }
 
     /// The chosen prop's tile at this offset from its anchor.

@@ -12,6 +12,7 @@ mod disguise;
 mod doors;
 mod example;
 mod features;
+mod furniture;
 mod map_cells;
 mod pace;
 mod painting;
@@ -36,6 +37,9 @@ pub use example::{
     Reading, TileFacts, TilePicture, TileSets, faces_without_collision,
 };
 pub use features::{FeatureBrush, FeatureInExample, FeatureTiles};
+pub use furniture::{
+    FurnitureTiles, KindFloor, PieceArt, PieceBrush, PieceShown, PieceView, pattern_size,
+};
 pub use map_cells::MapCells;
 pub use pace::Pace;
 pub use painting::{LayerTile, Painting, RoomPlan, widen_entrances};
@@ -82,6 +86,7 @@ pub struct Tiler {
     /// One for each of the recipe's zones, or a single one if there are none.
     pub palettes: Vec<Palette>,
     pub features: FeatureTiles,
+    pub furniture: FurnitureTiles,
     pub tile_grid: TileGrid,
     pub fill_solid: bool,
 }
@@ -219,6 +224,8 @@ impl Tiler {
                 return;
             }
         }
+        self.furniture
+            .tiles_at(cells, zone, self.tile_grid, cell, &mut put);
         if is_covered {
             if let Some(blocker) = self.features.blocker_at(cells, cell) {
                 put(palette.feature_blocker_layer, blocker);

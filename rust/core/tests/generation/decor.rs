@@ -59,6 +59,7 @@ fn decor_of(map: &Map, percent: i64) -> BTreeMap<Cell, Tile> {
     };
     let tiler = Tiler {
         features: Default::default(),
+        furniture: Default::default(),
         palettes: vec![palette],
         tile_grid: TileGrid::Square,
         fill_solid: false,

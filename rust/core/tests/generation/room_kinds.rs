@@ -140,6 +140,25 @@ fn a_missions_rooms_get_the_kind_of_their_role_and_other_rules_can_ask_for_it() 
 }
 
 #[test]
+fn a_missions_plain_rooms_are_furnished_and_keep_their_role() {
+    let map = build(&Recipe {
+        room_kinds: vec![kind("library"), kind("boss")],
+        ..recipe(Algorithm::Flow)
+    });
+    checks::all(&map);
+    let rooms = &map.rooms().list;
+    assert!(rooms.iter().any(|room| map.role_of(room) == "combat"));
+    for room in rooms {
+        let expected = match map.role_of(room) {
+            "combat" => Some(0),
+            "boss" => Some(1),
+            _ => None,
+        };
+        assert_eq!(room.kind, expected);
+    }
+}
+
+#[test]
 fn bad_kinds_are_refused_by_name() {
     let refused = |kinds, parts: &[&str]| assert_mentions(&refusal(&with_kinds(kinds)), parts);
     refused(vec![kind("a"), kind("a")], &["room_kinds", "\"a\" twice"]);

@@ -42,6 +42,7 @@ pub(crate) fn painting(layers: &[&str], solid: &str) -> Painting {
 pub(crate) fn tiler(structure: Structure) -> Tiler {
     Tiler {
         features: Default::default(),
+        furniture: Default::default(),
         palettes: vec![Palette::of(structure)],
         tile_grid: TileGrid::Square,
         fill_solid: false,

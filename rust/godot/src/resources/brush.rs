@@ -29,7 +29,8 @@ pub(crate) struct MapGenBrush {
     #[export]
     atlas_coords: List<Vector2i>,
     /// For a door or a bridge: the tiles for a wall or a bridge that runs up and down. With none,
-    /// those of [member atlas_coords] are turned.
+    /// those of [member atlas_coords] are turned. For a [MapGenSpawnRule]: the tiles of a thing that
+    /// faces right, which are mirrored for one that faces left.
     #[export]
     side_coords: List<Vector2i>,
     /// Whether tiles are mirrored at random, which hides repetition.

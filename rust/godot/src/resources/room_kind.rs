@@ -1,11 +1,12 @@
 //! The MapGenRoomKind resource, and how the generator reads it and its rules into a recipe.
 
+use godot::classes::TileSet;
 use godot::prelude::*;
 use mapgen_core::Result;
 use mapgen_core::recipe::{KindPlacement, RoomKind, SpawnRule};
 
 use super::entries::{clean, entries, show_name};
-use super::{MapGenSpawnRule, Named, NamedEntry, PropertyReader};
+use super::{MapGenBrush, MapGenSpawnRule, Named, NamedEntry, PropertyReader};
 use crate::engine::{Enumerator, List, register_enum};
 
 /// What a generated room may become, such as a library or a storeroom, and how it is furnished.
@@ -26,6 +27,15 @@ pub(crate) struct MapGenRoomKind {
     /// [member MapGenSpawnRule.count] is the most that one room gets. Put the large things first.
     #[export]
     spawn_rules: List<Option<Gd<MapGenSpawnRule>>>,
+
+    #[export_group(name = "Tiles")]
+    /// The TileSet that [member floor] picks from. Empty means the floor layer's.
+    #[export]
+    tile_set: Option<Gd<TileSet>>,
+    /// Another floor for its rooms. It lies over the theme's and under any feature, and gets none of
+    /// the theme's decor.
+    #[export]
+    floor: Option<Gd<MapGenBrush>>,
 
     #[export_group(name = "Amount")]
     /// How likely a room is to get this kind, against the others that suit it. With 0, it gets only
@@ -100,6 +110,12 @@ impl NamedEntry<MapGenRoomKind> {
             max_depth: read.int("max_depth", kind.max_depth)?,
             zone_name: clean(&kind.zone_name),
         })
+    }
+
+    /// Its floor's brush, and the TileSet that it names.
+    pub(crate) fn floor(&self) -> (Option<Gd<MapGenBrush>>, Option<Gd<TileSet>>) {
+        let kind = self.resource.bind();
+        (kind.floor.clone(), kind.tile_set.clone())
     }
 
     pub(crate) fn read_rules(&self) -> Result<Vec<SpawnRule>> {

@@ -1,5 +1,6 @@
 //! The MapGenSpawnRule resource, and how the generator reads it into a recipe.
 
+use godot::classes::TileSet;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use mapgen_core::Result;
@@ -7,7 +8,7 @@ use mapgen_core::recipe::{Placement, SpawnRule};
 
 use super::entries::{clean, entries, show_name};
 use super::property_values::{CheckedValues, PropertyValues, offered_default, offered_properties};
-use super::{MapGenSpawnEntry, Named, NamedEntry, PropertyReader, hide_unless};
+use super::{MapGenBrush, MapGenSpawnEntry, Named, NamedEntry, PropertyReader, hide_unless};
 use crate::engine::{List, to_cell};
 
 /// Places the player, stairs, chests, enemies, keys or anything else on the map.
@@ -22,8 +23,9 @@ pub(crate) struct MapGenSpawnRule {
     #[export]
     #[var(set)]
     rule_name: GString,
-    /// Instanced at each spawn, under [member MapGenerator.spawn_parent]. With none, the spawns are
-    /// data only. A Node3D is placed at one unit for each cell, with the map's y as its z.
+    /// Instanced at each spawn, under [member MapGenerator.spawn_parent]. With none and no
+    /// [member brush], the spawns are data only.
+    /// A Node3D is placed at one unit for each cell, with the map's y as its z.
     ///
     /// Before its `_ready` runs, an instance has the metadata `spawn`: a Dictionary of `id`,
     /// `unique_name`, `rule_name`, `cell`, `room_id`, on a marker `marker`, and for a key or a
@@ -71,6 +73,18 @@ pub(crate) struct MapGenSpawnRule {
     #[export]
     #[var(set)]
     waits_for_clear: bool,
+
+    #[export_group(name = "Tiles")]
+    /// The TileSet that [member brush] picks from. Empty means the floor layer's. Tiles of another
+    /// size are scaled to the map's.
+    #[export]
+    tile_set: Option<Gd<TileSet>>,
+    /// Paints each spawn with tiles, in place of a [member scene] or as well. A tile of one cell or
+    /// a terrain fills the footprint. A larger tile or a pattern is centred on it. Nothing is
+    /// rotated: [member MapGenBrush.side_coords] has the art for left and right. With
+    /// [member blocks_movement], tiles that have no collision stop what the walls stop.
+    #[export]
+    brush: Option<Gd<MapGenBrush>>,
 
     #[export_group(name = "Amount")]
     /// The number of spawns in the whole map or, in a [MapGenRoomKind], the most in one room. -1 is
@@ -250,10 +264,15 @@ pub(crate) struct InstanceSetup {
 }
 
 impl NamedEntry<MapGenSpawnRule> {
-    /// `scene` is its own, or that of one of its entries.
-    pub(crate) fn setup(&self, scene: Option<&Gd<PackedScene>>) -> Result<InstanceSetup> {
+    /// Its brush, and the TileSet that it names.
+    pub(crate) fn brush(&self) -> (Option<Gd<MapGenBrush>>, Option<Gd<TileSet>>) {
         let rule = self.resource.bind();
-        let appears = if rule.waits_for_clear {
+        (rule.brush.clone(), rule.tile_set.clone())
+    }
+
+    pub(crate) fn appears(&self) -> Appears {
+        let rule = self.resource.bind();
+        if rule.waits_for_clear {
             Appears::OnClear
         } else if !rule.waits_for_entry {
             Appears::AtOnce
@@ -261,10 +280,14 @@ impl NamedEntry<MapGenSpawnRule> {
             Appears::AsEnemy
         } else {
             Appears::OnEntry
-        };
-        let values = rule.properties.clone();
-        // Checking may run the scene's `_init`.
-        drop(rule);
+        }
+    }
+
+    /// `scene` is its own, or that of one of its entries.
+    pub(crate) fn setup(&self, scene: Option<&Gd<PackedScene>>) -> Result<InstanceSetup> {
+        let appears = self.appears();
+        // Checking may run the scene's `_init`, so the rule must not stay bound.
+        let values = self.resource.bind().properties.clone();
         let read = PropertyReader::named("spawn rule", &self.name);
         let properties = values.checked(scene, &read)?;
         Ok(InstanceSetup {

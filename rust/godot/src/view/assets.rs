@@ -33,6 +33,7 @@ impl MapAssets {
         has_3d_parent: bool,
     ) -> Result<Self> {
         themes.add_features(recipe, features)?;
+        themes.add_furniture(recipe, rules)?;
 
         let scenes = SpawnScenes::read(recipe, rules, gates)?;
         for item in &scenes.list {

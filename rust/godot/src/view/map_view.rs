@@ -155,9 +155,10 @@ impl MapView {
                 self.instances.remove_spawn(id, removal);
             }
         }
-        let stale = self
+        let mut stale = self
             .surface
             .affected_by(changes.iter().filter_map(Change::edited_cell));
+        stale.extend(self.surface.furniture_affected_by(changes));
         if !stale.is_empty() && !self.is_leaving() {
             self.instances.repaint_rooms(&stale);
             self.surface.repaint(&stale);

@@ -7,6 +7,7 @@ use crate::foundation::{Rng, Warning};
 use crate::grid::{BitGrid, Regions};
 use crate::map::{Map, Room};
 use crate::recipe::{KindPlacement, RoomKind, Zone};
+use crate::stages::flow::{PLAIN_ROLE, ROLES};
 
 pub(crate) fn assign(map: &mut Map, context: &MapContext) {
     let recipe = map.recipe.clone();
@@ -78,13 +79,16 @@ impl<'a> KindCasting<'a> {
                 continue;
             }
             let role = map.role_of(room);
-            if role.is_empty() {
-                for (bit, kind) in kinds.iter().enumerate() {
-                    casting.suited[index] |=
-                        u64::from(suits(map, kind, index, secret[index])) << bit;
-                }
-            } else if let Some(kind) = map.recipe().kind_named(role) {
+            let is_plain_in_mission = map.mission().is_some() && role == PLAIN_ROLE;
+            if let Some(kind) = map.recipe().kind_named(role) {
                 casting.give(index, kind);
+            } else if role.is_empty() || is_plain_in_mission {
+                for (bit, kind) in kinds.iter().enumerate() {
+                    // A kind that is made for the boss's room must not furnish others.
+                    let is_reserved = is_plain_in_mission && ROLES.contains(&kind.role.as_str());
+                    let is_suited = !is_reserved && suits(map, kind, index, secret[index]);
+                    casting.suited[index] |= u64::from(is_suited) << bit;
+                }
             }
         }
         casting

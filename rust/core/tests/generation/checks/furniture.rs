@@ -46,7 +46,10 @@ fn check_kinds(map: &Map) {
             let planned = room.label.as_ref().map_or("", |label| &label.role);
             let has_it = room.kind == Some(index);
             ensure!(map, !has_it || room.prefab.is_none(), "a prefab has a kind");
-            if !planned.is_empty() {
+            let is_plain_in_mission = map.mission().is_some()
+                && planned == "combat"
+                && map.recipe().room_kinds.iter().all(|it| it.role != planned);
+            if !planned.is_empty() && !is_plain_in_mission {
                 let should = planned == kind.role && room.prefab.is_none();
                 ensure!(map, has_it == should, "{id:?} is planned as {planned}");
             } else if has_it {
@@ -103,7 +106,8 @@ fn check_pose(map: &Map, piece: &Spawn) {
         piece.entry.is_some() != rule.entries.is_empty(),
         "{piece:?} has the wrong entry"
     );
-    let role = map.role_of(&map.rooms()[piece.room]);
+    let kind = map.rooms()[piece.room].kind;
+    let role = kind.map_or("", |kind| &map.recipe().room_kinds[kind].role);
     ensure!(
         map,
         rule.kind.is_empty() || rule.kind == role,

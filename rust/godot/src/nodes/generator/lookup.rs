@@ -139,7 +139,8 @@ impl MapGenerator {
             has_secret_doors: recipe.secret_doors > 0 || recipe.algorithm == Algorithm::Flow,
             has_gates: !recipe.map_gates.is_empty(),
         };
-        let themes = ResolvedThemes::read(&targets, inputs)?;
+        let mut themes = ResolvedThemes::read(&targets, inputs)?;
+        themes.add_kind_floors(recipe, &Vec::from_iter(entries(&own.room_kinds)))?;
         let features = own.features();
         let has_3d_parent = own
             .spawn_parent

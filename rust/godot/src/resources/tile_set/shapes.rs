@@ -57,6 +57,15 @@ impl TileSetReader {
         Some(polygon.into_iter().map(|point| point / cell_size).collect())
     }
 
+    /// Whether the tile's picture is made for more than one cell. On other grids than squares, a
+    /// picture for one cell is often taller than it.
+    pub(crate) fn is_large(&self, tile: Tile) -> bool {
+        let cell = self.0.get_tile_size();
+        let is_square = self.0.get_tile_shape() == TileShape::SQUARE;
+        let picture = self.picture_size(tile);
+        picture.is_some_and(|size| size.x > cell.x || (is_square && size.y > cell.y))
+    }
+
     /// Whether the tile has a collision polygon, however small.
     pub(crate) fn is_solid(&self, tile: &AtlasTile) -> bool {
         (0..self.0.get_physics_layers_count())

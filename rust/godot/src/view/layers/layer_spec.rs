@@ -85,6 +85,7 @@ impl ExtraLayer {
             layer.set_transform(
                 geometry
                     .plane()
+                    .translated_local(self.offset)
                     .scaled_local(Vector2::ONE / size_of(tile_set)),
             );
         }

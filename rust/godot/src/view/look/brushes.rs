@@ -3,7 +3,10 @@
 use godot::classes::TileSet;
 use godot::prelude::*;
 use godot::sys::GdextBuild;
-use mapgen_core::tiles::{Brush, Decor, DoorBrush, Props, SurfaceBrush, Terrain, UprightDoor};
+use mapgen_core::grid::Cell;
+use mapgen_core::tiles::{
+    Brush, Decor, DoorBrush, Props, SurfaceBrush, Terrain, Tile, UprightDoor,
+};
 use mapgen_core::{Error, Ratio, Result, Warning};
 
 use super::guess;
@@ -93,6 +96,22 @@ pub(super) fn warnings_of_empty_brushes(
         }
     }
     warnings
+}
+
+/// What a spawn rule's brush paints.
+pub(super) enum PieceTiles {
+    Cells { front: Brush, side: Option<Brush> },
+    Patterns(Vec<Vec<(Cell, Tile)>>),
+}
+
+impl PieceTiles {
+    /// The tiles of its front, or of all its patterns.
+    pub(super) fn tiles(&self) -> Vec<Tile> {
+        match self {
+            Self::Cells { front, .. } => front.tiles(),
+            Self::Patterns(patterns) => patterns.iter().flatten().map(|&(_, tile)| tile).collect(),
+        }
+    }
 }
 
 pub(super) struct BrushReader<'a> {
@@ -200,6 +219,35 @@ impl<'a> BrushReader<'a> {
             brush: self.for_cells(spec, role)?,
             upright: UprightDoor::Same,
         })
+    }
+
+    /// A room kind's floor, for a reader whose three TileSets are all the kind's.
+    pub(super) fn kind_floor(&mut self, resource: &Gd<MapGenBrush>) -> Result<Brush> {
+        let spec = self.read_brush(resource, FLOOR)?;
+        if matches!(spec, BrushSpec::DualGrid { .. }) {
+            let demand = "only a theme's floor can be a dual grid. Pick another mode";
+            return Err(self.read.error("floor.mode", "MODE_DUAL_GRID", demand));
+        }
+        self.for_cells(spec, FLOOR)
+    }
+
+    /// A spawn rule's brush, for a reader whose three TileSets are all the rule's.
+    pub(super) fn piece(&mut self, resource: &Gd<MapGenBrush>) -> Result<PieceTiles> {
+        let role = BrushRole {
+            name: "brush",
+            ..DECOR
+        };
+        let front = match self.read_brush(resource, role)? {
+            BrushSpec::Patterns(patterns) => return Ok(PieceTiles::Patterns(patterns)),
+            spec => self.for_cells(spec, role)?,
+        };
+        let tiles = &self.tiles[role.layer];
+        let variants = resource.bind().side_variants(tiles, self.read, role.name)?;
+        let side = variants.map(|variants| Brush::Tiles {
+            variants,
+            random_flip: false,
+        });
+        Ok(PieceTiles::Cells { front, side })
     }
 
     /// A brush for a door or a bridge, which may lie in either direction.

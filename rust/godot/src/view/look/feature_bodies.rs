@@ -47,7 +47,10 @@ impl ResolvedThemes {
             });
         }
         if !shapes.is_empty() {
-            self.add_blocker_layers(&shapes);
+            let layers = self.add_blocker_layers("FeatureCollision", &shapes);
+            for (palette, layer) in self.tiler.palettes.iter_mut().zip(layers) {
+                palette.feature_blocker_layer = layer;
+            }
         }
         bodies
     }
@@ -104,10 +107,10 @@ impl ResolvedThemes {
         self.wall_bodies.iter().all(suits)
     }
 
-    /// Gives each palette a layer of blockers. Those whose walls are alike share one.
-    fn add_blocker_layers(&mut self, shapes: &[BlockerShape]) {
+    /// Returns a layer of blockers for each palette. Those whose walls are alike share one.
+    pub(super) fn add_blocker_layers(&mut self, name: &str, shapes: &[BlockerShape]) -> Vec<usize> {
         let mut added = Vec::new();
-        for (palette, walls) in self.wall_bodies.clone().into_iter().enumerate() {
+        for walls in self.wall_bodies.clone() {
             let physics = self.physics_of(&walls);
             let key = (walls.host.host, physics.clone());
             let layer = match added.iter().find(|(known, _)| *known == key) {
@@ -115,13 +118,13 @@ impl ResolvedThemes {
                 None => {
                     let on_grid = |shape| self.outline_on(&walls.host.tile_set, shape);
                     let outlines: Vec<_> = shapes.iter().map(on_grid).collect();
-                    let spec = blocker_spec("FeatureCollision", &walls.host, &physics, &outlines);
+                    let spec = blocker_spec(name, &walls.host, &physics, &outlines);
                     self.add_layer(spec)
                 }
             };
             added.push((key, layer));
-            self.tiler.palettes[palette].feature_blocker_layer = layer;
         }
+        added.into_iter().map(|(_, layer)| layer).collect()
     }
 
     /// The shape in the pixels of a cell of `grid`.

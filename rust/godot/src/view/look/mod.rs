@@ -11,5 +11,6 @@ mod example_palette;
 mod feature_art;
 mod feature_bodies;
 mod feature_layers;
+mod furniture_layers;
 mod guess;
 pub(super) mod themes;

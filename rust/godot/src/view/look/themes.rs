@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use mapgen_core::tiles::{Example, FeatureTiles, Palette, Structure, Tiler};
+use mapgen_core::tiles::{Example, FeatureTiles, FurnitureTiles, Palette, Structure, Tiler};
 use mapgen_core::{Result, Warning};
 
 use super::base_layers::{floor_geometry, theme_layers};
@@ -137,6 +137,7 @@ impl ResolvedThemes {
             tiler: Tiler {
                 palettes: Vec::new(),
                 features: FeatureTiles::default(),
+                furniture: FurnitureTiles::default(),
                 tile_grid: floor.tile_grid,
                 fill_solid: inputs.fill_solid,
             },

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mapgen_core::grid::{Cell, Rect};
+use mapgen_core::map::Change;
 use mapgen_core::tiles::schedule::{Blocks, PaintSchedule};
 use mapgen_core::tiles::{MapCells, TileGrid, Tiler};
 
@@ -232,6 +233,23 @@ impl TileSurface {
             .map(area_around)
             .collect();
         areas.into_iter().flat_map(Rect::cells).collect()
+    }
+
+    /// The map's cells on which these changes add or remove the tiles of a spawn.
+    pub(super) fn furniture_affected_by(&self, changes: &[Change]) -> Vec<Cell> {
+        let furniture = &self.tiler().furniture;
+        let mut cells = Vec::new();
+        for &change in changes {
+            if matches!(change, Change::SpawnRemoved(_) | Change::Entered(_)) {
+                for area in self
+                    .subject
+                    .with_map(|map| furniture.affected_by(map, change))
+                {
+                    cells.extend(area.intersection(self.area).cells());
+                }
+            }
+        }
+        cells
     }
 
     pub(super) fn repaint(&self, stale: &BTreeSet<Cell>) {

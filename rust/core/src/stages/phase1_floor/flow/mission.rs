@@ -4,7 +4,7 @@
 use crate::foundation::{Ratio, Rng, Warning};
 use crate::recipe::{Flow, FlowLink, FlowRoom, LinkKind, MAX_FLOW_ROOMS, Recipe};
 
-pub(super) const ROLES: [&str; 7] = [
+pub(crate) const ROLES: [&str; 7] = [
     "entrance",
     "combat",
     "treasure",
@@ -13,6 +13,8 @@ pub(super) const ROLES: [&str; 7] = [
     "antechamber",
     "boss",
 ];
+/// The role of a room that has no other purpose.
+pub(crate) const PLAIN_ROLE: &str = "combat";
 /// No room gets more links than this, so that rooms with one door a side will do.
 const MOST_LINKS: usize = 4;
 const ROOMS_PER_TREASURE: usize = 8;

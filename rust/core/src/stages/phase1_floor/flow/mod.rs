@@ -30,3 +30,4 @@ mod laid_out;
 pub(crate) use barriers::PlannedLocks;
 pub(crate) use flows::Flows;
 pub(crate) use laid_out::LaidOutFlow;
+pub(crate) use mission::{PLAIN_ROLE, ROLES};
