@@ -137,7 +137,7 @@ func test_ready_made_pieces_are_centred_scaled_and_stop_what_walls_stop():
 		var is_hit := not (
 			get_viewport().world_2d.direct_space_state.intersect_point(query).is_empty()
 		)
-		check_equal(is_hit, map.find_path(map.get_start(), spawn.rect.position).is_empty())
+		check_equal(is_hit, map.get_move_cost(spawn.rect.position) == -1)
 
 
 func test_a_kinds_floor_covers_its_rooms_and_nothing_else():
@@ -162,6 +162,39 @@ func test_the_tiles_of_a_waiting_rule_appear_on_entry():
 	player.global_position = generator.cell_to_global(room.center)
 	await frames(4)
 	check_painted(rule, map.get_spawns().filter(func(it): return it.room_id == room.id))
+
+
+func test_the_tiles_of_a_reward_appear_in_a_room_with_no_enemy():
+	var rule := painter({waits_for_clear = true, count = 1})
+	var map := generate_with({spawn_rules = [rule]})
+	var player: Node2D = attach(Node2D.new(), self, {position = Vector2(-99, -99)})
+	attach(MapGenRoomTracker.new(), generator, {viewer = player})
+	check_painted(rule, [])
+	var room := map.get_rooms()[map.get_spawns()[0].room_id]
+	player.global_position = generator.cell_to_global(room.center)
+	await frames(4)
+	check_painted(rule, map.get_spawns())
+
+
+func test_a_delta_removes_a_guests_tiles():
+	var rule := painter()
+	generate_with({spawn_rules = [rule]})
+	var host := generator
+	var map := generate_with({spawn_rules = [rule]})
+	host.delta_ready.connect(generator.apply_delta)
+	host.get_map().remove_spawn(map.get_spawns()[0].id)
+	await frames(3)
+	check_equal(generator.get_map().get_spawns().size(), 5)
+	check_painted(rule, generator.get_map().get_spawns())
+
+
+func test_pieces_sort_with_y_sorted_walls():
+	var rule := painter()
+	var walls := Fixtures.layer(self)
+	walls.y_sort_enabled = true
+	generate_with({spawn_rules = [rule], wall_layer = walls})
+	var layers := walls.get_children(true).filter(func(it): return it.tile_set == rule.tile_set)
+	check(layers.size() == 1 and layers[0].y_sort_enabled)
 
 
 func test_a_paint_radius_and_slices_paint_the_same():

@@ -2,7 +2,7 @@
 
 use super::{Brush, MapCells, Tile, TileGrid};
 use crate::grid::{Cell, Rect};
-use crate::map::{CellState, Change, Map, Spawn};
+use crate::map::{CellState, Change, Map, RoomId, Spawn};
 
 /// What a piece looks like when it faces one way.
 #[derive(Clone)]
@@ -80,25 +80,31 @@ impl FurnitureTiles {
         if self.pieces.is_empty() {
             return Vec::new();
         }
-        let index = map.spawn_index();
-        let spawns = map.generated_spawns();
         let changed = match change {
-            Change::SpawnRemoved(id) => Vec::from_iter(index.with_id(id)),
-            Change::Entered(room) if map.has_border => {
-                // A door's spawn lies in the room's wall.
-                let walls = map.recipe().wall_thickness;
-                let mut near = index.touching(map.rooms()[room].rect.grown(walls));
-                near.retain(|&spawn| self.waits(&spawns[spawn]));
-                near
+            Change::SpawnRemoved(id) => {
+                let index = map.spawn_index().with_id(id);
+                Vec::from_iter(index.map(|index| &map.generated_spawns()[index]))
             }
+            Change::Entered(room) => self.waiting_in(map, room),
             _ => Vec::new(),
         };
         changed
             .into_iter()
-            .map(|spawn| &spawns[spawn])
             .filter(|spawn| self.brush_of(spawn).is_some())
             .map(|spawn| spawn.area().grown(self.reach))
             .collect()
+    }
+
+    pub fn paints_rule(&self, rule: usize) -> bool {
+        self.pieces.get(rule).is_some_and(Option::is_some)
+    }
+
+    /// Whether some of the room's pieces are yet to appear at this moment.
+    pub fn has_unshown(&self, map: &Map, room: RoomId, moment: PieceShown) -> bool {
+        self.waiting_in(map, room).into_iter().any(|spawn| {
+            let piece = self.brush_of(spawn).filter(|it| it.shown == moment);
+            piece.is_some_and(|it| !it.shows(map, spawn)) && !map.is_removed(spawn.id)
+        })
     }
 
     pub(super) fn tiles_at(
@@ -154,9 +160,19 @@ impl FurnitureTiles {
         self.pieces.get(spawn.rule)?.as_ref()
     }
 
-    fn waits(&self, spawn: &Spawn) -> bool {
-        let piece = self.brush_of(spawn);
-        piece.is_some_and(|piece| piece.shown != PieceShown::Always)
+    /// The room's pieces that wait, or did so.
+    fn waiting_in<'a>(&self, map: &'a Map, room: RoomId) -> Vec<&'a Spawn> {
+        let waits = |piece: &PieceBrush| piece.shown != PieceShown::Always;
+        if !map.has_border || !self.pieces.iter().flatten().any(waits) {
+            return Vec::new();
+        }
+        // A door's spawn lies in the room's wall.
+        let walls = map.recipe().wall_thickness;
+        let area = map.rooms()[room].rect.grown(walls);
+        let near = map.spawn_index().touching(area).into_iter();
+        near.map(|index| &map.generated_spawns()[index])
+            .filter(|spawn| spawn.room == room && self.brush_of(spawn).is_some_and(waits))
+            .collect()
     }
 }
 

@@ -144,12 +144,14 @@ fn add_spawn_parent(mut floor: Gd<TileMapLayer>, real_parent: NodeRef<Node>) -> 
     NodeRef::to(&spawns.upcast())
 }
 
-/// Replaces each scene with a copy without scripts, and each missing one with a placeholder.
+/// Replaces each scene with a copy without scripts, and each missing one with a placeholder,
+/// unless its rule paints tiles.
 fn use_preview_scenes(assets: &mut MapAssets) {
     let tile_size = assets.themes.specs[0].tile_set.get_tile_size().to_vector2();
     for item in &mut assets.scenes.list {
         let stand_in = match &item.scene {
             Some(scene) => scene_without_scripts(scene),
+            None if assets.themes.tiler.furniture.paints_rule(item.rule) => continue,
             None => placeholder(item.rule, tile_size),
         };
         item.scene = Some(stand_in);

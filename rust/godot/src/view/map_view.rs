@@ -10,7 +10,8 @@ use std::time::Duration;
 use godot::prelude::*;
 use mapgen_core::Map;
 use mapgen_core::grid::Rect;
-use mapgen_core::map::Change;
+use mapgen_core::map::{Change, RoomId};
+use mapgen_core::tiles::PieceShown;
 
 use super::instances::Instances;
 use super::pacing::{Limit, Pacing, Slice};
@@ -213,6 +214,17 @@ impl MapView {
         } else if work_left > 0 {
             self.advance(Limit::Frame(budget));
         }
+    }
+
+    /// Whether instances or tiles still wait for the room to be cleared, or else to be entered.
+    pub(crate) fn has_unreleased(&self, room: RoomId, on_clear: bool) -> bool {
+        let moment = if on_clear {
+            PieceShown::OnceCleared
+        } else {
+            PieceShown::OnceEntered
+        };
+        self.instances.has_unreleased(room, on_clear)
+            || self.surface.has_unshown_furniture(room, moment)
     }
 
     pub(crate) fn follows_a_viewer(&self) -> bool {

@@ -48,6 +48,7 @@ const STOOL: &str = "
     .T....u.
     .T....u.
     ........
+    ........
     ........";
 
 const CASK: &str = "

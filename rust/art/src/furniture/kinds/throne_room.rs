@@ -47,6 +47,7 @@ pub(super) fn kind() -> Kind {
                 .in_pairs(),
             Piece::solid("column", Place::Rows, 8, &[column()])
                 .facing(UP)
+                .in_pairs()
                 .with("spacing", 3),
             Piece::solid("banner", Place::ByWall, 4, &[standing(BANNER)])
                 .in_pairs()

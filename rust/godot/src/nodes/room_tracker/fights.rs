@@ -112,7 +112,7 @@ impl MapGenRoomTracker {
     fn release_rewards(this: &Gd<Self>, room: RoomId) {
         let current = this.bind().current();
         if let Some((view, map)) = current
-            && view.instances.has_unreleased(room, true)
+            && view.has_unreleased(room, true)
             && view.can_change_tree()
             && !is_guest(this)
         {

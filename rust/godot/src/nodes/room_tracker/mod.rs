@@ -239,7 +239,7 @@ impl MapGenRoomTracker {
             .filter(|(view, _)| view.can_change_tree())?;
         let node = NodeRef::to(&this);
         let room = GeneratedRoom::of(&map, id);
-        if view.instances.has_unreleased(id, false) {
+        if view.has_unreleased(id, false) {
             let players = Self::players_near(&this, id);
             GeneratedMap::edit(map.clone(), |map| map.enter_room(id, &players));
             view.instances.release(id);

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use godot::sys::GdextBuild;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::{
-    Brush, Decor, DoorBrush, Props, SurfaceBrush, Terrain, Tile, UprightDoor,
+    Brush, Decor, DoorBrush, Props, SurfaceBrush, Terrain, Tile, UprightDoor, Variants,
 };
 use mapgen_core::{Error, Ratio, Result, Warning};
 
@@ -100,7 +100,10 @@ pub(super) fn warnings_of_empty_brushes(
 
 /// What a spawn rule's brush paints.
 pub(super) enum PieceTiles {
-    Cells { front: Brush, side: Option<Brush> },
+    Cells {
+        front: Brush,
+        side: Option<Variants>,
+    },
     Patterns(Vec<Vec<(Cell, Tile)>>),
 }
 
@@ -242,11 +245,7 @@ impl<'a> BrushReader<'a> {
             spec => self.for_cells(spec, role)?,
         };
         let tiles = &self.tiles[role.layer];
-        let variants = resource.bind().side_variants(tiles, self.read, role.name)?;
-        let side = variants.map(|variants| Brush::Tiles {
-            variants,
-            random_flip: false,
-        });
+        let side = resource.bind().side_variants(tiles, self.read, role.name)?;
         Ok(PieceTiles::Cells { front, side })
     }
 

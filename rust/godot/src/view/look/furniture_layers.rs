@@ -141,7 +141,13 @@ impl ResolvedThemes {
             PieceTiles::Cells { front, side } => {
                 let side = side.as_ref().filter(|_| is_sideways);
                 is_mirrored = side.is_some() && facing == Side::Left;
-                let brush = side.unwrap_or(front).clone();
+                let brush = match side {
+                    Some(variants) => Brush::Tiles {
+                        variants: variants.clone(),
+                        random_flip: false,
+                    },
+                    None => front.clone(),
+                };
                 let is_single = match brush {
                     Brush::Scene(_) => true,
                     Brush::Terrain(_) => false,

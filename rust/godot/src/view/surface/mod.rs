@@ -11,9 +11,9 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::map::Change;
+use mapgen_core::map::{Change, RoomId};
 use mapgen_core::tiles::schedule::{Blocks, PaintSchedule};
-use mapgen_core::tiles::{MapCells, TileGrid, Tiler};
+use mapgen_core::tiles::{MapCells, PieceShown, TileGrid, Tiler};
 
 use super::layers::own_cells::OwnCells;
 use super::layers::quadrants::MOST_SMALL_QUADRANTS;
@@ -250,6 +250,13 @@ impl TileSurface {
             }
         }
         cells
+    }
+
+    /// Whether some of the room's painted spawns still wait for this moment.
+    pub(super) fn has_unshown_furniture(&self, room: RoomId, moment: PieceShown) -> bool {
+        let furniture = &self.tiler().furniture;
+        self.subject
+            .with_map(|map| furniture.has_unshown(map, room, moment))
     }
 
     pub(super) fn repaint(&self, stale: &BTreeSet<Cell>) {
