@@ -74,7 +74,12 @@ fn check_kinds(map: &Map) {
                     is_in_place && has_size && has_depth,
                     "{id:?} does not suit {kind:?}"
                 );
-                ensure!(map, map.role_of(room) == kind.role, "{id:?} lacks its role");
+                let role = if is_plain_in_mission {
+                    planned
+                } else {
+                    &kind.role
+                };
+                ensure!(map, map.role_of(room) == role, "{id:?} lacks its role");
             }
         }
         ensure!(
