@@ -73,7 +73,7 @@ func test_each_entry_has_its_scene_or_else_its_rules():
 	var entries := [
 		entry({entry_name = "ogre", scene = witness("ogre"), cost = 4, weight = 99, max_count = 1}),
 		null,
-		entry({entry_name = "rat", properties = {speed = 2}}),
+		entry({entry_name = "rat", properties = {z_index = 2}}),
 	]
 	var fight := Fixtures.rule({count = 10, entries = entries, scene = witness("rat")})
 	generator = Fixtures.generator(self, {spawn_rules = [fight]})
@@ -82,6 +82,7 @@ func test_each_entry_has_its_scene_or_else_its_rules():
 	check_equal([names.count("ogre"), names.count("rat")], [1, 6])
 	for node in pieces_under(generator):
 		check(node.name.begins_with(node.get_meta("spawn").entry_name), node.name)
+		check_equal(node.z_index, 2 if node.spawn.entry_name == "rat" else 0)
 
 
 func test_a_save_brings_back_the_furniture_that_was_left():

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use super::spawn_index::SpawnIndex;
-use super::{CellState, Map, RoomId, RoomVisit};
+use serde::{Deserialize, Serialize};
+
+use super::{CellState, Map, RoomId};
+use crate::foundation::is_default;
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::recipe::{FeatureId, NO_FEATURE};
 
@@ -51,6 +54,17 @@ pub(crate) struct Changes {
     spawn_index: OnceLock<SpawnIndex>,
     spawn_cells: OnceLock<BitGrid>,
     blocking_spawn_cells: OnceLock<BitGrid>,
+}
+
+/// What is kept of a room that has been entered.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RoomVisit {
+    /// Where the players stood.
+    pub players: Vec<Cell>,
+    /// Whether the spawns that waited for the end of the fight have appeared too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_cleared: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
+use super::{CellState, Change, Map, RoomId, RoomVisit, Spawn};
 
-use super::{CellState, Change, Map, RoomId, Spawn};
-use crate::foundation::is_default;
 use crate::grid::{Cell, Rect};
 
 /// The most players whose cells are kept for one room.
@@ -14,17 +12,6 @@ pub const MAX_ENTRANTS: usize = 64;
 
 /// The free cells between a player and a spawn that appears.
 const GAP: i32 = 2;
-
-/// What is kept of a room that has been entered.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct RoomVisit {
-    /// Where the players stood.
-    pub players: Vec<Cell>,
-    /// Whether the spawns that waited for the end of the fight have appeared too.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub is_cleared: bool,
-}
 
 impl Map {
     pub fn entered_rooms(&self) -> impl Iterator<Item = RoomId> {

@@ -22,11 +22,11 @@ use std::sync::{Arc, OnceLock};
 pub use arena::Arena;
 pub use cells::{CellKind, CellState};
 pub use changes::Change;
-pub(crate) use changes::Changes;
+pub(crate) use changes::{Changes, RoomVisit};
 pub use doorways::Doorway;
 pub(crate) use doorways::is_in_upright_wall;
 pub use entered_rooms::MAX_ENTRANTS;
-pub(crate) use entered_rooms::RoomVisit;
+
 pub use features::SecretDoor;
 pub use gates::PlacedGate;
 pub use metrics::Metrics;

@@ -1,9 +1,9 @@
 //! How kinds and rules refer to each other, and the checks of footprints and tables.
 
+use super::limits::ALL_SIDES;
 use super::properties::check_array;
 use super::room_kind::{MAX_REQUIRED_ROOMS, MAX_ROOM_KINDS};
 use super::spawn_entry::MAX_ENTRIES;
-use super::spawn_rule::ALL_FACINGS;
 use super::{Placement, PropertyReader, Recipe, SpawnRule};
 use crate::foundation::{Ratio, Result};
 
@@ -74,7 +74,7 @@ impl Recipe {
         let read = PropertyReader::named("spawn rule", &rule.title());
         read.range("footprint.x", rule.footprint.x, 1..=MAX_FOOTPRINT_SIDE)?;
         read.range("footprint.y", rule.footprint.y, 1..=MAX_FOOTPRINT_SIDE)?;
-        if !(1..=ALL_FACINGS).contains(&rule.facings) {
+        if !(1..=ALL_SIDES).contains(&rule.facings) {
             let demand = "must hold one or more of the four DOOR_ flags";
             return Err(read.error("facings", rule.facings, demand));
         }

@@ -19,3 +19,6 @@ pub(super) const SHARE: RangeInclusive<Ratio> = Ratio::ZERO..=Ratio::ONE;
 pub(super) fn is_within_depths(depth: i32, min_depth: i32, max_depth: i32) -> bool {
     depth >= min_depth && (max_depth == -1 || depth <= max_depth)
 }
+
+/// The flags of all four sides.
+pub(super) const ALL_SIDES: i32 = 15;

@@ -1,10 +1,8 @@
 //! The limits that a game's own doors put on the locks.
 
 use super::Recipe;
+use super::limits::ALL_SIDES;
 use crate::grid::Side;
-
-/// The flags of all four sides.
-pub(crate) const ALL_SIDES: i32 = 15;
 
 #[derive(Clone, Copy)]
 pub(crate) struct LockLimits {

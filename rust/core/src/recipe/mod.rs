@@ -36,8 +36,8 @@ pub use limits::{CHUNK_SIZES, MAX_PREFAB_SIDE, MAX_SPAWNS, MAX_WALL_THICKNESS};
 pub(crate) use lock_limits::LockLimits;
 pub use map_gate::MapGate;
 pub use placement::Placement;
-pub use prefab::{Marker, Prefab};
-pub use prefab_direction::PrefabDirection;
+pub use prefab::{Marker, Prefab, PrefabDirection};
+
 pub(crate) use prefab_direction::Ways;
 pub(crate) use prefab_shape::PrefabShape;
 pub use properties::PropertyReader;

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::Placement;
 use super::limits::is_within_depths;
-use super::{Placement, PrefabDirection};
 use crate::foundation::{Ratio, is_default};
-use crate::grid::Cell;
+use crate::grid::{Cell, Side};
 
 /// A hand-made room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,4 +73,19 @@ impl Prefab {
 pub struct Marker {
     pub name: String,
     pub cell: Cell,
+}
+
+/// What a prefab says of its direction. With the default, any entrance serves either way.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PrefabDirection {
+    /// The entrances of this side, as drawn, are the ways in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_side: Option<Side>,
+    /// The cells of a painted room's `entrance_in` markers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_cells: Vec<Cell>,
+    /// The cells of its `entrance_out` markers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub out_cells: Vec<Cell>,
 }

@@ -1,26 +1,9 @@
 //! Which of a prefab's entrances are its ways in, and which its ways out.
 
-use serde::{Deserialize, Serialize};
-
-use super::Gate;
 use super::symbols::Flaw;
+use super::{Gate, PrefabDirection};
 use crate::foundation::is_default;
-use crate::grid::{Cell, Rect, Side};
-
-/// What a prefab says of its direction. With the default, any entrance serves either way.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PrefabDirection {
-    /// The entrances of this side, as drawn, are the ways in.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub in_side: Option<Side>,
-    /// The cells of a painted room's `entrance_in` markers.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub in_cells: Vec<Cell>,
-    /// The cells of its `entrance_out` markers.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub out_cells: Vec<Cell>,
-}
+use crate::grid::{Cell, Rect};
 
 /// The entrances of a prefab with a direction. Both lists are empty for any other.
 #[derive(Clone, Debug, Default)]

@@ -7,8 +7,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Algorithm::{self, Accretion, Bsp, Caves, Drunkard, Growth, RoomGrid, Rooms};
-use super::limits::{MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE};
-use super::lock_limits::ALL_SIDES;
+use super::limits::{
+    ALL_SIDES, MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE,
+};
+
 use super::{
     CorridorStyle, Feature, Flow, MapGate, Prefab, PropertyReader, Revision, RoomKind, Shape,
     Sketch, SpawnRule, Zone,

@@ -4,11 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Placement;
 use super::SpawnEntry;
-use super::limits::is_within_depths;
+use super::limits::{ALL_SIDES, is_within_depths};
 use crate::foundation::{Ratio, is_default};
 use crate::grid::{Cell, Side};
-
-pub(super) const ALL_FACINGS: i32 = 15;
 
 /// How many of something to place, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,11 +64,11 @@ fn is_one_cell(size: &Cell) -> bool {
 }
 
 fn all_facings() -> i32 {
-    ALL_FACINGS
+    ALL_SIDES
 }
 
 fn is_all_facings(facings: &i32) -> bool {
-    *facings == ALL_FACINGS
+    *facings == ALL_SIDES
 }
 
 impl Default for SpawnRule {
@@ -99,7 +97,7 @@ impl Default for SpawnRule {
             beside_rule: String::new(),
             footprint: one_cell(),
             mirrored: false,
-            facings: ALL_FACINGS,
+            facings: ALL_SIDES,
             entries: Vec::new(),
             growth_with_distance: Ratio::ZERO,
         }
@@ -126,7 +124,7 @@ impl SpawnRule {
             || !self.kind.is_empty()
             || !is_one_cell(&self.footprint)
             || self.is_paired()
-            || self.facings != ALL_FACINGS
+            || self.facings != ALL_SIDES
             || !self.entries.is_empty()
             || self.growth_with_distance != Ratio::ZERO
     }
