@@ -185,6 +185,9 @@ func _name_children(holder: Node) -> void:
 			if not (child as TileMapLayer).get_used_rect().has_area():
 				child.free()
 				continue
+		if title.is_empty() and child.has_meta("spawn"):
+			# A piece of an example has no file, and the library has numbered its name.
+			title = RegEx.create_from_string("(_\\d+)+$").sub(child.name, "")
 		title = title if title else child.get_class()
 		counts[title] = counts.get(title, 0) + 1
 		child.name = title + (str(counts[title]) if counts[title] > 1 else "")

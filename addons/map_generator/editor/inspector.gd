@@ -13,6 +13,7 @@ const BrushTiles := preload("brush_tiles.gd")
 const CellsEditor := preload("cells_editor.gd")
 const ExampleButton := preload("example/button.gd")
 const ExampleEditor := preload("example/editor.gd")
+const FurnishButton := preload("example/furnish_button.gd")
 const SpawnOdds := preload("spawn_odds.gd")
 const Toolbar := preload("toolbar.gd")
 
@@ -51,6 +52,7 @@ func _parse_begin(object: Object) -> void:
 		var check := ExampleButton.new(backend, object)
 		check.example_requested.connect(example_requested.emit)
 		add_custom_control(check)
+		add_custom_control(FurnishButton.new(backend, object))
 	elif object is MapGenFlow:
 		var edit := Button.new()
 		edit.name = "Edit as a graph"

@@ -238,6 +238,8 @@ pub enum Warning {
         "Prefab \"{0}\" has another shape than when the map was saved, so the theme paints it."
     )]
     PaintedRoomChanged(String),
+    #[error("The example of room kind \"{0}\" has no furniture. Put tiles or nodes on its floor.")]
+    ExampleWithoutFurniture(String),
     #[error("The {0} has no tiles yet, so it is left out. Pick some.")]
     EmptyBrush(String),
     #[error("Feature \"{0}\" has no brush, so it cannot be seen. Give it one.")]

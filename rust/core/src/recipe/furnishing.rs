@@ -1,5 +1,6 @@
 //! How kinds and rules refer to each other, and the checks of footprints and tables.
 
+use super::furnished_room::check_example;
 use super::limits::ALL_SIDES;
 use super::properties::check_array;
 use super::room_kind::{MAX_REQUIRED_ROOMS, MAX_ROOM_KINDS};
@@ -52,6 +53,7 @@ impl Recipe {
             let array = format!("spawn_rules of room kind \"{}\"", kind.role);
             let names = self.rule_names_of(&kind.role);
             check_array(&array, MAX_RULES_OF_A_KIND, names.into_iter())?;
+            check_example(&kind.role, &kind.example, &self.spawn_rules)?;
         }
         let required = self.room_kinds.iter().map(|kind| kind.min_count).sum();
         read.at_most(
@@ -66,7 +68,7 @@ impl Recipe {
         let rules = self
             .spawn_rules
             .iter()
-            .filter(|rule| rule.kind == kind && !rule.is_of_gate);
+            .filter(|rule| rule.kind == kind && !rule.is_of_gate && !rule.is_of_example);
         rules.map(|rule| &rule.name).collect()
     }
 
@@ -87,7 +89,7 @@ impl Recipe {
             return Err(read.error("The kind", &rule.kind, "room_kinds has no such role"));
         };
         let most = self.room_kinds[kind].max_cells;
-        if most > 0 && rule.size().x * rule.size().y > most {
+        if most > 0 && !rule.is_of_example && rule.size().x * rule.size().y > most {
             let demand = format!("can never fit in the kind's max_cells ({most}). Raise that");
             return Err(read.error("footprint", rule.footprint, demand));
         }

@@ -4,6 +4,7 @@
 mod choices;
 mod feature;
 mod flow;
+mod furnished_room;
 mod furnishing;
 mod gate;
 mod gate_space;
@@ -29,6 +30,10 @@ mod zone;
 pub use choices::{Algorithm, CorridorStyle, Shape};
 pub use feature::{Feature, FeatureId, FeatureShape, MAX_FEATURES, NO_FEATURE, feature_id};
 pub use flow::{Flow, FlowLink, FlowRoom, LinkKind, MAX_FLOW_ROOMS};
+pub use furnished_room::{ExampleThing, FurnishedRoom};
+pub(crate) use furnished_room::{
+    MAX_EXAMPLE_ROOMS, MAX_EXAMPLE_THINGS, MAX_PIECE_SIDE, example_pieces,
+};
 pub(crate) use gate::Gate;
 pub use gate::Orientation;
 pub(crate) use gate_space::MOUTH_DEPTH;

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::PropertyReader;
+use super::furnished_room::FurnishedRoom;
 use super::limits::is_within_depths;
-use crate::foundation::{Ratio, Result};
+use crate::foundation::{Ratio, Result, is_default};
 
 /// A set of kinds fits in the bits of a `u64`.
 pub(super) const MAX_ROOM_KINDS: usize = 64;
@@ -51,6 +52,9 @@ pub struct RoomKind {
     pub min_depth: i32,
     pub max_depth: i32,
     pub zone_name: String,
+    /// The rooms that its own are furnished like.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub example: Vec<FurnishedRoom>,
 }
 
 impl Default for RoomKind {
@@ -66,6 +70,7 @@ impl Default for RoomKind {
             min_depth: 0,
             max_depth: -1,
             zone_name: String::new(),
+            example: Vec::new(),
         }
     }
 }

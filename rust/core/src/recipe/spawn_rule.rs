@@ -36,6 +36,10 @@ pub struct SpawnRule {
     /// Whether it stands for the gate of its name. See `Recipe::with_gate_rules`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_of_gate: bool,
+    /// Whether it stands for a piece of its kind's example, which tells where it goes. Its
+    /// footprint is never turned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_of_example: bool,
     /// The role of the room kind that the rule belongs to. Empty for one of the generator's own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: String,
@@ -93,6 +97,7 @@ impl Default for SpawnRule {
             min_depth: 0,
             max_depth: -1,
             is_of_gate: false,
+            is_of_example: false,
             kind: String::new(),
             beside_rule: String::new(),
             footprint: one_cell(),

@@ -33,8 +33,9 @@ pub use colliding_decor::{CollidingDecor, ZoneDecor};
 pub use decor::{Decor, Footprint, Props};
 pub use doors::{Blocker, DoorPart, DoorTiles, Doors, WIDEST_DOORWAY, WallDirection};
 pub use example::{
-    Art, Door, DoorLook, Doubt, Example, ExampleLevel, Label, LayerFacts, NodeFacts, Purpose,
-    Reading, TileFacts, TilePicture, TileSets, faces_without_collision,
+    Art, Door, DoorLook, Doubt, Example, ExampleLevel, Furniture, FurnitureNode, FurniturePiece,
+    FurnitureProblem, Label, LayerFacts, NodeFacts, PieceSource, Purpose, Reading, TileFacts,
+    TilePicture, TileSets, faces_without_collision,
 };
 pub use features::{FeatureBrush, FeatureInExample, FeatureTiles};
 pub use furniture::{

@@ -19,6 +19,9 @@ impl Dice {
             rules.extend(self.arranged_rules(""));
         }
         recipe.spawn_rules.splice(0..0, rules);
+        if recipe.room_kinds.len() > 1 {
+            self.add_example(recipe, 1);
+        }
     }
 
     fn kind(&mut self, role: &str) -> RoomKind {

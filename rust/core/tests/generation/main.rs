@@ -5,6 +5,7 @@ mod support;
 
 mod checks;
 mod dice;
+mod example_dice;
 mod furnishing_dice;
 #[path = "../support/flows.rs"]
 mod graphs;
@@ -18,6 +19,7 @@ mod edits;
 mod features;
 mod flows;
 mod furnishing;
+mod furnishing_by_example;
 mod gates;
 mod guarantees;
 mod limited_locks;

@@ -182,6 +182,13 @@ impl MapGenEditorPlugin {
         status
     }
 
+    // Whether the theme's example has anything that a room kind could be furnished with.
+    #[func]
+    fn has_furniture(theme: Gd<MapGenTheme>) -> bool {
+        let furniture = theme.bind().example_furniture(&PropertyReader::default());
+        matches!(furniture, Ok(Some(furniture)) if furniture.plan.has_pieces())
+    }
+
     #[func]
     fn get_scene_without_scripts(scene: Gd<PackedScene>) -> Gd<PackedScene> {
         scene_without_scripts(&scene)

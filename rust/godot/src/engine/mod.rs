@@ -47,8 +47,8 @@ pub(crate) use nodes::{
 pub(crate) use optional_array::OptionalArray;
 
 pub(crate) use scene_copy::{
-    instantiate_without_scripts, original_class, original_scene_name, pack_without_scripts,
-    scene_without_scripts,
+    collision_outline, instantiate_without_scripts, original_class, original_scene_name,
+    pack_without_scripts, scene_without_scripts,
 };
 pub(crate) use script_errors::first_error_in;
 pub(crate) use state_machine::StateMachine;

@@ -1,7 +1,7 @@
 //! A scene's look without its behaviour, for the preview and for examples. No script is even
 //! constructed.
 
-use godot::classes::{ClassDb, SceneState};
+use godot::classes::{ClassDb, SceneState, Shape2D};
 use godot::prelude::*;
 
 use super::descendants;
@@ -25,6 +25,18 @@ const ELSEWHERE: &str = "_map_generator_elsewhere";
 const CLASS: &str = "_map_generator_class";
 /// The metadata that holds the file name of the scene that a node is an instance of.
 const SCENE: &str = "_map_generator_scene";
+/// The metadata that holds the bounds of a collision shape, and that which marks a disabled shape or
+/// a body on no layer.
+const OUTLINE: &str = "_map_generator_outline";
+const INERT: &str = "_map_generator_inert";
+
+/// The bounds of a copy's node, if it is a collision shape that is in use in the real scene.
+pub(crate) fn collision_outline(node: &Gd<Node>) -> Option<Rect2> {
+    if !node.has_meta(OUTLINE) || node.has_meta(INERT) || node.get_parent()?.has_meta(INERT) {
+        return None;
+    }
+    node.get_meta(OUTLINE).try_to().ok()
+}
 
 /// The class that a node of a copy has in the real scene.
 pub(crate) fn original_class(node: &Gd<Node>) -> String {
@@ -57,7 +69,7 @@ pub(crate) fn pack_without_scripts(root: Gd<Node>) -> Gd<PackedScene> {
         if node.has_meta(ELSEWHERE) {
             node.set("visible", &false.to_variant());
         }
-        for note in [ELSEWHERE, CLASS, SCENE] {
+        for note in [ELSEWHERE, CLASS, SCENE, OUTLINE, INERT] {
             node.remove_meta(note);
         }
         // A legacy TileMap makes its own layers.
@@ -141,7 +153,40 @@ fn copy_properties(state: &Gd<SceneState>, index: i32, node: &mut Gd<Node>) {
     for property in 0..state.get_node_property_count(index) {
         let name = state.get_node_property_name(index, property);
         if name != "script" && name != "unique_name_in_owner" {
-            node.set(&name, &state.get_node_property_value(index, property));
+            let value = state.get_node_property_value(index, property);
+            node.set(&name, &value);
+            if node.has_meta(CLASS) {
+                note_collision(node, &name.to_string(), &value);
+            }
         }
+    }
+}
+
+/// Keeps what a stand-in has no property for.
+fn note_collision(node: &mut Gd<Node>, property: &str, value: &Variant) {
+    let outline = match property {
+        "shape" => value
+            .try_to::<Gd<Shape2D>>()
+            .ok()
+            .map(|shape| shape.get_rect()),
+        "polygon" => {
+            let points = value.try_to::<PackedVector2Array>().unwrap_or_default();
+            let corners = points.as_slice().iter();
+            corners
+                .map(|&point| Rect2::new(point, Vector2::ZERO))
+                .reduce(Rect2::merge)
+        }
+        "disabled" | "collision_layer" => {
+            if value.booleanize() == (property == "disabled") {
+                node.set_meta(INERT, &true.to_variant());
+            } else {
+                node.remove_meta(INERT);
+            }
+            None
+        }
+        _ => None,
+    };
+    if let Some(outline) = outline {
+        node.set_meta(OUTLINE, &outline.to_variant());
     }
 }

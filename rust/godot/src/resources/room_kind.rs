@@ -6,7 +6,8 @@ use mapgen_core::Result;
 use mapgen_core::recipe::{KindPlacement, RoomKind, SpawnRule};
 
 use super::entries::{clean, entries, show_name};
-use super::{MapGenBrush, MapGenSpawnRule, Named, NamedEntry, PropertyReader};
+use super::kind_example::reader_of;
+use super::{MapGenBrush, MapGenSpawnRule, MapGenTheme, Named, NamedEntry, PropertyReader};
 use crate::engine::{Enumerator, List, register_enum};
 
 /// What a generated room may become, such as a library or a storeroom, and how it is furnished.
@@ -23,6 +24,14 @@ pub(crate) struct MapGenRoomKind {
     #[var(set)]
     role: StringName,
     role_text: GString,
+    /// A room that you painted and furnished with tiles and nodes. The kind's rooms are furnished
+    /// alike at any size, and nothing is rotated. Each piece is a spawn, and a node keeps its script
+    /// and properties. The pieces stand before [member spawn_rules] run.
+    #[export]
+    #[var(set)]
+    pub(super) example: Option<Gd<PackedScene>>,
+    /// A theme that has the example, and only reads it.
+    pub(super) example_reader: Option<Gd<MapGenTheme>>,
     /// These run once in each of its rooms, in order, and before the generator's own rules. A
     /// [member MapGenSpawnRule.count] is the most that one room gets. Put the large things first.
     #[export]
@@ -86,6 +95,13 @@ impl MapGenRoomKind {
         self.role = role;
         show_name(&mut self.base_mut(), &old, &text);
     }
+
+    /// Sets [member example].
+    #[func]
+    fn set_example(&mut self, example: Option<Gd<PackedScene>>) {
+        self.example_reader = example.clone().map(reader_of);
+        self.example = example;
+    }
 }
 
 impl Named for MapGenRoomKind {
@@ -109,6 +125,7 @@ impl NamedEntry<MapGenRoomKind> {
             min_depth: read.int("min_depth", kind.min_depth)?,
             max_depth: read.int("max_depth", kind.max_depth)?,
             zone_name: clean(&kind.zone_name),
+            example: Vec::new(),
         })
     }
 

@@ -338,6 +338,7 @@ impl NamedEntry<MapGenSpawnRule> {
             marker: clean(&rule.marker),
             matches_numbered: false,
             is_of_gate: false,
+            is_of_example: false,
             on_feature: clean(&rule.on_feature),
             min_depth: read.int("min_depth", rule.min_depth)?,
             max_depth: read.int("max_depth", rule.max_depth)?,

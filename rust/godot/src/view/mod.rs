@@ -8,6 +8,7 @@
 mod assets;
 mod duplicates;
 mod engine_limits;
+mod example_pieces;
 mod geometry;
 mod instances;
 mod layers;
@@ -26,6 +27,7 @@ mod surface;
 
 pub(crate) use assets::MapAssets;
 pub(crate) use duplicates::{free_copies_under, is_original};
+pub(crate) use example_pieces::ExamplePieces;
 pub(crate) use geometry::Geometry;
 pub(crate) use instances::{Fate, SiteOwner, SpawnKey, SpawnSite, Strays};
 pub(crate) use layers::layer_copies::{LayerCopies, LayerTemplates};

@@ -4,7 +4,8 @@ use godot::prelude::*;
 use mapgen_core::map::Spawn;
 use mapgen_core::{Recipe, Result};
 
-use crate::resources::{InstanceSetup, MapGenGate, MapGenSpawnRule, NamedEntry};
+use super::example_pieces::ExamplePieces;
+use crate::resources::{InstanceSetup, MapGenGate, MapGenSpawnRule, NamedEntry, PieceFit};
 
 /// One item for each rule of the recipe that has no table, and one for each entry of the others.
 #[derive(Default)]
@@ -21,6 +22,8 @@ pub(crate) struct SpawnScene {
     /// The entry's name, or else the rule's.
     pub name: String,
     pub setup: InstanceSetup,
+    /// For a piece of an example, which need not stand in the middle of its footprint.
+    pub fit: Option<PieceFit>,
 }
 
 impl SpawnScenes {
@@ -45,6 +48,7 @@ impl SpawnScenes {
                     rule: index,
                     name: name.clone(),
                     setup: InstanceSetup::default(),
+                    fit: None,
                 });
             }
             for item in &mut scenes.list[first..] {
@@ -56,6 +60,18 @@ impl SpawnScenes {
             }
         }
         Ok(scenes)
+    }
+
+    pub(crate) fn add_pieces(&mut self, recipe: &Recipe, pieces: &ExamplePieces) {
+        for item in &mut self.list {
+            let rule = &recipe.spawn_rules[item.rule];
+            if rule.is_of_example
+                && let Some(piece) = pieces.of(rule)
+            {
+                item.scene = Some(piece.scene.clone());
+                item.fit = Some(piece.fit);
+            }
+        }
     }
 
     pub(crate) fn of(&self, spawn: &Spawn) -> &SpawnScene {

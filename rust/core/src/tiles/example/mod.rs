@@ -8,6 +8,7 @@
 mod autotile;
 mod block;
 mod block_cache;
+mod furniture;
 mod label;
 mod learning;
 mod level;
@@ -20,6 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) use block::BlockInput;
 pub(super) use block_cache::BlockCache;
+pub use furniture::{Furniture, FurnitureNode, FurniturePiece, FurnitureProblem, PieceSource};
 pub use label::Label;
 pub use level::{Art, ExampleLevel, LayerFacts, NodeFacts, Purpose, TileFacts, TileSets};
 pub use picture::TilePicture;

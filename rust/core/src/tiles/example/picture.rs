@@ -165,11 +165,13 @@ impl TilePicture {
 
     /// Whether it seems to be a part of a larger picture with a clear background.
     pub(super) fn is_cut_out(&self) -> bool {
-        let is_cut = |side: Side| {
-            let opaque_dots = edge(side).filter(|&place| self.alpha()[index_of(place)] > OPAQUE);
-            opaque_dots.count() >= 3
-        };
-        !self.is_opaque() && Side::ALL.into_iter().any(is_cut)
+        Side::ALL.into_iter().any(|side| self.is_cut_at(side))
+    }
+
+    /// Whether such a picture seems to go on beyond this side.
+    pub(super) fn is_cut_at(&self, side: Side) -> bool {
+        let opaque_dots = edge(side).filter(|&place| self.alpha()[index_of(place)] > OPAQUE);
+        opaque_dots.count() >= 3 && !self.is_opaque()
     }
 
     pub(super) fn is_invisible(&self) -> bool {

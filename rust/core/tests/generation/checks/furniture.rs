@@ -93,6 +93,7 @@ fn check_kinds(map: &Map) {
 fn check_pose(map: &Map, piece: &Spawn) {
     let rule = rule_of(map, piece);
     let size = match piece.facing {
+        _ if rule.is_of_example => rule.size(),
         Side::Up | Side::Down => rule.size(),
         Side::Left | Side::Right => Cell::new(rule.size().y, rule.size().x),
     };

@@ -14,8 +14,8 @@ use crate::resources::{
     ExampleScene, FeatureList, MapGenSpawnRule, MapGenTheme, NamedEntry, PropertyReader, entries,
 };
 use crate::view::{
-    Geometry, MapAssets, MapView, ResolvedThemes, TargetLayers, ThemeInputs, empty_if_copy,
-    floor_geometry, free_copies_under, watch_scene_tiles,
+    ExamplePieces, Geometry, MapAssets, MapView, ResolvedThemes, TargetLayers, ThemeInputs,
+    empty_if_copy, floor_geometry, free_copies_under, watch_scene_tiles,
 };
 
 /// The metadata of a baked generator. `editor/baker.gd` writes it.
@@ -109,6 +109,12 @@ impl MapGenerator {
 
     /// The node's themes and scenes, for its own recipe or a save's.
     pub(crate) fn assets(this: &Gd<Self>, recipe: &Recipe) -> Result<MapAssets> {
+        let kinds = Vec::from_iter(entries(&this.bind().room_kinds));
+        let pieces = ExamplePieces::read(recipe, &kinds, &Self::themes_in_use(this, false));
+        // The `_init` of an example's node may have freed this one.
+        if !this.is_instance_valid() {
+            return Err(Error::Cancelled);
+        }
         let targets = Self::targets(this);
         let own = this.bind();
 
@@ -158,6 +164,8 @@ impl MapGenerator {
             &features,
             has_3d_parent,
         )?;
+        assets.scenes.add_pieces(recipe, &pieces);
+        assets.themes.warnings.extend(pieces.warnings);
         for spec in &mut assets.themes.specs {
             spec.is_baked = is_baked;
         }

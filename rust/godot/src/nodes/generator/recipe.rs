@@ -42,7 +42,11 @@ impl MapGenerator {
 
     /// The recipe before its sketch is drawn, and before the themes have thickened its walls.
     pub(crate) fn undrawn_recipe(this: &Gd<Self>) -> Result<Recipe> {
-        let recipe = this.bind().recipe_without_prefabs()?.with_gate_rules();
+        let mut recipe = this.bind().recipe_without_prefabs()?.with_gate_rules();
+        let themes = Self::themes_in_use(this, false);
+        for kind in entries(&this.bind().room_kinds) {
+            kind.add_example_to(&mut recipe, &themes)?;
+        }
         let prefabs = Vec::from_iter(entries(&this.bind().prefabs));
         let features = this.bind().features();
         let prefabs = prefabs

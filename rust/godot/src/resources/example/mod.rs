@@ -1,6 +1,7 @@
 //! Reads a theme's example scene, has the core learn a look from it, and keeps both until something
 //! changes.
 
+mod furniture;
 mod marks;
 mod nodes;
 mod scene;
@@ -21,6 +22,7 @@ use mapgen_core::tiles::{Example, Label, LayerTile, Reading};
 use super::{MapGenTheme, PropertyReader, TileSetReader};
 use crate::engine::Memo;
 
+pub(crate) use furniture::{ExampleFurniture, FurniturePlan, PieceFit, PieceScene};
 pub(crate) use marks::MarkDictionary;
 pub(crate) use scene::{ExampleLayer, ExampleScene};
 
@@ -32,6 +34,9 @@ pub(crate) struct ExampleLook {
     pub number: u64,
     pub scene: Rc<ExampleScene>,
     pub reading: Reading,
+    hints: Hints,
+    /// Read when a room kind first asks for it.
+    furniture: OnceCell<Rc<ExampleFurniture>>,
     /// `None` if no floor was found.
     example: Option<Rc<Example>>,
     /// The scene tiles of the example's door, once the view has made them.
@@ -47,6 +52,7 @@ pub(super) struct ExampleCache {
     look: RefCell<Option<(u64, Rc<ExampleLook>)>>,
     /// What the main thread found, for the other threads.
     wall_thickness: Memo<i32>,
+    furniture: Memo<Option<FurniturePlan>>,
 }
 
 /// What a theme says about its example.
@@ -119,6 +125,45 @@ impl MapGenTheme {
         Ok(Some(look))
     }
 
+    /// `None` if the theme has no example.
+    pub(crate) fn furniture_plan(&self, read: &PropertyReader) -> Result<Option<FurniturePlan>> {
+        if let Some(packed) = &self.example
+            && !is_main_thread()
+            && let Some(known) = self.cache.furniture.get(self.thickness_key(key_of(packed)))
+        {
+            return Ok(known);
+        }
+        let furniture = self.example_furniture(read)?;
+        Ok(furniture.map(|furniture| furniture.plan.clone()))
+    }
+
+    /// `None` if the theme has no example.
+    pub(crate) fn example_furniture(
+        &self,
+        read: &PropertyReader,
+    ) -> Result<Option<Rc<ExampleFurniture>>> {
+        let Some(look) = self.example_look(read)? else {
+            return Ok(None);
+        };
+        if look.furniture.get().is_none() {
+            let tiles = look.scene.tiles();
+            let mut level = look.scene.level(&tiles, read)?;
+            level.marks.clone_from(&look.hints.marks);
+            let furniture = ExampleFurniture::read(look.scene.clone(), &level, &look.reading);
+            if is_main_thread() {
+                let key = self.thickness_key(look.scene.key);
+                self.cache.furniture.set(key, Some(furniture.plan.clone()));
+            }
+            look.furniture.get_or_init(|| furniture.into());
+        }
+        Ok(look.furniture.get().cloned())
+    }
+
+    /// Whether it says more of its example than the scene itself does.
+    pub(super) fn has_hints(&self) -> bool {
+        !self.example_marks.0.is_empty() || self.floor.is_some()
+    }
+
     /// The least `wall_thickness` that the theme's walls need. An example that cannot be used needs
     /// none, and is refused when a map is to be painted with it.
     pub(crate) fn wall_thickness(&self) -> i32 {
@@ -173,12 +218,14 @@ impl MapGenTheme {
 fn learn(scene: Rc<ExampleScene>, hints: Hints, read: &PropertyReader) -> Result<Rc<ExampleLook>> {
     let tiles = scene.tiles();
     let mut level = scene.level(&tiles, read)?;
-    level.marks = hints.marks;
-    level.floor_tiles = hints.floor_tiles;
+    level.marks.clone_from(&hints.marks);
+    level.floor_tiles.clone_from(&hints.floor_tiles);
     let reading = Reading::of(&level);
     let example = Example::learn(&level, &reading).map(Rc::new);
     Ok(Rc::new(ExampleLook {
         number: LOOKS_LEARNED.fetch_add(1, Relaxed) + 1,
+        hints,
+        furniture: OnceCell::new(),
         scene,
         reading,
         example,

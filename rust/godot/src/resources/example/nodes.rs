@@ -110,7 +110,7 @@ fn own_purpose(node: &Gd<Node>) -> Purpose {
     }
 }
 
-fn is_hidden(node: &Gd<Node>) -> bool {
+pub(super) fn is_hidden(node: &Gd<Node>) -> bool {
     node.clone()
         .try_cast::<CanvasItem>()
         .is_ok_and(|item| !item.is_visible())
@@ -132,7 +132,7 @@ fn is_folder(node: &Gd<Node>) -> bool {
 }
 
 /// What the node itself draws, in its own space.
-fn picture_of(node: &Gd<Node>) -> Option<Rect2> {
+pub(super) fn picture_of(node: &Gd<Node>) -> Option<Rect2> {
     if is_hidden(node) || node.is_class("Label") {
         return None;
     }
@@ -156,7 +156,7 @@ fn bounds_of(shape: &Gd<Polygon2D>) -> Option<Rect2> {
 }
 
 /// A hash of what the nodes draw, so that those that look alike can be found.
-fn look_hash(parts: &[Gd<Node>]) -> u64 {
+pub(super) fn look_hash(parts: &[Gd<Node>]) -> u64 {
     let mut hasher = DefaultHasher::new();
     for part in parts.iter().filter(|part| picture_of(part).is_some()) {
         let properties = ["texture", "region_rect", "frame", "sprite_frames", "color"];

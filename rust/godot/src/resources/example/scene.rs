@@ -14,7 +14,8 @@ use mapgen_core::tiles::{Art, ExampleLevel, LayerFacts, Painting, Purpose, Tile,
 
 use super::nodes::{self, ExampleNode, purpose_in};
 use crate::engine::{
-    ChangeCounter, NodeLabels, instantiate_without_scripts, stored_properties, transform_within,
+    ChangeCounter, NodeLabels, instantiate_without_scripts, stored_properties, to_vector,
+    transform_within,
 };
 use crate::resources::painted_layers::{
     AlignedTiles, Stacks, layers_in, tiles_aligned_to, tiles_on,
@@ -65,6 +66,18 @@ impl ExampleScene {
 
     pub(super) fn has_edited_tile_sets(&self) -> bool {
         self.tile_set_edits.count() > 0
+    }
+
+    /// From a plane where each cell is a unit square to the space of the grid.
+    pub(super) fn plane(&self) -> Transform2D {
+        let mut layer = TileMapLayer::new_alloc();
+        layer.set_tile_set(&self.grid);
+        let middle = |x, y| layer.map_to_local(to_vector(self.tile_grid.to_layer(Cell::new(x, y))));
+        let right = middle(1, 0) - middle(0, 0);
+        let down = middle(0, 1) - middle(0, 0);
+        let origin = middle(0, 0) - (right + down) / 2.0;
+        layer.free();
+        Transform2D::from_cols(right, down, origin)
     }
 
     pub(super) fn tiles(&self) -> SceneTiles {
@@ -184,7 +197,7 @@ impl ExampleScene {
                 .or_default()
                 .push((self.layers.len(), tile));
         }
-        let chain = canvas_chain(layer);
+        let chain = canvas_chain(layer.clone().upcast());
         let mut properties = own_properties(layer);
         properties.extend(inherited_properties(&chain));
         let is_visible = properties
@@ -214,14 +227,14 @@ fn count_kinds(tiles: &[(Cell, Tile)]) -> usize {
     kinds.len()
 }
 
-/// The layer, and then each of the nodes above it that it inherits its look from.
-fn canvas_chain(layer: &Gd<TileMapLayer>) -> Vec<Gd<CanvasItem>> {
+/// The item, and then each of the nodes above it that it inherits its look from.
+pub(super) fn canvas_chain(item: Gd<CanvasItem>) -> Vec<Gd<CanvasItem>> {
     let parent_of = |item: &Gd<CanvasItem>| item.get_parent()?.try_cast().ok();
-    successors(Some(layer.clone().upcast()), parent_of).collect()
+    successors(Some(item), parent_of).collect()
 }
 
 /// The z-index that the first item of a [`canvas_chain`] is drawn at.
-fn total_z_index(chain: &[Gd<CanvasItem>]) -> i32 {
+pub(super) fn total_z_index(chain: &[Gd<CanvasItem>]) -> i32 {
     let mut z_index = 0;
     for item in chain {
         z_index += item.get_z_index();

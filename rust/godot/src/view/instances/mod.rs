@@ -266,6 +266,15 @@ impl Instances {
         });
         let scene = self.assets.scenes.list[item].scene.as_ref()?;
         let mut node = instantiate_spawn(scene, &self.parent().get()?, floor, area, origin)?;
+        if let Some(fit) = self.assets.scenes.list[item].fit {
+            let to_parent =
+                global_transform(&self.parent().get()?).affine_inverse() * floor.transform();
+            fit.apply(
+                &mut node,
+                to_parent,
+                floor.tile_set.get_tile_size().to_vector2(),
+            );
+        }
         self.assets.scenes.list[item]
             .setup
             .properties

@@ -22,7 +22,7 @@ use crate::foundation::{EXACT_IN_JSON, Seed};
 use crate::grid::Cell;
 use crate::map::{Map, Spawn};
 use crate::recipe::{MAX_SPAWNS, Placement, Recipe, SpawnRule};
-use arranged::{ArrangedRun, FloorPlans, PieceFitter};
+use arranged::{ArrangedRun, FloorPlans, PieceFitter, furnish_by_example};
 use candidates::CandidateFinder;
 use ground::SpawnGround;
 use occupancy::Occupancy;
@@ -41,12 +41,31 @@ pub(crate) async fn place(map: &mut Map, rules: &[SpawnRule], context: &MapConte
     let mut plans = None;
     let mut outcomes = Vec::new();
     let mut allowance = MAX_SPAWNS;
+    let mut furnished_kinds = Vec::new();
     for index in order {
         if context.cancelled.is_set() {
             break;
         }
         pause().await;
         let rule = &rules[index];
+        if rule.is_of_example {
+            // An example's pieces stand in groups, so its first one places them all.
+            if let Some(kind) = map.recipe().kind_named(&rule.kind)
+                && !map.recipe().room_kinds[kind].example.is_empty()
+                && !furnished_kinds.contains(&kind)
+            {
+                furnished_kinds.push(kind);
+                let plans = plans.get_or_insert_with(|| FloorPlans::new(&ground));
+                let fitter =
+                    &mut PieceFitter::new(&mut finder, &mut occupancy, plans, rule, allowance);
+                let seed = context.seed.named("examples");
+                for outcome in furnish_by_example(fitter, kind, seed, allowance) {
+                    allowance -= outcome.placed.len();
+                    outcomes.push(outcome);
+                }
+            }
+            continue;
+        }
         let mut outcome = RuleOutcome {
             rule: index,
             placed: Vec::new(),

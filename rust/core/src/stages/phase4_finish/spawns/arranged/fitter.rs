@@ -281,6 +281,11 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
     }
 
     fn access_from(&self, rect: Rect, side: Side) -> Option<Rect> {
+        self.squares_at(rect, side).next()
+    }
+
+    /// The free places for a body on one side of `rect`, from the middle outwards.
+    pub(super) fn squares_at(&self, rect: Rect, side: Side) -> impl Iterator<Item = Rect> {
         let body = self.map.recipe().body_size;
         let frame = ViewFrame::outside(rect, side);
         let is_free = |square: &Rect| {
@@ -293,12 +298,12 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
                     .is_none_or(|reach| reach.has(square.min))
         };
         from_the_middle(1 - body, frame.width() - 1)
-            .map(|across| frame.rect(across, 0, Cell::splat(body)))
-            .find(is_free)
+            .map(move |across| frame.rect(across, 0, Cell::splat(body)))
+            .filter(is_free)
     }
 
     /// Whether all floor, and every solid spawn, can still be walked up to with `rect` blocked.
-    fn can_block(&self, rect: Rect) -> bool {
+    pub(super) fn can_block(&self, rect: Rect) -> bool {
         let body = self.map.recipe().body_size;
         let occupancy = &self.occupancy;
         if !self.map.bounds().grown(-body).encloses(rect) || self.ways_round(rect) > 1 {
