@@ -37,22 +37,33 @@ pub(super) fn check(map: &Map) {
     }
 }
 
+pub(super) fn is_floor_symbol(symbol: char) -> bool {
+    symbol == '.' || symbol.is_alphabetic()
+}
+
+/// The map's cells under the symbols of the prefab's text that are `wanted`.
+pub(super) fn drawn_cells(
+    map: &Map,
+    placed: &PlacedPrefab,
+    wanted: &dyn Fn(char) -> bool,
+) -> Cells {
+    let lines = (0..).zip(map.recipe().prefabs[placed.index].cells.lines());
+    let symbols = lines.flat_map(|(y, line)| {
+        (0..)
+            .zip(line.chars())
+            .map(move |(x, c)| (Cell::new(x, y), c))
+    });
+    symbols
+        .filter(|&(_, symbol)| wanted(symbol))
+        .map(|(cell, _)| placed.locate(cell))
+        .collect()
+}
+
 fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
     let prefab = &map.recipe().prefabs[placed.index];
-    let drawn = |wanted: &dyn Fn(char) -> bool| -> Cells {
-        let lines = (0..).zip(prefab.cells.lines());
-        let symbols = lines.flat_map(|(y, line)| {
-            (0..)
-                .zip(line.chars())
-                .map(move |(x, c)| (Cell::new(x, y), c))
-        });
-        symbols
-            .filter(|&(_, symbol)| wanted(symbol))
-            .map(|(cell, _)| placed.locate(cell))
-            .collect()
-    };
+    let drawn = |wanted: &dyn Fn(char) -> bool| drawn_cells(map, placed, wanted);
     let name = format!("prefab {} at {}", prefab.name, map.rooms()[id].center);
-    let floor = drawn(&|symbol| symbol == '.' || symbol.is_alphabetic());
+    let floor = drawn(&is_floor_symbol);
     let is_pit = |&cell: &Cell| {
         map.feature(cell)
             .is_some_and(|feature| feature.name == "pit")

@@ -4,6 +4,7 @@ use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellState, RoomId};
 
+use super::prefabs::{drawn_cells, is_floor_symbol};
 use crate::support::{Cells, cells_where, gate_cells, is_open, walk};
 
 pub(super) fn check(map: &Map) {
@@ -49,10 +50,11 @@ fn check_thickness(map: &Map) {
     }
 }
 
-/// The bounds of a prefab's floor, inside which its author decides.
+/// The bounds of a prefab's floor as drawn, inside which its author decides. The room's own bounds
+/// are smaller where a feature has taken floor.
 fn drawing(map: &Map, id: RoomId) -> Option<Rect> {
-    let room = &map.rooms()[id];
-    room.prefab.as_ref().map(|_| room.rect)
+    let placed = map.rooms()[id].prefab.as_ref()?;
+    Rect::around(drawn_cells(map, placed, &is_floor_symbol))
 }
 
 /// Plays the map with a square body, opening each lock once the body has touched its key.

@@ -174,12 +174,12 @@ impl Limiter<'_> {
         floor.add(&tunnel);
         let thickness = draft.wall_thickness();
         let thin_rock = floor.gaps_narrower_than(thickness);
-        let thin_before = self.floor.gaps_narrower_than(thickness);
+        let old_floor = draft.floor();
+        let thin_before = old_floor.gaps_narrower_than(thickness);
         let new_pinches = floor.pinches().without(&self.floor.pinches());
         if !thin_rock.without(&thin_before).is_empty() || !new_pinches.is_empty() {
             return None;
         }
-        let old_floor = draft.floor();
         let mut reworked = self.floor.without(&floor);
         // No door may be left to open on a new wall.
         let doorways = self.builder.doorways.shared_with(&floor).without(&tunnel);
