@@ -4,7 +4,8 @@ extends "res://support/editor_case.gd"
 
 
 func test_a_long_status_moves_no_property():
-	await open(level())
+	# The first lock shows more properties, and the inspector is then built anew.
+	await open(level({lock_count = 1}))
 	var toolbar: Control = control("Status").get_parent().get_parent()
 	var height := toolbar.size.y
 	generator.lock_count = 32
