@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::palette::{CLEAR, Colour, faded, ink, over};
+use crate::palette::{CLEAR, Colour, Ramp, faded, ink, over};
 
 /// The side of a tile, in pixels.
 pub(crate) const TILE: i32 = 16;
@@ -36,13 +36,25 @@ impl Canvas {
 
     /// A sprite drawn as rows of palette letters.
     pub(crate) fn from_text(text: &str) -> Self {
+        Self::from_letters(text, ink)
+    }
+
+    /// A text sprite in which each digit is a level of `ramp`.
+    pub(crate) fn from_shaded_text(text: &str, ramp: Ramp) -> Self {
+        Self::from_letters(text, |letter| match letter.to_digit(10) {
+            Some(level) => ramp.shade(level as i32),
+            None => ink(letter),
+        })
+    }
+
+    fn from_letters(text: &str, colour_of: impl Fn(char) -> Colour) -> Self {
         let rows: Vec<&[u8]> = text.split_whitespace().map(str::as_bytes).collect();
         assert!(
             rows.iter().all(|row| row.len() == rows[0].len()),
             "ragged sprite:{text}"
         );
         Self::new(rows[0].len() as i32, rows.len() as i32, |x, y| {
-            ink(rows[y as usize][x as usize].into())
+            colour_of(rows[y as usize][x as usize].into())
         })
     }
 
@@ -101,25 +113,34 @@ impl Canvas {
 
     /// A copy with a dark line round its opaque pixels, which keeps a sprite readable on any floor.
     pub(crate) fn outlined(&self) -> Self {
+        self.outlined_in(ink('k'))
+    }
+
+    pub(crate) fn outlined_in(&self, colour: Colour) -> Self {
         let opaque = |x, y| self.get(x, y)[3] == 255;
         Self::new(self.width, self.height, |x, y| {
             let touches =
                 opaque(x - 1, y) || opaque(x + 1, y) || opaque(x, y - 1) || opaque(x, y + 1);
             if touches && !opaque(x, y) {
-                ink('k')
+                colour
             } else {
                 self.get(x, y)
             }
         })
     }
 
-    /// Rows of tiles as one image. Short rows end in transparency.
+    /// Rows of tiles of one size as one image. Short rows end in transparency.
     pub(crate) fn sheet(rows: &[Vec<&Self>]) -> Self {
         let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-        Self::new(columns as i32 * TILE, rows.len() as i32 * TILE, |x, y| {
-            let tile = rows[(y / TILE) as usize].get((x / TILE) as usize);
-            tile.map_or(CLEAR, |tile| tile.get(x % TILE, y % TILE))
-        })
+        let (width, height) = rows[0][0].size();
+        Self::new(
+            columns as i32 * width,
+            rows.len() as i32 * height,
+            |x, y| {
+                let tile = rows[(y / height) as usize].get((x / width) as usize);
+                tile.map_or(CLEAR, |tile| tile.get(x % width, y % height))
+            },
+        )
     }
 
     pub(crate) fn to_png(&self) -> Result<Vec<u8>> {

@@ -13,6 +13,7 @@ mod masonry;
 mod neighbours;
 mod noise;
 mod ornaments;
+mod outdoors;
 mod palette;
 mod props;
 mod relief;
@@ -53,6 +54,7 @@ fn addon_dir() -> PathBuf {
 fn files() -> Vec<(String, Content)> {
     let mut files = theme_files();
     files.extend(feature_files());
+    files.extend(outdoor_files());
     files.extend(furniture_files());
     files
 }
@@ -87,6 +89,21 @@ fn feature_files() -> Vec<(String, Content)> {
             &format!("{stem}.tres"),
             features::resource(id, feature),
         ));
+    }
+    files
+}
+
+fn outdoor_files() -> Vec<(String, Content)> {
+    let folder = "features/outdoors";
+    let pictures = outdoors::all();
+    let tile_set = features::tile_set(&pictures);
+    let mut files = vec![text(&format!("{folder}/tiles.tres"), tile_set)];
+    for picture in &pictures {
+        let path = format!("{folder}/{}.png", picture.name);
+        files.push(image(&path, picture.image()));
+    }
+    for (name, resource) in outdoors::resources(&pictures) {
+        files.push(text(&format!("{folder}/{name}.tres"), resource));
     }
     files
 }

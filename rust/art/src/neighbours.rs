@@ -38,6 +38,21 @@ impl Neighbours {
         Self::FACELESS[2],
     ];
 
+    /// The outer and the inner corners of an area, which take turns along a diagonal edge.
+    pub(crate) const CORNERS: [Self; 8] = [
+        Self(0b0000_0111),
+        Self(0b0001_1100),
+        Self(0b0111_0000),
+        Self(0b1100_0001),
+        Self(0b1111_1101),
+        Self(0b1111_0111),
+        Self(0b1101_1111),
+        Self(0b0111_1111),
+    ];
+
+    /// The straight pieces of a line one cell wide: east to west, and north to south.
+    pub(crate) const LINES: [Self; 2] = [Self::FACING[1], Self::FACELESS[3]];
+
     /// The 47 cases in which a corner is set only together with both of its sides.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         const CORNERS: u8 = 0b1010_1010;

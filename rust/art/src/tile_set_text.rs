@@ -31,6 +31,12 @@ physics_layer_0/collision_layer = 1
 terrain_set_0/mode = 0
 ";
 
+/// Takes the place of `LAYERS` where no tile stops bodies or light.
+pub(crate) const TERRAIN_SET_ONLY: &str = "
+[resource]
+terrain_set_0/mode = 0
+";
+
 pub(crate) fn terrain_entry(id: usize, name: &str, colour: &str) -> String {
     format!(
         "terrain_set_0/terrain_{id}/name = \"{name}\"\n\

@@ -1,27 +1,27 @@
 //! A feature's tiles, and where each lies in its image.
 
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, TILE};
 use crate::neighbours::Neighbours;
 use crate::palette::Colour;
 
 /// The number of frames in every animation.
-pub(super) const FRAMES: i32 = 4;
+pub(crate) const FRAMES: i32 = 4;
 
 const TILES_PER_ROW: usize = 8;
 
 pub(crate) struct Feature {
     pub(crate) name: &'static str,
     /// Stands for the feature on a minimap, and in the TileSet editor.
-    pub(super) colour: Colour,
-    pub(super) body: Body,
+    pub(crate) colour: Colour,
+    pub(crate) body: Body,
     /// Frames a second, if its tiles have several.
-    pub(super) speed: Option<f32>,
-    pub(super) tiles: Vec<Tile>,
+    pub(crate) speed: Option<f32>,
+    pub(crate) tiles: Vec<Tile>,
 }
 
 /// What a feature's tiles stop.
-#[derive(Clone, Copy)]
-pub(super) enum Body {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Body {
     Open,
     /// Stops bodies, anywhere in the cell.
     Pit,
@@ -30,7 +30,7 @@ pub(super) enum Body {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Terrain(Neighbours),
     Plain,
     /// A plain tile that may be mirrored either way.
@@ -39,26 +39,32 @@ pub(super) enum Role {
     Upright,
 }
 
-pub(super) struct Tile {
-    pub(super) role: Role,
+pub(crate) struct Tile {
+    pub(crate) role: Role,
     /// Its weight among the tiles of the same role.
-    pub(super) probability: f32,
-    pub(super) frames: Vec<Canvas>,
+    pub(crate) probability: f32,
+    pub(crate) frames: Vec<Canvas>,
 }
 
 impl Tile {
-    pub(super) fn still(role: Role, probability: f32, image: Canvas) -> Self {
+    pub(crate) fn still(role: Role, probability: f32, image: Canvas) -> Self {
         Self {
             role,
             probability,
             frames: vec![image],
         }
     }
+
+    /// Its width and height in the atlas, in cells.
+    pub(super) fn cells(&self) -> (usize, usize) {
+        let (width, height) = self.frames[0].size();
+        ((width / TILE) as usize, (height / TILE) as usize)
+    }
 }
 
 /// The 47 patterns, then variants where repetition would show: the centre and the straight edges.
 /// `draw` gives the frames for a pattern and a seed. Tiles of any two seeds must join.
-pub(super) fn terrain(draw: impl Fn(Neighbours, i32) -> Vec<Canvas>) -> Vec<Tile> {
+pub(crate) fn terrain(draw: impl Fn(Neighbours, i32) -> Vec<Canvas>) -> Vec<Tile> {
     let centres = [Neighbours::SURROUNDED; 5];
     let edges = Neighbours::EDGES.into_iter().flat_map(|edge| [edge; 3]);
     let cases = Neighbours::all().chain(centres).chain(edges);
@@ -86,8 +92,9 @@ impl Feature {
     /// Every tile with its atlas coordinates.
     pub(super) fn placed_tiles(&self) -> impl Iterator<Item = (usize, usize, &Tile)> {
         self.tiles.iter().enumerate().map(|(index, tile)| {
-            let x = index % TILES_PER_ROW * tile.frames.len();
-            let y = index / TILES_PER_ROW;
+            let (columns, rows) = tile.cells();
+            let x = index % TILES_PER_ROW * tile.frames.len() * columns;
+            let y = index / TILES_PER_ROW * rows;
             (x, y, tile)
         })
     }

@@ -30,6 +30,15 @@ const SETTINGS: [(&str, &[&str]); 8] = [
     ("bridge", &["shape = 4", r#"symbol = "=""#]),
 ];
 
+/// What a MapGenFeature says besides which tiles it paints.
+pub(crate) struct Description {
+    pub(crate) name: &'static str,
+    /// As Godot writes it.
+    pub(crate) colour: String,
+    /// Lines like those of `SETTINGS`.
+    pub(crate) settings: &'static [&'static str],
+}
+
 /// The MapGenFeature for the TileSet's source `id`.
 pub(crate) fn resource(id: usize, feature: &Feature) -> String {
     let name = feature.name;
@@ -37,9 +46,23 @@ pub(crate) fn resource(id: usize, feature: &Feature) -> String {
         .iter()
         .find(|(feature_name, _)| *feature_name == name)
         .expect("every feature has settings");
+    let description = Description {
+        name,
+        colour: feature.colour_text(),
+        settings,
+    };
+    described_resource(id, feature, &description)
+}
+
+/// A MapGenFeature that paints with the TileSet's source `id`. Several may share one source.
+pub(crate) fn described_resource(
+    id: usize,
+    feature: &Feature,
+    description: &Description,
+) -> String {
     let mut links = String::new();
     let mut properties = String::new();
-    for setting in *settings {
+    for setting in description.settings {
         match setting.split_once(" = ") {
             Some((key, path)) if path.ends_with(".tres") => {
                 links += &format!(
@@ -51,7 +74,8 @@ pub(crate) fn resource(id: usize, feature: &Feature) -> String {
         }
     }
     let brush = brush(id, feature);
-    let colour = feature.colour_text();
+    let name = description.name;
+    let colour = &description.colour;
     format!(
         r#"[gd_resource type="MapGenFeature" format=3]
 

@@ -13,8 +13,9 @@ mod texture;
 mod tile_set;
 mod water;
 
-use feature::Feature;
-pub(crate) use files::resource;
+pub(crate) use feature::{Body, FRAMES, Feature, Role, Tile, terrain};
+pub(crate) use files::{Description, described_resource, resource};
+pub(crate) use texture::{mottle, sway};
 pub(crate) use tile_set::tile_set;
 
 /// In the order of their source ids. Terrains come first, because a terrain's index is its source

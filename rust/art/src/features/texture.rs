@@ -5,7 +5,7 @@ use crate::noise::roll;
 
 /// Smooth noise from 0 to 99, with bumps `step` pixels apart. Each `layer` is a different pattern.
 /// The seed changes only the inside of the tile.
-pub(super) fn mottle(layer: i32, seed: i32, step: i32, x: i32, y: i32) -> i32 {
+pub(crate) fn mottle(layer: i32, seed: i32, step: i32, x: i32, y: i32) -> i32 {
     let x = x.rem_euclid(TILE);
     let y = y.rem_euclid(TILE);
     let corner = |dx, dy| {
@@ -22,7 +22,7 @@ pub(super) fn mottle(layer: i32, seed: i32, step: i32, x: i32, y: i32) -> i32 {
 }
 
 /// A gentle swing that repeats every four steps.
-pub(super) fn sway(step: i32) -> i32 {
+pub(crate) fn sway(step: i32) -> i32 {
     [0, 1, 0, -1][step.rem_euclid(4) as usize]
 }
 

@@ -1,7 +1,8 @@
 //! The text of the features' TileSet.
 
 use super::feature::{Body, Feature, Role, Tile};
-use crate::tile_set_text::{self, LAYERS, SQUARE};
+use crate::canvas::TILE;
+use crate::tile_set_text::{self, LAYERS, SQUARE, TERRAIN_SET_ONLY};
 
 /// A feature's index is its source id, and its terrain if it has one.
 pub(crate) fn tile_set(features: &[Feature]) -> String {
@@ -9,7 +10,12 @@ pub(crate) fn tile_set(features: &[Feature]) -> String {
     for (id, feature) in features.iter().enumerate() {
         text += &source(id, feature);
     }
-    text += LAYERS;
+    let is_all_open = features.iter().all(|feature| feature.body == Body::Open);
+    text += if is_all_open {
+        TERRAIN_SET_ONLY
+    } else {
+        LAYERS
+    };
     for (id, feature) in features.iter().enumerate() {
         if feature.is_terrain() {
             text += &tile_set_text::terrain_entry(id, feature.name, &feature.colour_text());
@@ -30,6 +36,10 @@ fn source(id: usize, feature: &Feature) -> String {
     }
     text += &tile_set_text::source_header(name);
     for (x, y, tile) in feature.placed_tiles() {
+        let (columns, rows) = tile.cells();
+        if (columns, rows) != (1, 1) {
+            text += &format!("{x}:{y}/size_in_atlas = Vector2i({columns}, {rows})\n");
+        }
         if let Some(speed) = feature.speed {
             text += &format!("{x}:{y}/animation_speed = {speed:?}\n");
             for frame in 0..tile.frames.len() {
@@ -51,6 +61,12 @@ fn tile_properties(terrain: usize, feature: &Feature, tile: &Tile) -> Vec<String
             tile_set_text::collision_property(polygon),
         ],
     };
+    let (_, rows) = tile.cells();
+    if rows > 1 {
+        // Godot centres a tile on its cell, but a tall one must stand in it.
+        let lift = (rows as i32 - 1) * TILE / 2;
+        properties.push(format!("texture_origin = Vector2i(0, {lift})"));
+    }
     if tile.probability != 1.0 {
         properties.push(format!("probability = {:?}", tile.probability));
     }
