@@ -15,7 +15,7 @@ const SIDE: i32 = TILE * PARTS;
 pub(super) struct Shape {
     /// How far the edge lies from an open side, on average.
     pub(super) inset: i32,
-    /// How far it may wander either way.
+    /// How far it may wander from there.
     pub(super) roughness: i32,
     /// Further inset in the east and the west.
     pub(super) flank: i32,
@@ -78,7 +78,9 @@ impl Edge {
         let broad = mottle(self.seed + 1000, 0, 8, x, y) - 50;
         let fine = mottle(self.seed + 2000, 0, 4, x, y) - 50;
         let swing = (broad * 3 / 2 + fine / 2).clamp(-50, 50);
-        swing * self.shape.roughness * PARTS * freedom / (50 * 6)
+        let wander = swing * self.shape.roughness * PARTS * freedom / (50 * 6);
+        // Any further out, the cell's border would cut the edge off.
+        wander.min(self.shape.inset * PARTS / 2)
     }
 
     /// The distance to the open cells among the three that touch one corner.

@@ -79,7 +79,7 @@ fn further_variants() -> Vec<Neighbours> {
     cases
 }
 
-/// `image` with up to `most` of the text sprites `marks` on it, clear of the edge and of each other.
+/// `image` with up to `most` of the text sprites `marks` on it, apart and clear of the edge.
 pub(super) fn strew(
     mut image: Canvas,
     edge: &Edge,

@@ -6,7 +6,7 @@ use crate::canvas::Canvas;
 use crate::features::Feature;
 use crate::palette::{CLEAR, Ramp};
 
-const GRASS: Ramp = Ramp(&[0x528f47, 0x64a04d, 0x73ad53, 0x79b356, 0x81b95a, 0x98c968]);
+const GRASS: Ramp = Ramp(&[0x528f47, 0x5f9c4b, 0x71ab52, 0x79b356, 0x83bb5b, 0x98c968]);
 
 const TUFTS: [&str; 5] = [
     "1.1 .1.",

@@ -49,3 +49,26 @@ pub(crate) fn all() -> [Feature; 17] {
         reeds::feature(),
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::TILE;
+    use crate::features::Role;
+    use crate::neighbours::Neighbours;
+
+    /// Nothing is painted beneath the middle of a ground, so a hole would show the background.
+    #[test]
+    fn middles_of_grounds_are_opaque() {
+        for ground in all() {
+            let middles = ground
+                .tiles
+                .iter()
+                .filter(|tile| tile.role == Role::Terrain(Neighbours::SURROUNDED));
+            for frame in middles.flat_map(|tile| &tile.frames) {
+                let is_opaque = (0..TILE * TILE).all(|i| frame.get(i % TILE, i / TILE)[3] == 255);
+                assert!(is_opaque, "{} has a hole", ground.name);
+            }
+        }
+    }
+}

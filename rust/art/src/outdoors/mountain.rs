@@ -11,13 +11,13 @@ pub(super) const STONE: Ramp = Ramp(&[
     0x2b2734, 0x433e4d, 0x565060, 0x68626f, 0x77717b, 0x7d7780, 0x847e86, 0x999398, 0xb5afaf,
 ]);
 
-const FOOT: Shape = Shape::flat(2, 1);
+const FOOT: Shape = Shape::flat(3, 3);
 
 const TOP: Shape = Shape {
-    inset: 3,
-    roughness: 2,
+    inset: 4,
+    roughness: 3,
     flank: 3,
-    front: 8,
+    front: 7,
 };
 
 const CRAGS: [&str; 6] = [
@@ -54,7 +54,7 @@ fn tile(foot: &Edge) -> Canvas {
         (_, 1) => STONE.shade(7),
         _ => STONE.shade(5 + fleck(foot.seed, x, y)),
     });
-    strew(rock, &top, STONE, &CRAGS, 6)
+    strew(rock, &top, STONE, &CRAGS, 12)
 }
 
 fn faces_south(foot: &Edge, x: i32, y: i32) -> bool {

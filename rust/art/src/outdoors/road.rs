@@ -15,7 +15,7 @@ pub(super) fn feature() -> Feature {
     let ground = Ground {
         name: "road",
         colour: DIRT.shade(3),
-        shape: Shape::flat(3, 1),
+        shape: Shape::flat(3, 2),
         ramp: DIRT,
         details: &[".55. 5BB0 .00.", "111... ...111"],
     };

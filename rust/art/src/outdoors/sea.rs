@@ -30,7 +30,7 @@ pub(super) fn feature() -> Feature {
     let ground = Ground {
         name: "sea",
         colour: WATER.shade(1),
-        shape: Shape::flat(2, 1),
+        shape: Shape::flat(2, 2),
         ramp: WATER,
         details: &[],
     };
@@ -48,13 +48,13 @@ fn tile(edge: &Edge, frame: i32) -> Canvas {
             ..-1 => CLEAR,
             // The bank's own colour, wet.
             -1 => faded(rgb(0x3a3428), 60),
-            0 if foam > 42 => WATER.shade(6),
+            0 if foam > 56 => WATER.shade(6),
             0 => WATER.shade(5),
-            1 if foam > 72 => WATER.shade(5),
-            1 | 2 => WATER.shade(4),
+            1 if foam > 80 => WATER.shade(5),
+            1 => WATER.shade(4),
             _ => match edge.frayed_depth(x, y) {
-                ..5 => WATER.shade(3),
-                5..9 => WATER.shade(2),
+                ..4 => WATER.shade(3),
+                4..8 => WATER.shade(2),
                 _ => waves.get(x, y),
             },
         }
