@@ -107,6 +107,10 @@ fn color(map: &Map, cell: Cell) -> [u8; 3] {
         {
             [250, 210, 0]
         }
+        CellState::Floor if map.feature(cell).is_some_and(|it| it.color != 0) => {
+            let [red, green, blue, _] = map.feature(cell).map_or(0, |it| it.color).to_be_bytes();
+            [red, green, blue]
+        }
         CellState::Floor if map.feature(cell).is_some() => {
             match map.feature(cell).and_then(|it| it.character()) {
                 Some('~') => [36, 80, 184],

@@ -8,12 +8,12 @@ use crate::palette::rgb;
 #[rustfmt::skip]
 const SETTINGS: [(&str, &str, u32, &[&str]); 18] = [
     ("sea", "sea", 0x2f6fb7, &[
-        "shape = 5", "height = Vector2(0, 0.42)", "walkable = false", "bridge = ../bridge.tres",
+        "shape = 5", "height = Vector2(0, 0.5)", "walkable = false", "bridge = ../bridge.tres",
         r#"symbol = "~""#,
     ]),
-    ("beach", "beach", 0xe3cf94, &["shape = 5", "height = Vector2(0.42, 0.5)", r#"symbol = ":""#]),
+    ("beach", "beach", 0xe3cf94, &["shape = 5", "height = Vector2(0.5, 0.56)", r#"symbol = ":""#]),
     ("mountain", "mountain", 0x7d7780, &[
-        "shape = 5", "height = Vector2(0.92, 1)", "walkable = false", "blocks_sight = true",
+        "shape = 5", "height = Vector2(0.94, 1)", "walkable = false", "blocks_sight = true",
         r#"symbol = "^""#,
     ]),
     ("snow", "snow", 0xe8eef4, &["shape = 5", "heat = Vector2(0, 0.2)", r#"symbol = "_""#]),
@@ -21,7 +21,7 @@ const SETTINGS: [(&str, &str, u32, &[&str]); 18] = [
         "shape = 5", "heat = Vector2(0.7, 1)", "moisture = Vector2(0, 0.5)", r#"symbol = ";""#,
     ]),
     ("swamp", "swamp", 0x55704f, &[
-        "shape = 5", "height = Vector2(0.5, 0.65)", "moisture = Vector2(0.85, 1)", "move_cost = 2",
+        "shape = 5", "height = Vector2(0.56, 0.7)", "moisture = Vector2(0.85, 1)", "move_cost = 2",
         r#"symbol = "%""#,
     ]),
     ("forest", "forest", 0x3f7d45, &[

@@ -16,6 +16,10 @@ pub(crate) struct Mask {
     pub floor: BitGrid,
     /// The reserved cells that nothing may ever dig.
     pub solid: BitGrid,
+    /// The reserved cells that have a feature. Those that cannot be walked on are not `floor`.
+    pub features: Vec<(Cell, FeatureId)>,
+    /// The bounds of the rooms that will be made of `floor`.
+    pub rooms: Vec<Rect>,
 }
 
 #[derive(Default)]
@@ -31,6 +35,11 @@ impl Draft {
     pub(crate) fn apply_mask(&mut self, mask: Rc<Mask>) {
         self.floor.keep_out.add(&mask.reserved);
         self.fixed.mask = Some(mask);
+    }
+
+    /// For the outdoors, whose land goes on over the reserved cells.
+    pub(crate) fn mask(&self) -> Option<Rc<Mask>> {
+        self.fixed.mask.clone()
     }
 
     /// Digs the mask's floor, and lets corridors and tunnels through all but its solid cells.
@@ -85,6 +94,10 @@ impl Draft {
         if let Some(mask) = &self.fixed.mask {
             cells.remove(&mask.solid);
         }
+        if let Some(land) = self.land() {
+            cells.remove(&land.country.without(&self.floor()));
+            cells.remove(&land.roads);
+        }
         for &(cell, _) in &self.fixed.features {
             cells.set(cell, false);
         }
@@ -123,8 +136,8 @@ impl Draft {
         self.fixed.lakes.as_ref()
     }
 
-    /// Whether a room may lie open to the floor around it, as one that was drawn can.
+    /// Whether a room may lie open to the floor around it, as a clearing or a drawn room can.
     pub(crate) fn may_have_rooms_without_walls(&self) -> bool {
-        self.fixed.mask.is_some()
+        self.fixed.mask.is_some() || self.land().is_some()
     }
 }

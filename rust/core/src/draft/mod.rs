@@ -7,6 +7,7 @@ mod context;
 mod ends;
 mod floor;
 mod gates;
+mod land;
 mod mask;
 mod room;
 mod rooms;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub(crate) use context::MapContext;
 pub(crate) use floor::FloorKind;
+pub(crate) use land::Land;
 pub(crate) use mask::Mask;
 pub(crate) use room::{DraftRoom, Joining, gate_at, middle_gate};
 
@@ -31,6 +33,7 @@ pub(crate) struct Draft {
     rooms: rooms::BuiltRooms,
     ends: ends::WantedEnds,
     fixed: mask::FixedCells,
+    land: Option<Box<Land>>,
     map_gates: Vec<PlacedGate>,
     warnings: Vec<Warning>,
 }
@@ -49,6 +52,7 @@ impl Draft {
             rooms: Default::default(),
             ends: Default::default(),
             fixed: Default::default(),
+            land: None,
             map_gates: Vec::new(),
             warnings: Vec::new(),
         }

@@ -61,6 +61,11 @@ impl DraftRoom {
         }
     }
 
+    /// Whether it is a site of the outdoors that has no walls.
+    pub(crate) fn is_clearing(&self) -> bool {
+        self.wall_thickness == 0
+    }
+
     pub(crate) fn interior(&self) -> Rect {
         self.bounds.grown(-self.wall_thickness)
     }

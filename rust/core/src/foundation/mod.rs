@@ -4,6 +4,7 @@ mod cancel;
 mod error;
 mod graph;
 mod json;
+mod noise;
 mod random;
 mod ratio;
 pub mod steps;
@@ -18,3 +19,5 @@ pub use random::seed_from_text;
 pub(crate) use random::{Rng, Seed, hash_bytes};
 pub use ratio::Ratio;
 pub use warning::Warning;
+
+pub(crate) use noise::{Noise, Point};

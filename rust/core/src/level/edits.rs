@@ -5,6 +5,7 @@ use super::{Level, Pieces};
 use crate::foundation::{Error, Result};
 use crate::grid::Cell;
 use crate::map::{CellKind, CellState, MAX_ENTRANTS, Map, RoomId, RoomVisit};
+use crate::recipe::NO_FEATURE;
 
 impl<P: Pieces + ?Sized> Level<P> {
     /// Sets a cell, and grows wall around new floor so that the level stays closed.
@@ -77,13 +78,20 @@ impl<P: Pieces + ?Sized> Level<P> {
         Ok(())
     }
 
-    /// An empty name takes the cell's feature away.
+    /// An empty name takes the cell's feature away. Outdoors, that leaves the biome.
     pub fn set_feature(&mut self, cell: Cell, name: &str) -> Result<()> {
         let id = self.pieces.recipe().feature_named(name)?;
         if self.state_at(cell) != Some(CellState::Floor) {
             return refuse(cell, NO_FLOOR_FOR_FEATURE);
         }
-        self.change_piece(cell, |piece, local| piece.put_feature(local, id));
+        self.change_piece(cell, |piece, local| {
+            let id = if id == NO_FEATURE {
+                piece.ground_at(local)
+            } else {
+                id
+            };
+            piece.put_feature(local, id);
+        });
         Ok(())
     }
 

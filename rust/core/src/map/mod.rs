@@ -88,6 +88,9 @@ pub struct Map {
     pub(crate) cells: Grid<CellState>,
     /// `None` if the recipe has no features.
     pub(crate) features: Option<Grid<FeatureId>>,
+    /// The biome or river beneath each cell of the outdoors. A wall that has one looks like the
+    /// outdoors too. `None` if no zone is outdoors.
+    pub(crate) ground: Option<Grid<FeatureId>>,
     pub(crate) secret_doors: Vec<SecretDoor>,
     /// The cells of each zone.
     pub(crate) areas: Arc<[BitGrid]>,

@@ -28,6 +28,7 @@ pub struct Room {
     pub area: u32,
     /// An index into the recipe's zones, or 0 if there are none.
     pub zone: usize,
+    /// Whether it has no walls of its own, like a part of a cave or a clearing.
     pub is_chamber: bool,
     pub prefab: Option<PlacedPrefab>,
     pub label: Option<Box<RoomLabel>>,

@@ -5,7 +5,7 @@ use crate::draft::MapContext;
 use crate::foundation::Seed;
 use crate::grid::{Cell, Rect, Side};
 use crate::recipe::Recipe;
-use crate::stages::layout::ZoneLayout;
+use crate::stages::layout::{ZoneLayout, road_crossings};
 
 /// An edge has one crossing for each stretch of this many cells, and at least one.
 const SPACING: i32 = 32;
@@ -24,7 +24,11 @@ pub(crate) fn chunk_context(recipe: &Recipe, coords: Cell) -> MapContext {
         size: inner.size(),
         inner,
         room_area,
-        crossings: crossings(recipe, world, room_area, coords),
+        crossings: if recipe.has_outdoors() {
+            road_crossings(recipe, world, coords)
+        } else {
+            crossings(recipe, world, room_area, coords)
+        },
         seed: world.named("chunks").at(coords),
         spawn_ids: Seed::new(0).at(coords),
         world: Some((world, coords * recipe.map_width)),

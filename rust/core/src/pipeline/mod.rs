@@ -16,15 +16,19 @@ use crate::draft::{Draft, MapContext};
 use crate::foundation::{Error, Result, Warning, steps};
 use crate::map::Map;
 use crate::recipe::Recipe;
+use crate::stages::connect::outdoors;
 use crate::stages::landmarks::Landmarks;
 use crate::stages::layout::ZoneLayout;
-use crate::stages::{Observer, Stage, features, room_kinds, spawns, survey, walls, zones};
+use crate::stages::{
+    Observer, Stage, features, room_kinds, scatters, spawns, survey, walls, zones,
+};
 use plan::Planner;
 use retries::{Attempt, Stop};
 
 /// `generate` refuses whatever this refuses. What this accepts can be generated with any seed, unless
 /// a sketch leaves no way to do so.
 pub fn validate(recipe: &Recipe) -> Result<()> {
+    let recipe = &recipe.clone().completed();
     checks::validate(recipe)?;
     if cramped_gates::need_a_trial(recipe) {
         steps::finish(shared_layout(recipe, &mut ()))?;
@@ -38,11 +42,11 @@ pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
 
 /// Like [`generate`], with a pause before each stage, each feature and each spawn rule.
 pub async fn generate_in_steps(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
-    let context = checks::map_context(recipe, observer.cancel_flag())?;
-    if cramped_gates::need_a_trial(recipe) {
-        shared_layout(recipe, &mut ()).await?;
+    let recipe = Arc::new(recipe.clone().completed());
+    let context = checks::map_context(&recipe, observer.cancel_flag())?;
+    if cramped_gates::need_a_trial(&recipe) {
+        shared_layout(&recipe, &mut ()).await?;
     }
-    let recipe = Arc::new(recipe.clone().with_gate_rules());
     make_map(&recipe, &context, observer).await
 }
 
@@ -119,6 +123,7 @@ async fn run_stages(
     begin(Stage::Connect, observer).await?;
     plan.connect(&mut draft, observer)?;
     plan.dig_openings(&mut draft, observer)?;
+    outdoors::settle(&mut draft, recipe);
 
     begin(Stage::Survey, observer).await?;
     let mut survey = survey::survey(&draft);
@@ -132,6 +137,7 @@ async fn run_stages(
 
     begin(Stage::Features, observer).await?;
     let features = features::place(&mut draft, &survey.rooms, &landmarks, recipe).await;
+    let features = scatters::cover_land(&mut draft, features, &landmarks, recipe).await;
 
     begin(Stage::Secrets, observer).await?;
     let secrets = plan.hide_secrets(&mut draft, &landmarks, &features);

@@ -13,11 +13,12 @@ pub enum Algorithm {
     RoomGrid,
     Accretion,
     Flow,
+    Outdoors,
 }
 
 impl Algorithm {
     /// In the order of the `ALGORITHM_` constants.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Rooms,
         Self::Bsp,
         Self::Caves,
@@ -26,6 +27,7 @@ impl Algorithm {
         Self::RoomGrid,
         Self::Accretion,
         Self::Flow,
+        Self::Outdoors,
     ];
 
     /// The name that the inspector shows.
@@ -39,6 +41,7 @@ impl Algorithm {
             Self::RoomGrid => "Room Grid",
             Self::Accretion => "Accretion",
             Self::Flow => "Flow",
+            Self::Outdoors => "Outdoors",
         }
     }
 
@@ -47,9 +50,12 @@ impl Algorithm {
         self != Self::Flow
     }
 
-    /// Whether it digs free-form floor, which is then cut into chambers.
+    /// Whether its floor is free-form, with no built rooms.
     pub fn is_organic(self) -> bool {
-        matches!(self, Self::Caves | Self::Drunkard | Self::Growth)
+        matches!(
+            self,
+            Self::Caves | Self::Drunkard | Self::Growth | Self::Outdoors
+        )
     }
 }
 

@@ -6,11 +6,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::PropertyReader;
 use super::limits::{SHARE, is_within_depths};
-use crate::foundation::{Ratio, Result};
+use crate::foundation::{Ratio, Result, is_default};
 
 /// The most features in a recipe, including those that serve as shores and bridges.
 pub const MAX_FEATURES: usize = 64;
 const MAX_MOVE_COST: i32 = 100;
+const MAX_SPACING: i32 = 32;
 /// No feature can have one of these symbols. They have a fixed meaning in a prefab's text or in
 /// `to_ascii`.
 const TAKEN_SYMBOLS: &str = "#.+'<>";
@@ -18,6 +19,13 @@ const TAKEN_SYMBOLS: &str = "#.+'<>";
 /// A feature's index in its recipe, plus 1. Cells with no feature have [`NO_FEATURE`].
 pub type FeatureId = u8;
 pub const NO_FEATURE: FeatureId = 0;
+
+/// From 0 to 0.3 is the lowest 30% of the cells.
+pub type RankRange = [Ratio; 2];
+
+fn whole() -> RankRange {
+    [Ratio::ZERO, Ratio::ONE]
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,17 +35,28 @@ pub enum FeatureShape {
     River,
     Pillars,
     None,
+    Biome,
+    Scatter,
+    Road,
 }
 
 impl FeatureShape {
     /// In the order of the `SHAPE_` constants.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 8] = [
         Self::Patch,
         Self::Lake,
         Self::River,
         Self::Pillars,
         Self::None,
+        Self::Biome,
+        Self::Scatter,
+        Self::Road,
     ];
+
+    /// Whether only the outdoors have it.
+    pub fn is_for_outdoors(self) -> bool {
+        matches!(self, Self::Biome | Self::Scatter | Self::Road)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +79,18 @@ pub struct Feature {
     pub min_depth: i32,
     pub max_depth: i32,
     pub symbol: String,
+    #[serde(default = "whole", skip_serializing_if = "Feature::is_whole")]
+    pub height: RankRange,
+    #[serde(default = "whole", skip_serializing_if = "Feature::is_whole")]
+    pub moisture: RankRange,
+    #[serde(default = "whole", skip_serializing_if = "Feature::is_whole")]
+    pub heat: RankRange,
+    /// The name of the biome that a scatter lies on, or empty for all land.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_feature: String,
+    /// The least number of cells between two of a scatter.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spacing: i32,
     /// RGBA, for pictures. It shapes nothing, so a save leaves it out.
     #[serde(skip)]
     pub color: u32,
@@ -83,6 +114,11 @@ impl Default for Feature {
             min_depth: 0,
             max_depth: -1,
             symbol: String::new(),
+            height: whole(),
+            moisture: whole(),
+            heat: whole(),
+            on_feature: String::new(),
+            spacing: 0,
             color: 0,
         }
     }
@@ -92,6 +128,23 @@ impl Feature {
     /// The first character of `symbol`, which is all of it in a checked recipe.
     pub fn character(&self) -> Option<char> {
         self.symbol.nfc().next()
+    }
+
+    pub(super) fn ranges(&self) -> [RankRange; 3] {
+        [self.height, self.moisture, self.heat]
+    }
+
+    pub(super) fn is_whole(range: &RankRange) -> bool {
+        *range == whole()
+    }
+
+    /// Whether it is a biome that fills the lowest ground, where rivers end.
+    pub fn is_water(&self) -> bool {
+        let [low, high] = self.height;
+        let lies_lowest = low == Ratio::ZERO && high < Ratio::ONE;
+        self.shape == FeatureShape::Biome
+            && lies_lowest
+            && (!self.walkable || high <= Ratio::percent(50))
     }
 
     pub(crate) fn appears_at(&self, depth: i32) -> bool {
@@ -104,6 +157,20 @@ impl Feature {
         read.range("size", self.size, 1..=4096)?;
         read.range("chance", self.chance, SHARE)?;
         read.range("move_cost", self.move_cost, 1..=MAX_MOVE_COST)?;
+        read.range("spacing", self.spacing, 0..=MAX_SPACING)?;
+        for (property, [low, high]) in ["height", "moisture", "heat"]
+            .into_iter()
+            .zip(self.ranges())
+        {
+            let demand = if !SHARE.contains(&low) || !SHARE.contains(&high) {
+                "both ends must be from 0 to 1"
+            } else if low > high {
+                "it is backwards. Put the lower end first"
+            } else {
+                continue;
+            };
+            return Err(read.error(property, format!("({low}, {high})"), demand));
+        }
         if self.symbol.nfc().count() > 1 || self.character().is_some_and(is_taken_symbol) {
             let demand = format!(
                 "must be one character that is no letter, no space and none of {TAKEN_SYMBOLS}"

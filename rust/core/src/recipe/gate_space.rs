@@ -15,7 +15,7 @@ pub(crate) const MOUTH_DEPTH: i32 = 2;
 impl Recipe {
     /// The recipe with one spawn rule for each gate, after all others. A gate's instance is that
     /// rule's only spawn, so whatever serves spawns serves gates too.
-    pub fn with_gate_rules(mut self) -> Self {
+    pub(super) fn with_gate_rules(mut self) -> Self {
         self.spawn_rules.retain(|rule| !rule.is_of_gate);
         for gate in &self.map_gates {
             self.spawn_rules.push(SpawnRule {

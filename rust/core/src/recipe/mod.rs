@@ -1,6 +1,7 @@
 //! Everything that shapes a map, as plain data that can go to a worker thread or into a save. The
 //! binding fills it in from the inspector's properties, and the pipeline reads it.
 
+mod biomes;
 mod choices;
 mod feature;
 mod flow;
@@ -11,6 +12,7 @@ mod gate_space;
 mod limits;
 mod lock_limits;
 mod map_gate;
+mod outdoors;
 mod placement;
 mod prefab;
 mod prefab_direction;
@@ -27,8 +29,11 @@ mod symbols;
 mod validate;
 mod zone;
 
+pub(crate) use biomes::{AXES, BiomeTree};
 pub use choices::{Algorithm, CorridorStyle, Shape};
-pub use feature::{Feature, FeatureId, FeatureShape, MAX_FEATURES, NO_FEATURE, feature_id};
+pub use feature::{
+    Feature, FeatureId, FeatureShape, MAX_FEATURES, NO_FEATURE, RankRange, feature_id,
+};
 pub use flow::{Flow, FlowLink, FlowRoom, LinkKind, MAX_FLOW_ROOMS};
 pub use furnished_room::{ExampleThing, FurnishedRoom};
 pub(crate) use furnished_room::{
@@ -80,6 +85,11 @@ impl MinWidths {
 impl Recipe {
     pub fn size(&self) -> Cell {
         Cell::new(self.map_width, self.map_height)
+    }
+
+    /// With all that the settings imply: the rules of the gates, and the default biomes.
+    pub fn completed(self) -> Self {
+        self.with_gate_rules().with_default_biomes()
     }
 
     /// The algorithms that lay out this map: its zones', or else its own.

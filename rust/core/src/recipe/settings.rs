@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Algorithm::{self, Accretion, Bsp, Caves, Drunkard, Growth, RoomGrid, Rooms};
+use super::Algorithm::{self, Accretion, Bsp, Caves, Drunkard, Growth, Outdoors, RoomGrid, Rooms};
 use super::limits::{
     ALL_SIDES, MAP_SIDES, MAX_DEPTH, MAX_ROOMS, MAX_WALL_THICKNESS, ROOM_SIDES, SHARE,
 };
@@ -56,8 +56,12 @@ macro_rules! settings {
 
 /// The algorithms that build rooms.
 const BUILT: &[Algorithm] = &[Rooms, Bsp, RoomGrid, Accretion, Algorithm::Flow];
-/// The algorithms whose rooms vary in size and shape.
+/// The algorithms whose rooms vary in shape.
 const SHAPED: &[Algorithm] = &[Rooms, Bsp, Accretion, Algorithm::Flow];
+/// The algorithms that aim for a number of rooms or sites.
+const COUNTED: &[Algorithm] = &[Rooms, Bsp, RoomGrid, Accretion, Algorithm::Flow, Outdoors];
+/// The algorithms whose rooms or sites vary in size, and may be joined in loops.
+const SIZED: &[Algorithm] = &[Rooms, Bsp, Accretion, Algorithm::Flow, Outdoors];
 /// The algorithms whose rooms are joined by corridors afterwards.
 const SCATTERED: &[Algorithm] = &[Rooms, Bsp];
 
@@ -74,10 +78,10 @@ settings! {
     wall_thickness: i32 = 1, in 1..=MAX_WALL_THICKNESS;
     #[serde(default = "one", skip_serializing_if = "is_one")]
     body_size: i32 = 1, in 1..=5;
-    max_rooms: i32 = 30, in 1..=MAX_ROOMS => used_by(BUILT), in_presets, set_by_flows;
-    rooms_per_depth: i32 = 0, in 0..=MAX_ROOMS => used_by(BUILT), set_by_flows;
-    room_min_size: i32 = 6, in ROOM_SIDES => used_by(SHAPED), in_presets, per_zone;
-    room_max_size: i32 = 12, in ROOM_SIDES => used_by(SHAPED), in_presets, per_zone;
+    max_rooms: i32 = 30, in 1..=MAX_ROOMS => used_by(COUNTED), in_presets, set_by_flows;
+    rooms_per_depth: i32 = 0, in 0..=MAX_ROOMS => used_by(COUNTED), set_by_flows;
+    room_min_size: i32 = 6, in ROOM_SIDES => used_by(SIZED), in_presets, per_zone;
+    room_max_size: i32 = 12, in ROOM_SIDES => used_by(SIZED), in_presets, per_zone;
     room_shapes: i32 = Shape::Rectangle as i32 => used_by(SHAPED), in_presets;
     grid_room_size: Cell = Cell::new(13, 7) => used_by(&[RoomGrid]), in_presets;
     grid_branching: Ratio = Ratio::percent(50), in SHARE => used_by(&[RoomGrid]), in_presets;
@@ -86,7 +90,7 @@ settings! {
     corridor_width: i32 = 1, in 1..=5 => in_presets;
     straighten_corridors: bool = true => used_by(SCATTERED), used_by_joins, in_presets;
     loop_ratio: Ratio = Ratio::percent(15), in SHARE
-        => used_by(SHAPED), used_by_prefabs, in_presets, set_by_flows;
+        => used_by(SIZED), used_by_prefabs, in_presets, set_by_flows;
     place_doors: bool = true => used_by(BUILT), used_by_prefabs, in_presets;
     #[serde(default = "certain", skip_serializing_if = "is_certain")]
     door_chance: Ratio = Ratio::ONE, in SHARE => used_by(BUILT), used_by_prefabs, in_presets;
@@ -100,6 +104,10 @@ settings! {
     cave_smoothing: i32 = 5, in 0..=32 => used_by(&[Caves]), in_presets;
     coverage: Ratio = Ratio::percent(35), in SHARE => used_by(&[Drunkard, Growth]), in_presets;
     growth_chance: Ratio = Ratio::percent(40), in SHARE => used_by(&[Growth]), in_presets;
+    #[serde(default = "usual_scale", skip_serializing_if = "is_usual_scale")]
+    land_scale: i32 = usual_scale(), in 8..=4096 => used_by(&[Outdoors]), in_presets;
+    #[serde(default = "on", skip_serializing_if = "is_on")]
+    island: bool = true => used_by(&[Outdoors]), in_presets;
     #[serde(default, skip_serializing_if = "is_default")]
     flows: Vec<Flow> = Vec::new() => used_by(&[Algorithm::Flow]);
     zones: Vec<Zone> = Vec::new() => ignored_by_flows;
@@ -118,6 +126,22 @@ settings! {
     lock_doorways: i32 = 0, in 0..=32 => ignored_by_flows;
     #[serde(default = "all_sides", skip_serializing_if = "is_all_sides")]
     lock_sides: i32 = ALL_SIDES, in 1..=ALL_SIDES;
+}
+
+fn usual_scale() -> i32 {
+    48
+}
+
+fn is_usual_scale(value: &i32) -> bool {
+    *value == usual_scale()
+}
+
+fn on() -> bool {
+    true
+}
+
+fn is_on(value: &bool) -> bool {
+    *value
 }
 
 fn all_sides() -> i32 {

@@ -35,6 +35,7 @@ impl Recipe {
         for zone in self.zones_in_use() {
             check_zone(zone)?;
         }
+        self.check_outdoors()?;
         PropertyReader::default().at_most("The size of flows", self.flows.len(), MAX_FLOWS)?;
         if self.uses_flows() {
             for flow in &self.flows {

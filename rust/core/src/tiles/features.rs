@@ -1,9 +1,12 @@
 //! The tiles of features. A cell gets up to three: a shore, the feature that a bridge crosses, and
 //! its own feature on top.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Collision, DoorBrush, MapCells, Palette, Structure, Tile, TileGrid};
+use super::{
+    Collision, DoorBrush, GroundTiles, MapCells, Palette, ScatterPatterns, Structure, Tile,
+    TileGrid,
+};
 use crate::grid::{Cell, Side};
 use crate::map::CellState;
 use crate::recipe::{FeatureId, FeatureShape, NO_FEATURE, Recipe, feature_id};
@@ -23,9 +26,10 @@ pub struct FeatureBrush {
 /// What a theme's example makes of a feature, in place of its brush.
 #[derive(Clone)]
 pub enum FeatureInExample {
-    /// The example shows the feature. Both fields give the layer to paint on for each layer of the
+    /// The example shows the feature, as `name`. The other fields give the layer to paint on for each layer of the
     /// example: `bridged_layers` beneath a bridge, and `layers` elsewhere.
     Shown {
+        name: String,
         layers: BTreeMap<usize, usize>,
         bridged_layers: BTreeMap<usize, usize>,
     },
@@ -40,6 +44,7 @@ struct FeatureLook {
     shore: FeatureId,
     bridge: FeatureId,
     is_bridge: bool,
+    is_road: bool,
     /// Whether its terrain goes on into walls, as a lake does. A patch ends before them.
     meets_walls: bool,
 }
@@ -49,11 +54,19 @@ pub struct FeatureTiles {
     /// Indexed by feature id. The first stands for no feature.
     looks: Vec<FeatureLook>,
     bridge_width: i32,
+    pub grounds: GroundTiles,
+    pub patterns: Vec<ScatterPatterns>,
+    /// Stops bodies at the seas, mountains and hedges whose tiles do not.
+    pub blocker: Option<Tile>,
+    /// The grounds whose own tiles stop bodies.
+    pub colliding_grounds: BTreeSet<FeatureId>,
+    /// Whether the theme's floor is painted beneath every biome, which may be see-through.
+    pub has_floor_beneath: bool,
 }
 
 impl FeatureTiles {
     /// `brushes` has one for each of the recipe's features.
-    pub fn new(recipe: &Recipe, brushes: Vec<Option<FeatureBrush>>) -> Self {
+    pub fn set_brushes(&mut self, recipe: &Recipe, brushes: Vec<Option<FeatureBrush>>) {
         let all = &recipe.map_features;
         let id_of = |name: &str| feature_id(all, name).unwrap_or(NO_FEATURE);
         let looks = all.iter().zip(brushes).map(|(feature, brush)| FeatureLook {
@@ -61,24 +74,44 @@ impl FeatureTiles {
             shore: id_of(&feature.shore),
             bridge: id_of(&feature.bridge),
             is_bridge: all.iter().any(|other| other.bridge == feature.name),
-            meets_walls: matches!(feature.shape, FeatureShape::Lake | FeatureShape::River)
-                || all.iter().any(|other| other.shore == feature.name),
+            is_road: feature.shape == FeatureShape::Road,
+            meets_walls: matches!(
+                feature.shape,
+                FeatureShape::Lake | FeatureShape::River | FeatureShape::Biome
+            ) || all.iter().any(|other| other.shore == feature.name),
         });
-        Self {
-            looks: std::iter::once(FeatureLook::default())
-                .chain(looks)
-                .collect(),
-            bridge_width: recipe.body_size,
-        }
+        self.looks = std::iter::once(FeatureLook::default())
+            .chain(looks)
+            .collect();
+        self.bridge_width = recipe.body_size;
     }
 
     /// How far away a cell can be that decides a feature's tile.
     pub(super) fn reach(&self) -> i32 {
-        if self.looks.iter().any(|look| look.is_bridge) {
-            self.bridge_width + 1
+        let has_bridges = self.looks.iter().any(|look| look.is_bridge);
+        let of_bridges = if has_bridges {
+            self.bridge_width + 2
         } else {
             1
-        }
+        };
+        let of_patterns = self.patterns.iter().map(ScatterPatterns::reach);
+        of_patterns.fold(of_bridges.max(self.grounds.reach()), i32::max)
+    }
+
+    /// The blocker for a cell of the outdoors, if no tile of its own stops bodies. Deep in a sea or
+    /// a mountain none is needed.
+    pub(super) fn outdoor_blocker_at(&self, cells: &MapCells, cell: Cell) -> Option<Tile> {
+        let top = cells.feature(cell);
+        let is_ground = top == cells.ground(cell) && self.grounds.paints(top);
+        let has_no_body = if is_ground {
+            !self.colliding_grounds.contains(&top)
+        } else {
+            self.patterns.iter().any(|patterns| patterns.id == top)
+        };
+        let needs_one =
+            (has_no_body && cells.map.recipe().blocks_walking(top)) || cells.map.is_hedge(cell);
+        self.blocker
+            .filter(|_| needs_one && cells.is_within_reach(cell))
     }
 
     pub(super) fn tiles_at(
@@ -95,10 +128,12 @@ impl FeatureTiles {
         {
             return;
         }
+        let ground = cells.ground(cell);
         let mut paint = |id: FeatureId, is_bridged: bool, is_upright: bool| {
-            let alike = || self.neighbors_with(cells, cell, id);
+            let alike = || self.neighbors_with(cells, palette, cell, id);
             let seed = cells.seed_at(cell).numbered(3);
             match palette.features.get(&id) {
+                None if id == ground && self.grounds.paints(id) => {}
                 None => {
                     if let Some(brush) = &self.look(id).brush {
                         let layer = if is_bridged {
@@ -109,6 +144,7 @@ impl FeatureTiles {
                         put(layer, brush.brush.pick(seed, tile_grid, is_upright, alike));
                         if let Some(blocker) = brush.blocker
                             && !is_bridged
+                            && (ground == NO_FEATURE || cells.is_within_reach(cell))
                         {
                             put(palette.feature_blocker_layer, blocker);
                         }
@@ -116,6 +152,7 @@ impl FeatureTiles {
                 }
                 Some(FeatureInExample::Hidden) => {}
                 Some(FeatureInExample::Shown {
+                    name,
                     layers,
                     bridged_layers,
                 }) => {
@@ -126,8 +163,7 @@ impl FeatureTiles {
                         return;
                     };
                     let layers = if is_bridged { bridged_layers } else { layers };
-                    let tiles =
-                        example.feature_tiles(&feature.name, cell + cells.origin, alike(), seed);
+                    let tiles = example.feature_tiles(name, cell + cells.origin, alike(), seed);
                     let lets_bodies_in = tiles
                         .iter()
                         .all(|&tile| example.own_collision(tile) != Collision::Whole);
@@ -145,7 +181,12 @@ impl FeatureTiles {
             }
         };
         let (beneath, is_upright) = self.beneath(cells, cell);
-        paint(self.look(beneath).shore, false, false);
+        if ground != own && ground != beneath {
+            paint(ground, cells.is_bridge(cell), false);
+        }
+        if beneath != ground {
+            paint(self.look(beneath).shore, false, false);
+        }
         if beneath != own {
             paint(beneath, true, false);
         }
@@ -163,14 +204,33 @@ impl FeatureTiles {
     }
 
     /// The ring mask of the neighbours that feature `id` goes on into.
-    fn neighbors_with(&self, cells: &MapCells, cell: Cell, id: FeatureId) -> u8 {
-        let meets_walls = self.look(id).meets_walls;
+    fn neighbors_with(&self, cells: &MapCells, palette: &Palette, cell: Cell, id: FeatureId) -> u8 {
+        let look = self.look(id);
+        let shown_as = |id: FeatureId| match palette.features.get(&id) {
+            Some(FeatureInExample::Shown { name, .. }) => Some(name),
+            _ => None,
+        };
         cell.ring_mask(|other| {
             let top = cells.feature(other);
+            let ground = cells.ground(other);
             let (beneath, _) = self.beneath(cells, other);
-            [top, beneath, self.look(beneath).shore].contains(&id)
-                || meets_walls && !cells.state(other).is_tiled_as_floor()
+            [top, ground, beneath, self.look(beneath).shore].contains(&id)
+                || shown_as(id).is_some() && shown_as(id) == shown_as(ground)
+                || look.is_road && self.look(top).is_bridge
+                || look.meets_walls && !cells.state(other).is_tiled_as_floor()
         })
+    }
+
+    /// Whether more can be walked above and below the cell than beside it.
+    fn runs_up_and_down(&self, cells: &MapCells, cell: Cell) -> bool {
+        let open_towards = |side: Side| {
+            let line =
+                (1..=self.bridge_width + 1).map(|steps| cells.feature(cell + side.step() * steps));
+            line.take_while(|&id| !cells.map.recipe().blocks_walking(id))
+                .count()
+        };
+        open_towards(Side::Up) + open_towards(Side::Down)
+            > open_towards(Side::Left) + open_towards(Side::Right)
     }
 
     /// The feature that a bridge on this cell crosses, and whether the bridge runs up and down. Any
@@ -179,6 +239,9 @@ impl FeatureTiles {
         let own = cells.feature(cell);
         if !self.look(own).is_bridge {
             return (own, false);
+        }
+        if cells.ground(cell) != NO_FEATURE && cells.is_bridge(cell) {
+            return (cells.ground(cell), self.runs_up_and_down(cells, cell));
         }
         for side in Side::ALL {
             let mut beside =

@@ -13,9 +13,11 @@ mod doors;
 mod example;
 mod features;
 mod furniture;
+mod grounds;
 mod map_cells;
 mod pace;
 mod painting;
+mod scatter_patterns;
 pub mod schedule;
 mod seen_cells;
 mod surface;
@@ -41,9 +43,11 @@ pub use features::{FeatureBrush, FeatureInExample, FeatureTiles};
 pub use furniture::{
     FurnitureTiles, KindFloor, PieceArt, PieceBrush, PieceShown, PieceView, pattern_size,
 };
-pub use map_cells::MapCells;
+pub use grounds::{GroundBrush, GroundLook, GroundTiles};
+pub use map_cells::{CellFeatures, MapCells};
 pub use pace::Pace;
 pub use painting::{LayerTile, Painting, RoomPlan, widen_entrances};
+pub use scatter_patterns::ScatterPatterns;
 pub use surface::{Surface, SurfaceBrush, WallStyle};
 pub use terrain::{Terrain, TerrainMode, TerrainSet, TerrainTile};
 pub use tile::Tile;
@@ -52,7 +56,7 @@ pub use variants::Variants;
 
 use crate::grid::{Cell, Rect, Side};
 use crate::map::{CellState, Map};
-use crate::recipe::FeatureId;
+use crate::recipe::{FeatureId, NO_FEATURE};
 use disguise::Disguise;
 use seen_cells::SeenCells;
 
@@ -214,6 +218,16 @@ impl Tiler {
         let seen = self.seen_from(cells, Rect::of_cell(cell));
         let zone = self.zone_at(&seen, cell);
         let palette = &self.palettes[zone];
+        let is_outdoors = cells.ground(cell) != NO_FEATURE;
+        if is_outdoors && !cells.map.bounds().contains(cell) {
+            return;
+        }
+        if cells.map.ground.is_some() {
+            self.features.grounds.corner_tiles_at(cells, cell, &mut put);
+            for patterns in &self.features.patterns {
+                patterns.tiles_at(cells, cell, &mut put);
+            }
+        }
         if let Structure::Brushes(surface) = &palette.structure {
             // A gate seems to go on beyond the edge, but brushes paint none of that.
             let is_beyond_gate =
@@ -234,6 +248,10 @@ impl Tiler {
             return;
         }
 
+        if is_outdoors {
+            self.outdoors_at(&seen, zone, cell, put);
+            return;
+        }
         self.structure_and_doors_at(&seen, zone, cell, &mut put);
         if cells.map.state(cell) == CellState::Floor {
             self.features
@@ -243,6 +261,31 @@ impl Tiler {
             {
                 put(palette.decor_layer, tile);
             }
+        }
+    }
+
+    /// Puts the cell's ground, and what lies on that.
+    fn outdoors_at(
+        &self,
+        seen: &SeenCells,
+        zone: usize,
+        cell: Cell,
+        mut put: impl FnMut(usize, Tile),
+    ) {
+        let cells = seen.cells;
+        let palette = &self.palettes[zone];
+        let features = &self.features;
+        let is_in_example = palette.features.contains_key(&cells.ground(cell));
+        let shows_floor = is_in_example
+            || features
+                .grounds
+                .tiles_at(cells, self.tile_grid, cell, &mut put);
+        if shows_floor || features.has_floor_beneath {
+            self.structure_and_doors_at(seen, zone, cell, &mut put);
+        }
+        features.tiles_at(cells, palette, self.tile_grid, cell, &mut put);
+        if let Some(blocker) = features.outdoor_blocker_at(cells, cell) {
+            put(palette.feature_blocker_layer, blocker);
         }
     }
 

@@ -152,6 +152,60 @@ impl TerrainSet {
             .unwrap_or(UNSET)
     }
 
+    /// A terrain whose edges show `backdrop`. `None` if it has no such tiles.
+    pub(super) fn against(&self, own: i32, backdrop: i32, is_dual: bool) -> Option<Terrain> {
+        if !self.leads_into(own, backdrop) {
+            None
+        } else if is_dual {
+            self.dual_grid(own, Some(backdrop), false)
+        } else {
+            self.matched(own, backdrop, |alike| alike)
+        }
+    }
+
+    /// Whether a tile of `own` shows its edge against `other`.
+    pub(super) fn leads_into(&self, own: i32, other: i32) -> bool {
+        let mut tiles = self.tiles.iter();
+        own != other
+            && tiles.any(|tile| self.belongs_to(tile, own, other) && tile.bits.contains(&other))
+    }
+
+    /// Whether the terrain has tiles for its edges, and not only for its middle.
+    pub(super) fn has_edges(&self, own: i32) -> bool {
+        let tiles = self
+            .tiles
+            .iter()
+            .filter(|tile| self.belongs_to(tile, own, UNSET));
+        BTreeSet::from_iter(tiles.map(|tile| tile.bits)).len() > 1
+    }
+
+    /// Whether it has edges that show no other terrain, and so can lie over any.
+    pub(super) fn can_lie_on_any(&self, own: i32) -> bool {
+        let is_open_edge = |tile: &TerrainTile| {
+            let mut used = (0..8).filter(|&direction| self.mode.uses(direction));
+            tile.bits.contains(&own)
+                && used.any(|direction| tile.bits[direction] == UNSET)
+                && tile.bits.iter().all(|&bit| bit == own || bit == UNSET)
+        };
+        self.tiles.iter().any(is_open_edge)
+    }
+
+    /// Whether any tile can be painted for the terrain.
+    pub fn has(&self, own: i32) -> bool {
+        self.tiles
+            .iter()
+            .any(|tile| self.belongs_to(tile, own, UNSET))
+    }
+
+    /// The terrains that any tile has.
+    pub(super) fn terrains(&self) -> BTreeSet<i32> {
+        let all = self
+            .tiles
+            .iter()
+            .flat_map(|tile| tile.bits.into_iter().chain([tile.terrain]));
+        all.filter(|&terrain| terrain != UNSET).collect()
+    }
+
     /// Floor and wall as two terrains that meet on one layer.
     ///
     /// Only one of them can draw the transition, or there would be two edges. The other is then

@@ -34,6 +34,7 @@ pub struct World {
     /// The chunk of each spawn that was changed, which an id alone does not tell.
     spawn_homes: BTreeMap<i64, Cell>,
     fingerprint: OnceLock<String>,
+    start: OnceLock<Cell>,
     /// Warnings about its settings, and about stored changes that did not fit. The streamer takes
     /// them out.
     pub warnings: Vec<Warning>,
@@ -61,6 +62,7 @@ impl World {
             stored_changes: BTreeMap::new(),
             spawn_homes: BTreeMap::new(),
             fingerprint: OnceLock::new(),
+            start: OnceLock::new(),
             warnings: Vec::new(),
             loaded: BTreeSet::new(),
         }
@@ -103,6 +105,28 @@ impl World {
     /// The chunk with its changes, in its own cells. `None` outside the world.
     pub fn chunk(&mut self, coords: Cell) -> Option<&Map> {
         self.chunk_mut(coords).map(|map| &*map)
+    }
+
+    /// A safe cell to begin in: the middle of the room or site that is nearest to the origin, or
+    /// else any floor there. It does not depend on changes in play.
+    pub fn start(&self) -> Cell {
+        *self.start.get_or_init(|| {
+            let chunk = self.builder.build(Cell::default()).map;
+            let rooms = chunk.rooms();
+            let is_free = |&cell: &Cell| !chunk.has_spawn_in(Rect::of_cell(cell), false);
+            let centers = rooms.list.iter().map(|room| room.center).filter(is_free);
+            let floor = rooms.places.all().iter().flat_map(|run| run.cells());
+            let nearest = centers.min_by_key(|cell| cell.distance_squared(Cell::default()));
+            let roomiest = || {
+                floor.max_by_key(|cell| {
+                    (
+                        is_free(cell),
+                        cell.ring_mask(|it| chunk.is_walkable(it)).count_ones(),
+                    )
+                })
+            };
+            nearest.or_else(roomiest).unwrap_or_default()
+        })
     }
 
     /// Which of this chunk and its neighbours must be built before [`World::chunk`] is quick. The

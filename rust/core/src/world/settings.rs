@@ -29,7 +29,7 @@ pub(super) fn for_chunks(recipe: &Recipe, chunk_size: i32) -> Result<Recipe> {
         align_stairs: false,
         ..recipe.clone()
     }
-    .with_gate_rules();
+    .completed();
     for prefab in &mut recipe.prefabs {
         prefab.min_count = 0;
         prefab.direction = PrefabDirection::default();

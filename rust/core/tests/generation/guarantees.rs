@@ -72,6 +72,17 @@ fn a_hundred_thousand_maps_with_gates_limited_locks_and_furniture_are_valid() {
 }
 
 #[test]
+fn random_outdoors_give_valid_maps() {
+    check_random_maps(0..500, Dice::outdoor_recipe);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn ten_thousand_random_outdoors_are_valid() {
+    check_random_maps(500..10_500, Dice::outdoor_recipe);
+}
+
+#[test]
 fn a_later_lock_never_cuts_into_an_earlier_part() {
     check_listed_maps(include_str!("bypassed_locks.jsonl"));
 }

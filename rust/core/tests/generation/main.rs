@@ -26,6 +26,8 @@ mod limited_locks;
 mod limits;
 mod locks;
 mod organic;
+mod outdoor_dice;
+mod outdoors;
 mod prefabs;
 mod room_grid;
 mod room_kinds;

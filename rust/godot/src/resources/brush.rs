@@ -126,6 +126,20 @@ impl BrushSpec {
 }
 
 impl MapGenBrush {
+    pub(crate) fn of_terrain(set: i32, terrain: i32) -> Gd<Self> {
+        let mut brush = Self::new_gd();
+        let mut own = brush.bind_mut();
+        own.mode = BrushMode::Terrain as i64;
+        own.terrain_set = set.into();
+        own.terrain = terrain.into();
+        drop(own);
+        brush
+    }
+
+    pub(crate) fn is_patterns(&self) -> bool {
+        self.is_in(BrushMode::Pattern)
+    }
+
     /// Whether nothing has been picked yet, as in a brush that the inspector has just made.
     pub(crate) fn is_empty(&self) -> bool {
         (self.is_in(BrushMode::Tiles) && self.atlas_coords.0.is_empty())

@@ -73,6 +73,21 @@ pub(crate) fn register_enums() {
                 FeatureShape::None as i64,
                 "Placed only as a shore or a bridge, by a prefab or a sketch, or in play.",
             ),
+            Enumerator::new(
+                "SHAPE_BIOME",
+                FeatureShape::Biome as i64,
+                "Outdoors, all cells within its ranges of height, moisture and heat.",
+            ),
+            Enumerator::new(
+                "SHAPE_SCATTER",
+                FeatureShape::Scatter as i64,
+                "Outdoors, single cells in clumps on a biome, such as trees or rocks.",
+            ),
+            Enumerator::new(
+                "SHAPE_ROAD",
+                FeatureShape::Road as i64,
+                "Outdoors, the roads between the sites.",
+            ),
         ],
     );
     register_enum::<MapGenSketch>(

@@ -4,7 +4,7 @@ use godot::classes::TileSet;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use mapgen_core::Result;
-use mapgen_core::recipe::{Feature, FeatureShape, MAX_FEATURES};
+use mapgen_core::recipe::{Feature, FeatureShape, MAX_FEATURES, RankRange};
 
 use super::entries::{clean, show_name};
 use super::{
@@ -12,7 +12,8 @@ use super::{
 };
 use crate::engine::List;
 
-/// Something that lies on floor cells, such as water, lava, a chasm, grass or pillars.
+/// Something that lies on floor cells, such as water, lava, grass or pillars. Outdoors, biomes,
+/// trees and roads are features too.
 ///
 /// Add it to [member MapGenerator.map_features]. The addon's `features` folder has ready-made ones.
 /// A feature never cuts off floor, opens a way round a lock, or covers the start, the exit, a key
@@ -27,14 +28,33 @@ pub(crate) struct MapGenFeature {
     feature_name: GString,
     /// How it is laid on the map: a [enum Shape].
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Patch,Lake,River,Pillars,None")]
+    #[var(set, hint = ENUM, hint_string = "Patch,Lake,River,Pillars,None,Biome,Scatter,Road")]
     shape: i64,
-    /// Its share of the floor.
+    /// The part of the map that a biome takes, from the lowest cells to the highest. From 0 to 0.3 is
+    /// the lowest 30% on every seed. A cell gets the first biome whose three ranges fit.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Vector2::new(0.0, 1.0))]
+    height: Vector2,
+    /// Like [member height], from the driest cells to the wettest.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Vector2::new(0.0, 1.0))]
+    moisture: Vector2,
+    /// Like [member height], from the coldest cells to the hottest.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = Vector2::new(0.0, 1.0))]
+    heat: Vector2,
+    /// The name of the biome that a scatter lies on. Empty means all land that can be walked on.
+    #[export]
+    on_feature: GString,
+    /// The least number of cells between two of a scatter, up to 32.
+    #[export(range = (0.0, 32.0, 1.0, suffix = "cells"))]
+    spacing: i64,
+    /// Its share of the floor or, for a scatter, of its biome.
     #[export(range = (0.0, 1.0, 0.005))]
     #[init(val = 0.1)]
     coverage: f64,
-    /// The cells in a typical patch or lake, or the pillars in a room. A river is a third of its
-    /// square root wide.
+    /// The cells in a typical patch, lake or clump, or the pillars in a room. A river is about a
+    /// third of its square root wide.
     #[export(range = (1.0, 400.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 30)]
     size: i64,
@@ -105,11 +125,16 @@ pub(crate) struct MapGenFeature {
 #[godot_api]
 impl IResource for MapGenFeature {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let is_placed = self.shape != FeatureShape::None as i64;
+        let is = |shape: FeatureShape| self.shape == shape as i64;
+        let is_placed = !is(FeatureShape::None);
+        let comes_in_pieces = is_placed && !is(FeatureShape::Biome) && !is(FeatureShape::Road);
         let applies = match property.property_name.to_string().as_str() {
-            "coverage" | "size" | "chance" | "shore" | "room_role" | "zone_name" | "min_depth"
-            | "max_depth" => is_placed,
-            "bridge" => !self.walkable && self.shape != FeatureShape::Pillars as i64,
+            "height" | "moisture" | "heat" => is(FeatureShape::Biome),
+            "on_feature" | "spacing" => is(FeatureShape::Scatter),
+            "coverage" | "size" | "chance" => comes_in_pieces,
+            "shore" | "room_role" => comes_in_pieces && !is(FeatureShape::Scatter),
+            "zone_name" | "min_depth" | "max_depth" => is_placed,
+            "bridge" => !self.walkable && !is(FeatureShape::Pillars) && !is(FeatureShape::Scatter),
             "move_cost" => self.walkable,
             _ => true,
         };
@@ -250,6 +275,12 @@ impl FeatureList {
             shape = FeatureShape::None;
         }
         let [shore, bridge] = self.companions.get(index).cloned().unwrap_or_default();
+        let range = |name: &str, ends: Vector2| -> Result<RankRange> {
+            Ok([
+                read.ratio(name, ends.x.into())?,
+                read.ratio(name, ends.y.into())?,
+            ])
+        };
         let mut feature = Feature {
             name: entry.name.clone(),
             shape,
@@ -266,6 +297,11 @@ impl FeatureList {
             min_depth: read.int("min_depth", own.min_depth)?,
             max_depth: read.int("max_depth", own.max_depth)?,
             symbol: clean(&own.symbol),
+            height: range("height", own.height)?,
+            moisture: range("moisture", own.moisture)?,
+            heat: range("heat", own.heat)?,
+            on_feature: clean(&own.on_feature),
+            spacing: read.int("spacing", own.spacing)?,
             color: 0,
         };
         self.color(&mut feature);

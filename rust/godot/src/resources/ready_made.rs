@@ -10,12 +10,22 @@ use crate::engine::addon_file;
 const NAMES: [&str; 8] = [
     "water", "lava", "chasm", "grass", "rubble", "pillars", "shallows", "bridge",
 ];
+const OUTDOOR_NAMES: [&str; 18] = [
+    "sea", "beach", "mountain", "snow", "desert", "swamp", "forest", "meadow", "river", "road",
+    "tree", "pine", "peak", "cactus", "bush", "rock", "flowers", "reeds",
+];
 const TILE_SET: &str = "features/tiles.tres";
 
 /// `None` if there is none of this name, or the game was exported without it.
 pub(crate) fn ready_made_feature(name: &str) -> Option<Gd<MapGenFeature>> {
-    let known = NAMES.into_iter().find(|&known| known == name)?;
-    let path = addon_file(&format!("features/{known}.tres"));
+    let folder = if NAMES.contains(&name) {
+        "features"
+    } else if OUTDOOR_NAMES.contains(&name) {
+        "features/outdoors"
+    } else {
+        return None;
+    };
+    let path = addon_file(&format!("{folder}/{name}.tres"));
     if !ResourceLoader::singleton().exists(&path) {
         return None;
     }

@@ -36,7 +36,7 @@ pub(crate) struct MapGenZone {
     #[export(range = (3.0, 32.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 12)]
     room_max_size: i64,
-    /// Multiplies the zone's number of rooms or, for an organic algorithm, its share of floor.
+    /// Multiplies the zone's number of rooms or sites or, for a cave or the like, its share of floor.
     #[export(range = (0.0, 3.0, 0.01, or_greater))]
     #[init(val = 1.0)]
     density: f64,

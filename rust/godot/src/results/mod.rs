@@ -15,6 +15,6 @@ pub(crate) use level_methods::{EditsLevel, ReadsLevel, Removal, cells_or_error, 
 pub(crate) use level_texts::{apply_delta, delta_to_send, parse_save, save_of, save_text};
 pub(crate) use lock::GeneratedLock;
 pub(crate) use map::GeneratedMap;
-pub(crate) use picture::{MapPicture, color_at, color_of, distinct_color};
+pub(crate) use picture::{MapPicture, color_at, color_of, distinct_color, state_shown_at};
 pub(crate) use room::GeneratedRoom;
 pub(crate) use spawn::GeneratedSpawn;

@@ -72,10 +72,10 @@ impl MapPicture {
 
 /// The cell's colour as RGBA. A feature's colour is blended over that of the floor.
 pub(crate) fn color_at(map: &Map, cell: Cell) -> u32 {
-    let state = map.state(cell);
+    let state = state_shown_at(map, cell);
     let ground = color_of(state);
     if state == CellState::Floor
-        && let Some(feature) = map.feature(cell)
+        && let Some(feature) = map.recipe().feature(map.feature_shown_at(cell))
     {
         let order = ColorChannelOrder::RGBA;
         Color::from_u32_rgba(ground, order)
@@ -101,4 +101,13 @@ pub(crate) fn color_of(state: CellState) -> u32 {
 /// there are.
 pub(crate) fn distinct_color(index: usize) -> Color {
     Color::from_hsv((0.85 + index as f64 * 0.618).fract(), 0.65, 1.0)
+}
+
+/// A wall of the outdoors is shown as floor with a feature, like the sea or the trees beside it.
+pub(crate) fn state_shown_at(map: &Map, cell: Cell) -> CellState {
+    if map.is_hedge(cell) {
+        CellState::Floor
+    } else {
+        map.state(cell)
+    }
 }

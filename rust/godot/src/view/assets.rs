@@ -32,7 +32,6 @@ impl MapAssets {
         features: &FeatureList,
         has_3d_parent: bool,
     ) -> Result<Self> {
-        themes.add_features(recipe, features)?;
         themes.add_furniture(recipe, rules)?;
 
         let scenes = SpawnScenes::read(recipe, rules, gates)?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::tiles::MapCells;
+use mapgen_core::tiles::{CellFeatures, MapCells};
 use mapgen_core::world::World;
 use mapgen_core::{Level, Map};
 
@@ -73,7 +73,7 @@ impl Subject {
             (min, column),
             (end - column, column),
         ];
-        let contents_of = |map: &Map, cell| (map.state(cell), map.feature_id(cell));
+        let contents_of = |map: &Map, cell| (map.state(cell), CellFeatures::of(map, cell));
         let rim = strips.map(|(corner, size)| {
             let strip = world.sample(Rect::new(corner, size), contents_of);
             (corner - area.min, strip)

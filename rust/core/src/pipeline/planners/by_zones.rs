@@ -152,6 +152,10 @@ struct ZonePlan<'a> {
 
 impl Plan for ZonePlan<'_> {
     fn place_prefabs(&mut self, draft: &mut Draft) {
+        // No road leads to a chunk without sites, or it lies in the sea.
+        if is_outdoor_chunk(draft) && draft.rooms().is_empty() {
+            return;
+        }
         if self.concessions.packs_prefabs {
             self.planner
                 .prefabs_for(self.concessions)
@@ -179,6 +183,10 @@ impl Plan for ZonePlan<'_> {
         } = self.planner;
         draft.open_mask();
         stairs::dig_ends(draft);
+        connect::outdoors::join(draft, recipe, self.seed);
+        if is_outdoor_chunk(draft) {
+            return Ok(());
+        }
         if let Some(sketch) = sketch {
             sketch.steer_tunnels(draft, self.concessions.drawn_room_entry);
         }
@@ -331,4 +339,9 @@ impl ZonePlan<'_> {
         };
         Err(Error::prefab(&prefab.name, problem).into())
     }
+}
+
+/// Such a chunk need not be one region, and has nothing that is required.
+fn is_outdoor_chunk(draft: &Draft) -> bool {
+    draft.land().is_some() && draft.context().world.is_some()
 }

@@ -5,6 +5,7 @@ use super::Survey;
 use super::cut_rooms::keep_one_piece_each;
 use super::paths::trace_paths;
 use super::rooms::find_rooms;
+use super::wilds::Wilds;
 use crate::draft::Draft;
 use crate::grid::{BitGrid, BorderTally, Cell, Regions};
 use crate::map::{Ends, Lock, Room, Rooms, SecretDoor};
@@ -28,7 +29,7 @@ pub(crate) fn revise(
     if let Some(ends) = survey.ends {
         trace_paths(&mut rooms, ends);
         if !secrets.is_empty() {
-            prefer_visible_ways(&mut rooms, ends, secrets, draft.size());
+            prefer_visible_ways(&mut rooms, ends, secrets, draft);
         }
     }
     rooms
@@ -56,8 +57,8 @@ fn find_rooms_around(draft: &Draft, ends: Option<Ends>, landmarks: &[Cell]) -> R
 
 /// Makes the steps and the main path go by the ways that can be seen. Only a hidden room keeps the
 /// steps that were counted through a secret door.
-fn prefer_visible_ways(rooms: &mut Rooms, ends: Ends, secrets: &[SecretDoor], size: Cell) {
-    let mut visible = without_secrets(rooms, secrets, size);
+fn prefer_visible_ways(rooms: &mut Rooms, ends: Ends, secrets: &[SecretDoor], draft: &Draft) {
+    let mut visible = without_secrets(rooms, secrets, draft);
     trace_paths(&mut visible, ends);
     for (room, as_seen) in rooms.list.iter_mut().zip(visible.list) {
         room.on_main_path = as_seen.on_main_path;
@@ -70,10 +71,10 @@ fn prefer_visible_ways(rooms: &mut Rooms, ends: Ends, secrets: &[SecretDoor], si
 }
 
 /// A copy of the rooms, joined only by the ways that can be seen.
-fn without_secrets(rooms: &Rooms, secrets: &[SecretDoor], size: Cell) -> Rooms {
+fn without_secrets(rooms: &Rooms, secrets: &[SecretDoor], draft: &Draft) -> Rooms {
     // Among the places, corridors are numbered after the rooms.
     let first_corridor = rooms.list.len() as u32;
-    let mut corridors = BitGrid::new(size);
+    let mut corridors = BitGrid::new(draft.size());
     for run in rooms.places.all() {
         if run.label >= first_corridor {
             corridors.fill(run.rect());
@@ -81,6 +82,10 @@ fn without_secrets(rooms: &Rooms, secrets: &[SecretDoor], size: Cell) -> Rooms {
     }
     for secret in secrets {
         corridors.erase(secret.passage);
+    }
+    let wilds = Wilds::of(draft);
+    if let Some(wilds) = &wilds {
+        corridors.remove(&wilds.cells);
     }
     let corridors = Regions::of(&corridors);
     let room_floor = rooms
@@ -94,5 +99,8 @@ fn without_secrets(rooms: &Rooms, secrets: &[SecretDoor], size: Cell) -> Rooms {
     let mut tally = BorderTally::new(list.len() + corridors.areas.len());
     let places = room_floor.merged(corridors.runs, first_corridor);
     places.tally_borders(0..places.height(), &mut tally);
-    Rooms::new(list, places, corridors.areas.len(), &tally.borders)
+    match wilds {
+        Some(wilds) => wilds.join(list, places, corridors.areas.len(), tally.borders),
+        None => Rooms::new(list, places, corridors.areas.len(), &tally.borders),
+    }
 }

@@ -6,12 +6,18 @@ use crate::draft::Draft;
 use crate::grid::Cell;
 use crate::map::Rooms;
 
-/// Sets each room's `entrance_count`. A chamber has an entrance for each place that it touches.
+/// Sets each room's `entrance_count`. A chamber has an entrance for each place that it touches,
+/// and a clearing for each neighbour.
 pub(super) fn count_entrances(rooms: &mut Rooms, draft: &Draft) {
     if draft.has_interlocking_rooms() {
         count_openings(rooms, draft);
     } else {
         count_doorways(rooms, draft);
+    }
+    for (id, room) in rooms.ids().zip(draft.rooms()) {
+        if room.is_clearing() {
+            rooms.list[id.index()].entrance_count = rooms.neighbors(id).len();
+        }
     }
     for chamber in draft.rooms().len()..rooms.list.len() {
         rooms.list[chamber].entrance_count = rooms.graph.neighbors(chamber).count();

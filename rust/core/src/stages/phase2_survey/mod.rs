@@ -8,11 +8,12 @@ mod ends;
 mod entrances;
 mod paths;
 mod rooms;
+mod wilds;
 
 pub(crate) use again::revise;
 pub(crate) use chambers::MIN_CHAMBER_AREA;
 pub(crate) use paths::trace_paths;
-pub(crate) use rooms::find_rooms;
+pub(crate) use rooms::{find_rooms, find_rooms_and_stretches};
 
 use crate::draft::Draft;
 use crate::grid::Cell;

@@ -3,6 +3,7 @@
 
 use super::chambers;
 use super::entrances::count_entrances;
+use super::wilds::Wilds;
 use crate::draft::{Draft, DraftRoom};
 use crate::grid::{BorderTally, Cell, Rect, Regions, Runs};
 use crate::map::{Room, Rooms};
@@ -10,15 +11,26 @@ use crate::map::{Room, Rooms};
 /// Built rooms keep the draft's order, and chambers follow. `pinned` cells become chamber centres.
 /// If a chamber has several of them, the last one wins.
 pub(crate) fn find_rooms(draft: &Draft, pinned: &[Cell]) -> Rooms {
+    find_places(draft, pinned, Wilds::of(draft))
+}
+
+/// Like [`find_rooms`], with the land between the sites cut into chambers as a cave is.
+pub(crate) fn find_rooms_and_stretches(draft: &Draft, pinned: &[Cell]) -> Rooms {
+    find_places(draft, pinned, None)
+}
+
+fn find_places(draft: &Draft, pinned: &[Cell], wilds: Option<Wilds>) -> Rooms {
     let in_reach = if draft.body_size() > 1 {
         Some(draft.floor_in_reach())
     } else {
         None
     };
     let seed = draft.context().seed.named("chambers");
-    let chambers = chambers::cut(draft.organic(), pinned, in_reach.as_ref(), seed);
+    let caves = wilds.as_ref().map(|_| draft.cave_floor());
+    let organic = caves.as_ref().unwrap_or(draft.organic());
+    let chambers = chambers::cut(organic, pinned, in_reach.as_ref(), seed);
     let built = built_room_floor(draft);
-    let corridors = corridor_regions(draft, &chambers.leftovers);
+    let corridors = corridor_regions(draft, &chambers.leftovers, wilds.as_ref());
 
     // Places are numbered in one sequence: built rooms, then chambers, then corridors.
     let first_chamber = draft.rooms().len() as u32;
@@ -38,7 +50,10 @@ pub(crate) fn find_rooms(draft: &Draft, pinned: &[Cell]) -> Rooms {
     places.tally_borders(rows.into_iter(), &mut tally);
 
     let list = list_rooms(draft, &chambers.centers, &places);
-    let mut rooms = Rooms::new(list, places, corridors.areas.len(), &tally.borders);
+    let mut rooms = match wilds {
+        Some(wilds) => wilds.join(list, places, corridors.areas.len(), tally.borders),
+        None => Rooms::new(list, places, corridors.areas.len(), &tally.borders),
+    };
     count_entrances(&mut rooms, draft);
     rooms
 }
@@ -62,10 +77,13 @@ fn built_room_floor(draft: &Draft) -> Runs {
 }
 
 /// The connected corridors. They include the `leftovers` of organic floor, which are in no chamber.
-fn corridor_regions(draft: &Draft, leftovers: &[Rect]) -> Regions {
+fn corridor_regions(draft: &Draft, leftovers: &[Rect], wilds: Option<&Wilds>) -> Regions {
     let mut corridors = draft.corridors().without(draft.organic());
     for &rect in leftovers {
         corridors.fill(rect);
+    }
+    if let Some(wilds) = wilds {
+        corridors.add(&wilds.without_sites);
     }
     Regions::of(&corridors)
 }
@@ -75,6 +93,7 @@ fn list_rooms(draft: &Draft, chamber_centers: &[Cell], places: &Runs) -> Vec<Roo
     let built_rooms = draft.rooms().iter().map(|room| Room {
         prefab: room.prefab.as_deref().cloned(),
         label: room.label.clone(),
+        is_chamber: room.is_clearing(),
         ..Room::new(room.center, room.zone)
     });
     let chambers = chamber_centers.iter().map(|&center| Room {

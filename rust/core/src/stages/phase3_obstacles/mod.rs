@@ -5,6 +5,8 @@ pub(crate) mod locks;
 
 pub(crate) mod features;
 
+pub(crate) mod scatters;
+
 pub(crate) mod secrets;
 
 // What features and secrets must respect.

@@ -12,7 +12,7 @@ use crate::stages::landmarks::Landmarks;
 
 /// The map has no spawns yet.
 pub(crate) fn build(
-    draft: Draft,
+    mut draft: Draft,
     rooms: Rooms,
     landmarks: Landmarks,
     features: LaidFeatures,
@@ -37,6 +37,7 @@ pub(crate) fn build(
         recipe: recipe.clone(),
         cells,
         features: features.ids,
+        ground: draft.take_land().map(|land| land.ground),
         secret_doors,
         areas: draft.zone_areas().clone(),
         has_border: draft.context().world.is_none(),

@@ -179,6 +179,10 @@ impl Example {
         Some(table)
     }
 
+    pub fn shows_features(&self) -> bool {
+        !self.features.is_empty()
+    }
+
     /// The layers that a feature of this name is painted on. `None` if the example does not show
     /// it.
     pub fn layers_of_feature(&self, name: &str) -> Option<BTreeSet<usize>> {

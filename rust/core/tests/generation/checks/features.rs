@@ -6,6 +6,7 @@ use mapgen_core::map::CellState;
 
 use crate::support::{Cells, cells_where, is_secret, open_cells, parts, walk, warnings};
 use mapgen_core::Level;
+use mapgen_core::recipe::FeatureShape;
 
 pub(super) fn check(map: &Map) {
     let ends = map.ends().unwrap();
@@ -37,7 +38,10 @@ pub(super) fn check(map: &Map) {
             .any(|landmark| landmark == cell);
         ensure!(
             map,
-            !is_landmark || is_in_prefab(cell) || recipe.sketch.is_some(),
+            !is_landmark
+                || is_open_land(map, cell)
+                || is_in_prefab(cell)
+                || recipe.sketch.is_some(),
             "a feature covers {cell}"
         );
         let zone = map
@@ -119,4 +123,13 @@ pub(super) fn check(map: &Map) {
             || recipe.sketch.is_some(),
         "the stairs have moved for no prefab"
     );
+}
+
+/// Whether the cell shows bare ground or a road, and can be walked on.
+fn is_open_land(map: &Map, cell: Cell) -> bool {
+    let is_road = map
+        .feature(cell)
+        .is_some_and(|it| it.shape == FeatureShape::Road);
+    let is_bare = is_road || map.feature_id(cell) == map.ground_at(cell);
+    map.recipe().has_outdoors() && map.is_walkable(cell) && is_bare
 }

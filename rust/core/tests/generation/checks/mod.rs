@@ -7,6 +7,7 @@ pub(crate) mod furniture;
 mod gates;
 pub(crate) mod lock_limits;
 mod locks;
+pub(crate) mod outdoors;
 mod prefabs;
 mod sketch;
 mod spawns;
@@ -33,6 +34,7 @@ pub(crate) fn all(map: &Map) {
     }
     lock_limits::check(map);
     features::check(map);
+    outdoors::check(map);
     gates::check(map);
     sketch::check(map);
     spawns::check(map);

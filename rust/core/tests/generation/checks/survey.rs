@@ -6,10 +6,13 @@ use mapgen_core::map::{CellState, RoomId};
 use mapgen_core::recipe::Placement;
 
 use crate::support::{
-    Cells, beside_room, is_arrival, is_reshaped, is_secret, outside_rooms, parts, steps,
+    Cells, beside_room, fail, is_arrival, is_reshaped, is_secret, outside_rooms, parts, steps,
 };
 
 pub(super) fn check(map: &Map) {
+    if map.recipe().has_outdoors() {
+        return check_with_roads(map);
+    }
     let rooms = map.rooms();
     let ends = map.ends().unwrap();
     let corridors = parts(outside_rooms(map));
@@ -154,6 +157,52 @@ pub(super) fn check(map: &Map) {
             "wrong exit"
         );
     }
+}
+
+/// Outdoors, roads make sites neighbours. So the graph cannot be read from the floor, but it must be
+/// whole, and all else must follow from it.
+fn check_with_roads(map: &Map) {
+    let rooms = map.rooms();
+    let start = map
+        .start_room()
+        .unwrap_or_else(|| fail(map, "no main path".into()));
+    let from_start = steps(start, |id| rooms.neighbors(id));
+    for (id, room) in rooms.iter() {
+        check_room(map, id, &rooms.cells(id).collect());
+        let is_mutual = rooms
+            .neighbors(id)
+            .iter()
+            .all(|&other| rooms.neighbors(other).contains(&id));
+        ensure!(
+            map,
+            is_mutual,
+            "{room:?} has a neighbour that does not know it"
+        );
+        let is_right =
+            |&steps: &i32| steps == room.steps_from_start || !map.secret_doors().is_empty();
+        ensure!(
+            map,
+            from_start.get(&id).is_some_and(is_right),
+            "wrong steps for {room:?}"
+        );
+    }
+    let ends = map.ends().unwrap();
+    for (cell, room) in [(ends.start, map.start_room()), (ends.exit, map.exit_room())] {
+        ensure!(
+            map,
+            is_arrival(map, cell) || rooms.id_at(cell) == room,
+            "{cell} is not at an end of the main path"
+        );
+    }
+    let path = &rooms.main_path;
+    let is_unbroken = path
+        .windows(2)
+        .all(|pair| rooms.neighbors(pair[0]).contains(&pair[1]));
+    ensure!(
+        map,
+        is_unbroken && rooms[start].steps_from_start == 0,
+        "the main path is {path:?}"
+    );
 }
 
 fn check_room(map: &Map, id: RoomId, cells: &Cells) {

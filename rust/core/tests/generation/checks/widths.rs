@@ -43,7 +43,9 @@ fn check_thickness(map: &Map) {
                 || (1..thickness).any(|distance| solid.contains(&(cell + way * distance)));
             ensure!(
                 map,
-                next_floor.is_none_or(|distance| distance == 1) || is_drawn,
+                next_floor.is_none_or(|distance| distance == 1
+                    || (1..distance).any(|at| map.is_hedge(cell + way * at)))
+                    || is_drawn,
                 "thin wall after {cell}"
             );
         }

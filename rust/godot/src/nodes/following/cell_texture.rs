@@ -13,6 +13,7 @@ use mapgen_core::world::REACH;
 use super::cells::CellChanges;
 use super::source::Source;
 use crate::engine::ChildCanvasItem;
+use crate::results::state_shown_at;
 
 /// The bits of a texel above the cell's state. `cell_texture.gdshaderinc` reads them.
 const EXPLORED: u8 = 8;
@@ -162,5 +163,8 @@ fn in_steps(area: Rect) -> Rect {
 
 fn texel(map: &Map, cell: Cell) -> [u8; 2] {
     let explored = if map.is_explored(cell) { EXPLORED } else { 0 };
-    [map.state(cell) as u8 | explored, map.feature_id(cell)]
+    [
+        state_shown_at(map, cell) as u8 | explored,
+        map.feature_shown_at(cell),
+    ]
 }

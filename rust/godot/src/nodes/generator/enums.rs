@@ -51,6 +51,11 @@ pub(crate) fn register_enums() {
                 "Exactly the rooms and links of one of the [member flows], or of an invented \
                  mission.",
             ),
+            Enumerator::new(
+                "ALGORITHM_OUTDOORS",
+                Algorithm::Outdoors as i64,
+                "Land with biomes, rivers and trees, and roads between its sites.",
+            ),
         ],
     );
     register_flags::<MapGenerator>(

@@ -146,8 +146,8 @@ impl MapGenerator {
             has_gates: !recipe.map_gates.is_empty(),
         };
         let mut themes = ResolvedThemes::read(&targets, inputs)?;
-        themes.add_kind_floors(recipe, &Vec::from_iter(entries(&own.room_kinds)))?;
         let features = own.features();
+        themes.add_features(recipe, &features, &Vec::from_iter(entries(&own.room_kinds)))?;
         let has_3d_parent = own
             .spawn_parent
             .get()

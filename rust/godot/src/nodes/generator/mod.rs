@@ -115,8 +115,8 @@ pub(crate) struct MapGenerator {
     pub(crate) generate_on_ready: bool,
 
     #[export_group(name = "Rooms")]
-    /// How many rooms to place. If fewer fit, the map has a warning. For an accretion it is only a
-    /// cap.
+    /// How many rooms to place. If fewer fit, the map has a warning. For an accretion, and for
+    /// the sites of the outdoors, it is only a cap.
     #[export(range = (1.0, 200.0, 1.0, or_greater))]
     #[init(val = 30)]
     max_rooms: i64,
@@ -192,6 +192,17 @@ pub(crate) struct MapGenerator {
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = 0.4)]
     growth_chance: f64,
+
+    #[export_group(name = "Outdoors")]
+    /// The width of a typical hill, lake or wood, from 8 to 4096.
+    #[export(range = (8.0, 256.0, 1.0, or_greater, suffix = "cells"))]
+    #[init(val = 48)]
+    land_scale: i64,
+    /// If true, the land sinks towards the edge of the map. If false, it runs up to a hedge of
+    /// trees or rock. An endless world has no edge.
+    #[export]
+    #[init(val = true)]
+    island: bool,
 
     #[export_group(name = "Content")]
     /// The plans that [constant ALGORITHM_FLOW] chooses from, by depth and weight. With none, it

@@ -42,7 +42,7 @@ impl MapGenerator {
 
     /// The recipe before its sketch is drawn, and before the themes have thickened its walls.
     pub(crate) fn undrawn_recipe(this: &Gd<Self>) -> Result<Recipe> {
-        let mut recipe = this.bind().recipe_without_prefabs()?.with_gate_rules();
+        let mut recipe = this.bind().recipe_without_prefabs()?.completed();
         let themes = Self::themes_in_use(this, false);
         for kind in entries(&this.bind().room_kinds) {
             kind.add_example_to(&mut recipe, &themes)?;
@@ -154,6 +154,8 @@ impl MapGenerator {
             cave_smoothing: read.int("cave_smoothing", self.cave_smoothing)?,
             coverage: read.ratio("coverage", self.coverage)?,
             growth_chance: read.ratio("growth_chance", self.growth_chance)?,
+            land_scale: read.int("land_scale", self.land_scale)?,
+            island: self.island,
             zones: entries(&self.zones)
                 .map(|zone| zone.read())
                 .collect::<Result<_>>()?,

@@ -36,6 +36,27 @@ impl MapGenStreamer {
         copy_of_chunk(&mut Self::stream(&this)?.world.borrow_mut(), coords)
     }
 
+    /// A safe world cell to put the player on: in a room or a site near the origin, from which all
+    /// others can be reached. It is the same for a seed whatever has been changed in play.
+    #[func(gd_self)]
+    fn get_start(this: Gd<Self>) -> Vector2i {
+        let controller = Self::controller(&this);
+        // A world that is due may draw a new seed first.
+        if this.is_inside_tree()
+            && let Some(stream) = controller.stream()
+        {
+            return to_vector(stream.world.borrow().start());
+        }
+        let world = controller
+            .find_generator()
+            .and_then(|generator| Self::new_world(&this, &generator));
+        let start = controller
+            .last_error
+            .report(world)
+            .map(|world| world.start());
+        to_vector(start.unwrap_or_default())
+    }
+
     /// Whether [signal chunk_loaded] was emitted for this chunk, and [signal chunk_unloaded] has
     /// not been since.
     #[func(gd_self)]

@@ -149,6 +149,15 @@ impl LayerSpec {
         }
     }
 
+    /// It must be an extra layer.
+    pub(crate) fn without_collision(&self) -> Self {
+        let extra = self.extra.clone();
+        Self {
+            extra: extra.map(|extra| extra.with("collision_enabled", false)),
+            ..self.clone()
+        }
+    }
+
     /// Empty unless it is an extra layer.
     fn own_properties(&self) -> &[(StringName, Variant)] {
         match &self.extra {

@@ -34,6 +34,10 @@ pub(super) fn built_in_theme_for(tile_set: &Gd<TileSet>) -> Result<Option<Gd<Map
     }
 }
 
+pub(super) fn is_built_in(theme: &Gd<MapGenTheme>) -> bool {
+    theme.get_path().begins_with(addon_file("themes/").as_str())
+}
+
 /// One of a theme's brushes.
 #[derive(Clone, Copy)]
 struct BrushRole {
@@ -423,11 +427,11 @@ impl<'a> BrushReader<'a> {
             }
             BrushSpec::DualGrid { .. } => refuse(
                 "MODE_DUAL_GRID",
-                "only floor and wall can be a dual grid. Pick another mode",
+                "only floor, wall and biomes can be a dual grid. Pick another mode",
             ),
             BrushSpec::Patterns(_) => refuse(
                 "MODE_PATTERN",
-                "only decor can be patterns. Pick another mode",
+                "only decor, furniture and scatters can be patterns. Pick another mode",
             ),
         }
     }

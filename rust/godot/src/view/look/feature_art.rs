@@ -4,15 +4,16 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
-use mapgen_core::recipe::Feature;
-use mapgen_core::tiles::{Brush, DoorBrush, Tile, TileGrid, UprightDoor, Variants};
+use mapgen_core::recipe::{Feature, FeatureShape};
+use mapgen_core::tiles::{Brush, DoorBrush, Tile, UprightDoor, Variants};
 use mapgen_core::{Recipe, Result, Warning};
 
-use super::base_layers::require_grid;
 use super::brushes::BrushReader;
-use super::themes::ResolvedThemes;
+use super::guess;
+use super::themes::{ResolvedThemes, ThemeExample};
 use crate::resources::{
-    FeatureList, MapGenFeature, PropertyReader, ready_made_feature, tile_grid_of,
+    BrushSpec, FeatureList, MapGenBrush, MapGenFeature, PropertyReader, TileSetReader,
+    ready_made_feature,
 };
 
 /// The side of the hatched tile, in pixels. It is a TileSet's default.
@@ -24,35 +25,53 @@ pub(super) struct FeatureArt {
     pub tile_set: Gd<TileSet>,
 }
 
+/// Where a feature's tiles come from.
+pub(super) enum ArtSource {
+    Brush(Gd<MapGenBrush>, Gd<TileSet>),
+    Hatching,
+    /// The examples show the feature, or it is walkable and has no look.
+    None,
+}
+
+impl ArtSource {
+    pub(super) fn is_patterns(&self) -> bool {
+        matches!(self, Self::Brush(brush, _) if brush.bind().is_patterns())
+    }
+}
+
 impl ResolvedThemes {
-    /// `None` if the examples show the feature, or it is walkable and has no look.
-    pub(super) fn art_of(
+    pub(super) fn source_of(
         &mut self,
         feature: &Feature,
         recipe: &Recipe,
         resources: &FeatureList,
-    ) -> Result<Option<FeatureArt>> {
+    ) -> Result<ArtSource> {
         let own = resources.named(&feature.name);
         if let Some(own) = own
-            && let Some(art) = self.art_of_resource(own, feature, recipe)?
+            && let Some(source) = self.source_of_resource(own)?
         {
-            return Ok(Some(art));
+            return Ok(source);
         }
         let mut palettes = 0..self.examples.len();
-        if palettes.all(|palette| self.is_in_example(feature, palette)) {
-            return Ok(None);
+        if palettes.all(|palette| self.name_in_example(feature, recipe, palette).is_some()) {
+            return Ok(ArtSource::None);
+        }
+        if is_part_of_outdoors(feature, recipe)
+            && let Some(source) = self.source_in_own_art(feature)
+        {
+            return Ok(source);
         }
 
-        let needs_a_look = own.is_none() || !feature.walkable;
+        let needs_a_look =
+            own.is_none() || !feature.walkable || is_part_of_outdoors(feature, recipe);
         if needs_a_look
             && let Some(ready_made) = ready_made_feature(&feature.name)
-            && let Some(art) = self.art_of_resource(&ready_made, feature, recipe)?
+            && let Some(source) = self.source_of_resource(&ready_made)?
         {
-            return Ok(Some(art));
+            return Ok(source);
         }
         if !feature.walkable {
-            let color = Color::from_u32_rgba(feature.color, ColorChannelOrder::RGBA);
-            return Ok(Some(hatching(color)));
+            return Ok(ArtSource::Hatching);
         }
         if !self.is_in_example_of_its_zone(feature, recipe) {
             let name = feature.name.clone();
@@ -61,50 +80,94 @@ impl ResolvedThemes {
                 None => Warning::FeatureNotOnGenerator(name),
             });
         }
-        Ok(None)
+        Ok(ArtSource::None)
     }
 
-    /// `None` if the resource has no brush.
-    fn art_of_resource(
+    /// The art of a feature that is painted cell by cell, over the ground.
+    pub(super) fn art_of(
         &mut self,
-        resource: &Gd<MapGenFeature>,
+        source: &ArtSource,
         feature: &Feature,
         recipe: &Recipe,
     ) -> Result<Option<FeatureArt>> {
-        let brush = resource.bind().brush.clone();
-        let Some(brush) = brush.filter(|brush| !brush.bind().is_empty()) else {
-            return Ok(None);
+        let (brush, tile_set) = match source {
+            ArtSource::Brush(brush, tile_set) => (brush, tile_set.clone()),
+            ArtSource::Hatching => return Ok(Some(hatching(feature))),
+            ArtSource::None => return Ok(None),
         };
-        let own_tile_set = resource.bind().tile_set.clone();
-        let tile_set = own_tile_set.unwrap_or_else(|| self.specs[0].tile_set.clone());
-        // Square tiles suit any grid, since their layer can be skewed onto it.
-        if tile_grid_of(&tile_set)? != TileGrid::Square {
-            require_grid(&tile_set, self.tiler.tile_grid)?;
-        }
         let mut others = recipe.map_features.iter();
         let is_bridge = others.any(|other| other.bridge == feature.name);
         let read = PropertyReader::named("feature", &feature.name);
         let mut reader = BrushReader::with_tile_set(None, &tile_set, &read, &mut self.warnings);
-        let brush = reader.feature(&brush, is_bridge)?;
+        let brush = reader.feature(brush, is_bridge)?;
         Ok(Some(FeatureArt { brush, tile_set }))
     }
 
-    fn is_in_example(&self, feature: &Feature, palette: usize) -> bool {
-        let example = self.examples[palette].as_ref();
-        example.is_some_and(|example| example.learned.layers_of_feature(&feature.name).is_some())
+    /// `None` if the resource has no brush.
+    fn source_of_resource(&self, resource: &Gd<MapGenFeature>) -> Result<Option<ArtSource>> {
+        let art = (
+            resource.bind().brush.clone(),
+            resource.bind().tile_set.clone(),
+        );
+        let art = self.with_tile_set(art)?;
+        Ok(art.map(|(brush, tile_set)| ArtSource::Brush(brush, tile_set)))
+    }
+
+    /// A terrain of the floor's TileSet that is named like the feature. Where the game has land of
+    /// its own, what can be walked on is rather left out than shown in the built-in style.
+    fn source_in_own_art(&self, feature: &Feature) -> Option<ArtSource> {
+        let tiles = TileSetReader(self.specs[0].tile_set.clone());
+        if let Some(BrushSpec::Terrain { set, terrain }) = guess::terrain_for(&tiles, &feature.name)
+        {
+            return Some(ArtSource::Brush(
+                MapGenBrush::of_terrain(set, terrain),
+                tiles.0,
+            ));
+        }
+        let shows_land = |example: &ThemeExample| example.learned.shows_features();
+        let has_own_land = self.examples.iter().flatten().any(shows_land)
+            || guess::terrain_for(&tiles, "meadow").is_some();
+        (feature.walkable && has_own_land).then_some(ArtSource::None)
+    }
+
+    /// The name by which the palette's example shows the feature. Outdoors, one such as "water" will
+    /// do for the sea and for rivers.
+    pub(super) fn name_in_example(
+        &self,
+        feature: &Feature,
+        recipe: &Recipe,
+        palette: usize,
+    ) -> Option<String> {
+        let learned = &self.examples[palette].as_ref()?.learned;
+        let others = if is_part_of_outdoors(feature, recipe) {
+            guess::other_names(&feature.name)
+        } else {
+            &[]
+        };
+        let mut names = [feature.name.as_str()]
+            .into_iter()
+            .chain(others.iter().copied());
+        names
+            .find(|name| learned.layers_of_feature(name).is_some())
+            .map(String::from)
     }
 
     /// False for a feature that is not limited to one zone.
     fn is_in_example_of_its_zone(&self, feature: &Feature, recipe: &Recipe) -> bool {
         let mut zones = recipe.zones_in_use().iter();
         let own_zone = zones.position(|zone| zone.name == feature.zone_name);
-        own_zone.is_some_and(|palette| self.is_in_example(feature, palette))
+        own_zone.is_some_and(|palette| self.name_in_example(feature, recipe, palette).is_some())
     }
 }
 
+pub(super) fn is_part_of_outdoors(feature: &Feature, recipe: &Recipe) -> bool {
+    recipe.has_outdoors()
+        && (feature.shape.is_for_outdoors() || feature.shape == FeatureShape::River)
+}
+
 /// One striped tile. It is drawn here, so that it needs no file that an export might lack.
-fn hatching(color: Color) -> FeatureArt {
-    let plain = color.with_alpha(1.0);
+fn hatching(feature: &Feature) -> FeatureArt {
+    let plain = Color::from_u32_rgba(feature.color, ColorChannelOrder::RGBA).with_alpha(1.0);
     let stripe = if plain.luminance() > 0.25 {
         plain.darkened(0.5)
     } else {

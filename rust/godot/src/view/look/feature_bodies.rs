@@ -5,6 +5,7 @@
 
 use godot::classes::TileSet;
 use godot::prelude::*;
+use mapgen_core::Recipe;
 use mapgen_core::recipe::Feature;
 use mapgen_core::tiles::{Collision, Tile, TileGrid};
 
@@ -35,16 +36,19 @@ impl ResolvedThemes {
     /// Returns a body for each feature, and adds the layers of their blockers.
     pub(super) fn add_feature_bodies(
         &mut self,
-        all: &[Feature],
+        recipe: &Recipe,
         arts: &[Option<FeatureArt>],
     ) -> Vec<FeatureBody> {
         let mut shapes = Vec::new();
         let mut bodies = Vec::new();
-        for (feature, art) in all.iter().zip(arts) {
+        for (feature, art) in recipe.map_features.iter().zip(arts) {
             bodies.push(match art {
                 Some(art) => self.body_of(feature, art, &mut shapes),
                 None => FeatureBody::AS_PAINTED,
             });
+        }
+        if recipe.has_outdoors() {
+            self.tiler.features.blocker = Some(blocker_for(None, &mut shapes));
         }
         if !shapes.is_empty() {
             let layers = self.add_blocker_layers("FeatureCollision", &shapes);

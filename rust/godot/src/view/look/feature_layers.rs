@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use godot::classes::TileSet;
-use godot::prelude::*;
-use mapgen_core::recipe::Feature;
-use mapgen_core::tiles::{FeatureBrush, FeatureInExample, FeatureTiles};
+use mapgen_core::recipe::{Feature, FeatureId, FeatureShape};
+use mapgen_core::tiles::{FeatureBrush, FeatureInExample};
 use mapgen_core::{Recipe, Result};
 
 use super::example_layers;
+use super::feature_art::FeatureArt;
 use super::themes::{ResolvedThemes, ThemeExample};
-use crate::resources::{ExampleScene, FeatureList, tile_grid_of};
-use crate::view::layers::layer_spec::{ExtraLayer, LayerSpec};
+use crate::resources::{ExampleScene, FeatureList, MapGenRoomKind, NamedEntry, TileSetReader};
 
 /// The kinds of layer that features are painted on.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,39 +18,74 @@ enum FeatureLevel {
     /// It has no collision, so that a body can cross on the bridge above.
     UnderBridges,
     Features,
+    /// It is y-sorted, for trees and whatever else stands.
+    Scatters,
 }
 
 impl FeatureLevel {
-    const BOTTOM_UP: [Self; 3] = [Self::Shores, Self::UnderBridges, Self::Features];
+    const BOTTOM_UP: [Self; 4] = [
+        Self::Shores,
+        Self::UnderBridges,
+        Self::Features,
+        Self::Scatters,
+    ];
 
     fn layer_name(self) -> &'static str {
         match self {
             Self::Shores => "Shores",
             Self::UnderBridges => "UnderBridges",
             Self::Features => "Features",
+            Self::Scatters => "Scatters",
         }
     }
 
     /// Whether the feature is painted on this level. `all` are the recipe's features.
-    fn has(self, feature: &Feature, all: &[Feature]) -> bool {
+    fn has(self, feature: &Feature, art: &FeatureArt, all: &[Feature]) -> bool {
+        let is_tall = || {
+            art.brush
+                .tiles()
+                .into_iter()
+                .any(|tile| TileSetReader(art.tile_set.clone()).is_large(tile))
+        };
+        let stands = || feature.shape == FeatureShape::Scatter && (!feature.walkable || is_tall());
         let is_shore = all.iter().any(|other| other.shore == feature.name);
         match self {
             Self::Shores => is_shore,
             Self::UnderBridges => !feature.bridge.is_empty(),
-            Self::Features => !is_shore,
+            Self::Features => !is_shore && !stands(),
+            Self::Scatters => !is_shore && stands(),
         }
     }
 }
 
 impl ResolvedThemes {
-    pub(crate) fn add_features(&mut self, recipe: &Recipe, resources: &FeatureList) -> Result<()> {
+    /// The floors of `kinds` lie between the ground and the other features.
+    pub(crate) fn add_features(
+        &mut self,
+        recipe: &Recipe,
+        resources: &FeatureList,
+        kinds: &[NamedEntry<MapGenRoomKind>],
+    ) -> Result<()> {
         let all = &recipe.map_features;
-        let mut arts = Vec::new();
+        let mut sources = Vec::new();
         for feature in all {
-            arts.push(self.art_of(feature, recipe, resources)?);
+            sources.push(self.source_of(feature, recipe, resources)?);
         }
-        self.add_features_of_examples(all);
-        let bodies = self.add_feature_bodies(all, &arts);
+        let standing = self.model_of_standing_layers();
+        self.add_grounds(recipe, &mut sources)?;
+        self.add_kind_floors(recipe, kinds)?;
+        self.add_features_of_examples(recipe);
+
+        let mut arts = Vec::new();
+        for (feature, source) in all.iter().zip(&sources) {
+            let is_patterns = feature.shape == FeatureShape::Scatter && source.is_patterns();
+            arts.push(if is_patterns {
+                None
+            } else {
+                self.art_of(source, feature, recipe)?
+            });
+        }
+        let bodies = self.add_feature_bodies(recipe, &arts);
 
         // Layers are drawn in the order that they are made in, so all of one level come before any
         // of the next.
@@ -60,12 +93,24 @@ impl ResolvedThemes {
         let mut bridged_layers = vec![0; all.len()];
         for level in FeatureLevel::BOTTOM_UP {
             for (index, feature) in all.iter().enumerate() {
-                let Some(art) = arts[index].as_ref().filter(|_| level.has(feature, all)) else {
+                let Some(art) = arts[index]
+                    .as_ref()
+                    .filter(|art| level.has(feature, art, all))
+                else {
                     continue;
                 };
                 let is_bridged = level == FeatureLevel::UnderBridges;
                 let may_collide = !is_bridged && bodies[index].keeps_own_collision;
-                let layer = self.index_of(self.feature_layer(level, &art.tile_set, may_collide)?);
+                let model = if level == FeatureLevel::Scatters {
+                    &standing
+                } else {
+                    &self.over_floor
+                };
+                let mut spec = self.layer_like(model, level.layer_name(), &art.tile_set)?;
+                if !may_collide {
+                    spec = spec.without_collision();
+                }
+                let layer = self.index_of(spec);
                 if is_bridged {
                     bridged_layers[index] = layer;
                 } else {
@@ -82,19 +127,24 @@ impl ResolvedThemes {
                 blocker: bodies[index].blocker,
             })
         });
-        self.tiler.features = FeatureTiles::new(recipe, finished.collect());
-        Ok(())
+        self.tiler.features.set_brushes(recipe, finished.collect());
+        self.add_scatter_patterns(recipe, &sources, &standing)
     }
 
     /// A feature that is marked in an example is painted as it is there, on layers like the
     /// example's.
-    fn add_features_of_examples(&mut self, all: &[Feature]) {
+    fn add_features_of_examples(&mut self, recipe: &Recipe) {
+        let all = &recipe.map_features;
+        // What lies on the ground needs layers over the ground's.
+        let mut in_order: Vec<(FeatureId, &Feature)> = (1..).zip(all).collect();
+        in_order.sort_by_key(|(_, feature)| level_in_example(feature));
         for (palette, example) in self.examples.clone().into_iter().enumerate() {
             let Some(example) = example else {
                 continue;
             };
-            for (id, feature) in (1..).zip(all) {
-                if let Some(look) = self.feature_in_example(&example, feature, all) {
+            for &(id, feature) in &in_order {
+                let name = self.name_in_example(feature, recipe, palette);
+                if let Some(look) = self.feature_in_example(&example, feature, name, all) {
                     self.tiler.palettes[palette].features.insert(id, look);
                 }
             }
@@ -106,12 +156,17 @@ impl ResolvedThemes {
         &mut self,
         example: &ThemeExample,
         feature: &Feature,
+        name: Option<String>,
         all: &[Feature],
     ) -> Option<FeatureInExample> {
-        if let Some(sources) = example.learned.layers_of_feature(&feature.name) {
+        if let Some(name) = name
+            && let Some(sources) = example.learned.layers_of_feature(&name)
+        {
+            let level = level_in_example(feature);
             return Some(FeatureInExample::Shown {
-                layers: self.layers_like(&example.scene, &sources, !feature.walkable),
-                bridged_layers: self.layers_like(&example.scene, &sources, false),
+                name,
+                layers: self.layers_like(&example.scene, &sources, level, !feature.walkable),
+                bridged_layers: self.layers_like(&example.scene, &sources, level, false),
             });
         }
         // A shore is left out if the example shows every feature that it rings, since those have
@@ -130,6 +185,7 @@ impl ResolvedThemes {
         &mut self,
         scene: &ExampleScene,
         sources: &BTreeSet<usize>,
+        level: &str,
         collides: bool,
     ) -> BTreeMap<usize, usize> {
         let mut in_order = Vec::from_iter(sources.iter().copied());
@@ -137,7 +193,7 @@ impl ResolvedThemes {
         let mut layers = BTreeMap::new();
         for index in in_order {
             let source = &scene.layers[index];
-            let mut extra = example_layers::like(source, &format!("{}Features", source.name));
+            let mut extra = example_layers::like(source, &format!("{}{level}", source.name));
             if let Some(over_floor) = &self.over_floor.extra {
                 extra.properties.extend_from_slice(&over_floor.properties);
             }
@@ -149,23 +205,14 @@ impl ResolvedThemes {
         }
         layers
     }
+}
 
-    fn feature_layer(
-        &self,
-        level: FeatureLevel,
-        tile_set: &Gd<TileSet>,
-        may_collide: bool,
-    ) -> Result<LayerSpec> {
-        let grid = self.tiler.tile_grid;
-        let needs_skew = tile_grid_of(tile_set)? != grid;
-        let mut extra = ExtraLayer {
-            name: level.layer_name().into(),
-            square_on: needs_skew.then_some(grid),
-            ..self.over_floor.extra.clone().unwrap_or_default()
-        };
-        if !may_collide {
-            extra = extra.with("collision_enabled", false);
-        }
-        Ok(self.over_floor.child(tile_set, extra))
+/// The end of the names of the layers that a feature of an example is painted on. They sort from the
+/// bottom up.
+fn level_in_example(feature: &Feature) -> &'static str {
+    match feature.shape {
+        FeatureShape::Biome => "Biomes",
+        FeatureShape::Scatter => "Scatters",
+        _ => "Features",
     }
 }

@@ -20,8 +20,7 @@ use crate::resources::{
 use crate::view::layers::layer_spec::{ExtraLayer, LayerSpec};
 
 impl ResolvedThemes {
-    /// Call it before the features are added, since they lie over these floors.
-    pub(crate) fn add_kind_floors(
+    pub(super) fn add_kind_floors(
         &mut self,
         recipe: &Recipe,
         resources: &[NamedEntry<MapGenRoomKind>],
@@ -185,7 +184,7 @@ impl ResolvedThemes {
     }
 
     /// The brush and the TileSet that it picks from. `None` if there is no brush, or it is empty.
-    fn with_tile_set(
+    pub(super) fn with_tile_set(
         &self,
         (brush, tile_set): (Option<Gd<MapGenBrush>>, Option<Gd<TileSet>>),
     ) -> Result<Option<(Gd<MapGenBrush>, Gd<TileSet>)>> {
@@ -202,7 +201,7 @@ impl ResolvedThemes {
 
     /// Furniture sorts with whatever the theme sorts, and else is drawn over the walls, since a
     /// tall piece stands before one.
-    fn model_of_standing_layers(&self) -> LayerSpec {
+    pub(super) fn model_of_standing_layers(&self) -> LayerSpec {
         let walls = &self.specs[self.wall_layer];
         let mut candidates = self.specs.iter().chain([walls]).rev();
         let model = match candidates.find(|spec| spec.is_y_sorted()) {
@@ -218,11 +217,11 @@ impl ResolvedThemes {
         model.child(&model.tile_set, extra.with("y_sort_enabled", true))
     }
 
-    fn flat_layer(&self, name: &str, tile_set: &Gd<TileSet>) -> Result<LayerSpec> {
+    pub(super) fn flat_layer(&self, name: &str, tile_set: &Gd<TileSet>) -> Result<LayerSpec> {
         self.layer_like(&self.over_floor, name, tile_set)
     }
 
-    fn layer_like(
+    pub(super) fn layer_like(
         &self,
         model: &LayerSpec,
         name: &str,

@@ -6,6 +6,29 @@ use mapgen_core::tiles::{Brush, Tile, Variants};
 
 use crate::resources::{AtlasTile, BrushSpec, TileSetReader, words_of};
 
+/// What else artists call the ready-made features of the outdoors, the likeliest first.
+pub(super) fn other_names(feature: &str) -> &'static [&'static str] {
+    match feature {
+        "sea" => &["water", "ocean", "lake"],
+        "river" => &["sea", "water", "ocean", "lake"],
+        "beach" | "desert" => &["sand"],
+        "meadow" => &["grass", "land", "ground"],
+        "forest" => &["woods", "meadow", "grass", "land", "ground"],
+        "mountain" => &["mountains", "cliff", "cliffs", "hill", "hills"],
+        "road" => &["path", "trail", "dirt"],
+        "tree" => &["trees"],
+        _ => &[],
+    }
+}
+
+/// The terrain that has the feature's name, or one of its [`other_names`].
+pub(super) fn terrain_for(tiles: &TileSetReader, feature: &str) -> Option<BrushSpec> {
+    let mut names = [feature]
+        .into_iter()
+        .chain(other_names(feature).iter().copied());
+    names.find_map(|name| named_terrain(tiles, &[name], &[]))
+}
+
 /// The terrain whose name best matches `words`, and has none of `others`. A terrain that no tile
 /// has is passed over.
 pub(super) fn named_terrain(

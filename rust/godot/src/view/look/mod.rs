@@ -12,5 +12,6 @@ mod feature_art;
 mod feature_bodies;
 mod feature_layers;
 mod furniture_layers;
+mod ground_layers;
 mod guess;
 pub(super) mod themes;

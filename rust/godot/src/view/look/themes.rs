@@ -9,7 +9,7 @@ use mapgen_core::{Result, Warning};
 
 use super::base_layers::{floor_geometry, theme_layers};
 use super::blockers::WallBodies;
-use super::brushes::{built_in_theme_for, warnings_of_empty_brushes};
+use super::brushes::{built_in_theme_for, is_built_in, warnings_of_empty_brushes};
 use crate::resources::{ExampleLook, ExampleScene, MapGenTheme, PropertyReader};
 use crate::view::TargetLayers;
 use crate::view::layers::layer_spec::{ExtraLayer, LayerSpec};
@@ -78,6 +78,8 @@ impl ResolvedThemes {
         let base_specs = theme_layers(targets, inputs.theme)?;
         let main = themes.main_palette(inputs.theme, targets, &base_specs)?;
         themes.wall_layer = main.wall_layer;
+        themes.tiler.features.has_floor_beneath =
+            inputs.theme.is_some_and(|theme| !is_built_in(theme));
 
         let mut palettes: Vec<ThemePalette> = Vec::new();
         for (index, (name, theme)) in inputs.zones.iter().enumerate() {

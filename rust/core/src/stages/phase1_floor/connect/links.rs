@@ -65,6 +65,14 @@ pub(super) fn plan(draft: &Draft) -> LinkPlan {
     }
 }
 
+/// The shortest links that join the `hubs`, and the other links between neighbours, shortest first.
+pub(super) fn tree_and_spare(hubs: &[usize], centers: &[Cell]) -> (Vec<Link>, Vec<Link>) {
+    let mut tree = Vec::new();
+    let joined = &mut UnionFind::new(centers.len());
+    let spare = span(neighbors(hubs, centers), centers, joined, &mut tree);
+    (tree, spare)
+}
+
 /// The links between neighbouring `hubs` that could be dug, apart from the `required` ones.
 fn candidate_links(
     draft: &Draft,
@@ -188,13 +196,7 @@ mod tests {
 
     fn plan_for(centers: Vec<Cell>) -> LinkPlan {
         let all: Vec<usize> = (0..centers.len()).collect();
-        let mut tree = Vec::new();
-        let spare = span(
-            neighbors(&all, &centers),
-            &centers,
-            &mut UnionFind::new(all.len()),
-            &mut tree,
-        );
+        let (tree, spare) = tree_and_spare(&all, &centers);
         LinkPlan {
             corridor_links: tree.len(),
             tree,

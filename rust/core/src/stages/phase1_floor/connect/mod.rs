@@ -7,6 +7,7 @@ mod forms;
 mod lanes;
 mod links;
 mod loops;
+pub(crate) mod outdoors;
 mod pinches;
 mod route;
 mod settings;

@@ -21,7 +21,12 @@ pub(super) fn remove(draft: &mut Draft, organic_zones: &BitGrid) {
         }
     }
     for round in 1..=ROUNDS {
-        let mut thin = draft.floor().gaps_narrower_than(draft.wall_thickness());
+        let mut open = draft.floor();
+        // A hedge or a river may be as thin as it likes.
+        if let Some(land) = draft.land() {
+            open.add(&land.country);
+        }
+        let mut thin = open.gaps_narrower_than(draft.wall_thickness());
         draft.dig_cells(FloorKind::Room, &thin.shared_with(&interiors));
         thin.remove(draft.keep_out());
         if thin.is_empty() {

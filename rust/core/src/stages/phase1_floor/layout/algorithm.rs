@@ -28,6 +28,11 @@ pub(crate) trait Layout {
         false
     }
 
+    /// Whether it has work to do even where a sketch leaves no cell free.
+    fn covers_fixed_cells(&self) -> bool {
+        false
+    }
+
     /// How far along `edge` the doors lie when the layout fills `space`, if they have fixed places.
     fn door_offsets(&self, _space: Rect, _edge: Side, _width: i32) -> Vec<i32> {
         Vec::new()

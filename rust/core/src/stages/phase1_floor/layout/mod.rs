@@ -7,6 +7,7 @@ mod bsp;
 mod caves;
 mod drunkard;
 mod growth;
+mod outdoors;
 mod room_grid;
 mod rooms;
 
@@ -26,6 +27,7 @@ use crate::draft::Draft;
 use crate::foundation::Seed;
 use crate::grid::{BitGrid, Cell};
 use area::ZoneArea;
+pub(crate) use outdoors::road_crossings;
 use room_counts::rooms_in_zone;
 pub(crate) use room_counts::warn_of_room_counts;
 pub(crate) use room_limit::RoomLimit;
@@ -49,7 +51,11 @@ pub(crate) fn fill(
         context.room_area
     };
     for (index, zone) in zones.iter().enumerate() {
-        let mut cells = draft.free_cells(space, 0);
+        let mut cells = if zone.layout.covers_fixed_cells() {
+            BitGrid::filled(draft.size(), space)
+        } else {
+            draft.free_cells(space, 0)
+        };
         cells.keep(&draft.zone_areas()[index]);
         let Some(bounds) = cells.extent() else {
             continue;

@@ -6,6 +6,7 @@ use super::bsp::Bsp;
 use super::caves::Caves;
 use super::drunkard::Drunkard;
 use super::growth::Growth;
+use super::outdoors::Outdoors;
 use super::room_grid::RoomGrid;
 use super::rooms::Scattered;
 use crate::draft::Joining;
@@ -68,6 +69,7 @@ fn layout_of(zone: &Zone, recipe: &Recipe) -> Box<dyn Layout> {
         Algorithm::Growth => Box::new(Growth::of(zone, recipe)),
         Algorithm::Accretion => Box::new(Accretion::of(zone, recipe)),
         Algorithm::RoomGrid => Box::new(RoomGrid::of(recipe)),
+        Algorithm::Outdoors => Box::new(Outdoors::of(zone, recipe)),
     }
 }
 

@@ -29,7 +29,6 @@ pub(crate) struct DecodedSketch<'a> {
     recipe: &'a Recipe,
     sketch: &'a Sketch,
     mask: Rc<Mask>,
-    features: Vec<(Cell, FeatureId)>,
     floor_on_border: Option<Warning>,
 }
 
@@ -50,8 +49,8 @@ impl<'a> DecodedSketch<'a> {
             });
         mask.floor.remove(&on_border);
 
-        let features = decode_features(sketch, &mask.floor);
-        for &(cell, id) in &features {
+        mask.features = decode_features(sketch, &mask.floor);
+        for &(cell, id) in &mask.features {
             if recipe.blocks_walking(id) {
                 mask.floor.set(cell, false);
             }
@@ -61,12 +60,12 @@ impl<'a> DecodedSketch<'a> {
         mask.reserved.add(&mask.floor);
         for room in &sketch.rooms {
             mask.reserved.fill(room.rect());
+            mask.rooms.push(room.rect());
         }
         Some(Self {
             recipe,
             sketch,
             mask: Rc::new(mask),
-            features,
             floor_on_border,
         })
     }
@@ -131,7 +130,7 @@ impl<'a> DecodedSketch<'a> {
     /// Lays the drawn features and rooms on the joined floor. Fails if drawn floor is cut off.
     pub(crate) fn finish(&self, draft: &mut Draft) -> Result<()> {
         self.restore_lost_floor(draft)?;
-        features::lay(draft, &self.features, self.recipe);
+        features::lay(draft, &self.mask.features, self.recipe);
         if self.has_rooms() {
             rooms::add(draft, &self.sketch.rooms, &self.mask.floor);
         }
@@ -203,6 +202,8 @@ fn decode_cells(sketch: &Sketch, size: Cell) -> Mask {
         floor: low.without(&high),
         solid: low.shared_with(&high),
         reserved: low,
+        features: Vec::new(),
+        rooms: Vec::new(),
     };
     mask.reserved.add(&high);
     mask

@@ -91,6 +91,9 @@ impl<'a> Board<'a> {
         let levels = LockLevels::of(&walkable, landmarks);
         let mut open = draft.floor();
         open.add(&covered);
+        if let Some(land) = draft.land() {
+            open.add(&land.country);
+        }
         Self {
             draft,
             features,
@@ -125,6 +128,11 @@ impl<'a> Board<'a> {
         }
         allowed.remove(&self.bare);
         self.draft.keep_free_for_features(&mut allowed);
+        if feature.shape == FeatureShape::River
+            && let Some(land) = self.draft.land()
+        {
+            allowed.remove(&land.country);
+        }
         FeatureRule {
             feature,
             id: index as FeatureId + 1,

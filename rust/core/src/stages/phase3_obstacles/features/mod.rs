@@ -63,6 +63,9 @@ pub(crate) async fn place(
             board.draft.warn(warning);
             continue;
         }
+        if is_left_to_outdoors(feature, recipe) {
+            continue;
+        }
         pause().await;
         let rule = board.rule(recipe, index, rooms);
         let rng = &mut seed.named(&feature.name).rng();
@@ -107,6 +110,12 @@ fn place_within_map(
     }
 }
 
+/// The outdoors lay their own rivers, as well as their biomes, scatters and roads.
+fn is_left_to_outdoors(feature: &Feature, recipe: &Recipe) -> bool {
+    let is_all_outdoors = recipe.algorithms().all(|it| it == Algorithm::Outdoors);
+    feature.shape.is_for_outdoors() || (feature.shape == FeatureShape::River && is_all_outdoors)
+}
+
 /// Whether the feature asks for cells of its own at this depth. A shore or a bridge does not.
 fn is_generated(feature: &Feature, recipe: &Recipe) -> bool {
     feature.shape != FeatureShape::None
@@ -132,6 +141,11 @@ fn reason_unused(feature: &Feature, recipe: &Recipe) -> Option<&'static str> {
     let is_its_zone = |zone: &Zone| zone.name == feature.zone_name;
     if has_zone && !recipe.zones_in_use().iter().any(is_its_zone) {
         return Some("no zone matches its zone_name");
+    }
+
+    if feature.shape.is_for_outdoors() {
+        let reason = "biomes, scatters and roads need ALGORITHM_OUTDOORS";
+        return Some(reason).filter(|_| !recipe.has_outdoors());
     }
 
     let role = &feature.room_role;

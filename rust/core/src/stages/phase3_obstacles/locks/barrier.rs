@@ -209,6 +209,9 @@ impl BarrierBuilder {
             && are_gaps_in_walls(&needed_doors, &floor)
             && self.allows_doors(draft, &unless_reworked(&needed_doors))
             && self.allows_walls(draft, &unless_reworked(&walls))
+            && draft
+                .land()
+                .is_none_or(|land| !floor.overlaps(&land.blocked))
             && suits_fixed_lakes(draft, &floor, &needed_doors, &self.passed);
         is_sound.then_some(Barrier {
             doors: needed_doors,
@@ -291,14 +294,14 @@ fn touches(cells: &[Cell], floor: &BitGrid) -> bool {
     beside.any(|cell| floor.has(cell))
 }
 
-/// Whether `section` has floor of a built room besides the start, or organic floor enough to become
+/// Whether `section` has floor of a built room besides the start, or cave enough to become
 /// a chamber.
 fn holds_a_room(draft: &Draft, section: &BitGrid, start: Cell) -> bool {
     let in_rooms = section.shared_with(draft.room_floor());
     if in_rooms.cells().any(|cell| cell != start) {
         return true;
     }
-    let organic = section.shared_with(draft.organic());
+    let organic = section.shared_with(&draft.cave_floor());
     // One long row settles it, without the search for regions.
     if organic
         .rows()

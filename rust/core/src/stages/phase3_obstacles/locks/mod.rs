@@ -10,6 +10,7 @@ mod cut;
 mod keys;
 mod leads;
 mod limited;
+mod narrows;
 mod new_way;
 mod thick_wall;
 mod thin_wall;
@@ -21,10 +22,11 @@ use crate::grid::{BitGrid, Cell};
 use crate::map::{Ends, Lock, RoomId, Rooms};
 use crate::recipe::{LockLimits, Recipe};
 use crate::stages::flow::PlannedLocks;
-use crate::stages::survey::{Survey, find_rooms, trace_paths};
+use crate::stages::survey::{Survey, find_rooms, find_rooms_and_stretches, trace_paths};
 use barrier::{Barrier, BarrierBuilder};
 use leads::Leads;
 use limited::Digs;
+use narrows::Narrows;
 
 /// How many thresholds are tried before a lock is given up.
 const THRESHOLDS_PER_LOCK: usize = 8;
@@ -69,7 +71,9 @@ pub(crate) fn place(draft: &mut Draft, survey: &mut Survey, settings: LockSettin
     let Some(ends) = survey.ends else {
         return Vec::new();
     };
-    let sections = if settings.limits.limits_anything() {
+    let sections = if draft.land().is_some() {
+        build_barriers_in_narrows(draft, &survey.rooms, ends, settings)
+    } else if settings.limits.limits_anything() {
         build_limited_barriers(draft, &survey.rooms, ends, settings)
     } else {
         build_barriers(draft, &survey.rooms, ends, settings)
@@ -161,6 +165,60 @@ fn build_barriers(
                 break;
             }
         }
+    }
+    sections
+}
+
+/// Like [`build_barriers`], for a map with outdoors. Each lock takes the narrowest place on its
+/// share of the main path, or on a later one.
+fn build_barriers_in_narrows(
+    draft: &mut Draft,
+    rooms: &Rooms,
+    ends: Ends,
+    settings: LockSettings,
+) -> Vec<Section> {
+    let path: Vec<Cell> = rooms.main_path.iter().map(|&id| rooms[id].center).collect();
+    let mut builder = BarrierBuilder::new(draft, ends, settings.door_width);
+    let mut sections = Vec::new();
+    while sections.len() < settings.count {
+        // The first room that is not passed yet must hold the key.
+        let first = path
+            .iter()
+            .rposition(|&cell| builder.passed.has(cell))
+            .map_or(0, |last| last + 1);
+        let steps = path.len().saturating_sub(first + 1);
+        let share = steps.div_ceil(settings.count - sections.len());
+        let places = find_rooms_and_stretches(draft, &[]);
+        let is_clearing = |place: u32| {
+            draft
+                .rooms()
+                .get(place as usize)
+                .is_some_and(|it| it.is_clearing())
+        };
+        // Each pair is the last step before the lock and the first one after it.
+        let stretches = [
+            (share / 2, share),
+            (0, share),
+            (steps / 2, steps),
+            (0, steps),
+        ];
+        let barrier = stretches
+            .into_iter()
+            .filter(|_| steps > 0)
+            .find_map(|(near, far)| {
+                let narrows = Narrows::new(&places, is_clearing);
+                let behind =
+                    narrows.behind(&path[..=first + near], &path[first + far..], draft.size())?;
+                let barrier = builder.propose(draft, &behind)?;
+                if settings.limits.limits_anything() {
+                    limited::limit(&builder, draft, barrier, settings.limits, Digs::Straight)
+                } else {
+                    Some(barrier)
+                }
+            });
+        let Some(barrier) = barrier else { break };
+        builder.build(draft, &barrier);
+        sections.push(Section::before(barrier));
     }
     sections
 }

@@ -274,7 +274,9 @@ fn find_outskirts(map: &Map) -> Vec<Vec<Cell>> {
             if unclaimed.has(next) {
                 unclaimed.set(next, false);
                 queue.push_back((next, id));
-                if map.state(next) == CellState::Floor {
+                // A chunk of the outdoors may have land that nothing leads to.
+                let is_cut_off = || map.is_walkable(next) && rooms.places.label_at(next).is_none();
+                if map.state(next) == CellState::Floor && !(map.ground.is_some() && is_cut_off()) {
                     outskirts[id.index()].push(next);
                 }
             }
