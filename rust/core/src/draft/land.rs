@@ -22,10 +22,12 @@ pub(crate) struct Land {
     pub roads: BitGrid,
     /// The centres of the sites at the two ends of each road.
     pub links: Vec<(Cell, Cell)>,
+    /// False if no feature could show a wall, which is then the theme's.
+    pub has_hedges: bool,
 }
 
 impl Land {
-    pub(crate) fn new(size: Cell) -> Self {
+    pub(crate) fn new(size: Cell, recipe: &Recipe) -> Self {
         Self {
             ground: Grid::new(size, NO_FEATURE),
             top: Grid::new(size, NO_FEATURE),
@@ -34,6 +36,7 @@ impl Land {
             blocked: BitGrid::new(size),
             roads: BitGrid::new(size),
             links: Vec::new(),
+            has_hedges: recipe.hedge_on(NO_FEATURE).is_some(),
         }
     }
 
@@ -53,7 +56,11 @@ impl Land {
     /// Makes a cell of the country bare ground that can be walked on, like the land beside it.
     pub(crate) fn clear(&mut self, cell: Cell, recipe: &Recipe) {
         if recipe.blocks_walking(self.ground[cell]) {
-            let is_dry = |&id: &FeatureId| recipe.is_biome(id) && !recipe.blocks_walking(id);
+            let is_dry = |&id: &FeatureId| {
+                recipe.is_biome(id)
+                    && !recipe.blocks_walking(id)
+                    && recipe.may_follow(id, self.ground[cell])
+            };
             let beside = cell.ring().map(|other| self.ground.get(other));
             let any = (1..=recipe.map_features.len() as FeatureId).rev();
             let dry = beside.into_iter().flatten().chain(any).find(is_dry);
@@ -69,22 +76,30 @@ impl Land {
         feature_id(&recipe.map_features, &ground.bridge).filter(|_| needs_one)
     }
 
-    /// Makes these cells wall that looks like the outdoors.
+    /// Makes these cells wall that looks like the outdoors, if it can.
     pub(crate) fn wall_up(&mut self, cells: &BitGrid) {
+        if self.has_hedges {
+            self.remove_cells(cells);
+        } else {
+            self.give_up(cells);
+        }
+    }
+
+    /// Leaves these cells to the theme's floor and walls.
+    pub(crate) fn give_up(&mut self, cells: &BitGrid) {
+        self.remove_cells(cells);
+        for cell in cells.shared_with(&self.country).cells() {
+            self.ground[cell] = NO_FEATURE;
+        }
+        self.country.remove(cells);
+    }
+
+    fn remove_cells(&mut self, cells: &BitGrid) {
         for cell in cells.shared_with(&self.cells).cells() {
             self.top[cell] = NO_FEATURE;
         }
         self.cells.remove(cells);
         self.blocked.remove(cells);
-    }
-
-    /// Leaves these cells to the theme's floor and walls.
-    pub(crate) fn give_up(&mut self, cells: &BitGrid) {
-        self.wall_up(cells);
-        for cell in cells.shared_with(&self.country).cells() {
-            self.ground[cell] = NO_FEATURE;
-        }
-        self.country.remove(cells);
     }
 }
 
@@ -103,10 +118,19 @@ impl Draft {
         self.land = Some(land);
     }
 
-    /// The organic floor, without the land between the sites.
+    /// The land between the sites. A fixed start or exit there is left out, since it needs a room.
+    pub(crate) fn wild_floor(&self) -> Option<BitGrid> {
+        let mut floor = self.organic().shared_with(&self.land()?.country);
+        for end in self.fixed_ends().into_iter().flatten() {
+            floor.set(end, false);
+        }
+        Some(floor)
+    }
+
+    /// The organic floor that is not wild.
     pub(crate) fn cave_floor(&self) -> BitGrid {
-        match self.land() {
-            Some(land) => self.organic().without(&land.country),
+        match self.wild_floor() {
+            Some(wild) => self.organic().without(&wild),
             None => self.organic().clone(),
         }
     }

@@ -1,6 +1,6 @@
 //! How the biomes' ranges share out the land, whatever the seed.
 
-use super::{Feature, FeatureId, FeatureShape, NO_FEATURE, Recipe};
+use super::{Algorithm, Feature, FeatureId, FeatureShape, NO_FEATURE, Recipe, Zone};
 use crate::foundation::Ratio;
 
 /// Height, moisture and heat.
@@ -74,11 +74,8 @@ impl Recipe {
         shape: FeatureShape,
         zone_name: &str,
     ) -> Vec<(FeatureId, &Feature)> {
-        let appears = |feature: &Feature| {
-            feature.shape == shape
-                && feature.appears_at(self.depth)
-                && ["", zone_name].contains(&feature.zone_name.as_str())
-        };
+        let appears =
+            |feature: &Feature| feature.shape == shape && feature.appears_in(self.depth, zone_name);
         let all = (1..).zip(&self.map_features);
         all.filter(|(_, feature)| appears(feature)).collect()
     }
@@ -88,7 +85,7 @@ impl Recipe {
     pub(crate) fn hedge_on(&self, ground: FeatureId) -> Option<FeatureId> {
         let is_home = |name: &str| self.feature(ground).is_some_and(|it| it.name == name);
         let rank = |feature: &Feature| match feature.shape {
-            _ if feature.walkable || !feature.appears_at(self.depth) => None,
+            _ if feature.walkable => None,
             FeatureShape::Scatter if self.grows_off_land(feature) => None,
             FeatureShape::Scatter => {
                 Some((0, !feature.blocks_sight, !is_home(&feature.on_feature)))
@@ -97,8 +94,27 @@ impl Recipe {
             _ => None,
         };
         let all = (1..).zip(&self.map_features);
-        let best = all.filter_map(|(id, it)| Some((rank(it)?, id))).min();
+        let best = all
+            .filter(|&(id, _)| self.may_follow(id, ground))
+            .filter_map(|(id, it)| Some((rank(it)?, id)))
+            .min();
         best.map(|(_, id)| id)
+    }
+
+    /// Whether the feature's filters allow it wherever `ground` is.
+    pub(crate) fn may_follow(&self, id: FeatureId, ground: FeatureId) -> bool {
+        let zone_name = self.feature(ground).map_or("", |it| &it.zone_name);
+        self.feature(id)
+            .is_some_and(|it| it.appears_in(self.depth, zone_name))
+    }
+
+    /// Whether the feature is a part of the land. A river is, unless it names a zone that is indoors.
+    pub fn is_part_of_outdoors(&self, feature: &Feature) -> bool {
+        let is_indoors =
+            |zone: &Zone| zone.name == feature.zone_name && zone.algorithm != Algorithm::Outdoors;
+        let is_outdoor_river =
+            || feature.shape == FeatureShape::River && !self.zones_in_use().iter().any(is_indoors);
+        self.has_outdoors() && (feature.shape.is_for_outdoors() || is_outdoor_river())
     }
 
     /// Whether it is scattered on a biome that cannot be walked on.

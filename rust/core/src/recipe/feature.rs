@@ -151,6 +151,10 @@ impl Feature {
         is_within_depths(depth, self.min_depth, self.max_depth)
     }
 
+    pub(super) fn appears_in(&self, depth: i32, zone_name: &str) -> bool {
+        self.appears_at(depth) && ["", zone_name].contains(&self.zone_name.as_str())
+    }
+
     pub(super) fn check(&self, all: &[Feature]) -> Result<()> {
         let read = PropertyReader::named("feature", &self.name);
         read.range("coverage", self.coverage, SHARE)?;

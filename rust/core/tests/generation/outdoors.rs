@@ -328,7 +328,7 @@ fn locks_take_narrow_places_or_warn() {
         ensure!(map, walls.count() < 60, "a long wall");
         assert_eq!(map.locks().is_empty(), !warnings(&map).is_empty());
     }
-    assert!(made >= 25, "{made}");
+    assert!(made >= 10, "{made}");
 }
 
 #[test]

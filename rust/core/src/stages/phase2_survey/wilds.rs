@@ -23,11 +23,11 @@ pub(super) struct Wilds<'a> {
 impl<'a> Wilds<'a> {
     /// `None` indoors. Also for a map with no room at all, whose land must be cut into chambers.
     pub(super) fn of(draft: &'a Draft) -> Option<Self> {
-        let land = draft.land()?;
+        let all = draft.wild_floor()?;
         if draft.rooms().is_empty() && draft.context().world.is_none() {
             return None;
         }
-        let all = draft.organic().shared_with(&land.country);
+
         let regions = Regions::of(&all);
         let mut has_site = vec![false; regions.areas.len()];
         for cell in draft

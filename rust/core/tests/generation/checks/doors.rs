@@ -7,6 +7,7 @@ use mapgen_core::{Map, Ratio, Recipe};
 use crate::support::{
     Cells, beside_room, build, cells_where, has_directions, is_reshaped, is_secret, parts,
 };
+use mapgen_core::recipe::FeatureShape;
 
 pub(super) fn check(map: &Map) {
     let built = map.rooms().ids().filter(|&id| !map.rooms()[id].is_chamber);
@@ -55,8 +56,19 @@ pub(super) fn check(map: &Map) {
         {
             return;
         }
+        // The land shapes the map, so it stays.
+        let mut map_features = Vec::new();
+        if map.recipe().has_outdoors() {
+            map_features.clone_from(&map.recipe().map_features);
+            for feature in map_features
+                .iter_mut()
+                .filter(|it| !map.recipe().is_part_of_outdoors(it))
+            {
+                feature.shape = FeatureShape::None;
+            }
+        }
         let plain = build(&Recipe {
-            map_features: Vec::new(),
+            map_features,
             secret_doors: 0,
             ..map.recipe().clone()
         });

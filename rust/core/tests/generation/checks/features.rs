@@ -127,9 +127,10 @@ pub(super) fn check(map: &Map) {
 
 /// Whether the cell shows bare ground or a road, and can be walked on.
 fn is_open_land(map: &Map, cell: Cell) -> bool {
+    let is_bridge = |name: &str| map.recipe().map_features.iter().any(|it| it.bridge == name);
     let is_road = map
         .feature(cell)
-        .is_some_and(|it| it.shape == FeatureShape::Road);
+        .is_some_and(|it| it.shape == FeatureShape::Road || is_bridge(&it.name));
     let is_bare = is_road || map.feature_id(cell) == map.ground_at(cell);
     map.recipe().has_outdoors() && map.is_walkable(cell) && is_bare
 }

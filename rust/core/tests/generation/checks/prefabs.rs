@@ -66,7 +66,7 @@ fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
     let floor = drawn(&is_floor_symbol);
     let is_pit = |&cell: &Cell| {
         map.feature(cell)
-            .is_some_and(|feature| feature.name == "pit")
+            .is_some_and(|feature| feature.symbol == "~")
     };
     ensure!(
         map,

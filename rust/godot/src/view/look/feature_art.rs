@@ -4,7 +4,7 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
-use mapgen_core::recipe::{Feature, FeatureShape};
+use mapgen_core::recipe::Feature;
 use mapgen_core::tiles::{Brush, DoorBrush, Tile, UprightDoor, Variants};
 use mapgen_core::{Recipe, Result, Warning};
 
@@ -56,14 +56,14 @@ impl ResolvedThemes {
         if palettes.all(|palette| self.name_in_example(feature, recipe, palette).is_some()) {
             return Ok(ArtSource::None);
         }
-        if is_part_of_outdoors(feature, recipe)
+        if recipe.is_part_of_outdoors(feature)
             && let Some(source) = self.source_in_own_art(feature)
         {
             return Ok(source);
         }
 
         let needs_a_look =
-            own.is_none() || !feature.walkable || is_part_of_outdoors(feature, recipe);
+            own.is_none() || !feature.walkable || recipe.is_part_of_outdoors(feature);
         if needs_a_look
             && let Some(ready_made) = ready_made_feature(&feature.name)
             && let Some(source) = self.source_of_resource(&ready_made)?
@@ -139,7 +139,7 @@ impl ResolvedThemes {
         palette: usize,
     ) -> Option<String> {
         let learned = &self.examples[palette].as_ref()?.learned;
-        let others = if is_part_of_outdoors(feature, recipe) {
+        let others = if recipe.is_part_of_outdoors(feature) {
             guess::other_names(&feature.name)
         } else {
             &[]
@@ -158,11 +158,6 @@ impl ResolvedThemes {
         let own_zone = zones.position(|zone| zone.name == feature.zone_name);
         own_zone.is_some_and(|palette| self.name_in_example(feature, recipe, palette).is_some())
     }
-}
-
-pub(super) fn is_part_of_outdoors(feature: &Feature, recipe: &Recipe) -> bool {
-    recipe.has_outdoors()
-        && (feature.shape.is_for_outdoors() || feature.shape == FeatureShape::River)
 }
 
 /// One striped tile. It is drawn here, so that it needs no file that an export might lack.

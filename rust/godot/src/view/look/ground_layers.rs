@@ -24,12 +24,13 @@ impl ResolvedThemes {
         if !recipe.has_outdoors() {
             return Ok(());
         }
-        let is_all_outdoors = recipe.algorithms().all(|it| it == Algorithm::Outdoors);
+
         let mut sets = TerrainSets::new();
         let mut brushes = BTreeMap::new();
         let mut tile_sets = BTreeMap::new();
         for ((id, feature), source) in (1..).zip(&recipe.map_features).zip(sources) {
-            if !matches!(feature.shape, FeatureShape::Biome | FeatureShape::River) {
+            let is_ground = matches!(feature.shape, FeatureShape::Biome | FeatureShape::River);
+            if !is_ground || !recipe.is_part_of_outdoors(feature) {
                 continue;
             }
             if let Some((brush, tile_set)) =
@@ -38,10 +39,7 @@ impl ResolvedThemes {
                 brushes.insert(id, brush);
                 tile_sets.insert(id, tile_set);
             }
-            // Another zone's rivers lie on its floor, as any feature does.
-            if is_all_outdoors || feature.shape == FeatureShape::Biome {
-                *source = ArtSource::None;
-            }
+            *source = ArtSource::None;
         }
 
         let mut grounds = GroundTiles::new(recipe, &brushes);
@@ -72,6 +70,7 @@ impl ResolvedThemes {
         }
         self.tiler.features.grounds = grounds;
         // Floor and walls that were guessed may never be seen.
+        let is_all_outdoors = recipe.algorithms().all(|it| it == Algorithm::Outdoors);
         if is_all_outdoors && recipe.prefabs.is_empty() {
             self.warnings
                 .retain(|warning| !matches!(warning, Warning::GuessedTiles(_)));

@@ -27,6 +27,9 @@ pub(super) fn remove(draft: &mut Draft, organic_zones: &BitGrid) {
             open.add(&land.country);
         }
         let mut thin = open.gaps_narrower_than(draft.wall_thickness());
+        if draft.land().is_some() {
+            thin.keep(&BitGrid::filled(draft.size(), draft.context().inner));
+        }
         draft.dig_cells(FloorKind::Room, &thin.shared_with(&interiors));
         thin.remove(draft.keep_out());
         if thin.is_empty() {

@@ -128,11 +128,7 @@ impl<'a> Board<'a> {
         }
         allowed.remove(&self.bare);
         self.draft.keep_free_for_features(&mut allowed);
-        if feature.shape == FeatureShape::River
-            && let Some(land) = self.draft.land()
-        {
-            allowed.remove(&land.country);
-        }
+
         FeatureRule {
             feature,
             id: index as FeatureId + 1,

@@ -63,7 +63,7 @@ pub(crate) async fn place(
             board.draft.warn(warning);
             continue;
         }
-        if is_left_to_outdoors(feature, recipe) {
+        if recipe.is_part_of_outdoors(feature) {
             continue;
         }
         pause().await;
@@ -108,12 +108,6 @@ fn place_within_map(
             wanted,
         });
     }
-}
-
-/// The outdoors lay their own rivers, as well as their biomes, scatters and roads.
-fn is_left_to_outdoors(feature: &Feature, recipe: &Recipe) -> bool {
-    let is_all_outdoors = recipe.algorithms().all(|it| it == Algorithm::Outdoors);
-    feature.shape.is_for_outdoors() || (feature.shape == FeatureShape::River && is_all_outdoors)
 }
 
 /// Whether the feature asks for cells of its own at this depth. A shore or a bridge does not.

@@ -23,7 +23,7 @@ pub(crate) fn settle(draft: &mut Draft, recipe: &Recipe) {
     open_what_was_dug(&mut land, &floor, recipe);
     // A chunk keeps the land that it cannot get to, since another chunk may.
     if draft.context().world.is_none() {
-        close_what_was_filled(&mut land, &floor);
+        close_what_was_filled(draft, &mut land, &floor);
         move_ends_to_sites(draft, &land);
         lay_roads_to_ways_out(draft, &mut land, floor, recipe);
     }
@@ -45,14 +45,14 @@ fn open_what_was_dug(land: &mut Land, floor: &BitGrid, recipe: &Recipe) {
     }
 }
 
-fn close_what_was_filled(land: &mut Land, floor: &BitGrid) {
+fn close_what_was_filled(draft: &Draft, land: &mut Land, floor: &BitGrid) {
     let mut filled = land.walkable().without(floor);
     land.roads.remove(&filled);
     let shore = filled.with_neighbors().shared_with(&land.blocked);
     let mut queue: VecDeque<Cell> = shore.cells().collect();
     while let Some(cell) = queue.pop_front() {
         for next in cell.neighbors() {
-            if filled.has(next) {
+            if filled.has(next) && draft.zone_at(next) == draft.zone_at(cell) {
                 filled.set(next, false);
                 land.blocked.set(next, true);
                 land.top[next] = land.top[cell];
@@ -64,10 +64,15 @@ fn close_what_was_filled(land: &mut Land, floor: &BitGrid) {
     land.wall_up(&filled);
 }
 
-/// A gate puts its end where it meets the land, but the start and the exit belong to rooms.
+/// A gate puts its end where it meets the land, but a site makes a better start or exit.
 fn move_ends_to_sites(draft: &mut Draft, land: &Land) {
     let mut ends = draft.fixed_ends();
-    for index in 0..ends.len() {
+    for gate in draft
+        .map_gates()
+        .iter()
+        .filter(|gate| gate.is_start || gate.is_exit)
+    {
+        let index = usize::from(gate.is_exit);
         let Some(end) =
             ends[index].filter(|&end| land.cells.has(end) && !draft.room_floor().has(end))
         else {

@@ -62,6 +62,13 @@ pub(super) fn grow_hedge(
     let deepest = (recipe.map_width.min(recipe.map_height) / SIDE_PER_HEDGE_CELL).min(MAX_HEDGE);
     let noise = Noise::new(seed, 2 * MAX_HEDGE);
     let mut near = beyond.clone();
+    // Sea and mountain close the land by themselves.
+    for cell in beyond
+        .cells()
+        .filter(|&cell| recipe.blocks_walking(land.ground[cell]))
+    {
+        near.set(cell, false);
+    }
     for depth in 0..deepest {
         let nearer = std::mem::replace(&mut near, BitGrid::new(cells.size()));
         near = nearer.with_neighbors();

@@ -210,7 +210,7 @@ impl Layout for Outdoors {
         let [country, cells] = edge::country_and_land(draft, area.zone, &outdoor_zones);
         let mut land = draft
             .take_land()
-            .unwrap_or_else(|| Box::new(Land::new(draft.size())));
+            .unwrap_or_else(|| Box::new(Land::new(draft.size(), &self.recipe)));
         match draft.context().world {
             Some((world, origin)) => self.lay_chunk(&mut land, &country, world, origin),
             None => self.lay_map(draft, &mut land, &country, &cells, area.seed),
@@ -220,7 +220,8 @@ impl Layout for Outdoors {
         self.follow_sketch(draft, &mut land, &country);
 
         let reserved = draft.reserved_cells();
-        let beyond = country.without(&cells).without(&reserved);
+        let walls = country.without(&cells);
+        let beyond = walls.without(&reserved);
         edge::grow_hedge(
             &mut land,
             &cells.without(&reserved),
@@ -228,6 +229,7 @@ impl Layout for Outdoors {
             &self.recipe,
             area.seed,
         );
+        land.wall_up(&walls);
         if let Some(least) = Self::least_sites(draft, &land) {
             SiteBuilder::new(draft, &mut land, &self.recipe, &self.style, area).build(least, rng);
         }
