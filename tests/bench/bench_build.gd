@@ -23,6 +23,26 @@ func bench_caves() -> void:
 	_compare(MapGenerator.ALGORITHM_CAVES, 1024, 1, 150.0, 5)
 
 
+## The whole island, against a loop that only picks a biome for each cell.
+func bench_outdoors() -> void:
+	var generator := MapGenerator.new()
+	generator.algorithm = MapGenerator.ALGORITHM_OUTDOORS
+	generator.map_width = 1024
+	generator.map_height = 1024
+	var native_times: Array[float] = []
+	var script_times: Array[float] = []
+	for map_seed in 9:
+		generator.seed = map_seed
+		script_times.append(median_ms(Baseline.new(1024, 1024, map_seed).biomes, 1))
+		native_times.append(median_ms(generator.build, 1))
+		assert(generator.get_last_error().is_empty())
+	generator.free()
+	var ratio := median(script_times) / median(native_times)
+	report("1024x1024: GDScript", median(script_times), "ms")
+	report("1024x1024: build()", median(native_times), "ms")
+	report("1024x1024: speed-up", ratio, "x", "at least 15", ratio >= 15)
+
+
 ## A script that hands over the cells of a finished cave, against the algorithm that made them.
 func bench_sketch() -> void:
 	var generator := MapGenerator.new()

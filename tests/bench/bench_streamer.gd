@@ -19,10 +19,15 @@ func bench_walk_with_fog_and_navigation_too():
 	await walk(true)
 
 
-func walk(with_companions):
+func bench_walk_outdoors():
+	await walk(false, MapGenerator.ALGORITHM_OUTDOORS)
+
+
+func walk(with_companions, algorithm = MapGenerator.ALGORITHM_CAVES):
 	var viewer = Node2D.new()
 	add_child(viewer)
 	var generator = make_generator()
+	generator.algorithm = algorithm
 	var streamer = MapGenStreamer.new()
 	streamer.viewer = viewer
 	streamer.chunk_size = CHUNK_SIZE
@@ -86,7 +91,6 @@ func make_generator():
 	coin.free()
 	rule.count = 8
 	var generator = MapGenerator.new()
-	generator.algorithm = MapGenerator.ALGORITHM_CAVES
 	generator.theme = load("res://addons/map_generator/themes/cave.tres")
 	generator.spawn_rules = [rule]
 	return generator

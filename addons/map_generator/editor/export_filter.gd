@@ -5,7 +5,10 @@ extends EditorExportPlugin
 
 ## No scene refers to these, so an export of selected scenes or resources leaves them out.
 const NEEDED: Array[String] = [
-	"map_generator.gdextension", "themes/dungeon.tres", "themes/door_tiles.tres"
+	"map_generator.gdextension",
+	"themes/dungeon.tres",
+	"themes/door_tiles.tres",
+	"features/outdoors/sea.tres"
 ]
 
 var _missing: Array[String] = []
@@ -34,7 +37,7 @@ func _export_end() -> void:
 	if _missing:
 		var addon := _folder.get_base_dir().trim_prefix("res://")
 		# Not the whole folder: a library inside the pack cannot be loaded.
-		var filter := "%s/*.gdextension, %s/themes/*" % [addon, addon]
+		var filter := "%s/*.gdextension, %s/themes/*, %s/features/*" % [addon, addon, addon]
 		var text := (
 			"The game lacks %s, so a MapGenerator will not work in it. In the preset's Resources "
 			+ 'tab, add `%s` to "Filters to export non-resource files/folders".'

@@ -146,6 +146,57 @@ const ALL := {
 		room_max_size = 11,
 		room_kinds = ROOM_KINDS,
 	},
+	"Island": {algorithm = MapGenerator.ALGORITHM_OUTDOORS, map_width = 140, max_rooms = 10},
+	"Forest":
+	{
+		algorithm = MapGenerator.ALGORITHM_OUTDOORS,
+		map_height = 70,
+		max_rooms = 8,
+		room_min_size = 7,
+		land_scale = 36,
+		island = false,
+		loop_ratio = 0.3,
+		map_features =
+		{
+			"outdoors/sea": {height = Vector2(0, 0.06)},
+			"outdoors/forest": {moisture = Vector2(0.2, 1)},
+			"outdoors/meadow": {},
+			"outdoors/river": {},
+			"outdoors/road": {},
+			"outdoors/tree": {coverage = 0.4, spacing = 0, size = 40},
+			"outdoors/bush": {coverage = 0.04},
+			"outdoors/rock": {},
+			"outdoors/flowers": {coverage = 0.1},
+		},
+	},
+	"Endless overworld":
+	{
+		algorithm = MapGenerator.ALGORITHM_OUTDOORS,
+		max_rooms = 2,
+		land_scale = 64,
+		island = false,
+		map_features =
+		{
+			"outdoors/sea": {height = Vector2(0, 0.3)},
+			"outdoors/beach": {height = Vector2(0.3, 0.35)},
+			"outdoors/mountain": {height = Vector2(0.91, 1)},
+			"outdoors/snow": {},
+			"outdoors/desert": {},
+			"outdoors/swamp": {height = Vector2(0.35, 0.55)},
+			"outdoors/forest": {},
+			"outdoors/meadow": {},
+			"outdoors/river": {},
+			"outdoors/road": {},
+			"outdoors/tree": {},
+			"outdoors/pine": {},
+			"outdoors/peak": {},
+			"outdoors/cactus": {},
+			"outdoors/bush": {},
+			"outdoors/rock": {},
+			"outdoors/flowers": {},
+			"outdoors/reeds": {},
+		},
+	},
 }
 
 

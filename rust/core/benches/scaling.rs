@@ -104,6 +104,13 @@ fn main() {
             },
         );
     }
+    row("island: 1024x1024, 30 sites", "ms", None, || {
+        let island = Recipe {
+            max_rooms: 30,
+            ..square(Algorithm::Outdoors, 1024)
+        };
+        median_of(41, |round| milliseconds(&island, round, 1))
+    });
     row("places: 1024x1024", "ms", None, || {
         median(|round| milliseconds(&place(1024), round, 1))
     });

@@ -35,7 +35,7 @@ const SETTINGS: [(&str, &str, u32, &[&str]); 18] = [
     ]),
     ("road", "road", 0xb08a58, &["shape = 7", r#"symbol = "-""#]),
     ("tree", "tree", 0x24552f, &[
-        "shape = 6", r#"on_feature = "forest""#, "coverage = 0.15", "size = 60", "spacing = 1",
+        "shape = 6", r#"on_feature = "forest""#, "coverage = 0.18", "size = 60", "spacing = 1",
         "walkable = false", "blocks_sight = true", r#"symbol = "&""#,
     ]),
     ("pine", "pine", 0x2c5a4a, &[

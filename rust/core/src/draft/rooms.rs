@@ -178,9 +178,12 @@ impl Draft {
     /// Where the doors of built rooms go: one line of cells in each doorway, beside the room's
     /// floor.
     pub(crate) fn doorways(&self) -> BitGrid {
-        let mut beside_rooms = self
-            .floor
-            .rooms
+        let walled_rooms = self
+            .land()
+            .map(|land| self.floor.rooms.without(&land.country));
+        let mut beside_rooms = walled_rooms
+            .as_ref()
+            .unwrap_or(&self.floor.rooms)
             .map(|cells| cells.ring[0] | cells.ring[2] | cells.ring[4] | cells.ring[6]);
         beside_rooms.keep(&self.floor.corridors);
         for end in &self.rooms.doorless_ends {

@@ -63,8 +63,14 @@ impl BitGrid {
         Self::from_words(size, |Cell { x, y }| {
             let start = (y * size.x + x) as usize;
             let length = (size.x - x).min(64) as usize;
+            let (eights, rest) = bytes[start..start + length].as_chunks::<8>();
             let mut word = 0;
-            for (index, byte) in bytes[start..start + length].iter().enumerate() {
+            for (index, &eight) in eights.iter().enumerate() {
+                // The product gathers one bit of each byte in its highest byte.
+                let bits = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
+                word |= (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index);
+            }
+            for (index, byte) in (8 * eights.len()..).zip(rest) {
                 word |= u64::from(byte >> bit & 1) << index;
             }
             word
@@ -202,6 +208,20 @@ impl BitGrid {
 
     pub(crate) fn keep(&mut self, other: &BitGrid) {
         self.combine(other, |own, other| own & other);
+    }
+
+    /// Keeps the cells that pass the test.
+    pub(crate) fn retain(&mut self, test: impl Fn(Cell) -> bool) {
+        for (y, row) in (0..).zip(self.words.chunks_mut(self.stride.max(1))) {
+            for (left, word) in (0..).step_by(64).zip(row) {
+                let mut unseen = *word;
+                while unseen != 0 {
+                    let bit = unseen.trailing_zeros();
+                    unseen &= unseen - 1;
+                    *word ^= u64::from(!test(Cell::new(left + bit as i32, y))) << bit;
+                }
+            }
+        }
     }
 
     pub(crate) fn without(&self, other: &BitGrid) -> BitGrid {

@@ -39,6 +39,13 @@ impl<T: Copy> Grid<T> {
         &mut self.values
     }
 
+    pub(crate) fn map<U>(&self, convert: impl Fn(T) -> U) -> Grid<U> {
+        Grid {
+            size: self.size,
+            values: self.values.iter().copied().map(convert).collect(),
+        }
+    }
+
     pub(crate) fn converted<U>(self, convert: impl Fn(T) -> U) -> Grid<U> {
         Grid {
             size: self.size,

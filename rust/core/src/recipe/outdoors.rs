@@ -136,7 +136,7 @@ fn temperate_set() -> Vec<Feature> {
         plain("road", FeatureShape::Road, "-", 0xb08a58),
         Feature {
             blocks_sight: true,
-            ..scatter("tree", "&", 0x24552f, "forest", 150, 60)
+            ..scatter("tree", "&", 0x24552f, "forest", 180, 60)
         },
         Feature {
             blocks_sight: true,

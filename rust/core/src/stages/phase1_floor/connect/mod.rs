@@ -78,11 +78,11 @@ fn prepare_floor(draft: &mut Draft, organic_zones: &BitGrid) {
     let inner = draft.context().inner;
     let crossings = draft.context().crossings.clone();
     if body > 1 {
-        let wide_enough = draft
-            .organic()
-            .without(draft.keep_out())
-            .square_corners(body)
-            .squares(body);
+        let mut floor = draft.organic().without(draft.keep_out());
+        if let Some(land) = draft.land() {
+            floor.add(&draft.room_floor().shared_with(&land.cells));
+        }
+        let wide_enough = floor.square_corners(body).squares(body);
         draft.fill_in_all_but(FloorKind::Organic, &wide_enough);
     }
     let least_floor = if draft.has_fixed_floor() { 2 } else { 9 };

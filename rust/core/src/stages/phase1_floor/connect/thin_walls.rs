@@ -24,7 +24,11 @@ pub(super) fn remove(draft: &mut Draft, organic_zones: &BitGrid) {
         let mut open = draft.floor();
         // A hedge or a river may be as thin as it likes.
         if let Some(land) = draft.land() {
-            open.add(&land.country);
+            open.add(if land.has_hedges {
+                &land.country
+            } else {
+                &land.blocked
+            });
         }
         let mut thin = open.gaps_narrower_than(draft.wall_thickness());
         if draft.land().is_some() {

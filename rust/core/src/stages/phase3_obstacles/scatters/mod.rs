@@ -8,7 +8,7 @@ mod pattern;
 use crate::draft::{Draft, FloorKind, Land};
 use crate::foundation::steps::pause;
 use crate::foundation::{Ratio, Seed};
-use crate::grid::{BitGrid, Cell, Rect};
+use crate::grid::{BitGrid, Cell, Grid, Rect};
 use crate::recipe::{Feature, FeatureId, FeatureShape, NO_FEATURE, Recipe, feature_id};
 use crate::stages::features::LaidFeatures;
 use crate::stages::landmarks::Landmarks;
@@ -36,7 +36,7 @@ pub(crate) async fn cover_land(
     let standing = scatterer.standing;
     draft.fill_in_cells(FloorKind::Organic, &standing);
 
-    let mut ids = land.top.clone();
+    let mut ids = std::mem::replace(&mut land.top, Grid::new(Cell::default(), NO_FEATURE));
     if let Some(over) = &laid.ids {
         for cell in laid.covered.cells() {
             ids[cell] = over[cell];
@@ -152,9 +152,11 @@ impl<'a> Scatterer<'a> {
         let pattern = ScatterPattern::new(feature, seed);
         let mut places = pattern.points_on(self.origin, self.draft.size());
         places.keep(&self.free);
-        if is_on_land {
-            places.keep(&self.walkable);
-        }
+        places.keep(if is_on_land {
+            &self.walkable
+        } else {
+            &self.land.blocked
+        });
         if !feature.zone_name.is_empty() {
             let zones = self.recipe.zones_in_use();
             let Some(zone) = zones.iter().position(|zone| zone.name == feature.zone_name) else {
@@ -164,12 +166,13 @@ impl<'a> Scatterer<'a> {
         }
 
         let blocks_a_way = is_on_land && !feature.walkable;
+        let Land { top, ground, .. } = &*self.land;
+        match biome {
+            Some(biome) => places.retain(|cell| top[cell] == biome),
+            None => places.retain(|cell| top[cell] == ground[cell]),
+        }
+        places.retain(|cell| pattern.is_in_clump(cell + self.origin));
         for cell in places.cells() {
-            let top = self.land.top[cell];
-            let is_home = biome.map_or(top == self.land.ground[cell], |biome| top == biome);
-            if !is_home || !pattern.is_in_clump(cell + self.origin) {
-                continue;
-            }
             if blocks_a_way {
                 if !self.can_be_blocked(cell) {
                     continue;

@@ -1,7 +1,7 @@
 //! Where a scatter may stand. It depends on the world cell alone, so chunks agree.
 
 use crate::foundation::{Noise, Point, Seed};
-use crate::grid::{BitGrid, Cell, Rect};
+use crate::grid::{BitGrid, Cell, Grid, Rect};
 use crate::recipe::Feature;
 
 /// The spaced points repeat after so many cells. The clumps that choose among them do not.
@@ -52,6 +52,7 @@ impl ScatterPattern {
         points
     }
 
+    #[inline]
     pub(super) fn is_in_clump(&self, world_cell: Cell) -> bool {
         self.score(world_cell) >= self.least_score
     }
@@ -64,23 +65,21 @@ impl ScatterPattern {
 
 /// Up to `most` cells of one period, with `spacing` cells between them, also across its edges.
 fn spaced_points(spacing: i32, most: i64, seed: Seed) -> Vec<Cell> {
-    let mut cells: Vec<Cell> = Rect::of_size(Cell::splat(PERIOD)).cells().collect();
-    seed.rng().shuffle(&mut cells);
-    let mut taken = BitGrid::new(Cell::splat(PERIOD));
-    let mut is_free = |cell: Cell| {
-        if taken.has(cell) {
-            return false;
+    let mut taken = Grid::new(Cell::splat(PERIOD), false);
+    let mut untried: Vec<u16> = (0..(PERIOD * PERIOD) as u16).collect();
+    let rng = &mut seed.rng();
+    let mut points = Vec::new();
+    while !untried.is_empty() && (points.len() as i64) < most {
+        let index = i32::from(untried.swap_remove(rng.index(untried.len())));
+        let cell = Cell::new(index % PERIOD, index / PERIOD);
+        if !taken[cell] {
+            points.push(cell);
+            for other in Rect::of_cell(cell).grown(spacing).cells() {
+                taken[wrapped(other)] = true;
+            }
         }
-        for other in Rect::of_cell(cell).grown(spacing).cells() {
-            taken.set(wrapped(other), true);
-        }
-        true
-    };
-    cells
-        .into_iter()
-        .filter(|&cell| is_free(cell))
-        .take(most as usize)
-        .collect()
+    }
+    points
 }
 
 fn wrapped(cell: Cell) -> Cell {

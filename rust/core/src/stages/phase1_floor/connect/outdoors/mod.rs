@@ -8,7 +8,7 @@ mod settling;
 
 use crate::draft::{Draft, FloorKind, Land};
 use crate::foundation::Seed;
-use crate::grid::BitGrid;
+use crate::grid::{BitGrid, Rect};
 use crate::recipe::{Gate, Recipe};
 use crate::search::{connected_parts, walking};
 use road_builder::RoadBuilder;
@@ -25,12 +25,18 @@ pub(crate) fn join(draft: &mut Draft, recipe: &Recipe, seed: Seed) {
         BitGrid::filled(draft.size(), draft.context().inner).without(draft.keep_out());
     allowed.add(&draft.room_floor().shared_with(&land.cells));
     let stops = network::stops_of(draft, &land);
-    let crossings = draft.context().crossings.clone();
+    // A small square shows where a road has arrived.
+    let clearings = draft.rooms().iter().filter(|room| room.is_clearing());
+    let mut paved: Vec<Rect> = clearings
+        .map(|room| Rect::of_cell(room.center).grown(1))
+        .collect();
+    paved.retain(|&square| draft.room_floor().all_in(square.grown(1)));
+    paved.extend(&draft.context().crossings);
 
     let builder = &mut RoadBuilder::new(draft, &mut land, recipe, allowed, seed.named("roads"));
     network::lay(builder, &stops, recipe.loop_ratio);
-    for &crossing in &crossings {
-        builder.pave(crossing);
+    for rect in paved {
+        builder.pave(rect);
     }
     if builder.draft.context().world.is_some() {
         keep_only_floor_at_roads(draft);

@@ -20,18 +20,35 @@ const TURN: u32 = 90;
 /// Added on the edge of a chunk, where a road could run beside the next chunk's.
 const ON_EDGE: u32 = 20;
 /// The most that uneven ground adds. It makes roads wind.
-const UNEVEN: i32 = 28;
+const UNEVEN: u32 = 28;
 
 /// What the search expects each cell of the remaining way to cost, and how many cells it may visit
 /// for each cell of the distance. A higher guess finds a worse way sooner, which bounds the work.
-const EFFORTS: [(u32, usize); 3] = [(17, 24), (30, 48), (200, usize::MAX)];
+const EFFORTS: [(u32, usize); 4] = [(18, 32), (24, 8), (56, 16), (200, usize::MAX)];
 /// The cells that any search may visit besides.
-const LEAST_VISITS: usize = 1500;
+const LEAST_VISITS: usize = 300;
+
+/// A longer way is first sought in strides of several cells.
+const LONG_WAY: i32 = 48;
+const STRIDE: i32 = 6;
+/// The road then passes within a few cells of every so many of them.
+const STRIDES_PER_LEG: usize = 3;
+const NEAR: i32 = 3;
 
 /// The low bits of a visit tell from where it came. The rest is its cost.
 const DIRECTION_BITS: u32 = 4;
 const FROM_NOWHERE: u32 = 8;
 const MAX_COST: u32 = u32::MAX >> DIRECTION_BITS;
+
+/// From where to where a search goes, and how many cells each step takes.
+#[derive(Clone, Copy)]
+struct Leg {
+    from: Cell,
+    to: Cell,
+    stride: i32,
+    /// Whether it is a part of a long way, which has no time for the first of the efforts.
+    is_hurried: bool,
+}
 
 pub(super) struct RoadSearch {
     /// The top left cells of the places where a body may go, once a road is laid there.
@@ -63,8 +80,8 @@ impl RoadSearch {
         }
     }
 
-    /// The cells from `from` towards `to`, each beside the next. They end at `to`, or at the first
-    /// cell that `is_enough`.
+    /// The cells of a way from `from` towards `to`. It ends at `to`, or at the first cell that
+    /// `is_enough`.
     pub(super) fn find(
         &mut self,
         land: &Land,
@@ -72,87 +89,150 @@ impl RoadSearch {
         to: Cell,
         is_enough: impl Fn(Cell) -> bool,
     ) -> Option<Vec<Cell>> {
-        let is_end = |cell| cell == to || is_enough(cell);
-        EFFORTS.into_iter().find_map(|(guess, visits_per_cell)| {
-            let visits = visits_per_cell.saturating_mul(from.manhattan(to) as usize);
-            let end = self.search(
-                land,
-                [from, to],
-                guess,
-                visits.saturating_add(LEAST_VISITS),
-                is_end,
-            );
-            let way = end.map(|end| self.way_to(end));
-            for cell in self.visited.drain(..) {
-                self.visits[cell] = 0;
+        let mut way = vec![from];
+        let mut stops = self.waypoints(land, from, to, &is_enough);
+        let is_hurried = from.manhattan(to) >= LONG_WAY;
+        stops.push(to);
+        for stop in stops {
+            let here = way[way.len() - 1];
+            let goal = Rect::of_cell(stop).grown(if stop == to { 0 } else { NEAR });
+            let leg = Leg {
+                from: here,
+                to: stop,
+                stride: 1,
+                is_hurried,
+            };
+            // A stride may have jumped a wall, so a waypoint that cannot be reached is skipped.
+            match self.cheapest(land, leg, |cell| goal.contains(cell) || is_enough(cell)) {
+                Some(cells) => way.extend(cells),
+                None if stop == to => return None,
+                None => {}
             }
-            way
-        })
+            if is_enough(way[way.len() - 1]) {
+                break;
+            }
+        }
+        Some(way)
+    }
+
+    /// Dry places along a long way.
+    fn waypoints(
+        &mut self,
+        land: &Land,
+        from: Cell,
+        to: Cell,
+        is_enough: impl Fn(Cell) -> bool,
+    ) -> Vec<Cell> {
+        if from.manhattan(to) < LONG_WAY {
+            return Vec::new();
+        }
+        let goal = Rect::of_cell(to).grown(STRIDE);
+        let leg = Leg {
+            from,
+            to,
+            stride: STRIDE,
+            is_hurried: true,
+        };
+        let mut strides = self
+            .cheapest(land, leg, |cell| goal.contains(cell) || is_enough(cell))
+            .unwrap_or_default();
+        strides.pop();
+        strides.retain(|&cell| !is_hard(land, cell));
+        strides
+            .into_iter()
+            .skip(STRIDES_PER_LEG)
+            .step_by(STRIDES_PER_LEG)
+            .collect()
+    }
+
+    fn cheapest(
+        &mut self,
+        land: &Land,
+        leg: Leg,
+        is_end: impl Fn(Cell) -> bool,
+    ) -> Option<Vec<Cell>> {
+        let steps = (leg.from.manhattan(leg.to) / leg.stride) as usize;
+        EFFORTS
+            .into_iter()
+            .skip(leg.is_hurried.into())
+            .find_map(|(guess, visits_per_step)| {
+                let most_visits = visits_per_step
+                    .saturating_mul(steps)
+                    .saturating_add(LEAST_VISITS);
+                let end = self.search(land, leg, guess, most_visits, &is_end);
+                let way = end.map(|end| self.way_to(end, leg.stride));
+                for cell in self.visited.drain(..) {
+                    self.visits[cell] = 0;
+                }
+                way
+            })
     }
 
     fn search(
         &mut self,
         land: &Land,
-        [from, to]: [Cell; 2],
+        leg: Leg,
         guess: u32,
         most_visits: usize,
         is_end: impl Fn(Cell) -> bool,
     ) -> Option<Cell> {
-        let mut queue = BinaryHeap::from([Reverse((0, self.visits.index_of(from) as u32))]);
-        self.visits[from] = 1 << DIRECTION_BITS | FROM_NOWHERE;
-        self.visited.push(from);
-        while let Some(Reverse((_, index))) = queue.pop() {
-            let cell = self.visits.cell_at(index as usize);
-            let cost = self.visits[cell] >> DIRECTION_BITS;
+        // Each entry is the expected cost of the whole way, and then the index into `visited`.
+        let mut queue = BinaryHeap::from([Reverse(0_u64)]);
+        self.visits[leg.from] = 1 << DIRECTION_BITS | FROM_NOWHERE;
+        self.visited.push(leg.from);
+        while let Some(Reverse(entry)) = queue.pop() {
+            let cell = self.visited[entry as u32 as usize];
             if is_end(cell) {
                 return Some(cell);
             }
             if self.visited.len() > most_visits {
                 return None;
             }
-            for (direction, step_cost) in self.steps_from(land, cell) {
-                let next = cell + Cell::RING[direction];
-                let cost = (cost + step_cost).min(MAX_COST);
+            let so_far = self.visits[cell] >> DIRECTION_BITS;
+            let came = self.visits[cell] % (1 << DIRECTION_BITS);
+            let turning = if is_hard(land, cell) && leg.stride == 1 {
+                TURN
+            } else {
+                0
+            };
+            // The noise is near 0 along winding lines, which roads then follow.
+            let uneven = (self.unevenness.at(Point::of(cell)).unsigned_abs() / 7).min(UNEVEN);
+            for direction in 0..8 {
+                let step = Cell::RING[direction as usize] * leg.stride;
+                let next = cell + step;
                 // A cell keeps the first way to it, as a search that guesses high would otherwise
                 // visit the same cells over and over.
-                self.visits[next] = cost << DIRECTION_BITS | direction as u32;
+                if self.visits.get(next) != Some(0) || !self.can_step(land, cell, step) {
+                    continue;
+                }
+                let mut cost = self.cost_at(land, next, uneven);
+                if direction % 2 == 1 {
+                    cost = cost * 7 / 5;
+                }
+                if direction != came {
+                    cost += turning;
+                }
+                let cost = (so_far + cost).min(MAX_COST);
+                let expected = cost + distance(next, leg.to) * guess / leg.stride as u32;
+                queue.push(Reverse(
+                    u64::from(expected) << 32 | self.visited.len() as u64,
+                ));
+                self.visits[next] = cost << DIRECTION_BITS | direction;
                 self.visited.push(next);
-                let remaining = next.distance_squared(to).isqrt() as u32 * guess;
-                queue.push(Reverse((
-                    cost + remaining,
-                    self.visits.index_of(next) as u32,
-                )));
             }
         }
         None
     }
 
-    /// The directions that lead to a cell not yet reached, each with its cost. Bridges and cuttings
-    /// never run diagonally.
-    fn steps_from(&self, land: &Land, cell: Cell) -> impl Iterator<Item = (usize, u32)> + use<> {
-        let passable = self.passable.ring_of(cell);
-        let easy = passable & !land.blocked.ring_of(cell) & land.cells.ring_of(cell);
-        let is_hard = land.blocked.has(cell) || !land.cells.has(cell);
-        let corners = easy & easy.rotate_left(1) & easy.rotate_right(1) & 0b1010_1010;
-        let allowed = passable & 0b0101_0101 | if is_hard { 0 } else { corners };
-        let came = self.visits[cell] % (1 << DIRECTION_BITS);
-        let uneven = (self.unevenness.at(Point::of(cell)) / 12 + UNEVEN / 3).clamp(0, UNEVEN);
-
-        let step = |direction: usize| {
-            let next = cell + Cell::RING[direction];
-            if allowed >> direction & 1 == 0 || self.visits[next] != 0 {
-                return None;
-            }
-            let mut cost = self.cost_at(land, next, uneven as u32);
-            if direction % 2 == 1 {
-                cost = cost * 7 / 5;
-            }
-            if is_hard && came != direction as u32 {
-                cost += TURN;
-            }
-            Some((direction, cost))
-        };
-        std::array::from_fn::<_, 8, _>(step).into_iter().flatten()
+    /// Bridges and cuttings never run diagonally.
+    fn can_step(&self, land: &Land, from: Cell, step: Cell) -> bool {
+        if step.x.abs() != 1 || step.y.abs() != 1 {
+            return self.passable.has(from + step);
+        }
+        let corner = from + Cell::new(0, step.y);
+        [from + step, corner, from]
+            .into_iter()
+            .all(|cell| self.passable.has(cell) && !is_hard(land, cell))
     }
 
     fn cost_at(&self, land: &Land, corner: Cell, uneven: u32) -> u32 {
@@ -166,25 +246,27 @@ impl RoadSearch {
             }
         };
         let is_on_edge = !self.visits.bounds().grown(-2).contains(corner);
-        let far_corner = corner + Cell::splat(self.width - 1);
-        cost_of(corner).max(cost_of(far_corner)) + if is_on_edge { ON_EDGE } else { 0 }
+        let mut cost = cost_of(corner);
+        if self.width > 1 {
+            cost = cost.max(cost_of(corner + Cell::splat(self.width - 1)));
+        }
+        if is_on_edge { cost + ON_EDGE } else { cost }
     }
 
-    fn way_to(&self, end: Cell) -> Vec<Cell> {
+    /// From the search's first cell to `end`. Single diagonal steps get the cell in their corner.
+    fn way_to(&self, end: Cell, stride: i32) -> Vec<Cell> {
         let mut way = vec![end];
         let mut cell = end;
-        loop {
-            let direction = self.visits[cell] % (1 << DIRECTION_BITS);
-            if direction == FROM_NOWHERE {
-                return way;
-            }
-            let step = Cell::RING[direction as usize];
-            if step.x != 0 && step.y != 0 {
+        while let Some(&step) = Cell::RING.get((self.visits[cell] % (1 << DIRECTION_BITS)) as usize)
+        {
+            if stride == 1 && step.x != 0 && step.y != 0 {
                 way.push(cell - Cell::new(step.x, 0));
             }
-            cell = cell - step;
+            cell = cell - step * stride;
             way.push(cell);
         }
+        way.reverse();
+        way
     }
 
     /// A place for a body that covers `cell`.
@@ -195,4 +277,16 @@ impl RoadSearch {
             .filter(|&place| self.passable.has(place))
             .min_by_key(|place| place.distance_squared(middle))
     }
+}
+
+/// Whether a road there is a bridge or a cutting.
+fn is_hard(land: &Land, cell: Cell) -> bool {
+    land.blocked.has(cell) || !land.cells.has(cell)
+}
+
+/// In steps, where a diagonal one counts for more.
+fn distance(from: Cell, to: Cell) -> u32 {
+    let across = from.x.abs_diff(to.x);
+    let down = from.y.abs_diff(to.y);
+    across.max(down) + across.min(down) * 2 / 5
 }

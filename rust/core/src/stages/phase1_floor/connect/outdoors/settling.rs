@@ -14,10 +14,12 @@ pub(crate) fn settle(draft: &mut Draft, recipe: &Recipe) {
     let Some(mut land) = draft.take_land() else {
         return;
     };
-    // A corridor beside a clearing would get a door.
+    // A corridor through the land is just more land.
     let corridors = draft.corridors().shared_with(&land.country);
     draft.fill_in_cells(FloorKind::Corridor, &corridors);
     draft.dig_cells(FloorKind::Organic, &corridors);
+    let clearings = draft.room_floor().shared_with(&land.country);
+    draft.fill_in_cells(FloorKind::Organic, &clearings);
 
     let floor = draft.floor();
     open_what_was_dug(&mut land, &floor, recipe);

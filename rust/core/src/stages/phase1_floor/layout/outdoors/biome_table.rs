@@ -3,7 +3,7 @@
 use super::climate::{HEIGHT, Readings};
 use super::relief::Relief;
 use crate::foundation::Ratio;
-use crate::grid::{BitGrid, Cell, Grid, Rect};
+use crate::grid::{BitGrid, Cell, Grid};
 use crate::recipe::{AXES, BiomeTree, FeatureId};
 
 pub(super) struct BiomeTable {
@@ -109,21 +109,47 @@ impl BiomeTable {
 
     /// Gives each of the `cells` its biome. The relief must cover them.
     pub(super) fn paint(&self, relief: &Relief, cells: &BitGrid, ground: &mut Grid<FeatureId>) {
-        let leaves = relief.posts().clone().converted(|it| self.leaf_of(it));
-        for post in Rect::of_size(leaves.size() - Cell::splat(1)).cells() {
-            let square = relief.square_of(post);
-            let leaf = leaves[post];
-            // A blend lies between its posts, so where they agree no cell needs a look.
-            let others = [(1, 0), (0, 1), (1, 1)].map(|(x, y)| leaves[post + Cell::new(x, y)]);
-            let posts = (others != [leaf; 3]).then(|| relief.around(post));
-            for y in 0..square.height() {
-                let first = square.min + Cell::new(0, y);
-                let wanted = cells.word_from(first);
-                for x in (0..square.width()).filter(|x| wanted >> x & 1 == 1) {
-                    ground[first + Cell::new(x, 0)] = match &posts {
-                        Some(posts) => self.biome_of(relief.blend(posts, Cell::new(x, y))),
-                        None => leaf.1,
-                    };
+        let leaves = relief.posts().map(|it| self.leaf_of(it));
+        let squares = leaves.size() - Cell::splat(1);
+        let step = relief.step() as usize;
+        let left = relief.square_of(Cell::default()).min.x;
+        // The rows of one line of squares.
+        let mut rows = vec![vec![0; squares.x as usize * step]; step];
+        for line in 0..squares.y {
+            for column in 0..squares.x {
+                let post = Cell::new(column, line);
+                let leaf = leaves[post];
+                // A blend lies between its posts, so where they agree no cell needs a look.
+                let is_even = [(1, 0), (0, 1), (1, 1)]
+                    .iter()
+                    .all(|&(x, y)| leaves[post + Cell::new(x, y)] == leaf);
+                for (y, row) in (0..).zip(&mut rows) {
+                    let part = &mut row[column as usize * step..][..step];
+                    if is_even {
+                        part.fill(leaf.1);
+                        continue;
+                    }
+                    let readings = relief.row_of(post, y);
+                    let first = self.leaf_of(readings(0));
+                    let last = self.leaf_of(readings(step - 1));
+                    part.fill(first.1);
+                    if first != last {
+                        part[step - 1] = last.1;
+                        for (x, biome) in part.iter_mut().enumerate().take(step - 1).skip(1) {
+                            *biome = self.biome_of(readings(x));
+                        }
+                    }
+                }
+            }
+            let top = relief.square_of(Cell::new(0, line)).min.y;
+            for (y, row) in (top..)
+                .zip(&rows)
+                .filter(|(y, _)| (0..cells.size().y).contains(y))
+            {
+                for span in cells.spans(y) {
+                    let first = ground.index_of(Cell::new(span.start, y));
+                    let own = &row[(span.start - left) as usize..][..span.len()];
+                    ground.values_mut()[first..][..span.len()].copy_from_slice(own);
                 }
             }
         }

@@ -9,25 +9,32 @@ pub(super) type Readings = [i32; AXES];
 pub(super) const HEIGHT: usize = 0;
 
 /// Each octave's width in 16ths of `land_scale`, and its weight.
-const HEIGHT_OCTAVES: [(i32, i32); 5] = [(28, 12), (14, 16), (7, 12), (3, 7), (1, 3)];
-const MOISTURE_OCTAVES: [(i32, i32); 3] = [(10, 16), (4, 9), (2, 5)];
+const HEIGHT_OCTAVES: [(i32, i32); 3] = [(28, 12), (14, 16), (7, 12)];
+const MOISTURE_OCTAVES: [(i32, i32); 2] = [(10, 16), (4, 9)];
 /// Deserts and snowfields are wider than woods.
-const HEAT_OCTAVES: [(i32, i32); 3] = [(56, 32), (10, 6), (3, 2)];
+const HEAT_OCTAVES: [(i32, i32); 2] = [(56, 32), (7, 6)];
+/// The octave that makes every border ragged.
+const DETAIL: (i32, i32) = (3, 7);
+/// The weight of what is finer still, and differs from each place to the next.
+const GRAIN: i32 = 6;
 
 /// Where the noise of the ponds rises above the first, the land drops by the second for each step.
-const POND_LEVEL: i32 = 330;
-const POND_STEEPNESS: i32 = 90;
+const POND_LEVEL: i32 = 300;
+const POND_STEEPNESS: i32 = 200;
 
 /// How far an island sinks from its middle to the edge of the map. Hills are about as high.
-const ISLAND_BOWL: i64 = 16_000;
-/// How much further it sinks on the last stretch, so that no land touches the edge.
-const ISLAND_RIM: i64 = 26_000;
+const ISLAND_BOWL: i64 = 19_000;
+/// How much further it sinks on the outer third of the way.
+const ISLAND_RIM: i64 = 12_000;
+/// And on the last eighth, so that no cape touches the edge.
+const ISLAND_BRINK: i64 = 30_000;
 const WHOLE: i64 = 1024;
 
 pub(super) struct Climate {
     warp: [Noise; 2],
     warp_reach: i32,
     octaves: [Vec<(Noise, i32)>; AXES],
+    detail: Noise,
     ponds: Noise,
     island: Option<Island>,
     /// Added to each cell, to choose the part of the noise that the world begins in.
@@ -38,10 +45,12 @@ struct Island {
     size: Cell,
     /// Capes and bays as large as the island has room for, however small its hills are.
     outline: Noise,
+    /// Keeps the coast from running along the edge of the map.
+    rim: Noise,
 }
 
 impl Climate {
-    /// An axis that is not `used` reads 0 everywhere, which saves the time.
+    /// An axis that is not `used` gets no octaves, which saves the time.
     pub(super) fn new(seed: Seed, scale: i32, used: [bool; AXES]) -> Self {
         let tables = [&HEIGHT_OCTAVES[..], &MOISTURE_OCTAVES, &HEAT_OCTAVES];
         let octaves_of = |axis: usize| {
@@ -56,7 +65,8 @@ impl Climate {
             warp: ["x", "y"].map(|name| Noise::new(seed.named(name), scale / 2)),
             warp_reach: scale / 3,
             octaves: std::array::from_fn(octaves_of),
-            ponds: Noise::new(seed.named("ponds"), scale * 2 / 5),
+            detail: Noise::new(seed.named("detail"), (scale * DETAIL.0 / 16).max(3)),
+            ponds: Noise::new(seed.named("ponds"), scale / 3),
             island: None,
             offset: Cell::default(),
         }
@@ -64,11 +74,32 @@ impl Climate {
 
     /// Sinks the land towards the edge of a map of this size.
     pub(super) fn make_island(&mut self, seed: Seed, size: Cell) {
-        let outline = Noise::new(seed.named("outline"), size.x.min(size.y) * 2 / 7);
-        self.island = Some(Island { size, outline });
+        let side = size.x.min(size.y);
+        self.island = Some(Island {
+            size,
+            outline: Noise::new(seed.named("outline"), side * 2 / 7),
+            rim: Noise::new(seed.named("rim"), side / 7),
+        });
     }
 
     pub(super) fn at(&self, cell: Cell) -> Readings {
+        self.with_detail(self.broadly_at(cell), cell)
+    }
+
+    #[inline]
+    pub(super) fn with_detail(&self, [height, moisture, heat]: Readings, cell: Cell) -> Readings {
+        let cell = cell + self.offset;
+        let grain = (self.detail.speckle(cell) >> 24) as i32 * GRAIN;
+        let detail = self.detail.at(Point::of(cell)) * DETAIL.1;
+        [
+            height + detail + grain,
+            moisture + (grain - detail) / 2,
+            heat + (grain + detail) / 2,
+        ]
+    }
+
+    /// The readings without their detail. They change so slowly that they can be blended.
+    pub(super) fn broadly_at(&self, cell: Cell) -> Readings {
         let point = Point::of(cell + self.offset).warped(&self.warp, self.warp_reach);
         let mut readings = [0; AXES];
         for (reading, octaves) in readings.iter_mut().zip(&self.octaves) {
@@ -93,9 +124,15 @@ impl Island {
         let y = outwards(cell.y, self.size.y);
         let bowl = (x * x + y * y) / WHOLE;
 
-        let rim_of = |part: i64| (part - WHOLE * 3 / 4).max(0) * 4;
-        let rim = (rim_of(x).pow(3) + rim_of(y).pow(3)) / (WHOLE * WHOLE);
-        let sinking = (ISLAND_BOWL * bowl + ISLAND_RIM * rim) / WHOLE;
-        self.outline.at(warped) * 20 - sinking as i32
+        let mut inlet = 0;
+        if x.max(y) > WHOLE / 2 {
+            inlet = i64::from(self.rim.at(warped).clamp(-300, 380) + 300) / 4;
+        }
+        let rim_of = |part: i64| (part + inlet - WHOLE * 2 / 3).max(0) * 3;
+        let rim = (rim_of(x).pow(2) + rim_of(y).pow(2)) / WHOLE;
+        let brink = (x.max(y) - WHOLE * 7 / 8).max(0) * 8;
+        let sinking =
+            (ISLAND_BOWL * bowl + ISLAND_RIM * rim + ISLAND_BRINK * brink * brink / WHOLE) / WHOLE;
+        self.outline.at(warped) * 27 - sinking as i32
     }
 }

@@ -22,13 +22,11 @@ use biome_table::BiomeTable;
 use climate::Climate;
 use country::{EndlessCountry, biomes_of, table_for};
 pub(crate) use crossings::road_crossings;
-use relief::Relief;
+use relief::{COARSE_STEP, FINE_STEP, Relief};
 use rivers::Rivers;
 use sites::SiteBuilder;
 
-/// The cells between two posts of the relief. A large map with wide hills gets the coarse one.
-const FINE_STEP: i32 = 2;
-const COARSE_STEP: i32 = 4;
+/// From this area and this `land_scale` on, a map gets the coarse relief.
 const LARGE_MAP: i64 = 512 * 512;
 const WIDE_HILLS: i32 = 32;
 /// How far the land that is raised or sunk for a sketch drops over the width of a hill.
@@ -148,7 +146,7 @@ impl Outdoors {
         }
         let blocks: [u8; 256] =
             std::array::from_fn(|id| self.recipe.blocks_walking(id as u8).into());
-        let blocked = land.top.clone().converted(|id| blocks[usize::from(id)]);
+        let blocked = land.top.map(|id| blocks[usize::from(id)]);
         land.blocked = BitGrid::from_bytes(cells.size(), blocked.values(), 0);
         land.cells.add(cells);
     }

@@ -3,6 +3,11 @@
 use super::climate::{Climate, HEIGHT, Readings};
 use crate::grid::{BitGrid, Cell, Grid, Rect};
 
+/// The cells between two posts.
+pub(super) const FINE_STEP: i32 = 2;
+/// For a large map with wide hills.
+pub(super) const COARSE_STEP: i32 = 4;
+
 pub(super) struct Relief<'a> {
     climate: &'a Climate,
     /// The world cell of the map's corner.
@@ -15,12 +20,27 @@ pub(super) struct Relief<'a> {
 }
 
 impl<'a> Relief<'a> {
-    /// Covers `area` of the map. `step` is a power of 2.
+    /// Covers `area` of the map. `step` is [`FINE_STEP`] or [`COARSE_STEP`].
     pub(super) fn new(climate: &'a Climate, origin: Cell, area: Rect, step: i32) -> Self {
         let blocks = area.moved(origin).blocks(step);
         let mut posts = Grid::new(blocks.size() + Cell::splat(1), Readings::default());
-        for post in posts.bounds().cells() {
-            posts[post] = climate.at((post + blocks.min) * step);
+        let cell_of = |post: Cell| (post + blocks.min) * step;
+        if step == COARSE_STEP {
+            // Only every other post is read in full.
+            let mut broad = Grid::new(
+                posts.bounds().blocks(2).size() + Cell::splat(1),
+                Readings::default(),
+            );
+            for post in broad.bounds().cells() {
+                broad[post] = climate.broadly_at(cell_of(post * 2));
+            }
+            for post in posts.bounds().cells() {
+                posts[post] = climate.with_detail(halfway(&broad, post), cell_of(post));
+            }
+        } else {
+            for post in posts.bounds().cells() {
+                posts[post] = climate.at(cell_of(post));
+            }
         }
         Self {
             climate,
@@ -58,24 +78,21 @@ impl<'a> Relief<'a> {
     /// For any cell of the area.
     pub(super) fn at(&self, cell: Cell) -> Readings {
         let post = self.post_before(cell);
-        self.blend(&self.around(post), cell - self.square_of(post).min)
+        let Cell { x, y } = cell - self.square_of(post).min;
+        self.row_of(post, y)(x as usize)
     }
 
-    /// The four posts of a square, in reading order.
+    /// The readings along one row of a post's square.
     #[inline]
-    pub(super) fn around(&self, post: Cell) -> [Readings; 4] {
-        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| self.posts[post + Cell::new(x, y)])
-    }
-
-    #[inline]
-    pub(super) fn blend(&self, [a, b, c, d]: &[Readings; 4], Cell { x, y }: Cell) -> Readings {
-        let left = self.step() - x;
-        let up = self.step() - y;
-        std::array::from_fn(|axis| {
-            let upper = a[axis] * left + b[axis] * x;
-            let lower = c[axis] * left + d[axis] * x;
-            (upper * up + lower * y) >> (2 * self.shift)
-        })
+    pub(super) fn row_of(&self, post: Cell, y: i32) -> impl Fn(usize) -> Readings {
+        let step = self.step();
+        let blend = move |from: Readings, to: Readings, at: i32| -> Readings {
+            std::array::from_fn(|axis| from[axis] * (step - at) + to[axis] * at)
+        };
+        let edge = |top: Cell| blend(self.posts[top], self.posts[top + Cell::new(0, 1)], y);
+        let left = edge(post);
+        let right = edge(post + Cell::new(1, 0));
+        move |x| blend(left, right, x as i32).map(|sum| sum >> (2 * self.shift))
     }
 
     /// Makes the land on `cells` at least as high as `height`, and slopes it down from there. With
@@ -106,4 +123,11 @@ impl<'a> Relief<'a> {
             readings[HEIGHT] = (readings[HEIGHT] * sign).max(least) * sign;
         }
     }
+}
+
+/// The readings at `post` of a grid that is twice as fine as `broad`.
+fn halfway(broad: &Grid<Readings>, post: Cell) -> Readings {
+    let at = |right: i32, down: i32| broad[Cell::new((post.x + right) >> 1, (post.y + down) >> 1)];
+    let [a, b, c, d] = [at(0, 0), at(1, 0), at(0, 1), at(1, 1)];
+    std::array::from_fn(|axis| (a[axis] + b[axis] + c[axis] + d[axis]) >> 2)
 }

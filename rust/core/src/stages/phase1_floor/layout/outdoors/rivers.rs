@@ -42,7 +42,7 @@ impl Rivers<'_> {
             nodes = nodes.grown(REACH + 2);
         }
         // Most nodes are too low for a spring, or too near the water.
-        let cells_per_node = Ratio::whole((self.spacing() * 6 / width).max(1).into());
+        let cells_per_node = Ratio::whole((self.spacing() * 4 / width).max(1).into());
         let odds = feature.coverage.times(cells_per_node).times(feature.chance);
         let springs = self.seed.named(&feature.name);
         for node in nodes.cells() {
@@ -78,15 +78,16 @@ impl Rivers<'_> {
     /// The cells from one node to the next.
     fn spacing(&self) -> i32 {
         let step = self.relief.step();
-        ((self.recipe.land_scale / NODES_PER_HILL + step - 1) / step).max(2) * step
+        ((self.recipe.land_scale / NODES_PER_HILL + step - 1) & -step).max(2 * step)
     }
 
     /// The map cell of a node, which is always that of a post.
     fn cell_of(&self, node: Cell) -> Cell {
         let step = self.relief.step();
-        let posts = (self.spacing() / step) as u32;
-        let shaken = self.seed.at(node).below(posts * posts);
-        let within = Cell::new((shaken % posts) as i32, (shaken / posts) as i32);
+        let posts = self.spacing() >> step.ilog2();
+        let bits = self.seed.at(node).bits();
+        let [x, y] = [bits as u16, (bits >> 16) as u16].map(|part| (i32::from(part) * posts) >> 16);
+        let within = Cell::new(x, y);
         node * self.spacing() + within * step - self.relief.origin
     }
 

@@ -68,7 +68,7 @@ impl<'a> SiteBuilder<'a> {
             self.clear(Rect::square(end - Cell::splat(side / 2), side), end);
         }
         // Spread over all the land first, and then fill the gaps.
-        let closest = self.recipe.land_scale / 4;
+        let closest = self.recipe.land_scale / 3;
         let even = (self.dry.count() / self.area.rooms.max(1) as i64).isqrt() as i32 * 2 / 3;
         for spacing in [even.max(closest), closest] {
             self.scatter(spacing, rng);
