@@ -161,7 +161,7 @@ const ALL := {
 			"outdoors/sea": {height = Vector2(0, 0.06)},
 			"outdoors/forest": {moisture = Vector2(0.2, 1)},
 			"outdoors/meadow": {},
-			"outdoors/river": {},
+			"outdoors/river": {coverage = 0.005},
 			"outdoors/road": {},
 			"outdoors/tree": {coverage = 0.4, spacing = 0, size = 40},
 			"outdoors/bush": {coverage = 0.04},

@@ -64,6 +64,8 @@ golden!(
 );
 golden!(flows, flow_fingerprints());
 golden!(sketches, sketch_fingerprints());
+golden!(island, drawing(&small(Algorithm::Outdoors)));
+golden!(outdoors, outdoor_fingerprints());
 golden!(long_corridors, long_corridor_fingerprints());
 
 fn compare(name: &str, golden: &str, actual: &str) {
@@ -321,6 +323,49 @@ fn place(recipe: Recipe) -> Recipe {
         align_stairs: true,
         ..recipe
     }
+}
+
+fn outdoor_fingerprints() -> String {
+    let island = Recipe {
+        algorithm: Algorithm::Outdoors,
+        ..Recipe::default()
+    };
+    let mainland = Recipe {
+        island: false,
+        land_scale: 20,
+        body_size: 2,
+        ..island.clone()
+    };
+    let large = Recipe {
+        map_width: 600,
+        map_height: 500,
+        ..island.clone()
+    };
+    let mut text = String::new();
+    for (name, recipe) in [
+        ("island", island.clone()),
+        ("mainland", place(mainland)),
+        ("large", large),
+        ("zones", furnished(zoned(island.clone()))),
+    ] {
+        for seed in 0..2 {
+            let map = build(&Recipe {
+                seed,
+                ..recipe.clone()
+            });
+            writeln!(text, "{name} {seed}: {}", map.fingerprint()).unwrap();
+        }
+    }
+    let mut world = World::new(&island, 32).unwrap();
+    for coords in [[0, 0], [-1, 0], [5, -7], [20_000_000, 3]].map(Cell::from) {
+        writeln!(
+            text,
+            "chunk {coords}: {}",
+            world.chunk(coords).unwrap().fingerprint()
+        )
+        .unwrap();
+    }
+    text
 }
 
 fn place_fingerprints() -> String {

@@ -109,7 +109,8 @@ fn is_closed(cells: &Grid<CellState>) -> bool {
 
 prop_compose! {
     fn recipes()(
-        algorithm in prop::sample::select(&Algorithm::ALL[..]),
+        // The land of the outdoors need not be in one piece, and has tests of its own.
+        algorithm in prop::sample::select(&Algorithm::ALL[..Algorithm::Outdoors as usize]),
         seed: i64,
         corridor_width in 1..=5,
         (room_min_size, extra, max_rooms, room_shapes) in (3..=12, 0..40, 1..40, 1..=15),

@@ -135,6 +135,34 @@ impl Draft {
         }
     }
 
+    /// Lets tunnels end in a clearing, or keeps diggers out of the clearings again.
+    pub(crate) fn set_clearings_open(&mut self, are_open: bool) {
+        let Some(land) = &self.land else {
+            return;
+        };
+        let clearings = self.floor.rooms.shared_with(&land.country);
+        if are_open {
+            self.floor.keep_out.remove(&clearings);
+        } else {
+            self.floor.keep_out.add(&clearings);
+        }
+    }
+
+    /// A corridor through the land is just more land, and what is dug in a clearing is clearing.
+    pub(crate) fn merge_into_land(&mut self) {
+        let Some(land) = &self.land else {
+            return;
+        };
+        let floor = &mut self.floor;
+        floor
+            .organic
+            .add(&floor.corridors.shared_with(&land.country));
+        floor.corridors.remove(&land.country);
+        floor
+            .organic
+            .remove(&floor.rooms.shared_with(&land.country));
+    }
+
     /// Keeps the later stages from digging up seas and mountains.
     pub(crate) fn protect_land(&mut self) {
         if let Some(land) = &self.land {

@@ -118,7 +118,7 @@ impl Recipe {
     }
 
     /// Whether it is scattered on a biome that cannot be walked on.
-    pub(super) fn grows_off_land(&self, scatter: &Feature) -> bool {
+    pub fn grows_off_land(&self, scatter: &Feature) -> bool {
         let mut all = self.map_features.iter();
         all.any(|other| other.name == scatter.on_feature && !other.walkable)
     }

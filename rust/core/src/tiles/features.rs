@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Collision, DoorBrush, GroundTiles, MapCells, Palette, ScatterPatterns, Structure, Tile,
-    TileGrid,
+    Collision, CornerRoad, DoorBrush, GroundTiles, MapCells, Palette, ScatterPatterns, Structure,
+    Tile, TileGrid,
 };
 use crate::grid::{Cell, Side};
 use crate::map::CellState;
@@ -26,10 +26,9 @@ pub struct FeatureBrush {
 /// What a theme's example makes of a feature, in place of its brush.
 #[derive(Clone)]
 pub enum FeatureInExample {
-    /// The example shows the feature, as `name`. The other fields give the layer to paint on for each layer of the
+    /// The example shows the feature. Both fields give the layer to paint on for each layer of the
     /// example: `bridged_layers` beneath a bridge, and `layers` elsewhere.
     Shown {
-        name: String,
         layers: BTreeMap<usize, usize>,
         bridged_layers: BTreeMap<usize, usize>,
     },
@@ -55,11 +54,14 @@ pub struct FeatureTiles {
     looks: Vec<FeatureLook>,
     bridge_width: i32,
     pub grounds: GroundTiles,
+    pub corner_roads: Vec<CornerRoad>,
     pub patterns: Vec<ScatterPatterns>,
     /// Stops bodies at the seas, mountains and hedges whose tiles do not.
     pub blocker: Option<Tile>,
     /// The grounds whose own tiles stop bodies.
     pub colliding_grounds: BTreeSet<FeatureId>,
+    /// The features that an example's walls stand for.
+    pub as_walls: BTreeSet<FeatureId>,
     /// Whether the theme's floor is painted beneath every biome, which may be see-through.
     pub has_floor_beneath: bool,
 }
@@ -75,10 +77,8 @@ impl FeatureTiles {
             bridge: id_of(&feature.bridge),
             is_bridge: all.iter().any(|other| other.bridge == feature.name),
             is_road: feature.shape == FeatureShape::Road,
-            meets_walls: matches!(
-                feature.shape,
-                FeatureShape::Lake | FeatureShape::River | FeatureShape::Biome
-            ) || all.iter().any(|other| other.shore == feature.name),
+            meets_walls: matches!(feature.shape, FeatureShape::Lake | FeatureShape::River)
+                || all.iter().any(|other| other.shore == feature.name),
         });
         self.looks = std::iter::once(FeatureLook::default())
             .chain(looks)
@@ -98,15 +98,31 @@ impl FeatureTiles {
         of_patterns.fold(of_bridges.max(self.grounds.reach()), i32::max)
     }
 
+    /// The tiles of the outdoors that reach over several cells, and so may lie on any.
+    pub(super) fn overhanging_tiles_at(
+        &self,
+        cells: &MapCells,
+        cell: Cell,
+        mut put: impl FnMut(usize, Tile),
+    ) {
+        self.grounds.corner_tiles_at(cells, cell, &mut put);
+        for road in &self.corner_roads {
+            road.tiles_at(cells, cell, &mut put);
+        }
+        for patterns in &self.patterns {
+            patterns.tiles_at(cells, cell, &mut put);
+        }
+    }
+
     /// The blocker for a cell of the outdoors, if no tile of its own stops bodies. Deep in a sea or
     /// a mountain none is needed.
     pub(super) fn outdoor_blocker_at(&self, cells: &MapCells, cell: Cell) -> Option<Tile> {
         let top = cells.feature(cell);
-        let is_ground = top == cells.ground(cell) && self.grounds.paints(top);
+        let is_ground = top == cells.ground(cell);
         let has_no_body = if is_ground {
             !self.colliding_grounds.contains(&top)
         } else {
-            self.patterns.iter().any(|patterns| patterns.id == top)
+            self.as_walls.contains(&top) || self.patterns.iter().any(|patterns| patterns.id == top)
         };
         let needs_one =
             (has_no_body && cells.map.recipe().blocks_walking(top)) || cells.map.is_hedge(cell);
@@ -130,10 +146,12 @@ impl FeatureTiles {
         }
         let ground = cells.ground(cell);
         let mut paint = |id: FeatureId, is_bridged: bool, is_upright: bool| {
-            let alike = || self.neighbors_with(cells, palette, cell, id);
+            let alike = || self.neighbors_with(cells, cell, id);
             let seed = cells.seed_at(cell).numbered(3);
+            if id == ground {
+                return;
+            }
             match palette.features.get(&id) {
-                None if id == ground && self.grounds.paints(id) => {}
                 None => {
                     if let Some(brush) = &self.look(id).brush {
                         let layer = if is_bridged {
@@ -152,7 +170,6 @@ impl FeatureTiles {
                 }
                 Some(FeatureInExample::Hidden) => {}
                 Some(FeatureInExample::Shown {
-                    name,
                     layers,
                     bridged_layers,
                 }) => {
@@ -163,7 +180,8 @@ impl FeatureTiles {
                         return;
                     };
                     let layers = if is_bridged { bridged_layers } else { layers };
-                    let tiles = example.feature_tiles(name, cell + cells.origin, alike(), seed);
+                    let tiles =
+                        example.feature_tiles(&feature.name, cell + cells.origin, alike(), seed);
                     let lets_bodies_in = tiles
                         .iter()
                         .all(|&tile| example.own_collision(tile) != Collision::Whole);
@@ -181,9 +199,7 @@ impl FeatureTiles {
             }
         };
         let (beneath, is_upright) = self.beneath(cells, cell);
-        if ground != own && ground != beneath {
-            paint(ground, cells.is_bridge(cell), false);
-        }
+
         if beneath != ground {
             paint(self.look(beneath).shore, false, false);
         }
@@ -204,18 +220,14 @@ impl FeatureTiles {
     }
 
     /// The ring mask of the neighbours that feature `id` goes on into.
-    fn neighbors_with(&self, cells: &MapCells, palette: &Palette, cell: Cell, id: FeatureId) -> u8 {
+    fn neighbors_with(&self, cells: &MapCells, cell: Cell, id: FeatureId) -> u8 {
         let look = self.look(id);
-        let shown_as = |id: FeatureId| match palette.features.get(&id) {
-            Some(FeatureInExample::Shown { name, .. }) => Some(name),
-            _ => None,
-        };
+
         cell.ring_mask(|other| {
             let top = cells.feature(other);
-            let ground = cells.ground(other);
+
             let (beneath, _) = self.beneath(cells, other);
-            [top, ground, beneath, self.look(beneath).shore].contains(&id)
-                || shown_as(id).is_some() && shown_as(id) == shown_as(ground)
+            [top, beneath, self.look(beneath).shore].contains(&id)
                 || look.is_road && self.look(top).is_bridge
                 || look.meets_walls && !cells.state(other).is_tiled_as_floor()
         })

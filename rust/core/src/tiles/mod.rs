@@ -7,6 +7,7 @@
 mod brush;
 mod cell_shape;
 mod colliding_decor;
+mod corner_roads;
 mod decor;
 mod disguise;
 mod doors;
@@ -32,12 +33,13 @@ use std::rc::Rc;
 pub use brush::{Brush, DoorBrush, UprightDoor};
 pub use cell_shape::{CellShape, Collision, UNITS_PER_PIXEL};
 pub use colliding_decor::{CollidingDecor, ZoneDecor};
+pub use corner_roads::CornerRoad;
 pub use decor::{Decor, Footprint, Props};
 pub use doors::{Blocker, DoorPart, DoorTiles, Doors, WIDEST_DOORWAY, WallDirection};
 pub use example::{
-    Art, Door, DoorLook, Doubt, Example, ExampleLevel, Furniture, FurnitureNode, FurniturePiece,
-    FurnitureProblem, Label, LayerFacts, NodeFacts, PieceSource, Purpose, Reading, TileFacts,
-    TilePicture, TileSets, faces_without_collision,
+    Art, Door, DoorLook, Doubt, Example, ExampleLand, ExampleLevel, Furniture, FurnitureNode,
+    FurniturePiece, FurnitureProblem, Label, LayerFacts, MarkedLand, NodeFacts, PieceSource,
+    Purpose, Reading, TileFacts, TilePicture, TileSets, faces_without_collision,
 };
 pub use features::{FeatureBrush, FeatureInExample, FeatureTiles};
 pub use furniture::{
@@ -223,10 +225,7 @@ impl Tiler {
             return;
         }
         if cells.map.ground.is_some() {
-            self.features.grounds.corner_tiles_at(cells, cell, &mut put);
-            for patterns in &self.features.patterns {
-                patterns.tiles_at(cells, cell, &mut put);
-            }
+            self.features.overhanging_tiles_at(cells, cell, &mut put);
         }
         if let Structure::Brushes(surface) = &palette.structure {
             // A gate seems to go on beyond the edge, but brushes paint none of that.
@@ -275,8 +274,8 @@ impl Tiler {
         let cells = seen.cells;
         let palette = &self.palettes[zone];
         let features = &self.features;
-        let is_in_example = palette.features.contains_key(&cells.ground(cell));
-        let shows_floor = is_in_example
+        let is_like_wall = features.as_walls.contains(&cells.feature(cell));
+        let shows_floor = is_like_wall
             || features
                 .grounds
                 .tiles_at(cells, self.tile_grid, cell, &mut put);
@@ -331,7 +330,8 @@ impl Tiler {
                     zone,
                     is_in_zone,
                     hidden_from: &|cell| seen_from(cell).hidden,
-                    fill_solid: self.fill_solid,
+                    fill_solid: self.fill_solid || !self.features.as_walls.is_empty(),
+                    features_as_walls: &self.features.as_walls,
                 };
                 example.tiles_at(&input, cell, |(layer, tile)| put_solid(layers[layer], tile));
             }

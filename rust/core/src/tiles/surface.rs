@@ -1,6 +1,7 @@
 //! The tiler's floor and walls, as a theme's brushes paint them.
 
 use super::seen_cells::SeenCells;
+use super::terrain::{cells_at_corner, corner_mask};
 use super::{Brush, MapCells, Terrain, Tile, Tiler};
 use crate::grid::{Cell, Rect};
 use crate::map::CellState;
@@ -141,9 +142,7 @@ impl Surface {
         cell: Cell,
         mut put: impl FnMut(usize, Tile),
     ) {
-        // The four cells around the corner, clockwise from the top right as in a ring mask.
-        let states = [(0, -1), (0, 0), (-1, 0), (-1, -1)]
-            .map(|(x, y)| painted_state(tiler, seen, cell + Cell::new(x, y)));
+        let states = cells_at_corner(cell).map(|other| painted_state(tiler, seen, other));
         if states == [CellState::Empty; 4] {
             return;
         }
@@ -151,11 +150,7 @@ impl Surface {
             let SurfaceBrush::DualGrid(terrain) = brush else {
                 return;
             };
-            let mut corners = 0;
-            for (index, &state) in states.iter().enumerate() {
-                // Corners are the odd bits of a ring mask.
-                corners |= u8::from(is_own(state)) << (2 * index + 1);
-            }
+            let corners = corner_mask(states.map(is_own));
             let variants = if corners == 0 {
                 terrain.other_cells.as_ref()
             } else {

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Tile, Variants};
 use crate::foundation::Ratio;
+use crate::grid::Cell;
 
 /// The engine's value for a bit with no terrain.
 const UNSET: i32 = -1;
@@ -129,12 +130,17 @@ impl TerrainSet {
         // A corner that no cell of the terrain touches needs none of its tiles.
         terrain.missing.retain(|&pattern| pattern != 0);
         if draws_both {
-            let is_all_backdrop =
-                |tile: &&TerrainTile| CORNERS.iter().all(|&corner| tile.bits[corner] == backdrop);
-            let plain = self.tiles.iter().filter(is_all_backdrop);
-            terrain.other_cells = Variants::new(plain.map(|tile| (tile.tile, tile.probability)));
+            terrain.other_cells = self.plain_tiles(backdrop);
         }
         Some(terrain)
+    }
+
+    /// The tiles whose four corners all have the terrain.
+    fn plain_tiles(&self, terrain: i32) -> Option<Variants> {
+        let is_plain =
+            |tile: &&TerrainTile| CORNERS.iter().all(|&corner| tile.bits[corner] == terrain);
+        let plain = self.tiles.iter().filter(is_plain);
+        Variants::new(plain.map(|tile| (tile.tile, tile.probability)))
     }
 
     /// The terrain that `own` ends against: none if a tile shows it ending against nothing, and
@@ -159,7 +165,14 @@ impl TerrainSet {
         } else if is_dual {
             self.dual_grid(own, Some(backdrop), false)
         } else {
-            self.matched(own, backdrop, |alike| alike)
+            let mut terrain = self.matched(own, backdrop, |alike| alike)?;
+            // With corners alone, a cell that has none of its own shows only the backdrop.
+            if self.mode == TerrainMode::Corners
+                && let Some(plain) = self.plain_tiles(backdrop)
+            {
+                terrain.choices[0] = plain;
+            }
+            Some(terrain)
         }
     }
 
@@ -180,7 +193,7 @@ impl TerrainSet {
     }
 
     /// Whether it has edges that show no other terrain, and so can lie over any.
-    pub(super) fn can_lie_on_any(&self, own: i32) -> bool {
+    pub fn can_lie_on_any(&self, own: i32) -> bool {
         let is_open_edge = |tile: &TerrainTile| {
             let mut used = (0..8).filter(|&direction| self.mode.uses(direction));
             tile.bits.contains(&own)
@@ -300,6 +313,18 @@ impl TerrainSet {
         let directions = (0..8).filter(|&direction| self.mode.uses(direction));
         directions.map(cost_of).sum::<u32>() + u32::from(tile.terrain != own)
     }
+}
+
+/// The four cells around a cell's top left corner, clockwise from the top right.
+pub(super) fn cells_at_corner(cell: Cell) -> [Cell; 4] {
+    [(0, -1), (0, 0), (-1, 0), (-1, -1)].map(|(x, y)| cell + Cell::new(x, y))
+}
+
+/// The ring mask for a dual grid, given which of the [`cells_at_corner`] have the terrain.
+pub(super) fn corner_mask(are_own: [bool; 4]) -> u8 {
+    let bits = CORNERS.into_iter().zip(are_own);
+    bits.map(|(corner, is_own)| u8::from(is_own) << corner)
+        .sum()
 }
 
 /// A pattern as users read it, such as `[N NE E]`.

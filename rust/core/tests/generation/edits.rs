@@ -62,7 +62,8 @@ fn any_changes_keep_the_map_closed_and_are_logged() {
         for cell in map.bounds().cells() {
             assert_eq!(
                 map.is_edited(cell),
-                map.state(cell) != generated.state(cell)
+                (map.state(cell), map.feature_id(cell))
+                    != (generated.state(cell), generated.feature_id(cell))
             );
             assert!(!map.is_edited(cell) || log.contains(&Change::Cell(cell)));
         }

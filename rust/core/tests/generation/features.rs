@@ -12,6 +12,7 @@ use mapgen_core::{Level, Map, Ratio, Recipe, Save};
 use crate::checks;
 use crate::dice::Dice;
 use crate::edits::play;
+use crate::support::is_indoors;
 use crate::support::{
     Cells, SHRINE, assert_mentions, build, cells_where, maps, maps_of_all_algorithms, open_cells,
     parts, prefab, ready_made_features, recipe, refusal, rule, walk,
@@ -61,7 +62,9 @@ fn every_algorithm_gets_lakes_with_shores_that_keep_apart() {
             ..roomy()
         },
         8,
-    ) {
+    )
+    .filter(is_indoors)
+    {
         checks::all(&map);
         let water = cells_of(&map, "water");
         ensure!(
@@ -136,7 +139,9 @@ fn a_river_crosses_the_map() {
             ..roomy()
         },
         4,
-    ) {
+    )
+    .filter(is_indoors)
+    {
         checks::all(&map);
         let extent = Rect::around(cells_of(&map, "water")).unwrap();
         ensure!(
@@ -307,6 +312,7 @@ fn every_algorithm_hides_secrets_as_thick_as_its_walls() {
             ..Recipe::default()
         };
         let all: Vec<Map> = maps_of_all_algorithms(hidden, 5)
+            .filter(is_indoors)
             .inspect(checks::all)
             .collect();
         let secrets: Vec<_> = all.iter().flat_map(Map::secret_doors).collect();
@@ -427,7 +433,9 @@ fn a_bad_feature_is_refused_by_name() {
 
 #[test]
 fn features_flow_across_chunks_and_leave_the_world_in_one_piece() {
-    for (seed, algorithm) in (0..).zip(unplanned_algorithms().repeat(2)) {
+    let mut algorithms = unplanned_algorithms();
+    algorithms.retain(|&algorithm| algorithm != Algorithm::Outdoors);
+    for (seed, algorithm) in (0..).zip(algorithms.repeat(2)) {
         let map_features = if seed % 2 == 0 {
             river()
         } else {

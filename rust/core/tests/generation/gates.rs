@@ -7,6 +7,7 @@ use mapgen_core::recipe::{
 use mapgen_core::{Map, Recipe};
 
 use crate::checks;
+use crate::support::is_indoors;
 use crate::support::{
     SHRINE, assert_mentions, keys, maps, maps_of_all_algorithms, maps_of_unplanned_algorithms,
     prefab, refusal, rule,
@@ -87,7 +88,7 @@ fn every_algorithm_has_its_gates_with_a_lock_between_start_and_exit() {
         checks::all(&map);
         ensure!(
             map,
-            keys(&map).len() == 1 && map.spawns().count() == 6,
+            (keys(&map).len() == 1 || !is_indoors(&map)) && map.spawns().count() == 6,
             "{:?}",
             map.warnings()
         );

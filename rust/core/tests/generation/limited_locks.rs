@@ -8,6 +8,7 @@ use mapgen_core::{Recipe, validate};
 use crate::checks;
 use crate::checks::lock_limits::is_warned;
 use crate::dice::Dice;
+use crate::support::indoor_algorithms;
 use crate::support::{
     Cells, assert_mentions, build, keys, maps, maps_of_all_algorithms,
     maps_of_unplanned_algorithms, parts, refusal, rule,
@@ -43,7 +44,7 @@ fn limited_locks_keep_every_guarantee() {
 
 #[test]
 fn limits_cost_hardly_any_locks() {
-    for algorithm in Algorithm::ALL {
+    for algorithm in indoor_algorithms() {
         for sides in [15, 1] {
             let recipe = Recipe {
                 algorithm,

@@ -4,6 +4,7 @@ use mapgen_core::recipe::Algorithm;
 use mapgen_core::{Ratio, Recipe};
 
 use crate::checks;
+use crate::support::indoor_algorithms;
 use crate::support::{build, cells_where, maps, maps_of_all_algorithms, recipe};
 use crate::support::{keys, maps_of_unplanned_algorithms};
 
@@ -16,7 +17,7 @@ fn three_locks() -> Recipe {
 
 #[test]
 fn default_maps_nearly_always_get_three_locks() {
-    for algorithm in Algorithm::ALL {
+    for algorithm in indoor_algorithms() {
         let full = maps(
             Recipe {
                 algorithm,
@@ -48,7 +49,7 @@ fn the_solver_needs_every_key_despite_loops_and_wide_corridors() {
 
 #[test]
 fn keys_mostly_lie_off_the_main_path() {
-    for algorithm in Algorithm::ALL {
+    for algorithm in indoor_algorithms() {
         let mut off_path = 0;
         for map in maps(
             Recipe {

@@ -82,7 +82,7 @@ fn the_default_island_has_everything_and_lies_in_the_sea() {
             "the start is cramped"
         );
     }
-    assert!(with_rivers >= 34, "{with_rivers}");
+    assert!(with_rivers >= 38, "{with_rivers}");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_range_is_a_share_of_the_map() {
         ("peaks", 10.0),
         ("woods", 24.0),
         ("snow", 9.0),
-        ("", 27.0),
+        ("plain", 27.0),
     ];
     for (side, land_scale, island) in [
         (256, 48, true),
@@ -111,6 +111,7 @@ fn a_range_is_a_share_of_the_map() {
                 biome("peaks", [90, 100], ALL, ALL),
                 biome("woods", ALL, [60, 100], ALL),
                 biome("snow", ALL, ALL, [0, 25]),
+                biome("plain", ALL, ALL, ALL),
                 Feature {
                     walkable: false,
                     shape: FeatureShape::Scatter,

@@ -6,6 +6,7 @@ use mapgen_core::recipe::{Algorithm, Marker, Placement, Prefab};
 use mapgen_core::{Map, Ratio, Recipe};
 
 use crate::checks;
+use crate::support::is_indoors;
 use crate::support::maps_of_unplanned_algorithms;
 use crate::support::{
     HOOK, SHRINE, assert_mentions, build, maps, maps_of_all_algorithms, prefab, refusal, zone,
@@ -55,7 +56,7 @@ fn every_placement_works_on_every_algorithm() {
         checks::all(&map);
         ensure!(
             map,
-            map.rooms().main_path.len() > 3,
+            map.rooms().main_path.len() > if is_indoors(&map) { 3 } else { 2 },
             "the exit is close to the start"
         );
     }

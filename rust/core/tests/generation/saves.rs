@@ -30,11 +30,10 @@ fn describe(map: &Map) -> String {
         .cells()
         .filter(|&cell| map.is_explored(cell))
         .collect();
-    format!(
-        "{}\n{spawns:?}\n{explored:?}\n{:?}",
-        map.to_ascii(),
-        map.recipe()
-    )
+    // A save leaves the colours to the resources.
+    let mut recipe = map.recipe().clone();
+    recipe.map_features.iter_mut().for_each(|it| it.color = 0);
+    format!("{}\n{spawns:?}\n{explored:?}\n{:?}", map.to_ascii(), recipe)
 }
 
 fn played() -> Level<Map> {

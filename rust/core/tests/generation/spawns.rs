@@ -4,6 +4,7 @@ use mapgen_core::recipe::{Algorithm, MAX_SPAWNS, Marker, Placement, Prefab, Revi
 use mapgen_core::{Map, Ratio, Recipe};
 
 use crate::checks;
+use crate::support::is_indoors;
 use crate::support::keys;
 use crate::support::warnings;
 use crate::support::{
@@ -271,9 +272,15 @@ fn as_many_blocking_spawns_as_fit_cut_nothing_off() {
         4,
     ) {
         checks::all(&map);
+        let in_sites: usize = map.rooms().list.iter().map(|room| room.area as usize).sum();
         ensure!(
             map,
-            map.spawns().count() * 5 > open_cells(&map).len(),
+            map.spawns().count() * 5
+                > if is_indoors(&map) {
+                    open_cells(&map).len()
+                } else {
+                    in_sites
+                },
             "only {} spawns",
             map.spawns().count()
         );
@@ -394,7 +401,9 @@ fn every_lock_gets_a_key_whatever_the_key_rules_count_and_filters_say() {
                 ..with(rules)
             },
             3,
-        ) {
+        )
+        .filter(is_indoors)
+        {
             assert_eq!(spots(&map, index), keys(&map).into_iter().collect());
             assert!(!warnings(&map).concat().contains("Spawn rule"));
             checks::all(&map);

@@ -35,6 +35,17 @@ pub(crate) fn unplanned_algorithms() -> Vec<Algorithm> {
         .collect()
 }
 
+/// Every algorithm but `ALGORITHM_OUTDOORS`, which has no corridors, and locks only where it is narrow.
+pub(crate) fn indoor_algorithms() -> impl Iterator<Item = Algorithm> {
+    Algorithm::ALL
+        .into_iter()
+        .filter(|&algorithm| algorithm != Algorithm::Outdoors)
+}
+
+pub(crate) fn is_indoors(map: &Map) -> bool {
+    !map.recipe().has_outdoors()
+}
+
 pub(crate) const SHRINE: &str = "\
 ###+###
 #.....#

@@ -7,12 +7,13 @@ use mapgen_core::{Level, Map, Recipe, validate};
 
 use crate::checks;
 use crate::dice::Dice;
+use crate::support::indoor_algorithms;
 use crate::support::{Cells, SHRINE, assert_mentions, build, maps, parts, prefab, recipe, refusal};
 use crate::support::{is_open, keys};
 
 #[test]
 fn thick_walls_and_wide_bodies_leave_room_for_locks() {
-    for algorithm in Algorithm::ALL {
+    for algorithm in indoor_algorithms() {
         for (wall_thickness, body_size) in [(2, 1), (3, 1), (4, 1), (1, 2), (1, 3), (3, 2), (4, 3)]
         {
             let wide = Recipe {
@@ -118,7 +119,11 @@ fn both_widths_hold_across_chunk_borders() {
         let mut dice = Dice::new(case);
         let worlds =
             std::iter::repeat_with(|| World::new(&dice.recipe(), dice.pick(&[16, 21, 32, 45])));
-        let mut world = Level::new(worlds.flatten().next().unwrap());
+        // The outdoors have their own test, since their land need not be in one piece.
+        let mut worlds = worlds
+            .flatten()
+            .filter(|world| !world.recipe().has_outdoors());
+        let mut world = Level::new(worlds.next().unwrap());
         let Recipe {
             wall_thickness,
             body_size,

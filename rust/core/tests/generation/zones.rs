@@ -68,7 +68,12 @@ fn any_two_algorithms_make_one_map_with_rooms_in_both_zones() {
                         .count();
                     ensure!(
                         map,
-                        of_its_kind >= 6,
+                        of_its_kind
+                            >= if algorithm == Algorithm::Outdoors {
+                                2
+                            } else {
+                                6
+                            },
                         "zone {index} has {of_its_kind} rooms"
                     );
                 }

@@ -136,10 +136,6 @@ impl MapGenBrush {
         brush
     }
 
-    pub(crate) fn is_patterns(&self) -> bool {
-        self.is_in(BrushMode::Pattern)
-    }
-
     /// Whether nothing has been picked yet, as in a brush that the inspector has just made.
     pub(crate) fn is_empty(&self) -> bool {
         (self.is_in(BrushMode::Tiles) && self.atlas_coords.0.is_empty())

@@ -20,7 +20,8 @@ const TIME_LIMIT: Duration = Duration::from_secs(180);
 /// The start of the line in which `tools/bare_project` describes its map.
 const REPORT: &str = "fingerprint ";
 /// The filter that the addon asks for when an export leaves its files out.
-const INCLUDE: &str = "addons/map_generator/*.gdextension, addons/map_generator/themes/*";
+const INCLUDE: &str = "addons/map_generator/*.gdextension, addons/map_generator/themes/*, \
+                       addons/map_generator/features/*";
 
 pub(crate) fn run(zip: &Path) -> Result<ExitCode> {
     let mut archive = ZipArchive::new(Cursor::new(files::read(zip)?))?;

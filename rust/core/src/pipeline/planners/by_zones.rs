@@ -214,6 +214,8 @@ impl Plan for ZonePlan<'_> {
         gates::dig(draft, &self.sites, None, insists, observer)
             .map_err(|error| self.attempt.give_up(error))?;
 
+        draft.merge_into_land();
+
         let directing = self.concessions.directing;
         if matches!(directing, Directing::Needless | Directing::NoWaysOut) {
             return Ok(());

@@ -3,7 +3,7 @@
 //! An ornament lies within one block, so blocks need not know of each other, and chunks meet
 //! without a seam.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Example;
 use super::autotile::Autotile;
@@ -13,6 +13,7 @@ use super::situation::{Band, Borders, FloorPlan, Situation};
 use super::table::{CERTAIN, RuleId};
 use crate::foundation::Seed;
 use crate::grid::{BitGrid, Cell, Grid, Rect};
+use crate::recipe::FeatureId;
 use crate::tiles::{Collision, LayerTile, MapCells};
 
 /// The map that an example is to paint. Cells are the map's own.
@@ -23,6 +24,16 @@ pub(in crate::tiles) struct BlockInput<'a> {
     /// The floor behind secret doors that a cell's tiles must ignore.
     pub hidden_from: &'a dyn Fn(Cell) -> Vec<Rect>,
     pub fill_solid: bool,
+    /// The features that are painted as walls, such as mountains.
+    pub features_as_walls: &'a BTreeSet<FeatureId>,
+}
+
+impl BlockInput<'_> {
+    fn is_floor(&self, cell: Cell) -> bool {
+        let is_like_wall = || self.features_as_walls.contains(&self.cells.feature(cell));
+        self.cells.state(cell).is_tiled_as_floor()
+            && (self.features_as_walls.is_empty() || !is_like_wall())
+    }
 }
 
 /// What the table gives to the cells in and around a block, before ornaments and terrains.
@@ -139,9 +150,7 @@ impl Example {
 
     fn paint(&self, input: &BlockInput, area: Rect) -> Block {
         let window = area.grown(self.reach());
-        let floor = BitGrid::from_cells(window.size(), |cell| {
-            input.cells.state(cell + window.min).is_tiled_as_floor()
-        });
+        let floor = BitGrid::from_cells(window.size(), |cell| input.is_floor(cell + window.min));
         let plan = if floor.is_empty() {
             None
         } else {
@@ -250,8 +259,7 @@ impl Example {
         let look_up_without = |(hidden, cells): (Vec<Rect>, Vec<Cell>)| {
             let floor = BitGrid::from_cells(window.size(), |offset| {
                 let cell = offset + window.min;
-                input.cells.state(cell).is_tiled_as_floor()
-                    && !hidden.iter().any(|area| area.contains(cell))
+                input.is_floor(cell) && !hidden.iter().any(|area| area.contains(cell))
             });
             let plan = FloorPlan::new(floor, self.table.bands);
             let picks = self.look_up(input, window, Some(&plan));

@@ -10,6 +10,8 @@ mod block;
 mod block_cache;
 mod furniture;
 mod label;
+mod land;
+mod land_edges;
 mod learning;
 mod level;
 mod picture;
@@ -23,6 +25,7 @@ pub(super) use block::BlockInput;
 pub(super) use block_cache::BlockCache;
 pub use furniture::{Furniture, FurnitureNode, FurniturePiece, FurnitureProblem, PieceSource};
 pub use label::Label;
+pub use land::{ExampleLand, MarkedLand};
 pub use level::{Art, ExampleLevel, LayerFacts, NodeFacts, Purpose, TileFacts, TileSets};
 pub use picture::TilePicture;
 pub use reading::{Door, DoorLook, Doubt, Reading, faces_without_collision};
@@ -44,6 +47,7 @@ pub struct Example {
     table: Table,
     /// A table for each feature that the example shows, by the feature's name.
     features: BTreeMap<String, Table>,
+    pub land: ExampleLand,
     autotiles: Vec<Autotile>,
     /// What `fill_solid` paints where the example leaves rock empty.
     filling: Stack,
@@ -99,6 +103,7 @@ impl Example {
             filling: learning::filling(level, reading, &table),
             wall_reach: lesson.reach,
             wall_tiles,
+            land: ExampleLand::learn(level, reading),
             features,
             table,
             autotiles,
@@ -177,10 +182,6 @@ impl Example {
             .iter()
             .find(|(own, _)| own.eq_ignore_ascii_case(name))?;
         Some(table)
-    }
-
-    pub fn shows_features(&self) -> bool {
-        !self.features.is_empty()
     }
 
     /// The layers that a feature of this name is painted on. `None` if the example does not show

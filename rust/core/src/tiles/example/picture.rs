@@ -132,6 +132,12 @@ impl TilePicture {
         distances
     }
 
+    /// How far the dot's colour is from the nearest one in `other`.
+    pub(super) fn distance_of_dot(&self, place: Cell, other: &TilePicture) -> u8 {
+        let distances = other.distances(&Self::plain(self.color(index_of(place))));
+        distances.into_iter().min().unwrap_or(u8::MAX)
+    }
+
     /// False if both have one and the same flat colour. Such pictures are most likely placeholders,
     /// and say nothing about their tiles.
     pub(super) fn can_be_compared_with(&self, other: &TilePicture) -> bool {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::chain::chains;
 use crate::recipe::{FeatureId, Recipe};
-use crate::tiles::{Brush, Terrain, TerrainSet};
+use crate::tiles::{Brush, LayerTile, Terrain, TerrainSet, Tile};
 
 /// What a biome or a river is painted with.
 #[derive(Clone)]
@@ -27,6 +27,8 @@ pub struct GroundLook {
     pub feature: FeatureId,
     /// Whether its tiles lie on the corners between cells.
     pub is_dual: bool,
+    /// If the tiles stand for the stacks of an example: those, and the layer for each of its layers.
+    pub stacks: Option<(Rc<Vec<Vec<LayerTile>>>, BTreeMap<usize, usize>)>,
     /// For its own cells.
     pub layer: usize,
     /// With no collision, for the cells where it lies beneath something else.
@@ -39,6 +41,17 @@ pub struct GroundLook {
     pub(super) against: BTreeMap<usize, Terrain>,
     /// The looks of its chain, which ends with itself. Empty if it is in none.
     pub(super) chain: Vec<usize>,
+}
+
+impl GroundLook {
+    pub(super) fn put(&self, layer: usize, tile: Tile, put: &mut impl FnMut(usize, Tile)) {
+        let Some((stacks, layers)) = &self.stacks else {
+            return put(layer, tile);
+        };
+        for (layer, tile) in &stacks[usize::from(tile.atlas[0])] {
+            put(layers[layer], *tile);
+        }
+    }
 }
 
 /// One look, before the looks know of each other.
@@ -161,6 +174,7 @@ fn look_of(own: &Candidate, all: &[Candidate]) -> Option<GroundLook> {
     let look = |brush: Brush| GroundLook {
         feature: own.feature,
         is_dual: false,
+        stacks: None,
         layer: 0,
         layer_beneath: 0,
         brush,

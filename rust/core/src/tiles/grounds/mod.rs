@@ -6,6 +6,7 @@ mod looks;
 
 use std::collections::BTreeMap;
 
+use super::terrain::{cells_at_corner, corner_mask};
 use super::{Brush, MapCells, Tile, TileGrid};
 use crate::grid::{Cell, Rect};
 use crate::recipe::{FeatureId, Recipe};
@@ -44,13 +45,6 @@ impl GroundTiles {
                 .max(tiles.looks[own].chain.len() as i32 - 1);
         }
         tiles
-    }
-
-    /// Whether the feature is painted here, where it is a cell's ground.
-    pub(super) fn paints(&self, id: FeatureId) -> bool {
-        self.look_of
-            .get(usize::from(id))
-            .is_some_and(Option::is_some)
     }
 
     /// How far away a cell can be that decides a tile.
@@ -100,14 +94,12 @@ impl GroundTiles {
                     mask(&ring, |it| !self.lies_over(index, it))
                 }),
             };
-            put(
-                if index == own && is_bare {
-                    look.layer
-                } else {
-                    look.layer_beneath
-                },
-                tile,
-            );
+            let layer = if index == own && is_bare {
+                look.layer
+            } else {
+                look.layer_beneath
+            };
+            look.put(layer, tile, &mut put);
         }
         beneath.first() == Some(&None)
     }
@@ -122,9 +114,7 @@ impl GroundTiles {
         if !self.looks.iter().any(|look| look.is_dual) {
             return;
         }
-        // Clockwise from the top right, as in a ring mask.
-        let around = [(0, -1), (0, 0), (-1, 0), (-1, -1)]
-            .map(|(x, y)| self.shown_at(cells, cell + Cell::new(x, y)));
+        let around = cells_at_corner(cell).map(|other| self.shown_at(cells, other));
         for (index, look) in self.looks.iter().enumerate() {
             let is_drawn_by = |other: &usize| {
                 self.looks[*other].is_dual && self.partner_of(*other, &around) == Some(index)
@@ -139,14 +129,11 @@ impl GroundTiles {
                 continue;
             }
             let partner = self.partner_of(index, &around);
-            let mut corners = 0;
-            for (corner, &other) in around.iter().enumerate() {
-                let is_own = partner.map_or(!self.lies_over(index, other), |partner| {
-                    other != Some(partner)
-                });
-                // Corners are the odd bits of a ring mask.
-                corners |= u8::from(is_own) << (2 * corner + 1);
-            }
+            let is_own = |other: Shown| match partner {
+                Some(_) => other != partner,
+                None => !self.lies_over(index, other),
+            };
+            let corners = corner_mask(around.map(is_own));
             let terrain = partner.map_or(alone, |partner| &look.against[&partner]);
             put(
                 look.layer_beneath,

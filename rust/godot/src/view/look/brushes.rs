@@ -427,7 +427,7 @@ impl<'a> BrushReader<'a> {
             }
             BrushSpec::DualGrid { .. } => refuse(
                 "MODE_DUAL_GRID",
-                "only floor, wall and biomes can be a dual grid. Pick another mode",
+                "only floor, wall, biomes and roads can be a dual grid. Pick another mode",
             ),
             BrushSpec::Patterns(_) => refuse(
                 "MODE_PATTERN",

@@ -4,13 +4,14 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
-use mapgen_core::recipe::Feature;
+use mapgen_core::grid::Cell;
+use mapgen_core::recipe::{Feature, FeatureShape};
 use mapgen_core::tiles::{Brush, DoorBrush, Tile, UprightDoor, Variants};
 use mapgen_core::{Recipe, Result, Warning};
 
 use super::brushes::BrushReader;
-use super::guess;
-use super::themes::{ResolvedThemes, ThemeExample};
+
+use super::themes::ResolvedThemes;
 use crate::resources::{
     BrushSpec, FeatureList, MapGenBrush, MapGenFeature, PropertyReader, TileSetReader,
     ready_made_feature,
@@ -28,15 +29,16 @@ pub(super) struct FeatureArt {
 /// Where a feature's tiles come from.
 pub(super) enum ArtSource {
     Brush(Gd<MapGenBrush>, Gd<TileSet>),
+    /// A terrain of the set that is made up for the example of the land.
+    Example(i32),
+    /// That example's walls.
+    Walls,
+    Patterns(Vec<Vec<(Cell, Tile)>>, Gd<TileSet>),
     Hatching,
+    /// It has its layers already.
+    Done,
     /// The examples show the feature, or it is walkable and has no look.
     None,
-}
-
-impl ArtSource {
-    pub(super) fn is_patterns(&self) -> bool {
-        matches!(self, Self::Brush(brush, _) if brush.bind().is_patterns())
-    }
 }
 
 impl ResolvedThemes {
@@ -48,25 +50,25 @@ impl ResolvedThemes {
     ) -> Result<ArtSource> {
         let own = resources.named(&feature.name);
         if let Some(own) = own
-            && let Some(source) = self.source_of_resource(own)?
+            && let Some(source) = self.source_of_resource(own, feature)?
+        {
+            return Ok(source);
+        }
+        if recipe.is_part_of_outdoors(feature)
+            && let Some(source) = self.source_in_own_land(feature, recipe)
         {
             return Ok(source);
         }
         let mut palettes = 0..self.examples.len();
-        if palettes.all(|palette| self.name_in_example(feature, recipe, palette).is_some()) {
+        if palettes.all(|palette| self.is_in_example(feature, palette)) {
             return Ok(ArtSource::None);
-        }
-        if recipe.is_part_of_outdoors(feature)
-            && let Some(source) = self.source_in_own_art(feature)
-        {
-            return Ok(source);
         }
 
         let needs_a_look =
             own.is_none() || !feature.walkable || recipe.is_part_of_outdoors(feature);
         if needs_a_look
             && let Some(ready_made) = ready_made_feature(&feature.name)
-            && let Some(source) = self.source_of_resource(&ready_made)?
+            && let Some(source) = self.source_of_resource(&ready_made, feature)?
         {
             return Ok(source);
         }
@@ -93,7 +95,7 @@ impl ResolvedThemes {
         let (brush, tile_set) = match source {
             ArtSource::Brush(brush, tile_set) => (brush, tile_set.clone()),
             ArtSource::Hatching => return Ok(Some(hatching(feature))),
-            ArtSource::None => return Ok(None),
+            _ => return Ok(None),
         };
         let mut others = recipe.map_features.iter();
         let is_bridge = others.any(|other| other.bridge == feature.name);
@@ -104,59 +106,40 @@ impl ResolvedThemes {
     }
 
     /// `None` if the resource has no brush.
-    fn source_of_resource(&self, resource: &Gd<MapGenFeature>) -> Result<Option<ArtSource>> {
+    fn source_of_resource(
+        &self,
+        resource: &Gd<MapGenFeature>,
+        feature: &Feature,
+    ) -> Result<Option<ArtSource>> {
         let art = (
             resource.bind().brush.clone(),
             resource.bind().tile_set.clone(),
         );
-        let art = self.with_tile_set(art)?;
-        Ok(art.map(|(brush, tile_set)| ArtSource::Brush(brush, tile_set)))
-    }
-
-    /// A terrain of the floor's TileSet that is named like the feature. Where the game has land of
-    /// its own, what can be walked on is rather left out than shown in the built-in style.
-    fn source_in_own_art(&self, feature: &Feature) -> Option<ArtSource> {
-        let tiles = TileSetReader(self.specs[0].tile_set.clone());
-        if let Some(BrushSpec::Terrain { set, terrain }) = guess::terrain_for(&tiles, &feature.name)
-        {
-            return Some(ArtSource::Brush(
-                MapGenBrush::of_terrain(set, terrain),
-                tiles.0,
-            ));
-        }
-        let shows_land = |example: &ThemeExample| example.learned.shows_features();
-        let has_own_land = self.examples.iter().flatten().any(shows_land)
-            || guess::terrain_for(&tiles, "meadow").is_some();
-        (feature.walkable && has_own_land).then_some(ArtSource::None)
-    }
-
-    /// The name by which the palette's example shows the feature. Outdoors, one such as "water" will
-    /// do for the sea and for rivers.
-    pub(super) fn name_in_example(
-        &self,
-        feature: &Feature,
-        recipe: &Recipe,
-        palette: usize,
-    ) -> Option<String> {
-        let learned = &self.examples[palette].as_ref()?.learned;
-        let others = if recipe.is_part_of_outdoors(feature) {
-            guess::other_names(&feature.name)
-        } else {
-            &[]
+        let Some((brush, tile_set)) = self.with_tile_set(art)? else {
+            return Ok(None);
         };
-        let mut names = [feature.name.as_str()]
-            .into_iter()
-            .chain(others.iter().copied());
-        names
-            .find(|name| learned.layers_of_feature(name).is_some())
-            .map(String::from)
+        if feature.shape == FeatureShape::Scatter {
+            let read = PropertyReader::named("feature", &feature.name);
+            let spec = brush
+                .bind()
+                .read(&TileSetReader(tile_set.clone()), &read, "brush")?;
+            if let BrushSpec::Patterns(patterns) = spec {
+                return Ok(Some(ArtSource::Patterns(patterns, tile_set)));
+            }
+        }
+        Ok(Some(ArtSource::Brush(brush, tile_set)))
+    }
+
+    fn is_in_example(&self, feature: &Feature, palette: usize) -> bool {
+        let example = self.examples[palette].as_ref();
+        example.is_some_and(|example| example.learned.layers_of_feature(&feature.name).is_some())
     }
 
     /// False for a feature that is not limited to one zone.
     fn is_in_example_of_its_zone(&self, feature: &Feature, recipe: &Recipe) -> bool {
         let mut zones = recipe.zones_in_use().iter();
         let own_zone = zones.position(|zone| zone.name == feature.zone_name);
-        own_zone.is_some_and(|palette| self.name_in_example(feature, recipe, palette).is_some())
+        own_zone.is_some_and(|palette| self.is_in_example(feature, palette))
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mapgen_core::recipe::{Feature, FeatureId, FeatureShape};
+use mapgen_core::recipe::{Feature, FeatureShape};
 use mapgen_core::tiles::{FeatureBrush, FeatureInExample};
 use mapgen_core::{Recipe, Result};
 
 use super::example_layers;
-use super::feature_art::FeatureArt;
+use super::feature_art::{ArtSource, FeatureArt};
 use super::themes::{ResolvedThemes, ThemeExample};
 use crate::resources::{ExampleScene, FeatureList, MapGenRoomKind, NamedEntry, TileSetReader};
 
@@ -74,16 +74,12 @@ impl ResolvedThemes {
         let standing = self.model_of_standing_layers();
         self.add_grounds(recipe, &mut sources)?;
         self.add_kind_floors(recipe, kinds)?;
-        self.add_features_of_examples(recipe);
+        self.add_corner_roads(recipe, &mut sources)?;
+        self.add_features_of_examples(recipe, &sources);
 
         let mut arts = Vec::new();
         for (feature, source) in all.iter().zip(&sources) {
-            let is_patterns = feature.shape == FeatureShape::Scatter && source.is_patterns();
-            arts.push(if is_patterns {
-                None
-            } else {
-                self.art_of(source, feature, recipe)?
-            });
+            arts.push(self.art_of(source, feature, recipe)?);
         }
         let bodies = self.add_feature_bodies(recipe, &arts);
 
@@ -128,23 +124,23 @@ impl ResolvedThemes {
             })
         });
         self.tiler.features.set_brushes(recipe, finished.collect());
-        self.add_scatter_patterns(recipe, &sources, &standing)
+        self.add_scatter_patterns(&sources, &standing)
     }
 
     /// A feature that is marked in an example is painted as it is there, on layers like the
     /// example's.
-    fn add_features_of_examples(&mut self, recipe: &Recipe) {
+    fn add_features_of_examples(&mut self, recipe: &Recipe, sources: &[ArtSource]) {
         let all = &recipe.map_features;
-        // What lies on the ground needs layers over the ground's.
-        let mut in_order: Vec<(FeatureId, &Feature)> = (1..).zip(all).collect();
-        in_order.sort_by_key(|(_, feature)| level_in_example(feature));
+
         for (palette, example) in self.examples.clone().into_iter().enumerate() {
             let Some(example) = example else {
                 continue;
             };
-            for &(id, feature) in &in_order {
-                let name = self.name_in_example(feature, recipe, palette);
-                if let Some(look) = self.feature_in_example(&example, feature, name, all) {
+            for ((id, feature), source) in (1..).zip(all).zip(sources) {
+                if recipe.is_part_of_outdoors(feature) && !matches!(source, ArtSource::None) {
+                    continue;
+                }
+                if let Some(look) = self.feature_in_example(&example, feature, all) {
                     self.tiler.palettes[palette].features.insert(id, look);
                 }
             }
@@ -156,17 +152,13 @@ impl ResolvedThemes {
         &mut self,
         example: &ThemeExample,
         feature: &Feature,
-        name: Option<String>,
+
         all: &[Feature],
     ) -> Option<FeatureInExample> {
-        if let Some(name) = name
-            && let Some(sources) = example.learned.layers_of_feature(&name)
-        {
-            let level = level_in_example(feature);
+        if let Some(sources) = example.learned.layers_of_feature(&feature.name) {
             return Some(FeatureInExample::Shown {
-                name,
-                layers: self.layers_like(&example.scene, &sources, level, !feature.walkable),
-                bridged_layers: self.layers_like(&example.scene, &sources, level, false),
+                layers: self.layers_like(&example.scene, &sources, !feature.walkable),
+                bridged_layers: self.layers_like(&example.scene, &sources, false),
             });
         }
         // A shore is left out if the example shows every feature that it rings, since those have
@@ -185,7 +177,6 @@ impl ResolvedThemes {
         &mut self,
         scene: &ExampleScene,
         sources: &BTreeSet<usize>,
-        level: &str,
         collides: bool,
     ) -> BTreeMap<usize, usize> {
         let mut in_order = Vec::from_iter(sources.iter().copied());
@@ -193,7 +184,7 @@ impl ResolvedThemes {
         let mut layers = BTreeMap::new();
         for index in in_order {
             let source = &scene.layers[index];
-            let mut extra = example_layers::like(source, &format!("{}{level}", source.name));
+            let mut extra = example_layers::like(source, &format!("{}Features", source.name));
             if let Some(over_floor) = &self.over_floor.extra {
                 extra.properties.extend_from_slice(&over_floor.properties);
             }
@@ -204,15 +195,5 @@ impl ResolvedThemes {
             layers.insert(index, self.index_of(spec));
         }
         layers
-    }
-}
-
-/// The end of the names of the layers that a feature of an example is painted on. They sort from the
-/// bottom up.
-fn level_in_example(feature: &Feature) -> &'static str {
-    match feature.shape {
-        FeatureShape::Biome => "Biomes",
-        FeatureShape::Scatter => "Scatters",
-        _ => "Features",
     }
 }

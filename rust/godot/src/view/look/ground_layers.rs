@@ -7,11 +7,14 @@ use std::rc::Rc;
 use godot::classes::TileSet;
 use godot::prelude::*;
 use mapgen_core::recipe::{Algorithm, Feature, FeatureId, FeatureShape};
-use mapgen_core::tiles::{GroundBrush, GroundTiles, ScatterPatterns, TerrainSet, TileGrid};
+use mapgen_core::tiles::{
+    CornerRoad, ExampleLand, GroundBrush, GroundLook, GroundTiles, ScatterPatterns, TerrainMode,
+    TerrainSet, TileGrid,
+};
 use mapgen_core::{Recipe, Result, Warning};
 
 use super::feature_art::ArtSource;
-use super::themes::ResolvedThemes;
+use super::themes::{ResolvedThemes, ThemeExample};
 use crate::resources::{BrushSpec, PropertyReader, TileSetReader, tile_grid_of};
 use crate::view::layers::layer_spec::LayerSpec;
 
@@ -25,48 +28,50 @@ impl ResolvedThemes {
             return Ok(());
         }
 
+        let example = self.example_of_land(recipe).cloned();
+        self.tiler.features.has_floor_beneath |= example.is_some();
         let mut sets = TerrainSets::new();
         let mut brushes = BTreeMap::new();
         let mut tile_sets = BTreeMap::new();
         for ((id, feature), source) in (1..).zip(&recipe.map_features).zip(sources) {
+            if matches!(source, ArtSource::Walls) {
+                self.tiler.features.as_walls.insert(id);
+            }
             let is_ground = matches!(feature.shape, FeatureShape::Biome | FeatureShape::River);
             if !is_ground || !recipe.is_part_of_outdoors(feature) {
                 continue;
             }
-            if let Some((brush, tile_set)) =
+            if let Some(land) = example.as_ref().map(|example| &example.learned.land)
+                && let Some(terrain) = terrain_in_example(source, land)
+            {
+                brushes.insert(
+                    id,
+                    GroundBrush::Terrain {
+                        set: land.set.clone(),
+                        terrain,
+                        is_dual: false,
+                    },
+                );
+            } else if let Some((brush, tile_set)) =
                 self.ground_brush(id, feature, source, recipe, &mut sets)?
             {
                 brushes.insert(id, brush);
                 tile_sets.insert(id, tile_set);
             }
-            *source = ArtSource::None;
+            *source = ArtSource::Done;
         }
 
         let mut grounds = GroundTiles::new(recipe, &brushes);
         for look in &mut grounds.looks {
-            let name = recipe
-                .feature(look.feature)
-                .map_or("", |it| &it.name)
-                .to_string();
-            let mut spec = self.flat_layer(&format!("Ground_{name}"), &tile_sets[&look.feature])?;
-            if let Some(extra) = &mut spec.extra {
-                *extra = extra.clone().with("y_sort_enabled", false);
-                if look.is_dual {
-                    let is_square = tile_grid_of(&spec.tile_set)? == TileGrid::Square;
-                    extra.offset = Vector2::new(if is_square { -0.5 } else { 0.0 }, -0.5);
-                }
+            let name = format!(
+                "Ground_{}",
+                recipe.feature(look.feature).map_or("", |it| &it.name)
+            );
+            match (tile_sets.get(&look.feature), &example) {
+                (Some(tile_set), _) => self.add_layers_of_look(look, &name, tile_set)?,
+                (None, Some(example)) => self.add_layers_like_example(look, &name, example)?,
+                (None, None) => {}
             }
-            look.layer_beneath = self.add_layer(spec.without_collision());
-            let collides = self
-                .tiler
-                .features
-                .colliding_grounds
-                .contains(&look.feature);
-            look.layer = if collides {
-                self.add_layer(spec)
-            } else {
-                look.layer_beneath
-            };
         }
         self.tiler.features.grounds = grounds;
         // Floor and walls that were guessed may never be seen.
@@ -76,6 +81,54 @@ impl ResolvedThemes {
                 .retain(|warning| !matches!(warning, Warning::GuessedTiles(_)));
         }
         Ok(())
+    }
+
+    fn add_layers_of_look(
+        &mut self,
+        look: &mut GroundLook,
+        name: &str,
+        tile_set: &Gd<TileSet>,
+    ) -> Result<()> {
+        let mut spec = self.ground_layer(name, tile_set)?;
+        if look.is_dual {
+            spec = on_corners(spec)?;
+        }
+        look.layer_beneath = self.add_layer(spec.without_collision());
+        let collides = self
+            .tiler
+            .features
+            .colliding_grounds
+            .contains(&look.feature);
+        look.layer = if collides {
+            self.add_layer(spec)
+        } else {
+            look.layer_beneath
+        };
+        Ok(())
+    }
+
+    fn add_layers_like_example(
+        &mut self,
+        look: &mut GroundLook,
+        name: &str,
+        example: &ThemeExample,
+    ) -> Result<()> {
+        let land = &example.learned.land;
+        let mut layers = BTreeMap::new();
+        let mut sources = Vec::from_iter(land.layers());
+        sources.sort_by_key(|&index| example.scene.layers[index].z_index);
+        for index in sources {
+            let spec = self.ground_layer(name, &example.scene.layers[index].tiles.tile_set)?;
+            layers.insert(index, self.add_layer(spec.without_collision()));
+        }
+        look.stacks = Some((land.stacks.clone(), layers));
+        Ok(())
+    }
+
+    fn ground_layer(&self, name: &str, tile_set: &Gd<TileSet>) -> Result<LayerSpec> {
+        let mut spec = self.flat_layer(name, tile_set)?;
+        spec.extra = spec.extra.map(|extra| extra.with("y_sort_enabled", false));
+        Ok(spec)
     }
 
     fn ground_brush(
@@ -93,7 +146,14 @@ impl ResolvedThemes {
         let tiles = TileSetReader(tile_set.clone());
         let read = PropertyReader::named("feature", &feature.name);
         let spec = brush.bind().read(&tiles, &read, "brush")?;
-        let is_dual = matches!(spec, BrushSpec::DualGrid { .. });
+        let is_dual = match spec {
+            // On the cells themselves, such corners could not show a river that is one cell wide.
+            BrushSpec::Terrain { set, terrain } => {
+                let set = terrain_set(&tiles, set, sets)?;
+                set.mode == TerrainMode::Corners && set.can_lie_on_any(terrain)
+            }
+            _ => matches!(spec, BrushSpec::DualGrid { .. }),
+        };
         let may_collide = !feature.walkable && !is_dual && tile_set.get_physics_layers_count() > 0;
         if may_collide
             && spec
@@ -126,27 +186,51 @@ impl ResolvedThemes {
         Ok(Some((brush, tile_set.clone())))
     }
 
-    /// `model` is the model for the layers of things that stand.
-    pub(super) fn add_scatter_patterns(
+    /// Takes the `sources` of the roads whose terrain has only corners.
+    pub(super) fn add_corner_roads(
         &mut self,
         recipe: &Recipe,
-        sources: &[ArtSource],
-        model: &LayerSpec,
+        sources: &mut [ArtSource],
     ) -> Result<()> {
         for ((id, feature), source) in (1..).zip(&recipe.map_features).zip(sources) {
-            let (FeatureShape::Scatter, ArtSource::Brush(brush, tile_set)) =
-                (feature.shape, source)
+            let (FeatureShape::Road, ArtSource::Brush(brush, tile_set)) = (feature.shape, &*source)
             else {
                 continue;
             };
+            let tiles = TileSetReader(tile_set.clone());
             let read = PropertyReader::named("feature", &feature.name);
-            let spec = brush
-                .bind()
-                .read(&TileSetReader(tile_set.clone()), &read, "brush")?;
-            let BrushSpec::Patterns(patterns) = spec else {
+            let spec = brush.bind().read(&tiles, &read, "brush")?;
+            let (BrushSpec::Terrain { set, terrain } | BrushSpec::DualGrid { set, terrain }) = spec
+            else {
                 continue;
             };
-            let mut patterns = ScatterPatterns::new(id, &patterns);
+            let set = tiles.terrain_set(set)?;
+            if set.mode == TerrainMode::Corners
+                && let Some(terrain) = set.dual_grid(terrain, None, false)
+            {
+                let spec = on_corners(self.ground_layer("Roads", tile_set)?)?;
+                let layer = self.add_layer(spec.without_collision());
+                self.tiler
+                    .features
+                    .corner_roads
+                    .push(CornerRoad { id, terrain, layer });
+                *source = ArtSource::Done;
+            }
+        }
+        Ok(())
+    }
+
+    /// `model` is the model for the layers of things that stand.
+    pub(super) fn add_scatter_patterns(
+        &mut self,
+        sources: &[ArtSource],
+        model: &LayerSpec,
+    ) -> Result<()> {
+        for (id, source) in (1..).zip(sources) {
+            let ArtSource::Patterns(patterns, tile_set) = source else {
+                continue;
+            };
+            let mut patterns = ScatterPatterns::new(id, patterns);
             for (offset, layer) in &mut patterns.layers {
                 let name = format!("Scatter_{}_{}", offset.x, -offset.y);
                 let mut spec = self.layer_like(model, &name, tile_set)?.without_collision();
@@ -161,6 +245,15 @@ impl ResolvedThemes {
     }
 }
 
+/// What an example paints as its walls meets other ground as its floor does.
+fn terrain_in_example(source: &ArtSource, land: &ExampleLand) -> Option<i32> {
+    match *source {
+        ArtSource::Example(terrain) => Some(terrain),
+        ArtSource::Walls => Some(land.floor.terrain),
+        _ => None,
+    }
+}
+
 fn terrain_set(tiles: &TileSetReader, set: i32, sets: &mut TerrainSets) -> Result<Rc<TerrainSet>> {
     if let Some((_, _, known)) = sets
         .iter()
@@ -171,4 +264,13 @@ fn terrain_set(tiles: &TileSetReader, set: i32, sets: &mut TerrainSets) -> Resul
     let read = Rc::new(tiles.terrain_set(set)?);
     sets.push((tiles.0.clone(), set, read.clone()));
     Ok(read)
+}
+
+/// The extra layer, moved half a cell for a dual grid.
+fn on_corners(mut spec: LayerSpec) -> Result<LayerSpec> {
+    let is_square = tile_grid_of(&spec.tile_set)? == TileGrid::Square;
+    if let Some(extra) = &mut spec.extra {
+        extra.offset = Vector2::new(if is_square { -0.5 } else { 0.0 }, -0.5);
+    }
+    Ok(spec)
 }

@@ -21,12 +21,21 @@ pub(super) fn other_names(feature: &str) -> &'static [&'static str] {
     }
 }
 
-/// The terrain that has the feature's name, or one of its [`other_names`].
-pub(super) fn terrain_for(tiles: &TileSetReader, feature: &str) -> Option<BrushSpec> {
+/// The set and the index of the terrain that has the feature's name, or one of its [`other_names`].
+pub(super) fn terrain_for(tiles: &TileSetReader, feature: &str) -> Option<(i32, i32)> {
     let mut names = [feature]
         .into_iter()
         .chain(other_names(feature).iter().copied());
-    names.find_map(|name| named_terrain(tiles, &[name], &[]))
+    names.find_map(|name| {
+        let is_named = |&(set, terrain): &(i32, i32)| {
+            words_of(&tiles.terrain_name(set, terrain))
+                .iter()
+                .any(|word| word == name)
+                && tiles.terrain_set(set).is_ok_and(|set| set.has(terrain))
+        };
+        let named = tiles.terrains().into_iter().filter(is_named);
+        named.min_by_key(|&(set, terrain)| tiles.terrain_name(set, terrain).len())
+    })
 }
 
 /// The terrain whose name best matches `words`, and has none of `others`. A terrain that no tile

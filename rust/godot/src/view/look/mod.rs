@@ -14,4 +14,5 @@ mod feature_layers;
 mod furniture_layers;
 mod ground_layers;
 mod guess;
+mod own_land;
 pub(super) mod themes;

@@ -56,6 +56,7 @@ pub(crate) fn connect(
     }
     if !(has_only_rooms && rooms_are_joined) {
         open_onto_caves(draft);
+        draft.set_clearings_open(true);
         tunnels::join_regions(
             draft,
             &organic_zones,
@@ -63,12 +64,14 @@ pub(crate) fn connect(
             seed.named("tunnels"),
             observer,
         );
+        draft.set_clearings_open(false);
     }
     add_antechamber(draft);
     pinches::open(draft, &organic_zones);
     if draft.wall_thickness() > 1 {
         thin_walls::remove(draft, &organic_zones);
     }
+    draft.merge_into_land();
 }
 
 /// Drops the organic floor that no body fits on, makes sure that some floor is left, and digs a

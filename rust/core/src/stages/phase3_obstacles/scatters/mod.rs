@@ -71,6 +71,12 @@ fn take_in_locks(
     for cell in open.shared_with(&land.country).without(&land.cells).cells() {
         land.clear(cell, recipe);
     }
+    // Rock that is too thin for the theme's walls becomes a hedge.
+    if land.has_hedges && draft.wall_thickness() > 1 {
+        open.add(&land.country);
+        let thin = open.gaps_narrower_than(draft.wall_thickness());
+        land.country.add(&thin.without(draft.keep_out()));
+    }
     choose_hedges(land, recipe);
 }
 

@@ -151,13 +151,12 @@ impl<'a> CandidateFinder<'a> {
                 .filter(|lock| !lock.is_shortcut && is_in_room(lock.key))
                 .map(|lock| lock.key)
                 .collect(),
-            Placement::Lock => {
-                let by_room = || locked_doorways::by_room(map);
-                self.locked_doorways.get_or_init(by_room)[id.index()].clone()
-            }
-            Placement::Door => doors_beside(map, id).collect(),
+            Placement::Lock => self.locked_doorways(id).to_vec(),
+            Placement::Door => self.doors_of(id),
             Placement::Doorway => {
-                let mut middles: Vec<Cell> = doors_beside(map, id)
+                let mut middles: Vec<Cell> = self
+                    .doors_of(id)
+                    .into_iter()
                     .map(|door| map.doorway_at(door).rect.center())
                     .collect();
                 // A wide doorway must be no likelier to be drawn than a narrow one.
@@ -166,6 +165,29 @@ impl<'a> CandidateFinder<'a> {
                 middles
             }
         }
+    }
+
+    fn locked_doorways(&self, id: RoomId) -> &[Cell] {
+        let by_room = || locked_doorways::by_room(self.ground.map);
+        &self.locked_doorways.get_or_init(by_room)[id.index()]
+    }
+
+    /// The doors beside the room. Outdoors, a lock's doors may be beside none, and go to the nearest.
+    fn doors_of(&self, id: RoomId) -> Vec<Cell> {
+        let map = self.ground.map;
+        let mut doors: Vec<Cell> = doors_beside(map, id).collect();
+        if map.ground.is_some() {
+            for &middle in self.locked_doorways(id) {
+                let others: Vec<Cell> = map
+                    .doorway_at(middle)
+                    .rect
+                    .cells()
+                    .filter(|door| !doors.contains(door))
+                    .collect();
+                doors.extend(others);
+            }
+        }
+        doors
     }
 
     /// The corridor cells that are nearest to the room, and the narrow passages within a chamber.

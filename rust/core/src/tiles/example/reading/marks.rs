@@ -118,6 +118,9 @@ impl Marks {
             Label::Door => &mut self.doors,
             Label::Prop => &mut self.props,
             Label::Ignore => &mut self.ignored,
+            // Outdoors, an example's floor is the meadow, and its walls are the mountains.
+            Label::Feature(name) if name.eq_ignore_ascii_case("meadow") => &mut self.floor,
+            Label::Feature(name) if name.eq_ignore_ascii_case("mountain") => &mut self.walls,
             Label::Feature(name) => self
                 .features
                 .entry(name.clone())

@@ -61,7 +61,8 @@ impl Reading {
             labelled: Vec::new(),
             corner: painting.corner,
         };
-        let Some(mut rooms) = walls::find_rooms(level, &marks) else {
+        let rooms = walls::find_rooms(level, &marks).or_else(|| walls::open_country(level, &marks));
+        let Some(mut rooms) = rooms else {
             let solid = painting.cells_where(|stack| painting.is_solid(stack));
             reading.labelled = vec![(Label::Ignore, painted), (Label::Wall, solid)];
             reading.labelled.extend(marks.into_labels());

@@ -6,7 +6,7 @@ use super::enclosure::{self, Enclosures};
 use super::marks::{Marks, top_tile};
 use crate::grid::BitGrid;
 use crate::tiles::example::level::{ExampleLevel, Purpose};
-use crate::tiles::painting::{BLANK, StackId, tally};
+use crate::tiles::painting::{BLANK, StackId, commonest, tally};
 use crate::tiles::{LayerTile, Painting};
 
 /// With this many colliding cells, a level's collision is taken to be meant as its walls.
@@ -45,6 +45,31 @@ pub(super) fn find_rooms(level: &ExampleLevel, marks: &Marks) -> Option<Enclosur
         best.doubt = Some(Doubt::OnlyAnOutline);
     }
     Some(best)
+}
+
+/// A level with marked features needs no walls, as an island has none.
+pub(super) fn open_country(level: &ExampleLevel, marks: &Marks) -> Option<Enclosures> {
+    let painting = &level.painting;
+    let features = marks.all_features();
+    let mut walls = painting.cells_where(|stack| painting.is_solid(stack));
+    walls.add(&marks.walls);
+    walls.remove(&features);
+    let floor = painting.cells_where(|stack| stack != BLANK).without(&walls);
+    let plain = if marks.floor.is_empty() {
+        floor.without(&features)
+    } else {
+        marks.floor.clone()
+    };
+    let (paving, _) = commonest(plain.cells().map(|cell| painting.stack_id(cell)))?;
+    let rooms = Enclosures {
+        score: floor.count(),
+        floor,
+        walls,
+        paving,
+        clue: Clue::Collision,
+        doubt: None,
+    };
+    (!features.is_empty()).then_some(rooms)
 }
 
 /// The cells that are marked as floor, and the walkable ones with a tile of the floor brush on top.

@@ -4,22 +4,17 @@ use std::collections::VecDeque;
 
 use super::network::stops_of;
 use super::road_builder::{RoadBuilder, Until};
-use crate::draft::{Draft, FloorKind, Land};
+use crate::draft::{Draft, Land};
 use crate::grid::{BitGrid, Cell, Regions};
 use crate::recipe::Recipe;
 
 /// What was dug becomes a bridge or dry ground, and what was filled in becomes like what is around
 /// it. Then roads are laid to the gates, and to the ways into other zones.
 pub(crate) fn settle(draft: &mut Draft, recipe: &Recipe) {
+    draft.merge_into_land();
     let Some(mut land) = draft.take_land() else {
         return;
     };
-    // A corridor through the land is just more land.
-    let corridors = draft.corridors().shared_with(&land.country);
-    draft.fill_in_cells(FloorKind::Corridor, &corridors);
-    draft.dig_cells(FloorKind::Organic, &corridors);
-    let clearings = draft.room_floor().shared_with(&land.country);
-    draft.fill_in_cells(FloorKind::Organic, &clearings);
 
     let floor = draft.floor();
     open_what_was_dug(&mut land, &floor, recipe);

@@ -78,6 +78,23 @@ impl Outdoors {
             seed: seed.named("rivers"),
         };
         self.lay_rivers(&rivers, land, country);
+        if recipe.island {
+            self.flood_the_edge(draft, land, country);
+        }
+    }
+
+    /// A cape of a small island may still reach the edge of the map, where it would need a hedge.
+    fn flood_the_edge(&self, draft: &Draft, land: &mut Land, country: &BitGrid) {
+        let biomes = self
+            .recipe
+            .features_of(FeatureShape::Biome, &self.zone_name);
+        let Some(&(water, _)) = biomes.iter().find(|(_, it)| it.is_water() && !it.walkable) else {
+            return;
+        };
+        let inside = BitGrid::filled(draft.size(), draft.context().room_area);
+        for cell in country.without(&inside).cells() {
+            land.ground[cell] = water;
+        }
     }
 
     fn lay_chunk(&self, land: &mut Land, country: &BitGrid, world: Seed, origin: Cell) {

@@ -16,6 +16,7 @@ const NODES_PER_HILL: i32 = 8;
 const REACH: i32 = 16;
 /// A shorter river would look like a ditch.
 const LEAST_NODES: usize = 5;
+const MOST_SPARE_SPRINGS: usize = 1000;
 
 pub(super) struct Rivers<'a> {
     pub recipe: &'a Recipe,
@@ -43,25 +44,41 @@ impl Rivers<'_> {
         }
         // Most nodes are too low for a spring, or too near the water.
         let cells_per_node = Ratio::whole((self.spacing() * 4 / width).max(1).into());
-        let odds = feature.coverage.times(cells_per_node).times(feature.chance);
+        let odds = feature.coverage.times(cells_per_node);
         let springs = self.seed.named(&feature.name);
-        for node in nodes.cells() {
-            let is_drawn = i64::from(springs.at(node).below(1_000_000)) < odds.millionths();
-            if is_drawn
-                && let Some(readings) = self.readings_at(node)
-                && readings[HEIGHT] >= spring_height
-                && !self.recipe.blocks_walking(self.table.biome_of(readings))
-                && let Some(course) = self.course_from(node, readings)
-            {
-                for (index, pair) in course.windows(2).enumerate() {
-                    let width = (1 + index as i32 / 3).min(width);
-                    self.draw(
-                        &mut cells,
-                        self.cell_of(pair[0]),
-                        self.cell_of(pair[1]),
-                        width,
-                    );
-                }
+        if !springs.named("chance").rng().chance(feature.chance) {
+            return cells;
+        }
+        let ticket = |node: Cell| i64::from(springs.at(node).below(1_000_000));
+        let course_from = |node: Cell| {
+            let readings = self
+                .readings_at(node)
+                .filter(|it| it[HEIGHT] >= spring_height)?;
+            let is_dry = !self.recipe.blocks_walking(self.table.biome_of(readings));
+            self.course_from(node, readings).filter(|_| is_dry)
+        };
+        let drawn = nodes
+            .cells()
+            .filter(|&node| ticket(node) < odds.millionths());
+        let mut courses: Vec<Vec<Cell>> = drawn.filter_map(course_from).collect();
+        // A small map would often get none by chance.
+        if courses.is_empty() && self.limits.is_some() && odds != Ratio::ZERO {
+            let longest = nodes
+                .cells()
+                .take(MOST_SPARE_SPRINGS)
+                .filter_map(course_from)
+                .max_by_key(Vec::len);
+            courses.extend(longest);
+        }
+        for course in courses {
+            for (index, pair) in course.windows(2).enumerate() {
+                let width = (1 + index as i32 / 3).min(width);
+                self.draw(
+                    &mut cells,
+                    self.cell_of(pair[0]),
+                    self.cell_of(pair[1]),
+                    width,
+                );
             }
         }
         cells
