@@ -9,9 +9,7 @@ var _coins := 0
 
 
 func _ready() -> void:
-	# An endless world has no start, but a room's centre is always floor.
-	var home: GeneratedRoom = _streamer.get_chunk(Vector2i.ZERO).get_rooms()[0]
-	_hero.global_position = _streamer.cell_to_global(home.center)
+	_hero.global_position = _streamer.cell_to_global(_streamer.get_start())
 	_streamer.load_now()
 	$Hero/Camera.reset_smoothing()
 

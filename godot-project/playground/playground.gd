@@ -17,6 +17,7 @@ const SLIDERS: Dictionary[String, Array] = {
 	"cave_smoothing": [0, 10, 1],
 	"coverage": [0.1, 0.8, 0.01],
 	"growth_chance": [0, 1, 0.05],
+	"land_scale": [8, 128, 1],
 	"lock_count": [0, 5, 1],
 	"secret_doors": [0, 8, 1],
 }
@@ -41,12 +42,14 @@ func _ready() -> void:
 	for property: Dictionary in _generator.get_property_list():
 		if property.name == "algorithm":
 			for title: String in property.hint_string.split(","):
-				%Algorithm.add_item(title)
+				%Algorithm.add_item(title.get_slice(":", 0))
 	%Algorithm.select(_generator.algorithm)
 	for property: String in SLIDERS:
 		var row := SettingRow.new(_generator, property, SLIDERS[property])
 		row.changed.connect(_on_setting_changed.bind(property))
 		%Settings.add_child(row)
+	var island := _add_switch(%Settings, "island", _generator.island)
+	island.toggled.connect(_on_island_toggled)
 	for property: String in LAYERS:
 		var switch := _add_switch(%Layers, property.trim_prefix("show_"), _overlay.get(property))
 		switch.toggled.connect(func(is_on: bool) -> void: _overlay.set(property, is_on))
@@ -112,13 +115,18 @@ func _on_algorithm_selected(algorithm: int) -> void:
 	)
 	# The generator hides from the inspector what an algorithm does not use. Do the same here.
 	for property: Dictionary in _generator.get_property_list():
-		if property.name in SLIDERS:
+		if property.name in SLIDERS or property.name == "island":
 			%Settings.get_node(property.name).visible = property.usage & PROPERTY_USAGE_EDITOR != 0
 	_generate()
 
 
 func _on_example_toggled(_is_on: bool) -> void:
 	_on_algorithm_selected(_generator.algorithm)
+
+
+func _on_island_toggled(is_on: bool) -> void:
+	_generator.island = is_on
+	_generate()
 
 
 func _on_features_changed() -> void:

@@ -85,12 +85,36 @@ func test_action_level_has_only_painted_rooms() -> void:
 	check_equal(_play("fighter.gd", "survey"), {problems = [], unused = 0})
 
 
+func test_island_and_cave_are_found_as_they_were_left() -> void:
+	var seen := _play("traveller.gd", "visit_the_cave")
+	var island: Dictionary = seen.at_first.level
+	check_equal([seen.tree_blocks, seen.stood_on_the_stump], [true, true])
+	check_equal(seen.left.level.trees, island.trees - 1)
+	check(seen.left.level.coins < island.coins, "a coin is taken on the island")
+	check(seen.left.level.explored > island.explored, "more is explored")
+	check_equal(seen.cave_at_first.level.name, "Cave")
+	check(seen.cave_left.level.coins < seen.cave_at_first.level.coins, "and one in the cave")
+
+	check_equal(seen.returned.level, seen.left.level)
+	check_equal(seen.returned.cell, seen.mouth + Vector2i.DOWN)
+	check_equal(seen.returned.status, seen.cave_left.status)
+	check_equal(seen.cave_returned.level, seen.cave_left.level)
+
+	check(seen.new_game.level.seed != island.seed, "a new game has another island")
+	check_equal(seen.new_game.status, seen.at_first.status)
+
+
 func test_playground_shows_every_algorithm() -> void:
 	var seen := _play("visitor.gd", "playground")
 	check_equal(seen.maps.size(), Fixtures.algorithms().size() + 1)
 	check(seen.maps.all(func(map): return seen.maps.count(map) == 1), "each map is another")
 	check("cave_fill" in seen.sliders[MapGenerator.ALGORITHM_CAVES])
 	check("cave_fill" not in seen.sliders[MapGenerator.ALGORITHM_ROOMS])
+	for setting: String in ["land_scale", "island"]:
+		check(setting in seen.sliders[MapGenerator.ALGORITHM_OUTDOORS], setting)
+		check(setting not in seen.sliders[MapGenerator.ALGORITHM_CAVES], setting)
+	check_equal(seen.last_title, "Outdoors")
+	check_equal(seen.land_changes, [true, true])
 	check_equal(seen.lava, [true, false])
 	check_equal(seen.widened_by, 1)
 	check_equal(seen.room_sizes, [12, 12])

@@ -19,6 +19,17 @@ func playground() -> void:
 	await tap(KEY_R)
 	seen.maps.append(generator.get_map().get_fingerprint())
 
+	seen.last_title = choice.text
+	seen.land_changes = []
+	for setting in [node("%Settings/island"), node("%Settings/land_scale").slider]:
+		var before := generator.get_map().get_fingerprint()
+		setting.grab_focus()
+		await tap(KEY_ENTER if setting is Button else KEY_RIGHT)
+		seen.land_changes.append(generator.get_map().get_fingerprint() != before)
+
+	# The rest is about rooms and their walls.
+	choice.select(MapGenerator.ALGORITHM_FLOW)
+	choice.item_selected.emit(MapGenerator.ALGORITHM_FLOW)
 	seen.lava = []
 	for toggle in 2:
 		await press("%Features/lava")
