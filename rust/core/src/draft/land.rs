@@ -94,7 +94,8 @@ impl Land {
         self.country.remove(cells);
     }
 
-    fn remove_cells(&mut self, cells: &BitGrid) {
+    /// These cells keep their ground, for a feature of a prefab or a hedge.
+    pub(crate) fn remove_cells(&mut self, cells: &BitGrid) {
         for cell in cells.shared_with(&self.cells).cells() {
             self.top[cell] = NO_FEATURE;
         }

@@ -67,6 +67,22 @@ impl Draft {
         }
     }
 
+    /// Takes away the walls that a prefab has not drawn, and its entrances. It keeps only `parts`,
+    /// and its gates are noted as open, for the roads.
+    pub(crate) fn make_clearing(&mut self, room: usize, parts: Vec<Rect>) {
+        let room = &mut self.rooms.list[room];
+        self.floor.keep_out.erase(room.bounds);
+        for &part in &parts {
+            self.floor.keep_out.fill(part);
+        }
+        if let Some(prefab) = &mut room.prefab {
+            prefab.walls.retain(|&cell| self.floor.keep_out.has(cell));
+        }
+        room.opened = room.gates.replace(Vec::new()).unwrap_or_default();
+        room.wall_thickness = 0;
+        room.parts = parts;
+    }
+
     /// Gives each room the centre that `new_center` returns for it. With none, it is no longer a
     /// room, though its cells stay as they are.
     pub(crate) fn revise_rooms(&mut self, mut new_center: impl FnMut(&DraftRoom) -> Option<Cell>) {

@@ -11,6 +11,7 @@ mod fingerprint;
 mod gates;
 mod metrics;
 mod obstacles;
+mod outdoors;
 mod rooms;
 mod seals;
 mod searching;

@@ -41,7 +41,7 @@ impl Map {
         };
         state != CellState::Floor
             || self.has_landmark_in(obstacle)
-            || self.rooms.is_threshold(cell)
+            || self.is_threshold(cell)
             || self.has_secret_door_in(obstacle.grown(1))
             || is_sole_passage(&walking(&passable), cell)
             || (body > 1 && !self.lets_body_pass(obstacle, body, is_passable))

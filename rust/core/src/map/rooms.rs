@@ -30,6 +30,8 @@ pub struct Room {
     pub zone: usize,
     /// Whether it has no walls of its own, like a part of a cave or a clearing.
     pub is_chamber: bool,
+    /// Whether it lies open in the outdoors. Its rim then stands for a wall, and roads for doors.
+    pub is_clearing: bool,
     pub prefab: Option<PlacedPrefab>,
     pub label: Option<Box<RoomLabel>>,
     /// An index into the recipe's room kinds.
@@ -48,6 +50,7 @@ impl Room {
             area: 0,
             zone,
             is_chamber: false,
+            is_clearing: false,
             prefab: None,
             label: None,
             kind: None,

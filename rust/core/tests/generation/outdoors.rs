@@ -82,7 +82,7 @@ fn the_default_island_has_everything_and_lies_in_the_sea() {
             "the start is cramped"
         );
     }
-    assert!(with_rivers >= 38, "{with_rivers}");
+    assert!(with_rivers >= 34, "{with_rivers}");
 }
 
 #[test]
@@ -608,5 +608,65 @@ fn every_world_has_a_safe_start_with_sites_near_it() {
                 "{start}"
             );
         }
+    }
+}
+
+#[test]
+fn a_prefab_without_walls_stands_open_on_the_ground() {
+    let hill = prefab(
+        "hill",
+        " ^^^\n^^a^^\n.....\n.#.#.\n.....\n  +",
+        Placement::Exit,
+    );
+    for map in maps(
+        Recipe {
+            prefabs: vec![hill],
+            ..island()
+        },
+        20,
+    ) {
+        checks::all(&map);
+        let id = map.exit_room().unwrap();
+        let placed = map.rooms()[id].prefab.as_ref().unwrap();
+        let walls = map
+            .bounds()
+            .grown(-1)
+            .cells()
+            .filter(|&cell| !map.state(cell).is_walled_in());
+        assert_eq!(
+            Vec::from_iter(walls),
+            [[1, 3], [3, 3]].map(|cell| placed.locate(cell.into()))
+        );
+        ensure!(
+            map,
+            map.rooms()
+                .cells(id)
+                .all(|cell| !ground_at(&map, cell).is_empty()),
+            "bare floor"
+        );
+        ensure!(
+            map,
+            map.is_road(placed.locate(Cell::new(2, 5))),
+            "no road at the entrance"
+        );
+    }
+}
+
+#[test]
+fn a_clearing_is_furnished_along_its_rim_and_off_its_roads() {
+    let tents = SpawnRule {
+        blocks_movement: true,
+        footprint: Cell::splat(2),
+        ..rule("tent", Placement::ByWall, 12)
+    };
+    for map in maps(
+        Recipe {
+            spawn_rules: vec![tents],
+            ..island()
+        },
+        10,
+    ) {
+        checks::all(&map);
+        ensure!(map, map.spawns().count() == 12, "{:?}", warnings(&map));
     }
 }

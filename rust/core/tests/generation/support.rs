@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use mapgen_core::grid::Cell;
-use mapgen_core::map::{CellState, RoomId};
+use mapgen_core::map::{CellState, RoomId, Spawn};
 use mapgen_core::recipe::{Algorithm, Feature, Placement, Prefab, SpawnRule, Zone};
 use mapgen_core::{Level, Map, Recipe, generate};
 
@@ -289,4 +289,16 @@ pub(crate) fn beside_room(map: &Map, id: RoomId) -> Cells {
 
 pub(crate) fn warnings(map: &Map) -> Vec<String> {
     map.warnings().iter().map(ToString::to_string).collect()
+}
+
+/// Whether the room is a clearing, and the cell is land outside it that is no road.
+pub(crate) fn is_rim(map: &Map, id: RoomId, cell: Cell) -> bool {
+    map.rooms()[id].is_clearing
+        && map.rooms().id_at(cell) != Some(id)
+        && map.state(cell) == CellState::Floor
+        && !map.is_road(cell)
+}
+
+pub(crate) fn is_wall_or_rim(map: &Map, spawn: &Spawn, cell: Cell) -> bool {
+    map.state(cell) == CellState::Wall || is_rim(map, spawn.room, cell)
 }

@@ -94,6 +94,7 @@ fn list_rooms(draft: &Draft, chamber_centers: &[Cell], places: &Runs) -> Vec<Roo
         prefab: room.prefab.as_deref().cloned(),
         label: room.label.clone(),
         is_chamber: room.is_clearing(),
+        is_clearing: room.is_clearing(),
         ..Room::new(room.center, room.zone)
     });
     let chambers = chamber_centers.iter().map(|&center| Room {

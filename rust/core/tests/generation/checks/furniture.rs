@@ -7,6 +7,7 @@ use mapgen_core::grid::{Cell, Rect, Side};
 use mapgen_core::map::{CellState, Spawn};
 use mapgen_core::recipe::{KindPlacement, Placement, SpawnRule};
 
+use crate::support::is_wall_or_rim;
 use crate::support::{Cells, is_open, open_cells, parts, walk};
 
 pub(super) fn check(map: &Map) {
@@ -135,9 +136,7 @@ fn check_pose(map: &Map, piece: &Spawn) {
             let behind = beyond(piece.rect, piece.facing.step() * -1);
             ensure!(
                 map,
-                behind
-                    .iter()
-                    .all(|&cell| map.state(cell) == CellState::Wall),
+                behind.iter().all(|&cell| is_wall_or_rim(map, piece, cell)),
                 "{piece:?} has no wall behind it"
             );
         }

@@ -74,8 +74,10 @@ fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
         "{name} has lost its pit"
     );
     let is_meant = |&cell: &Cell| {
-        map.feature(cell)
-            .is_none_or(|it| it.room_role == prefab.role || it.shape == FeatureShape::None)
+        map.feature_id(cell) == map.ground_at(cell)
+            || map
+                .feature(cell)
+                .is_none_or(|it| it.room_role == prefab.role || it.shape == FeatureShape::None)
     };
     ensure!(map, floor.iter().all(is_meant), "a feature covers {name}");
     let floor: Cells = floor
@@ -96,12 +98,14 @@ fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
 
     let used = beside_room(map, id);
     let marked = drawn(&|symbol| symbol == '+');
+    // Outdoors, a prefab that leaves out a wall stands open.
+    let is_open_site = map.rooms()[id].is_clearing;
     ensure!(
         map,
-        used.is_subset(&marked),
+        is_open_site || used.is_subset(&marked),
         "{name} is entered where no entrance is marked"
     );
-    for entrance in parts(marked) {
+    for entrance in parts(marked).into_iter().filter(|_| !is_open_site) {
         let is_used = entrance.iter().all(|&cell| is_open(map, cell));
         ensure!(
             map,
@@ -129,7 +133,7 @@ fn check_copy(map: &Map, id: RoomId, placed: &PlacedPrefab) {
     ensure!(map, is_allowed, "{name} lies {way:?}");
     let in_place = match prefab.placement {
         _ if map.recipe().uses_flows() => true,
-        Placement::DeadEnd => parts(used).len() == 1,
+        Placement::DeadEnd => is_open_site || parts(used).len() == 1,
         Placement::Start if is_arrival(map, map.ends().unwrap().start) => {
             map.start_room() == Some(id)
         }

@@ -6,6 +6,7 @@ use mapgen_core::map::{CellKind, CellState, Spawn};
 use mapgen_core::recipe::{Placement, SpawnRule};
 
 use crate::support::{Cells, is_arrival, is_open, keys, open_cells, parts, walk};
+use crate::support::{is_rim, is_wall_or_rim};
 
 pub(super) fn check(map: &Map) {
     check_keys(map);
@@ -153,6 +154,7 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
     if has_packs && rule.placement.allows_several_cells() && !rule.placement.allows_pairs() {
         return map.state(cell) == CellState::Floor;
     }
+    let is_lock_in_the_wilds = map.recipe().has_outdoors() && spawn.lock.is_some();
     match rule.placement {
         Placement::Anywhere | Placement::Focus | Placement::Rows | Placement::Beside => on_floor,
         Placement::DeadEnd => on_floor && room.is_dead_end(),
@@ -161,14 +163,15 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
         Placement::RoomCenter => on_floor && cell == room.center,
         Placement::ByWall | Placement::Corner => {
             let mut around = spawn.rect.cells().flat_map(Cell::neighbors);
-            on_floor && around.any(|other| map.state(other) == CellState::Wall)
+            on_floor && around.any(|other| is_wall_or_rim(map, spawn, other))
         }
         Placement::Marker => {
             on_floor && markers.any(|marker| rule.marker.is_empty() || rule.marker == marker.name)
         }
         Placement::Key => on_floor && spawn.lock.is_some_and(|id| map.locks()[id].key == cell),
         Placement::Door => {
-            map.state(cell).kind() == CellKind::Door && cell.neighbors().into_iter().any(in_room)
+            map.state(cell).kind() == CellKind::Door
+                && (cell.neighbors().into_iter().any(in_room) || is_lock_in_the_wilds)
         }
         Placement::Corridor => {
             map.is_walkable(cell)
@@ -185,7 +188,7 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
             let mut beside = doorway.rect.cells().flat_map(Cell::neighbors);
             map.doorways().contains(&doorway)
                 && cell == doorway.rect.center()
-                && beside.any(in_room)
+                && (beside.any(in_room) || is_lock_in_the_wilds)
         }),
     }
 }
@@ -252,5 +255,14 @@ fn check_blocking(map: &Map, pieces: &[Rect]) {
 }
 
 fn is_elsewhere(map: &Map, cell: Cell, other: Cell) -> bool {
-    is_open(map, other) && map.rooms().id_at(other) != map.rooms().id_at(cell)
+    // Only a road or a door is a way into a clearing.
+    let leads_over_rim = |inside: Cell, outside: Cell| {
+        map.rooms()
+            .id_at(inside)
+            .is_some_and(|id| is_rim(map, id, outside))
+    };
+    is_open(map, other)
+        && map.rooms().id_at(other) != map.rooms().id_at(cell)
+        && !leads_over_rim(cell, other)
+        && !leads_over_rim(other, cell)
 }

@@ -34,8 +34,10 @@ pub(super) fn built_in_theme_for(tile_set: &Gd<TileSet>) -> Result<Option<Gd<Map
     }
 }
 
-pub(super) fn is_built_in(theme: &Gd<MapGenTheme>) -> bool {
-    theme.get_path().begins_with(addon_file("themes/").as_str())
+/// Whether the resource is a file of the addon.
+pub(super) fn is_built_in<T: Inherits<Resource>>(resource: &Gd<T>) -> bool {
+    let path = resource.upcast_ref::<Resource>().get_path();
+    path.begins_with(addon_file("").as_str())
 }
 
 /// One of a theme's brushes.

@@ -127,7 +127,13 @@ impl ResolvedThemes {
 
     fn ground_layer(&self, name: &str, tile_set: &Gd<TileSet>) -> Result<LayerSpec> {
         let mut spec = self.flat_layer(name, tile_set)?;
-        spec.extra = spec.extra.map(|extra| extra.with("y_sort_enabled", false));
+        // Sorted ground would be drawn over the feet of whoever stands on it. With a floor beneath
+        // it, it must sort as that does.
+        if spec.is_y_sorted() && !self.tiler.features.has_floor_beneath {
+            spec.extra = spec
+                .extra
+                .map(|extra| extra.with("y_sort_enabled", false).with("z_index", -1));
+        }
         Ok(spec)
     }
 

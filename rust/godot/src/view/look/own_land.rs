@@ -7,6 +7,7 @@ use mapgen_core::Recipe;
 use mapgen_core::recipe::{Algorithm, Feature, FeatureShape};
 use mapgen_core::tiles::MarkedLand;
 
+use super::brushes::is_built_in;
 use super::feature_art::ArtSource;
 use super::guess;
 use super::themes::{ResolvedThemes, ThemeExample};
@@ -22,6 +23,9 @@ impl ResolvedThemes {
         let tiles = TileSetReader(self.specs[0].tile_set.clone());
         if let Some(example) = self.example_of_land(recipe) {
             return source_in_example(example, feature, recipe, &tiles);
+        }
+        if is_built_in(&tiles.0) {
+            return None;
         }
         // What can be walked on is rather left out than shown in another style.
         let is_left_out = || feature.walkable && guess::terrain_for(&tiles, "meadow").is_some();

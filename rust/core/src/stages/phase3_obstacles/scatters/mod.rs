@@ -74,8 +74,16 @@ fn take_in_locks(
     // Rock that is too thin for the theme's walls becomes a hedge.
     if land.has_hedges && draft.wall_thickness() > 1 {
         open.add(&land.country);
-        let thin = open.gaps_narrower_than(draft.wall_thickness());
-        land.country.add(&thin.without(draft.keep_out()));
+        let mut thin = open.gaps_narrower_than(draft.wall_thickness());
+        for &cell in draft
+            .rooms()
+            .iter()
+            .flat_map(|room| &room.prefab)
+            .flat_map(|prefab| &prefab.walls)
+        {
+            thin.set(cell, false);
+        }
+        land.country.add(&thin);
     }
     choose_hedges(land, recipe);
 }

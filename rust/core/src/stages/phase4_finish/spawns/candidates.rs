@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::ground::SpawnGround;
 use super::locked_doorways;
-use crate::grid::{BitGrid, Cell, Rect};
+use crate::grid::{BitGrid, Cell, Rect, Side};
 use crate::map::{CellKind, CellState, Ends, Map, Room, RoomId};
 use crate::recipe::{CellFilter, Placement};
 use crate::search::{is_sole_passage, walking};
@@ -258,8 +258,10 @@ fn zone_name_at(map: &Map, cell: Cell) -> &str {
 
 /// Whether the cell has a wall beside it, and is not at an entrance.
 fn is_by_wall(map: &Map, cell: Cell) -> bool {
-    let is_wall = |other: Cell| map.state(other) == CellState::Wall;
-    cell.neighbors().into_iter().any(is_wall) && !map.rooms().is_threshold(cell)
+    Side::ALL
+        .into_iter()
+        .any(|side| map.is_wall_beside(cell, side))
+        && !map.is_threshold(cell)
 }
 
 fn doors_beside(map: &Map, room: RoomId) -> impl Iterator<Item = Cell> {

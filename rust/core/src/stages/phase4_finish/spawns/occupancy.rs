@@ -69,8 +69,7 @@ impl<'a> Occupancy<'a> {
         if !is_by_wall && !rule.blocks_movement {
             return Side::Down;
         }
-        let has_wall_behind =
-            |side: Side| self.ground.map.state(cell - side.step()) == CellState::Wall;
+        let has_wall_behind = |side: Side| self.ground.map.is_wall_beside(cell, side.opposite());
         let faults = |&side: &Side| {
             (
                 !self.is_free(cell + side.step()),

@@ -6,6 +6,7 @@ use super::road_builder::{RoadBuilder, Until};
 use crate::draft::{Draft, Land};
 use crate::foundation::{Graph, Ratio};
 use crate::grid::Cell;
+use crate::recipe::Gate;
 use crate::stages::connect::links::{Link, tree_and_spare};
 
 /// Something that roads lead to: a site, or a crossing into the next chunk.
@@ -36,10 +37,14 @@ impl Stop {
 pub(super) fn stops_of(draft: &Draft, land: &Land) -> Vec<Stop> {
     let mut stops = Vec::new();
     for room in draft.rooms() {
-        let landings = room
-            .opened
-            .iter()
-            .map(|gate| gate.landing(room.bounds, draft.body_size()).center());
+        let door_of = |gate: &Gate| {
+            if room.is_clearing() {
+                gate.span.center()
+            } else {
+                gate.landing(room.bounds, draft.body_size()).center()
+            }
+        };
+        let landings = room.opened.iter().map(door_of);
         let doors: Vec<Cell> = landings.filter(|&cell| land.cells.has(cell)).collect();
         if room.prefab.is_some() && !doors.is_empty() {
             stops.push(Stop {
@@ -47,7 +52,7 @@ pub(super) fn stops_of(draft: &Draft, land: &Land) -> Vec<Stop> {
                 doors,
                 is_dead_end: room.dead_end,
             });
-        } else if room.is_clearing() {
+        } else if room.is_clearing() && room.prefab.is_none() {
             stops.push(Stop::at(room.center));
         }
     }

@@ -75,10 +75,9 @@ fn move_ends_to_sites(draft: &mut Draft, land: &Land) {
         else {
             continue;
         };
-        let free = draft
-            .rooms()
-            .iter()
-            .filter(|room| room.is_clearing() && !ends.contains(&Some(room.center)));
+        let free = draft.rooms().iter().filter(|room| {
+            room.is_clearing() && room.prefab.is_none() && !ends.contains(&Some(room.center))
+        });
         let nearest = free
             .map(|room| room.center)
             .min_by_key(|center| center.distance_squared(end));
@@ -88,7 +87,7 @@ fn move_ends_to_sites(draft: &mut Draft, land: &Land) {
 }
 
 /// These roads dig nothing, since the floor is final.
-fn lay_roads_to_ways_out(draft: &mut Draft, land: &mut Land, floor: BitGrid, recipe: &Recipe) {
+fn lay_roads_to_ways_out(draft: &mut Draft, land: &mut Land, mut floor: BitGrid, recipe: &Recipe) {
     let mut mouths = floor.without(&land.country).with_neighbors();
     mouths.keep(&land.walkable());
     for room in draft.rooms() {
@@ -105,6 +104,11 @@ fn lay_roads_to_ways_out(draft: &mut Draft, land: &mut Land, floor: BitGrid, rec
     }
     if outsets.is_empty() {
         return;
+    }
+    for room in draft.rooms().iter().filter(|room| room.prefab.is_some()) {
+        for part in room.space() {
+            floor.erase(part);
+        }
     }
     let stops = stops_of(draft, land);
     let seed = draft.context().seed.named("ways out");

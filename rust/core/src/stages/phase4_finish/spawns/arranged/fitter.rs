@@ -241,7 +241,7 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
         } else {
             self.plans.of(offer.room).holds(rect)
         };
-        let is_wall = |cell| map.state(cell) == CellState::Wall;
+        let is_wall = |cell| map.is_wall_of(offer.room, cell);
         let needs_wall = matches!(rule.placement, Placement::ByWall | Placement::Corner);
         let suits_cell = |cell| {
             map.state(cell) == CellState::Floor

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::frame::ViewFrame;
 use crate::grid::{BitGrid, Cell, Grid, Rect, Regions, Side, main_body};
-use crate::map::{CellState, Map, RoomId};
+use crate::map::{Map, RoomId};
 use crate::recipe::Placement;
 use crate::search::{distance_map, walking};
 use crate::stages::spawns::ground::SpawnGround;
@@ -31,6 +31,7 @@ pub(crate) struct FloorPlans<'a> {
 }
 
 pub(super) struct FloorPlan {
+    pub room: RoomId,
     /// The room's bounds and a cell all round. Its corner is cell (0, 0) of the grids.
     window: Rect,
     inside: BitGrid,
@@ -101,6 +102,12 @@ impl FloorPlan {
         let mut usable = inside.clone();
         let mut outside = passable.cropped(window);
         outside.remove(&inside);
+        if room.is_clearing {
+            outside.retain(|cell| !map.is_wall_of(id, cell + window.min));
+            // The square in the middle may be furnished, but the roads to it stay free.
+            let square = Rect::of_cell(room.center).grown(1).moved(to_local);
+            usable.retain(|cell| square.contains(cell) || !map.is_road(cell + window.min));
+        }
         let mut ways_in = Vec::new();
         for door in outside.cells() {
             for side in Side::ALL {
@@ -128,6 +135,7 @@ impl FloorPlan {
             None => Side::Up,
         };
         Self {
+            room: id,
             window,
             inside,
             usable,
@@ -172,7 +180,7 @@ impl FloorPlan {
         let is_by_wall = |local: Cell| {
             edge.has(local)
                 && self.usable.has(local)
-                && map.state(local + self.window.min + forward.step()) == CellState::Wall
+                && map.is_wall_of(self.room, local + self.window.min + forward.step())
         };
         let along = if forward.is_sideways() {
             Side::Down

@@ -145,7 +145,7 @@ impl<'a, 'b, 'map> GroupSetter<'a, 'b, 'map> {
         let has_wall = |side: Side| {
             let mut behind = rect.beside(side).cells();
             member.walls & walls & side.flag() == 0
-                || behind.all(|cell| map.state(cell) == CellState::Wall)
+                || behind.all(|cell| map.is_wall_of(self.room, cell))
         };
         let takes_space = map.recipe().spawn_rules[member.rule].takes_space();
         let plans = &mut *self.fitter.plans;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::brief::PatternBrief;
 use crate::grid::{Cell, Rect, Side};
-use crate::map::{CellState, Map};
+use crate::map::Map;
 use crate::recipe::SpawnRule;
 use crate::stages::spawns::arranged::floor_plan::FloorPlan;
 use crate::stages::spawns::arranged::frame::ViewFrame;
@@ -84,7 +84,7 @@ impl RoomCorner {
 
 /// The deepest corners come first, and of those the farthest from the way in.
 fn corners_of(map: &Map, plan: &FloorPlan, rule: &SpawnRule) -> Vec<RoomCorner> {
-    let is_wall = |cell| map.state(cell) == CellState::Wall;
+    let is_wall = |cell| map.is_wall_of(plan.room, cell);
     let along_axis = |side: Side| side.is_sideways() == plan.frame.forward.is_sideways();
     let mut corners = Vec::new();
     for wall in plan
