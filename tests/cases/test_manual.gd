@@ -36,7 +36,7 @@ func test_links_and_pictures_exist() -> void:
 
 
 func _run_sketch(sketch: MapGenSketch, place: String) -> void:
-	var settings := {sketch = sketch, map_features = Manual.sea_and_beach()}
+	var settings := {sketch = sketch}
 	check_equal(Manual.Fixtures.generator(self, settings).generate(), OK, place)
 
 

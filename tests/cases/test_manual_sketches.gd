@@ -1,9 +1,10 @@
 extends "res://support/companion_case.gd"
 ## The examples of docs/sketches.md do what the page says of them.
 
+const IslandSketch := preload("res://support/island_sketch.gd")
 const Manual := preload("res://support/manual.gd")
 
-const SKETCHES := ["A maze", "An island", "A mask from an image"]
+const SKETCHES := ["A maze", "A mask from an image"]
 
 
 func example(heading: String) -> GDScript:
@@ -73,7 +74,7 @@ func test_the_maze_has_dead_ends_and_can_be_locked():
 
 
 func test_the_island_lies_in_the_sea_behind_its_beach():
-	var settings := {sketch = example("An island").new(), map_features = Manual.sea_and_beach()}
+	var settings := {sketch = IslandSketch.new(), map_features = Manual.sea_and_beach()}
 	var generator := Fixtures.generator(self, settings.merged({map_width = 64, map_height = 64}))
 	var inside := Rect2i(1, 1, 62, 62)
 	var rim := cells_in(inside).filter(func(cell): return not inside.grow(-1).has_point(cell))

@@ -121,10 +121,7 @@ func test_a_painted_level_without_terrains_serves_too():
 		func(cell): return terrains_at.call(cell).min() != terrains_at.call(cell).max()
 	)
 	# The level cannot show every one of the 47 edges.
-	check(
-		art.seams_in(shown).size() < edges.size() * 0.15,
-		str(art.seams_in(shown).size(), " of ", edges.size())
-	)
+	check(art.seams_in(shown).size() < edges.size() * 0.15)
 
 
 func test_trees_of_several_tiles_overlap_whole_and_go_with_their_cell():
@@ -180,3 +177,45 @@ func test_a_brush_that_cannot_paint_a_biome_is_refused():
 	var settings := ISLAND.merged({map_features = land({meadow = Fixtures.terrain_brush(3)})})
 	expect_logged('brush.terrain of feature "meadow"')
 	check_equal(Fixtures.generator(self, settings, art.tiles).generate(), ERR_INVALID_PARAMETER)
+
+
+func test_a_road_of_corners_is_painted_between_the_cells():
+	var art := ChainArt.new(TileSet.TERRAIN_MODE_MATCH_CORNERS)
+	var road := Fixtures.feature(
+		"outdoors/road", {tile_set = art.tiles, brush = Fixtures.terrain_brush(1)}
+	)
+	var node := island({map_features = [road]})
+	var shown := art.shown_by(node.get_painted_layers())
+	var cells := node.get_map().get_feature_cells(&"road")
+	check(cells.size() > 50)
+	check(cells.all(func(cell): return art.bits[shown[cell]][3] == 1))
+	check_equal(art.seams_in(shown), [])
+
+
+func test_a_marked_tree_of_two_tiles_is_kept_whole():
+	var tiles := Fixtures.tile_set()
+	var source: TileSetAtlasSource = tiles.get_source(0)
+	source.create_tile(Vector2i(3, 1))
+	var level := Node2D.new()
+	var ground := Fixtures.layer(level, tiles)
+	var things := Fixtures.layer(level, tiles)
+	for index in 100:
+		ground.set_cell(Vector2i(index % 10, index / 10), 0, Fixtures.FLOOR)
+	things.set_cell(Vector2i(4, 4), 0, Vector2i(3, 0))
+	things.set_cell(Vector2i(4, 5), 0, Vector2i(3, 1))
+	var marks: Dictionary[Vector2i, StringName] = {
+		Vector2i(4, 5): &"tree", Vector2i(1, 1): &"meadow"
+	}
+	var node := island(
+		{theme = Fixtures.theme({example = Fixtures.pack(level), example_marks = marks})}
+	)
+	var painted := Fixtures.tiles_of(node)
+	var trees := node.get_map().get_feature_cells(&"tree")
+	check(trees.size() > 20)
+	for cell in trees:
+		check(
+			(
+				[0, Vector2i(3, 1), 0] in painted[cell]
+				and [0, Vector2i(3, 0), 0] in painted[cell + Vector2i.UP]
+			)
+		)

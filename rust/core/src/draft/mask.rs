@@ -111,6 +111,13 @@ impl Draft {
             .is_some_and(|mask| !mask.floor.is_empty())
     }
 
+    pub(super) fn has_solid_in(&self, rect: Rect) -> bool {
+        self.fixed
+            .mask
+            .as_ref()
+            .is_some_and(|mask| mask.solid.any_in(rect))
+    }
+
     pub(crate) fn has_fixed_floor_in(&self, rect: Rect) -> bool {
         self.fixed
             .mask

@@ -6,7 +6,9 @@ use mapgen_core::{Error, Observer, Ratio, Recipe, Stage, generate, validate};
 
 use crate::checks;
 use crate::dice::Dice;
-use crate::support::{SHRINE, build, maps_of_all_algorithms, prefab, recipe};
+use crate::support::{
+    SHRINE, assert_mentions, build, maps_of_all_algorithms, prefab, recipe, refusal,
+};
 
 /// Checks one map for each case. `validate` never reads the seed, so no seed may fail what it accepts.
 fn check_random_maps(cases: impl Iterator<Item = u64>, draw: fn(&mut Dice) -> Recipe) {
@@ -52,6 +54,14 @@ fn check_listed_maps(lines: &str) {
 #[test]
 fn rare_combinations_give_valid_maps() {
     check_listed_maps(include_str!("rare_combinations.jsonl"));
+}
+
+#[test]
+fn gates_that_no_seed_can_join_are_refused_before_any_is_tried() {
+    for line in include_str!("walled_off_gates.jsonl").lines() {
+        let message = refusal(&serde_json::from_str(line).unwrap());
+        assert_mentions(&message, &["no passage from there"]);
+    }
 }
 
 #[test]

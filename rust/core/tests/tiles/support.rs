@@ -78,11 +78,11 @@ pub(crate) fn count(painted: &Painted, letter: char) -> usize {
         .count()
 }
 
-/// One map of each algorithm.
-pub(crate) fn maps(wall_thickness: i32) -> [Map; Algorithm::ALL.len()] {
-    Algorithm::ALL.map(|algorithm| {
+/// One map of each algorithm that has walls.
+pub(crate) fn maps(wall_thickness: i32) -> [Map; Algorithm::Outdoors as usize] {
+    std::array::from_fn(|index| {
         let recipe = Recipe {
-            algorithm,
+            algorithm: Algorithm::ALL[index],
             wall_thickness,
             room_shapes: 15,
             ..Recipe::default()
