@@ -49,7 +49,7 @@ func check_collision(node: MapGenerator) -> void:
 
 func test_every_algorithm_gets_faces_caps_and_collision():
 	var node := with_example(crypt_scene())
-	for algorithm in Fixtures.algorithms():
+	for algorithm in Fixtures.indoor_algorithms():
 		node.algorithm = algorithm
 		check_equal(node.generate(), OK)
 		check_collision(node)

@@ -29,7 +29,7 @@ func with_box(node: CollisionObject2D, side: float) -> CollisionObject2D:
 func test_each_lock_has_one_doorway_that_is_met_from_below():
 	var doors := Make.rule({placement = MapGenSpawnRule.PLACE_LOCK, count = -1})
 	var settings := {lock_sides = GeneratedRoom.DOOR_UP, spawn_rules = [doors]}
-	for algorithm in Make.algorithms():
+	for algorithm in Make.indoor_algorithms():
 		var more := {algorithm = algorithm, map_width = 100, map_height = 100}
 		var map := locked_level(settings.merged(more)).get_map()
 		var keyed := map.get_locks().filter(func(lock): return not lock.is_shortcut)

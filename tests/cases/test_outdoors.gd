@@ -126,8 +126,38 @@ func test_bad_land_leaves_the_old_map():
 func test_a_scatter_finds_its_biome_however_the_name_was_typed():
 	var tree := func(biome): return Fixtures.feature("outdoors/tree", {on_feature = biome})
 	var clean := island({map_features = [tree.call("forest")]}).get_map().get_fingerprint()
-	for typed in [" forest ", "forest\r\n", "\ufeffforest", "forest\u00a0"]:
+	for typed in [" forest ", "forest\r\n", "forest\u00a0"]:
 		check_equal(island({map_features = [tree.call(typed)]}).get_map().get_fingerprint(), clean)
+
+
+func test_a_mark_that_cannot_be_seen_is_spelt_out():
+	var tree := Fixtures.feature("outdoors/tree", {on_feature = "\u200bforest"})
+	expect_logged("u{200b}forest")
+	check_equal(Fixtures.generator(self, ISLAND.merged({map_features = [tree]})).build(), null)
+
+
+func test_a_painted_village_stands_on_the_island():
+	var village := Fixtures.prefab({scene = Fixtures.painted_hall(7), min_count = 1})
+	var node := island({prefabs = [village]})
+	var map := node.get_map()
+	var room: GeneratedRoom = map.get_rooms().filter(func(it): return it.prefab_name)[0]
+	check(map.find_path(map.get_start(), room.center))
+	check(room.get_cells().all(func(cell): return map.get_feature(cell) == &""))
+
+
+func test_an_agent_walks_from_site_to_site_of_an_overworld():
+	set_up({algorithm = MapGenerator.ALGORITHM_OUTDOORS, seed = 1}, {load_radius = 4})
+	await attach(MapGenNavigation.new(), generator).navigation_ready
+	var walker = attach(
+		Walker.new(), self, {position = streamer.cell_to_global(streamer.get_start())}
+	)
+	var chunks := chunks_around(Vector2i.ZERO).filter(
+		func(at): return streamer.get_chunk(at).get_rooms()
+	)
+	check(chunks.size() > 2)
+	for chunk in chunks:
+		check(await walker.walk_to(streamer.cell_to_global(floor_in(chunk))), str(chunk))
+	check_equal(walker.bumps, 0)
 
 
 func test_an_overworld_is_painted_alike_in_any_order():

@@ -39,7 +39,8 @@ func test_replay_shows_rooms_then_corridors_then_walls():
 
 func test_every_algorithm_digs_in_each_step_and_ends_as_the_map():
 	for algorithm in Fixtures.algorithms():
-		var overlay := overlay_on({algorithm = algorithm, lock_count = 1, map_width = 64})
+		var locks := int(algorithm in Fixtures.indoor_algorithms())
+		var overlay := overlay_on({algorithm = algorithm, lock_count = locks, map_width = 64})
 		var map: GeneratedMap = overlay.get_parent().get_map()
 		var sizes := range(overlay.get_step_count() - 1).map(
 			func(step): return cells_shown(overlay, step).size()

@@ -39,7 +39,7 @@ func test_turned_tiles_face_as_their_room_does():
 
 
 func test_room_on_every_algorithm_and_tile_shape():
-	for algorithm in Make.unplanned_algorithms():
+	for algorithm in Make.unplanned_algorithms().filter(Make.indoor_algorithms().has):
 		check_room(with_room({algorithm = algorithm}, {}))
 	for value in 6:
 		check_room(with_room({seed = value}, {tile_shape = 1, tile_layout = value}))

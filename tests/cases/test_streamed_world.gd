@@ -182,7 +182,7 @@ func test_large_chunks_come_and_go_whole():
 func test_a_body_walks_across_borders_on_every_algorithm():
 	set_up({room_min_size = 4, room_max_size = 7, grid_room_size = Vector2i(5, 4)})
 	var navigation = attach(MapGenNavigation.new(), generator)
-	for algorithm in Fixtures.unplanned_algorithms():
+	for algorithm in Fixtures.unplanned_algorithms().filter(Fixtures.indoor_algorithms().has):
 		generator.algorithm = algorithm
 		generator.generate()
 		await navigation.navigation_ready

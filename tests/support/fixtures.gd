@@ -40,6 +40,11 @@ static func algorithms() -> Array:
 	return range(constants.filter(func(title): return title.begins_with("ALGORITHM_")).size())
 
 
+## Those whose maps have walls of the theme, and always a place for a lock.
+static func indoor_algorithms() -> Array:
+	return algorithms().filter(func(each): return each != MapGenerator.ALGORITHM_OUTDOORS)
+
+
 ## Those that can fill a zone or a world, and that place prefabs by their own counts.
 static func unplanned_algorithms() -> Array:
 	return algorithms().filter(func(each): return each != MapGenerator.ALGORITHM_FLOW)

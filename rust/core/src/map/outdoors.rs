@@ -73,6 +73,19 @@ impl Map {
         self.state(cell) == CellState::Wall || (self.rooms[room].is_clearing && is_rim())
     }
 
+    /// The ways out of a room that a game is told of. A clearing lies open all round, so they are
+    /// its roads, if any can be seen.
+    pub fn ways_out_of(&self, room: RoomId) -> Vec<(Cell, Side)> {
+        let all = self.rooms.entrances(room);
+        let mut roads = all.clone();
+        roads.retain(|&(cell, side)| !self.is_wall_of(room, cell + side.step()));
+        if self.rooms[room].is_clearing && !roads.is_empty() {
+            roads
+        } else {
+            all
+        }
+    }
+
     /// Like [`Map::is_wall_of`], for the cell's own room, if it has one.
     pub(crate) fn is_wall_beside(&self, cell: Cell, side: Side) -> bool {
         let other = cell + side.step();

@@ -59,7 +59,11 @@ impl Recipe {
         }
         if !wanted.is_empty() && !biomes.contains(&wanted.as_str()) {
             let demand = format!("must be empty or one of the biomes: {}", biomes.join(", "));
-            return Err(read.error("on_feature", format!("\"{wanted:.40}\""), demand));
+            return Err(read.error(
+                "on_feature",
+                format!("{:?}", format!("{wanted:.40}")),
+                demand,
+            ));
         }
         if scatter.walkable && self.grows_off_land(scatter) {
             let demand = format!("it lies on \"{wanted}\", which cannot be walked on. Turn it off");

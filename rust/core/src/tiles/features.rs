@@ -126,8 +126,9 @@ impl FeatureTiles {
         };
         let needs_one =
             (has_no_body && cells.map.recipe().blocks_walking(top)) || cells.map.is_hedge(cell);
+        let is_wall = cells.map.state(cell) == CellState::Wall;
         self.blocker
-            .filter(|_| needs_one && cells.is_within_reach(cell))
+            .filter(|_| needs_one && (is_wall || cells.is_within_reach(cell)))
     }
 
     pub(super) fn tiles_at(

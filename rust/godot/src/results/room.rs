@@ -126,6 +126,6 @@ impl GeneratedRoom {
     }
 
     fn ways_out(&self) -> Vec<(Cell, Side)> {
-        self.source.bind().map.rooms().entrances(self.room_id())
+        self.source.bind().map.ways_out_of(self.room_id())
     }
 }

@@ -29,7 +29,7 @@ const EFFORTS: [(u32, usize); 4] = [(18, 32), (24, 8), (56, 16), (200, usize::MA
 const LEAST_VISITS: usize = 300;
 
 /// A longer way is first sought in strides of several cells.
-const LONG_WAY: i32 = 48;
+const LONG_WAY: i32 = 80;
 const STRIDE: i32 = 6;
 /// The road then passes within a few cells of every so many of them.
 const STRIDES_PER_LEG: usize = 3;

@@ -9,12 +9,14 @@ pub(super) type Readings = [i32; AXES];
 pub(super) const HEIGHT: usize = 0;
 
 /// Each octave's width in 16ths of `land_scale`, and its weight.
-const HEIGHT_OCTAVES: [(i32, i32); 3] = [(28, 12), (14, 16), (7, 12)];
+const HEIGHT_OCTAVES: [(i32, i32); 3] = [(28, 12), (14, 13), (6, 13)];
 const MOISTURE_OCTAVES: [(i32, i32); 2] = [(10, 16), (4, 9)];
 /// Deserts and snowfields are wider than woods.
 const HEAT_OCTAVES: [(i32, i32); 2] = [(56, 32), (7, 6)];
+/// The octave whose creases become ranges of mountains.
+const RIDGES: (i32, i32) = (13, 22);
 /// The octave that makes every border ragged.
-const DETAIL: (i32, i32) = (3, 7);
+const DETAIL: (i32, i32) = (2, 9);
 /// The weight of what is finer still, and differs from each place to the next.
 const GRAIN: i32 = 6;
 
@@ -35,6 +37,7 @@ pub(super) struct Climate {
     warp_reach: i32,
     octaves: [Vec<(Noise, i32)>; AXES],
     detail: Noise,
+    ridges: Noise,
     ponds: Noise,
     island: Option<Island>,
     /// Added to each cell, to choose the part of the noise that the world begins in.
@@ -66,6 +69,7 @@ impl Climate {
             warp_reach: scale / 3,
             octaves: std::array::from_fn(octaves_of),
             detail: Noise::new(seed.named("detail"), (scale * DETAIL.0 / 16).max(3)),
+            ridges: Noise::new(seed.named("ridges"), scale * RIDGES.0 / 16),
             ponds: Noise::new(seed.named("ponds"), scale / 3),
             island: None,
             offset: Cell::default(),
@@ -78,7 +82,7 @@ impl Climate {
         self.island = Some(Island {
             size,
             outline: Noise::new(seed.named("outline"), side * 2 / 7),
-            rim: Noise::new(seed.named("rim"), side / 7),
+            rim: Noise::new(seed.named("rim"), side / 6),
         });
     }
 
@@ -107,6 +111,7 @@ impl Climate {
                 *reading += noise.at(point) * weight;
             }
         }
+        readings[HEIGHT] -= self.ridges.at(point).abs() * RIDGES.1;
         readings[HEIGHT] -= (self.ponds.at(point) - POND_LEVEL).max(0) * POND_STEEPNESS;
         if let Some(island) = &self.island {
             readings[HEIGHT] += island.rise_at(cell, point);
@@ -126,11 +131,11 @@ impl Island {
 
         let mut inlet = 0;
         if x.max(y) > WHOLE / 2 {
-            inlet = i64::from(self.rim.at(warped).clamp(-300, 380) + 300) / 4;
+            inlet = i64::from(self.rim.at(warped).abs().min(500)) / 3;
         }
         let rim_of = |part: i64| (part + inlet - WHOLE * 2 / 3).max(0) * 3;
         let rim = (rim_of(x).pow(2) + rim_of(y).pow(2)) / WHOLE;
-        let brink = (x.max(y) - WHOLE * 7 / 8).max(0) * 8;
+        let brink = (x.max(y) + inlet / 2 - WHOLE * 7 / 8).max(0) * 8;
         let sinking =
             (ISLAND_BOWL * bowl + ISLAND_RIM * rim + ISLAND_BRINK * brink * brink / WHOLE) / WHOLE;
         self.outline.at(warped) * 27 - sinking as i32
