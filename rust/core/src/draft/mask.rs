@@ -111,7 +111,7 @@ impl Draft {
             .is_some_and(|mask| !mask.floor.is_empty())
     }
 
-    pub(super) fn has_solid_in(&self, rect: Rect) -> bool {
+    pub(crate) fn has_solid_in(&self, rect: Rect) -> bool {
         self.fixed
             .mask
             .as_ref()

@@ -212,10 +212,7 @@ impl Draft {
     pub(crate) fn can_open(&self, room: &DraftRoom, gate: Gate) -> bool {
         let body = self.body_size();
         let meets_floor = self.floor.rooms.all_in(gate.narrowed(body).inside(body));
-        meets_floor
-            && room.admits(gate)
-            && !self.has_solid_in(gate.passage(room.bounds))
-            && self.is_diggable(gate.landing(room.bounds, body))
+        meets_floor && room.admits(gate) && self.is_diggable(gate.landing(room.bounds, body))
     }
 
     /// Every gate that could open in one side of the room, for a corridor of `width`.

@@ -2,6 +2,7 @@
 
 use super::{CellKind, CellState, Map};
 use crate::grid::{BitGrid, Cell, Rect};
+use crate::recipe::NO_FEATURE;
 
 /// A straight run of door cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +39,7 @@ impl Map {
     }
 
     fn run_through(&self, door: Cell, is_door: impl Fn(Cell) -> bool) -> Doorway {
-        let is_upright = is_in_upright_wall(door, |cell| self.state(cell));
+        let is_upright = self.is_in_upright_wall(door, |cell| self.state(cell));
         let along = if is_upright {
             Cell::new(0, 1)
         } else {
@@ -55,10 +56,13 @@ impl Map {
             is_upright,
         }
     }
-}
 
-/// Whether the wall that this door is in runs from top to bottom.
-pub(crate) fn is_in_upright_wall(door: Cell, state: impl Fn(Cell) -> CellState) -> bool {
-    let [up, right, down, left] = door.neighbors().map(|cell| state(cell) != CellState::Floor);
-    up && down && !(left && right)
+    /// Whether the wall that this door is in runs from top to bottom. Outdoors, water or a
+    /// mountain may be that wall.
+    pub(crate) fn is_in_upright_wall(&self, door: Cell, state: impl Fn(Cell) -> CellState) -> bool {
+        let is_closed_land = |cell| self.ground_at(cell) != NO_FEATURE && !self.is_walkable(cell);
+        let is_closed = |cell| state(cell) != CellState::Floor || is_closed_land(cell);
+        let [up, right, down, left] = door.neighbors().map(is_closed);
+        up && down && !(left && right)
+    }
 }

@@ -25,7 +25,7 @@ pub use cells::{CellKind, CellState};
 pub use changes::Change;
 pub(crate) use changes::{Changes, RoomVisit};
 pub use doorways::Doorway;
-pub(crate) use doorways::is_in_upright_wall;
+
 pub use entered_rooms::MAX_ENTRANTS;
 
 pub use features::SecretDoor;

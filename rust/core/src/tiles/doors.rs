@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{DoorBrush, LayerTile, MapCells, Tile, TileGrid};
 use crate::grid::{Cell, Side};
-use crate::map::{CellKind, CellState, is_in_upright_wall};
+use crate::map::{CellKind, CellState};
 
 /// The widest doorway that one door is made for. Each cell of a wider one gets a door of its own.
 pub const WIDEST_DOORWAY: usize = 5;
@@ -95,7 +95,9 @@ impl Doors {
             CellState::LockedDoor => &self.locked,
             CellState::Empty | CellState::Floor | CellState::Wall => return,
         };
-        let is_upright = is_in_upright_wall(cell, |other| cells.state(other));
+        let is_upright = cells
+            .map
+            .is_in_upright_wall(cell, |other| cells.state(other));
         let direction = if is_upright {
             WallDirection::TopToBottom
         } else {

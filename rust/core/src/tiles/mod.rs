@@ -45,7 +45,7 @@ pub use features::{FeatureBrush, FeatureInExample, FeatureTiles};
 pub use furniture::{
     FurnitureTiles, KindFloor, PieceArt, PieceBrush, PieceShown, PieceView, pattern_size,
 };
-pub use grounds::{GroundBrush, GroundLook, GroundTiles};
+pub use grounds::{ExampleStacks, GroundBrush, GroundLook, GroundTiles};
 pub use map_cells::{CellFeatures, MapCells};
 pub use pace::Pace;
 pub use painting::{LayerTile, Painting, RoomPlan, widen_entrances};

@@ -21,10 +21,11 @@ pub(super) struct Wilds<'a> {
 }
 
 impl<'a> Wilds<'a> {
-    /// `None` indoors. Also for a map with no room at all, whose land must be cut into chambers.
+    /// `None` indoors. Also for a map whose rooms cannot hold a start and an exit, so that its land
+    /// must be cut into chambers.
     pub(super) fn of(draft: &'a Draft) -> Option<Self> {
         let all = draft.wild_floor()?;
-        if draft.rooms().is_empty() && draft.context().world.is_none() {
+        if draft.room_floor().count() < 2 && draft.context().world.is_none() {
             return None;
         }
 

@@ -51,12 +51,12 @@ pub(super) fn made_up_set(level: &ExampleLevel, middles: &[StackId]) -> TerrainS
         let shown = tally(dots.values().iter().flatten().copied());
         let percent = shown.values().sum::<usize>() * 100 / dots.values().len();
         let is_solid = |stack: StackId| level.painting.is_solid(stack);
+        let is_variant_of = |terrain: i32| {
+            shown[&terrain] * 100 >= VARIANT_PERCENT * dots.values().len()
+                && is_solid(stack) == is_solid(middles[terrain as usize])
+        };
         match shown_at_rim(&dots)[..] {
-            [only] if shown[&only] * 100 >= VARIANT_PERCENT * dots.values().len() => {
-                if is_solid(stack) == is_solid(middles[only as usize]) {
-                    tiles.push(tile_of(stack, only, [only; 8]));
-                }
-            }
+            [only] if is_variant_of(only) => tiles.push(tile_of(stack, only, [only; 8])),
             [a, b] if percent >= EDGE_PERCENT => {
                 edges.entry([a, b]).or_default().push((stack, dots))
             }

@@ -21,14 +21,21 @@ pub enum GroundBrush {
 }
 
 #[derive(Clone)]
+pub struct ExampleStacks {
+    pub stacks: Rc<Vec<Vec<LayerTile>>>,
+    /// The layer to paint on, for each layer of the example.
+    pub layers: BTreeMap<usize, usize>,
+}
+
+#[derive(Clone)]
 pub struct GroundLook {
     /// The feature whose TileSet it picks from. If the look only stands between two others in a
     /// chain, it is not that feature's own.
     pub feature: FeatureId,
     /// Whether its tiles lie on the corners between cells.
     pub is_dual: bool,
-    /// If the tiles stand for the stacks of an example: those, and the layer for each of its layers.
-    pub stacks: Option<(Rc<Vec<Vec<LayerTile>>>, BTreeMap<usize, usize>)>,
+    /// If its tiles stand for the stacks of an example.
+    pub example: Option<ExampleStacks>,
     /// For its own cells.
     pub layer: usize,
     /// With no collision, for the cells where it lies beneath something else.
@@ -45,7 +52,7 @@ pub struct GroundLook {
 
 impl GroundLook {
     pub(super) fn put(&self, layer: usize, tile: Tile, put: &mut impl FnMut(usize, Tile)) {
-        let Some((stacks, layers)) = &self.stacks else {
+        let Some(ExampleStacks { stacks, layers }) = &self.example else {
             return put(layer, tile);
         };
         for (layer, tile) in &stacks[usize::from(tile.atlas[0])] {
@@ -174,7 +181,7 @@ fn look_of(own: &Candidate, all: &[Candidate]) -> Option<GroundLook> {
     let look = |brush: Brush| GroundLook {
         feature: own.feature,
         is_dual: false,
-        stacks: None,
+        example: None,
         layer: 0,
         layer_beneath: 0,
         brush,

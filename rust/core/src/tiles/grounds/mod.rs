@@ -10,7 +10,7 @@ use super::terrain::{cells_at_corner, corner_mask};
 use super::{Brush, MapCells, Tile, TileGrid};
 use crate::grid::{Cell, Rect};
 use crate::recipe::{FeatureId, Recipe};
-pub use looks::{GroundBrush, GroundLook};
+pub use looks::{ExampleStacks, GroundBrush, GroundLook};
 
 /// An index into the looks. `None` is the theme's floor, which lies beneath them all.
 type Shown = Option<usize>;

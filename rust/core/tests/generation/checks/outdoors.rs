@@ -39,6 +39,19 @@ pub(crate) fn check(map: &Map) {
             );
         }
     }
+    for doorway in map.doorways().into_iter().filter(|_| recipe.has_outdoors()) {
+        let along = if doorway.is_upright {
+            Cell::new(0, 1)
+        } else {
+            Cell::new(1, 0)
+        };
+        let posts = [
+            doorway.rect.min - along,
+            doorway.rect.end - Cell::splat(1) + along,
+        ];
+        let is_turned = posts.iter().any(|&post| map.is_passable(post));
+        ensure!(map, !is_turned, "{doorway:?} is not in line with its wall");
+    }
     if let Some(ends) = map.ends() {
         ensure!(map, map.is_walkable(ends.start), "the start is not dry");
     }

@@ -8,8 +8,8 @@ use godot::classes::TileSet;
 use godot::prelude::*;
 use mapgen_core::recipe::{Algorithm, Feature, FeatureId, FeatureShape};
 use mapgen_core::tiles::{
-    CornerRoad, ExampleLand, GroundBrush, GroundLook, GroundTiles, ScatterPatterns, TerrainMode,
-    TerrainSet, TileGrid,
+    CornerRoad, ExampleLand, ExampleStacks, GroundBrush, GroundLook, GroundTiles, ScatterPatterns,
+    TerrainMode, TerrainSet, TileGrid,
 };
 use mapgen_core::{Recipe, Result, Warning};
 
@@ -121,7 +121,10 @@ impl ResolvedThemes {
             let spec = self.ground_layer(name, &example.scene.layers[index].tiles.tile_set)?;
             layers.insert(index, self.add_layer(spec.without_collision()));
         }
-        look.stacks = Some((land.stacks.clone(), layers));
+        look.example = Some(ExampleStacks {
+            stacks: land.stacks.clone(),
+            layers,
+        });
         Ok(())
     }
 

@@ -79,6 +79,7 @@ fn new_doorways(draft: &Draft, room: &DraftRoom, side: Side, width: i32) -> Vec<
             .widened(side, draft.wall_thickness());
         let floors = [draft.room_floor(), draft.corridors(), draft.organic()];
         is_own_floor(gate.inside(draft.body_size()))
+            && !draft.has_solid_in(gate.passage(room.bounds))
             && !floors.iter().any(|floor| floor.any_in(with_walls))
     };
     let interior = room.interior();

@@ -19,6 +19,9 @@ const THROUGH_ROCK: u32 = 110;
 const TURN: u32 = 90;
 /// Added on the edge of a chunk, where a road could run beside the next chunk's.
 const ON_EDGE: u32 = 20;
+/// Added to a step on land that goes the same way as so many before it.
+const STRAIGHT: u32 = 60;
+const STRAIGHT_STEPS: i32 = 3;
 /// The most that uneven ground adds. It makes roads wind.
 const UNEVEN: u32 = 28;
 
@@ -197,6 +200,8 @@ impl RoadSearch {
             };
             // The noise is near 0 along winding lines, which roads then follow.
             let uneven = (self.unevenness.at(Point::of(cell)).unsigned_abs() / 7).min(UNEVEN);
+            let is_new_land = turning == 0 && !land.roads.has(cell);
+            let should_bend = is_new_land && self.has_run_straight(cell, leg);
             for direction in 0..8 {
                 let step = Cell::RING[direction as usize] * leg.stride;
                 let next = cell + step;
@@ -211,7 +216,10 @@ impl RoadSearch {
                 }
                 if direction != came {
                     cost += turning;
+                } else if should_bend {
+                    cost += STRAIGHT;
                 }
+
                 let cost = (so_far + cost).min(MAX_COST);
                 let expected = cost + distance(next, leg.to) * guess / leg.stride as u32;
                 queue.push(Reverse(
@@ -222,6 +230,14 @@ impl RoadSearch {
             }
         }
         None
+    }
+
+    fn has_run_straight(&self, cell: Cell, leg: Leg) -> bool {
+        let came_to = |cell: Cell| self.visits[cell] % (1 << DIRECTION_BITS);
+        let Some(&step) = Cell::RING.get(came_to(cell) as usize) else {
+            return false;
+        };
+        (1..STRAIGHT_STEPS).all(|back| came_to(cell - step * leg.stride * back) == came_to(cell))
     }
 
     /// Bridges and cuttings never run diagonally.

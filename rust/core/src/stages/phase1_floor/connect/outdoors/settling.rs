@@ -21,6 +21,7 @@ pub(crate) fn settle(draft: &mut Draft, recipe: &Recipe) {
     // A chunk keeps the land that it cannot get to, since another chunk may.
     if draft.context().world.is_none() {
         close_what_was_filled(draft, &mut land, &floor);
+        thicken_walls(draft, &mut land, &floor);
         move_ends_to_sites(draft, &land);
         lay_roads_to_ways_out(draft, &mut land, floor, recipe);
     }
@@ -59,6 +60,32 @@ fn close_what_was_filled(draft: &Draft, land: &mut Land, floor: &BitGrid) {
         }
     }
     land.wall_up(&filled);
+}
+
+/// Land with no hedge ends at the theme's walls. Where a passage has left one of those too thin,
+/// the sea or mountain behind it gives way.
+fn thicken_walls(draft: &Draft, land: &mut Land, floor: &BitGrid) {
+    if land.has_hedges || draft.wall_thickness() == 1 {
+        return;
+    }
+    let mut spare = land.blocked.clone();
+    for room in draft.rooms().iter().filter(|room| !room.is_clearing()) {
+        spare.erase(room.bounds.grown(1));
+    }
+    for &(cell, _) in draft.mask().iter().flat_map(|mask| &mask.features) {
+        spare.set(cell, false);
+    }
+    loop {
+        let mut open = floor.clone();
+        open.add(&land.cells);
+        let thin = open.gaps_narrower_than(draft.wall_thickness());
+        let in_the_way = thin.with_neighbors().shared_with(&spare);
+        if in_the_way.is_empty() {
+            return;
+        }
+        land.give_up(&in_the_way);
+        spare.remove(&in_the_way);
+    }
 }
 
 /// A gate puts its end where it meets the land, but a site makes a better start or exit.

@@ -112,11 +112,21 @@ impl Climate {
             }
         }
         readings[HEIGHT] -= self.ridges.at(point).abs() * RIDGES.1;
-        readings[HEIGHT] -= (self.ponds.at(point) - POND_LEVEL).max(0) * POND_STEEPNESS;
+        readings[HEIGHT] -= self.pond_depth_at(point);
         if let Some(island) = &self.island {
             readings[HEIGHT] += island.rise_at(cell, point);
         }
         readings
+    }
+
+    fn pond_depth_at(&self, point: Point) -> i32 {
+        let hollow = self.ponds.at(point);
+        if hollow < POND_LEVEL / 2 {
+            return 0;
+        }
+        // The banks are too steep for the common detail to make them ragged.
+        let roughness = (self.detail.at(point) / 2).min(POND_LEVEL / 2);
+        (hollow + roughness - POND_LEVEL).max(0) * POND_STEEPNESS
     }
 }
 
