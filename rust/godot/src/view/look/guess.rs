@@ -33,7 +33,7 @@ pub(super) fn terrain_for(tiles: &TileSetReader, feature: &str) -> Option<(i32, 
                 .any(|word| word == name)
                 && tiles.terrain_set(set).is_ok_and(|set| set.has(terrain))
         };
-        let named = tiles.terrains().into_iter().filter(is_named);
+        let named = tiles.terrains().filter(is_named);
         named.min_by_key(|&(set, terrain)| tiles.terrain_name(set, terrain).len())
     })
 }
