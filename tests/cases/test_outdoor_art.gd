@@ -44,10 +44,14 @@ func test_terrains_of_a_chain_never_meet_without_tiles():
 
 func test_terrains_are_found_by_their_names():
 	var art := ChainArt.new(TileSet.TERRAIN_MODE_MATCH_CORNERS)
-	var node := island({}, art.tiles)
-	var shown := art.shown_by(node.get_painted_layers())
-	check_equal(art.seams_in(shown), [])
-	check(node.get_map().get_feature_cells(&"sea").all(func(at): return shown[at] == art.middle(0)))
+	for number in 6:
+		var node := island({seed = number}, art.tiles)
+		var shown := art.shown_by(node.get_painted_layers())
+		var mountains := node.get_map().get_feature_cells(&"mountain")
+		mountains += node.get_map().get_feature_cells(&"peak")
+		check_equal(art.seams_in(shown, mountains), [])
+		var sea := node.get_map().get_feature_cells(&"sea")
+		check(sea.all(func(at): return shown[at] == art.middle(0)))
 
 
 func test_a_dual_grid_shows_each_corners_four_cells():

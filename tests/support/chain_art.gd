@@ -3,6 +3,16 @@ extends RefCounted
 
 const Fixtures := preload("res://support/fixtures.gd")
 const NAMES := ["Water", "Sand", "Grass"]
+const WAYS: Array[Vector2i] = [
+	Vector2i(0, -1),
+	Vector2i(1, -1),
+	Vector2i(1, 0),
+	Vector2i(1, 1),
+	Vector2i(0, 1),
+	Vector2i(-1, 1),
+	Vector2i(-1, 0),
+	Vector2i(-1, -1)
+]
 const COLORS := [Color.ROYAL_BLUE, Color.KHAKI, Color.FOREST_GREEN]
 ## Where each direction of the ring is drawn in a tile, as pixels.
 const PARTS := [
@@ -58,8 +68,9 @@ func shown_by(layers: Array) -> Dictionary:
 	return shown
 
 
-## The cells whose tile does not go on into the one on its right or below it.
-func seams_in(shown: Dictionary) -> Array:
+## The cells whose tile does not go on into the one on its right or below it. A corner amid four
+## `covered` cells cannot be seen.
+func seams_in(shown: Dictionary, covered := []) -> Array:
 	# Pairs of directions that touch. The first of each is the side.
 	var touching := {
 		Vector2i.RIGHT: [[2, 6], [1, 7], [3, 5]], Vector2i.DOWN: [[4, 0], [3, 1], [5, 7]]
@@ -69,7 +80,11 @@ func seams_in(shown: Dictionary) -> Array:
 		for step in touching:
 			var pairs = touching[step].slice(int(_mode == TileSet.TERRAIN_MODE_MATCH_CORNERS))
 			var differs := func(pair):
-				return bits[shown[cell]][pair[0]] != bits[shown[cell + step]][pair[1]]
+				if bits[shown[cell]][pair[0]] == bits[shown[cell + step]][pair[1]]:
+					return false
+				var way: Vector2i = WAYS[pair[0]]
+				var around := [Vector2i.ZERO, way, Vector2i(way.x, 0), Vector2i(0, way.y)]
+				return not around.all(func(offset): return cell + offset in covered)
 			if shown.has(cell + step) and pairs.any(differs):
 				seams.append(cell)
 	return seams

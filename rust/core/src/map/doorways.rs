@@ -2,7 +2,6 @@
 
 use super::{CellKind, CellState, Map};
 use crate::grid::{BitGrid, Cell, Rect};
-use crate::recipe::NO_FEATURE;
 
 /// A straight run of door cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +59,9 @@ impl Map {
     /// Whether the wall that this door is in runs from top to bottom. Outdoors, water or a
     /// mountain may be that wall.
     pub(crate) fn is_in_upright_wall(&self, door: Cell, state: impl Fn(Cell) -> CellState) -> bool {
-        let is_closed_land = |cell| self.ground_at(cell) != NO_FEATURE && !self.is_walkable(cell);
-        let is_closed = |cell| state(cell) != CellState::Floor || is_closed_land(cell);
+        let is_land = |cell| self.ground.is_some() && self.bounds().contains(cell);
+        let is_closed =
+            |cell| state(cell) != CellState::Floor || (is_land(cell) && !self.is_walkable(cell));
         let [up, right, down, left] = door.neighbors().map(is_closed);
         up && down && !(left && right)
     }

@@ -73,9 +73,15 @@ impl GroundTiles {
         if self.looks[own].has_edges
             && (self.looks[own].is_dual || self.partner_of(own, &ring).is_none())
         {
-            beneath.extend(ring.iter().filter(|&&other| self.lies_over(own, other)));
+            let seen = (0..8).filter(|&way| self.reaches_cell(&ring, way));
+            beneath.extend(
+                seen.map(|way| ring[way])
+                    .filter(|&other| self.lies_over(own, other)),
+            );
             beneath.sort_unstable();
             beneath.dedup();
+            let all = beneath.clone();
+            beneath.retain(|&look| !all.iter().any(|&other| self.draws_in(other, look, &ring)));
         }
 
         let is_bare =
@@ -148,6 +154,23 @@ impl GroundTiles {
         partners
             .copied()
             .find(|&partner| others.contains(&Some(partner)))
+    }
+
+    /// False for a diagonal neighbour whose edge tile has left that corner to its partner.
+    fn reaches_cell(&self, ring: &[Shown; 8], way: usize) -> bool {
+        let Some(look) = ring[way].filter(|_| way % 2 == 1) else {
+            return true;
+        };
+        let beside = [ring[way - 1], ring[(way + 1) % 8]];
+        self.partner_of(look, &beside).is_none()
+    }
+
+    /// Whether the edge tile of `own` here already shows `other`, which would only cover it.
+    fn draws_in(&self, own: Shown, other: Shown, ring: &[Shown]) -> bool {
+        let Some((own, other)) = own.zip(other) else {
+            return false;
+        };
+        own < other && !self.looks[own].is_dual && self.partner_of(own, ring) == Some(other)
     }
 
     /// Whether `own` ends against `other` with a see-through edge.

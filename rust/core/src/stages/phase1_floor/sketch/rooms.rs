@@ -113,8 +113,14 @@ fn is_plain_gap(draft: &Draft, opening: Rect, side: Side, floor: &BitGrid) -> bo
     let is_by_a_lake = draft
         .fixed_lakes()
         .is_some_and(|lakes| lakes.any_in(opening.grown(1)));
+    // A road may yet be cut through the land, so that makes no doorpost. A clearing has no doors.
+    let frame = [opening.widened(side, 1), opening.beside(side.opposite())];
+    let is_on_land = draft
+        .land()
+        .is_some_and(|land| frame.iter().any(|&part| land.country.any_in(part)));
     (draft.body_size().into()..=WIDEST_DOORWAY).contains(&opening.area())
         && draft.room_floor().all_in(opening.beside(side.opposite()))
         && floor.all_in(opening.beside(side))
         && !is_by_a_lake
+        && !is_on_land
 }

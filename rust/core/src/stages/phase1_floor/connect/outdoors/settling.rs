@@ -75,15 +75,21 @@ fn thicken_walls(draft: &Draft, land: &mut Land, floor: &BitGrid) {
     for &(cell, _) in draft.mask().iter().flat_map(|mask| &mask.features) {
         spare.set(cell, false);
     }
+    let mut open = floor.clone();
+    open.add(&land.cells);
+    let mut yielded = BitGrid::new(draft.size());
     loop {
-        let mut open = floor.clone();
-        open.add(&land.cells);
         let thin = open.gaps_narrower_than(draft.wall_thickness());
         let in_the_way = thin.with_neighbors().shared_with(&spare);
         if in_the_way.is_empty() {
+            // Between two floors, that would only make more thin wall.
+            if !thin.overlaps(&yielded) {
+                land.give_up(&yielded);
+            }
             return;
         }
-        land.give_up(&in_the_way);
+        yielded.add(&in_the_way);
+        open.remove(&in_the_way);
         spare.remove(&in_the_way);
     }
 }
