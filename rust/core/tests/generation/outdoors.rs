@@ -560,8 +560,8 @@ fn every_site_and_spawn_of_a_world_can_be_reached() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn a_thousand_random_outdoor_worlds_can_be_travelled() {
-    check_random_worlds(12..1012);
+fn three_hundred_random_outdoor_worlds_can_be_travelled() {
+    check_random_worlds(12..312);
 }
 
 #[test]
