@@ -3,16 +3,6 @@ extends RefCounted
 
 const Fixtures := preload("res://support/fixtures.gd")
 const NAMES := ["Water", "Sand", "Grass"]
-const WAYS: Array[Vector2i] = [
-	Vector2i(0, -1),
-	Vector2i(1, -1),
-	Vector2i(1, 0),
-	Vector2i(1, 1),
-	Vector2i(0, 1),
-	Vector2i(-1, 1),
-	Vector2i(-1, 0),
-	Vector2i(-1, -1)
-]
 const COLORS := [Color.ROYAL_BLUE, Color.KHAKI, Color.FOREST_GREEN]
 ## Where each direction of the ring is drawn in a tile, as pixels.
 const PARTS := [
@@ -82,7 +72,7 @@ func seams_in(shown: Dictionary, covered := []) -> Array:
 			var differs := func(pair):
 				if bits[shown[cell]][pair[0]] == bits[shown[cell + step]][pair[1]]:
 					return false
-				var way: Vector2i = WAYS[pair[0]]
+				var way: Vector2i = Fixtures.RING[pair[0]]
 				var around := [Vector2i.ZERO, way, Vector2i(way.x, 0), Vector2i(0, way.y)]
 				return not around.all(func(offset): return cell + offset in covered)
 			if shown.has(cell + step) and pairs.any(differs):

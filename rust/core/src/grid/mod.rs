@@ -5,6 +5,7 @@ mod borders;
 mod dense;
 mod geometry;
 mod main_body;
+mod morphology;
 mod regions;
 mod run;
 mod runs;

@@ -192,7 +192,7 @@ impl RoadSearch {
                 return None;
             }
             let so_far = self.visits[cell] >> DIRECTION_BITS;
-            let came = self.visits[cell] % (1 << DIRECTION_BITS);
+            let came = self.direction_into(cell);
             let turning = if is_hard(land, cell) && leg.stride == 1 {
                 TURN
             } else {
@@ -232,12 +232,17 @@ impl RoadSearch {
         None
     }
 
+    /// The step by which the search reached the cell, as an index into [`Cell::RING`].
+    fn direction_into(&self, cell: Cell) -> u32 {
+        self.visits[cell] % (1 << DIRECTION_BITS)
+    }
+
     fn has_run_straight(&self, cell: Cell, leg: Leg) -> bool {
-        let came_to = |cell: Cell| self.visits[cell] % (1 << DIRECTION_BITS);
-        let Some(&step) = Cell::RING.get(came_to(cell) as usize) else {
+        let came = self.direction_into(cell);
+        let Some(&step) = Cell::RING.get(came as usize) else {
             return false;
         };
-        (1..STRAIGHT_STEPS).all(|back| came_to(cell - step * leg.stride * back) == came_to(cell))
+        (1..STRAIGHT_STEPS).all(|back| self.direction_into(cell - step * leg.stride * back) == came)
     }
 
     /// Bridges and cuttings never run diagonally.
@@ -273,8 +278,7 @@ impl RoadSearch {
     fn way_to(&self, end: Cell, stride: i32) -> Vec<Cell> {
         let mut way = vec![end];
         let mut cell = end;
-        while let Some(&step) = Cell::RING.get((self.visits[cell] % (1 << DIRECTION_BITS)) as usize)
-        {
+        while let Some(&step) = Cell::RING.get(self.direction_into(cell) as usize) {
             if stride == 1 && step.x != 0 && step.y != 0 {
                 way.push(cell - Cell::new(step.x, 0));
             }
