@@ -104,6 +104,12 @@ func test_island_and_cave_are_found_as_they_were_left() -> void:
 	check_equal(seen.new_game.status, seen.at_first.status)
 
 
+func test_platformer_is_played_to_the_stairs() -> void:
+	var seen := _play("runner.gd", "reach_the_stairs")
+	check_equal([seen.depth, seen.left_to], [1, "Menu"])
+	check(seen.kinds_of_move >= 3 and "Cave 2" in seen.status, str(seen))
+
+
 func test_playground_shows_every_algorithm() -> void:
 	var seen := _play("visitor.gd", "playground")
 	check_equal(seen.maps.size(), Fixtures.algorithms().size() + 1)

@@ -8,7 +8,9 @@ const NEEDED: Array[String] = [
 	"map_generator.gdextension",
 	"themes/dungeon.tres",
 	"themes/door_tiles.tres",
-	"features/outdoors/sea.tres"
+	"themes/side_view.tres",
+	"features/outdoors/sea.tres",
+	"features/side_view/platform.tres",
 ]
 
 var _missing: Array[String] = []

@@ -1,7 +1,7 @@
 @tool
 extends EditorInspectorPlugin
 ## Adds the generator's buttons, the overlay's and the flow's button, the prefab's text box, the
-## theme's example, the brush's pickers and a spawn table's odds to the inspector.
+## theme's example, the brush's pickers, a spawn table's odds and a jumper's arc to the inspector.
 
 signal gallery_requested(generator: MapGenerator)
 signal flow_requested(flow: MapGenFlow)
@@ -14,6 +14,7 @@ const CellsEditor := preload("cells_editor.gd")
 const ExampleButton := preload("example/button.gd")
 const ExampleEditor := preload("example/editor.gd")
 const FurnishButton := preload("example/furnish_button.gd")
+const JumpPreview := preload("jump_preview.gd")
 const SpawnOdds := preload("spawn_odds.gd")
 const Toolbar := preload("toolbar.gd")
 
@@ -40,6 +41,7 @@ func _can_handle(object: Object) -> bool:
 		or object is MapGenFlow
 		or object is MapGenTheme
 		or object is MapGenSpawnRule
+		or object is MapGenJumper
 	)
 
 
@@ -60,6 +62,8 @@ func _parse_begin(object: Object) -> void:
 		edit.pressed.connect(flow_requested.emit.bind(object))
 		add_custom_control(edit)
 		_open_once.call_deferred(object)
+	elif object is MapGenJumper:
+		add_custom_control(JumpPreview.new(backend, object))
 	elif object is MapGenOverlay:
 		var play := Button.new()
 		play.name = "Replay generation"

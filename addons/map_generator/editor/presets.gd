@@ -26,7 +26,7 @@ const ROOM_KINDS := [
 ]
 ## A theme is the name of a built-in one, and none is the dungeon. So is each feature, with the
 ## properties to change in a copy of it. Each zone is a dictionary of MapGenZone properties.
-## Each room kind is the role of a ready-made one.
+## Each room kind is the role of a ready-made one. A side view keeps the generator's jumper.
 const ALL := {
 	"Classic dungeon": {map_width = 80, map_height = 50, max_rooms = 14, room_min_size = 4},
 	"Castle":
@@ -197,6 +197,14 @@ const ALL := {
 			"outdoors/reeds": {},
 		},
 	},
+	"Platformer":
+	{
+		algorithm = MapGenerator.ALGORITHM_CAVES,
+		map_width = 96,
+		map_height = 54,
+		side_view = true,
+		map_features = {"side_view/water": {}, "side_view/spikes": {}},
+	},
 }
 
 
@@ -210,6 +218,8 @@ static func apply(title: String, generator: MapGenerator, backend: Node) -> void
 	var settings := _with_art(ALL[title], sets_art)
 	if generator.lock_count > 0:
 		settings.erase("lock_count")
+	if "side_view" in settings:
+		settings.side_view = generator.side_view if generator.side_view else MapGenJumper.new()
 	# What a preset does not mention goes back to its default.
 	for property: String in backend.get_preset_properties():
 		settings.get_or_add(

@@ -2,6 +2,8 @@
 extends Label
 ## Shows how likely each entry of a spawn table is to be drawn, at the generator's depth.
 
+const Inspected := preload("inspected.gd")
+
 var _rule: MapGenSpawnRule
 var _generator: MapGenerator
 
@@ -15,7 +17,7 @@ func _init(rule: MapGenSpawnRule) -> void:
 
 
 func _ready() -> void:
-	_generator = _find_generator()
+	_generator = Inspected.generator()
 	_refresh()
 
 
@@ -46,15 +48,3 @@ func _weight_at(entry: MapGenSpawnEntry, depth: int) -> float:
 	if entry.max_depth != -1 and depth > entry.max_depth:
 		return 0.0
 	return maxf(entry.weight, 0.0)
-
-
-## The inspected generator. For a rule that was opened by itself, it is the scene's first.
-func _find_generator() -> MapGenerator:
-	var inspected := EditorInterface.get_inspector().get_edited_object()
-	if inspected is MapGenerator:
-		return inspected
-	var root := EditorInterface.get_edited_scene_root()
-	if not root or root is MapGenerator:
-		return root as MapGenerator
-	var found := root.find_children("*", "MapGenerator")
-	return null if found.is_empty() else found[0] as MapGenerator

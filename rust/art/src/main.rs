@@ -18,6 +18,7 @@ mod palette;
 mod props;
 mod relief;
 mod resources;
+mod side_view;
 mod themes;
 mod tile;
 mod tile_set_text;
@@ -56,6 +57,7 @@ fn files() -> Vec<(String, Content)> {
     files.extend(feature_files());
     files.extend(outdoor_files());
     files.extend(furniture_files());
+    files.extend(side_view_files());
     files
 }
 
@@ -74,7 +76,10 @@ fn theme_files() -> Vec<(String, Content)> {
     for (id, theme) in themes.iter().enumerate() {
         let stem = format!("themes/{}", theme.name);
         files.push(image(&format!("{stem}.png"), atlas::image(theme)));
-        files.push(text(&format!("{stem}.tres"), resources::theme(id, theme)));
+        files.push(text(
+            &format!("{stem}.tres"),
+            resources::theme(id, theme, "tiles.tres"),
+        ));
     }
     files
 }
@@ -104,6 +109,32 @@ fn outdoor_files() -> Vec<(String, Content)> {
     }
     for (name, resource) in outdoors::resources(&pictures) {
         files.push(text(&format!("{folder}/{name}.tres"), resource));
+    }
+    files
+}
+
+fn side_view_files() -> Vec<(String, Content)> {
+    let theme = side_view::theme();
+    let features = side_view::features();
+    let mut files = vec![
+        image("themes/side_view.png", atlas::image(&theme)),
+        text(
+            "themes/side_view.tres",
+            resources::theme(0, &theme, "side_view_tiles.tres"),
+        ),
+        text("themes/side_view_tiles.tres", resources::tile_set(&[theme])),
+        text(
+            "features/side_view/tiles.tres",
+            features::tile_set(&features),
+        ),
+    ];
+    for (id, feature) in features.iter().enumerate() {
+        let stem = format!("features/side_view/{}", feature.name);
+        files.push(image(&format!("{stem}.png"), feature.image()));
+        files.push(text(
+            &format!("{stem}.tres"),
+            side_view::resource(id, feature),
+        ));
     }
     files
 }

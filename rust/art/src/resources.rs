@@ -58,11 +58,11 @@ fn tile_properties(terrain: usize, tile: &Tile) -> Vec<String> {
 }
 
 /// The MapGenTheme. No brush flips its tiles, because all of them are lit from above.
-pub(crate) fn theme(id: usize, theme: &Theme) -> String {
+pub(crate) fn theme(id: usize, theme: &Theme, tile_set: &str) -> String {
     let mut text = format!(
         r#"[gd_resource type="MapGenTheme" format=3]
 
-[ext_resource type="TileSet" path="tiles.tres" id="tiles"]
+[ext_resource type="TileSet" path="{tile_set}" id="tiles"]
 
 [sub_resource type="MapGenBrush" id="wall"]
 mode = 1
@@ -87,5 +87,5 @@ random_flip = false
     for (brush, _) in BRUSHES {
         text += &format!("{brush} = SubResource(\"{brush}\")\n");
     }
-    text + "decor_density = 0.04\n"
+    text + &format!("decor_density = {}\n", theme.decor_density)
 }

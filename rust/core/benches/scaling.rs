@@ -9,13 +9,44 @@ mod support;
 use std::hint::black_box;
 
 use cpu_time::ThreadTime;
-use mapgen_core::recipe::{Algorithm, Placement, Prefab};
+use mapgen_core::recipe::{Algorithm, Jumper, Placement, Prefab};
 use mapgen_core::{Recipe, generate};
 use support::{furnished, row, square};
 
 const ROUNDS: i64 = 9;
 
+fn side_view(recipe: Recipe) -> Recipe {
+    Recipe {
+        side_view: Some(Jumper::default()),
+        ..recipe
+    }
+}
+
 fn main() {
+    row(
+        "side view: Caves over top-down ones, 80x48",
+        "x",
+        Some(25.0),
+        || {
+            let from_above = Recipe {
+                map_height: 48,
+                ..square(Algorithm::Caves, 80)
+            };
+            let from_the_side = side_view(from_above.clone());
+            median(|round| {
+                milliseconds(&from_the_side, round, 100) / milliseconds(&from_above, round, 100)
+            })
+        },
+    );
+    for algorithm in [Algorithm::Caves, Algorithm::Rooms] {
+        let title = format!("side view: {algorithm:?}, 1024x1024 over 324x324");
+        row(&title, "x", Some(14.0), || {
+            let time = |side, round, count| {
+                milliseconds(&side_view(square(algorithm, side)), round, count)
+            };
+            median(|round| time(1024, round, 1) / time(324, round, 3))
+        });
+    }
     row(
         "places: accretion with features over Rooms, 79x29",
         "x",

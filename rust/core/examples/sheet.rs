@@ -92,7 +92,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn color(map: &Map, cell: Cell) -> [u8; 3] {
-    let near = |mark: Cell| Rect::of_cell(mark).grown(1).contains(cell);
+    let near = |mark: Cell| {
+        Rect::of_cell(mark)
+            .grown(i32::from(!map.recipe().is_side_view()))
+            .contains(cell)
+    };
     match map.state(cell) {
         CellState::Empty => ROCK,
         CellState::Wall if map.hidden_cells().any(|secret| secret == cell) => [176, 85, 216],

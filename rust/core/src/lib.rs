@@ -15,6 +15,9 @@ pub mod search;
 // What goes in.
 pub mod recipe;
 
+// How the player of a side view moves.
+pub mod jumping;
+
 // What comes out, and what reads it.
 pub mod map;
 pub mod navigation;

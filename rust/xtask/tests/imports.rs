@@ -12,8 +12,7 @@ use syn::{Attribute, ItemMod, ItemUse, Meta, UseTree, Visibility};
 use walkdir::WalkDir;
 
 // Each layer may import only those before it.
-const CORE_LAYERS: &str =
-    "grid foundation search recipe map navigation tiles draft stages pipeline level world save";
+const CORE_LAYERS: &str = "grid foundation search recipe jumping map navigation tiles draft stages pipeline level world save";
 const GODOT_LAYERS: &str = "engine resources results view nodes editor";
 
 #[test]

@@ -35,6 +35,12 @@ static func all() -> Dictionary[String, Dictionary]:
 	}
 	cases["a drawn flow"] = {algorithm = MapGenerator.ALGORITHM_FLOW, flows = _flows()}
 	cases["a sketch"] = {sketch = Tower.new(), max_rooms = 12, min_main_path = 5}
+	for algorithm: int in [MapGenerator.ALGORITHM_ROOMS, MapGenerator.ALGORITHM_CAVES]:
+		cases["side view %d" % algorithm] = {
+			algorithm = algorithm,
+			side_view = MapGenJumper.new(),
+			map_features = _load(["side_view/water", "side_view/spikes"]),
+		}
 	return cases
 
 

@@ -2,7 +2,9 @@ extends Node
 ## Opens each scene of the sample, and walks the roguelike's hero with the browser's keyboard.
 
 ## The last one is in the screenshot.
-const SCENES: Array[String] = ["menu", "playground", "room_grid", "endless", "action", "roguelike"]
+const SCENES: Array[String] = [
+	"menu", "playground", "room_grid", "endless", "platformer", "action", "roguelike"
+]
 const KEYS: Array[String] = ["ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp"]
 const FRAMES_PER_SCENE := 10
 const PHYSICS_FRAMES_PER_KEY := 15

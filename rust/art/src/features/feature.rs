@@ -25,6 +25,8 @@ pub(crate) enum Body {
     Open,
     /// Stops bodies, anywhere in the cell.
     Pit,
+    /// Holds bodies from above, along the top of the cell.
+    Platform,
     /// Stops bodies and light, within this polygon.
     Solid(&'static str),
 }
@@ -107,7 +109,7 @@ impl Feature {
         self.has(Role::Terrain(Neighbours::SURROUNDED))
     }
 
-    pub(super) fn colour_text(&self) -> String {
+    pub(crate) fn colour_text(&self) -> String {
         let [red, green, blue, _] = self.colour.map(|part| f32::from(part) / 255.0);
         format!("Color({red:.2}, {green:.2}, {blue:.2}, 1)")
     }

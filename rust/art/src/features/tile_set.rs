@@ -56,6 +56,10 @@ fn tile_properties(terrain: usize, feature: &Feature, tile: &Tile) -> Vec<String
     let mut properties = match feature.body {
         Body::Open => Vec::new(),
         Body::Pit => vec![tile_set_text::collision_property(SQUARE)],
+        Body::Platform => vec![
+            tile_set_text::collision_property("PackedVector2Array(-8, -8, 8, -8, 8, -4, -8, -4)"),
+            "physics_layer_0/polygon_0/one_way = true".to_owned(),
+        ],
         Body::Solid(polygon) => vec![
             format!("occlusion_layer_0/polygon_0/polygon = SubResource(\"{name}_occluder\")"),
             tile_set_text::collision_property(polygon),

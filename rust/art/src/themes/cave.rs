@@ -37,6 +37,7 @@ pub(super) fn theme() -> Theme {
         name: "cave",
         terrain_name: "Cave wall",
         terrain_colour: "Color(0.75, 0.45, 0.35, 1)",
+        decor_density: 0.04,
         groups: vec![
             super::walls(wall),
             super::floors(plain.chain(marked)),

@@ -34,6 +34,7 @@ pub(super) fn theme() -> Theme {
         name: "dungeon",
         terrain_name: "Dungeon wall",
         terrain_colour: "Color(0.45, 0.55, 0.85, 1)",
+        decor_density: 0.04,
         groups: vec![
             super::walls(wall),
             super::floors(paved.chain(worn)),

@@ -12,6 +12,7 @@ pub(crate) struct Theme {
     pub(crate) name: &'static str,
     pub(crate) terrain_name: &'static str,
     pub(crate) terrain_colour: &'static str,
+    pub(crate) decor_density: f32,
     /// In atlas order. Wall variants come last, so that adding one moves no other tile.
     pub(crate) groups: Vec<Vec<Tile>>,
 }
@@ -27,7 +28,7 @@ type Wall = fn(Neighbours, i32) -> Canvas;
 /// A weight, and the function that adds something to a wall's face.
 type Ornament = (f32, fn(&Canvas) -> Canvas);
 
-fn walls(wall: Wall) -> Vec<Tile> {
+pub(crate) fn walls(wall: Wall) -> Vec<Tile> {
     Neighbours::all()
         .map(|case| Tile {
             role: Role::Wall(case),
@@ -38,7 +39,7 @@ fn walls(wall: Wall) -> Vec<Tile> {
 }
 
 /// More tiles for the straight walls, where repetition would show.
-fn wall_variants(wall: Wall, ornaments: &[Ornament]) -> Vec<Tile> {
+pub(crate) fn wall_variants(wall: Wall, ornaments: &[Ornament]) -> Vec<Tile> {
     let mut tiles = Vec::new();
     for case in Neighbours::FACING.into_iter().chain(Neighbours::FACELESS) {
         for seed in 1..=2 {
@@ -61,7 +62,7 @@ fn wall_variants(wall: Wall, ornaments: &[Ornament]) -> Vec<Tile> {
     tiles
 }
 
-fn floors(variants: impl IntoIterator<Item = (f32, Canvas)>) -> Vec<Tile> {
+pub(crate) fn floors(variants: impl IntoIterator<Item = (f32, Canvas)>) -> Vec<Tile> {
     variants
         .into_iter()
         .map(|(probability, image)| Tile {

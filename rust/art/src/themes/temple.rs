@@ -46,6 +46,7 @@ pub(super) fn theme() -> Theme {
         name: "temple",
         terrain_name: "Temple wall",
         terrain_colour: "Color(0.95, 0.8, 0.4, 1)",
+        decor_density: 0.04,
         groups: vec![
             super::walls(wall),
             super::floors(plain.chain(marked)),

@@ -13,6 +13,8 @@ pub(crate) struct MapContext {
     pub room_area: Rect,
     /// Floor on the edge, where a chunk meets its neighbours.
     pub crossings: Vec<Rect>,
+    /// Whether down is down, so that doors lie at floor level.
+    pub is_side_view: bool,
     pub seed: Seed,
     /// The source of the spawns' ids: the same for every map, but different for each chunk of a
     /// world.

@@ -17,6 +17,18 @@ impl Draft {
         self.map_gates.push(gate);
     }
 
+    /// In a side view, the player arrives on the bottom of a level porch, and by the wall of a
+    /// shaft.
+    pub(crate) fn lower_arrivals(&mut self) {
+        for gate in &mut self.map_gates {
+            if gate.side.is_sideways() {
+                gate.arrival.y = gate.porch.end.y - 1;
+            } else {
+                gate.arrival.x = gate.porch.min.x;
+            }
+        }
+    }
+
     /// Keeps locks and their walls out of the gates' passages, once all are dug.
     pub(crate) fn protect_map_gates(&mut self) {
         self.map_gates.sort_by_key(|gate| gate.index);

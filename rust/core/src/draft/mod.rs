@@ -18,7 +18,7 @@ pub(crate) use context::MapContext;
 pub(crate) use floor::FloorKind;
 pub(crate) use land::Land;
 pub(crate) use mask::Mask;
-pub(crate) use room::{DraftRoom, Joining, gate_at, middle_gate};
+pub(crate) use room::{DraftRoom, Joining, gate_at, middle_gate, usual_gate};
 
 use crate::foundation::Warning;
 use crate::grid::{BitGrid, Cell};
@@ -64,6 +64,10 @@ impl Draft {
 
     pub(crate) fn size(&self) -> Cell {
         self.context.size
+    }
+
+    pub(crate) fn is_side_view(&self) -> bool {
+        self.context.is_side_view
     }
 
     pub(crate) fn min_widths(&self) -> MinWidths {

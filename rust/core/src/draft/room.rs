@@ -126,3 +126,12 @@ pub(crate) fn middle_gate(interior: Rect, side: Side, width: i32) -> Gate {
     let wall_length = interior.beside(side).area() as i32;
     gate_at(interior, side, (wall_length - width) / 2, width)
 }
+
+/// The gate in the middle of a wall or, in a side view, at floor level.
+pub(crate) fn usual_gate(interior: Rect, side: Side, width: i32, is_side_view: bool) -> Gate {
+    if is_side_view && side.is_sideways() {
+        gate_at(interior, side, interior.height() - width, width)
+    } else {
+        middle_gate(interior, side, width)
+    }
+}

@@ -212,7 +212,17 @@ impl Draft {
     pub(crate) fn can_open(&self, room: &DraftRoom, gate: Gate) -> bool {
         let body = self.body_size();
         let meets_floor = self.floor.rooms.all_in(gate.narrowed(body).inside(body));
-        meets_floor && room.admits(gate) && self.is_diggable(gate.landing(room.bounds, body))
+        let may_be_there = room.gates.is_some() || !self.is_above_the_floor(gate);
+        meets_floor
+            && may_be_there
+            && room.admits(gate)
+            && self.is_diggable(gate.landing(room.bounds, body))
+    }
+
+    /// Whether a side view's player would drop from the gate into its room.
+    pub(crate) fn is_above_the_floor(&self, gate: Gate) -> bool {
+        let beneath = gate.inside(1).beside(Side::Down);
+        self.is_side_view() && gate.side.is_sideways() && self.floor.rooms.any_in(beneath)
     }
 
     /// Every gate that could open in one side of the room, for a corridor of `width`.

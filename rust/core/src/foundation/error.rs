@@ -23,6 +23,11 @@ pub enum Error {
     },
     #[error("The sketch cannot be used: {0}.")]
     Sketch(String),
+    #[error(
+        "The player of side_view {problem} cell {cell}, and there is no room for a foothold. \
+         Enlarge the map, or widen what is drawn there."
+    )]
+    Unplayable { cell: Cell, problem: &'static str },
     #[error("The delta is refused: {0}.")]
     Delta(String),
     #[error("Cell {cell} {problem}.")]

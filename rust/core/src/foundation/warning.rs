@@ -37,6 +37,10 @@ pub enum Warning {
     #[error("Only {made} of the {wanted} extra links of loop_ratio found a route.")]
     TooFewLoops { made: usize, wanted: usize },
     #[error(
+        "Spawn rule \"{0}\" places nothing, since only a side view has a ceiling and air. Change its placement."
+    )]
+    RuleNeedsSideView(String),
+    #[error(
         "Only {made} of {wanted} locks fit between start and exit. Add rooms, or lower loop_ratio \
          or lock_count."
     )]
@@ -113,6 +117,10 @@ pub enum Warning {
          seeds share. Enlarge the map."
     )]
     GatesAreCramped,
+    #[error(
+        "This seed left no room for the footholds that the player needs, so the map has the layout of seed 0, or is one hall. Enlarge the map or its rooms."
+    )]
+    SideViewIsCramped,
     #[error(
         "No layout had space to reach a prefab by its way in, so it is entered by another entrance. \
          Enlarge the map, or allow the prefab's rotation."

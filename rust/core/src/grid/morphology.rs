@@ -1,6 +1,7 @@
 //! Grows and shrinks a set of cells, and finds where it is too narrow.
 
 use super::bits::BitGrid;
+use super::geometry::Cell;
 
 impl BitGrid {
     /// The set and every cell that touches it, by a corner too.
@@ -47,6 +48,18 @@ impl BitGrid {
                 cells.own | w | nw | n
             })
         })
+    }
+
+    /// The top left cell of each rectangle of `size` that lies in the set.
+    pub(crate) fn rect_corners(self, size: Cell) -> BitGrid {
+        let wide = (1..size.x).fold(self, |grid, _| grid.map(|cells| cells.own & cells.ring[2]));
+        (1..size.y).fold(wide, |grid, _| grid.map(|cells| cells.own & cells.ring[4]))
+    }
+
+    /// The rectangles of `size` whose top left cells are in the set.
+    pub(crate) fn rects(self, size: Cell) -> BitGrid {
+        let wide = (1..size.x).fold(self, |grid, _| grid.map(|cells| cells.own | cells.ring[6]));
+        (1..size.y).fold(wide, |grid, _| grid.map(|cells| cells.own | cells.ring[0]))
     }
 
     /// The cells outside the set that are in no square of `side` such cells.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Pieces;
 use crate::grid::{Cell, Grid, Rect};
+use crate::jumping::{Block, Terrain};
 use crate::map::Map;
 use crate::search::{Ground, See};
 
@@ -95,5 +96,16 @@ impl See for LoadedPieces<'_> {
     fn is_clear(&self, cell: Cell) -> bool {
         self.locate(cell)
             .is_some_and(|(piece, local)| piece.is_see_through(local))
+    }
+}
+
+impl Terrain for LoadedPieces<'_> {
+    fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    fn block(&self, cell: Cell) -> Block {
+        self.locate(cell)
+            .map_or(Block::Solid, |(piece, local)| piece.block(local))
     }
 }

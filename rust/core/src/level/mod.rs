@@ -8,6 +8,7 @@ mod closed;
 mod delta;
 mod edits;
 mod history;
+mod jumps;
 mod loaded;
 mod pieces;
 mod saved_changes;
@@ -17,6 +18,7 @@ mod tall_walls;
 
 use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
+use std::sync::OnceLock;
 
 pub(crate) use delta::DeltaNumbers;
 pub use delta::check_delta_length;
@@ -25,6 +27,7 @@ pub use pieces::Pieces;
 pub(crate) use saved_changes::SavedChanges;
 
 use crate::grid::Cell;
+use crate::jumping::Flight;
 use crate::map::{CellState, Change, Map};
 
 /// The one owner of a recipe's maps and their changes. `P` is [`Map`] or `World`, and the level
@@ -37,6 +40,8 @@ pub struct Level<P: ?Sized> {
     delta_numbers: DeltaNumbers,
     /// The changes so far of the work that [`Level::track`] is running.
     tracked: Option<Vec<Change>>,
+    /// Worked out when it is first asked for.
+    flight: OnceLock<Option<Box<Flight>>>,
     pieces: P,
 }
 
@@ -51,6 +56,7 @@ impl<P: Pieces> Level<P> {
             unsent: BTreeSet::new(),
             delta_numbers,
             tracked: None,
+            flight: OnceLock::new(),
             pieces,
         }
     }

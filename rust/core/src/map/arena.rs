@@ -64,6 +64,9 @@ impl Arena {
 
     /// The cells that the player's body can now get onto from `from`, without leaving the arena.
     pub fn reach(&self, map: &Map, from: Cell) -> BTreeSet<Cell> {
+        if let Some(flight) = map.flight() {
+            return map.jumping_reach(&flight, from, |cell| self.bounds.contains(cell));
+        }
         let cells = self.reach_of_body(map, from, map.recipe.body_size);
         if cells.is_empty() {
             // The player stands where a full body would not fit, so is smaller.

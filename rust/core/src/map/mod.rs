@@ -15,6 +15,7 @@ mod outdoors;
 mod rooms;
 mod seals;
 mod searching;
+mod side_view;
 mod solids;
 mod spawn_index;
 
@@ -37,6 +38,7 @@ pub(crate) use solids::{Solids, WithSolids};
 
 use crate::foundation::{Warning, hash_bytes};
 use crate::grid::{BitGrid, Cell, Grid, Rect, Side};
+use crate::jumping::Footing;
 use crate::recipe::{FeatureId, Flow, MarkerFilter, Placement, Recipe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +105,8 @@ pub struct Map {
     pub(crate) gates: Vec<PlacedGate>,
     /// The flow that was invented for it, if any.
     pub(crate) mission: Option<Flow>,
+    /// What the spawns of a side view must respect. It is dropped once they stand.
+    pub(crate) footing: Option<Box<Footing>>,
     pub(crate) spawns: Vec<Spawn>,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) changes: Changes,

@@ -17,9 +17,11 @@ struct RingPosition {
 }
 
 impl Map {
-    /// Whether something solid on this cell would be in the player's way.
+    /// Whether something solid on this cell would be in the player's way. In a side view, a jump
+    /// may need any cell.
     pub fn is_reserved(&self, cell: Cell) -> bool {
-        self.is_reserved_among(cell, self.state(cell), |other| self.is_passable(other))
+        self.recipe.is_side_view()
+            || self.is_reserved_among(cell, self.state(cell), |other| self.is_passable(other))
     }
 
     /// Like [`Map::is_reserved`], but the caller tells the cell's state and which cells are

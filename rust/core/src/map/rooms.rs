@@ -93,6 +93,8 @@ pub struct PlacedPrefab {
     /// Its walls as drawn, with every entrance closed.
     pub(crate) walls: Vec<Cell>,
     pub(crate) features: Vec<(Cell, FeatureId)>,
+    /// In a side view, the cells on which the player can get to stand.
+    pub(crate) ground: Vec<Cell>,
 }
 
 impl PlacedPrefab {

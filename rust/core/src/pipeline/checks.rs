@@ -2,7 +2,7 @@
 
 use super::chunks::chunk_context;
 use crate::draft::MapContext;
-use crate::foundation::{CancelFlag, Result, Seed};
+use crate::foundation::{CancelFlag, Error, Result, Seed};
 use crate::grid::{Cell, Rect};
 use crate::recipe::Recipe;
 use crate::stages::flow::Flows;
@@ -22,6 +22,14 @@ pub(super) fn validate(recipe: &Recipe) -> Result<()> {
 /// Checks the recipe of an endless world, whose map size is that of a chunk.
 pub(crate) fn validate_for_chunks(recipe: &Recipe) -> Result<()> {
     recipe.check()?;
+    if recipe.is_side_view() {
+        let least = 2 * (recipe.wall_thickness + recipe.passage_width()) + 6;
+        if recipe.map_width < least {
+            let demand =
+                format!("a side view with these walls and this body needs at least {least}");
+            return Err(Error::setting("chunk_size", recipe.map_width, demand));
+        }
+    }
     read_parts(recipe, &chunk_context(recipe, Cell::default()))?;
     Ok(())
 }
@@ -41,6 +49,7 @@ pub(super) fn map_context(recipe: &Recipe, cancelled: CancelFlag) -> Result<MapC
         inner,
         room_area,
         crossings: Vec::new(),
+        is_side_view: recipe.is_side_view(),
         seed: recipe.root_seed(),
         spawn_ids: Seed::new(0),
         world: None,

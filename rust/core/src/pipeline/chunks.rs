@@ -17,11 +17,17 @@ const MARGIN: i32 = 4;
 /// map's.
 pub(crate) fn chunk_context(recipe: &Recipe, coords: Cell) -> MapContext {
     let world = recipe.root_seed().named("world");
-    let inner = Rect::of_size(recipe.size());
+    // The chunks of a side view are walled in, so that no jump depends on a neighbour.
+    let rim = if recipe.is_side_view() {
+        recipe.wall_thickness
+    } else {
+        0
+    };
+    let inner = Rect::of_size(recipe.size()).grown(-rim);
     // A wall and a lane for corridors lie between the rooms and the edge.
     let room_area = inner.grown(-recipe.wall_thickness - recipe.passage_width());
     MapContext {
-        size: inner.size(),
+        size: recipe.size(),
         inner,
         room_area,
         crossings: if recipe.has_outdoors() {
@@ -29,6 +35,7 @@ pub(crate) fn chunk_context(recipe: &Recipe, coords: Cell) -> MapContext {
         } else {
             crossings(recipe, world, room_area, coords)
         },
+        is_side_view: recipe.is_side_view(),
         seed: world.named("chunks").at(coords),
         spawn_ids: Seed::new(0).at(coords),
         world: Some((world, coords * recipe.map_width)),
@@ -65,7 +72,12 @@ fn crossings(recipe: &Recipe, world: Seed, room_area: Rect, coords: Cell) -> Vec
             let x = rng
                 .pick(&in_line)
                 .unwrap_or_else(|| rng.between(from, to - width));
-            let depth = recipe.body_size;
+            let depth = match &recipe.side_view {
+                Some(jumper) => {
+                    (recipe.wall_thickness + recipe.body_size).max(jumper.footprint().y + 2)
+                }
+                None => recipe.body_size,
+            };
             let crossing = Rect::new(
                 Cell::new(x, if is_far { side - depth } else { 0 }),
                 Cell::new(width, depth),

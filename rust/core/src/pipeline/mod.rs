@@ -2,7 +2,7 @@
 
 mod checks;
 mod chunks;
-mod cramped_gates;
+mod cramped;
 mod plan;
 mod planners;
 mod retries;
@@ -13,14 +13,14 @@ pub(crate) use checks::validate_for_chunks;
 pub(crate) use chunks::chunk_context;
 
 use crate::draft::{Draft, MapContext};
-use crate::foundation::{Error, Result, Warning, steps};
+use crate::foundation::{Error, Result, steps};
 use crate::map::Map;
 use crate::recipe::Recipe;
 use crate::stages::connect::outdoors;
 use crate::stages::landmarks::Landmarks;
 use crate::stages::layout::ZoneLayout;
 use crate::stages::{
-    Observer, Stage, features, room_kinds, scatters, spawns, survey, walls, zones,
+    Observer, Stage, features, footholds, room_kinds, scatters, spawns, survey, walls, zones,
 };
 use plan::Planner;
 use retries::{Attempt, Stop};
@@ -30,7 +30,7 @@ use retries::{Attempt, Stop};
 pub fn validate(recipe: &Recipe) -> Result<()> {
     let recipe = &recipe.clone().completed();
     checks::validate(recipe)?;
-    if cramped_gates::need_a_trial(recipe) {
+    if cramped::need_a_trial(recipe) {
         steps::finish(shared_layout(recipe, &mut ()))?;
     }
     Ok(())
@@ -44,7 +44,7 @@ pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
 pub async fn generate_in_steps(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
     let recipe = Arc::new(recipe.clone().completed());
     let context = checks::map_context(&recipe, observer.cancel_flag())?;
-    if cramped_gates::need_a_trial(&recipe) {
+    if cramped::need_a_trial(&recipe) {
         shared_layout(&recipe, &mut ()).await?;
     }
     make_map(&recipe, &context, observer).await
@@ -57,13 +57,9 @@ pub(crate) async fn make_map(
     observer: &mut dyn Observer,
 ) -> Result<Map> {
     let mut map = match layout(recipe, context, observer).await {
-        Err(error) if cramped_gates::may_have_caused(&error, recipe) => {
-            let mut map = shared_layout(recipe, observer).await?;
-            map.recipe = recipe.clone();
-            map.warnings.push(Warning::GatesAreCramped);
-            map
-        }
-        other => other?,
+        Err(Error::Cancelled) => return Err(Error::Cancelled),
+        Err(error) => stand_in(error, recipe, context, observer).await?,
+        Ok(map) => map,
     };
 
     // Only the attempt that is kept gets spawns.
@@ -71,6 +67,7 @@ pub(crate) async fn make_map(
     room_kinds::assign(&mut map, context);
     spawns::place(&mut map, &recipe.spawn_rules, context).await;
     spawns::place_at_gates(&mut map, context);
+
     if context.cancelled.is_set() {
         Err(Error::Cancelled)
     } else {
@@ -92,14 +89,38 @@ async fn layout(
     retries::best_map(recipe, context, planner.most_attempts(), run).await
 }
 
-/// The layout of seed 0, which stands in for any whose gates find no way.
+/// A valid map for a seed that has failed with `error`, if the settings allow one.
+async fn stand_in(
+    error: Error,
+    recipe: &Arc<Recipe>,
+    context: &MapContext,
+    observer: &mut dyn Observer,
+) -> Result<Map> {
+    if !cramped::may_fail(recipe) {
+        return Err(error);
+    }
+    let mut map = match context.world {
+        Some(_) => layout(&Arc::new(cramped::open_hall(recipe)), context, observer).await?,
+        None => shared_layout(recipe, observer).await?,
+    };
+    map.recipe = recipe.clone();
+    map.warnings.push(cramped::warning_for(&error));
+    Ok(map)
+}
+
+/// The layout of seed 0, which stands in for any whose gates or footholds find no room.
 async fn shared_layout(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
     let recipe = Arc::new(Recipe {
         seed: 0,
         ..recipe.clone()
     });
     let context = checks::map_context(&recipe, observer.cancel_flag())?;
-    layout(&recipe, &context, observer).await
+    match layout(&recipe, &context, observer).await {
+        Err(Error::Unplayable { .. }) if cramped::may_become_a_hall(&recipe) => {
+            layout(&Arc::new(cramped::open_hall(&recipe)), &context, observer).await
+        }
+        other => other,
+    }
 }
 
 /// The stages of one attempt. Those that differ under a flow are methods of the plan.
@@ -127,20 +148,38 @@ async fn run_stages(
 
     begin(Stage::Survey, observer).await?;
     let mut survey = survey::survey(&draft);
-    plan.check_ends(&mut draft, &survey)?;
+    // The ends of a side view may still move to the ground.
+    if !recipe.is_side_view() {
+        plan.check_ends(&mut draft, &survey)?;
+    }
     attempt.require_promising(&survey)?;
 
     begin(Stage::Locks, observer).await?;
     attempt.note_steps(&survey, recipe);
     let locks = plan.place_locks(&mut draft, &mut survey);
-    let landmarks = Landmarks::new(&draft, survey.ends, locks);
+    let mut landmarks = Landmarks::new(&draft, survey.ends, locks);
 
     begin(Stage::Features, observer).await?;
     let features = features::place(&mut draft, &survey.rooms, &landmarks, recipe).await;
-    let features = scatters::cover_land(&mut draft, features, &landmarks, recipe).await;
+    let mut features = scatters::cover_land(&mut draft, features, &landmarks, recipe).await;
 
     begin(Stage::Secrets, observer).await?;
     let secrets = plan.hide_secrets(&mut draft, &landmarks, &features);
+
+    begin(Stage::Footholds, observer).await?;
+    let layout = footholds::Layout {
+        rooms: &survey.rooms,
+        landmarks: &mut landmarks,
+        features: &mut features,
+        secrets: &secrets,
+    };
+    let footing = footholds::build(&mut draft, layout, recipe)
+        .await
+        .map_err(|error| attempt.layout.give_up(error))?;
+    if recipe.is_side_view() {
+        survey.ends = landmarks.ends;
+        plan.check_ends(&mut draft, &survey)?;
+    }
     if features.ids.is_some() || !secrets.is_empty() {
         survey.rooms = survey::revise(&mut draft, &survey, &landmarks.locks, &secrets);
     }
@@ -151,6 +190,7 @@ async fn run_stages(
     let map = walls::build(draft, survey.rooms, landmarks, features, secrets, recipe);
     Ok(Map {
         mission: plan.mission(),
+        footing,
         ..map
     })
 }

@@ -15,6 +15,8 @@ use crate::stages::survey::Survey;
 pub(super) const LAYOUT_ATTEMPTS: i64 = 6;
 /// The attempts that gates add. One fails only if the layout walls a gate off from its room.
 pub(super) const ATTEMPTS_FOR_GATES: i64 = 18;
+/// The attempts that a side view adds. One fails only where no foothold may be built.
+pub(super) const ATTEMPTS_FOR_SIDE_VIEW: i64 = 10;
 /// In so many attempts, the gate of a start or an exit must lead straight into its room.
 const INSISTENT_ATTEMPTS: i64 = 4;
 /// The tries of one map together have about this many cells, so a small map gets more than a large

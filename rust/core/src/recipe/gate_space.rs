@@ -29,9 +29,14 @@ impl Recipe {
         self
     }
 
-    /// The gate's width, raised to `body_size`.
+    /// The gate's width, raised to `body_size`. A shaft of a side view must also have room for footholds.
     pub(crate) fn porch_width(&self, gate: &MapGate) -> i32 {
-        gate.width.max(self.body_size)
+        let of_shaft = if gate.side.is_sideways() {
+            1
+        } else {
+            self.jumping_width()
+        };
+        gate.width.max(self.body_size).max(of_shaft)
     }
 
     pub(crate) fn gate_passage_width(&self, gate: &MapGate) -> i32 {

@@ -9,6 +9,7 @@ mod furnished_room;
 mod furnishing;
 mod gate;
 mod gate_space;
+mod jumper;
 mod limits;
 mod lock_limits;
 mod map_gate;
@@ -21,6 +22,7 @@ mod properties;
 mod revision;
 mod room_kind;
 mod settings;
+mod side_view;
 mod sketch;
 mod spawn_entry;
 mod spawn_filters;
@@ -42,6 +44,7 @@ pub(crate) use furnished_room::{
 pub(crate) use gate::Gate;
 pub use gate::Orientation;
 pub(crate) use gate_space::MOUTH_DEPTH;
+pub use jumper::Jumper;
 pub use limits::{CHUNK_SIZES, MAX_PREFAB_SIDE, MAX_SPAWNS, MAX_WALL_THICKNESS};
 pub(crate) use lock_limits::LockLimits;
 pub use map_gate::MapGate;
@@ -54,6 +57,7 @@ pub use properties::PropertyReader;
 pub use revision::Revision;
 pub use room_kind::{KindPlacement, RoomKind};
 pub use settings::{Recipe, SETTINGS, Setting};
+pub use side_view::{LADDER, PLATFORM};
 pub use sketch::{MAX_SKETCH_ROOMS, Sketch, SketchCell, SketchRoom};
 pub use spawn_entry::SpawnEntry;
 pub(crate) use spawn_filters::{CellFilter, MarkerFilter};
@@ -87,9 +91,17 @@ impl Recipe {
         Cell::new(self.map_width, self.map_height)
     }
 
-    /// With all that the settings imply: the rules of the gates, and the default biomes.
+    /// With all that the settings imply: the rules of the gates, the features that come by
+    /// themselves, and the room that a jumper needs.
     pub fn completed(self) -> Self {
-        self.with_gate_rules().with_default_biomes()
+        self.with_implied_content().with_room_to_jump()
+    }
+
+    /// The part of [`Recipe::completed`] that does not depend on the prefabs.
+    pub fn with_implied_content(self) -> Self {
+        self.with_gate_rules()
+            .with_default_biomes()
+            .with_footholds()
     }
 
     /// The algorithms that lay out this map: its zones', or else its own.
@@ -127,9 +139,11 @@ impl Recipe {
             .collect()
     }
 
-    /// `corridor_width`, raised to `body_size`.
+    /// `corridor_width`, raised to `body_size` and to what a jumper needs.
     pub(crate) fn passage_width(&self) -> i32 {
-        self.corridor_width.max(self.body_size)
+        self.corridor_width
+            .max(self.body_size)
+            .max(self.jumping_width())
     }
 
     /// `None` for [`NO_FEATURE`].

@@ -22,12 +22,14 @@ pub enum Placement {
     Corner = 12,
     Rows = 13,
     Beside = 14,
+    Ceiling = 15,
+    Air = 16,
     Lock = 17,
 }
 
 impl Placement {
     /// In the order of the `PLACE_` constants.
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 18] = [
         Self::Anywhere,
         Self::DeadEnd,
         Self::Start,
@@ -43,6 +45,8 @@ impl Placement {
         Self::Corner,
         Self::Rows,
         Self::Beside,
+        Self::Ceiling,
+        Self::Air,
         Self::Lock,
     ];
     pub const FOR_PREFABS: &[Self] = Self::ALL.split_at(4).0;
@@ -54,7 +58,11 @@ impl Placement {
 
     /// Whether spawns may take any of a room's ordinary cells, and not only a few particular ones.
     pub(crate) fn scatters(self) -> bool {
-        matches!(self, Self::Anywhere | Self::DeadEnd | Self::ByWall)
+        matches!(self, Self::Anywhere | Self::DeadEnd | Self::ByWall) || self.needs_side_view()
+    }
+
+    pub(crate) fn needs_side_view(self) -> bool {
+        matches!(self, Self::Ceiling | Self::Air)
     }
 
     /// Whether an arranged rule fills a room in an order that follows from the room's shape.

@@ -19,6 +19,8 @@ pub(crate) struct PrefabShape {
     pub center: Cell,
     /// The floor that a body can get to.
     pub reached: BitGrid,
+    /// In a side view, the cells on which the player can get to stand. The prefab stage finds them.
+    pub ground: Vec<Cell>,
     /// The entrances that corridors may use.
     pub gates: Vec<Gate>,
     pub ways: Ways,
@@ -111,6 +113,7 @@ impl PrefabShape {
             bounds,
             center,
             reached,
+            ground: Vec::new(),
             ways: Ways::of(&prefab.direction, &gates, bounds)?,
             is_dead_end: false,
             gates,

@@ -12,8 +12,8 @@ use super::limits::{
 };
 
 use super::{
-    CorridorStyle, Feature, Flow, MapGate, Prefab, PropertyReader, Revision, RoomKind, Shape,
-    Sketch, SpawnRule, Zone,
+    CorridorStyle, Feature, Flow, Jumper, MapGate, Prefab, PropertyReader, Revision, RoomKind,
+    Shape, Sketch, SpawnRule, Zone,
 };
 use crate::foundation::{Ratio, Result, is_default};
 use crate::grid::Cell;
@@ -72,6 +72,8 @@ settings! {
     seed: i64 = 0;
     depth: i32 = 0, in 0..=MAX_DEPTH;
     algorithm: Algorithm = Rooms => in_presets, per_zone;
+    #[serde(default, skip_serializing_if = "is_default")]
+    side_view: Option<Jumper> = None => in_presets;
     map_width: i32 = 100, in MAP_SIDES => in_presets;
     map_height: i32 = 100, in MAP_SIDES => in_presets;
     #[serde(default = "one", skip_serializing_if = "is_one")]

@@ -25,6 +25,7 @@ impl Recipe {
     /// stages.
     pub fn check(&self) -> Result<()> {
         self.check_own_settings()?;
+        self.check_side_view()?;
         self.check_gates()?;
         self.check_map_size()?;
         self.check_gates_fit()?;

@@ -14,5 +14,5 @@ pub(crate) use phase1_floor::{
     connect, flow, layout, openings, prefab_site, prefabs, sketch, stairs, zones,
 };
 pub(crate) use phase2_survey as survey;
-pub(crate) use phase3_obstacles::{features, landmarks, locks, scatters, secrets};
+pub(crate) use phase3_obstacles::{features, footholds, landmarks, locks, scatters, secrets};
 pub(crate) use phase4_finish::{room_kinds, spawns, walls};

@@ -14,6 +14,7 @@ pub enum Stage {
     Locks,
     Features,
     Secrets,
+    Footholds,
     Walls,
     Spawns,
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Brush, MapCells, Tile, TileGrid};
 use crate::foundation::Ratio;
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Rect, Side};
 use crate::map::CellState;
 use crate::recipe::NO_FEATURE;
 
@@ -285,6 +285,11 @@ fn fits(cells: &MapCells, Footprint { area, is_solid }: Footprint) -> bool {
             && map.generated_feature(cell) == NO_FEATURE
             && !map.is_reserved_among(cell, CellState::Floor, is_passable)
     };
+    // In a side view decor stands on rock, and anything solid could be in a jump's way.
+    let is_rock = |cell| !map.generated_state(cell).is_walled_in();
+    if map.recipe().is_side_view() && (is_solid || !area.beside(Side::Down).cells().all(is_rock)) {
+        return false;
+    }
     if !area.cells().all(is_free_floor) || map.has_spawn_in(area, false) {
         return false;
     }

@@ -31,6 +31,8 @@ pub enum FeatureInExample {
     Shown {
         layers: BTreeMap<usize, usize>,
         bridged_layers: BTreeMap<usize, usize>,
+        /// The invisible tile that holds bodies on a platform, if the example's tiles do not.
+        platform_blocker: Option<Tile>,
     },
     /// The feature is the shore of one that is shown. It is left out, since the example has edges
     /// of its own.
@@ -73,7 +75,11 @@ impl FeatureTiles {
         let id_of = |name: &str| feature_id(all, name).unwrap_or(NO_FEATURE);
         let looks = all.iter().zip(brushes).map(|(feature, brush)| FeatureLook {
             brush,
-            shore: id_of(&feature.shore),
+            shore: if recipe.is_side_view() {
+                NO_FEATURE
+            } else {
+                id_of(&feature.shore)
+            },
             bridge: id_of(&feature.bridge),
             is_bridge: all.iter().any(|other| other.bridge == feature.name),
             is_road: feature.shape == FeatureShape::Road,
@@ -141,8 +147,10 @@ impl FeatureTiles {
     ) {
         let own = cells.feature(cell);
         // The door of a seal must not be covered.
-        if own == NO_FEATURE || self.looks.is_empty() || cells.state(cell) == CellState::LockedDoor
-        {
+        let is_shut = cells.state(cell) == CellState::LockedDoor;
+        // Nor may a foothold give a secret door away.
+        let is_hidden = cells.state(cell) == CellState::Wall && cells.map.recipe().is_side_view();
+        if own == NO_FEATURE || self.looks.is_empty() || is_shut || is_hidden {
             return;
         }
         let ground = cells.ground(cell);
@@ -173,6 +181,7 @@ impl FeatureTiles {
                 Some(FeatureInExample::Shown {
                     layers,
                     bridged_layers,
+                    platform_blocker,
                 }) => {
                     let Structure::Example(example, _) = &palette.structure else {
                         return;
@@ -189,8 +198,12 @@ impl FeatureTiles {
                     for (layer, tile) in tiles {
                         put(layers[&layer], tile);
                     }
+                    if let Some(blocker) = platform_blocker {
+                        put(palette.feature_blocker_layer, *blocker);
+                    }
                     if let Some(blocker) = &palette.blocker
                         && lets_bodies_in
+                        && !cells.map.recipe().is_side_view()
                         && !feature.walkable
                         && !is_bridged
                     {

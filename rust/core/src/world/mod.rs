@@ -114,6 +114,9 @@ impl World {
             let chunk = self.builder.build(Cell::default()).map;
             let rooms = chunk.rooms();
             let is_free = |&cell: &Cell| !chunk.has_spawn_in(Rect::of_cell(cell), false);
+            if let Some(ground) = chunk.safe_ground(is_free) {
+                return ground;
+            }
             let centers = rooms.list.iter().map(|room| room.center).filter(is_free);
             let floor = rooms.places.all().iter().flat_map(|run| run.cells());
             let nearest = centers.min_by_key(|cell| cell.distance_squared(Cell::default()));

@@ -25,9 +25,15 @@ fn check_random_maps(cases: impl Iterator<Item = u64>, draw: fn(&mut Dice) -> Re
             }
             recipe.sketch = Some(dice.sketch(&recipe));
             // It may also wall off the side of a gate. The map is then checked without it.
-            let walls_off = |error: Error| error.to_string().contains("no passage from there");
-            if !recipe.map_gates.is_empty() && generate(&recipe, &mut ()).is_err_and(walls_off) {
-                println!("the sketch of case {case} walls off a gate");
+            // Or it may leave no room for a side view's footholds.
+            let walls_off = |error: Error| {
+                matches!(error, Error::Unplayable { .. })
+                    || error.to_string().contains("no passage from there")
+            };
+            if (!recipe.map_gates.is_empty() || recipe.is_side_view())
+                && generate(&recipe, &mut ()).is_err_and(walls_off)
+            {
+                println!("the sketch of case {case} walls off a gate or a foothold");
                 recipe = unsketched;
             }
         }
@@ -90,6 +96,17 @@ fn random_outdoors_give_valid_maps() {
 #[ignore = "takes minutes"]
 fn ten_thousand_random_outdoors_are_valid() {
     check_random_maps(500..10_500, Dice::outdoor_recipe);
+}
+
+#[test]
+fn random_side_views_have_no_trap() {
+    check_random_maps(0..600, Dice::side_view_recipe);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn a_hundred_thousand_side_views_have_no_trap() {
+    check_random_maps(600..100_600, Dice::side_view_recipe);
 }
 
 #[test]

@@ -13,9 +13,12 @@ use super::bake::bake;
 use super::gallery::{Gallery, metrics_dictionary};
 use super::preview::{Preview, Report};
 use crate::engine::{addon_file, scene_without_scripts};
+use crate::nodes::generator::USUAL_CELL;
 use crate::nodes::generator::{MapGenerator, SettingsHash, SettingsHasher};
+use crate::resources::MapGenJumper;
 use crate::resources::{MapGenFlow, MapGenTheme, PropertyReader};
 use crate::view::theme_layers;
+use mapgen_core::jumping::Flight;
 
 const PANELS: &str = "editor/plugin.gd";
 
@@ -111,6 +114,24 @@ impl MapGenEditorPlugin {
             .collect()
     }
 
+    // What a jumper can do on the generator's tiles, or on the built-in ones. Has the `cell` in
+    // pixels, and either an `error` or `reaches`: how far a planned jump goes to land on each level.
+    #[func]
+    fn get_jump(jumper: Gd<MapGenJumper>, generator: Option<Gd<MapGenerator>>) -> VarDictionary {
+        let measure = || {
+            let cell = generator
+                .as_ref()
+                .map_or(Ok(USUAL_CELL), MapGenerator::cell_size)?;
+            let flight = Flight::checked(&jumper.bind().read(cell)?)?;
+            let reaches: PackedInt32Array = (0..=flight.rise())
+                .map(|level| flight.reach(level))
+                .collect();
+            Ok(vdict! { "cell" => cell, "reaches" => &reaches })
+        };
+        measure()
+            .unwrap_or_else(|error: mapgen_core::Error| vdict! { "error" => error.to_string() })
+    }
+
     // The layers that the generator paints, the floor's first.
     #[func]
     fn get_layers(generator: Gd<MapGenerator>) -> Array<Gd<TileMapLayer>> {
@@ -142,7 +163,7 @@ impl MapGenEditorPlugin {
     // unusable.
     #[func]
     fn get_tile_sets(generator: Gd<MapGenerator>) -> Array<Gd<TileSet>> {
-        let theme = generator.get("theme").try_to::<Gd<MapGenTheme>>().ok();
+        let theme = MapGenerator::next_theme(&generator);
         let specs = theme_layers(&MapGenerator::targets(&generator), theme.as_ref());
         match specs {
             Ok(specs) => specs.into_iter().map(|spec| spec.tile_set).collect(),

@@ -56,6 +56,7 @@ pub(crate) fn to_cells(array: &AnyArray, argument: &str) -> Result<Vec<Cell>> {
 pub(crate) fn code_of(error: &Error) -> Code {
     match error {
         Error::Setting { .. }
+        | Error::Unplayable { .. }
         | Error::Prefab { .. }
         | Error::Flow { .. }
         | Error::Sketch(_)

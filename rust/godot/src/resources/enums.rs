@@ -188,6 +188,16 @@ pub(crate) fn register_enums() {
                 "Next to the spawns of [member beside_rule] and facing them, as chairs do.",
             ),
             Enumerator::new(
+                "PLACE_CEILING",
+                Placement::Ceiling as i64,
+                "In a side view, hanging from the rock above. The other placements stand on ground there.",
+            ),
+            Enumerator::new(
+                "PLACE_AIR",
+                Placement::Air as i64,
+                "In a side view, above the ground and within reach of a jump from it.",
+            ),
+            Enumerator::new(
                 "PLACE_LOCK",
                 Placement::Lock as i64,
                 "In the middle of a locked doorway. A lone rule with this placement serves them all.",

@@ -3,8 +3,8 @@
 use godot::classes::TileSet;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use mapgen_core::Result;
 use mapgen_core::recipe::{Feature, FeatureShape, MAX_FEATURES, RankRange};
+use mapgen_core::{Recipe, Result};
 
 use super::entries::{clean, show_name};
 use super::{
@@ -180,6 +180,8 @@ pub(crate) struct FeatureList {
     listed: usize,
     /// For each entry, the names of its shore and its bridge. A name is empty if there is none.
     companions: Vec<[String; 2]>,
+    /// Whether one-way tiles stand for the feature `platform`.
+    pub is_side_view: bool,
 }
 
 impl FeatureList {
@@ -189,6 +191,7 @@ impl FeatureList {
             listed: listed.len(),
             entries: listed,
             companions: Vec::new(),
+            is_side_view: false,
         };
         // The entries grow as shores and bridges are found. One too many is enough for the recipe
         // to be refused.
@@ -239,6 +242,13 @@ impl FeatureList {
             });
         }
         name
+    }
+
+    pub(crate) fn for_view_of(self, recipe: &Recipe) -> Self {
+        Self {
+            is_side_view: recipe.is_side_view(),
+            ..self
+        }
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&Gd<MapGenFeature>> {

@@ -43,7 +43,7 @@ pub(crate) struct MapGenSpawnRule {
     properties: PropertyValues,
     /// Which cells are candidates: a [enum Placement].
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Anywhere:0,Dead End:1,Start:2,Exit:3,Room Center:4,By Wall:5,Marker:6,Key:7,Door:8,Doorway:9,Corridor:10,Focus:11,Corner:12,Rows:13,Beside:14,Lock:17")]
+    #[var(set, hint = ENUM, hint_string = "Anywhere:0,Dead End:1,Start:2,Exit:3,Room Center:4,By Wall:5,Marker:6,Key:7,Door:8,Doorway:9,Corridor:10,Focus:11,Corner:12,Rows:13,Beside:14,Ceiling:15,Air:16,Lock:17")]
     placement: i64,
     /// With [constant PLACE_MARKER], the name of the prefabs' markers to use. Empty means any.
     /// `enemy` also matches the copies `enemy2` and `enemy_3`, unless another rule names them.

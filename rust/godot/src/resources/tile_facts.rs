@@ -150,13 +150,15 @@ impl TileSets for SceneTiles {
         };
         let mut polygons = Vec::new();
         let mut collision = Collision::None;
-        if self.layers[layer].has_collision {
+        let is_one_way = tiles.is_one_way(&data);
+        if self.layers[layer].has_collision && !is_one_way {
             polygons = tiles.polygons_in_units(&data);
             collision = tiles.collision(tile);
         }
         let mut facts = TileFacts {
             picture: self.picture((layer, tile), &data, &polygons),
             collision,
+            is_one_way,
             is_called_wall: tiles
                 .terrain_name_of(&data)
                 .is_some_and(|name| purpose_of(&name) == Purpose::Wall),

@@ -1,9 +1,10 @@
 //! The enums that scripts see on a map and its rooms.
 
 use mapgen_core::grid::Side;
+use mapgen_core::jumping::MoveKind;
 use mapgen_core::map::CellKind;
 
-use super::{GeneratedMap, GeneratedRoom};
+use super::{GeneratedMap, GeneratedMove, GeneratedRoom};
 use crate::engine::{Enumerator, register_enum, register_flags};
 
 pub(crate) fn register_enums() {
@@ -25,6 +26,27 @@ pub(crate) fn register_enums() {
                 "CELL_DOOR",
                 CellKind::Door as i64,
                 "A door, whether closed, open or locked.",
+            ),
+        ],
+    );
+    register_enum::<GeneratedMove>(
+        "Kind",
+        &[
+            Enumerator::new("WALK", MoveKind::Walk as i64, "Along level ground."),
+            Enumerator::new(
+                "JUMP",
+                MoveKind::Jump as i64,
+                "A full jump. Straight up through close platforms, it may take several.",
+            ),
+            Enumerator::new(
+                "FALL",
+                MoveKind::Fall as i64,
+                "Off a ledge or, if both ends are in one column, through a platform or off a ladder.",
+            ),
+            Enumerator::new(
+                "CLIMB",
+                MoveKind::Climb as i64,
+                "Along a ladder, onto one or off one.",
             ),
         ],
     );

@@ -68,7 +68,7 @@ macro_rules! level_methods {
 
             use super::$class;
             use crate::engine::{OptionalArray, to_cell, to_cells, to_kind, to_text, to_vectors};
-            use crate::results::{EditsLevel, ReadsLevel, Removal, cells_or_error};
+            use crate::results::{EditsLevel, GeneratedMove, ReadsLevel, Removal, cells_or_error};
 
             #[godot_api(secondary)]
             impl $class {
@@ -144,6 +144,27 @@ macro_rules! level_methods {
                     to_vectors($this.read(|level| {
                         level.find_path(to_cell(from), to_cell(to), diagonal, &avoid)
                     }))
+                }
+
+                /// In a side view, whether the player's body can stand with its feet in the cell, on
+                /// ground right beneath it. In an endless world, the cell must be loaded.
+                #[$($func)+]
+                fn is_standable($($receiver)+, cell: Vector2i) -> bool {
+                    $this.read(|level| level.is_standable(to_cell(cell)))
+                }
+
+                /// In a side view, the moves that take the player's body from one cell to another,
+                /// or an empty array if there are none or it is there already. An end in the air
+                /// counts as the ground beneath it. It follows digging, locks and solid spawns. In
+                /// an endless world, it keeps to the loaded chunks.
+                #[$($func)+]
+                fn find_jump_path(
+                    $($receiver)+,
+                    from: Vector2i,
+                    to: Vector2i,
+                ) -> Array<Gd<GeneratedMove>> {
+                    let path = $this.read(|level| level.find_jump_path(to_cell(from), to_cell(to)));
+                    path.into_iter().map(GeneratedMove::of).collect()
                 }
 
                 /// The cells seen from [param origin] within [param radius], with the walls, closed

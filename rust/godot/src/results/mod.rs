@@ -1,6 +1,7 @@
 //! What a script gets back: the map, and its rooms, locks and spawns.
 
 mod enums;
+mod jump_move;
 mod level_methods;
 mod level_texts;
 mod lock;
@@ -11,6 +12,7 @@ mod room;
 mod spawn;
 
 pub(crate) use enums::register_enums;
+pub(crate) use jump_move::GeneratedMove;
 pub(crate) use level_methods::{EditsLevel, ReadsLevel, Removal, cells_or_error, level_methods};
 pub(crate) use level_texts::{apply_delta, delta_to_send, parse_save, save_of, save_text};
 pub(crate) use lock::GeneratedLock;

@@ -40,6 +40,7 @@ pub(crate) use layers::tile_access::{put_tile, used_area};
 pub(crate) use layers::tile_writer::empty_if_copy;
 pub(crate) use load_area::LoadArea;
 pub(crate) use look::base_layers::{floor_geometry, theme_layers};
+pub(crate) use look::brushes::side_view_theme_for;
 pub(crate) use look::themes::{ResolvedThemes, ThemeInputs};
 pub(crate) use map_view::{MapView, can_change_tree};
 pub(crate) use origin_shift::OriginShift;

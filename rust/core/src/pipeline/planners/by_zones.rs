@@ -6,7 +6,9 @@ use crate::draft::{Draft, MapContext};
 use crate::foundation::{Error, Result, Rng, Seed, Warning};
 use crate::map::{Lock, SecretDoor};
 use crate::pipeline::plan::{Plan, Planner};
-use crate::pipeline::retries::{ATTEMPTS_FOR_GATES, LAYOUT_ATTEMPTS, LayoutAttempt, Stop};
+use crate::pipeline::retries::{
+    ATTEMPTS_FOR_GATES, ATTEMPTS_FOR_SIDE_VIEW, LAYOUT_ATTEMPTS, LayoutAttempt, Stop,
+};
 use crate::recipe::Recipe;
 use crate::stages::connect::{self, ConnectSettings};
 use crate::stages::features::LaidFeatures;
@@ -131,6 +133,9 @@ impl Planner for ZonePlanner<'_> {
         let mut attempts = LAYOUT_ATTEMPTS;
         if !self.recipe.map_gates.is_empty() {
             attempts += ATTEMPTS_FOR_GATES;
+        }
+        if self.recipe.is_side_view() {
+            attempts += ATTEMPTS_FOR_SIDE_VIEW;
         }
         if self.one_way_prefabs.is_some() {
             attempts += self.directing.count();

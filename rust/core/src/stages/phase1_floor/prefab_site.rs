@@ -135,6 +135,7 @@ impl<'a> PrefabSite<'a> {
             placement: self.parsed.prefab.placement,
             orientation: self.orientation,
             offset: self.offset,
+            ground: shape.ground.iter().map(|&cell| self.locate(cell)).collect(),
             markers: shape.markers.iter().map(locate_marker).collect(),
             ways: self.ways(),
             walls: shape.walls.cells().map(|cell| self.locate(cell)).collect(),

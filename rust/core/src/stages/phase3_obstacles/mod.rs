@@ -9,6 +9,8 @@ pub(crate) mod scatters;
 
 pub(crate) mod secrets;
 
+pub(crate) mod footholds;
+
 // What features and secrets must respect.
 pub(crate) mod landmarks;
 mod lock_levels;

@@ -216,6 +216,7 @@ impl<'a> Hider<'a> {
             let found = widths
                 .into_iter()
                 .flat_map(|width| Side::ALL.map(|way| (way, width)))
+                .filter(|(way, _)| way.is_sideways() || !self.draft.is_side_view())
                 .filter_map(|(way, width)| propose(self, cell, way, width))
                 .find(stays_on_one_level);
             if let Some(digging) = found {

@@ -46,6 +46,7 @@ pub(crate) fn build(
         gates: draft.map_gates().to_vec(),
         locks: landmarks.locks,
         mission: None,
+        footing: None,
         spawns: Vec::new(),
         warnings: draft.into_warnings(),
         changes: Changes::default(),

@@ -117,6 +117,9 @@ impl Example {
         alike: u8,
         seed: Seed,
     ) -> Stack {
+        if let Some(tiles) = self.footholds.get(name) {
+            return Stack::from_iter(tiles.pick(alike));
+        }
         let Some(table) = self.feature(name) else {
             return Stack::new();
         };

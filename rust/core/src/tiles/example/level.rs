@@ -71,6 +71,8 @@ pub struct NodeFacts {
 pub struct TileFacts {
     pub picture: TilePicture,
     pub collision: Collision,
+    /// Whether it is a platform of a side view, which then counts as having no collision.
+    pub is_one_way: bool,
     /// Whether its custom data or the name of its terrain calls it a wall.
     pub is_called_wall: bool,
     /// Equal for tiles that a game cannot tell apart by their custom data. A scene tile has one of

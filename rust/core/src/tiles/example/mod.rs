@@ -8,6 +8,7 @@
 mod autotile;
 mod block;
 mod block_cache;
+mod footholds;
 mod furniture;
 mod label;
 mod land;
@@ -34,6 +35,7 @@ use super::{Collision, LayerTile};
 use crate::grid::Side;
 use crate::recipe::MAX_WALL_THICKNESS;
 use autotile::Autotile;
+use footholds::FootholdTiles;
 use level::Stack;
 use situation::{Band, Situation};
 use table::Table;
@@ -47,6 +49,8 @@ pub struct Example {
     table: Table,
     /// A table for each feature that the example shows, by the feature's name.
     features: BTreeMap<String, Table>,
+    /// Likewise, for platforms and ladders.
+    footholds: BTreeMap<String, FootholdTiles>,
     pub land: ExampleLand,
     autotiles: Vec<Autotile>,
     /// What `fill_solid` paints where the example leaves rock empty.
@@ -73,7 +77,12 @@ impl Example {
         let autotiles = autotile::followed_by(level, reading);
         let lesson = learning::floor_and_walls(level, reading, &autotiles);
         let mut features = BTreeMap::new();
+        let mut footholds = BTreeMap::new();
         for (name, cells) in &reading.features {
+            if let Some(tiles) = FootholdTiles::learn(level, name, cells) {
+                footholds.insert(name.clone(), tiles);
+                continue;
+            }
             let table = learning::feature(level, reading, &autotiles, cells);
             features.insert(name.clone(), table);
         }
@@ -105,6 +114,7 @@ impl Example {
             wall_tiles,
             land: ExampleLand::learn(level, reading),
             features,
+            footholds,
             table,
             autotiles,
             collisions: BTreeMap::new(),
@@ -187,7 +197,19 @@ impl Example {
     /// The layers that a feature of this name is painted on. `None` if the example does not show
     /// it.
     pub fn layers_of_feature(&self, name: &str) -> Option<BTreeSet<usize>> {
-        let tiles = self.feature(name)?.stacks().flatten();
-        Some(tiles.map(|&(layer, _)| layer).collect())
+        Some(
+            self.tiles_of_feature(name)?
+                .into_iter()
+                .map(|(layer, _)| layer)
+                .collect(),
+        )
+    }
+
+    /// `None` if the example does not show the feature.
+    pub fn tiles_of_feature(&self, name: &str) -> Option<Vec<LayerTile>> {
+        match self.footholds.get(name) {
+            Some(tiles) => Some(tiles.all().collect()),
+            None => Some(self.feature(name)?.stacks().flatten().copied().collect()),
+        }
     }
 }

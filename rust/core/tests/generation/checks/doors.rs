@@ -9,7 +9,23 @@ use crate::support::{
 };
 use mapgen_core::recipe::FeatureShape;
 
+/// A hole in a floor or a ceiling has no door, unless it is locked.
+fn check_side_view(map: &Map) {
+    for doorway in map.doorways() {
+        let is_locked = map.state(doorway.rect.min) == CellState::LockedDoor;
+        ensure!(
+            map,
+            is_locked || doorway.is_upright,
+            "the door at {} lies flat",
+            doorway.rect.min
+        );
+    }
+}
+
 pub(super) fn check(map: &Map) {
+    if map.recipe().is_side_view() {
+        return check_side_view(map);
+    }
     let built = map.rooms().ids().filter(|&id| !map.rooms()[id].is_chamber);
     let mut doorways: Cells = built.flat_map(|id| beside_room(map, id)).collect();
     // A doorway through a thick wall that two rooms share has one door, at its lower or right end.

@@ -4,6 +4,7 @@ use mapgen_core::Map;
 use mapgen_core::grid::Cell;
 use mapgen_core::map::CellState;
 
+use crate::platformer::{Tile, tile_of};
 use crate::support::{Cells, cells_where, is_secret, open_cells, parts, walk, warnings};
 use mapgen_core::Level;
 use mapgen_core::recipe::FeatureShape;
@@ -28,6 +29,10 @@ pub(super) fn check(map: &Map) {
         .cells()
         .filter(|&cell| map.feature(cell).is_some())
     {
+        // Where nothing else will do, a foothold lies in a door or on a landmark.
+        if [Tile::Platform, Tile::Ladder].contains(&tile_of(map, cell)) && recipe.is_side_view() {
+            continue;
+        }
         ensure!(
             map,
             map.state(cell) == CellState::Floor,
@@ -120,6 +125,7 @@ pub(super) fn check(map: &Map) {
             || !recipe.map_gates.is_empty()
             || !recipe.prefabs.is_empty()
             || recipe.uses_flows()
+            || recipe.is_side_view()
             || recipe.sketch.is_some(),
         "the stairs have moved for no prefab"
     );

@@ -22,7 +22,10 @@ pub(super) fn check(map: &Map) {
     for piece in &pieces {
         check_pose(map, piece);
     }
-    check_fronts(map, &pieces);
+    // The pieces of a side view face the camera.
+    if !map.recipe().is_side_view() {
+        check_fronts(map, &pieces);
+    }
     check_amounts(map, &pieces);
     check_space(map, &pieces);
 }
@@ -132,6 +135,18 @@ fn check_pose(map: &Map, piece: &Spawn) {
         );
     }
     match rule.placement {
+        Placement::Beside if map.recipe().is_side_view() => {
+            let is_anchor = |other: &Spawn| {
+                rule_of(map, other).name == rule.beside_rule
+                    && other.rect.intersects(piece.rect.grown(1))
+            };
+            ensure!(
+                map,
+                map.spawns().any(is_anchor),
+                "{piece:?} is beside nothing"
+            );
+        }
+        _ if map.recipe().is_side_view() => {}
         Placement::ByWall | Placement::Corner => {
             let behind = beyond(piece.rect, piece.facing.step() * -1);
             ensure!(
@@ -270,8 +285,10 @@ fn check_space(map: &Map, pieces: &[&Spawn]) {
                 other.rule != piece.rule || !is_near,
                 "{piece:?} lacks spacing"
             );
-            let is_in_clearance =
-                rule.clearance > 0 && other.rect.intersects(piece.rect.grown(rule.clearance));
+            let is_in_clearance = rule.clearance > 0
+                && other
+                    .rect
+                    .intersects(super::spawns::clearance_of(map, piece));
             ensure!(
                 map,
                 !is_in_clearance || !rule_of(map, other).occupies_cell,

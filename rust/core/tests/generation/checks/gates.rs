@@ -26,7 +26,11 @@ fn check_gate(map: &Map, gate: &PlacedGate, wanted: &MapGate) {
     let (edge, floor): (Cells, Cells) = mouth
         .cells()
         .partition(|&cell| !map.bounds().contains(cell + outwards));
-    let width = wanted.width.max(body) as usize;
+    let of_shaft = match &map.recipe().side_view {
+        Some(jumper) if outwards.x == 0 => jumper.footprint().x.max(jumper.footprint().y) + 2,
+        _ => 1,
+    };
+    let width = wanted.width.max(body).max(of_shaft) as usize;
     ensure!(
         map,
         [edge.len(), floor.len()] == [width; 2],
@@ -43,7 +47,12 @@ fn check_gate(map: &Map, gate: &PlacedGate, wanted: &MapGate) {
         "the mouth of {name} is not floor before a wall"
     );
 
-    let standing = Rect::of_cell(gate.arrival).grown((body - 1) / 2);
+    let reach = if map.recipe().is_side_view() {
+        0
+    } else {
+        (body - 1) / 2
+    };
+    let standing = Rect::of_cell(gate.arrival).grown(reach);
     let is_clear = standing.cells().all(is_plain) && !standing.intersects(mouth.grown(1));
     ensure!(map, is_clear, "{name} has no clear arrival");
 

@@ -9,6 +9,7 @@ pub(crate) mod lock_limits;
 mod locks;
 pub(crate) mod outdoors;
 mod prefabs;
+mod side_view;
 mod sketch;
 mod spawns;
 mod survey;
@@ -23,6 +24,7 @@ pub(crate) use widths::check_body;
 use crate::support::{cells_where, open_cells, parts};
 
 pub(crate) fn all(map: &Map) {
+    side_view::check(map);
     connected_and_closed(map);
     survey::check(map);
     doors::check(map);

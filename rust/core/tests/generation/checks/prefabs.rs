@@ -38,7 +38,7 @@ pub(super) fn check(map: &Map) {
 }
 
 pub(super) fn is_floor_symbol(symbol: char) -> bool {
-    symbol == '.' || symbol.is_alphabetic()
+    ".=|".contains(symbol) || symbol.is_alphabetic()
 }
 
 /// The map's cells under the symbols of the prefab's text that are `wanted`.

@@ -83,10 +83,7 @@ pub(super) fn check(map: &Map) {
         let is_free = |other| other == cell || map.is_passable(other) && !occupied.contains(&other);
         ensure!(
             map,
-            Rect::of_cell(cell)
-                .grown(rule.clearance)
-                .cells()
-                .all(is_free),
+            clearance_of(map, spawn).cells().all(is_free),
             "{name} lacks clearance"
         );
         let is_near =
@@ -116,6 +113,18 @@ pub(super) fn check(map: &Map) {
     let on_floor = |rect: &Rect| rect.cells().any(|cell| is_open(map, cell));
     let pieces: Vec<Rect> = blocking.map(|spawn| spawn.rect).filter(on_floor).collect();
     check_blocking(map, &pieces);
+}
+
+/// In a side view, it ends at the ground or the ceiling that holds the spawn.
+pub(super) fn clearance_of(map: &Map, spawn: &Spawn) -> Rect {
+    let rule = &map.recipe().spawn_rules[spawn.rule];
+    let mut around = spawn.rect.grown(rule.clearance);
+    if map.recipe().is_side_view() && rule.placement == Placement::Ceiling {
+        around.min.y = spawn.rect.min.y;
+    } else if map.recipe().is_side_view() && rule.placement != Placement::Air {
+        around.end.y = spawn.rect.end.y;
+    }
+    around
 }
 
 fn keys_on(map: &Map, cell: Cell) -> usize {
@@ -157,9 +166,17 @@ fn is_in_place(map: &Map, spawn: &Spawn, rule: &SpawnRule) -> bool {
     let is_lock_in_the_wilds = map.recipe().has_outdoors() && spawn.lock.is_some();
     match rule.placement {
         Placement::Anywhere | Placement::Focus | Placement::Rows | Placement::Beside => on_floor,
+        Placement::Ceiling | Placement::Air => on_floor && map.recipe().is_side_view(),
         Placement::DeadEnd => on_floor && room.is_dead_end(),
         Placement::Start => (on_floor || is_arrival(map, cell)) && cell == ends.start,
         Placement::Exit => (on_floor || is_arrival(map, cell)) && cell == ends.exit,
+        // A side view has these on the ground, which its own check looks at.
+        Placement::RoomCenter if map.recipe().is_side_view() && room.is_chamber => on_floor,
+        Placement::ByWall | Placement::Corner
+            if map.recipe().is_side_view() && rule.is_arranged() =>
+        {
+            on_floor
+        }
         Placement::RoomCenter => on_floor && cell == room.center,
         Placement::ByWall | Placement::Corner => {
             let mut around = spawn.rect.cells().flat_map(Cell::neighbors);

@@ -10,7 +10,8 @@ use crate::support::{Cells, cells_where, gate_cells, is_open, walk};
 pub(super) fn check(map: &Map) {
     check_thickness(map);
     let is_blocking = |rule: usize| map.recipe().spawn_rules[rule].blocks_movement;
-    if map.recipe().body_size > 1 {
+    // The body of a side view is its jumper, which has a check of its own.
+    if map.recipe().body_size > 1 && !map.recipe().is_side_view() {
         check_body(
             map,
             &map.spawns()

@@ -39,6 +39,9 @@ impl MapGenerator {
         let is_used = match property.property_name.to_string().as_str() {
             "paint_viewer" => self.paint_radius > 0,
             "viewer_group" => self.paint_radius > 0 || self.clears_drops,
+            "fill_solid" => self.side_view.is_none(),
+            "body_size" => self.side_view.is_none() || self.body_size > 1,
+            "side_view" => self.side_view.is_some() || self.algorithm != Algorithm::Outdoors as i64,
             "sketch_layer" => self.uses_setting("sketch"),
             name @ ("lock_doorways" | "lock_sides") => {
                 self.may_have_locks() && self.uses_setting(name)

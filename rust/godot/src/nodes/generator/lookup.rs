@@ -116,6 +116,7 @@ impl MapGenerator {
             return Err(Error::Cancelled);
         }
         let targets = Self::targets(this);
+        let theme = Self::theme_for(this, recipe.is_side_view());
         let own = this.bind();
 
         let zones: Vec<_> = recipe
@@ -136,9 +137,11 @@ impl MapGenerator {
             of_placement.any(|rule| serves_whole_map(rule, &rules))
         };
         let inputs = ThemeInputs {
-            theme: own.theme.as_ref(),
+            theme: theme.as_ref(),
             zones: &zones,
-            fill_solid: own.fill_solid,
+            // Empty rock would look like air.
+            fill_solid: own.fill_solid || recipe.is_side_view(),
+            is_side_view: recipe.is_side_view(),
             has_door_spawns: has_scene_at(Placement::Door) || has_scene_at(Placement::Doorway),
             has_lock_spawns: has_scene_at(Placement::Lock),
             has_painted_rooms: prefabs.iter().any(NamedEntry::is_painted),
@@ -146,7 +149,7 @@ impl MapGenerator {
             has_gates: !recipe.map_gates.is_empty(),
         };
         let mut themes = ResolvedThemes::read(&targets, inputs)?;
-        let features = own.features();
+        let features = own.features().for_view_of(recipe);
         themes.add_features(recipe, &features, &Vec::from_iter(entries(&own.room_kinds)))?;
         let has_3d_parent = own
             .spawn_parent
@@ -204,7 +207,7 @@ impl MapGenerator {
             return Ok(geometry);
         }
         let targets = Self::targets(this);
-        floor_geometry(&targets.floor, this.bind().theme.as_ref())
+        floor_geometry(&targets.floor, Self::next_theme(this).as_ref())
     }
 }
 

@@ -17,6 +17,7 @@ mod scheduler;
 mod settings_hasher;
 mod shown_maps;
 mod shut_locks;
+mod side_view;
 mod signal_queue;
 mod site_owner;
 mod streamer_link;
@@ -31,10 +32,10 @@ use godot::global::Error as Code;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
-use crate::engine::{LastError, List, NodeRef, WarnOnce};
+use crate::engine::{LastError, List, Memo, NodeRef, WarnOnce};
 use crate::resources::{
-    MapGenFeature, MapGenFlow, MapGenGate, MapGenPrefab, MapGenRoomKind, MapGenSketch,
-    MapGenSpawnRule, MapGenTheme, MapGenZone, algorithm_hint,
+    MapGenFeature, MapGenFlow, MapGenGate, MapGenJumper, MapGenPrefab, MapGenRoomKind,
+    MapGenSketch, MapGenSpawnRule, MapGenTheme, MapGenZone, algorithm_hint,
 };
 use crate::results::GeneratedSpawn;
 use crate::view::{SKETCH_LAYER, internal_layer};
@@ -49,6 +50,7 @@ pub(crate) use remembered::{Remembering, forget_all, remembered_save};
 pub(crate) use request::Origin;
 pub(crate) use request::check_paintable_whole;
 pub(crate) use settings_hasher::{SettingsHash, SettingsHasher};
+pub(crate) use side_view::USUAL_CELL;
 pub(crate) use streamer_link::StreamerLink;
 
 /// Generates a connected dungeon or cave, and paints it on tile map layers.
@@ -85,6 +87,11 @@ pub(crate) struct MapGenerator {
     #[export]
     #[var(set, hint = ENUM, hint_string = algorithm_hint(|_| true))]
     algorithm: i64,
+    /// With one, the map is a platformer level for this player, and down is down. Platforms, steps
+    /// and ladders are added until they can get everywhere and back. Empty is a view from above.
+    #[export]
+    #[var(set)]
+    side_view: Option<Gd<MapGenJumper>>,
     /// The map's width, from 8 to 4096, its solid border included.
     #[export(range = (8.0, 256.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 100)]
@@ -319,6 +326,8 @@ pub(crate) struct MapGenerator {
     camera_limits: Rc<CameraLimits>,
     last_error: LastError,
     thickness_warnings: WarnOnce,
+    /// What the main thread has measured, for the others.
+    known_cell_size: Memo<Vector2>,
     #[init(val = RequestScheduler::of(NodeRef::with_id(base.to_init_gd().instance_id())))]
     scheduler: Rc<RequestScheduler>,
     live: Rc<LiveSettings>,
@@ -350,7 +359,9 @@ impl INode2D for MapGenerator {
             }
             CanvasItemNotification::EXIT_TREE => scheduler.record_last_kills(),
             CanvasItemNotification::READY => {
+                let this = self.to_gd();
                 let _allow_calls_back = self.base_mut();
+                Self::measure_cells_ahead(&this);
                 scheduler.generate_if_due();
             }
             _ => {}
@@ -449,6 +460,13 @@ impl MapGenerator {
             layer.set_meta(SKETCH_LAYER, &true.to_variant());
             layer.hide();
         }
+    }
+
+    /// Sets [member side_view].
+    #[func]
+    fn set_side_view(&mut self, side_view: Option<Gd<MapGenJumper>>) {
+        self.side_view = side_view;
+        self.base_mut().notify_property_list_changed();
     }
 
     /// Sets [member algorithm].

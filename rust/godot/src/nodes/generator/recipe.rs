@@ -2,7 +2,7 @@
 
 use godot::classes::{Engine, TileMapLayer};
 use godot::prelude::*;
-use mapgen_core::recipe::{Algorithm, CorridorStyle, Flow, Revision, Sketch, SpawnRule};
+use mapgen_core::recipe::{Algorithm, CorridorStyle, Flow, Jumper, Revision, Sketch, SpawnRule};
 use mapgen_core::{Error, Recipe, Result};
 
 use super::MapGenerator;
@@ -42,13 +42,17 @@ impl MapGenerator {
 
     /// The recipe before its sketch is drawn, and before the themes have thickened its walls.
     pub(crate) fn undrawn_recipe(this: &Gd<Self>) -> Result<Recipe> {
-        let mut recipe = this.bind().recipe_without_prefabs()?.completed();
+        let side_view = Self::read_side_view(this)?;
+        let mut recipe = this
+            .bind()
+            .recipe_without_prefabs(side_view)?
+            .with_implied_content();
         let themes = Self::themes_in_use(this, false);
         for kind in entries(&this.bind().room_kinds) {
             kind.add_example_to(&mut recipe, &themes)?;
         }
         let prefabs = Vec::from_iter(entries(&this.bind().prefabs));
-        let features = this.bind().features();
+        let features = this.bind().features().for_view_of(&recipe);
         let prefabs = prefabs
             .into_iter()
             .map(|prefab| prefab.read(&features, &recipe))
@@ -118,7 +122,7 @@ impl MapGenerator {
         Ok(rules)
     }
 
-    fn recipe_without_prefabs(&self) -> Result<Recipe> {
+    fn recipe_without_prefabs(&self, side_view: Option<Jumper>) -> Result<Recipe> {
         let read = PropertyReader::default();
 
         Ok(Recipe {
@@ -126,6 +130,7 @@ impl MapGenerator {
             seed: self.seed,
             depth: read.int("depth", self.depth)?,
             algorithm: read.choice("algorithm", self.algorithm, "ALGORITHM_", &Algorithm::ALL)?,
+            side_view,
             map_width: read.int("map_width", self.map_width)?,
             map_height: read.int("map_height", self.map_height)?,
             wall_thickness: read.int("wall_thickness", self.wall_thickness)?,

@@ -5,6 +5,7 @@ use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Grid};
 use mapgen_core::map::{CellState, RoomId};
 
+use super::jumps;
 use super::pen::Pen;
 use super::replay::Replay;
 use crate::results::{MapPicture, distinct_color};
@@ -29,6 +30,7 @@ pub(super) struct ShownParts {
     pub zones: bool,
     pub locks: bool,
     pub spawns: bool,
+    pub jumps: bool,
 }
 
 pub(super) struct Diagram<'a> {
@@ -55,6 +57,9 @@ impl Diagram<'_> {
         }
         if self.layers.links {
             self.links(map, &rooms);
+        }
+        if self.layers.jumps {
+            jumps::draw(&mut self.pen, map);
         }
         if self.layers.main_path {
             self.main_path(map);

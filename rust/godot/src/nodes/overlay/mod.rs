@@ -2,6 +2,7 @@
 //! `replay`.
 
 mod diagram;
+mod jumps;
 mod pen;
 mod replay;
 
@@ -59,6 +60,10 @@ pub(crate) struct MapGenOverlay {
     #[export]
     #[init(val = true)]
     show_spawns: bool,
+    /// In a side view, draws a jump, a fall or a climb between each two ledges that one joins.
+    #[export]
+    #[init(val = true)]
+    show_jumps: bool,
 
     #[export_group(name = "Replay")]
     /// Shows the map as it was after this many steps of its generation, up to
@@ -275,6 +280,7 @@ impl MapGenOverlay {
             zones: self.show_zones,
             locks: self.show_locks,
             spawns: self.show_spawns,
+            jumps: self.show_jumps,
         }
     }
 }

@@ -90,6 +90,16 @@ impl<'a> Pen<'a> {
         self.segments(points, color, width);
     }
 
+    /// Lines between any points, which are given in cells.
+    pub(super) fn strokes(&mut self, ends: &[[Vector2; 2]], color: Color, width: real) {
+        let points = ends
+            .as_flattened()
+            .iter()
+            .map(|&point| self.plane * point)
+            .collect();
+        self.segments(points, color, width);
+    }
+
     /// Lines between the middles of cells.
     pub(super) fn lines(&mut self, ends: &[[Cell; 2]], color: Color, width: real) {
         let middle = |&cell: &Cell| self.geometry.cell_to_local(cell);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use mapgen_core::recipe::PLATFORM;
 use mapgen_core::tiles::{LayerTile, Tile};
 
 use crate::resources::{FeatureList, MapGenBrush, PropertyReader, TileSetReader};
@@ -13,6 +14,15 @@ pub(super) fn feature_tiles(
     features: &FeatureList,
 ) -> BTreeMap<LayerTile, String> {
     let mut names = BTreeMap::new();
+    if features.is_side_view {
+        for (layer, tiles) in layers.iter().enumerate() {
+            names.extend(
+                tiles
+                    .one_way_tiles()
+                    .map(|tile| ((layer, tile), PLATFORM.into())),
+            );
+        }
+    }
     for entry in features.entries.iter().rev() {
         let feature = entry.resource.bind();
         let Some(brush) = &feature.brush else {

@@ -3,6 +3,7 @@
 mod atlas;
 mod blocked_cells;
 mod grid;
+mod one_way;
 mod physics;
 mod shapes;
 mod terrains;
@@ -62,7 +63,7 @@ impl TileSetReader {
     }
 
     /// `None` unless it is a tile of one of the atlases.
-    pub(super) fn data(&self, tile: Tile) -> Option<Gd<TileData>> {
+    pub(crate) fn data(&self, tile: Tile) -> Option<Gd<TileData>> {
         let atlas = self.atlas(tile.source.into())?;
         let alternative = tile.untransformed().alternative.into();
         Some(atlas.tile(atlas_coords(tile), alternative)?.data)

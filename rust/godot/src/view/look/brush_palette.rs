@@ -36,7 +36,11 @@ impl ResolvedThemes {
             read,
             warnings: &mut self.warnings,
         };
-        let surface_brushes = brushes.floor_and_wall()?;
+        let surface_brushes = if self.is_side_view {
+            brushes.air_and_rock()?
+        } else {
+            brushes.floor_and_wall()?
+        };
         let door_brushes = brushes.doors()?;
         let decor = brushes.decor()?;
 

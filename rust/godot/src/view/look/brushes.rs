@@ -1,6 +1,6 @@
 //! Turns a theme's brushes into the core's, and guesses those that it lacks.
 
-use godot::classes::TileSet;
+use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use godot::sys::GdextBuild;
 use mapgen_core::grid::Cell;
@@ -14,9 +14,12 @@ use crate::engine::addon_file;
 use crate::resources::{
     BrushSpec, FLOOR_WORDS, MapGenBrush, MapGenTheme, PropertyReader, TileSetReader, WALL_WORDS,
 };
+use crate::view::layers::targets::own_tile_set;
 
 const BUILT_IN_THEME: &str = "themes/dungeon.tres";
 const BUILT_IN_TILE_SET: &str = "themes/tiles.tres";
+const SIDE_VIEW_THEME: &str = "themes/side_view.tres";
+const SIDE_VIEW_TILE_SET: &str = "themes/side_view_tiles.tres";
 
 pub(super) fn built_in_theme() -> Result<Gd<MapGenTheme>> {
     let path = addon_file(BUILT_IN_THEME);
@@ -29,9 +32,19 @@ pub(super) fn built_in_theme() -> Result<Gd<MapGenTheme>> {
 pub(super) fn built_in_theme_for(tile_set: &Gd<TileSet>) -> Result<Option<Gd<MapGenTheme>>> {
     if tile_set.get_path() == addon_file(BUILT_IN_TILE_SET).as_str() {
         built_in_theme().map(Some)
+    } else if tile_set.get_path() == addon_file(SIDE_VIEW_TILE_SET).as_str() {
+        Ok(try_load(&addon_file(SIDE_VIEW_THEME)).ok())
     } else {
         Ok(None)
     }
+}
+
+/// The built-in theme of a side view, unless the layer has a TileSet of its own.
+pub(crate) fn side_view_theme_for(layer: &Gd<TileMapLayer>) -> Option<Gd<MapGenTheme>> {
+    if own_tile_set(layer).is_some() {
+        return None;
+    }
+    try_load(&addon_file(SIDE_VIEW_THEME)).ok()
 }
 
 /// Whether the resource is a file of the addon.
@@ -173,6 +186,27 @@ impl<'a> BrushReader<'a> {
             return Ok(terrains.map(|terrain| SurfaceBrush::Cells(Brush::Terrain(terrain))));
         }
         Ok([self.surface(floor, FLOOR)?, self.surface(wall, WALL)?])
+    }
+
+    /// In a side view, air needs no tile, and what a TileSet calls ground is solid.
+    pub(super) fn air_and_rock(&mut self) -> Result<[SurfaceBrush; 2]> {
+        let has_floor = self.spec(self.theme_for(FLOOR)?.as_ref(), FLOOR)?.is_some();
+        if has_floor {
+            return self.floor_and_wall();
+        }
+        let tiles = &self.tiles[WALL.layer];
+        let by_name = || {
+            guess::named_terrain(tiles, WALL_WORDS, &[])
+                .or_else(|| guess::named_terrain(tiles, FLOOR_WORDS, &[]))
+        };
+        let mut doubts = Vec::new();
+        let wall = match self.spec(self.theme, WALL)?.or_else(by_name) {
+            Some(wall) => wall,
+            None => self.guess_tile(WALL, None, &mut doubts)?,
+        };
+        self.warnings
+            .extend(doubts.into_iter().map(Warning::GuessedTiles));
+        Ok([SurfaceBrush::None, self.surface(wall, WALL)?])
     }
 
     /// For closed, open and locked doors.

@@ -15,6 +15,7 @@ use crate::resources::{ExampleLook, ExampleScene, MapGenTheme, PropertyReader};
 use crate::view::TargetLayers;
 use crate::view::layers::layer_spec::LayerSpec;
 use crate::view::layers::targets::own_tile_set;
+use mapgen_core::tiles::Doubt;
 
 impl ResolvedThemes {
     /// `targets` is given only for the generator's own theme. A zone's theme always paints on extra
@@ -152,7 +153,9 @@ impl ResolvedThemes {
                 layer: layer.clone(),
             });
         }
-        if let Some(doubt) = example.doubt {
+        // The ground of a side view stands in the open.
+        let is_expected = |doubt: &Doubt| self.is_side_view && *doubt == Doubt::NotEnclosed;
+        if let Some(doubt) = example.doubt.filter(|doubt| !is_expected(doubt)) {
             self.warnings.push(Warning::DoubtfulExample {
                 example: read.title_of("example"),
                 doubt: doubt.to_string(),

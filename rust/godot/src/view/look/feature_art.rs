@@ -10,6 +10,9 @@ use mapgen_core::tiles::{Brush, DoorBrush, Tile, UprightDoor, Variants};
 use mapgen_core::{Recipe, Result, Warning};
 
 use super::brushes::BrushReader;
+use super::brushes::is_built_in;
+use crate::resources::side_view_feature;
+use mapgen_core::recipe::{LADDER, PLATFORM};
 
 use super::themes::ResolvedThemes;
 use crate::resources::{
@@ -34,6 +37,8 @@ pub(super) enum ArtSource {
     /// That example's walls.
     Walls,
     Patterns(Vec<Vec<(Cell, Tile)>>, Gd<TileSet>),
+    /// A one-way tile of the floor layer's TileSet.
+    Tile(Tile, Gd<TileSet>),
     Hatching,
     /// It has its layers already.
     Done,
@@ -49,6 +54,14 @@ impl ResolvedThemes {
         resources: &FeatureList,
     ) -> Result<ArtSource> {
         let own = resources.named(&feature.name);
+        // Ready-made water that is seen from above has a twin that is seen from the side.
+        if recipe.is_side_view()
+            && own.is_some_and(is_built_in_art)
+            && let Some(twin) = side_view_feature(&feature.name)
+            && let Some(source) = self.source_of_resource(&twin, feature)?
+        {
+            return Ok(source);
+        }
         if let Some(own) = own
             && let Some(source) = self.source_of_resource(own, feature)?
         {
@@ -64,10 +77,27 @@ impl ResolvedThemes {
             return Ok(ArtSource::None);
         }
 
-        let needs_a_look =
-            own.is_none() || !feature.walkable || recipe.is_part_of_outdoors(feature);
+        let is_foothold =
+            recipe.is_side_view() && [PLATFORM, LADDER].contains(&feature.name.as_str());
+        let own_tiles = TileSetReader(self.specs[self.wall_layer].tile_set.clone());
+        if is_foothold
+            && feature.name == PLATFORM
+            && !is_built_in(&own_tiles.0)
+            && let Some(tile) = own_tiles
+                .one_way_tiles()
+                .filter(|&tile| own_tiles.spans_its_cell(tile))
+                .min_by_key(|&tile| !own_tiles.is_whole_platform(tile))
+        {
+            return Ok(ArtSource::Tile(tile, own_tiles.0.clone()));
+        }
+        let needs_a_look = is_foothold
+            || own.is_none()
+            || !feature.walkable
+            || recipe.is_part_of_outdoors(feature);
         if needs_a_look
-            && let Some(ready_made) = ready_made_feature(&feature.name)
+            && let Some(ready_made) = side_view_feature(&feature.name)
+                .filter(|_| recipe.is_side_view())
+                .or_else(|| ready_made_feature(&feature.name))
             && let Some(source) = self.source_of_resource(&ready_made, feature)?
         {
             return Ok(source);
@@ -94,6 +124,9 @@ impl ResolvedThemes {
     ) -> Result<Option<FeatureArt>> {
         let (brush, tile_set) = match source {
             ArtSource::Brush(brush, tile_set) => (brush, tile_set.clone()),
+            ArtSource::Tile(tile, tile_set) => {
+                return Ok(Some(FeatureArt::of_tile(*tile, tile_set.clone())));
+            }
             ArtSource::Hatching => return Ok(Some(hatching(feature))),
             _ => return Ok(None),
         };
@@ -173,12 +206,23 @@ fn hatching(feature: &Feature) -> FeatureArt {
         atlas: [0, 0],
         alternative: 0,
     };
-    let brush = DoorBrush {
-        brush: Brush::Tiles {
-            variants: Variants::only(tile),
-            random_flip: false,
-        },
-        upright: UprightDoor::Same,
-    };
-    FeatureArt { brush, tile_set }
+    FeatureArt::of_tile(tile, tile_set)
+}
+
+/// Whether the feature paints with ready-made tiles.
+fn is_built_in_art(feature: &Gd<MapGenFeature>) -> bool {
+    feature.bind().tile_set.as_ref().is_some_and(is_built_in)
+}
+
+impl FeatureArt {
+    fn of_tile(tile: Tile, tile_set: Gd<TileSet>) -> Self {
+        let brush = DoorBrush {
+            brush: Brush::Tiles {
+                variants: Variants::only(tile),
+                random_flip: false,
+            },
+            upright: UprightDoor::Same,
+        };
+        Self { brush, tile_set }
+    }
 }

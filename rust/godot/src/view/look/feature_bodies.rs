@@ -6,7 +6,7 @@
 use godot::classes::TileSet;
 use godot::prelude::*;
 use mapgen_core::Recipe;
-use mapgen_core::recipe::Feature;
+use mapgen_core::recipe::{Feature, PLATFORM};
 use mapgen_core::tiles::{Collision, Tile, TileGrid};
 
 use super::blockers::{BLOCKER, WallBodies, blocker_spec, outline_of_cell};
@@ -29,8 +29,23 @@ impl FeatureBody {
     };
 }
 
-/// The shape of a blocker, in cells from the middle of its own. `None` is the whole cell.
-type BlockerShape = Option<Vec<Vector2>>;
+#[derive(Clone, PartialEq)]
+pub(super) enum BlockerShape {
+    WholeCell,
+    /// In cells from the middle of its own.
+    Outline(Vec<Vector2>),
+    /// One-way, along the top of the cell.
+    Platform,
+}
+
+/// In a side view, it is the first and only blocker of the features.
+pub(super) const PLATFORM_BLOCKER: Tile = BLOCKER;
+const PLATFORM_OUTLINE: [Vector2; 4] = [
+    Vector2::new(-0.5, -0.5),
+    Vector2::new(0.5, -0.5),
+    Vector2::new(0.5, -0.25),
+    Vector2::new(-0.5, -0.25),
+];
 
 impl ResolvedThemes {
     /// Returns a body for each feature, and adds the layers of their blockers.
@@ -40,15 +55,19 @@ impl ResolvedThemes {
         arts: &[Option<FeatureArt>],
     ) -> Vec<FeatureBody> {
         let mut shapes = Vec::new();
+        if self.is_side_view {
+            blocker_for(BlockerShape::Platform, &mut shapes);
+        }
         let mut bodies = Vec::new();
         for (feature, art) in recipe.map_features.iter().zip(arts) {
             bodies.push(match art {
+                Some(art) if self.is_side_view => self.side_view_body_of(feature, art),
                 Some(art) => self.body_of(feature, art, &mut shapes),
                 None => FeatureBody::AS_PAINTED,
             });
         }
         if recipe.has_outdoors() {
-            self.tiler.features.blocker = Some(blocker_for(None, &mut shapes));
+            self.tiler.features.blocker = Some(blocker_for(BlockerShape::WholeCell, &mut shapes));
         }
         if !shapes.is_empty() {
             let layers = self.add_blocker_layers("FeatureCollision", &shapes);
@@ -57,6 +76,29 @@ impl ResolvedThemes {
             }
         }
         bodies
+    }
+
+    /// A platform must hold the player where the jumps were planned. Nothing else stops them, unless
+    /// the game's own tile of something deadly does.
+    fn side_view_body_of(&self, feature: &Feature, art: &FeatureArt) -> FeatureBody {
+        let is_ready_made = has_ready_made_physics(&art.tile_set);
+        if feature.name != PLATFORM {
+            return FeatureBody {
+                keeps_own_collision: !is_ready_made && !feature.walkable,
+                blocker: None,
+            };
+        }
+        let tiles = TileSetReader(art.tile_set.clone());
+        let holds = |tile| tiles.is_whole_platform(tile) || tiles.scene(tile).is_some();
+        if art.brush.tiles().into_iter().all(holds)
+            && (!is_ready_made || self.suits_ready_made_tiles())
+        {
+            return FeatureBody::AS_PAINTED;
+        }
+        FeatureBody {
+            keeps_own_collision: false,
+            blocker: Some(PLATFORM_BLOCKER),
+        }
     }
 
     fn body_of(
@@ -75,7 +117,7 @@ impl ResolvedThemes {
             }
             return FeatureBody {
                 keeps_own_collision: true,
-                blocker: Some(blocker_for(None, shapes)),
+                blocker: Some(blocker_for(BlockerShape::WholeCell, shapes)),
             };
         };
         if !has_ready_made_physics(&art.tile_set) {
@@ -123,6 +165,9 @@ impl ResolvedThemes {
                     let on_grid = |shape| self.outline_on(&walls.host.tile_set, shape);
                     let outlines: Vec<_> = shapes.iter().map(on_grid).collect();
                     let spec = blocker_spec(name, &walls.host, &physics, &outlines);
+                    if shapes.first() == Some(&BlockerShape::Platform) {
+                        make_one_way(&spec.tile_set, PLATFORM_BLOCKER);
+                    }
                     self.add_layer(spec)
                 }
             };
@@ -133,8 +178,10 @@ impl ResolvedThemes {
 
     /// The shape in the pixels of a cell of `grid`.
     fn outline_on(&self, grid: &Gd<TileSet>, shape: &BlockerShape) -> PackedVector2Array {
-        let Some(points) = shape else {
-            return outline_of_cell(grid);
+        let points = match shape {
+            BlockerShape::WholeCell => return outline_of_cell(grid),
+            BlockerShape::Outline(points) => points.as_slice(),
+            BlockerShape::Platform => &PLATFORM_OUTLINE,
         };
         let size = grid.get_tile_size().to_vector2();
         let in_pixels = |point: &Vector2| match self.tiler.tile_grid {
@@ -148,10 +195,18 @@ impl ResolvedThemes {
 }
 
 fn partial_outline(tiles: &TileSetReader, tile: Tile) -> BlockerShape {
-    if tiles.collision(tile) == Collision::Whole {
-        None
-    } else {
-        tiles.outline(tile)
+    match tiles.outline(tile) {
+        Some(points) if tiles.collision(tile) != Collision::Whole => BlockerShape::Outline(points),
+        _ => BlockerShape::WholeCell,
+    }
+}
+
+fn make_one_way(tile_set: &Gd<TileSet>, tile: Tile) {
+    let Some(mut data) = TileSetReader(tile_set.clone()).data(tile) else {
+        return;
+    };
+    for layer in 0..tile_set.get_physics_layers_count() {
+        data.set_collision_polygon_one_way(layer, 0, true);
     }
 }
 

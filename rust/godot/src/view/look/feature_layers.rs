@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mapgen_core::recipe::{Feature, FeatureShape};
+use mapgen_core::recipe::{Feature, FeatureShape, PLATFORM};
 use mapgen_core::tiles::{FeatureBrush, FeatureInExample};
 use mapgen_core::{Recipe, Result};
 
 use super::example_layers;
 use super::feature_art::{ArtSource, FeatureArt};
+use super::feature_bodies::PLATFORM_BLOCKER;
 use super::themes::{ResolvedThemes, ThemeExample};
 use crate::resources::{ExampleScene, FeatureList, MapGenRoomKind, NamedEntry, TileSetReader};
 
@@ -137,7 +138,9 @@ impl ResolvedThemes {
                 continue;
             };
             for ((id, feature), source) in (1..).zip(all).zip(sources) {
-                if recipe.is_part_of_outdoors(feature) && !matches!(source, ArtSource::None) {
+                let prefers_its_brush =
+                    recipe.is_part_of_outdoors(feature) || feature.name == PLATFORM;
+                if prefers_its_brush && !matches!(source, ArtSource::None) {
                     continue;
                 }
                 if let Some(look) = self.feature_in_example(&example, feature, all) {
@@ -156,8 +159,25 @@ impl ResolvedThemes {
         all: &[Feature],
     ) -> Option<FeatureInExample> {
         if let Some(sources) = example.learned.layers_of_feature(&feature.name) {
+            let is_platform = self.is_side_view && feature.name == PLATFORM;
+            let holds = |&(layer, tile): &(usize, _)| {
+                let tiles = &example.scene.layers[layer].tiles;
+                tiles.has_collision && TileSetReader(tiles.tile_set.clone()).is_whole_platform(tile)
+            };
+            let holds_player = is_platform
+                && example
+                    .learned
+                    .tiles_of_feature(PLATFORM)
+                    .iter()
+                    .flatten()
+                    .all(holds);
             return Some(FeatureInExample::Shown {
-                layers: self.layers_like(&example.scene, &sources, !feature.walkable),
+                platform_blocker: Some(PLATFORM_BLOCKER).filter(|_| is_platform && !holds_player),
+                layers: self.layers_like(
+                    &example.scene,
+                    &sources,
+                    holds_player || !feature.walkable,
+                ),
                 bridged_layers: self.layers_like(&example.scene, &sources, false),
             });
         }

@@ -12,6 +12,7 @@ use mapgen_core::{Recipe, Result};
 use super::base_layers::require_grid;
 use super::blockers::BLOCKER;
 use super::brushes::{BrushReader, PieceTiles};
+use super::feature_bodies::BlockerShape;
 use super::themes::ResolvedThemes;
 use crate::resources::{
     Appears, MapGenBrush, MapGenRoomKind, MapGenSpawnRule, NamedEntry, PropertyReader,
@@ -73,7 +74,7 @@ impl ResolvedThemes {
         }
         if pieces.iter().flatten().any(|it| it.blocker.is_some()) {
             self.tiler.furniture.blocker_layers =
-                self.add_blocker_layers("FurnitureCollision", &[None]);
+                self.add_blocker_layers("FurnitureCollision", &[BlockerShape::WholeCell]);
         }
         self.tiler.furniture.set_pieces(pieces);
         Ok(())

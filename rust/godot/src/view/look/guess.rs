@@ -70,8 +70,11 @@ pub(super) fn single_tile(
     is_wall: bool,
     taken: &[Tile],
 ) -> Option<(Tile, bool)> {
-    let (solid, open): (Vec<AtlasTile>, Vec<AtlasTile>) =
-        tiles.all().partition(|tile| tiles.is_solid(tile));
+    let one_way: BTreeSet<Tile> = tiles.one_way_tiles().collect();
+    let (solid, open): (Vec<AtlasTile>, Vec<AtlasTile>) = tiles
+        .all()
+        .filter(|tile| !one_way.contains(&tile.tile))
+        .partition(|tile| tiles.is_solid(tile));
     let is_doubtful = if is_wall {
         // Several colliding tiles are most likely the sides and corners of a wall, of which one
         // looks wrong alone.

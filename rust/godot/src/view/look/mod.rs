@@ -3,7 +3,7 @@
 pub(super) mod base_layers;
 mod blockers;
 mod brush_palette;
-mod brushes;
+pub(super) mod brushes;
 mod door_layers;
 mod door_scenes;
 mod example_layers;

@@ -31,6 +31,7 @@ pub(crate) struct ResolvedThemes {
     pub(super) has_painted_rooms: bool,
     pub(super) has_secret_doors: bool,
     pub(super) has_gates: bool,
+    pub(super) is_side_view: bool,
     /// The model for each layer that is drawn over the floor, such as a feature's.
     pub(super) over_floor: LayerSpec,
     /// Keeps the built-in theme in the engine's cache. Otherwise each brush of each map would read
@@ -52,6 +53,7 @@ pub(crate) struct ThemeInputs<'a> {
     /// Whether a map of the recipe may have any.
     pub has_secret_doors: bool,
     pub has_gates: bool,
+    pub is_side_view: bool,
 }
 
 /// What one theme was read into.
@@ -153,6 +155,7 @@ impl ResolvedThemes {
             has_painted_rooms: inputs.has_painted_rooms,
             has_secret_doors: inputs.has_secret_doors,
             has_gates: inputs.has_gates,
+            is_side_view: inputs.is_side_view,
             over_floor: floor_spec,
             _built_in: built_in_theme_for(&floor.tile_set).unwrap_or_default(),
         })

@@ -7,7 +7,7 @@ use super::lanes::Lanes;
 use super::links::Link;
 use super::route::{Route, brush};
 use super::settings::ConnectSettings;
-use crate::draft::{Draft, DraftRoom, FloorKind, middle_gate};
+use crate::draft::{Draft, DraftRoom, FloorKind, usual_gate};
 use crate::foundation::Rng;
 use crate::grid::{Cell, Rect};
 use crate::recipe::{Gate, MinWidths};
@@ -119,7 +119,7 @@ impl<'a> Router<'a> {
             return false;
         };
         let passage = gate.passage(room.bounds);
-        let far_end = facing_gate(other, gate);
+        let far_end = facing_gate(self.draft, other, gate);
 
         // The door goes in the lower end, where a tall wall has its face.
         let upper_end = std::cmp::min_by_key(gate, far_end, |end| end.span);
@@ -134,7 +134,7 @@ impl<'a> Router<'a> {
 
     /// Whether a gate of `room` can open through a shared wall, straight onto the floor of `other`.
     fn leads_into(&self, room: &DraftRoom, gate: Gate, other: &DraftRoom) -> bool {
-        let far_end = facing_gate(other, gate);
+        let far_end = facing_gate(self.draft, other, gate);
         let may_break_in = !self.settings.revision.opens_prefabs_only_at_entrances()
             && self.draft.min_widths() == MinWidths::ONE;
         far_end.passage(other.bounds) == gate.passage(room.bounds)
@@ -150,7 +150,11 @@ impl<'a> Router<'a> {
         } else {
             [Reuse::Neither; TRIES.len()]
         };
-        for form in forms::of_style(self.settings.style, &mut self.rng) {
+        for form in forms::of_style(
+            self.settings.style,
+            self.draft.is_side_view(),
+            &mut self.rng,
+        ) {
             for reuse in tries {
                 let Some(route) =
                     forms::propose(self.draft, rooms, form, width, reuse, &mut self.rng)
@@ -225,9 +229,14 @@ impl<'a> Router<'a> {
     }
 }
 
-/// The gate in the middle of the wall of `room` that faces another room's `gate`.
-fn facing_gate(room: &DraftRoom, gate: Gate) -> Gate {
-    middle_gate(room.interior(), gate.side.opposite(), gate.width())
+/// The usual gate in the wall of `room` that faces another room's `gate`.
+fn facing_gate(draft: &Draft, room: &DraftRoom, gate: Gate) -> Gate {
+    usual_gate(
+        room.interior(),
+        gate.side.opposite(),
+        gate.width(),
+        draft.is_side_view(),
+    )
 }
 
 /// A generated room may be entered anywhere, and a prefab only by an entrance that can still open.

@@ -37,7 +37,11 @@ struct RoomWall<'a> {
 }
 
 /// The forms that suit a style, best first.
-pub(super) fn of_style(style: CorridorStyle, rng: &mut Rng) -> impl Iterator<Item = Form> + use<> {
+pub(super) fn of_style(
+    style: CorridorStyle,
+    is_side_view: bool,
+    rng: &mut Rng,
+) -> impl Iterator<Item = Form> + use<> {
     let sideways = rng.coin();
     let bent = |sideways, jog| Form::Bent { sideways, jog };
     let zigzag = [bent(sideways, true), bent(!sideways, true), Form::Jogged];
@@ -51,7 +55,13 @@ pub(super) fn of_style(style: CorridorStyle, rng: &mut Rng) -> impl Iterator<Ite
     } else {
         0
     };
-    zigzag.into_iter().take(zigzag_count).chain(plain)
+    // Doors at floor level are seldom in line, and a shaft between them is better than a hole in a room.
+    let level = [Form::Straight, Form::Jogged]
+        .into_iter()
+        .filter(move |_| is_side_view);
+    level
+        .chain(zigzag.into_iter().take(zigzag_count))
+        .chain(plain)
 }
 
 /// A route of the given form through random gates. Other rooms may be in its way.
@@ -234,6 +244,8 @@ fn pick_gate(
         open
     } else if let Some(gates) = &room.gates {
         pick_among(gates)?
+    } else if draft.is_side_view() && side.is_sideways() {
+        pick_among(&draft.gates(room, side, width))?
     } else {
         new_gate(room.interior(), side, part, width, rng)
     };

@@ -18,6 +18,7 @@ pub(super) struct RoomPool<'a> {
     max_side: i32,
     wall: i32,
     door_width: i32,
+    is_side_view: bool,
 }
 
 #[derive(Clone)]
@@ -44,6 +45,7 @@ impl<'a> RoomPool<'a> {
             max_side: recipe.room_max_size.max(recipe.body_size),
             wall: recipe.wall_thickness,
             door_width: recipe.passage_width(),
+            is_side_view: recipe.is_side_view(),
         }
     }
 
@@ -192,7 +194,11 @@ impl<'a> RoomPool<'a> {
                 spare.max(0) * percent / 400
             };
             for index in 0..gates_per_side {
-                let offset = index * share + spare / 2 + rng.between(-most_shift, most_shift);
+                let mut offset = index * share + spare / 2 + rng.between(-most_shift, most_shift);
+                // In a side view, the lowest gate of a wall is at floor level.
+                if self.is_side_view && side.is_sideways() {
+                    offset = interior.height() - self.door_width - index * share;
+                }
                 gates.push(gate_at(interior, side, offset, self.door_width));
             }
         }

@@ -11,6 +11,9 @@ use crate::recipe::{Recipe, Zone};
 const ODDS_BITS: u32 = 12;
 const CERTAIN: u32 = 1 << ODDS_BITS;
 
+/// A side view gets this much more rock, since a great hall is only empty air there.
+const ROCK_OF_SIDE_VIEW: Ratio = Ratio::percent(107);
+
 pub(super) struct Caves {
     fill: Ratio,
     rounds: i32,
@@ -30,7 +33,12 @@ impl Caves {
 impl Layout for Caves {
     fn fill(&self, draft: &mut Draft, area: &ZoneArea, _: &mut Rng) -> Option<Cell> {
         let cave_with = |rock_odds| cave(draft, area, rock_odds, self.rounds);
-        let mut floor = cave_with(self.fill.of(CERTAIN.into()) as u32);
+        let fill = if draft.is_side_view() {
+            self.fill.times(ROCK_OF_SIDE_VIEW).min(Ratio::ONE)
+        } else {
+            self.fill
+        };
+        let mut floor = cave_with(fill.of(CERTAIN.into()) as u32);
         if self.density != Ratio::ONE {
             // Smoothing makes the share of floor a steep function of the odds, so a binary search
             // finds the odds that give the wanted share.
@@ -49,26 +57,63 @@ fn cave(draft: &Draft, area: &ZoneArea, rock_odds: u32, rounds: i32) -> BitGrid 
     // thin walls.
     let growth = (draft.wall_thickness() - 1) / 2;
     // A chunk smooths a margin of its neighbours' noise too, so that caves flow across the border.
-    let (seed, origin, window) = match draft.context().world {
+    // The chunks of a side view meet only at their crossings.
+    let world = draft.context().world.filter(|_| !draft.is_side_view());
+    let (seed, origin, window) = match world {
         Some((seed, origin)) => (seed, origin, area.bounds.grown(rounds + growth)),
         None => (area.seed, Cell::default(), area.bounds),
     };
-    let allowed = match draft.context().world {
+    let allowed = match world {
         Some(_) => BitGrid::filled(window.size(), Rect::of_size(window.size())),
         None => area.cells.cropped(window),
     };
-    let mut floor = noise(seed, window.moved(origin), rock_odds);
-    floor.keep(&allowed);
-    for _ in 0..rounds {
-        floor = smoothed(&floor);
-        floor.keep(&allowed);
-    }
+    let smooth_noise = |allowed: &BitGrid| {
+        let mut floor = noise(
+            seed,
+            Rect::new(window.min + origin, allowed.size()),
+            rock_odds,
+        );
+        floor.keep(allowed);
+        for _ in 0..rounds {
+            floor = smoothed(&floor);
+            floor.keep(allowed);
+        }
+        floor
+    };
+    let floor = if draft.is_side_view() {
+        stretched(&allowed, smooth_noise)
+    } else {
+        smooth_noise(&allowed)
+    };
     let shift = Cell::splat(growth / 2);
     let map_in_window = area
         .cells
         .bounds()
         .moved(Cell::default() - window.min - shift);
     floor.square_corners(growth + 1).cropped(map_in_window)
+}
+
+/// A cave that is made in half the width, since a side view wants more ground than cliffs.
+fn stretched(allowed: &BitGrid, make: impl Fn(&BitGrid) -> BitGrid) -> BitGrid {
+    let size = allowed.size();
+    let halved = |grid: &BitGrid| {
+        let mut half = BitGrid::new(Cell::new((size.x + 1) / 2, size.y));
+        for row in grid.rows() {
+            half.fill(Rect {
+                min: Cell::new(row.min.x / 2, row.min.y),
+                end: Cell::new((row.end.x + 1) / 2, row.end.y),
+            });
+        }
+        half
+    };
+    let mut floor = BitGrid::new(size);
+    for row in make(&halved(allowed)).rows() {
+        floor.fill(Rect {
+            min: Cell::new(row.min.x * 2, row.min.y),
+            end: Cell::new(row.end.x * 2, row.end.y),
+        });
+    }
+    floor.shared_with(allowed)
 }
 
 /// The floor in `window`. A cell's fate depends only on the seed and its position.

@@ -17,13 +17,14 @@ mod area;
 mod room_limit;
 mod room_style;
 pub(crate) mod shapes;
+mod terraces;
 
 // What the stage knows of each zone.
 mod room_counts;
 mod zone_layout;
 
 use super::prefab_site::{PrefabCopy, unplaced};
-use crate::draft::Draft;
+use crate::draft::{Draft, FloorKind};
 use crate::foundation::Seed;
 use crate::grid::{BitGrid, Cell};
 use area::ZoneArea;
@@ -80,12 +81,23 @@ pub(crate) fn fill(
             cancelled: draft.context().cancelled.clone(),
         };
         let start = zone.layout.fill(draft, &area, &mut seed.rng());
+        if zone.is_organic && draft.is_side_view() {
+            cut_terraces(draft, &area);
+        }
         if index == 0
             && let Some(start) = start
         {
             draft.suggest_start(start);
         }
     }
+}
+
+fn cut_terraces(draft: &mut Draft, area: &ZoneArea) {
+    let rng = &mut area.seed.named("terraces").rng();
+    let floor = draft.organic().shared_with(&area.cells);
+    let terraced = terraces::terraced(&floor, draft.body_size() + 1, rng);
+    draft.fill_in_cells(FloorKind::Organic, &floor);
+    draft.dig_cells(FloorKind::Organic, &terraced.shared_with(&area.cells));
 }
 
 /// The zone's share of rooms, less those that are `built` and the `prefabs` that will be attached.

@@ -4,7 +4,7 @@
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use super::room_limit::RoomLimit;
-use crate::draft::{Draft, DraftRoom, FloorKind, Joining, middle_gate};
+use crate::draft::{Draft, DraftRoom, FloorKind, Joining, usual_gate};
 use crate::foundation::{Ratio, Result, Rng};
 use crate::grid::{Cell, Grid, Rect, Side};
 use crate::recipe::Recipe;
@@ -37,6 +37,7 @@ pub(super) struct RoomGrid {
     wall: i32,
     branching: Ratio,
     door_width: i32,
+    is_side_view: bool,
 }
 
 impl RoomGrid {
@@ -49,6 +50,7 @@ impl RoomGrid {
             wall: recipe.wall_thickness,
             branching: recipe.grid_branching,
             door_width: recipe.passage_width(),
+            is_side_view: recipe.is_side_view(),
         }
     }
 
@@ -65,10 +67,11 @@ impl RoomGrid {
         slots
     }
 
-    /// Adds a room with a gate in the middle of each wall.
+    /// Adds a room with a gate in each wall.
     fn build_room(&self, draft: &mut Draft, rect: Rect, zone: usize) {
         draft.dig(FloorKind::Room, rect);
-        let gates = Side::ALL.map(|side| middle_gate(rect, side, self.door_width));
+        let gates =
+            Side::ALL.map(|side| usual_gate(rect, side, self.door_width, self.is_side_view));
         let room = DraftRoom::new(rect, self.wall, rect.center(), zone, Joining::SharedWalls);
         draft.add_room(DraftRoom {
             gates: Some(gates.into()),
@@ -117,7 +120,9 @@ impl Layout for RoomGrid {
     fn door_offsets(&self, space: Rect, edge: Side, width: i32) -> Vec<i32> {
         let slots = RoomSlots::centered(space, self.room_size, self.wall);
         let door_offset = |slot: Cell| {
-            let door = middle_gate(slots.rect(slot), edge, width).span.min;
+            let door = usual_gate(slots.rect(slot), edge, width, self.is_side_view)
+                .span
+                .min;
             if edge.is_sideways() { door.y } else { door.x }
         };
         slots.states.bounds().cells().map(door_offset).collect()

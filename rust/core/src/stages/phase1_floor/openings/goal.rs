@@ -89,6 +89,10 @@ fn new_doorways(draft: &Draft, room: &DraftRoom, side: Side, width: i32) -> Vec<
         .filter(is_sound)
         .collect();
     let is_off_corners = |gate: &Gate| is_own_floor(gate.inside(1).widened(side, 1));
+    let is_at_floor_level = |gate: &Gate| !draft.is_above_the_floor(*gate);
+    if gates.iter().any(is_at_floor_level) {
+        gates.retain(is_at_floor_level);
+    }
     if gates.iter().any(is_off_corners) {
         gates.retain(is_off_corners);
     }

@@ -1,5 +1,6 @@
 //! The stage that puts hand-made rooms into a finished layout.
 
+mod crossing;
 mod packing;
 mod placer;
 
@@ -8,6 +9,7 @@ use super::prefab_site::{ParsedPrefab, PrefabCopy, PrefabSite, unplaced};
 use crate::draft::{Draft, Joining};
 use crate::foundation::{Result, Rng, Warning};
 use crate::grid::{BitGrid, Rect};
+use crate::jumping::Flight;
 use crate::map::Rooms;
 use crate::recipe::{Placement, Prefab, PrefabShape, Recipe};
 use packing::PackedPrefab;
@@ -26,9 +28,13 @@ impl<'a> Prefabs<'a> {
     /// `inner`.
     pub(crate) fn of(recipe: &'a Recipe, inner: Rect) -> Result<Self> {
         let min = recipe.min_widths();
+        let flight = recipe.side_view.as_ref().map(Flight::checked).transpose()?;
         let mut list = Vec::new();
         for (index, prefab) in recipe.prefabs.iter().enumerate() {
             let mut shape = PrefabShape::of(prefab, min, &recipe.map_features)?;
+            if let Some(flight) = &flight {
+                crossing::check(&mut shape, &prefab.name, recipe, flight)?;
+            }
             match prefab.placement {
                 _ if recipe.uses_flows() => {}
                 Placement::Start => shape.keep_off_ways_in(),

@@ -1,7 +1,7 @@
 //! Chooses where the stage puts each prefab: the best of several proposals near the layout's own
 //! floor.
 
-use crate::draft::{Draft, Joining, middle_gate};
+use crate::draft::{Draft, Joining, usual_gate};
 use crate::foundation::Rng;
 use crate::grid::{BitGrid, Cell, Rect};
 use crate::recipe::Placement;
@@ -127,7 +127,12 @@ impl<'a> PrefabPlacer<'a> {
         let host = rng.pick(&self.rooms[copy.zone])?;
         let site = PrefabSite::turned(copy.parsed, rng);
         let gate = site.gates().nth(rng.index(copy.parsed.shape.gates.len()))?;
-        let host_gate = middle_gate(host, gate.side.opposite(), gate.width());
+        let host_gate = usual_gate(
+            host,
+            gate.side.opposite(),
+            gate.width(),
+            draft.is_side_view(),
+        );
 
         // The two ways through the wall must be the same cells.
         let own_way = gate.passage(site.bounds());

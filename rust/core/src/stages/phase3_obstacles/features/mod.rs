@@ -63,7 +63,8 @@ pub(crate) async fn place(
             board.draft.warn(warning);
             continue;
         }
-        if recipe.is_part_of_outdoors(feature) {
+        // In a side view they come after the footholds.
+        if recipe.is_part_of_outdoors(feature) || recipe.is_side_view() {
             continue;
         }
         pause().await;
@@ -80,6 +81,19 @@ pub(crate) async fn place(
         ids: Some(board.features),
         covered: board.covered,
     }
+}
+
+/// The cells that the filters of the recipe's feature at `index` allow.
+pub(crate) fn allowed_cells(
+    draft: &mut Draft,
+    rooms: &Rooms,
+    landmarks: &Landmarks,
+    recipe: &Recipe,
+    index: usize,
+) -> BitGrid {
+    Board::new(draft, landmarks, recipe)
+        .rule(recipe, index, rooms)
+        .allowed
 }
 
 /// Places a feature that does not reach into other chunks. Its coverage is a share of `floor`, the
@@ -111,7 +125,7 @@ fn place_within_map(
 }
 
 /// Whether the feature asks for cells of its own at this depth. A shore or a bridge does not.
-fn is_generated(feature: &Feature, recipe: &Recipe) -> bool {
+pub(crate) fn is_generated(feature: &Feature, recipe: &Recipe) -> bool {
     feature.shape != FeatureShape::None
         && feature.coverage != Ratio::ZERO
         && feature.appears_at(recipe.depth)
@@ -140,6 +154,10 @@ fn reason_unused(feature: &Feature, recipe: &Recipe) -> Option<&'static str> {
     if feature.shape.is_for_outdoors() {
         let reason = "biomes, scatters and roads need ALGORITHM_OUTDOORS";
         return Some(reason).filter(|_| !recipe.has_outdoors());
+    }
+
+    if feature.shape == FeatureShape::Pillars && recipe.is_side_view() {
+        return Some("pillars are seen from above, and this is a side view");
     }
 
     let role = &feature.room_role;

@@ -31,8 +31,8 @@ pub(crate) struct CandidateFinder<'a> {
 impl<'a> CandidateFinder<'a> {
     pub(super) fn new(ground: &'a SpawnGround<'a>) -> Self {
         let mut special = ground.landmarks.clone();
-        for room in &ground.map.rooms().list {
-            special.set(room.center, true);
+        for (id, room) in ground.map.rooms().iter() {
+            special.set(ground.middle_of(id), true);
             for marker in room.markers() {
                 special.set(marker.cell, true);
             }
@@ -118,7 +118,11 @@ impl<'a> CandidateFinder<'a> {
         let room = &map.rooms()[id];
         let is_in_room = |cell: Cell| map.rooms().id_at(cell) == Some(id);
         match filter.placement {
-            Placement::Anywhere | Placement::DeadEnd | Placement::ByWall => {
+            Placement::Anywhere
+            | Placement::DeadEnd
+            | Placement::ByWall
+            | Placement::Ceiling
+            | Placement::Air => {
                 let mut cells: Vec<Cell> = map.rooms().cells(id).collect();
                 if !filter.on_feature.is_empty() {
                     cells.extend(self.outskirts(id));
@@ -138,7 +142,7 @@ impl<'a> CandidateFinder<'a> {
                 Some(ends) if map.exit_room() == Some(id) => vec![ends.exit],
                 _ => Vec::new(),
             },
-            Placement::RoomCenter => vec![room.center],
+            Placement::RoomCenter => vec![self.ground.middle_of(id)],
             Placement::Marker => room
                 .markers()
                 .iter()
@@ -197,7 +201,12 @@ impl<'a> CandidateFinder<'a> {
         let outskirts = self.outskirts(id).iter().copied();
         let mut cells: Vec<Cell> = outskirts.filter(|&cell| floor.has(cell)).collect();
         if rooms[id].is_chamber {
-            let is_narrow = |&cell: &Cell| is_sole_passage(&walking(floor), cell);
+            // No passage of a side view is that narrow, so there it is one with a low ceiling.
+            let headroom = self.ground.map.recipe().passage_width();
+            let is_narrow = |&cell: &Cell| match self.ground.gravity {
+                Some(_) => !floor.all_in(Rect::of_cell(cell).extended(Side::Up, headroom)),
+                None => is_sole_passage(&walking(floor), cell),
+            };
             cells.extend(rooms.cells(id).filter(is_narrow));
         }
         cells
@@ -222,6 +231,7 @@ impl<'a> CandidateFinder<'a> {
         let is_far =
             |ends: Ends| ends.start.manhattan(room.clamp(ends.start)) >= filter.min_start_distance;
         matches!(filter.placement, Placement::Anywhere | Placement::DeadEnd)
+            && self.ground.gravity.is_none()
             && filter.on_feature.is_empty()
             && filter.zone_name.is_empty()
             && self.ground.map.ends().is_none_or(is_far)
@@ -237,6 +247,13 @@ impl<'a> CandidateFinder<'a> {
             return false;
         }
         if filter.placement == Placement::ByWall && !is_by_wall(map, cell) {
+            return false;
+        }
+        // Gravity holds an arranged thing as a whole, and not cell by cell.
+        if let Some(gravity) = &self.ground.gravity
+            && filter.placement != Placement::Focus
+            && !gravity.suits_cell(filter.placement, cell, map)
+        {
             return false;
         }
         if !filter.zone_name.is_empty() && filter.zone_name != zone_name_at(map, cell) {
@@ -260,6 +277,7 @@ fn zone_name_at(map: &Map, cell: Cell) -> &str {
 fn is_by_wall(map: &Map, cell: Cell) -> bool {
     Side::ALL
         .into_iter()
+        .filter(|side| side.is_sideways() || !map.recipe().is_side_view())
         .any(|side| map.is_wall_beside(cell, side))
         && !map.is_threshold(cell)
 }

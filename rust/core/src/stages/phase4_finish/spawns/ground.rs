@@ -1,7 +1,10 @@
 //! What the spawn rules need to know of the map, worked out once for all of them.
 
+use super::gravity::Gravity;
 use crate::grid::{BitGrid, Cell, Grid, Rect};
-use crate::map::Map;
+use crate::jumping::Footing;
+use crate::map::{Map, RoomId};
+use crate::recipe::{Placement, SpawnRule};
 use crate::search::{OpenWhere, distance_map, walking};
 
 pub(crate) struct SpawnGround<'a> {
@@ -10,6 +13,8 @@ pub(crate) struct SpawnGround<'a> {
     pub floor: BitGrid,
     /// Keys, the start, the exit and the porches of gates.
     pub landmarks: BitGrid,
+    /// `None` for a map that is seen from above.
+    pub(super) gravity: Option<Gravity>,
     /// `None` in a chunk, and if no rule has a `min_start_distance`.
     near_start: Option<StepsFromStart>,
 }
@@ -25,7 +30,7 @@ struct StepsFromStart {
 
 impl<'a> SpawnGround<'a> {
     /// `start_distance` is the largest `min_start_distance` of any rule.
-    pub(super) fn new(map: &'a Map, start_distance: i32) -> Self {
+    pub(super) fn new(map: &'a Map, footing: Option<Box<Footing>>, start_distance: i32) -> Self {
         let mut landmarks = BitGrid::new(map.bounds().size());
         if let Some(ends) = map.ends() {
             landmarks.set(ends.start, true);
@@ -56,8 +61,31 @@ impl<'a> SpawnGround<'a> {
             map,
             floor,
             landmarks,
+            gravity: footing.map(|footing| Gravity::new(*footing)),
             near_start,
         }
+    }
+
+    /// The cells within the rule's `clearance` of a spawn. In a side view, they end at the ground or
+    /// the ceiling that holds it.
+    pub(super) fn clearance_around(&self, rect: Rect, rule: &SpawnRule) -> Rect {
+        let mut around = rect.grown(rule.clearance);
+        match rule.placement {
+            _ if self.gravity.is_none() => {}
+            Placement::Air => {}
+            Placement::Ceiling => around.min.y = rect.min.y,
+            _ => around.end.y = rect.end.y,
+        }
+        around
+    }
+
+    /// The room's centre or, in a side view, the ground nearest to that.
+    pub(super) fn middle_of(&self, room: RoomId) -> Cell {
+        let on_ground = self
+            .gravity
+            .as_ref()
+            .and_then(|gravity| gravity.middle_of(self.map, room));
+        on_ground.unwrap_or(self.map.rooms()[room].center)
     }
 
     /// Whether the cell is at least `distance` steps from the start.

@@ -5,6 +5,7 @@ mod arranged;
 mod candidates;
 mod draw_order;
 mod gates;
+mod gravity;
 mod ground;
 mod keys;
 mod locked_doorways;
@@ -30,12 +31,13 @@ use outcome::{PlacedSpawn, RuleOutcome};
 use rule_run::RuleRun;
 
 pub(crate) async fn place(map: &mut Map, rules: &[SpawnRule], context: &MapContext) {
+    let footing = map.footing.take();
     let order = running_order(map.recipe());
     if order.is_empty() {
         return;
     }
     let start_distances = order.iter().map(|&index| rules[index].min_start_distance);
-    let ground = SpawnGround::new(map, start_distances.fold(0, i32::max));
+    let ground = SpawnGround::new(map, footing, start_distances.fold(0, i32::max));
     let mut finder = CandidateFinder::new(&ground);
     let mut occupancy = Occupancy::new(&ground);
     let mut plans = None;

@@ -37,11 +37,29 @@ impl<'a> Occupancy<'a> {
         if rule.takes_space() && (self.occupied.has(cell) || self.kept_clear.has(cell)) {
             return false;
         }
-        if rule.clearance != 0 && !self.has_clearance(cell, rule.clearance) {
+        if rule.clearance != 0 && !self.has_clearance(cell, rule) {
             return false;
         }
         let blocks_floor = rule.blocks_movement && self.ground.floor.has(cell);
-        !blocks_floor || self.can_block(cell)
+        match &self.ground.gravity {
+            _ if !blocks_floor => true,
+            Some(_) => !self.kept_open.has(cell),
+            None => self.can_block(cell),
+        }
+    }
+
+    /// The last test of a side view, since a solid thing that passes it changes the terrain.
+    pub(super) fn try_to_set(&self, rule: &SpawnRule, rect: Rect) -> bool {
+        let is_on_floor = self.ground.floor.any_in(rect);
+        let Some(gravity) = self
+            .ground
+            .gravity
+            .as_ref()
+            .filter(|_| is_on_floor && rule.blocks_movement)
+        else {
+            return true;
+        };
+        !rect.cells().any(|cell| self.ground.map.is_threshold(cell)) && gravity.try_to_block(rect)
     }
 
     pub(super) fn take(&mut self, rule: &SpawnRule, cell: Cell) {
@@ -54,7 +72,17 @@ impl<'a> Occupancy<'a> {
         }
         if rule.clearance > 0 {
             self.kept_clear
-                .fill(Rect::of_cell(cell).grown(rule.clearance));
+                .fill(self.ground.clearance_around(Rect::of_cell(cell), rule));
+        }
+    }
+
+    /// Takes away a solid thing that is not placed after all.
+    pub(super) fn unblock(&mut self, rect: Rect) {
+        self.blocked.erase(rect);
+        if let Some(gravity) = &self.ground.gravity
+            && self.ground.floor.any_in(rect)
+        {
+            gravity.undo(rect);
         }
     }
 
@@ -66,7 +94,7 @@ impl<'a> Occupancy<'a> {
     /// Which way a spawn of a rule that is not arranged faces, once all spawns stand.
     pub(super) fn facing_at(&self, rule: &SpawnRule, cell: Cell) -> Side {
         let is_by_wall = rule.placement == Placement::ByWall;
-        if !is_by_wall && !rule.blocks_movement {
+        if (!is_by_wall && !rule.blocks_movement) || self.ground.gravity.is_some() {
             return Side::Down;
         }
         let has_wall_behind = |side: Side| self.ground.map.is_wall_beside(cell, side.opposite());
@@ -82,9 +110,9 @@ impl<'a> Occupancy<'a> {
 
     /// Whether there is free floor all round. A clearance also keeps off the landmarks, or a later
     /// rule could not put the player, stairs or a key there.
-    fn has_clearance(&self, cell: Cell, clearance: i32) -> bool {
+    fn has_clearance(&self, cell: Cell, rule: &SpawnRule) -> bool {
         let landmarks = &self.ground.landmarks;
-        let around = Rect::of_cell(cell).grown(clearance);
+        let around = self.ground.clearance_around(Rect::of_cell(cell), rule);
         self.ground.floor.all_in(around)
             && !self.occupied.any_in(around)
             && (landmarks.has(cell) || !landmarks.any_in(around))

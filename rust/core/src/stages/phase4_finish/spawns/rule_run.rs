@@ -6,7 +6,7 @@ use super::candidates::CandidateFinder;
 use super::draw_order::DrawOrder;
 use super::occupancy::{Occupancy, fill_disc};
 use crate::foundation::{Ratio, Rng, Warning};
-use crate::grid::{BitGrid, Cell};
+use crate::grid::{BitGrid, Cell, Rect};
 use crate::map::{Map, RoomId};
 use crate::recipe::{CellFilter, MAX_SPAWNS, Placement, SpawnRule};
 
@@ -206,6 +206,9 @@ impl<'a, 'map> RuleRun<'a, 'map> {
         }
         if self.placed.len() == self.allowance {
             self.is_capped = true;
+            return false;
+        }
+        if !self.occupancy.try_to_set(self.rule, Rect::of_cell(cell)) {
             return false;
         }
         self.put(cell, room);

@@ -6,6 +6,9 @@ use crate::recipe::{MarkerFilter, Placement, Recipe, SpawnRule, feature_id};
 
 /// Warns of a filter that no seed could satisfy, which is most likely a typing slip.
 pub(crate) fn unmatched_filter(recipe: &Recipe, rule: &SpawnRule) -> Option<Warning> {
+    if rule.placement.needs_side_view() && !recipe.is_side_view() {
+        return Some(Warning::RuleNeedsSideView(rule.title()));
+    }
     let has_zone = recipe
         .zones_in_use()
         .iter()

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::grid::{BitGrid, Cell};
+use crate::recipe::PLATFORM;
 use crate::tiles::LayerTile;
 use crate::tiles::example::Label;
 use crate::tiles::example::level::ExampleLevel;
@@ -52,6 +53,19 @@ impl Marks {
         };
         for (&cell, label) in &on_nodes {
             marks.cells_of(label).set(cell, true);
+        }
+        let is_platform = |stack: usize| {
+            let stack = &painting.stacks[stack];
+            stack.iter().any(|&tile| level.art.facts(tile).is_one_way)
+                && !level.art.collides(stack)
+                && !by_tile.contains_key(&top_tile(stack))
+        };
+        let platforms = painting.cells_where(is_platform);
+        // One-way tiles that never lie side by side are a slope or an ornament.
+        if platforms.rows().any(|row| row.width() > 1) {
+            marks.features.insert(PLATFORM.into(), platforms);
+        } else {
+            marks.props.add(&platforms);
         }
         if by_tile.is_empty() {
             return marks;

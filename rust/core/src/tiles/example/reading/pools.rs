@@ -3,6 +3,7 @@
 use super::enclosure::Enclosures;
 use super::marks::{Marks, top_tile};
 use crate::grid::BitGrid;
+use crate::recipe::{LADDER, PLATFORM};
 use crate::tiles::example::level::{ExampleLevel, NEAR_IN_ATLAS};
 use crate::tiles::painting::{BLANK, StackId, commonest};
 
@@ -17,10 +18,13 @@ pub(super) fn add_edges(
     props: &BitGrid,
 ) {
     let settled = marks.settled();
-    for cells in marks.features.values_mut() {
-        let mut edges = only_around(level, rooms, props, cells);
-        edges.add(&showing_the_middle(level, rooms, cells));
-        cells.add(&edges.without(&settled));
+    for (name, cells) in &mut marks.features {
+        // A foothold is one line of tiles, and has no edges around it.
+        if name != PLATFORM && name != LADDER {
+            let mut edges = only_around(level, rooms, props, cells);
+            edges.add(&showing_the_middle(level, rooms, cells));
+            cells.add(&edges.without(&settled));
+        }
         rooms.floor.add(cells);
         rooms.walls.remove(cells);
     }

@@ -118,8 +118,12 @@ impl<'a> Cluster<'a> {
         let margin = i32::from(last_offset >= 2);
         let passage = site.passage(length);
         for _ in 0..(last_offset + 1).min(3) {
-            let gate_offset = rng.between(margin, last_offset - margin);
-            let Some(gate) = outline.gate(side, gate_offset, width, body) else {
+            let gate = if self.keeps_to_floor_level(side) {
+                rng.pick(&outline.gates_at_floor_level(side, width, body))
+            } else {
+                outline.gate(side, rng.between(margin, last_offset - margin), width, body)
+            };
+            let Some(gate) = gate else {
                 continue;
             };
             let offset = passage.beside(site.gate.side).min - gate.inside(1).min;
@@ -194,7 +198,13 @@ impl<'a> Cluster<'a> {
         // Tunnels from other zones, prefabs and chunks enter where the room touches its bounds.
         let outer_gates = Side::ALL
             .into_iter()
-            .filter_map(|side| outline.outer_gate(side, self.draft.body_size()))
+            .filter_map(|side| {
+                outline.outer_gate(
+                    side,
+                    self.draft.body_size(),
+                    self.keeps_to_floor_level(side),
+                )
+            })
             .map(|gate| gate.moved(offset))
             .collect();
         let parts = outline
@@ -222,9 +232,20 @@ impl<'a> Cluster<'a> {
     fn add_sites(&mut self, room: usize, outline: &Outline, offset: Cell) {
         let MinWidths { wall, body } = self.draft.min_widths();
         for side in Side::ALL {
-            let mut gates = outline.gates(side, self.door_width, body);
+            let gates_of = |width| {
+                if self.keeps_to_floor_level(side) {
+                    outline.gates_at_floor_level(side, width, body)
+                } else {
+                    outline.gates(side, width, body)
+                }
+            };
+            let mut gates = gates_of(self.door_width);
             if gates.is_empty() {
-                gates = outline.gates(side, body, body);
+                gates = gates_of(body);
+            }
+            // A wall has few doorways at floor level, and they must not be drawn less often for that.
+            if self.keeps_to_floor_level(side) {
+                gates = gates.repeat(outline.side_length(side) as usize);
             }
             self.sites.extend(gates.iter().map(|gate| Site {
                 room,
@@ -253,6 +274,10 @@ impl<'a> Cluster<'a> {
             self.draft.mark_opened(site.room, site.gate);
         }
         self.links.push((site.room, room));
+    }
+
+    fn keeps_to_floor_level(&self, side: Side) -> bool {
+        self.draft.is_side_view() && side.is_sideways()
     }
 
     fn with_walls(&self, passage: Rect, way: Side) -> Rect {

@@ -4,6 +4,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::cluster::{Cluster, Site};
 use crate::foundation::{Ratio, Rng};
+use crate::grid::Side;
 
 /// A new passage may be so much longer than the wall is thick.
 const EXTRA_LENGTH: i32 = 5;
@@ -82,7 +83,10 @@ fn opening_at(cluster: &Cluster, site: &Site) -> Option<LoopOpening> {
     let room = (owner as usize).checked_sub(1)?;
     // Two doors need a cell between them.
     let doors_would_touch = length == wall + 1;
-    if room == site.room || !is_one_room || doors_would_touch {
+    let beneath = site.passage(length).beside(way).beside(Side::Down);
+    let is_high_in_wall =
+        cluster.draft.is_side_view() && way.is_sideways() && cluster.floor.any_in(beneath);
+    if room == site.room || !is_one_room || doors_would_touch || is_high_in_wall {
         return None;
     }
     Some(LoopOpening {

@@ -69,6 +69,15 @@ impl Outline {
         (self.floor.all_in(gate.inside(body)) && !self.floor.any_in(jambs)).then_some(gate)
     }
 
+    /// The doorways on one side from which the player of a side view steps straight onto the floor.
+    pub(super) fn gates_at_floor_level(&self, side: Side, width: i32, body: i32) -> Vec<Gate> {
+        let offsets = 0..=self.side_length(side) - width;
+        let gates = offsets.filter_map(|offset| self.gate(side, offset, width, body));
+        gates
+            .filter(|gate| !self.floor.any_in(gate.inside(1).beside(Side::Down)))
+            .collect()
+    }
+
     /// The doorways on one side. Those in a corner are left out, unless there are no others.
     pub(super) fn gates(&self, side: Side, width: i32, body: i32) -> Vec<Gate> {
         let offsets = 0..=self.side_length(side) - width;
@@ -85,11 +94,15 @@ impl Outline {
     }
 
     /// Of the doorways as wide as a body that lie where the floor touches its bounds, the one
-    /// nearest to the middle of the side.
-    pub(super) fn outer_gate(&self, side: Side, body: i32) -> Option<Gate> {
+    /// nearest to the middle of the side, or else the lowest.
+    pub(super) fn outer_gate(&self, side: Side, body: i32, is_lowest: bool) -> Option<Gate> {
         let length = self.side_length(side);
         let mut offsets: Vec<i32> = (0..=length - body).collect();
-        offsets.sort_by_key(|offset| (2 * offset + body - length).abs());
+        if is_lowest {
+            offsets.reverse();
+        } else {
+            offsets.sort_by_key(|offset| (2 * offset + body - length).abs());
+        }
         offsets
             .into_iter()
             .filter_map(|offset| self.gate(side, offset, body, body))

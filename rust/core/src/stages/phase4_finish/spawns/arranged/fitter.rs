@@ -115,7 +115,7 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
     pub(super) fn release_from(&mut self, count: usize) {
         for piece in self.held.drain(count..) {
             if self.rule.blocks_movement {
-                self.occupancy.blocked.erase(piece.offer.pose.rect);
+                self.occupancy.unblock(piece.offer.pose.rect);
             }
         }
     }
@@ -138,7 +138,7 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
             if rule.clearance > 0 {
                 self.occupancy
                     .kept_clear
-                    .fill(pose.rect.grown(rule.clearance));
+                    .fill(self.plans.ground.clearance_around(pose.rect, rule));
             }
             if let Some(too_close) = &mut self.too_close {
                 fill_disc(too_close, cell, rule.spacing);
@@ -186,7 +186,9 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
             return false;
         }
         // A thing that stands in deep water is in nobody's way, and nobody can walk up to it.
-        let is_on_floor = self.plans.ground.floor.any_in(rect);
+        // In a side view, the player passes in front of things, or over them.
+        let is_on_floor =
+            self.plans.ground.floor.any_in(rect) && self.plans.ground.gravity.is_none();
         let mut access = Rect::default();
         if is_on_floor && (is_solid || self.needs_free_front()) {
             match self.access_to(offer.pose) {
@@ -199,6 +201,9 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
         }
         if self.placed.len() + self.held.len() == self.allowance {
             self.is_capped = true;
+            return false;
+        }
+        if !self.occupancy.try_to_set(self.rule, rect) {
             return false;
         }
         if is_solid {
@@ -225,6 +230,13 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
         if !rule.placement.allows_several_cells() {
             return true;
         }
+        let gravity = self.plans.ground.gravity.as_ref();
+        if let Some(gravity) = gravity
+            && self.plans.ground.floor.any_in(rect)
+            && !gravity.holds(rule.placement, rect, map)
+        {
+            return false;
+        }
         let is_on_landmark =
             matches!(rule.placement, Placement::Start | Placement::Exit) && self.held.is_empty();
         if !is_on_landmark && self.plans.off_limits.any_in(rect) {
@@ -235,14 +247,17 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
         let is_in_place = if may_leave_room || rule.placement == Placement::Marker {
             let is_on_ground = !rule.on_feature.is_empty() || self.plans.ground.floor.all_in(rect);
             is_on_ground
-                && !(rule.blocks_movement && rect.cells().any(|cell| map.is_reserved(cell)))
+                && !(rule.blocks_movement
+                    && gravity.is_none()
+                    && rect.cells().any(|cell| map.is_reserved(cell)))
         } else if rule.blocks_movement || rule.placement.follows_room() {
             self.plans.of(offer.room).is_usable(rect)
         } else {
             self.plans.of(offer.room).holds(rect)
         };
         let is_wall = |cell| map.is_wall_of(offer.room, cell);
-        let needs_wall = matches!(rule.placement, Placement::ByWall | Placement::Corner);
+        let needs_wall =
+            matches!(rule.placement, Placement::ByWall | Placement::Corner) && gravity.is_none();
         let suits_cell = |cell| {
             map.state(cell) == CellState::Floor
                 && self
@@ -264,7 +279,7 @@ impl<'a, 'map> PieceFitter<'a, 'map> {
             return true;
         }
         let ground = self.plans.ground;
-        let around = rect.grown(self.rule.clearance);
+        let around = ground.clearance_around(rect, self.rule);
         (self.rule.placement.follows_room() || ground.floor.all_in(around))
             && !self.occupancy.occupied.any_in(around)
             && (ground.landmarks.any_in(rect) || !ground.landmarks.any_in(around))

@@ -94,7 +94,7 @@ impl FloorPlan {
 
         // A chamber's edge is open over much of its length, so it cannot spare more than that edge.
         let is_small = room.rect.width().min(room.rect.height()) < SMALL_ROOM_SIDE;
-        let approach = if room.is_chamber {
+        let approach = if room.is_chamber || map.recipe().is_side_view() {
             1
         } else {
             map.recipe().body_size + i32::from(!is_small)
@@ -130,6 +130,7 @@ impl FloorPlan {
         // As unsigned, the -1 of a door that no walk reaches is the farthest.
         let distance = |&(door, _): &(Cell, Side)| steps.map_or(0, |steps| steps[door] as u32);
         let forward = match ways_in.into_iter().min_by_key(distance) {
+            _ if map.recipe().is_side_view() => Side::Up,
             Some((door, _)) if room.is_chamber => main_direction(bounds.center() - door),
             Some((_, side)) => side,
             None => Side::Up,

@@ -75,12 +75,13 @@ impl OfferQueue {
             let (x, y, room) = cells[order.next(rng)?];
             self.position = 0;
             self.listed.clear();
-            self.list_on_cell(
-                Cell::new(x.into(), y.into()),
-                room,
-                plans.of(room).frame,
-                rule,
-            );
+            let cell = Cell::new(x.into(), y.into());
+            let frame = plans.of(room).frame;
+            if plans.ground.gravity.is_some() {
+                self.list_upright(cell, room, frame, rule);
+            } else {
+                self.list_on_cell(cell, room, frame, rule);
+            }
         }
         self.position += 1;
         Some(self.listed[self.position - 1])
@@ -104,6 +105,27 @@ impl OfferQueue {
         if let Some((cells, order)) = &mut self.cells {
             *order = DrawOrder::of(cells.len());
             self.listed.clear();
+        }
+    }
+
+    /// In a side view, a thing stands on its cell, or hangs from it.
+    fn list_upright(&mut self, cell: Cell, room: RoomId, frame: ViewFrame, rule: &SpawnRule) {
+        let (facing, size) = upright(rule);
+        let top = if rule.placement == Placement::Ceiling {
+            cell.y
+        } else {
+            cell.y + 1 - size.y
+        };
+        for left in from_the_middle(cell.x + 1 - size.x, cell.x) {
+            let pose = Pose {
+                rect: Rect::new(Cell::new(left, top), size),
+                facing,
+            };
+            self.listed.push(Offer {
+                cell,
+                is_fallback: !self.listed.is_empty(),
+                ..Offer::new(pose, room, frame)
+            });
         }
     }
 
@@ -139,4 +161,13 @@ impl OfferQueue {
 
 pub(super) fn centered_on(cell: Cell, size: Cell) -> Rect {
     Rect::new(cell - Rect::of_size(size).center(), size)
+}
+
+/// The facing and the size of a thing in a side view. It faces the camera if its art can.
+pub(super) fn upright(rule: &SpawnRule) -> (Side, Cell) {
+    let facing = sides_from(Side::Down)
+        .into_iter()
+        .find(|&side| rule.may_face(side));
+    let facing = facing.unwrap_or(Side::Down);
+    (facing, turned(rule.size(), facing))
 }

@@ -303,8 +303,9 @@ impl<'a, 'map> ArrangedRun<'a, 'map> {
             rng,
         );
         if let Some(spawn) = self.fitter.placed.get(first) {
+            let is_side_view = self.fitter.map.recipe().is_side_view();
             let plan = self.fitter.plans.of(room);
-            if rule.placement == Placement::Focus && plan.focus.is_none() {
+            if rule.placement == Placement::Focus && plan.focus.is_none() && !is_side_view {
                 // Art that cannot face the way in turns the whole room.
                 plan.frame.forward = spawn.pose.facing.opposite();
                 plan.focus = Some(spawn.pose.rect);

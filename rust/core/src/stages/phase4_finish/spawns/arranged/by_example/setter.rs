@@ -3,6 +3,7 @@
 use super::groups::{AXES, GroupMember, ThingGroup};
 use crate::grid::{BitGrid, Cell, Rect, Side};
 use crate::map::{CellState, RoomId};
+use crate::recipe::Placement;
 use crate::stages::spawns::arranged::fitter::PieceFitter;
 use crate::stages::spawns::outcome::{PlacedSpawn, Pose};
 
@@ -131,7 +132,7 @@ impl<'a, 'b, 'map> GroupSetter<'a, 'b, 'map> {
             if is_enough {
                 self.set_down(&member);
             } else if member.access.is_some() {
-                self.fitter.occupancy.blocked.erase(member.pose.rect);
+                self.fitter.occupancy.unblock(member.pose.rect);
             }
         }
         is_enough
@@ -176,7 +177,21 @@ impl<'a, 'b, 'map> GroupSetter<'a, 'b, 'map> {
         sides.sort_by_key(|side| member.walls & side.opposite().flag() == 0);
         let mut facing = sides[0];
         let mut access = None;
-        if member.is_solid {
+        if let Some(gravity) = &self.fitter.plans.ground.gravity {
+            // A thing that does not stand on ground is on the back wall, like a torch, and stops nobody.
+            let map = self.fitter.map;
+            let rule = &map.recipe().spawn_rules[member.rule];
+            let must_stand = member.is_solid || member.walls & Side::Down.flag() != 0;
+            let is_held = !must_stand || gravity.holds(Placement::Anywhere, rect, map);
+            if !is_held || lacks_base || !self.fitter.occupancy.try_to_set(rule, rect) {
+                return None;
+            }
+            facing = Side::Down;
+            if member.is_solid {
+                access = Some(Rect::default());
+                self.fitter.occupancy.blocked.fill(rect);
+            }
+        } else if member.is_solid {
             let mut fronts = fitted.iter().filter_map(|other| other.access);
             if fronts.any(|front| front.intersects(rect))
                 || self.fitter.occupancy.blocked.any_in(rect)

@@ -4,6 +4,7 @@ mod beside;
 mod brief;
 mod corners;
 mod focus;
+mod on_ground;
 mod rows;
 mod wall_runs;
 
@@ -17,6 +18,13 @@ pub(super) fn lay_out(fitter: &mut PieceFitter, brief: &PatternBrief) -> RoomPat
     let map = fitter.map;
     let rule = fitter.rule;
     let body = map.recipe().body_size;
+    if let Some(gravity) = &fitter.plans.ground.gravity {
+        let offers = on_ground::offers(&gravity.stretches(map, brief.room), rule, brief);
+        return RoomPattern {
+            offers,
+            aisle: None,
+        };
+    }
     let offers = match rule.placement {
         Placement::Rows => return rows::lay_out(fitter.plans.of(brief.room), rule, brief, body),
         Placement::Focus => focus::offers(fitter.plans.of(brief.room), rule, brief),

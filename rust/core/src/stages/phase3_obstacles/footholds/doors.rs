@@ -1,0 +1,87 @@
+//! The states that the locks and secret doors can be in, as the player opens one after another.
+
+use super::Layout;
+use crate::grid::{BitGrid, Cell, Grid, Rect, Regions};
+use crate::jumping::mending::Site;
+use crate::jumping::{Block, Terrain};
+
+pub(super) struct DoorStates {
+    /// The cells that are shut in each state. In the first there are none.
+    shut: Vec<Vec<Cell>>,
+}
+
+impl DoorStates {
+    /// Also keeps the site from digging round the doors.
+    pub(super) fn of(layout: &Layout, site: &mut Site) -> Self {
+        let locks = &layout.landmarks.locks;
+        let secrets: Vec<Cell> = layout
+            .secrets
+            .iter()
+            .flat_map(|it| it.passage.cells())
+            .collect();
+        let mut shut = Vec::new();
+        for first_shut in (0..=locks.len()).rev() {
+            let doors = locks[first_shut..].iter().flat_map(|lock| &lock.doors);
+            shut.push(Vec::from_iter(doors.copied()));
+            if !secrets.is_empty() {
+                shut.push([&shut[shut.len() - 1], &secrets[..]].concat());
+            }
+        }
+        let states = Self { shut };
+        if !states.all().is_empty() {
+            states.protect(site);
+        }
+        states
+    }
+
+    fn all(&self) -> &[Cell] {
+        &self.shut[self.shut.len() - 1]
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.shut.len()
+    }
+
+    /// Runs `work` with the doors of a state shut.
+    pub(super) fn with_shut<T>(
+        &self,
+        state: usize,
+        site: &mut Site,
+        work: impl FnOnce(&mut Site) -> T,
+    ) -> T {
+        let cells = &self.shut[state];
+        let when_open: Vec<Block> = cells.iter().map(|&cell| site.terrain.block(cell)).collect();
+        for &cell in cells {
+            site.terrain.set(cell, Block::Solid);
+        }
+        let result = work(site);
+        for (&cell, block) in cells.iter().zip(when_open) {
+            site.terrain.set(cell, block);
+        }
+        result
+    }
+
+    pub(super) fn reserve(&self, cells: &mut BitGrid) {
+        for &door in self.all() {
+            cells.fill(Rect::of_cell(door).grown(1));
+        }
+    }
+
+    fn protect(&self, site: &mut Site) {
+        let mut open = site.terrain.open_cells();
+        let mut doors = BitGrid::new(open.size());
+        for &cell in self.all() {
+            doors.set(cell, true);
+        }
+        site.avoided.add(&doors);
+        site.diggable.remove(&doors.grown(site.wall_thickness));
+        open.remove(&doors);
+        let mut sections = Grid::new(open.size(), 0);
+        for run in Regions::of(&open).runs.all() {
+            for cell in run.cells() {
+                sections[cell] = run.label + 1;
+            }
+        }
+        site.sections = Some(sections);
+    }
+}

@@ -1,0 +1,165 @@
+//! The places that the player must get to: the start, the exit, keys, gates, a chunk's crossings,
+//! and some ground in each room.
+
+use super::crossings;
+use crate::draft::Draft;
+use crate::grid::{BitGrid, Cell, Side};
+use crate::jumping::mending::{Flaw, Site};
+use crate::jumping::{Block, Terrain};
+use crate::map::{PlacedGate, RoomId, Rooms};
+use crate::recipe::Recipe;
+use crate::stages::landmarks::Landmarks;
+
+pub(super) struct Goals {
+    pub home: Cell,
+    pub positions: Vec<Cell>,
+    /// The last positions are those of the rooms. They begin at this index.
+    pub first_of_rooms: usize,
+}
+
+/// Moves each landmark, and each built room's centre, to the nearest ground in its room. One that
+/// must stay where it is gets a platform, if that blocks no way.
+pub(super) fn anchor_all(
+    site: &mut Site,
+    draft: &mut Draft,
+    rooms: &Rooms,
+    landmarks: &mut Landmarks,
+    recipe: &Recipe,
+) -> Result<Goals, Flaw> {
+    let mut positions = crossings::build(site, draft);
+    let finder = GroundFinder {
+        rooms,
+        roomy: draft.floor_in_reach(),
+    };
+    let middles: Vec<Option<Cell>> = rooms
+        .iter()
+        .map(|(id, room)| finder.ground_near(site, id, room.center, &[]))
+        .collect();
+    let mut taken = Vec::new();
+    let mut settle = |site: &mut Site, cell: &mut Cell, is_fixed: bool| {
+        let mut position = if is_fixed { site.anchor(*cell) } else { None };
+        if position.is_none() {
+            let ground = rooms
+                .id_at(*cell)
+                .and_then(|room| finder.ground_near(site, room, *cell, &taken));
+            *cell = ground.unwrap_or(*cell);
+            position = site.anchor(*cell);
+        }
+        taken.push(*cell);
+        position.ok_or(Flaw::OutOfReach(*cell))
+    };
+
+    let mut home = None;
+    if let Some(ends) = &mut landmarks.ends {
+        let is_fixed = |cell: Cell| {
+            let drawn = recipe
+                .sketch
+                .iter()
+                .flat_map(|sketch| [sketch.start, sketch.exit]);
+            (recipe.align_stairs && draft.fixed_ends().contains(&Some(cell)))
+                || drawn.flatten().any(|end| end == cell)
+        };
+        for end in [&mut ends.start, &mut ends.exit] {
+            let is_fixed = is_fixed(*end);
+            let position = settle(site, end, is_fixed)?;
+            home.get_or_insert(position);
+            positions.push(position);
+        }
+    }
+    for lock in &mut landmarks.locks {
+        if !lock.is_shortcut {
+            positions.push(settle(site, &mut lock.key, false)?);
+        }
+    }
+    draft.lower_arrivals();
+    for gate in draft.map_gates() {
+        let arrival = site
+            .anchor(gate.arrival)
+            .ok_or(Flaw::OutOfReach(gate.arrival))?;
+        positions.push(arrival);
+        positions.extend(position_at_mouth(site, gate));
+    }
+    let first_of_rooms = positions.len();
+    let mut centers: Vec<Cell> = draft.rooms().iter().map(|room| room.center).collect();
+    for (index, middle) in middles.into_iter().enumerate() {
+        let Some(middle) = middle else { continue };
+        positions.extend(site.anchor(middle));
+        if index < draft.rooms().len() {
+            let ends = landmarks
+                .ends
+                .iter()
+                .flat_map(|ends| [ends.start, ends.exit]);
+            let own_end = ends
+                .into_iter()
+                .find(|&end| rooms.id_at(end).is_some_and(|id| id.index() == index));
+            centers[index] = own_end.unwrap_or(middle);
+        }
+    }
+    let mut centers = centers.into_iter();
+    draft.revise_rooms(|_| centers.next());
+    let home = home.or(positions.first().copied());
+    let home = home.ok_or(Flaw::OutOfReach(Cell::default()))?;
+    Ok(Goals {
+        home,
+        positions,
+        first_of_rooms,
+    })
+}
+
+/// A position at which the body touches the gate's mouth. Under a gate in the top, it is built.
+fn position_at_mouth(site: &mut Site, gate: &PlacedGate) -> Option<Cell> {
+    let threshold = gate.threshold();
+    if gate.side != Side::Up {
+        return site.mover().standing_on(threshold.end - Cell::splat(1));
+    }
+    let footprint = site.flight.footprint;
+    let feet = threshold.min.y + footprint.y - 1;
+    if !site.flight.climbs_ladders {
+        return site.anchor(Cell::new(threshold.min.x, feet));
+    }
+    let position = Cell::new(threshold.end.x - 1 - footprint.x / 2, feet);
+    site.build_rung(position);
+    Some(position)
+}
+
+struct GroundFinder<'a> {
+    rooms: &'a Rooms,
+    /// The floor that is no nook.
+    roomy: BitGrid,
+}
+
+impl GroundFinder<'_> {
+    /// The room's best cell to stand on near `cell`. Level ground is better than the edge of a ledge.
+    fn ground_near(&self, site: &Site, room: RoomId, cell: Cell, taken: &[Cell]) -> Option<Cell> {
+        let rooms = self.rooms;
+        let mover = site.mover();
+        let is_ground = |cell: Cell| {
+            site.terrain.block(cell) == Block::Air && mover.standing_on(cell).is_some()
+        };
+        let is_free = |other: &Cell| is_ground(*other) && !taken.contains(other);
+        let faults = |&other: &Cell| {
+            let is_level =
+                is_ground(other + Cell::new(-1, 0)) && is_ground(other + Cell::new(1, 0));
+            let is_marked = rooms[room]
+                .markers()
+                .iter()
+                .any(|marker| marker.cell == other);
+            (
+                !self.roomy.has(other),
+                is_marked,
+                !is_level,
+                other.distance_squared(cell),
+                other,
+            )
+        };
+        match &rooms[room].prefab {
+            Some(prefab) => prefab
+                .ground
+                .iter()
+                .copied()
+                .filter(is_free)
+                .min_by_key(faults),
+            None => rooms.cells(room).filter(is_free).min_by_key(faults),
+        }
+    }
+}
