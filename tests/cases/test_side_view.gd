@@ -53,7 +53,7 @@ func test_impossible_players_and_tiles_are_refused_and_the_old_map_stays():
 		check(generator.generate() != OK and case[1] in generator.get_last_error(), case[1])
 	check(generator.get_map() == map)
 	for case in [
-		[TileSet.TILE_SHAPE_ISOMETRIC, "isometric"], [TileSet.TILE_SHAPE_HEXAGON, "hexagon"]
+		[TileSet.TILE_SHAPE_ISOMETRIC, "Isometric"], [TileSet.TILE_SHAPE_HEXAGON, "Hexagon"]
 	]:
 		var tiles := Fixtures.tile_set({tile_shape = case[0]})
 		var slanted := Fixtures.generator(self, {side_view = MapGenJumper.new()}, tiles)

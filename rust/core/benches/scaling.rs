@@ -44,7 +44,7 @@ fn main() {
             let time = |side, round, count| {
                 milliseconds(&side_view(square(algorithm, side)), round, count)
             };
-            median(|round| time(1024, round, 1) / time(324, round, 3))
+            median(|round| time(1024, round, 1) / time(324, round, 1))
         });
     }
     row(

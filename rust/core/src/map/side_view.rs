@@ -29,7 +29,21 @@ impl Map {
             .grown(-self.recipe.wall_thickness)
             .cells()
             .filter(|&cell| mover.standing_on(cell).is_some());
-        ground.min_by_key(|cell| (!is_free(cell), cell.distance_squared(middle)))
+        // A crate may be broken, and a secret door opened.
+        let may_give_way = |below: Cell| {
+            self.has_solid_at(below)
+                || self
+                    .secret_doors()
+                    .iter()
+                    .any(|secret| secret.passage.contains(below))
+        };
+        ground.min_by_key(|cell| {
+            (
+                may_give_way(*cell + Cell::new(0, 1)),
+                !is_free(cell),
+                cell.distance_squared(middle),
+            )
+        })
     }
 
     /// One jump, fall or climb for each two ledges in `area` that any joins.

@@ -413,23 +413,7 @@ fn check_world(recipe: &Recipe, size: i32) {
     let context = || format!("at {size} in {}", serde_json::to_string(recipe).unwrap());
 
     let start = game.spots_on(world.start() - area.min).next();
-    let start = start.unwrap_or_else(|| {
-        panic!(
-            "the start {} is in the air {} {}",
-            world.start(),
-            (0..area.height())
-                .map(|y| (0..area.width())
-                    .map(|x| format!("{:?}", game.tiles[Cell::new(x, y)])
-                        .chars()
-                        .next()
-                        .unwrap())
-                    .collect::<String>()
-                    + "\n")
-                .collect::<String>()
-                .replace('A', "."),
-            context()
-        )
-    });
+    let start = start.unwrap_or_else(|| panic!("the start is in the air {}", context()));
     let mut spots = game.spots_around(start);
     // The lowest row is where the player would fall on into the next chunk.
     spots.retain(|spot| spot.y < area.height() - 1);

@@ -20,7 +20,7 @@ use steps::Effort;
 /// The rounds that keep to what looks best, unless that leads nowhere.
 const PLAIN_ROUNDS: u32 = 8;
 /// How far from a ledge the first round looks for a route to it.
-const FIRST_RADIUS: i32 = 12;
+const FIRST_RADIUS: i32 = 7;
 const MOST_ROUNDS: u32 = 64;
 
 /// What a terrain must offer.

@@ -3,6 +3,8 @@
 //! The search runs through air and rock, and pays for what it would have to build and dig. It goes
 //! along the moves for ledges that are out of reach, and against them for traps.
 
+use std::ops::Range;
+
 use super::site::Site;
 use super::steps::{self, Effort, Place, PlaceCost, Stance, Step};
 use crate::grid::{BitGrid, Cell, Grid, Rect};
@@ -45,9 +47,11 @@ struct Node {
 pub(super) struct RouteSearch<'a> {
     site: &'a mut Site,
     task: Task<'a>,
-    /// As the search takes them, so reversed if it goes back. They are sorted by stance, and those
-    /// that need a ledge come last.
+    /// As the search takes them, so reversed if it goes back.
     steps: Vec<Step>,
+    /// For each stance, the indices of its steps: those that may end anywhere, and those that need a
+    /// ledge.
+    steps_from: [[Range<usize>; 2]; 3],
     marks: Vec<bool>,
     needed_left: usize,
     /// Where routes may lead.
@@ -68,7 +72,15 @@ impl<'a> RouteSearch<'a> {
         if task.direction == Direction::Back {
             steps = steps.into_iter().map(Step::reversed).collect();
         }
-        steps.sort_by_key(|step| (step.needs_a_ledge, step.from as u8));
+        let group_of = |step: &Step| (step.from as u8, step.needs_a_ledge);
+        steps.sort_by_key(group_of);
+        let indices_of = |group| {
+            steps.partition_point(|step| group_of(step) < group)
+                ..steps.partition_point(|step| group_of(step) <= group)
+        };
+        let steps_from = STANCES.map(|stance| {
+            [false, true].map(|needs_a_ledge| indices_of((stance as u8, needs_a_ledge)))
+        });
 
         let size = site.terrain.bounds().size();
         let mut area = BitGrid::new(size);
@@ -99,6 +111,7 @@ impl<'a> RouteSearch<'a> {
             site,
             task,
             steps,
+            steps_from,
             marks: task.marks.to_vec(),
             needed_left: task.needed.iter().filter(|&&is_needed| is_needed).count(),
             area,
@@ -162,24 +175,32 @@ impl<'a> RouteSearch<'a> {
 
     /// Tries each step from the place.
     fn follow(&mut self, place: Place, cost: u32) {
-        let is_near_a_ledge = self.near_ledges.has(place.position);
-        for index in 0..self.steps.len() {
-            let step = &self.steps[index];
-            if step.needs_a_ledge && !is_near_a_ledge {
-                return;
+        let [anywhere, onto_ledges] = self.steps_from[place.stance as usize].clone();
+        for index in anywhere {
+            self.try_if_cheaper(place, index, cost);
+        }
+        if self.near_ledges.has(place.position) {
+            for index in onto_ledges {
+                if self
+                    .task
+                    .graph
+                    .ledge_at(place.position + self.steps[index].offset)
+                    .is_some()
+                {
+                    self.try_if_cheaper(place, index, cost);
+                }
             }
-            let next = Place {
-                position: place.position + step.offset,
-                stance: step.to,
-            };
-            let least = cost + step.cost;
-            if step.from == place.stance
-                && let Some(node) = self.nodes[next.stance as usize].get(next.position)
-                && least + node.own_cost.at_least(step) < node.cost.into()
-                && (!step.needs_a_ledge || self.task.graph.ledge_at(next.position).is_some())
-            {
-                self.try_step(place, index, least);
-            }
+        }
+    }
+
+    #[inline]
+    fn try_if_cheaper(&mut self, place: Place, index: usize, cost: u32) {
+        let step = &self.steps[index];
+        let least = cost + step.cost;
+        if let Some(node) = self.nodes[step.to as usize].get(place.position + step.offset)
+            && least + node.own_cost.at_least(step) < node.cost.into()
+        {
+            self.try_step(place, index, least);
         }
     }
 
