@@ -86,19 +86,17 @@ func test_a_save_brings_back_the_level_and_its_digging():
 
 
 func test_a_body_crosses_the_chunks_of_a_world_and_comes_back():
-	var generator := _generator()
+	var settings := {side_view = MapGenJumper.new(), algorithm = MapGenerator.ALGORITHM_CAVES}
+	var generator: MapGenerator = Fixtures.with(MapGenerator.new(), settings)
 	var streamer: MapGenStreamer = Fixtures.with(MapGenStreamer.new(), {chunk_size = 32})
-	streamer.viewer = Node2D.new()
-	add_child(streamer.viewer)
 	generator.add_child(streamer)
-	streamer.start()
-	var chunks := [Vector2i.ZERO, Vector2i(0, -1), Vector2i(1, -1), Vector2i(1, 0)]
-	await until(func(): return streamer.get_loaded_chunks().size() >= 9, 20.0)
+	add_child(generator)
+	streamer.load_now()
 	var body := JumperBody.new(generator.side_view, streamer, streamer)
 	add_child(body)
 	await physics_frames(3)
 	var start := streamer.get_start()
-	for chunk in chunks.slice(1):
+	for chunk in [Vector2i(0, -1), Vector2i(1, -1), Vector2i(1, 0)]:
 		var goal := _ground_in(streamer, Rect2i(chunk * 32, Vector2i(32, 32)), start)
 		body.set_out(start, goal)
 		check_equal(body.travel(start, goal), "")
@@ -155,7 +153,7 @@ func _atlas_coords(generator: MapGenerator, cell: Vector2i) -> Array:
 	return generator.get_painted_layers().map(func(layer): return layer.get_cell_atlas_coords(cell))
 
 
-## A layer with rock for each # and a one-way plank for each =.
+## A layer with rock for each #, a one-way plank for each = and an entrance for each +.
 func _painted(rows: Array) -> PackedScene:
 	var tiles := TileSet.new()
 	tiles.add_physics_layer()
@@ -168,6 +166,11 @@ func _painted(rows: Array) -> PackedScene:
 	layer.tile_set = tiles
 	for y in rows.size():
 		for x in rows[y].length():
-			if rows[y][x] in "#=":
-				layer.set_cell(Vector2i(x, y), 0, ROCK if rows[y][x] == "#" else PLANK)
+			if rows[y][x] != ".":
+				layer.set_cell(Vector2i(x, y), 0, PLANK if rows[y][x] == "=" else ROCK)
+			if rows[y][x] == "+":
+				var entrance := Marker2D.new()
+				entrance.name = "entrance%d" % y
+				entrance.position = layer.map_to_local(Vector2i(x, y))
+				layer.add_child(entrance)
 	return Fixtures.pack(layer)

@@ -1,3 +1,4 @@
+@tool
 extends "res://support/editor_case.gd"
 ## The jumper's picture in the inspector.
 

@@ -16,7 +16,7 @@ func reach_the_stairs() -> void:
 	seen.depth = generator.depth
 	seen.status = node("%Status").text
 	await tap(KEY_ESCAPE)
-	seen.left_to = current_scene.name
+	seen.left_to = str(current_scene.name)
 
 
 func make(move: GeneratedMove, generator: MapGenerator, runner: CharacterBody2D) -> void:

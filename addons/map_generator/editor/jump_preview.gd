@@ -49,7 +49,7 @@ func _refresh() -> void:
 		_summary.text = _jump.error
 		return
 	_arc = _trace_arc()
-	var height := _jumper.jump_speed ** 2 / (2.0 * _jumper.gravity * _jump.cell.y)
+	var height: float = _jumper.jump_speed ** 2 / (2.0 * _jumper.gravity * _jump.cell.y)
 	var reaches: PackedInt32Array = _jump.reaches
 	_summary.text = (
 		"Jumps %.1f cells high and %.1f far, on tiles of %d x %d px. "

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use drawn_doors::widen_entrances;
 pub(super) use floor::line_at;
-pub use room::RoomPlan;
+pub use room::{RoomPlan, fill_with_air};
 
 use super::Tile;
 use crate::grid::{BitGrid, Cell, Grid, Rect};

@@ -12,6 +12,31 @@ pub(super) const WIDEST_GAP: i32 = 5;
 /// The symbol and the tiles of each cell of a room, in its scene's cells.
 pub type RoomPlan = BTreeMap<Cell, (Symbol, Vec<LayerTile>)>;
 
+/// Gives the air of a room that is seen from the side an empty stack, so that it counts as painted.
+/// Air is a blank cell between two tiles of its row or its column.
+pub fn fill_with_air(cells: &mut BTreeMap<Cell, Vec<LayerTile>>) {
+    let bounds = Rect::around(cells.keys().copied()).unwrap_or_default();
+    if bounds.width().max(bounds.height()) > Painting::MAX_SIDE {
+        return;
+    }
+    let mut rows = BTreeMap::new();
+    let mut columns = BTreeMap::new();
+    for &cell in cells.keys() {
+        for span in [rows.entry(cell.y), columns.entry(cell.x)] {
+            let span = span.or_insert(Rect::of_cell(cell));
+            *span = span.union(Rect::of_cell(cell));
+        }
+    }
+    for cell in bounds.cells() {
+        let (Some(row), Some(column)) = (rows.get(&cell.y), columns.get(&cell.x)) else {
+            continue;
+        };
+        if row.contains(cell) || column.contains(cell) {
+            cells.entry(cell).or_default();
+        }
+    }
+}
+
 impl Painting {
     /// The room in which a cell with collision is wall, and any other with a tile is floor.
     pub fn plain_room(&self) -> RoomPlan {

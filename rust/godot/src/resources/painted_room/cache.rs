@@ -27,6 +27,7 @@ struct Entry {
     room: Rc<PaintedRoom>,
     scene_hash: u64,
     revision: Revision,
+    is_side_view: bool,
     tile_sets: Vec<TileSetReader>,
     tile_set_edits: ChangeCounter,
     feature_tiles: BTreeMap<LayerTile, String>,
@@ -38,6 +39,7 @@ impl Entry {
         self.room.scene == *scene
             && self.scene_hash == reader.scene_hash
             && self.revision == reader.revision
+            && self.is_side_view == reader.features.is_side_view
             && self.tile_set_edits.count() == 0
             && self.feature_tiles == feature_tiles(&self.tile_sets, reader.features)
     }
@@ -84,6 +86,7 @@ impl PaintedRoomCache {
             room: room.clone(),
             scene_hash: reader.scene_hash,
             revision: reader.revision,
+            is_side_view: reader.features.is_side_view,
             feature_tiles: feature_tiles(&tile_sets, reader.features),
             tile_sets,
             tile_set_edits,

@@ -18,6 +18,7 @@ use super::markers::MarkerNode;
 use super::{PaintedCell, PaintedRoom, RoomPart};
 use crate::resources::painted_layers::{Stacks, layers_in, tiles_aligned_to};
 use crate::resources::{FeatureList, TileSetReader, tile_grid_of};
+use mapgen_core::tiles::fill_with_air;
 
 /// How many rows above a room's floor count as the face of its wall.
 const TALLEST_WALL: i32 = 4;
@@ -81,6 +82,9 @@ impl<'a> RoomContents<'a> {
             .iter()
             .map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default()))
             .collect();
+        if features.is_side_view {
+            fill_with_air(&mut stacks);
+        }
         let feature_tiles = feature_tiles(&tile_sets, features);
         let mut solid_tiles: BTreeSet<LayerTile> = stacks.values().flatten().copied().collect();
         solid_tiles.retain(|&(layer, tile)| tile_sets[layer].collision(tile) >= Collision::Whole);
