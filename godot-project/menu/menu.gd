@@ -11,6 +11,8 @@ var _seconds := 0.0
 
 
 func _ready() -> void:
+	# An export template may have been built without 3D.
+	%Crawler.visible = ClassDB.class_exists("GridMap")
 	%Continue.disabled = _saved == null
 	if _saved:
 		%Continue.text = "Continue on floor %d" % (_saved.depth + 1)

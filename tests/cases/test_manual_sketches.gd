@@ -11,6 +11,13 @@ func example(heading: String) -> GDScript:
 	return Fixtures.script(Manual.source("sketches.md", heading))
 
 
+## The released manual had this script, so games may have it too.
+func released_grid_script() -> GDScript:
+	return Fixtures.script(
+		FileAccess.get_file_as_string("res://fixtures/released_grid_script.gd.txt")
+	)
+
+
 func walkable_cells(map: GeneratedMap) -> Array:
 	return cells_in(Rect2i(Vector2i.ZERO, map.get_size())).filter(map.is_walkable)
 
@@ -122,7 +129,7 @@ func test_the_loop_shows_the_map_that_passed():
 
 func test_the_3d_dungeon_is_dug_saved_and_loaded():
 	var path := "user://dungeon_3d_%d.json" % OS.get_process_id()
-	var scene := Manual.scene(example("A dungeon in 3D"), {generate_on_ready = false})
+	var scene := Manual.scene(released_grid_script(), {generate_on_ready = false})
 	add_child(scene)
 	var untouched: String = scene.map.to_ascii()
 	check(grid_matches(scene))
@@ -132,7 +139,7 @@ func test_the_3d_dungeon_is_dug_saved_and_loaded():
 	check(scene.map.to_ascii() != untouched and grid_matches(scene))
 	scene.save_game(path)
 
-	var other := Manual.scene(example("A dungeon in 3D"), {generate_on_ready = false, seed = 9})
+	var other := Manual.scene(released_grid_script(), {generate_on_ready = false, seed = 9})
 	add_child(other)
 	other.load_game(path)
 	DirAccess.remove_absolute(path)
@@ -145,7 +152,7 @@ func test_the_3d_dungeon_is_dug_saved_and_loaded():
 
 func test_the_3d_dungeon_keeps_a_good_save_when_it_cannot_write_a_new_one():
 	var path := "user://dungeon_3d_kept_%d.json" % OS.get_process_id()
-	var scene := Manual.scene(example("A dungeon in 3D"), {generate_on_ready = false})
+	var scene := Manual.scene(released_grid_script(), {generate_on_ready = false})
 	add_child(scene)
 	check_equal([scene.save_game(path), scene.save_game(path)], [OK, OK])
 	var good := FileAccess.get_file_as_string(path)

@@ -110,6 +110,12 @@ func test_platformer_is_played_to_the_stairs() -> void:
 	check(seen.kinds_of_move >= 3 and "Cave 2" in seen.status, str(seen))
 
 
+func test_crawler_is_played_to_the_next_floor() -> void:
+	var seen := _play("crawler.gd", "take_the_key_and_the_stairs")
+	check("You have the key" in seen.status, seen.status)
+	check_equal(seen.depth, 1)
+
+
 func test_playground_shows_every_algorithm() -> void:
 	var seen := _play("visitor.gd", "playground")
 	check_equal(seen.maps.size(), Fixtures.algorithms().size() + 1)

@@ -67,11 +67,7 @@ func bake() -> String:
 	else:
 		spawns.free()
 	_add_folder(change, folder)
-
-	var before := {generate_on_ready = _generator.generate_on_ready, preview = _generator.preview}
-	change.mark(_generator, BAKE, _generator.get_meta(BAKE, before))
-	change.assign(_generator, {generate_on_ready = false, preview = false})
-	change.commit()
+	_commit_bake(change)
 	return ""
 
 
@@ -81,6 +77,13 @@ func clear() -> void:
 	_erase(change)
 	change.assign(_generator, _generator.get_meta(BAKE, {}))
 	change.mark(_generator, BAKE, null)
+	change.commit()
+
+
+func _commit_bake(change: Change) -> void:
+	var before := {generate_on_ready = _generator.generate_on_ready, preview = _generator.preview}
+	change.mark(_generator, BAKE, _generator.get_meta(BAKE, before))
+	change.assign(_generator, {generate_on_ready = false, preview = false})
 	change.commit()
 
 
@@ -182,7 +185,7 @@ func _name_children(holder: Node) -> void:
 		if child.has_meta(EXTRA):
 			child.remove_meta(EXTRA)
 			title = child.name
-			if not (child as TileMapLayer).get_used_rect().has_area():
+			if child is TileMapLayer and not child.get_used_rect().has_area():
 				child.free()
 				continue
 		if title.is_empty() and child.has_meta("spawn"):
@@ -200,7 +203,9 @@ func _name_children(holder: Node) -> void:
 ## A painted room was turned and given its entrances, which only an editable instance saves.
 func _open_room(room: Node, holder: Node) -> void:
 	room.set_display_folded(true)
-	for node: Node in [room] + room.find_children("*", "TileMapLayer"):
+	for node: Node in (
+		[room] + room.find_children("*", "TileMapLayer") + room.find_children("*", "GridMap")
+	):
 		while node:
 			holder.set_editable_instance(node, not node.scene_file_path.is_empty())
 			node = node.owner

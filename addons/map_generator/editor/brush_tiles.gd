@@ -1,10 +1,12 @@
 @tool
 extends RefCounted
-## Finds the TileSet that a brush paints with. A brush does not know its theme, nor a theme its
-## layers, so this searches from the inspected object and from the edited scene's generators.
+## Finds the TileSet or the MeshLibrary that a brush picks from. A brush does not know its theme,
+## nor a theme its layers, so this searches from the inspected object and the scene's generators.
 
 ## For each of a theme's brushes, its index among the floor, wall and decor layers.
-const LAYERS := {floor = 0, wall = 1, door = 1, open_door = 1, locked_door = 1, decor = 2}
+const LAYERS := {
+	floor = 0, wall = 1, ceiling = 1, door = 1, open_door = 1, locked_door = 1, decor = 2
+}
 
 var brush: MapGenBrush
 
@@ -43,6 +45,19 @@ func tile_set() -> TileSet:
 		return own
 	var tile_sets: Array[TileSet] = _backend.get_tile_sets(_generator)
 	return tile_sets[LAYERS[_role]] if tile_sets else null
+
+
+func mesh_library() -> MeshLibrary:
+	if not is_instance_valid(_generator):
+		return _backend.get_mesh_library(null, _theme)
+	if _theme and _theme != _generator.theme and (_theme.mesh_library or _theme.example):
+		return _backend.get_mesh_library(null, _theme)
+	return _backend.get_mesh_library(_backend.get_grid(_generator), _generator.theme)
+
+
+## Whether its generator builds in a GridMap.
+func is_for_a_grid() -> bool:
+	return is_instance_valid(_generator) and _backend.get_grid(_generator) != null
 
 
 ## Whether it is a door's or a spawn rule's, or may be a bridge's.

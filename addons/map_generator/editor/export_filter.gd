@@ -9,6 +9,7 @@ const NEEDED: Array[String] = [
 	"themes/dungeon.tres",
 	"themes/door_tiles.tres",
 	"themes/side_view.tres",
+	"themes/meshes.tres",
 	"features/outdoors/sea.tres",
 	"features/side_view/platform.tres",
 ]

@@ -14,6 +14,7 @@ const CellsEditor := preload("cells_editor.gd")
 const ExampleButton := preload("example/button.gd")
 const ExampleEditor := preload("example/editor.gd")
 const FurnishButton := preload("example/furnish_button.gd")
+const ItemPicker := preload("item_picker.gd")
 const JumpPreview := preload("jump_preview.gd")
 const SpawnOdds := preload("spawn_odds.gd")
 const Toolbar := preload("toolbar.gd")
@@ -71,11 +72,8 @@ func _parse_begin(object: Object) -> void:
 		play.icon = EditorInterface.get_editor_theme().get_icon("Play", "EditorIcons")
 		play.pressed.connect((object as MapGenOverlay).play)
 		add_custom_control(play)
-	elif object is MapGenBrush and not BrushTiles.new(backend, object).tile_set():
-		var hint := Label.new()
-		hint.text = "To pick tiles by sight, give the theme a TileSet, or open it from a generator."
-		hint.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-		add_custom_control(hint)
+	elif object is MapGenBrush and object.mode < MapGenBrush.MODE_MESH:
+		_add_hint_for(BrushTiles.new(backend, object))
 
 
 func _parse_property(
@@ -87,7 +85,11 @@ func _parse_property(
 	_usage: int,
 	_wide: bool
 ) -> bool:
-	if object is MapGenTheme and property == "example" and object.example:
+	if object is MapGenBrush and property == "items":
+		add_property_editor(property, ItemPicker.new(BrushTiles.new(backend, object)))
+		return true
+	var shows_example: bool = object is MapGenTheme and property == "example" and object.example
+	if shows_example and not backend.is_built_in_3d(object.example):
 		var editor := ExampleEditor.new(backend, object, true)
 		editor.enlarge_requested.connect(example_requested.emit.bind(object))
 		add_property_editor(property, editor, true)
@@ -100,9 +102,8 @@ func _parse_property(
 	if not brush or brush.mode < 0 or brush.mode >= CHOICES.size():
 		return false
 	var tiles := BrushTiles.new(backend, brush)
-	if property not in CHOICES + ["terrain_set", "atlas_coords", "side_coords"]:
-		return false
-	if not tiles.tile_set():
+	var is_picked := property in CHOICES + ["terrain_set", "atlas_coords", "side_coords"]
+	if not is_picked or not tiles.tile_set():
 		return false
 	if property == CHOICES[brush.mode]:
 		add_property_editor(property, BrushChoice.new(tiles), false, CHOICE_LABELS[brush.mode])
@@ -111,6 +112,17 @@ func _parse_property(
 	elif property == "side_coords" and tiles.has_side_tiles():
 		add_property_editor(property, AtlasPicker.new(tiles), false, "Side Tiles")
 	return true
+
+
+func _add_hint_for(tiles: BrushTiles) -> void:
+	var hint := Label.new()
+	hint.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	if tiles.is_for_a_grid():
+		hint.text = "For a GridMap, set the mode to Mesh or Mesh Edge."
+	elif not tiles.tile_set():
+		hint.text = "To pick tiles by sight, give the theme a TileSet, or open it from a generator."
+	hint.visible = not hint.text.is_empty()
+	add_custom_control(hint)
 
 
 ## The inspector is rebuilt after many an edit, which must not bring the panel back each time.

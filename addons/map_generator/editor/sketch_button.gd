@@ -80,6 +80,8 @@ func _refit(layer: TileMapLayer) -> void:
 
 
 func _floor_tiles() -> TileSet:
+	if _backend.get_grid(_generator):
+		return TileSet.new()
 	var tile_sets: Array[TileSet] = _backend.get_tile_sets(_generator)
 	var tiles: TileSet = tile_sets[0] if tile_sets else _backend.get_layers(_generator)[0].tile_set
 	return tiles if tiles else TileSet.new()
@@ -87,6 +89,8 @@ func _floor_tiles() -> TileSet:
 
 ## The global transform that puts the palette's cells on the map's.
 func _place_of(palette: TileSet) -> Transform2D:
+	if _backend.get_grid(_generator):
+		return _generator.global_transform
 	var ruler := TileMapLayer.new()
 	ruler.tile_set = _floor_tiles()
 	var shift := ruler.map_to_local(Vector2i.ZERO)

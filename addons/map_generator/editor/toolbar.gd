@@ -10,6 +10,7 @@ const Change := preload("change.gd")
 const Examples := preload("examples.gd")
 const FlowButtons := preload("flow/buttons.gd")
 const Gallery := preload("gallery.gd")
+const GridBaker := preload("grid_baker.gd")
 const Presets := preload("presets.gd")
 const SketchButton := preload("sketch_button.gd")
 
@@ -22,7 +23,11 @@ const STATUS_HEIGHT := 92
 
 var _backend: Node
 var _generator: MapGenerator
-var _baker: Baker
+## It is chosen anew each time, since the generator may get a GridMap or lose it.
+var _baker: Baker:
+	get:
+		var is_3d: bool = _backend.get_grid(_generator) != null
+		return GridBaker.new(_backend, _generator) if is_3d else Baker.new(_backend, _generator)
 var _examples: Examples
 var _use_example := Button.new()
 var _bake := Button.new()
@@ -33,7 +38,6 @@ var _status := Label.new()
 func _init(backend: Node, generator: MapGenerator) -> void:
 	_backend = backend
 	_generator = generator
-	_baker = Baker.new(backend, generator)
 	_examples = Examples.new(backend, generator)
 
 	var presets := MenuButton.new()
@@ -46,8 +50,10 @@ func _init(backend: Node, generator: MapGenerator) -> void:
 	new_seed.pressed.connect(_draw_seed)
 	var seeds := Button.new()
 	seeds.pressed.connect(gallery_requested.emit)
-	_bake.pressed.connect(_run.bind(_baker.bake, "The map was not baked."))
-	_clear.pressed.connect(_baker.clear)
+	_bake.pressed.connect(
+		_run.bind(func() -> String: return _baker.bake(), "The map was not baked.")
+	)
+	_clear.pressed.connect(func() -> void: _baker.clear())
 
 	var new_example := Button.new()
 	new_example.pressed.connect(_run.bind(_examples.start_new, "No example was made."))
@@ -86,6 +92,7 @@ func _process(_delta: float) -> void:
 	var report: Dictionary = _backend.get_report(_generator)
 	_bake.disabled = not report.error.is_empty()
 	_clear.disabled = not _baker.can_clear()
+	(_use_example.get_parent() as Control).visible = _backend.get_grid(_generator) == null
 	_use_example.disabled = not _examples.has_painted_layers()
 	var text := _describe(report)
 	if _status.text != text:
@@ -113,7 +120,8 @@ func _describe(report: Dictionary) -> String:
 
 ## The next step, for someone who has just given a layer a TileSet.
 func _advise_on_tiles(error: String) -> PackedStringArray:
-	var tiles: TileSet = _backend.get_layers(_generator)[0].tile_set
+	var layers: Array[TileMapLayer] = _backend.get_layers(_generator)
+	var tiles: TileSet = layers[0].tile_set if layers else null
 	var art := _generator.theme
 	if tiles and not art and not Presets.is_shipped(tiles):
 		return ["Paint a room and press Use as example, or pick tiles under Tiles > Theme."]

@@ -10,6 +10,7 @@ mod doors;
 mod features;
 mod furniture;
 mod masonry;
+mod meshes;
 mod neighbours;
 mod noise;
 mod ornaments;
@@ -72,6 +73,7 @@ fn theme_files() -> Vec<(String, Content)> {
         text("themes/crypt_tiles.tres", crypt::tile_set()),
         text("themes/crypt_example.tscn", crypt::example_scene()),
         text("themes/crypt.tres", crypt::theme()),
+        text("themes/meshes.tres", meshes::library()),
     ];
     for (id, theme) in themes.iter().enumerate() {
         let stem = format!("themes/{}", theme.name);

@@ -11,8 +11,8 @@ use std::fmt::Write;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::RoomId;
 use mapgen_core::recipe::{
-    Algorithm, CorridorStyle, FeatureShape, Placement, Prefab, Revision, Sketch, SketchRoom,
-    SpawnRule, Zone,
+    Algorithm, CorridorStyle, FeatureShape, Jumper, Placement, Prefab, Revision, Sketch,
+    SketchRoom, SpawnRule, Zone,
 };
 use mapgen_core::world::World;
 use mapgen_core::{Map, Ratio, Recipe, generate};
@@ -64,6 +64,14 @@ golden!(
 );
 golden!(flows, flow_fingerprints());
 golden!(sketches, sketch_fingerprints());
+golden!(
+    side_view,
+    drawing(&Recipe {
+        side_view: Some(Jumper::default()),
+        ..small(Algorithm::Caves)
+    })
+);
+golden!(side_views, side_view_fingerprints());
 golden!(island, drawing(&small(Algorithm::Outdoors)));
 golden!(outdoors, outdoor_fingerprints());
 golden!(long_corridors, long_corridor_fingerprints());
@@ -323,6 +331,30 @@ fn place(recipe: Recipe) -> Recipe {
         align_stairs: true,
         ..recipe
     }
+}
+
+fn side_view_fingerprints() -> String {
+    let climber = Jumper {
+        climbs_ladders: true,
+        drops_through: true,
+        ..Jumper::default()
+    };
+    let mut text = String::new();
+    for algorithm in Algorithm::ALL
+        .into_iter()
+        .filter(|&it| it != Algorithm::Outdoors)
+    {
+        for jumper in [Jumper::default(), climber.clone()] {
+            let recipe = Recipe {
+                algorithm,
+                side_view: Some(jumper),
+                lock_count: 1,
+                ..Recipe::default()
+            };
+            writeln!(text, "{algorithm:?}: {}", build(&recipe).fingerprint()).unwrap();
+        }
+    }
+    text
 }
 
 fn outdoor_fingerprints() -> String {

@@ -35,7 +35,9 @@ func _themes_with_examples() -> Array[MapGenTheme]:
 	var themes: Array[MapGenTheme] = [_generator.theme]
 	for zone: MapGenZone in _generator.zones.filter(is_instance_valid):
 		themes.append(zone.theme)
-	return themes.filter(func(look: MapGenTheme) -> bool: return look and look.example)
+	var is_painted := func(look: MapGenTheme) -> bool:
+		return look and look.example and not _backend.is_built_in_3d(look.example)
+	return themes.filter(is_painted)
 
 
 func _is_in_doubt(look: MapGenTheme) -> bool:

@@ -260,6 +260,17 @@ pub enum Warning {
     )]
     SceneIs3d(String),
     #[error(
+        "Item \"{item}\" is {length} m long, but the GridMap's cells are {cell} m wide, so there are \
+         gaps or overlaps. Set its cell_size to that of your items."
+    )]
+    ItemMissesCell {
+        item: String,
+        length: String,
+        cell: String,
+    },
+    #[error("{0} is made of tiles, which a GridMap cannot show. It is left out.")]
+    TilesIn3d(String),
+    #[error(
         "The map needs more {what} than the {limit} that Godot has room for, so {outcome}. Set \
          paint_radius, make the map smaller, or turn off fill_solid."
     )]

@@ -149,7 +149,7 @@ impl Side {
         1 << self as u8
     }
 
-    pub(crate) fn opposite(self) -> Side {
+    pub fn opposite(self) -> Side {
         self.clockwise().clockwise()
     }
 
@@ -158,7 +158,7 @@ impl Side {
     }
 
     /// Whether a step through this side changes `x`.
-    pub(crate) fn is_sideways(self) -> bool {
+    pub fn is_sideways(self) -> bool {
         matches!(self, Side::Left | Side::Right)
     }
 }

@@ -12,6 +12,12 @@ pub struct Doorway {
 }
 
 impl Map {
+    /// Whether the cell has a door, in a wall that runs from top to bottom.
+    pub fn is_upright_door(&self, cell: Cell) -> bool {
+        self.state(cell).kind() == super::CellKind::Door
+            && self.is_in_upright_wall(cell, |other| self.state(other))
+    }
+
     /// Each run of door cells once, in reading order. Doors built in play may bend, and are then
     /// several runs.
     pub fn doorways(&self) -> Vec<Doorway> {

@@ -100,12 +100,35 @@ async fn stand_in(
         return Err(error);
     }
     let mut map = match context.world {
-        Some(_) => layout(&Arc::new(cramped::open_hall(recipe)), context, observer).await?,
+        Some(_) => hall_for_chunk(recipe, context, observer).await?,
         None => shared_layout(recipe, observer).await?,
     };
     map.recipe = recipe.clone();
     map.warnings.push(cramped::warning_for(&error));
     Ok(map)
+}
+
+/// A chunk cannot be refused. If even a hall has no room for footholds, it goes without.
+async fn hall_for_chunk(
+    recipe: &Recipe,
+    context: &MapContext,
+    observer: &mut dyn Observer,
+) -> Result<Map> {
+    let hall = cramped::open_hall(recipe);
+    match layout(&Arc::new(hall.clone()), context, observer).await {
+        Err(Error::Unplayable { .. }) => {
+            layout(
+                &Arc::new(Recipe {
+                    side_view: None,
+                    ..hall
+                }),
+                context,
+                observer,
+            )
+            .await
+        }
+        other => other,
+    }
 }
 
 /// The layout of seed 0, which stands in for any whose gates or footholds find no room.

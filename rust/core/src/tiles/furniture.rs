@@ -1,8 +1,8 @@
 //! The tiles of spawns whose rule has a brush, and the floors of room kinds.
 
-use super::{Brush, MapCells, Tile, TileGrid};
+use super::{Brush, MapCells, PaintedSpawns, PieceShown, Tile, TileGrid};
 use crate::grid::{Cell, Rect};
-use crate::map::{CellState, Change, Map, RoomId, Spawn};
+use crate::map::{CellState, Map};
 
 /// What a piece looks like when it faces one way.
 #[derive(Clone)]
@@ -22,14 +22,6 @@ pub struct PieceView {
     pub layer: usize,
     /// For the tiles of a pattern that lie outside the footprint, and so maybe on another piece.
     pub overhang_layer: usize,
-}
-
-/// When a piece's tiles appear. In a chunk, all do at once.
-#[derive(Clone, Copy, PartialEq)]
-pub enum PieceShown {
-    Always,
-    OnceEntered,
-    OnceCleared,
 }
 
 /// How one rule's spawns are painted.
@@ -54,57 +46,30 @@ pub struct FurnitureTiles {
     pub floors: Vec<Option<KindFloor>>,
     /// For each palette, the layer of the pieces' blockers.
     pub blocker_layers: Vec<usize>,
-    /// One for each of the recipe's spawn rules, or none at all.
+    /// One for each of the recipe's spawn rules.
     pieces: Vec<Option<PieceBrush>>,
-    /// How far a tile can lie from its piece's footprint.
-    reach: i32,
+    pub spawns: PaintedSpawns,
 }
 
 impl FurnitureTiles {
     /// `pieces` has one for each of the recipe's spawn rules.
     pub fn set_pieces(&mut self, pieces: Vec<Option<PieceBrush>>) {
+        let mut reach = 0;
         for view in pieces.iter().flatten().flat_map(|piece| &piece.views) {
             if let PieceArt::Patterns(patterns) = &view.art {
                 for size in patterns.iter().map(|pattern| pattern_size(pattern)) {
-                    self.reach = self.reach.max(size.x.max(size.y) / 2);
+                    reach = reach.max(size.x.max(size.y) / 2);
                 }
             }
         }
-        if pieces.iter().any(Option::is_some) {
-            self.pieces = pieces;
-        }
-    }
-
-    /// The areas of `map` in which the change adds or removes a piece's tiles.
-    pub fn affected_by(&self, map: &Map, change: Change) -> Vec<Rect> {
-        if self.pieces.is_empty() {
-            return Vec::new();
-        }
-        let changed = match change {
-            Change::SpawnRemoved(id) => {
-                let index = map.spawn_index().with_id(id);
-                Vec::from_iter(index.map(|index| &map.generated_spawns()[index]))
-            }
-            Change::Entered(room) => self.waiting_in(map, room),
-            _ => Vec::new(),
-        };
-        changed
-            .into_iter()
-            .filter(|spawn| self.brush_of(spawn).is_some())
-            .map(|spawn| spawn.area().grown(self.reach))
-            .collect()
-    }
-
-    pub fn paints_rule(&self, rule: usize) -> bool {
-        self.pieces.get(rule).is_some_and(Option::is_some)
-    }
-
-    /// Whether some of the room's pieces are yet to appear at this moment.
-    pub fn has_unshown(&self, map: &Map, room: RoomId, moment: PieceShown) -> bool {
-        self.waiting_in(map, room).into_iter().any(|spawn| {
-            let piece = self.brush_of(spawn).filter(|it| it.shown == moment);
-            piece.is_some_and(|it| !it.shows(map, spawn)) && !map.is_removed(spawn.id)
-        })
+        self.spawns = PaintedSpawns::new(
+            pieces
+                .iter()
+                .map(|piece| Some(piece.as_ref()?.shown))
+                .collect(),
+            reach,
+        );
+        self.pieces = pieces;
     }
 
     pub(super) fn tiles_at(
@@ -122,13 +87,8 @@ impl FurnitureTiles {
             let alike = || cell.ring_mask(is_alike);
             put(floor.layer, floor.brush.pick(seed, tile_grid, alike));
         }
-        if self.pieces.is_empty() {
-            return;
-        }
-        let near = Rect::of_cell(cell).grown(self.reach);
-        for index in map.spawn_index().touching(near) {
-            let spawn = &map.generated_spawns()[index];
-            let Some(piece) = self.brush_of(spawn).filter(|it| it.shows(map, spawn)) else {
+        for spawn in self.spawns.shown_near(map, cell) {
+            let Some(piece) = &self.pieces[spawn.rule] else {
                 continue;
             };
             let view = &piece.views[spawn.facing as usize];
@@ -154,36 +114,6 @@ impl FurnitureTiles {
         }
         let kind = map.kind_at(cell)?;
         Some((kind, self.floors.get(kind)?.as_ref()?))
-    }
-
-    fn brush_of(&self, spawn: &Spawn) -> Option<&PieceBrush> {
-        self.pieces.get(spawn.rule)?.as_ref()
-    }
-
-    /// The room's pieces that wait, or did so.
-    fn waiting_in<'a>(&self, map: &'a Map, room: RoomId) -> Vec<&'a Spawn> {
-        let waits = |piece: &PieceBrush| piece.shown != PieceShown::Always;
-        if !map.has_border || !self.pieces.iter().flatten().any(waits) {
-            return Vec::new();
-        }
-        // A door's spawn lies in the room's wall.
-        let walls = map.recipe().wall_thickness;
-        let area = map.rooms()[room].rect.grown(walls);
-        let near = map.spawn_index().touching(area).into_iter();
-        near.map(|index| &map.generated_spawns()[index])
-            .filter(|spawn| spawn.room == room && self.brush_of(spawn).is_some_and(waits))
-            .collect()
-    }
-}
-
-impl PieceBrush {
-    fn shows(&self, map: &Map, spawn: &Spawn) -> bool {
-        let is_due = match self.shown {
-            PieceShown::Always => true,
-            PieceShown::OnceEntered => map.visit(spawn.room).is_some(),
-            PieceShown::OnceCleared => map.is_cleared(spawn.room),
-        };
-        (is_due || !map.has_border) && !map.is_removed(spawn.id)
     }
 }
 

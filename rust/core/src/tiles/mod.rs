@@ -16,7 +16,9 @@ mod features;
 mod furniture;
 mod grounds;
 mod map_cells;
+pub mod meshes;
 mod pace;
+mod painted_spawns;
 mod painting;
 mod scatter_patterns;
 pub mod schedule;
@@ -42,12 +44,11 @@ pub use example::{
     Purpose, Reading, TileFacts, TilePicture, TileSets, faces_without_collision,
 };
 pub use features::{FeatureBrush, FeatureInExample, FeatureTiles};
-pub use furniture::{
-    FurnitureTiles, KindFloor, PieceArt, PieceBrush, PieceShown, PieceView, pattern_size,
-};
+pub use furniture::{FurnitureTiles, KindFloor, PieceArt, PieceBrush, PieceView, pattern_size};
 pub use grounds::{ExampleStacks, GroundBrush, GroundLook, GroundTiles};
 pub use map_cells::{CellFeatures, MapCells};
 pub use pace::Pace;
+pub use painted_spawns::{PaintedSpawns, PieceShown};
 pub use painting::{LayerTile, Painting, RoomPlan, fill_with_air, widen_entrances};
 pub use scatter_patterns::ScatterPatterns;
 pub use surface::{Surface, SurfaceBrush, WallStyle};

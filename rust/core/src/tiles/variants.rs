@@ -1,20 +1,20 @@
-//! A weighted choice between tiles.
+//! A weighted choice between tiles, or between stacks of meshes.
 
 use super::Tile;
 use crate::foundation::{Ratio, Seed};
 
 /// One or more tiles to choose from, in proportion to their probability.
 #[derive(Clone, Debug)]
-pub struct Variants {
-    tiles: Vec<Tile>,
+pub struct Variants<T = Tile> {
+    tiles: Vec<T>,
     /// The running total of the weights.
     totals: Vec<i64>,
 }
 
-impl Variants {
+impl<T> Variants<T> {
     /// `None` if there are no tiles. If all have probability 0, they are equally likely.
-    pub fn new(weighted: impl IntoIterator<Item = (Tile, Ratio)>) -> Option<Self> {
-        let (tiles, weights): (Vec<Tile>, Vec<Ratio>) = weighted.into_iter().unzip();
+    pub fn new(weighted: impl IntoIterator<Item = (T, Ratio)>) -> Option<Self> {
+        let (tiles, weights): (Vec<T>, Vec<Ratio>) = weighted.into_iter().unzip();
         if tiles.is_empty() {
             return None;
         }
@@ -29,21 +29,36 @@ impl Variants {
         Some(Self { tiles, totals })
     }
 
-    pub fn only(tile: Tile) -> Self {
+    pub fn only(tile: T) -> Self {
         Self {
             tiles: vec![tile],
             totals: vec![1],
         }
     }
 
-    pub fn tiles(&self) -> &[Tile] {
+    pub(super) fn equally(tiles: impl IntoIterator<Item = T>) -> Option<Self> {
+        Self::new(tiles.into_iter().map(|tile| (tile, Ratio::ZERO)))
+    }
+
+    pub fn all(&self) -> &[T] {
         &self.tiles
     }
 
-    pub(super) fn pick(&self, seed: Seed) -> Tile {
+    #[inline]
+    pub(super) fn choose(&self, seed: Seed) -> &T {
         let sum = self.totals[self.totals.len() - 1];
         // Scales the seed's 64 bits down to a number below `sum`.
         let ticket = ((u128::from(seed.bits()) * sum as u128) >> 64) as i64;
-        self.tiles[self.totals.partition_point(|&total| total <= ticket)]
+        &self.tiles[self.totals.partition_point(|&total| total <= ticket)]
+    }
+}
+
+impl Variants {
+    pub fn tiles(&self) -> &[Tile] {
+        self.all()
+    }
+
+    pub(super) fn pick(&self, seed: Seed) -> Tile {
+        *self.choose(seed)
     }
 }

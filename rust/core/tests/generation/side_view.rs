@@ -431,6 +431,7 @@ fn check_world(recipe: &Recipe, size: i32) {
     };
     let [reached, returning] = game.explore(start, &spots, is_enough);
     let trap = spots.iter().find(|&&spot| !returning[spot]);
+
     assert_eq!(
         is_enough(&reached, &returning),
         [true; 2],

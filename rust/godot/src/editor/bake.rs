@@ -1,16 +1,18 @@
 //! Makes a map into ordinary nodes outside the tree. `baker.gd` moves them into the scene, with
 //! undo.
 
-use godot::classes::TileMapLayer;
+use godot::classes::{GridMap, TileMapLayer};
 use godot::prelude::*;
 use mapgen_core::{Error, Result};
 
-use crate::engine::{NodeRef, global_transform};
+use crate::engine::{NodeRef, global_transform, global_transform_3d, stored_properties};
 use crate::nodes::generator::{MapGenerator, check_paintable_whole};
 use crate::results::GeneratedMap;
-use crate::view::{LayerLook, LayerSpec, Limit, MapView, SpawnSite, Subject, keep_map_for_good};
+use crate::view::{
+    GridHost, Hosts, LayerLook, LayerSpec, Limit, MapView, SpawnSite, Subject, keep_map_for_good,
+};
 
-/// Returns a painted layer for each target layer, and adds the spawns to `spawns`.
+/// Returns a painted copy of each target layer or of the GridMap, and adds the spawns to `spawns`.
 ///
 /// A painted layer's children are its further layers and its painted rooms.
 pub(super) fn bake(generator: &Gd<MapGenerator>, spawns: &Gd<Node>) -> Result<VarDictionary> {
@@ -20,19 +22,27 @@ pub(super) fn bake(generator: &Gd<MapGenerator>, spawns: &Gd<Node>) -> Result<Va
     let map = mapgen_core::generate(&recipe, &mut ())?;
 
     let mut painted = VarDictionary::new();
-    let mut specs = assets.themes.specs.clone();
-    for spec in &mut specs {
-        spec.host = copy_of_host(spec, &mut painted).unwrap_or_default();
-    }
+    let hosts = match assets.hosts() {
+        Hosts::Layers(mut specs) => {
+            for spec in &mut specs {
+                spec.host = copy_of_host(spec, &mut painted).unwrap_or_default();
+            }
+            Hosts::Layers(specs)
+        }
+        Hosts::Grid(host) => Hosts::Grid(GridHost {
+            node: copy_of_grid(host.node, &mut painted).unwrap_or_default(),
+            ..host
+        }),
+    };
 
     let subject = Subject::Map(GeneratedMap::of(map));
     let site = SpawnSite::under(NodeRef::to(spawns));
-    let view = MapView::new(subject, assets.into(), specs, site, None);
+    let view = MapView::new(subject, assets.into(), hosts, site, None);
     view.advance(Limit::None);
     let layers: Vec<Gd<TileMapLayer>> = painted
         .values_array()
         .iter_shared()
-        .map(|it| it.to())
+        .filter_map(|it| it.try_to().ok())
         .collect();
     // What makes up for the engine's limits needs a generator, which a baked map does without.
     if view.surface.is_past_limits() {
@@ -61,4 +71,16 @@ fn copy_of_host(spec: &LayerSpec, copies: &mut VarDictionary) -> Option<NodeRef<
         copies.set(&host, &copy);
     }
     Some(NodeRef::to(&copies.at(&host).to::<Gd<TileMapLayer>>()))
+}
+
+/// An empty GridMap to fill in place of this one, which is noted in `copies`.
+fn copy_of_grid(grid: NodeRef<GridMap>, copies: &mut VarDictionary) -> Option<NodeRef<GridMap>> {
+    let grid = grid.get()?;
+    let mut copy = GridMap::new_alloc();
+    for property in stored_properties("GridMap") {
+        copy.set(&property, &grid.get(&property));
+    }
+    copy.set_transform(global_transform_3d(&grid.clone().upcast()));
+    copies.set(&grid, &copy);
+    Some(NodeRef::to(&copy))
 }

@@ -16,8 +16,11 @@ use crate::engine::{addon_file, scene_without_scripts};
 use crate::nodes::generator::USUAL_CELL;
 use crate::nodes::generator::{MapGenerator, SettingsHash, SettingsHasher};
 use crate::resources::MapGenJumper;
+use crate::resources::is_built_in_3d;
 use crate::resources::{MapGenFlow, MapGenTheme, PropertyReader};
+use crate::view::MeshThemes;
 use crate::view::theme_layers;
+use godot::classes::{GridMap, MeshLibrary};
 use mapgen_core::jumping::Flight;
 
 const PANELS: &str = "editor/plugin.gd";
@@ -143,10 +146,28 @@ impl MapGenEditorPlugin {
     // The layers that the generator was given, and the other layers below it.
     #[func]
     fn get_own_layers(generator: Gd<MapGenerator>) -> Array<Gd<TileMapLayer>> {
-        MapGenerator::targets(&generator)
-            .with_children()
-            .into_iter()
-            .collect()
+        MapGenerator::own_layers(&generator).into_iter().collect()
+    }
+
+    // The GridMap that the generator builds in, or null.
+    #[func]
+    fn get_grid(generator: Gd<MapGenerator>) -> Option<Gd<GridMap>> {
+        generator.bind().find_grid().ok()?
+    }
+
+    // The MeshLibrary that a theme's brushes pick from, on this GridMap. Either may be null.
+    #[func]
+    fn get_mesh_library(
+        grid: Option<Gd<GridMap>>,
+        theme: Option<Gd<MapGenTheme>>,
+    ) -> Option<Gd<MeshLibrary>> {
+        MeshThemes::library_for(grid.as_ref(), theme.as_ref())
+    }
+
+    // Whether the scene is a room that was built in GridMaps.
+    #[func]
+    fn is_built_in_3d(scene: Gd<PackedScene>) -> bool {
+        is_built_in_3d(&scene)
     }
 
     // The TileSet that the theme itself gives its brushes, if any.
@@ -163,6 +184,9 @@ impl MapGenEditorPlugin {
     // unusable.
     #[func]
     fn get_tile_sets(generator: Gd<MapGenerator>) -> Array<Gd<TileSet>> {
+        if generator.bind().is_3d() {
+            return Array::new();
+        }
         let theme = MapGenerator::next_theme(&generator);
         let specs = theme_layers(&MapGenerator::targets(&generator), theme.as_ref());
         match specs {

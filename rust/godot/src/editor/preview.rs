@@ -178,7 +178,7 @@ impl Preview {
                 ));
             }
         }
-        let theme_warnings = assets.themes.warnings.iter().map(ToString::to_string);
+        let theme_warnings = assets.warnings.iter().map(ToString::to_string);
         report.warnings.extend(theme_warnings);
         report.recipe = Some(recipe.clone().into());
         if is_wanted {
@@ -254,7 +254,7 @@ fn layer_painted_under(
     recipe: &Recipe,
     assets: &MapAssets,
 ) -> Option<Gd<TileMapLayer>> {
-    let tile_grid = assets.themes.tiler.tile_grid;
+    let tile_grid = assets.tile_grid();
     let area = tile_grid.layer_bounds(Rect::of_size(recipe.size()));
     MapGenerator::painted_layers(generator)
         .into_iter()

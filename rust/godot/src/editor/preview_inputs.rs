@@ -12,6 +12,7 @@ use crate::nodes::generator::{BAKED, MapGenerator, SettingsHash, SettingsHasher}
 pub(super) struct PreviewInputs {
     settings: SettingsHasher,
     tile_set_edits: ChangeCounter,
+    library_edits: ChangeCounter,
 }
 
 impl PreviewInputs {
@@ -33,6 +34,16 @@ impl PreviewInputs {
             layer.is_y_sort_enabled().hash(&mut digest.hasher);
             layer.get_name().hash(&mut digest.hasher);
             self.settings.read(&layer.upcast(), &mut digest);
+        }
+
+        if let Ok(Some(grid)) = generator.bind().find_grid() {
+            grid.instance_id().hash(&mut digest.hasher);
+            for name in ["mesh_library", "cell_size", "cell_scale", "cell_center_y"] {
+                grid.get(name).hash_u32().hash(&mut digest.hasher);
+            }
+            self.library_edits
+                .watch(grid.get_mesh_library().into_iter().map(Gd::upcast));
+            self.library_edits.count().hash(&mut digest.hasher);
         }
 
         for example in MapGenerator::examples(generator) {

@@ -41,8 +41,8 @@ pub(crate) use memo::Memo;
 pub(crate) use messages::{LastError, WarnOnce};
 pub(crate) use node_ref::NodeRef;
 pub(crate) use nodes::{
-    all_children, can_take_children, count_in, descendants, global_transform, instantiate,
-    is_guest, is_stored, root_is, stored_properties, transform_within, vacate_name,
+    all_children, can_take_children, count_in, descendants, global_transform, global_transform_3d,
+    instantiate, is_guest, is_stored, root_is, stored_properties, transform_within, vacate_name,
 };
 pub(crate) use optional_array::OptionalArray;
 

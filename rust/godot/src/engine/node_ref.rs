@@ -26,6 +26,13 @@ impl<T: Inherits<Node>> NodeRef<T> {
         }
     }
 
+    pub(crate) fn upcast(self) -> NodeRef<Node> {
+        NodeRef {
+            id: self.id,
+            class: PhantomData,
+        }
+    }
+
     pub(crate) fn get(self) -> Option<Gd<T>> {
         Gd::try_from_instance_id(self.id?).ok()
     }

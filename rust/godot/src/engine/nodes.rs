@@ -129,3 +129,16 @@ pub(crate) fn count_in(scene: &Gd<PackedScene>, class: &str) -> usize {
     }
     count
 }
+
+/// Like [`global_transform`], in 3D.
+pub(crate) fn global_transform_3d(node: &Gd<Node>) -> Transform3D {
+    match node.clone().try_cast::<Node3D>() {
+        Ok(node) if node.is_inside_tree() => node.get_global_transform(),
+        _ => {
+            let chain = self_and_ancestors(node).map_while(|node| node.try_cast::<Node3D>().ok());
+            chain.fold(Transform3D::IDENTITY, |inner, node| {
+                node.get_transform() * inner
+            })
+        }
+    }
+}

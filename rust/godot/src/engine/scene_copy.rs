@@ -6,9 +6,11 @@ use godot::prelude::*;
 
 use super::descendants;
 
-/// The classes that a copy keeps, besides plain `Node`. Any other node gets a `Node2D` as a
-/// stand-in, which keeps only its transform and its children.
-const VISUAL: [&str; 9] = [
+/// The classes that a copy keeps, besides plain `Node` and all that is drawn in 3D. Any other node
+/// gets a `Node2D` or a `Node3D` as a stand-in, which keeps only its transform and its children.
+const VISUAL: [&str; 11] = [
+    "GridMap",
+    "Marker3D",
     "Sprite2D",
     "AnimatedSprite2D",
     "Polygon2D",
@@ -129,11 +131,16 @@ fn make_node(state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
     }
     let class = state.get_node_type(index);
     let classes = ClassDb::singleton();
-    if class == "Node" || VISUAL.iter().any(|&visual| class == visual) {
-        return classes.instantiate(&class).try_to().ok();
-    }
     if !classes.class_exists(&class) {
         return None;
+    }
+    let is_visual = VISUAL.iter().any(|&visual| class == visual)
+        || classes.is_parent_class(&class, "VisualInstance3D");
+    if class == "Node" || is_visual {
+        return classes.instantiate(&class).try_to().ok();
+    }
+    if classes.is_parent_class(&class, "Node3D") {
+        return classes.instantiate("Node3D").try_to().ok();
     }
     let mut node = Node2D::new_alloc().upcast::<Node>();
     node.set_meta(CLASS, &class.to_variant());

@@ -1,4 +1,4 @@
-//! The nodes that a node follows: its `viewer`, and those of its `viewer_group`.
+//! The nodes that a node follows: its `viewer`, its `viewer_3d`, and those of its `viewer_group`.
 
 use godot::prelude::*;
 
@@ -7,13 +7,15 @@ use super::NodeRef;
 /// Each viewer has its own part of the map in the scene, so their number is limited.
 const MAX_VIEWERS: usize = 64;
 
-/// The viewer comes first. A node outside the tree has no groups to look in.
+/// The group's come last. A node outside the tree has no groups to look in.
 pub(crate) fn viewers_of(
     owner: &Node,
     viewer: NodeRef<Node2D>,
+    viewer_3d: NodeRef<Node3D>,
     group: &StringName,
-) -> Vec<NodeRef<Node2D>> {
-    let mut viewers = Vec::from_iter(viewer.get().as_ref().map(NodeRef::to));
+) -> Vec<NodeRef<Node>> {
+    let mut viewers: Vec<NodeRef<Node>> = vec![viewer.upcast(), viewer_3d.upcast()];
+    viewers.retain(|viewer| viewer.get().is_some());
     let name = group.to_string();
     if name.trim().is_empty() || !owner.is_inside_tree() {
         return viewers;
@@ -23,12 +25,10 @@ pub(crate) fn viewers_of(
         .get_nodes_in_group(name.trim())
         .iter_shared()
     {
-        if let Ok(node) = node.try_cast::<Node2D>()
-            && NodeRef::to(&node) != viewer
-        {
+        let has_a_place = node.is_class("Node2D") || node.is_class("Node3D");
+        if has_a_place && viewers.len() < MAX_VIEWERS && !viewers.contains(&NodeRef::to(&node)) {
             viewers.push(NodeRef::to(&node));
         }
     }
-    viewers.truncate(MAX_VIEWERS);
     viewers
 }

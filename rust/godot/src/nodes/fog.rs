@@ -34,7 +34,10 @@ pub(crate) struct MapGenFog {
     /// The node whose cell is the origin of sight. If empty, nothing is visible.
     #[export]
     viewer: NodeRef<Node2D>,
-    /// Every [Node2D] of this group is a viewer too, up to 64. They share what they see.
+    /// Like [member viewer], for a map in a [GridMap].
+    #[export]
+    viewer_3d: NodeRef<Node3D>,
+    /// Every [Node2D] or [Node3D] of this group is a viewer too, up to 64. They share what they see.
     #[export]
     viewer_group: StringName,
     /// How far the viewer sees, from 0 to 256.
@@ -102,7 +105,10 @@ impl Companion for MapGenFog {
 impl EachFrame for MapGenFog {
     fn current_warnings(this: &Gd<Self>) -> PackedStringArray {
         let mut warnings = following::warnings(this, this.bind().generator);
-        if this.bind().viewer.get().is_none() && this.bind().viewer_group.is_empty() {
+        if this.bind().viewer.get().is_none()
+            && this.bind().viewer_3d.get().is_none()
+            && this.bind().viewer_group.is_empty()
+        {
             warnings.push("Nothing is visible without a viewer. Set viewer to the player.");
         }
         warnings
@@ -114,8 +120,11 @@ impl EachFrame for MapGenFog {
 
     fn end_frame(this: Gd<Self>) {
         let has_changed = Self::update(&this, |fog| {
-            if let Some(source) = fog.update_sight() {
-                fog.update_texture(&source);
+            match fog.update_sight() {
+                // In 3D the walls hide what is not in sight.
+                Some(source) if source.geometry.grid().is_some() => fog.textures.clear(),
+                Some(source) => fog.update_texture(&source),
+                None => {}
             }
             std::mem::take(&mut fog.sight_has_changed)
         });
@@ -155,8 +164,13 @@ impl MapGenFog {
         Some(source)
     }
 
-    fn viewers(&self) -> Vec<NodeRef<Node2D>> {
-        viewers_of(&self.base(), self.viewer, &self.viewer_group)
+    fn viewers(&self) -> Vec<NodeRef<Node>> {
+        viewers_of(
+            &self.base(),
+            self.viewer,
+            self.viewer_3d,
+            &self.viewer_group,
+        )
     }
 
     fn reset(&mut self) {
@@ -181,7 +195,7 @@ impl MapGenFog {
             texture.set_in_sight(&self.visible);
             texture
         });
-        let hexagons = source.geometry.tile_grid.hexagons();
+        let hexagons = source.geometry.tile_grid().hexagons();
         for (texture, view) in self.textures.iter_mut().zip(views) {
             texture.follow(source, &changes, view.grown(1));
             texture.set_uniform("unseen_color", self.unseen_color);

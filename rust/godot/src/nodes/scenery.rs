@@ -8,21 +8,24 @@ use mapgen_core::tiles::{CollidingDecor, Palette, Tile, ZoneDecor};
 
 use super::wall_reach::wall_reach_of;
 use crate::resources::TileSetReader;
-use crate::view::{LayerSpec, MapAssets};
+use crate::view::{LayerSpec, MapAssets, ResolvedThemes};
 
 pub(super) fn scenery_of(assets: &MapAssets) -> Arc<Scenery> {
+    let Some(themes) = assets.tiles() else {
+        return Arc::default();
+    };
     Arc::new(Scenery {
-        hexagons: assets.themes.tiler.tile_grid.hexagons(),
-        decor: solid_decor(assets),
-        wall_reach: wall_reach_of(assets),
+        hexagons: themes.tiler.tile_grid.hexagons(),
+        decor: solid_decor(assets, themes),
+        wall_reach: wall_reach_of(themes),
     })
 }
 
-fn solid_decor(assets: &MapAssets) -> Option<Box<dyn SolidDecor>> {
-    let tiler = &assets.themes.tiler;
+fn solid_decor(assets: &MapAssets, themes: &ResolvedThemes) -> Option<Box<dyn SolidDecor>> {
+    let tiler = &themes.tiler;
     let mut zones = Vec::new();
     for palette in &tiler.palettes {
-        zones.push(zone_decor(palette, &assets.themes.specs));
+        zones.push(zone_decor(palette, &themes.specs));
     }
     if zones.iter().all(Option::is_none) {
         return None;

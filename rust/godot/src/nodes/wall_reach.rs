@@ -5,23 +5,23 @@ use mapgen_core::grid::Side;
 use mapgen_core::tiles::{Palette, Structure, Tile, TileGrid};
 
 use crate::engine::atlas_coords;
-use crate::view::{LayerSpec, MapAssets};
+use crate::view::{LayerSpec, ResolvedThemes};
 
 const ONE_CELL: [i32; 4] = [1; 4];
 const MOST_ROWS_ABOVE: i32 = 8;
 
 /// For each zone and each side of a room. It is empty if every wall keeps to its own cell.
-pub(super) fn wall_reach_of(assets: &MapAssets) -> Vec<[i32; 4]> {
-    let palettes = assets.themes.tiler.palettes.iter();
-    let zones: Vec<_> = palettes.map(|palette| reach_of(palette, assets)).collect();
+pub(super) fn wall_reach_of(themes: &ResolvedThemes) -> Vec<[i32; 4]> {
+    let palettes = themes.tiler.palettes.iter();
+    let zones: Vec<_> = palettes.map(|palette| reach_of(palette, themes)).collect();
     if zones.iter().all(|&reach| reach == ONE_CELL) {
         return Vec::new();
     }
     zones
 }
 
-fn reach_of(palette: &Palette, assets: &MapAssets) -> [i32; 4] {
-    let specs = &assets.themes.specs;
+fn reach_of(palette: &Palette, themes: &ResolvedThemes) -> [i32; 4] {
+    let specs = &themes.specs;
     let mut reach = ONE_CELL;
     let mut rows = 0;
     match &palette.structure {
@@ -38,7 +38,7 @@ fn reach_of(palette: &Palette, assets: &MapAssets) -> [i32; 4] {
         }
     }
     let mut raise = |side: Side| reach[side as usize] = reach[side as usize].max(1 + rows);
-    match assets.themes.tiler.tile_grid {
+    match themes.tiler.tile_grid {
         TileGrid::Square => raise(Side::Up),
         // The fog's hexagons have no straight way up.
         TileGrid::Hexagon { .. } => {}

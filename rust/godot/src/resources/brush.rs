@@ -10,17 +10,18 @@ use mapgen_core::{Error, Result};
 
 use super::{PropertyReader, TileSetReader, hide_unless};
 use crate::engine::List;
+use godot::classes::MeshLibrary;
 
 const MAX_PATTERN_SIDE: i32 = 16;
 
 /// The tiles for one kind of cell in a [MapGenTheme]: a few variants, a terrain, a scene tile or
-/// patterns.
+/// patterns. For a [GridMap], it has items of a [MeshLibrary].
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub(crate) struct MapGenBrush {
     /// What the brush paints with: a [enum Mode].
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Tiles,Terrain,Scene,Dual Grid,Pattern")]
+    #[var(set, hint = ENUM, hint_string = "Tiles,Terrain,Scene,Dual Grid,Pattern,Mesh,Mesh Edge")]
     mode: i64,
     /// The id of the TileSet's atlas or scene collection.
     #[export(range = (0.0, 100.0, 1.0, or_greater))]
@@ -49,6 +50,10 @@ pub(crate) struct MapGenBrush {
     /// The indices of the TileSet's patterns to choose from.
     #[export]
     patterns: List<i64>,
+    /// The items of the [MeshLibrary] to choose from. A flat one lies in the floor, and any other stands
+    /// on it, wherever its origin is.
+    #[export]
+    items: List<i64>,
     base: Base<Resource>,
 }
 
@@ -60,15 +65,19 @@ pub(super) enum BrushMode {
     Scene,
     DualGrid,
     Pattern,
+    Mesh,
+    MeshEdge,
 }
 
 impl BrushMode {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 7] = [
         Self::Tiles,
         Self::Terrain,
         Self::Scene,
         Self::DualGrid,
         Self::Pattern,
+        Self::Mesh,
+        Self::MeshEdge,
     ];
 }
 
@@ -82,6 +91,7 @@ impl IResource for MapGenBrush {
                 self.is_in(BrushMode::Terrain) || self.is_in(BrushMode::DualGrid)
             }
             "patterns" => self.is_in(BrushMode::Pattern),
+            "items" => self.is_of_meshes(),
             "scene_id" => self.is_in(BrushMode::Scene),
             _ => true,
         };
@@ -140,6 +150,36 @@ impl MapGenBrush {
     pub(crate) fn is_empty(&self) -> bool {
         (self.is_in(BrushMode::Tiles) && self.atlas_coords.0.is_empty())
             || (self.is_in(BrushMode::Pattern) && self.patterns.0.is_empty())
+            || (self.is_of_meshes() && self.items.0.is_empty())
+    }
+
+    pub(crate) fn is_of_meshes(&self) -> bool {
+        self.is_in(BrushMode::Mesh) || self.stands_on_edges()
+    }
+
+    pub(crate) fn stands_on_edges(&self) -> bool {
+        self.is_in(BrushMode::MeshEdge)
+    }
+
+    /// Empty for a brush of tiles. `name` is the property that holds this brush.
+    pub(crate) fn read_items(
+        &self,
+        library: &Gd<MeshLibrary>,
+        read: &PropertyReader,
+        name: &str,
+    ) -> Result<Vec<i32>> {
+        if !self.is_of_meshes() {
+            return Ok(Vec::new());
+        }
+        let known = library.get_item_list();
+        let checked =
+            |item: i64| {
+                i32::try_from(item).ok().filter(|&id| known.contains(id)).ok_or_else(|| {
+let demand = "the MeshLibrary has no such item. Pick another. A GridMap's own \
+                          MeshLibrary is used in place of the theme's";
+BrushFields { read, brush: name }.error("items", item, demand) })
+            };
+        self.items.0.iter_shared().map(checked).collect()
     }
 
     fn is_in(&self, mode: BrushMode) -> bool {
@@ -163,6 +203,11 @@ impl MapGenBrush {
             BrushMode::Scene => self.read_scene(tiles, fields),
             BrushMode::DualGrid => self.read_dual_grid(tiles, fields),
             BrushMode::Pattern => self.read_patterns(tiles, fields),
+            BrushMode::Mesh | BrushMode::MeshEdge => Err(fields.error(
+                "mode",
+                "one for meshes",
+                "the generator paints tiles. Give it a GridMap, or pick another mode",
+            )),
         }
     }
 

@@ -43,6 +43,17 @@ pub(crate) fn register_enums() {
                 BrushMode::Pattern as i64,
                 "For decor: one of the TileSet's [member patterns], painted whole.",
             ),
+            Enumerator::new(
+                "MODE_MESH",
+                BrushMode::Mesh as i64,
+                "For a [GridMap]: one of [member items], which fills the cell.",
+            ),
+            Enumerator::new(
+                "MODE_MESH_EDGE",
+                BrushMode::MeshEdge as i64,
+                "For the walls of a [GridMap]: panels among [member items] stand on each edge between \
+                 floor and wall, facing the floor. Posts and L-shaped pieces go in the corners.",
+            ),
         ],
     );
     register_enum::<MapGenFeature>(

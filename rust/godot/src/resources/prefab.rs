@@ -12,8 +12,10 @@ use mapgen_core::{Recipe, Result};
 use super::entries::{clean, show_name};
 use super::example::key_of;
 use super::painted_room::{PaintedRoomCache, RoomReader};
+use super::{BuiltScene, Models, is_built_in_3d};
 use super::{FeatureList, Named, NamedEntry, PaintedRoom, PropertyReader};
 use crate::engine::Memo;
+use mapgen_core::Error;
 
 /// A hand-made room, such as a shop or a boss's lair, to be mixed in with the generated ones.
 ///
@@ -109,7 +111,13 @@ impl NamedEntry<MapGenPrefab> {
         features: &FeatureList,
         revision: Revision,
     ) -> Result<Option<Rc<PaintedRoom>>> {
-        let Some(scene) = self.resource.bind().scene.clone() else {
+        let Some(scene) = self
+            .resource
+            .bind()
+            .scene
+            .clone()
+            .filter(|scene| !is_built_in_3d(scene))
+        else {
             return Ok(None);
         };
         let faces = self.resource.bind().faces.clone();
@@ -124,15 +132,35 @@ impl NamedEntry<MapGenPrefab> {
         PaintedRoomCache::read(get_cache, scene, &reader).map(Some)
     }
 
+    /// Its scene, if that was built in GridMaps.
+    pub(crate) fn built_scene(&self) -> Result<Option<(Gd<PackedScene>, BuiltScene)>> {
+        let Some(scene) = self.resource.bind().scene.clone().filter(is_built_in_3d) else {
+            return Ok(None);
+        };
+        let built =
+            BuiltScene::read(&scene).map_err(|problem| Error::prefab(&self.name, problem))?;
+        Ok(Some((scene, built)))
+    }
+
     /// `recipe` has the spawn rules and the features, which decide about a painted room's markers.
     pub(crate) fn read(self, features: &FeatureList, recipe: &Recipe) -> Result<Prefab> {
         let painted = self.painted_room(features, Revision::NEWEST)?;
+        let built = self.built_scene()?;
         let prefab = self.resource.bind();
         let read = PropertyReader::named("prefab", &self.name);
         let role = clean(&prefab.role);
         let mut markers = Vec::new();
         let mut direction = PrefabDirection::default();
+        let mut cells = prefab.cells.to_string();
+        if let Some((_, scene)) = &built {
+            let room = scene
+                .room(&mut Models::new(scene.cell_size, 0.0))
+                .map_err(|problem| Error::prefab(&self.name, problem))?;
+            markers = scene.markers_in(&room);
+            cells = room.text;
+        }
         if let Some(room) = &painted {
+            cells.clone_from(&room.text);
             markers = room.markers_for(recipe, &self.name, &role)?;
             direction = room.direction.clone();
         }
@@ -142,9 +170,7 @@ impl NamedEntry<MapGenPrefab> {
         Ok(Prefab {
             name: self.name,
             role,
-            cells: painted
-                .as_ref()
-                .map_or_else(|| prefab.cells.to_string(), |room| room.text.clone()),
+            cells,
             features: painted
                 .as_ref()
                 .map(|room| room.feature_cells())
@@ -161,7 +187,8 @@ impl NamedEntry<MapGenPrefab> {
             max_count: read.int("max_count", prefab.max_count)?,
             weight: read.ratio("weight", prefab.weight)?,
             allow_rotation: prefab.allow_rotation,
-            allow_mirror: prefab.allow_mirror,
+            // A GridMap cannot mirror its items.
+            allow_mirror: prefab.allow_mirror && built.is_none(),
             min_depth: read.int("min_depth", prefab.min_depth)?,
             max_depth: read.int("max_depth", prefab.max_depth)?,
         })

@@ -10,6 +10,7 @@ use super::entries::{clean, entries, show_name};
 use super::property_values::{CheckedValues, PropertyValues, offered_default, offered_properties};
 use super::{MapGenBrush, MapGenSpawnEntry, Named, NamedEntry, PropertyReader, hide_unless};
 use crate::engine::{List, to_cell};
+use mapgen_core::tiles::PieceShown;
 
 /// Places the player, stairs, chests, enemies, keys or anything else on the map.
 ///
@@ -352,5 +353,15 @@ impl NamedEntry<MapGenSpawnRule> {
                 .collect::<Result<_>>()?,
             growth_with_distance: read.ratio("growth_with_distance", rule.growth_with_distance)?,
         })
+    }
+}
+
+impl From<Appears> for PieceShown {
+    fn from(appears: Appears) -> Self {
+        match appears {
+            Appears::AtOnce => Self::Always,
+            Appears::AsEnemy | Appears::OnEntry => Self::OnceEntered,
+            Appears::OnClear => Self::OnceCleared,
+        }
     }
 }

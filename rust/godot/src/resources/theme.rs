@@ -1,7 +1,7 @@
 //! The MapGenTheme resource. The modules in `view/look` read it.
 
 use godot::builtin::AnyDictionary;
-use godot::classes::{Engine, TileSet};
+use godot::classes::{Engine, MeshLibrary, TileSet};
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -10,7 +10,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::tiles::Label;
 
 use super::example::{ExampleCache, MarkDictionary};
-use super::{MapGenBrush, PropertyReader, hide_unless};
+use super::{MapGenBrush, PropertyReader, hide_unless, is_built_in_3d};
 use crate::engine::{at_end_of_frame, to_text, to_vector};
 
 /// How a map looks: as an [member example] that you painted, or by a brush for each kind of cell.
@@ -30,7 +30,7 @@ pub(crate) struct MapGenTheme {
     pub example_marks: MarkDictionary,
     /// A room or a level that you painted, on any number of [TileMapLayer]s or a [TileMap]. Floor,
     /// walls and doors are painted as it paints them, and walls get the thickness that they need.
-    /// The inspector shows how it was read.
+    /// The inspector shows how it was read. For a [GridMap], it is a room built in GridMaps.
     #[export]
     #[var(set)]
     pub example: Option<Gd<PackedScene>>,
@@ -38,6 +38,10 @@ pub(crate) struct MapGenTheme {
     /// that the brushes use, and empty means that of the example's first layer.
     #[export]
     pub tile_set: Option<Gd<TileSet>>,
+    /// The MeshLibrary for a [GridMap] that has none of its own. Where a brush is missing, items are
+    /// found by their names, such as "floor", "wall", "corner", "ceiling" and "door".
+    #[export]
+    pub mesh_library: Option<Gd<MeshLibrary>>,
     /// Paints the floor. With an [member example] that has no collision, it may say which tiles are
     /// floor there. With none, the TileSet's terrain named "floor" or its first tile without
     /// collision does.
@@ -47,6 +51,9 @@ pub(crate) struct MapGenTheme {
     /// does.
     #[export]
     pub wall: Option<Gd<MapGenBrush>>,
+    /// In a [GridMap], covers the floor at the height of the walls' tops.
+    #[export]
+    pub ceiling: Option<Gd<MapGenBrush>>,
     /// If true, wall cells get floor too, for wall art that does not fill its cell. With no
     /// [member MapGenerator.wall_layer], the floor then goes to an internal layer behind the walls.
     #[export]
@@ -133,7 +140,10 @@ impl MapGenTheme {
     /// the main thread can read the tiles' pictures, so `build()` on another thread relies on this
     /// too.
     fn learn_ahead(&self) {
-        if self.example.is_none() || Engine::singleton().is_editor_hint() {
+        if self.example.is_none()
+            || self.example.as_ref().is_some_and(is_built_in_3d)
+            || Engine::singleton().is_editor_hint()
+        {
             return;
         }
         // Asking for the wall thickness learns the example and fills the cache.

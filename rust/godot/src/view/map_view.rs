@@ -13,13 +13,13 @@ use mapgen_core::grid::Rect;
 use mapgen_core::map::{Change, RoomId};
 use mapgen_core::tiles::PieceShown;
 
-use super::instances::Instances;
+use super::instances::{BuiltRoomInstances, Instances, RoomInstances, RoomScenes};
 use super::pacing::{Limit, Pacing, Slice};
 use super::paint_window::PaintWindow;
 use super::placed_rooms::PlacedRooms;
-use super::surface::TileSurface;
-use super::{LayerSpec, MapAssets, ShownChunks, SpawnSite, Subject};
-use crate::engine::{NodeRef, can_take_children, is_in_physics_callback};
+use super::surface::Surface;
+use super::{Hosts, MapAssets, ShownChunks, SpawnSite, Subject, Themes};
+use crate::engine::NodeRef;
 use crate::results::Removal;
 
 /// Cells within this distance of the viewer are shown at once, whatever the budget.
@@ -28,7 +28,7 @@ const URGENT_RADIUS: i32 = 4;
 /// The game's code runs inside `advance`, `keep_up` and `remove`, so hold no borrow across those.
 pub(crate) struct MapView {
     pub subject: Subject,
-    pub surface: TileSurface,
+    pub surface: Surface,
     pub instances: Instances,
     pacing: Pacing,
     /// `None` if the whole map is shown. Without a `paint_radius`, it picks only the instances.
@@ -37,25 +37,39 @@ pub(crate) struct MapView {
 }
 
 impl MapView {
-    /// Touches nothing yet. `specs` are those of the assets, or copies of them. With a
+    /// Touches nothing yet. `hosts` are those of the assets, or stand in for them. With a
     /// `paint_radius`, it shows nothing until [`MapView::look_at`].
     pub(crate) fn new(
         subject: Subject,
         assets: Rc<MapAssets>,
-        specs: Vec<LayerSpec>,
+        hosts: Hosts,
         site: SpawnSite,
         paint_radius: Option<i32>,
     ) -> Self {
-        let rooms = Rc::new(subject.with_map(|map| PlacedRooms::of(map, &assets)));
-        let instances =
-            Instances::new(subject.clone(), assets.clone(), &specs, rooms.clone(), site);
-        let surface = TileSurface::new(
-            subject.clone(),
-            assets,
-            specs,
-            rooms,
-            paint_radius.is_some(),
-        );
+        let is_partial = paint_radius.is_some();
+        let (surface, rooms): (Surface, Box<dyn RoomScenes>) = match (&assets.themes, hosts.clone())
+        {
+            (Themes::Tiles(themes), Hosts::Layers(specs)) => {
+                let placed =
+                    Rc::new(subject.with_map(|map| PlacedRooms::of(map, themes, &assets.rooms)));
+                let rooms = RoomInstances::new(subject.clone(), placed.clone(), themes, &specs);
+                (
+                    Surface::of_tiles(&subject, &assets, themes, specs, placed, is_partial),
+                    Box::new(rooms),
+                )
+            }
+            (Themes::Meshes(themes), Hosts::Grid(host)) => {
+                let rooms = subject.with_map(|map| {
+                    BuiltRoomInstances::new(map, themes, &assets.built_rooms, host)
+                });
+                (
+                    Surface::of_meshes(&subject, &assets, themes, host, is_partial),
+                    Box::new(rooms),
+                )
+            }
+            _ => unreachable!("the hosts come from the assets"),
+        };
+        let instances = Instances::new(subject.clone(), assets, hosts, rooms, site);
         let radius = paint_radius.or_else(|| instances.radius_within_limits());
         let window = radius.map(|radius| PaintWindow::new(radius, subject.focus(), surface.area()));
         if window.is_none() {
@@ -81,13 +95,15 @@ impl MapView {
             }
             self.add_instances(limit);
         } else if self.claim() {
-            self.surface.prepare_for_slices();
-            self.surface.update();
+            if let Some(tiles) = self.surface.tiles() {
+                tiles.prepare_for_slices();
+            }
+            self.update();
         } else if self.surface.blocks_to_paint() > 0 {
             self.pacing.measure(limit, || {
                 let allowance = |layer| self.pacing.allowance(Slice::PaintLayer(layer), limit);
                 let (layer, painted) = self.surface.paint_some(allowance);
-                self.surface.update();
+                self.update();
                 (Slice::PaintLayer(layer), painted)
             });
         } else if self.instances.has_unpainted_rooms() {
@@ -127,7 +143,7 @@ impl MapView {
             self.surface.update_wiped();
             true
         } else {
-            self.erase(limit, TileSurface::erase_some);
+            self.erase(limit, Surface::erase_some);
             false
         }
     }
@@ -168,11 +184,13 @@ impl MapView {
 
     /// With a `paint_radius`, decides what is to be shown. With no viewer, the shown part stays
     /// where it is. This runs none of the game's code.
-    pub(crate) fn look_at(&self, mut viewers: Vec<NodeRef<Node2D>>) {
-        let first = viewers.first().copied().unwrap_or_default();
-        self.surface.find_player(first);
-        if viewers.is_empty() && !self.surface.is_partial() {
-            viewers.push(self.surface.viewer_or_camera(first));
+    pub(crate) fn look_at(&self, mut viewers: Vec<NodeRef<Node>>) {
+        if let Some(tiles) = self.surface.tiles() {
+            let first = viewers.first().copied().unwrap_or_default();
+            tiles.find_player(first);
+            if viewers.is_empty() && !self.surface.is_partial() {
+                viewers.push(tiles.viewer_or_camera(first));
+            }
         }
         let Some(window) = self.moving_window() else {
             return;
@@ -194,7 +212,7 @@ impl MapView {
     /// With a `paint_radius`, does one frame's work. Ground for the viewer to stand on comes first.
     pub(crate) fn keep_up(&self, budget: Duration) {
         if self.surface.is_past_limits() && !self.is_leaving() {
-            self.surface.update();
+            self.update();
         }
         let Some(window) = self.moving_window() else {
             return;
@@ -208,9 +226,9 @@ impl MapView {
         }
         let work_left = self.surface.blocks_to_paint() + self.instances.work_left().min(1);
         if has_painted {
-            self.surface.update();
+            self.update();
         } else if self.surface.unwanted_blocks() > work_left {
-            self.erase(Limit::Frame(budget), TileSurface::erase_unwanted);
+            self.erase(Limit::Frame(budget), Surface::erase_unwanted);
         } else if work_left > 0 {
             self.advance(Limit::Frame(budget));
         }
@@ -227,6 +245,13 @@ impl MapView {
             || self.surface.has_unshown_furniture(room, moment)
     }
 
+    /// Passes on to the internal layers what the game has changed on its own layers.
+    pub(crate) fn follow_layers(&self) {
+        if let Some(tiles) = self.surface.tiles() {
+            tiles.follow_layers();
+        }
+    }
+
     pub(crate) fn follows_a_viewer(&self) -> bool {
         self.window.is_some() || self.surface.is_past_limits()
     }
@@ -238,7 +263,7 @@ impl MapView {
     }
 
     pub(crate) fn can_change_tree(&self) -> bool {
-        can_change_tree(self.surface.layers(), self.instances.parent())
+        self.surface.hosts.can_change_tree(self.instances.parent())
     }
 
     pub(crate) fn is_complete(&self) -> bool {
@@ -252,6 +277,15 @@ impl MapView {
 
     pub(crate) fn is_leaving(&self) -> bool {
         self.is_leaving.get()
+    }
+
+    /// The time that the engine will yet spend in this frame on the last step.
+    pub(crate) fn take_time_owed(&self) -> Duration {
+        self.pacing.time_owed.take()
+    }
+
+    fn update(&self) {
+        self.pacing.time_owed.set(self.surface.update());
     }
 
     fn moving_window(&self) -> Option<&RefCell<PaintWindow>> {
@@ -272,17 +306,17 @@ impl MapView {
         has_claimed
     }
 
-    fn erase(&self, limit: Limit, erase_some: fn(&TileSurface, usize) -> usize) {
+    fn erase(&self, limit: Limit, erase_some: fn(&Surface, usize) -> usize) {
         self.pacing.run(Slice::Erase, limit, |allowance| {
             let erased = erase_some(&self.surface, allowance);
-            self.surface.update();
+            self.update();
             erased
         });
     }
 
     fn add_instances(&self, limit: Limit) {
         // An instance's `_ready` must find walls that collide, and no duplicate of itself.
-        self.surface.update();
+        self.update();
         self.instances.detach_duplicates();
         self.instances.site().begin();
         let in_slices = limit != Limit::None;
@@ -297,18 +331,6 @@ impl MapView {
         let detach = self.can_change_tree();
         limit.repeat(|| self.instances.remove_next(detach));
     }
-}
-
-/// Whether the engine would let nodes be added to the layers and to the spawns' parent right now.
-pub(crate) fn can_change_tree(specs: &[LayerSpec], spawn_parent: NodeRef<Node>) -> bool {
-    let hosts = specs
-        .iter()
-        .filter_map(|spec| spec.host.get())
-        .map(Gd::upcast);
-    !is_in_physics_callback()
-        && hosts
-            .chain(spawn_parent.get())
-            .all(|node| can_take_children(&node))
 }
 
 /// The sealed rooms with their walls, which stay shown wherever the viewer goes.

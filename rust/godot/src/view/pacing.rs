@@ -1,6 +1,6 @@
 //! How much a view does at a time, so that its work fits in the frames.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -42,6 +42,8 @@ pub(super) enum Slice {
 #[derive(Default)]
 pub(super) struct Pacing {
     paces: RefCell<BTreeMap<Slice, Pace>>,
+    /// What the engine has yet to spend on the last slice, later in this frame.
+    pub time_owed: Cell<Duration>,
 }
 
 impl Pacing {
@@ -66,7 +68,8 @@ impl Pacing {
         let began = Instant::now();
         let (slice, done) = work();
         if let Limit::Frame(budget) = limit {
-            let share_of_budget = began.elapsed().div_duration_f64(budget);
+            let share_of_budget =
+                (began.elapsed() + self.time_owed.take()).div_duration_f64(budget);
             let pace = self.pace(slice).after(done, share_of_budget);
             self.paces.borrow_mut().insert(slice, pace);
         }

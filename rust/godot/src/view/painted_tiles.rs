@@ -17,9 +17,12 @@ const FARTHEST_CELL: u32 = 1 << 15;
 impl MapView {
     /// The layers that have tiles now, from the lowest z-index up.
     pub(crate) fn painted_layers(&self) -> Vec<Gd<TileMapLayer>> {
-        let places = self.surface.places_of(Cell::default());
+        let Some(tiles) = self.surface.tiles() else {
+            return Vec::new();
+        };
+        let places = tiles.places_of(Cell::default());
         let mut layers: Vec<_> = places.into_iter().map(|(layer, _)| layer).collect();
-        for room in self.surface.painted_room_ids() {
+        for room in tiles.painted_room_ids() {
             layers.extend(self.layers_of_room(room));
         }
         layers.retain(|layer| layer.get_used_rect().has_area());
@@ -29,11 +32,12 @@ impl MapView {
 
     /// The tiles on a cell of the map or the chunk, in the order of [`MapView::painted_layers`].
     pub(crate) fn tile_data_at(&self, cell: Cell) -> Array<Gd<TileData>> {
-        if cell.x.unsigned_abs().max(cell.y.unsigned_abs()) > FARTHEST_CELL {
+        let is_near = cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= FARTHEST_CELL;
+        let Some(tiles) = self.surface.tiles().filter(|_| is_near) else {
             return Array::new();
-        }
+        };
         let mut places = Vec::new();
-        for (layer, coords) in self.surface.places_of(cell) {
+        for (layer, coords) in tiles.places_of(cell) {
             places.push((layer, to_vector(coords)));
         }
         places.extend(self.places_in_room(cell).unwrap_or_default());
@@ -47,8 +51,9 @@ impl MapView {
 
     /// A room's layers may be turned or moved, so this goes by position.
     fn places_in_room(&self, cell: Cell) -> Option<Vec<(Gd<TileMapLayer>, Vector2i)>> {
-        let room = self.surface.painted_room_at(cell)?;
-        let floor = self.surface.geometry()?;
+        let tiles = self.surface.tiles()?;
+        let room = tiles.painted_room_at(cell)?;
+        let floor = tiles.geometry()?;
         let middle = floor.cell_to_local(cell);
         let floor_node = floor.layer.upcast::<Node>();
         let mut places = Vec::new();

@@ -8,7 +8,7 @@ use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellState, PlacedPrefab, RoomId};
 use mapgen_core::tiles::schedule::BLOCK;
 
-use super::MapAssets;
+use super::ResolvedThemes;
 use crate::resources::{PaintedCell, PaintedRoom, RoomPart};
 
 pub(super) struct PlacedRoom {
@@ -25,16 +25,20 @@ pub(super) struct PlacedRoom {
 /// theme takes over: at the entrances, along the corridors that come in through them, and where the
 /// player has dug.
 pub(super) struct PlacedRooms {
-    assets: Rc<MapAssets>,
+    themes: Rc<ResolvedThemes>,
     pub list: Vec<PlacedRoom>,
     /// The rooms that have a part in each square of the map.
     by_block: BTreeMap<Cell, Vec<usize>>,
 }
 
 impl PlacedRooms {
-    pub(super) fn of(map: &Map, assets: &Rc<MapAssets>) -> Self {
+    pub(super) fn of(
+        map: &Map,
+        themes: &Rc<ResolvedThemes>,
+        painted: &[Option<Rc<PaintedRoom>>],
+    ) -> Self {
         let mut rooms = Self {
-            assets: assets.clone(),
+            themes: themes.clone(),
             list: Vec::new(),
             by_block: BTreeMap::new(),
         };
@@ -42,7 +46,7 @@ impl PlacedRooms {
             let Some(placement) = &room.prefab else {
                 continue;
             };
-            let Some(painted) = assets.rooms[placement.index].clone() else {
+            let Some(painted) = painted[placement.index].clone() else {
                 continue;
             };
             let corners = [Cell::default(), painted.size - Cell::splat(1)]
@@ -52,8 +56,7 @@ impl PlacedRooms {
             for block in area.blocks(BLOCK).cells() {
                 rooms.by_block.entry(block).or_default().push(index);
             }
-            let has_the_themes_look = assets
-                .themes
+            let has_the_themes_look = themes
                 .specs
                 .iter()
                 .any(|spec| painted.tile_sets.contains(&spec.tile_set));
@@ -106,7 +109,7 @@ impl PlacedRooms {
             let own = room.painted.cells.get(&room.placement.place_of(other));
             own.is_some_and(|own| own.part == RoomPart::Floor)
         };
-        let tiler = &self.assets.themes.tiler;
+        let tiler = &self.themes.tiler;
         let is_corridor = |other: Cell| {
             map.state(other).is_tiled_as_floor()
                 && !is_own_floor(other)

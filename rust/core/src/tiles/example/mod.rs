@@ -30,6 +30,7 @@ pub use land::{ExampleLand, MarkedLand};
 pub use level::{Art, ExampleLevel, LayerFacts, NodeFacts, Purpose, TileFacts, TileSets};
 pub use picture::TilePicture;
 pub use reading::{Door, DoorLook, Doubt, Reading, faces_without_collision};
+pub(super) use situation::Borders;
 
 use super::{Collision, LayerTile};
 use crate::grid::Side;

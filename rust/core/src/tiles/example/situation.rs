@@ -22,19 +22,19 @@ pub(super) enum Band {
 /// Some of a cell's neighbours, as bits in the order of [`Cell::RING`]. A corner is in it only if
 /// neither side next to it is, which leaves 47 cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Borders(pub u8);
+pub(in crate::tiles) struct Borders(pub u8);
 
 impl Borders {
     const SIDES: u8 = 0b0101_0101;
     pub(super) const NONE: Self = Self(0);
 
     /// Drops the corners of a ring mask that lie next to one of its sides.
-    pub(super) fn of_ring(ring: u8) -> Self {
+    pub(in crate::tiles) fn of_ring(ring: u8) -> Self {
         let sides = ring & Self::SIDES;
         Self(ring & !sides.rotate_left(1) & !sides.rotate_right(1))
     }
 
-    pub(super) fn side(side: Side) -> Self {
+    pub(in crate::tiles) fn side(side: Side) -> Self {
         Self(1 << (2 * side as u8))
     }
 

@@ -21,7 +21,7 @@ pub(crate) struct Source {
     /// The cells worth drawing. After a teleport, it leaves out the far chunks that have yet to be
     /// unloaded.
     pub extent: Rect,
-    /// Takes cells to the canvas. Cell (0, 0) reaches from (0, 0) to (1, 1).
+    /// Takes cells to flat positions. Cell (0, 0) reaches from (0, 0) to (1, 1).
     pub plane: Transform2D,
     /// A companion's time in this frame, while the map is being shown within a frame budget.
     pub allowance: Option<Duration>,
@@ -123,7 +123,7 @@ pub(crate) fn generator_of(companion: &Node, setting: NodeRef<Node>) -> Option<G
 /// The transform from cells to the canvas, without the stagger of hexagons. `None` if the
 /// tiles are scaled to nothing.
 pub(crate) fn plane_of(geometry: &Geometry) -> Option<Transform2D> {
-    let plane = geometry.transform() * geometry.plane();
+    let plane = geometry.plane();
     let is_usable = plane.is_finite() && plane.determinant().abs() > 1e-4;
     is_usable.then_some(plane)
 }

@@ -47,7 +47,7 @@ impl MapGenerator {
             return;
         }
         let generator = NodeRef::to(this);
-        for mut layer in Self::targets(this).with_children() {
+        for mut layer in Self::own_layers(this) {
             // A layer above the generator is ready after it.
             if !has_script(&layer) || layer.is_node_ready() || layer.is_ancestor_of(this) {
                 continue;
@@ -151,7 +151,7 @@ fn layer_states(this: &Gd<MapGenerator>) -> Vec<LayerState> {
         tile_set: layer.get_tile_set(),
         tiles: tiles_on(&layer),
     };
-    let layers = MapGenerator::targets(this).with_children();
+    let layers = MapGenerator::own_layers(this);
     layers.into_iter().map(state_of).collect()
 }
 

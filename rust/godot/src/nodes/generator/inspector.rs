@@ -14,6 +14,7 @@ pub(super) struct InspectorInputs {
     has_prefabs: bool,
     clears_drops: bool,
     may_have_locks: bool,
+    is_3d: bool,
     /// Whether a drawn flow serves every depth, so that no mission is ever invented.
     always_follows_a_flow: bool,
 }
@@ -29,6 +30,7 @@ impl MapGenerator {
             clears_drops: self.clears_drops,
             has_prefabs: !self.prefabs.0.is_empty(),
             may_have_locks: self.may_have_locks(),
+            is_3d: self.is_3d(),
             always_follows_a_flow: self
                 .read_flows()
                 .is_ok_and(|flows| flows.iter().any(Flow::serves_every_depth)),
@@ -37,11 +39,19 @@ impl MapGenerator {
 
     pub(super) fn hide_if_unused(&self, property: &mut PropertyInfo) {
         let is_used = match property.property_name.to_string().as_str() {
-            "paint_viewer" => self.paint_radius > 0,
+            "paint_viewer" => self.paint_radius > 0 && !self.is_3d(),
+            "viewer_3d" => self.paint_radius > 0 && self.is_3d(),
+            "floor_layer" => !self.is_3d() || self.floor_layer.get().is_some(),
+            "wall_layer" => !self.is_3d() || self.wall_layer.get().is_some(),
+            "decor_layer" => !self.is_3d() || self.decor_layer.get().is_some(),
+            "limited_camera" => !self.is_3d() || self.limited_camera.get().is_some(),
             "viewer_group" => self.paint_radius > 0 || self.clears_drops,
             "fill_solid" => self.side_view.is_none(),
             "body_size" => self.side_view.is_none() || self.body_size > 1,
-            "side_view" => self.side_view.is_some() || self.algorithm != Algorithm::Outdoors as i64,
+            "side_view" => {
+                self.side_view.is_some()
+                    || (self.algorithm != Algorithm::Outdoors as i64 && !self.is_3d())
+            }
             "sketch_layer" => self.uses_setting("sketch"),
             name @ ("lock_doorways" | "lock_sides") => {
                 self.may_have_locks() && self.uses_setting(name)

@@ -105,8 +105,7 @@ impl Job {
 
 /// Fails if the game has freed a layer that the request paints.
 fn require_layers(request: &Request) -> Result<()> {
-    let specs = &request.assets.themes.specs;
-    if specs.iter().any(|spec| spec.host.get().is_none()) {
+    if !request.assets.hosts().are_alive() {
         let demand = "it must last until the map is complete";
         return Err(Error::setting("A layer to paint", "freed", demand));
     }

@@ -73,11 +73,13 @@ impl MapGenerator {
 
     /// Turns `poll` on or off, according to whether there is anything to look at in each frame.
     pub(super) fn poll_if_needed(&mut self) {
-        let may_follow_a_viewer = self
-            .scheduler
-            .maps
-            .current()
-            .is_some_and(|view| view.follows_a_viewer() || view.surface.may_pass_limits());
+        let may_follow_a_viewer = self.scheduler.maps.current().is_some_and(|view| {
+            view.follows_a_viewer()
+                || view
+                    .surface
+                    .tiles()
+                    .is_some_and(|tiles| tiles.may_pass_limits())
+        });
         let is_needed = self.regenerate_on_change
             || self.editor_preview().is_some()
             || may_follow_a_viewer

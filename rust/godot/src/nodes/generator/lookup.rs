@@ -3,8 +3,9 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use godot::classes::TileMapLayer;
+use godot::classes::{GridMap, TileMapLayer};
 use godot::prelude::*;
+use mapgen_core::grid::Cell;
 use mapgen_core::recipe::{Algorithm, Placement, SpawnRule};
 use mapgen_core::{Error, Recipe, Result};
 
@@ -14,8 +15,9 @@ use crate::resources::{
     ExampleScene, FeatureList, MapGenSpawnRule, MapGenTheme, NamedEntry, PropertyReader, entries,
 };
 use crate::view::{
-    ExamplePieces, Geometry, MapAssets, MapView, ResolvedThemes, TargetLayers, ThemeInputs,
-    empty_if_copy, floor_geometry, free_copies_under, watch_scene_tiles,
+    Content, ExamplePieces, Geometry, GridGeometry, MapAssets, MapView, MeshThemes, ResolvedThemes,
+    TargetLayers, ThemeInputs, empty_if_copy, first_grid_under, floor_geometry, free_copies_under,
+    watch_scene_tiles,
 };
 
 /// The metadata of a baked generator. `editor/baker.gd` writes it.
@@ -37,8 +39,13 @@ impl MapGenerator {
         FeatureList::of(&self.map_features)
     }
 
-    pub(super) fn viewers(&self) -> Vec<NodeRef<Node2D>> {
-        viewers_of(&self.base(), self.paint_viewer, &self.viewer_group)
+    pub(super) fn viewers(&self) -> Vec<NodeRef<Node>> {
+        viewers_of(
+            &self.base(),
+            self.paint_viewer,
+            self.viewer_3d,
+            &self.viewer_group,
+        )
     }
 
     pub(crate) fn parent_for_spawns(&self) -> NodeRef<Node> {
@@ -58,28 +65,69 @@ impl MapGenerator {
         TargetLayers::of(&this.clone().upcast(), [floor, wall, decor], sketch)
     }
 
+    /// The GridMap to build in, if the map is to be in 3D.
+    pub(crate) fn find_grid(&self) -> Result<Option<Gd<GridMap>>> {
+        let layers = [
+            ("floor_layer", self.floor_layer),
+            ("wall_layer", self.wall_layer),
+            ("decor_layer", self.decor_layer),
+        ];
+        let layer = layers.into_iter().find(|(_, layer)| layer.get().is_some());
+        match (self.grid_map.upcast().get(), layer) {
+            (Some(_), Some((name, _))) => Err(Error::setting(
+                format!("{name}, like grid_map,"),
+                "set",
+                "a map is either tiles or a GridMap. Empty one of them",
+            )),
+            (Some(grid), None) => Ok(grid.try_cast().ok()),
+            (None, Some(_)) => Ok(None),
+            (None, None) => Ok(first_grid_under(
+                &self.base().clone().upcast(),
+                self.sketch_layer.get(),
+            )),
+        }
+    }
+
+    /// Whether the next map would be in a GridMap.
+    pub(crate) fn is_3d(&self) -> bool {
+        !matches!(self.find_grid(), Ok(None))
+    }
+
+    /// Like [`MapGenerator::targets`], but there are none in 3D.
+    pub(crate) fn own_layers(this: &Gd<Self>) -> Vec<Gd<TileMapLayer>> {
+        if this.bind().is_3d() {
+            Vec::new()
+        } else {
+            Self::targets(this).with_children()
+        }
+    }
+
     /// Keeps the layers' scene tiles from being doubled in a duplicate of the generator.
     pub(super) fn watch_layers(this: &Gd<Self>) {
-        for mut layer in Self::targets(this).with_children() {
+        for mut layer in Self::own_layers(this) {
             watch_scene_tiles(&mut layer);
         }
     }
 
     /// Removes the instances and the tiles that came along when the generator was duplicated.
     pub(super) fn free_copied_instances(this: &Gd<Self>) {
-        let layers = Self::targets(this).with_children();
+        let layers = Self::own_layers(this);
         let spawn_parent = this.bind().parent_for_spawns().get();
         for mut layer in layers {
             empty_if_copy(&mut layer);
             free_copies_under(&layer.upcast());
         }
-        if let Some(parent) = spawn_parent {
+        let grid = this.bind().find_grid().ok().flatten().map(Gd::upcast);
+        for parent in spawn_parent.into_iter().chain(grid) {
             free_copies_under(&parent);
         }
     }
 
     /// The layers whose cells a map would replace, the floor's first.
     pub(crate) fn painted_layers(this: &Gd<Self>) -> Vec<Gd<TileMapLayer>> {
+        if this.bind().is_3d() {
+            return Vec::new();
+        }
         let theme = this.bind().theme.clone();
         let example = theme.and_then(|theme| readable_example(&theme));
         Self::targets(this).all(example.as_deref())
@@ -115,7 +163,8 @@ impl MapGenerator {
         if !this.is_instance_valid() {
             return Err(Error::Cancelled);
         }
-        let targets = Self::targets(this);
+        let grid = this.bind().find_grid()?;
+
         let theme = Self::theme_for(this, recipe.is_side_view());
         let own = this.bind();
 
@@ -126,15 +175,20 @@ impl MapGenerator {
             .collect();
         let mut rules = Vec::from_iter(entries(&own.spawn_rules));
         rules.extend(entries(&own.room_kinds).flat_map(|kind| kind.titled_rules()));
-        let gates = Vec::from_iter(entries(&own.map_gates));
-        let prefabs = Vec::from_iter(entries(&own.prefabs));
+        let content = Content {
+            features: own.features().for_view_of(recipe),
+            rules,
+            kinds,
+            gates: entries(&own.map_gates).collect(),
+            prefabs: entries(&own.prefabs).collect(),
+        };
 
         let has_scene_at = |placement| {
             let mut of_placement = recipe
                 .spawn_rules
                 .iter()
                 .filter(|rule| rule.placement == placement);
-            of_placement.any(|rule| serves_whole_map(rule, &rules))
+            of_placement.any(|rule| serves_whole_map(rule, &content.rules))
         };
         let inputs = ThemeInputs {
             theme: theme.as_ref(),
@@ -144,34 +198,34 @@ impl MapGenerator {
             is_side_view: recipe.is_side_view(),
             has_door_spawns: has_scene_at(Placement::Door) || has_scene_at(Placement::Doorway),
             has_lock_spawns: has_scene_at(Placement::Lock),
-            has_painted_rooms: prefabs.iter().any(NamedEntry::is_painted),
+            has_painted_rooms: content.prefabs.iter().any(NamedEntry::is_painted),
             has_secret_doors: recipe.secret_doors > 0 || recipe.algorithm == Algorithm::Flow,
             has_gates: !recipe.map_gates.is_empty(),
+            is_baked: this.has_meta(BAKED),
         };
-        let mut themes = ResolvedThemes::read(&targets, inputs)?;
-        let features = own.features().for_view_of(recipe);
-        themes.add_features(recipe, &features, &Vec::from_iter(entries(&own.room_kinds)))?;
+
         let has_3d_parent = own
             .spawn_parent
             .get()
             .is_some_and(|parent| parent.is_class("Node3D"));
-        let is_baked = this.has_meta(BAKED);
+
         // Reading a painted room runs its `_init`, which may call or free this node.
         drop(own);
-        let mut assets = MapAssets::read(
-            recipe,
-            themes,
-            &rules,
-            &gates,
-            &prefabs,
-            &features,
-            has_3d_parent,
-        )?;
+        let mut assets = match grid {
+            Some(grid) => MapAssets::of_meshes(
+                recipe,
+                MeshThemes::read(&grid, recipe, &inputs, &content)?,
+                &content,
+            )?,
+            None => MapAssets::of_tiles(
+                recipe,
+                ResolvedThemes::read(&Self::targets(this), inputs)?,
+                &content,
+                has_3d_parent,
+            )?,
+        };
         assets.scenes.add_pieces(recipe, &pieces);
-        assets.themes.warnings.extend(pieces.warnings);
-        for spec in &mut assets.themes.specs {
-            spec.is_baked = is_baked;
-        }
+        assets.warnings.extend(pieces.warnings);
         if this.is_instance_valid() {
             Ok(assets)
         } else {
@@ -206,8 +260,19 @@ impl MapGenerator {
         if let Some(geometry) = current.and_then(|view| view.surface.geometry()) {
             return Ok(geometry);
         }
-        let targets = Self::targets(this);
-        floor_geometry(&targets.floor, Self::next_theme(this).as_ref())
+        let theme = Self::next_theme(this);
+        let grid = this.bind().find_grid()?;
+        match grid {
+            Some(grid) => {
+                let frame = MeshThemes::frame_of(&grid, theme.as_ref())?;
+                Ok(Geometry::Grid(GridGeometry {
+                    grid,
+                    frame,
+                    corner: Cell::default(),
+                }))
+            }
+            None => floor_geometry(&Self::targets(this).floor, theme.as_ref()).map(Geometry::Tiles),
+        }
     }
 }
 

@@ -190,7 +190,7 @@ impl MapGenerator {
     #[func(gd_self)]
     fn cell_to_layer(this: Gd<Self>, cell: Vector2i) -> Vector2i {
         Self::measure(&this, |grid| {
-            to_vector(grid.tile_grid.to_layer(to_cell(cell)))
+            to_vector(grid.tile_grid().to_layer(to_cell(cell)))
         })
     }
 
@@ -198,7 +198,7 @@ impl MapGenerator {
     #[func(gd_self)]
     fn layer_to_cell(this: Gd<Self>, coords: Vector2i) -> Vector2i {
         Self::measure(&this, |grid| {
-            to_vector(grid.tile_grid.to_cell(to_cell(coords)))
+            to_vector(grid.tile_grid().to_cell(to_cell(coords)))
         })
     }
 

@@ -40,6 +40,7 @@ use crate::resources::{
 use crate::results::GeneratedSpawn;
 use crate::view::{SKETCH_LAYER, internal_layer};
 use camera::CameraLimits;
+use godot::classes::GridMap;
 use live_settings::LiveSettings;
 use scheduler::RequestScheduler;
 
@@ -278,6 +279,10 @@ pub(crate) struct MapGenerator {
     /// The layer for the theme's decor. With none, it goes to an internal layer above the floor.
     #[export]
     decor_layer: NodeRef<TileMapLayer>,
+    /// Builds the map in 3D, in place of tiles. With none, a child [GridMap] is used, unless a tile
+    /// layer is set or comes before it. One with no [MeshLibrary] gets the theme's or the built-in one.
+    #[export]
+    grid_map: NodeRef<GridMap>,
     /// Which tiles to paint with. With none, floor and wall are found in the layer's TileSet, and a
     /// layer with no TileSet gets the built-in dungeon.
     #[export]
@@ -301,7 +306,10 @@ pub(crate) struct MapGenerator {
     /// those near the camera.
     #[export]
     paint_viewer: NodeRef<Node2D>,
-    /// Every [Node2D] of this group is a viewer too, up to 64. It serves
+    /// Like [member paint_viewer], for a map in a [GridMap].
+    #[export]
+    viewer_3d: NodeRef<Node3D>,
+    /// Every [Node2D] or [Node3D] of this group is a viewer too, up to 64. It serves
     /// [member paint_radius], and [member clears_drops] spares them.
     #[export]
     viewer_group: StringName,
@@ -346,7 +354,9 @@ impl INode2D for MapGenerator {
             CanvasItemNotification::ENTER_TREE => {
                 let this = self.to_gd();
                 let _allow_calls_back = self.base_mut();
-                internal_layer(&this.clone().upcast());
+                if !this.bind().is_3d() {
+                    internal_layer(&this.clone().upcast());
+                }
                 Self::watch_layers(&this);
                 Self::watch_scripted_layers(&this);
                 peers::allow_calls(&mut this.upcast::<Node>());

@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use godot::global::Error as Code;
-use godot::prelude::{Gd, Node2D};
+use godot::prelude::{Gd, Node};
 use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
 
@@ -230,16 +230,16 @@ impl RequestScheduler {
     /// Makes `map` the current map, and returns its view, which has painted nothing yet.
     fn commit(&self, mut map: Gd<GeneratedMap>, request: &Request) -> Rc<MapView> {
         self.warnings.warn(map.bind().map.warnings());
-        self.warnings.warn(&request.assets.themes.warnings);
+        self.warnings.warn(&request.assets.warnings);
         let scenery = scenery_of(&request.assets);
         map.bind_mut().map.set_scenery(scenery, Default::default());
         let assets = request.assets.clone();
-        let specs = request.assets.themes.specs.clone();
+        let hosts = assets.hosts();
         let subject = Subject::Map(map.clone());
         let view = Rc::new(MapView::new(
             subject,
             assets,
-            specs,
+            hosts,
             request.site.clone(),
             request.paint_radius,
         ));
@@ -292,7 +292,7 @@ impl RequestScheduler {
     }
 
     /// Moves the painted part of the map along with the viewer.
-    pub(super) fn follow_viewers(&self, viewers: Vec<NodeRef<Node2D>>, budget: Duration) {
+    pub(super) fn follow_viewers(&self, viewers: Vec<NodeRef<Node>>, budget: Duration) {
         let Some(view) = self.maps.current() else {
             return;
         };
@@ -317,10 +317,11 @@ impl RequestScheduler {
         if generator_in_tree(node).is_none() {
             return;
         }
-        let has_extra_layers = self
-            .maps
-            .current()
-            .is_some_and(|view| view.surface.has_extra_layers());
+        let has_extra_layers = self.maps.current().is_some_and(|view| {
+            view.surface
+                .tiles()
+                .is_some_and(|tiles| tiles.has_extra_layers())
+        });
         if !has_extra_layers {
             return;
         }
@@ -330,7 +331,7 @@ impl RequestScheduler {
             };
             let this = MapGenerator::scheduler(&generator);
             if let Some(view) = this.maps.current() {
-                view.surface.follow_layers();
+                view.follow_layers();
             }
             this.follow_layers();
         });

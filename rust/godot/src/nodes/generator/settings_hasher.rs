@@ -19,6 +19,7 @@ const IGNORED: &[&str] = &[
     "randomize_seed",
     "frame_budget_ms",
     "paint_viewer",
+    "viewer_3d",
     "viewer_group",
     "clears_drops",
     "remember_as",

@@ -25,7 +25,7 @@ impl MapGenerator {
     /// The theme that paints a map. A side view has a built-in one of its own.
     pub(crate) fn theme_for(this: &Gd<Self>, is_side_view: bool) -> Option<Gd<MapGenTheme>> {
         let own = this.bind().theme.clone();
-        if own.is_some() || !is_side_view {
+        if own.is_some() || !is_side_view || this.bind().is_3d() {
             return own;
         }
         side_view_theme_for(&Self::targets(this).floor)
@@ -49,6 +49,9 @@ impl MapGenerator {
     pub(crate) fn cell_size(this: &Gd<Self>) -> Result<Vector2> {
         if !is_main_thread() && this.is_inside_tree() {
             return Ok(this.bind().known_cell_size.get(0).unwrap_or(USUAL_CELL));
+        }
+        if this.bind().is_3d() {
+            return Ok(USUAL_CELL);
         }
         let geometry = floor_geometry(&Self::targets(this).floor, Self::next_theme(this).as_ref())?;
         if geometry.tile_grid != TileGrid::Square {

@@ -69,9 +69,11 @@ impl SiteOwner for OwningGenerator {
             let viewer = node.get("viewer").try_to::<Gd<Node2D>>();
             let viewer = viewer.as_ref().map(NodeRef::to).unwrap_or_default();
             let group = node.get("viewer_group").try_to().unwrap_or_default();
-            viewers.extend(viewers_of(node, viewer, &group));
+            let viewer_3d = node.get("viewer_3d").try_to::<Gd<Node3D>>();
+            let viewer_3d = viewer_3d.as_ref().map(NodeRef::to).unwrap_or_default();
+            viewers.extend(viewers_of(node, viewer, viewer_3d, &group));
         }
-        spared.extend(viewers.into_iter().filter_map(NodeRef::get).map(Gd::upcast));
+        spared.extend(viewers.into_iter().filter_map(NodeRef::get));
         let own = generator.bind();
         for layer in [
             own.floor_layer,
@@ -81,6 +83,7 @@ impl SiteOwner for OwningGenerator {
         ] {
             spared.extend(layer.get().map(Gd::upcast));
         }
+        spared.extend(own.grid_map.upcast().get());
         spared.extend(own.limited_camera.get().map(Gd::upcast));
         Some(spared)
     }

@@ -35,7 +35,10 @@ pub(crate) struct MapGenMinimap {
     /// The node to mark and to keep in the middle. If empty, the minimap opens on the start.
     #[export]
     viewer: NodeRef<Node2D>,
-    /// Every [Node2D] of this group is a viewer too, up to 64. All are marked, and the
+    /// Like [member viewer], for a map in a [GridMap].
+    #[export]
+    viewer_3d: NodeRef<Node3D>,
+    /// Every [Node2D] or [Node3D] of this group is a viewer too, up to 64. All are marked, and the
     /// first is kept in the middle.
     #[export]
     viewer_group: StringName,
@@ -190,7 +193,12 @@ impl MapGenMinimap {
         };
         let cells = &source.cells;
         let changes = self.tracker.catch_up(cells);
-        let viewers = viewers_of(&self.base(), self.viewer, &self.viewer_group);
+        let viewers = viewers_of(
+            &self.base(),
+            self.viewer,
+            self.viewer_3d,
+            &self.viewer_group,
+        );
         let viewer_cells = source.geometry.cells_of(&viewers);
         let viewer_cell = viewer_cells.first().copied();
         if changes.is_reset

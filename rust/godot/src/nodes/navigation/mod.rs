@@ -3,23 +3,27 @@
 mod clearance;
 mod regions;
 mod server_sync;
+mod space;
 
 use std::time::Instant;
 
 use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Engine, Node2D};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use mapgen_core::navigation::Mesh;
 use mapgen_core::recipe::Algorithm;
-use mapgen_core::tiles::TileGrid;
 use mapgen_core::{Map, Recipe};
 
 use super::following::{self, ChangeTracker, Companion, Source};
 use crate::engine::{EachFrame, FrameLoop, NodeRef, WarnOnce};
 use crate::nodes::generator::MapGenerator;
+use crate::resources::hide_unless;
+use crate::view::Geometry;
 use clearance::Clearance;
-use regions::{RegionNodes, navigation_map, raster_size};
+use regions::RegionNodes;
 use server_sync::ServerSync;
+use space::{Placement, Space};
 
 /// How many blocks are built between looks at the clock, while the map keeps to a frame budget.
 /// Each frame has at least one such step.
@@ -28,7 +32,7 @@ const BLOCKS_PER_STEP: usize = 1;
 const VERTEX_SPACING: f64 = 1.5;
 
 /// Gives [NavigationAgent2D] a mesh of large polygons that keeps `agent_radius` away from the
-/// walls.
+/// walls. For a map in a [GridMap], it serves [NavigationAgent3D].
 ///
 /// Add it as a child of a [MapGenerator] or a [MapGenStreamer]. The tiles need no navigation
 /// polygons. Locked doors, features that are not walkable, solid spawns and solid decor are cut
@@ -44,6 +48,10 @@ pub(crate) struct MapGenNavigation {
     #[export(range = (0.0, 64.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 5.0)]
     agent_radius: f64,
+    /// Like [member agent_radius], for a map in a [GridMap]. Walls that are panels are allowed for.
+    #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 0.45)]
+    agent_radius_3d: f64,
     /// The layers of the mesh. For agents of several sizes, add a node for each, on a layer of its
     /// own.
     #[export(flags_2d_navigation)]
@@ -71,6 +79,18 @@ impl INode2D for MapGenNavigation {
             // The node may come back into another `World2D`.
             self.tracker = ChangeTracker::default();
             self.sync = None;
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let is_3d = || {
+            following::generator_of(&self.base(), self.generator)
+                .map(|generator| generator.bind().is_3d())
+        };
+        match property.property_name.to_string().as_str() {
+            "agent_radius" => hide_unless(is_3d() != Some(true), property),
+            "agent_radius_3d" => hide_unless(is_3d() != Some(false), property),
+            _ => {}
         }
     }
 
@@ -151,25 +171,29 @@ impl MapGenNavigation {
                 return None;
             }
         };
-        let clearance = self.clearance(source.plane, source.geometry.tile_grid);
+        let space = Space::of(&self.base(), &source.geometry);
+        let place = Placement::split(source.plane, &source.geometry);
+        let clearance = self.clearance(source.plane, &source.geometry);
         let has_other_clearance = self
             .mesh
             .as_ref()
             .is_some_and(|(built_for, _)| !built_for.is_like(clearance));
-        if has_other_clearance || !self.regions.has_shape_of(source.plane) {
+        if has_other_clearance || !self.regions.has_shape_of(place) {
             // A new tracker reports a reset, so the whole mesh is built again.
             self.tracker = ChangeTracker::default();
         }
         let changes = self.tracker.catch_up(&source.cells);
         let layers = self.navigation_layers as u32;
-        let regions_have_changed = self.regions.configure(source.plane, layers);
+        let regions_have_changed = self.regions.configure(place, layers, &space);
         if regions_have_changed || changes.is_reset {
-            self.await_server();
+            self.await_server(space);
         }
         if changes.is_reset {
             self.regions.clear();
             self.mesh = Some((clearance, clearance.empty_mesh()));
-            if let Some(warning) = self.radius_warning(&source.cells.recipe(), clearance) {
+            if let Some(warning) =
+                self.radius_warning(&source.cells.recipe(), clearance, &source.geometry)
+            {
                 self.warnings.warn([warning]);
             }
         }
@@ -196,7 +220,7 @@ impl MapGenNavigation {
         let Some(source) = self.notice_changes() else {
             return false;
         };
-        let raster = raster_size(&self.base());
+        let space = Space::of(&self.base(), &source.geometry);
         let Some((_, mesh)) = &mut self.mesh else {
             return false;
         };
@@ -211,14 +235,14 @@ impl MapGenNavigation {
         let mut has_time = true;
         while has_time && mesh.is_stale() {
             for block in mesh.rebuild(most, costs_in) {
-                self.regions.put(block, &mesh.patch(block), raster);
+                self.regions.put(block, &mesh.patch(block), &space);
                 has_changed = true;
             }
             has_time = deadline.is_none_or(|end| Instant::now() < end);
         }
         let is_built = !mesh.is_stale() && !source.cells.is_empty();
         if has_changed {
-            self.await_server();
+            self.await_server(space);
         }
         self.sync.take_if(ServerSync::is_done);
         // A script that awaits `request_ended` first must not miss the signal.
@@ -229,8 +253,8 @@ impl MapGenNavigation {
         is_due
     }
 
-    fn await_server(&mut self) {
-        self.sync = Some(ServerSync::start(navigation_map(&self.base())));
+    fn await_server(&mut self, space: Space) {
+        self.sync = Some(ServerSync::start(space));
         self.is_announced = false;
     }
 
@@ -239,9 +263,12 @@ impl MapGenNavigation {
         generator.is_some_and(|generator| generator.bind().is_generating())
     }
 
-    fn clearance(&self, plane: Transform2D, tile_grid: TileGrid) -> Clearance {
-        let spacing = VERTEX_SPACING * f64::from(raster_size(&self.base()));
-        Clearance::new(plane, tile_grid.hexagons(), self.agent_radius, spacing)
+    fn clearance(&self, plane: Transform2D, geometry: &Geometry) -> Clearance {
+        let spacing = VERTEX_SPACING * f64::from(Space::of(&self.base(), geometry).raster_size());
+        let radius = geometry.grid().map_or(self.agent_radius, |grid| {
+            self.agent_radius_3d + f64::from(grid.wall_inset())
+        });
+        Clearance::new(plane, geometry.tile_grid().hexagons(), radius, spacing)
     }
 
     /// The `radius_warning` for the generator's present settings, which need no map.
@@ -250,12 +277,17 @@ impl MapGenNavigation {
         let geometry = MapGenerator::geometry(&generator).ok()?;
         let plane = following::plane_of(&geometry)?;
         let recipe = MapGenerator::undrawn_recipe(&generator).ok()?;
-        let clearance = this.bind().clearance(plane, geometry.tile_grid);
-        this.bind().radius_warning(&recipe, clearance)
+        let clearance = this.bind().clearance(plane, &geometry);
+        this.bind().radius_warning(&recipe, clearance, &geometry)
     }
 
     /// A warning if `agent_radius` is too large for the map's narrowest passages.
-    fn radius_warning(&self, recipe: &Recipe, clearance: Clearance) -> Option<String> {
+    fn radius_warning(
+        &self,
+        recipe: &Recipe,
+        clearance: Clearance,
+        geometry: &Geometry,
+    ) -> Option<String> {
         let (cells, passages, remedy) = if recipe.algorithms().any(Algorithm::is_organic) {
             (1, "the narrowest passages of a cave", "")
         } else {
@@ -268,12 +300,20 @@ impl MapGenNavigation {
         if clearance.fits(cells) {
             return None;
         }
-        let width = clearance.width_of(cells);
-        let most = clearance.largest_radius(cells);
+        let (name, radius, unit, walls) = match geometry.grid() {
+            Some(grid) => (
+                "agent_radius_3d",
+                self.agent_radius_3d,
+                "m",
+                f64::from(grid.wall_inset()),
+            ),
+            None => ("agent_radius", self.agent_radius, "pixels", 0.0),
+        };
+        let width = clearance.width_of(cells) - 2.0 * walls;
+        let most = clearance.largest_radius(cells) - walls;
         Some(format!(
-            "agent_radius is {}, but {passages} are {width:.1} pixels wide, so they drop out of \
-             the navigation mesh. Lower it to {:.1}{remedy}.",
-            self.agent_radius,
+            "{name} is {radius}, but {passages} are {width:.1} {unit} wide, so they drop out of the \
+             navigation mesh. Lower it to {:.1}{remedy}.",
             (most * 10.0).floor() / 10.0,
         ))
     }

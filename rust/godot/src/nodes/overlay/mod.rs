@@ -14,7 +14,7 @@ use super::following::{Companion, FollowedCells, Source};
 use crate::engine::{EachFrame, FrameLoop, NodeRef};
 use crate::nodes::generator::MapGenerator;
 use crate::results::GeneratedMap;
-use crate::view::Geometry;
+use crate::view::TileGeometry;
 use diagram::{Diagram, ShownParts};
 use pen::{DrawingItem, Pen};
 use replay::Replay;
@@ -224,7 +224,7 @@ impl MapGenOverlay {
     }
 
     fn refresh(&mut self) {
-        let Some(Source { geometry, .. }) = self.follow() else {
+        let Some(geometry) = self.follow().and_then(|source| source.geometry.tiles()) else {
             return;
         };
         if !self.base().is_visible_in_tree() {
@@ -251,7 +251,7 @@ impl MapGenOverlay {
     fn draw_diagram(
         &mut self,
         map: &Gd<GeneratedMap>,
-        geometry: &Geometry,
+        geometry: &TileGeometry,
         layers: ShownParts,
     ) -> DrawingItem {
         let shows_a_step = self.step >= 0;

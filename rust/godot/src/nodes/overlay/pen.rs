@@ -7,7 +7,7 @@ use mapgen_core::grid::Cell;
 
 use crate::engine::ChildCanvasItem;
 use crate::results::MapPicture;
-use crate::view::Geometry;
+use crate::view::TileGeometry;
 
 /// Above the spawns, which are added to the scene after the overlay.
 const Z_INDEX: i32 = 100;
@@ -48,7 +48,7 @@ impl DrawingItem {
 pub(super) struct Pen<'a> {
     item: &'a mut DrawingItem,
     rid: Rid,
-    geometry: &'a Geometry,
+    geometry: &'a TileGeometry,
     plane: Transform2D,
     /// The side of a square with the area of one tile, in pixels.
     tile: real,
@@ -56,7 +56,7 @@ pub(super) struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    pub(super) fn new(item: &'a mut DrawingItem, geometry: &'a Geometry) -> Self {
+    pub(super) fn new(item: &'a mut DrawingItem, geometry: &'a TileGeometry) -> Self {
         let plane = geometry.plane();
         let server = RenderingServer::singleton();
         Self {

@@ -72,10 +72,7 @@ impl Standing {
                 return Some(*usual_cell);
             };
             node.get_parent()?;
-            match node.try_cast::<Node2D>() {
-                Ok(node) => geometry.cell_of(NodeRef::to(&node)),
-                Err(_) => Some(*usual_cell),
-            }
+            geometry.cell_of(&node).or(Some(*usual_cell))
         };
         self.holders.iter().filter_map(cell_of).collect()
     }

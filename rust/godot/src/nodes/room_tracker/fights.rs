@@ -128,8 +128,7 @@ impl MapGenRoomTracker {
         let last_entered = self.rooms.last().map(|room| room.bind().room_id());
         for newcomer in std::mem::take(&mut self.newcomers) {
             let placed = newcomer.get().filter(|node| node.get_parent().is_some());
-            let placed = placed.and_then(|node| node.try_cast::<Node2D>().ok());
-            let cell = placed.and_then(|node| geometry.cell_of(NodeRef::to(&node)));
+            let cell = placed.and_then(|node| geometry.cell_of(&node));
             let own_room = cell.and_then(|cell| map.bind().map.rooms().id_at(cell));
             let sealed_room = cell.and_then(|cell| self.sealed_room_at(cell, &map.bind().map));
             if let Some(room) = sealed_room.or(own_room).or(last_entered) {

@@ -5,7 +5,7 @@ use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::RoomId;
 
-use crate::engine::{NodeRef, global_transform};
+use crate::engine::NodeRef;
 use crate::nodes::following::plane_of;
 use crate::view::MapView;
 
@@ -17,10 +17,11 @@ pub(super) struct Footing {
 }
 
 impl Footing {
-    pub(super) fn of(viewer: NodeRef<Node2D>, view: &MapView, map: &Map) -> Option<Self> {
+    pub(super) fn of(viewer: NodeRef<Node>, view: &MapView, map: &Map) -> Option<Self> {
         let geometry = view.surface.geometry()?;
-        let cell = geometry.cell_of(viewer)?;
-        let position = global_transform(&viewer.get()?.upcast()).origin;
+        let viewer = viewer.get()?;
+        let cell = geometry.cell_of(&viewer)?;
+        let position = geometry.position_of(&viewer)?;
         let to_cells = plane_of(&geometry)?.affine_inverse();
         // From the middle of the cell to the viewer, in cells.
         let offset = to_cells.basis_xform(position - geometry.cell_to_global(cell));

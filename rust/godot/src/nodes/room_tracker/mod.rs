@@ -39,7 +39,10 @@ pub(crate) struct MapGenRoomTracker {
     /// The node that enters rooms. It is taken to be [member MapGenerator.body_size] cells wide.
     #[export]
     viewer: NodeRef<Node2D>,
-    /// Every [Node2D] of this group is a viewer too, up to 64. A room is entered with the first of
+    /// Like [member viewer], for a map in a [GridMap].
+    #[export]
+    viewer_3d: NodeRef<Node3D>,
+    /// Every [Node2D] or [Node3D] of this group is a viewer too, up to 64. A room is entered with the first of
     /// them, and exited with the last.
     #[export]
     viewer_group: StringName,
@@ -125,7 +128,10 @@ impl EachFrame for MapGenRoomTracker {
         if following::streamer_of(this, followed).is_some() {
             warnings
                 .push("Rooms are tracked on a generator's own map, and not in an endless world.");
-        } else if this.bind().viewer.get().is_none() && this.bind().viewer_group.is_empty() {
+        } else if this.bind().viewer.get().is_none()
+            && this.bind().viewer_3d.get().is_none()
+            && this.bind().viewer_group.is_empty()
+        {
             warnings.push("No room is entered without a viewer. Set viewer to the player.");
         }
         warnings
@@ -264,7 +270,12 @@ impl MapGenRoomTracker {
     }
 
     fn footings(&self, view: &MapView, map: &Map) -> Vec<Footing> {
-        let viewers = viewers_of(&self.base(), self.viewer, &self.viewer_group);
+        let viewers = viewers_of(
+            &self.base(),
+            self.viewer,
+            self.viewer_3d,
+            &self.viewer_group,
+        );
         viewers
             .into_iter()
             .filter_map(|viewer| Footing::of(viewer, view, map))

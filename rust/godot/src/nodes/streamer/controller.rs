@@ -265,7 +265,7 @@ impl StreamController {
         LoadArea::check_radius(radius, size)?;
         generator.bind().frame_budget()?;
         let assets = MapGenerator::assets(generator, world.recipe())?;
-        if matches!(assets.themes.tiler.tile_grid, TileGrid::Hexagon { .. }) && size % 2 != 0 {
+        if matches!(assets.tile_grid(), TileGrid::Hexagon { .. }) && size % 2 != 0 {
             let demand = "must be even on hexagons, whose rows come in pairs";
             return Err(Error::setting("chunk_size", size, demand));
         }
@@ -281,8 +281,7 @@ impl StreamController {
         at_once: bool,
     ) {
         let warnings = std::mem::take(&mut world.borrow_mut().warnings);
-        self.warnings
-            .warn(warnings.iter().chain(&assets.themes.warnings));
+        self.warnings.warn(warnings.iter().chain(&assets.warnings));
         let ignored_waits = assets.warnings_of_waiting(world.borrow().recipe());
         self.warnings.warn(ignored_waits);
         let site = generator.bind().spawn_site(origin);

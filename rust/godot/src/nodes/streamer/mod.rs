@@ -40,7 +40,10 @@ pub(crate) struct MapGenStreamer {
     /// (0, 0).
     #[export]
     viewer: NodeRef<Node2D>,
-    /// Every [Node2D] of this group is a viewer too, up to 64. Chunks are loaded around each.
+    /// Like [member viewer], for a map in a [GridMap].
+    #[export]
+    viewer_3d: NodeRef<Node3D>,
+    /// Every [Node2D] or [Node3D] of this group is a viewer too, up to 64. Chunks are loaded around each.
     #[export]
     viewer_group: StringName,
     /// The side of a chunk, from 16 to 256. Like the seed, it decides what the world looks like,
@@ -112,7 +115,10 @@ impl EachFrame for MapGenStreamer {
                 vec!["Make this node a child of a MapGenerator, or set generator to one.".into()]
             }
         };
-        if this.bind().viewer.get().is_none() && this.bind().viewer_group.is_empty() {
+        if this.bind().viewer.get().is_none()
+            && this.bind().viewer_3d.get().is_none()
+            && this.bind().viewer_group.is_empty()
+        {
             warnings.push(
                 "Without a viewer, chunks load only around (0, 0). Set viewer to the player."
                     .into(),
@@ -152,7 +158,7 @@ impl MapGenStreamer {
 
     /// Its own viewers, and those of any further streamer on the same generator. A generator has
     /// only one world, so such a streamer adds nothing else.
-    fn viewers(this: &Gd<Self>) -> Vec<NodeRef<Node2D>> {
+    fn viewers(this: &Gd<Self>) -> Vec<NodeRef<Node>> {
         let generator = this.bind().find_generator();
         let others = running_nodes()
             .into_iter()
@@ -161,7 +167,12 @@ impl MapGenStreamer {
         let mut viewers = Vec::new();
         for streamer in std::iter::once(this.clone()).chain(others) {
             let own = streamer.bind();
-            viewers.extend(viewers_of(&own.base(), own.viewer, &own.viewer_group));
+            viewers.extend(viewers_of(
+                &own.base(),
+                own.viewer,
+                own.viewer_3d,
+                &own.viewer_group,
+            ));
         }
         viewers
     }

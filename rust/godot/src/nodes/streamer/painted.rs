@@ -5,7 +5,7 @@ use godot::prelude::*;
 use mapgen_core::level::Pieces;
 
 use super::MapGenStreamer;
-use crate::engine::to_cell;
+use crate::engine::{to_cell, to_vector};
 use crate::view::MapView;
 
 #[godot_api(secondary)]
@@ -33,6 +33,19 @@ impl MapGenStreamer {
     #[func(gd_self)]
     fn cells_to_global_rect(this: Gd<Self>, cells: Rect2i) -> Rect2 {
         Self::measure(&this, |grid| grid.cells_to_global_rect(cells))
+    }
+
+    /// The middle of the cell in a [GridMap], on the surface of its floor. On tiles, each cell counts
+    /// as one unit wide.
+    #[func(gd_self)]
+    fn cell_to_global_3d(this: Gd<Self>, cell: Vector2i) -> Vector3 {
+        Self::measure(&this, |grid| grid.cell_to_global_3d(to_cell(cell)))
+    }
+
+    /// The cell beneath or above a global position in 3D.
+    #[func(gd_self)]
+    fn global_to_cell_3d(this: Gd<Self>, position: Vector3) -> Vector2i {
+        Self::measure(&this, |grid| to_vector(grid.global_to_cell_3d(position)))
     }
 }
 

@@ -24,14 +24,14 @@ use crate::engine::{NodeRef, to_vector};
 use crate::nodes::generator::{MapGenerator, Remembering};
 use crate::results::Removal;
 use crate::view::{
-    Geometry, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView, OriginShift,
-    SharedWorld, SpawnSite, Subject, can_change_tree,
+    Geometry, GridHost, Hosts, LayerCopies, LayerTemplates, Limit, LoadArea, MapAssets, MapView,
+    OriginShift, SharedWorld, SpawnSite, Subject, TileGeometry,
 };
 
 struct Chunk {
     view: MapView,
-    /// Dropping these removes the chunk's layers.
-    layers: LayerCopies,
+    /// Dropping these removes the chunk's layers. There are none in 3D.
+    layers: Option<LayerCopies>,
 }
 
 /// The time that one call of [`Stream::advance`] has.
@@ -50,7 +50,11 @@ pub(crate) struct Stream {
     pub(super) area: RefCell<LoadArea>,
     node: NodeRef<MapGenStreamer>,
     assets: Rc<MapAssets>,
-    templates: LayerTemplates,
+    hosts: Hosts,
+    /// `None` in 3D.
+    templates: Option<LayerTemplates>,
+    /// What the engine has yet to spend on the last step, later in this frame.
+    time_owed: StdCell<Duration>,
     site: SpawnSite,
     origin_shift: OriginShift,
     /// Every chunk in the scene, whether it is loading, loaded or leaving.
@@ -75,7 +79,11 @@ impl Stream {
             generator,
             area: LoadArea::around(Cell::default(), 0).into(),
             node,
-            templates: LayerTemplates::claim(&assets.themes.specs),
+            hosts: assets.hosts(),
+            templates: assets
+                .tiles()
+                .map(|themes| LayerTemplates::claim(&themes.specs)),
+            time_owed: StdCell::default(),
             assets: assets.into(),
             site,
             origin_shift: OriginShift::default(),
@@ -98,10 +106,7 @@ impl Stream {
 
     /// The grid that the world started with. `None` if the floor layer was freed.
     pub(crate) fn geometry(&self) -> Option<Geometry> {
-        Geometry::of(
-            &self.assets.themes.specs[0],
-            self.assets.themes.tiler.tile_grid,
-        )
+        self.assets.geometry_on(&self.hosts)
     }
 
     /// Lends `read` the view of a chunk, if that is in the scene.
@@ -112,7 +117,7 @@ impl Stream {
 
     /// Whether the engine would let nodes be added and removed right now.
     pub(super) fn can_change_tree(&self) -> bool {
-        can_change_tree(&self.assets.themes.specs, self.site.parent)
+        self.hosts.can_change_tree(self.site.parent)
     }
 
     pub(super) fn is_running(&self) -> bool {
@@ -178,7 +183,11 @@ impl Stream {
         while turn.may_go_on && !is_done {
             let began = Instant::now();
             is_done = step();
-            turn.longest_step = turn.longest_step.max(began.elapsed());
+            let owed = self.time_owed.take();
+            turn.longest_step = turn.longest_step.max(began.elapsed() + owed);
+            turn.deadline = turn
+                .deadline
+                .map(|end| end.checked_sub(owed).unwrap_or(end));
             let another_fits = turn
                 .deadline
                 .is_none_or(|end| Instant::now() + turn.longest_step < end);
@@ -243,19 +252,27 @@ impl Stream {
         }
         self.site.free_wanderers(|_, _| true);
         self.site.clear_drops();
-        self.templates.give_back();
+        if let Some(templates) = &self.templates {
+            templates.give_back();
+        }
     }
 
     /// Copies the game's changes to the generator's layers over to each chunk's layers.
     fn follow_layers(&self) {
-        let changes = self.templates.changes();
+        let changes = self
+            .templates
+            .as_ref()
+            .map(LayerTemplates::changes)
+            .unwrap_or_default();
         if changes.is_empty() {
             return;
         }
         let chunks = self.chunks.borrow().clone();
         for chunk in chunks.values() {
-            chunk.layers.apply(&changes);
-            chunk.view.surface.follow_layers();
+            if let Some(layers) = &chunk.layers {
+                layers.apply(&changes);
+            }
+            chunk.view.follow_layers();
         }
     }
 
@@ -313,6 +330,7 @@ impl Stream {
         let known = self.chunks.borrow().get(&coords).cloned();
         let chunk = known.unwrap_or_else(|| self.add_chunk(coords));
         chunk.view.advance(Limit::OneStep);
+        self.time_owed.set(chunk.view.take_time_owed());
         let is_complete = chunk.view.is_complete();
         if is_complete && !self.has_ended.get() {
             self.world.borrow_mut().loaded.insert(coords);
@@ -323,10 +341,10 @@ impl Stream {
 
     fn add_chunk(&self, coords: Cell) -> Rc<Chunk> {
         let corner = self.world.borrow().area_of(coords).min;
-        let tile_grid = self.assets.themes.tiler.tile_grid;
+        let tile_grid = self.assets.tile_grid();
         self.world.borrow_mut().set_pinned(coords, true);
         let offset_on = |layer: &Gd<TileMapLayer>| {
-            let geometry = Geometry {
+            let geometry = TileGeometry {
                 layer: layer.clone(),
                 tile_set: layer.get_tile_set().unwrap_or_default(),
                 tile_grid,
@@ -334,24 +352,33 @@ impl Stream {
             geometry.offset_of(corner)
         };
         let name = format!("Chunk_{}_{}", coords.x, coords.y);
-        let layers = self.templates.copies(&name, offset_on);
+        let layers = self
+            .templates
+            .as_ref()
+            .map(|templates| templates.copies(&name, offset_on));
+        let hosts = match &self.hosts {
+            &Hosts::Grid(host) => Hosts::Grid(GridHost {
+                corner,
+                is_filled: false,
+                ..host
+            }),
+            Hosts::Layers(_) => Hosts::Layers(
+                layers
+                    .iter()
+                    .flat_map(|layers| layers.specs.clone())
+                    .collect(),
+            ),
+        };
         let subject = Subject::Chunk(self.world.clone(), coords);
-        let view = MapView::new(
-            subject,
-            self.assets.clone(),
-            layers.specs.clone(),
-            self.site.clone(),
-            None,
-        );
+        let view = MapView::new(subject, self.assets.clone(), hosts, self.site.clone(), None);
         let chunk = Rc::new(Chunk { view, layers });
         if self.has_ended.get() {
             // A copied layer's script has ended the world.
             chunk.view.halt();
         } else {
-            chunk
-                .view
-                .surface
-                .lie_over(self.templates.own_cells.clone());
+            if let (Some(tiles), Some(templates)) = (chunk.view.surface.tiles(), &self.templates) {
+                tiles.lie_over(templates.own_cells.clone());
+            }
             self.chunks.borrow_mut().insert(coords, chunk.clone());
         }
         chunk
@@ -368,6 +395,7 @@ impl Stream {
             self.leave_strays(coords, &chunk.view);
         }
         let is_gone = chunk.view.remove(Limit::OneStep);
+        self.time_owed.set(chunk.view.take_time_owed());
         if is_gone {
             self.chunks.borrow_mut().remove(&coords);
             self.world.borrow_mut().set_pinned(coords, false);
@@ -389,13 +417,7 @@ impl Stream {
 
     /// Whether the node stands in a chunk that is loaded or is to be.
     fn is_near_viewer(&self, node: &Gd<Node>) -> bool {
-        let Ok(node) = node.clone().try_cast::<Node2D>() else {
-            return false;
-        };
-        let Some(cell) = self
-            .geometry()
-            .and_then(|grid| grid.cell_of(NodeRef::to(&node)))
-        else {
+        let Some(cell) = self.geometry().and_then(|grid| grid.cell_of(node)) else {
             return false;
         };
         let world = self.world.borrow();

@@ -15,7 +15,7 @@ impl Instances {
         let size = slots.filter(|slot| !slot.waits).map(|slot| slot.size).sum();
         let is_crowded = !fits_alone(size)
             && self.subject.map().is_some()
-            && self.rooms.placed.list.is_empty()
+            && self.rooms.entries().is_empty()
             && !Engine::singleton().is_editor_hint();
         if !is_crowded {
             return None;

@@ -1,10 +1,13 @@
 //! The scenes that stand on one map: its spawns and its painted rooms. They are added and removed
 //! one at a time, and know nothing of how the cells are shown.
 
+mod built_rooms;
 mod crowding;
 mod drops;
 mod names;
+mod placing;
 mod room_layout;
+mod room_scenes;
 mod rooms;
 mod site;
 mod slot;
@@ -19,16 +22,16 @@ use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::RoomId;
 
-use super::origin_shift::place_exactly;
-use super::placed_rooms::PlacedRooms;
-use super::{Geometry, LayerSpec, MapAssets, ShownChunks, Subject, free_copies_under};
-use crate::engine::{NodeRef, global_transform, instantiate, to_vector};
+use super::{Geometry, Hosts, MapAssets, ShownChunks, Subject, free_copies_under};
+use crate::engine::{NodeRef, instantiate};
 use crate::results::{GeneratedSpawn, Removal};
-use rooms::RoomInstances;
 use slot::{Content, Slot};
 use spawner::Spawner;
 use waiting::WaitingSpawn;
 
+pub(super) use built_rooms::BuiltRoomInstances;
+pub(super) use room_scenes::RoomScenes;
+pub(super) use rooms::RoomInstances;
 pub(crate) use site::{SiteOwner, SpawnSite, Strays};
 pub(crate) use slot::{Fate, SpawnKey};
 
@@ -38,12 +41,10 @@ pub(crate) struct Instances {
     subject: Subject,
     assets: Rc<MapAssets>,
     waiting: BTreeMap<RoomId, Vec<WaitingSpawn>>,
-    /// The layer that instances are lined up with.
-    floor: LayerSpec,
-    /// Painted rooms go on this layer instead, if only it is y-sorted.
-    walls: LayerSpec,
+    /// What instances are lined up with.
+    hosts: Hosts,
     spawner: Spawner,
-    rooms: RoomInstances,
+    rooms: Box<dyn RoomScenes>,
     /// The instances that came along with a duplicated parent, until they are out of the tree.
     duplicates: RefCell<Vec<NodeRef<Node>>>,
 }
@@ -53,19 +54,16 @@ impl Instances {
     pub(super) fn new(
         subject: Subject,
         assets: Rc<MapAssets>,
-        specs: &[LayerSpec],
-        rooms: Rc<PlacedRooms>,
+        hosts: Hosts,
+        rooms: Box<dyn RoomScenes>,
         site: SpawnSite,
     ) -> Self {
-        let slots = slot::slots_of(&subject, &assets, &rooms);
-        let wall_spec = &specs[assets.themes.wall_layer];
-        let first_on_walls_host = specs.iter().find(|spec| spec.host == wall_spec.host);
+        let slots = slot::slots_of(&subject, &assets, &rooms.entries());
         Self {
             waiting: waiting::by_room(&slots, &subject, &assets),
             spawner: Spawner::new(slots, site, assets.costs.clone()),
-            rooms: RoomInstances::new(rooms),
-            floor: specs[0].clone(),
-            walls: first_on_walls_host.unwrap_or(wall_spec).clone(),
+            rooms,
+            hosts,
             subject,
             assets,
             duplicates: RefCell::default(),
@@ -144,12 +142,12 @@ impl Instances {
     /// Adds the next queued instance, and returns false if it could not. With `in_slices`, a large
     /// painted room gets its tiles only from [`Instances::paint_rooms`].
     pub(super) fn add_next(&self, in_slices: bool) -> bool {
-        let Some(floor) = self.grid_of(&self.floor) else {
+        if self.assets.geometry_on(&self.hosts).is_none() {
             return false;
-        };
+        }
         let has_added = self.spawner.add_next(|slot| match slot.content {
-            Content::Room(index) => self.make_room(index, floor, in_slices),
-            Content::Spawn { index, .. } => self.make_spawn(index, slot, &floor),
+            Content::Room(index) => self.rooms.make(index, in_slices),
+            Content::Spawn { index, .. } => self.make_spawn(index, slot),
         });
         self.rooms.update();
         has_added
@@ -169,19 +167,13 @@ impl Instances {
     /// Paints about `allowance` cells of the painted rooms, and returns how many that was. Their
     /// tiles collide at once.
     pub(super) fn paint_rooms(&self, allowance: usize) -> usize {
-        let painted = self
-            .subject
-            .with_map(|map| self.rooms.paint_some(map, allowance));
+        let painted = self.rooms.paint_some(allowance);
         self.rooms.update();
         painted
     }
 
     pub(super) fn repaint_rooms(&self, stale: &BTreeSet<Cell>) {
-        self.subject.with_map(|map| {
-            for &cell in stale {
-                self.rooms.repaint(map, cell);
-            }
-        });
+        self.rooms.repaint(stale);
     }
 
     /// Frees the spawn's instance, unless the game has given it another parent.
@@ -224,56 +216,37 @@ impl Instances {
     }
 
     /// Returns the node, and the parent that it is to get.
-    fn make_room(
-        &self,
-        index: usize,
-        floor: Geometry,
-        in_slices: bool,
-    ) -> Option<(Gd<Node>, NodeRef<Node>)> {
-        // Where only the walls are y-sorted, a room's own walls must sort with them.
-        let grid = match self.grid_of(&self.walls) {
-            Some(walls) if walls.layer.is_y_sort_enabled() && !floor.layer.is_y_sort_enabled() => {
-                walls
-            }
-            _ => floor,
-        };
-        let parent = NodeRef::to(&grid.layer.clone().upcast());
-        let root = self.rooms.instantiate(index, &grid)?;
-        let is_painted_later = in_slices && self.rooms.placed.list[index].painted.is_large();
-        if !is_painted_later {
-            self.subject
-                .with_map(|map| self.rooms.paint_some(map, usize::MAX));
-        }
-        Some((root, parent))
-    }
-
-    /// Returns the node, and the parent that it is to get.
-    fn make_spawn(
-        &self,
-        index: usize,
-        slot: &Slot,
-        floor: &Geometry,
-    ) -> Option<(Gd<Node>, NodeRef<Node>)> {
+    fn make_spawn(&self, index: usize, slot: &Slot) -> Option<(Gd<Node>, NodeRef<Node>)> {
         let origin = self.subject.origin();
         let shift = slot.shift.get();
         let area = slot.area.moved(shift);
-        let (item, spawn) = self.subject.with_map(|map| {
+        let (item, facing, spawn) = self.subject.with_map(|map| {
             let spawn = &map.generated_spawns()[index];
             (
                 self.assets.scenes.index_of(spawn),
+                placing::facing_of(spawn, map),
                 GeneratedSpawn::of(map, spawn, origin + shift),
             )
         });
         let scene = self.assets.scenes.list[item].scene.as_ref()?;
-        let mut node = instantiate_spawn(scene, &self.parent().get()?, floor, area, origin)?;
-        if let Some(fit) = self.assets.scenes.list[item].fit {
-            let to_parent =
-                global_transform(&self.parent().get()?).affine_inverse() * floor.transform();
-            fit.apply(
+        let mut node = instantiate(scene)?;
+        // The instance's `_init` may have freed any node.
+        let (Some(parent), Some(floor)) =
+            (self.parent().get(), self.assets.geometry_on(&self.hosts))
+        else {
+            node.free();
+            return None;
+        };
+        match floor {
+            Geometry::Tiles(floor) => placing::on_tiles(
                 &mut node,
-                to_parent,
-                floor.tile_set.get_tile_size().to_vector2(),
-            );
+                &parent,
+                &floor,
+                area,
+                origin,
+                self.assets.scenes.list[item].fit,
+            ),
+            Geometry::Grid(floor) => placing::on_grid(&node, &parent, &floor, area, facing),
         }
         self.assets.scenes.list[item]
             .setup
@@ -282,37 +255,4 @@ impl Instances {
         spawn.store_in(&mut node);
         Some((node, self.parent()))
     }
-
-    /// `None` if the layer was freed.
-    fn grid_of(&self, spec: &LayerSpec) -> Option<Geometry> {
-        Geometry::of(spec, self.assets.themes.tiler.tile_grid)
-    }
-}
-
-/// An instance of a spawn's scene in the middle of `area`, to be added to `parent`. `origin` is the
-/// world cell of the map's corner.
-fn instantiate_spawn(
-    scene: &Gd<PackedScene>,
-    parent: &Gd<Node>,
-    floor: &Geometry,
-    Rect { min, end }: Rect,
-    origin: Cell,
-) -> Option<Gd<Node>> {
-    let middle = (floor.cell_to_global(min) + floor.cell_to_global(end - Cell::splat(1))) / 2.0;
-    let position = global_transform(parent).affine_inverse() * middle;
-    let mut node = instantiate(scene)?;
-    if node.is_class("Node2D") || node.is_class("Control") {
-        node.set("position", &position.to_variant());
-        // Only a chunk can lie far from the parent, and only a stream follows a shift.
-        if origin != Cell::default()
-            && let Ok(mut node) = node.clone().try_cast::<Node2D>()
-        {
-            place_exactly(&mut node, global_transform(parent), middle);
-        }
-    } else if let Ok(mut spatial) = node.clone().try_cast::<Node3D>() {
-        let middle = to_vector(min + end + origin * 2).to_vector2() / 2.0;
-        let height = spatial.get_position().y;
-        spatial.set_position(Vector3::new(middle.x, height, middle.y));
-    }
-    Some(node)
 }

@@ -8,9 +8,9 @@ use mapgen_core::Map;
 use mapgen_core::grid::{Cell, Rect};
 
 use super::names::{Names, base_name};
+use super::room_scenes::RoomEntry;
 use crate::engine::{NodeRef, count_in};
 use crate::resources::Appears;
-use crate::view::placed_rooms::PlacedRooms;
 use crate::view::{MapAssets, Subject};
 
 pub(super) struct Slot {
@@ -127,7 +127,7 @@ impl Slot {
 }
 
 /// Painted rooms come first, then each rule's spawns, nearest to the start first.
-pub(super) fn slots_of(subject: &Subject, assets: &MapAssets, rooms: &PlacedRooms) -> Vec<Slot> {
+pub(super) fn slots_of(subject: &Subject, assets: &MapAssets, rooms: &[RoomEntry]) -> Vec<Slot> {
     let origin = subject.origin();
     let focus = subject.focus();
     subject.with_map(|map| {
@@ -143,12 +143,12 @@ pub(super) fn slots_of(subject: &Subject, assets: &MapAssets, rooms: &PlacedRoom
     })
 }
 
-fn room_slots(rooms: &PlacedRooms, names: &mut Names) -> Vec<Slot> {
+fn room_slots(rooms: &[RoomEntry], names: &mut Names) -> Vec<Slot> {
     let mut slots = Vec::new();
-    for (index, room) in rooms.list.iter().enumerate() {
+    for (index, room) in rooms.iter().enumerate() {
         slots.push(Slot {
             content: Content::Room(index),
-            name: names.next(&base_name(&room.painted.scene, "Room")),
+            name: names.next(&base_name(&room.scene, "Room")),
             area: room.area,
             size: 0,
             waits: false,

@@ -410,8 +410,7 @@ impl Spawner {
 /// Where the instance is now. A spawn may have walked away from its slot.
 fn present_area(slot: &Slot, node: &Gd<Node>, floor: &Geometry) -> Rect {
     if let Content::Spawn { .. } = slot.content
-        && let Ok(node) = node.clone().try_cast::<Node2D>()
-        && let Some(cell) = floor.cell_of(NodeRef::to(&node))
+        && let Some(cell) = floor.cell_of(node)
     {
         return Rect::of_cell(cell);
     }

@@ -7,7 +7,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::tiles::TileGrid;
 
 use crate::engine::{NodeLabels, NodeRef, leave_groups};
-use crate::view::{Geometry, LayerLook};
+use crate::view::{LayerLook, TileGeometry};
 
 /// Marks an extra layer, or a node that stands in for a part of a layer.
 pub(crate) const EXTRA: &str = "_map_generator_extra";
@@ -77,7 +77,7 @@ impl ExtraLayer {
         if let Some(tile_grid) = self.square_on
             && let Some(host_tile_set) = host.get_tile_set()
         {
-            let geometry = Geometry {
+            let geometry = TileGeometry {
                 layer: host.clone(),
                 tile_set: host_tile_set,
                 tile_grid,

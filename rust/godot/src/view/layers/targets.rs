@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use godot::classes::node::InternalMode;
-use godot::classes::{TileMapLayer, TileSet};
+use godot::classes::{GridMap, TileMapLayer, TileSet};
 use godot::prelude::*;
 
 use crate::engine::all_children;
@@ -108,6 +108,25 @@ impl TargetLayers {
             .next();
         found.unwrap_or_else(|| internal_layer(generator))
     }
+}
+
+/// The generator's first child GridMap, unless a tile layer comes before it.
+pub(crate) fn first_grid_under(
+    generator: &Gd<Node>,
+    sketch: Option<Gd<TileMapLayer>>,
+) -> Option<Gd<GridMap>> {
+    let sketch = sketch.map(Gd::upcast::<Node>);
+    let is_target = |child: &Gd<Node>| {
+        let shows_cells = ["GridMap", "TileMapLayer", "TileMap"]
+            .into_iter()
+            .any(|class| child.is_class(class));
+        shows_cells
+            && !child.is_queued_for_deletion()
+            && !child.has_meta(SKETCH_LAYER)
+            && Some(child) != sketch.as_ref()
+    };
+    let first = generator.get_children().iter_shared().find(is_target)?;
+    first.is_class("GridMap").then(|| first.cast())
 }
 
 /// Finds or adds the generator's internal layer, which is drawn below its children.

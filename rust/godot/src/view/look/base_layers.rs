@@ -12,7 +12,7 @@ use super::brushes::built_in_theme;
 use crate::resources::{ExampleScene, MapGenTheme, PropertyReader, tile_grid_of};
 use crate::view::layers::layer_spec::{ExtraLayer, LayerSpec};
 use crate::view::layers::targets::own_tile_set;
-use crate::view::{Geometry, TargetLayers};
+use crate::view::{TargetLayers, TileGeometry};
 
 /// Where the brushes of the generator's own theme paint floor, walls and decor.
 pub(crate) fn theme_layers(
@@ -46,12 +46,12 @@ pub(crate) fn theme_layers(
 pub(crate) fn floor_geometry(
     layer: &Gd<TileMapLayer>,
     theme: Option<&Gd<MapGenTheme>>,
-) -> Result<Geometry> {
+) -> Result<TileGeometry> {
     let tile_set = match own_tile_set(layer) {
         Some(own) => own,
         None => tile_set_for_floor(theme)?,
     };
-    Ok(Geometry {
+    Ok(TileGeometry {
         layer: layer.clone(),
         tile_grid: tile_grid_of(&tile_set)?,
         tile_set,

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use mapgen_core::grid::{Cell, Rect, Side};
 use mapgen_core::recipe::SpawnRule;
 use mapgen_core::tiles::{
-    Brush, KindFloor, PieceArt, PieceBrush, PieceShown, PieceView, Tile, TileGrid, pattern_size,
+    Brush, KindFloor, PieceArt, PieceBrush, PieceView, Tile, TileGrid, pattern_size,
 };
 use mapgen_core::{Recipe, Result};
 
@@ -15,8 +15,8 @@ use super::brushes::{BrushReader, PieceTiles};
 use super::feature_bodies::BlockerShape;
 use super::themes::ResolvedThemes;
 use crate::resources::{
-    Appears, MapGenBrush, MapGenRoomKind, MapGenSpawnRule, NamedEntry, PropertyReader,
-    TileSetReader, tile_grid_of,
+    MapGenBrush, MapGenRoomKind, MapGenSpawnRule, NamedEntry, PropertyReader, TileSetReader,
+    tile_grid_of,
 };
 use crate::view::layers::layer_spec::{ExtraLayer, LayerSpec};
 
@@ -110,14 +110,10 @@ impl ResolvedThemes {
         // A scene's body is the game's own business.
         let has_body = |&tile: &Tile| tiles.outline(tile).is_some() || tiles.scene(tile).is_some();
         let needs_blocker = rule.blocks_movement && !own.tiles().iter().any(has_body);
-        let shown = match entry.appears() {
-            Appears::AtOnce => PieceShown::Always,
-            Appears::AsEnemy | Appears::OnEntry => PieceShown::OnceEntered,
-            Appears::OnClear => PieceShown::OnceCleared,
-        };
+
         Ok(Some(PieceBrush {
             views,
-            shown,
+            shown: entry.appears().into(),
             blocker: needs_blocker.then_some(BLOCKER),
         }))
     }

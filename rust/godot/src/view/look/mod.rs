@@ -14,5 +14,6 @@ mod feature_layers;
 mod furniture_layers;
 mod ground_layers;
 mod guess;
+pub(super) mod meshes;
 mod own_land;
 pub(super) mod themes;

@@ -32,6 +32,7 @@ pub(crate) struct ResolvedThemes {
     pub(super) has_secret_doors: bool,
     pub(super) has_gates: bool,
     pub(super) is_side_view: bool,
+    pub is_baked: bool,
     /// The model for each layer that is drawn over the floor, such as a feature's.
     pub(super) over_floor: LayerSpec,
     /// Keeps the built-in theme in the engine's cache. Otherwise each brush of each map would read
@@ -54,6 +55,8 @@ pub(crate) struct ThemeInputs<'a> {
     pub has_secret_doors: bool,
     pub has_gates: bool,
     pub is_side_view: bool,
+    /// Whether the cells that are there now are a baked map.
+    pub is_baked: bool,
 }
 
 /// What one theme was read into.
@@ -156,6 +159,7 @@ impl ResolvedThemes {
             has_secret_doors: inputs.has_secret_doors,
             has_gates: inputs.has_gates,
             is_side_view: inputs.is_side_view,
+            is_baked: inputs.is_baked,
             over_floor: floor_spec,
             _built_in: built_in_theme_for(&floor.tile_set).unwrap_or_default(),
         })

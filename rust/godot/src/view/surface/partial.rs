@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::tiles::schedule::BLOCK;
 
-use super::TileSurface;
+use super::Surface;
 
 /// The blocks that a partial surface shows. A block is a square in the layers' coordinates, which
 /// on isometric tiles is not a square of the map.
@@ -16,7 +16,7 @@ pub(super) struct ShownBlocks {
     to_erase: BTreeSet<Cell>,
 }
 
-impl TileSurface {
+impl Surface {
     pub(crate) fn is_partial(&self) -> bool {
         self.shown.is_some()
     }
@@ -36,11 +36,9 @@ impl TileSurface {
 
         let mut unpainted = self.unpainted.borrow_mut();
         unpainted.take(|block| !shown.wanted.contains(&block));
-        for &block in &new {
-            self.writer.refund(block);
-        }
-        let blocks = self.writer.blocks;
-        let first = blocks.at(self.tiler().tile_grid.to_layer(viewer));
+        self.refund(&new);
+        let blocks = self.painter.blocks();
+        let first = blocks.at(self.assets.tile_grid().to_layer(viewer));
         unpainted.add(new, blocks, first);
     }
 
@@ -54,18 +52,13 @@ impl TileSurface {
         if missing.is_empty() {
             return false;
         }
-        for &block in &missing {
-            self.writer.refund(block);
-        }
-        self.read(|cells| {
-            for block in missing {
-                self.writer.draw(self.block_tiles(cells, block));
-            }
-        });
+        let missing = Vec::from_iter(missing);
+        self.refund(&missing);
+        self.read(|cells| self.painter.draw(cells, &missing, None));
         true
     }
 
-    /// The number of blocks that wait for [`TileSurface::erase_unwanted`].
+    /// The number of blocks that wait for [`Surface::erase_unwanted`].
     pub(crate) fn unwanted_blocks(&self) -> usize {
         self.shown
             .as_ref()
@@ -75,12 +68,12 @@ impl TileSurface {
     /// Erases about `allowance` tiles that are not to be shown any more. Returns how many that was.
     pub(crate) fn erase_unwanted(&self, allowance: usize) -> usize {
         let Some(shown) = &self.shown else { return 0 };
-        let allowance = self.writer.worthwhile(allowance);
+        let allowance = self.painter.worthwhile(allowance);
         let mut erased = 0;
         while erased < allowance
             && let Some(block) = shown.borrow_mut().to_erase.pop_first()
         {
-            erased += self.writer.erase_block(block);
+            erased += self.painter.erase_block(block);
         }
         erased
     }
@@ -91,11 +84,18 @@ impl TileSurface {
             return true;
         };
         let shown = shown.borrow();
-        let block = self.writer.blocks.at(coords);
+        let block = self.painter.blocks().at(coords);
         shown.wanted.contains(&block) || shown.to_erase.contains(&block)
     }
 
+    /// Stops counting blocks that are to be painted anew against the engine's limits.
+    fn refund(&self, blocks: &[Cell]) {
+        if let Some(tiles) = self.tiles() {
+            tiles.refund(blocks);
+        }
+    }
+
     fn blocks_of(&self, cells: Rect) -> Rect {
-        self.tiler().tile_grid.layer_bounds(cells).blocks(BLOCK)
+        self.assets.tile_grid().layer_bounds(cells).blocks(BLOCK)
     }
 }

@@ -61,21 +61,32 @@ fn build_shaft(site: &mut Site, shaft: Rect, x: i32) -> Cell {
     }
 
     let position = if spacing == 0 {
-        let rungs = if is_top { 0..=feet } else { feet..=feet + 1 };
+        // It reaches through all the rows that are kept, so that other ladders can join it.
+        let rungs = if is_top {
+            0..=feet + 1
+        } else {
+            feet + 1 - footprint.y..=feet + 1
+        };
         for y in rungs {
             site.terrain
                 .fill(site.flight.rung_at(Cell::new(x, y)), Block::Ladder);
         }
         Cell::new(x, feet)
     } else {
-        let mut y = if is_top { -1 } else { feet + 1 };
+        // They go on through the rows that are kept, since no others can be built there.
+        let highest = if is_top {
+            -1
+        } else {
+            feet + 1 - footprint.y / spacing * spacing
+        };
+        let mut y = highest;
         loop {
             if y >= 0 {
                 site.terrain
                     .fill(row(y, shaft.width() - lane), Block::Platform);
             }
             if y > feet {
-                break Cell::new(x, y - 1);
+                break Cell::new(x, if is_top { y } else { highest } - 1);
             }
             y += spacing;
         }

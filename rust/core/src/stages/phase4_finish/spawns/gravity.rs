@@ -26,7 +26,10 @@ impl Gravity {
                 rect.area() == 1 || footing.is_on_ground(rect)
             }
             Placement::Ceiling => {
-                let is_rock = |cell| !map.state(cell).is_walled_in();
+                // A secret door looks like rock only until it is opened.
+                let is_rock = |cell| {
+                    !map.state(cell).is_walled_in() && footing.terrain.block(cell) == Block::Solid
+                };
                 rect.cells().all(is_open) && rect.beside(Side::Up).cells().all(is_rock)
             }
             Placement::Air => {

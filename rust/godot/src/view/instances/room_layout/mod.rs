@@ -10,14 +10,14 @@ use mapgen_core::tiles::{Tile, TileGrid};
 
 use crate::engine::{to_cell, to_vector, transform_within};
 use crate::resources::{TileSetReader, layers_in};
-use crate::view::Geometry;
+use crate::view::TileGeometry;
 use crate::view::layers::tile_writer::put_tile;
 use crate::view::placed_rooms::PlacedRoom;
 use room_turn::RoomTurn;
 
 impl PlacedRoom {
     /// An instance with no tiles yet, to be added to the layer of `floor`.
-    pub(super) fn instantiate(&self, floor: &Geometry) -> Option<Gd<Node>> {
+    pub(super) fn instantiate(&self, floor: &TileGeometry) -> Option<Gd<Node>> {
         let root = self.painted.instantiate()?;
         let mut layers = layers_in(&root);
         // The room's `_init` may have freed the floor layer.
@@ -83,7 +83,7 @@ impl PlacedRoom {
     }
 
     /// Lays the instance's grid on the floor layer's.
-    fn align(&self, root: &Gd<Node>, first: &Gd<TileMapLayer>, floor: &Geometry) {
+    fn align(&self, root: &Gd<Node>, first: &Gd<TileMapLayer>, floor: &TileGeometry) {
         let size_of =
             |layer: &Gd<TileMapLayer>| layer.get_tile_set().unwrap_or_default().get_tile_size();
         let scale = floor.tile_set.get_tile_size().to_vector2() / size_of(first).to_vector2();

@@ -1,4 +1,4 @@
-//! Converts between cells and positions, for spawns, companions and the coordinate methods.
+//! Converts between cells and positions on a tile layer.
 
 use godot::classes::tile_set::TileShape;
 use godot::classes::{TileMapLayer, TileSet};
@@ -7,9 +7,9 @@ use mapgen_core::grid::Cell;
 use mapgen_core::tiles::TileGrid;
 use mapgen_core::world::REACH;
 
-use super::LayerSpec;
-use super::precise::PrecisePoint;
-use crate::engine::{NodeRef, global_transform, to_cell, to_vector};
+use crate::engine::{global_transform, to_cell, to_vector};
+use crate::view::LayerSpec;
+use crate::view::precise::PrecisePoint;
 
 /// A layer converts positions in 32 bits. So it is asked about a cell's place within a square of
 /// this side, and the square's own place is worked out in 64 bits. The side is even, which keeps
@@ -19,13 +19,13 @@ const SQUARE: i32 = 4096;
 const NEAR: real = 65_536.0;
 
 /// Where a map's cells lie on the screen. It holds a node, so it is made when needed and not kept.
-pub(crate) struct Geometry {
+pub(crate) struct TileGeometry {
     pub layer: Gd<TileMapLayer>,
     pub tile_set: Gd<TileSet>,
     pub tile_grid: TileGrid,
 }
 
-impl Geometry {
+impl TileGeometry {
     /// `None` if the spec's layer was freed.
     pub(crate) fn of(floor: &LayerSpec, tile_grid: TileGrid) -> Option<Self> {
         Some(Self {
@@ -116,16 +116,6 @@ impl Geometry {
         square + self.local_to_cell((local - self.offset_of_square(square)).rounded())
     }
 
-    /// The cell that a node stands on. For a node beyond the world's reach, it is the nearest cell
-    /// within.
-    pub(crate) fn cell_of(&self, node: NodeRef<Node2D>) -> Option<Cell> {
-        let cell = self.global_to_cell(global_transform(&node.get()?.upcast()).origin);
-        Some(Cell::new(
-            cell.x.clamp(-REACH, REACH),
-            cell.y.clamp(-REACH, REACH),
-        ))
-    }
-
     fn precise_middle(&self, cell: Cell) -> PrecisePoint {
         let square = square_of(cell);
         self.offset_of_square(square) + self.cell_to_local(cell - square).into()
@@ -139,13 +129,6 @@ impl Geometry {
             y: corner.y.into(),
         };
         corner.after(steps)
-    }
-
-    pub(crate) fn cells_of(&self, nodes: &[NodeRef<Node2D>]) -> Vec<Cell> {
-        nodes
-            .iter()
-            .filter_map(|&node| self.cell_of(node))
-            .collect()
     }
 
     /// Asks a layer that has `tile_set`, since only a layer can convert positions. A stand-in is

@@ -6,10 +6,10 @@ use mapgen_core::grid::Cell;
 use mapgen_core::map::CellState;
 use mapgen_core::tiles::MapCells;
 
-use super::TileSurface;
+use super::TilePainter;
 use crate::view::layers::own_cells::OwnCells;
 
-impl TileSurface {
+impl TilePainter {
     /// Hides those of these cells that the map covers, now and after each edit.
     pub(crate) fn lie_over(&self, own_cells: Rc<[OwnCells]>) {
         let tile_grid = self.tiler().tile_grid;

@@ -5,10 +5,10 @@ use godot::prelude::*;
 use mapgen_core::grid::Cell;
 use mapgen_core::map::RoomId;
 
-use super::TileSurface;
+use super::TilePainter;
 use crate::view::LayerSpec;
 
-impl TileSurface {
+impl TilePainter {
     /// Each layer of the theme's, and the coordinates that the map's `cell` has on it.
     pub(in crate::view) fn places_of(&self, cell: Cell) -> Vec<(Gd<TileMapLayer>, Cell)> {
         let coords = self.tiler().tile_grid.to_layer(cell);

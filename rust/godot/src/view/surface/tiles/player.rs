@@ -2,12 +2,13 @@
 
 use godot::prelude::*;
 
-use super::TileSurface;
+use super::TilePainter;
 use crate::engine::NodeRef;
+use crate::view::Geometry;
 use crate::view::engine_limits::NEAR_PLAYER;
 use mapgen_core::grid::Cell;
 
-impl TileSurface {
+impl TilePainter {
     pub(crate) fn is_past_limits(&self) -> bool {
         self.writer.is_past_limits()
     }
@@ -18,7 +19,7 @@ impl TileSurface {
     }
 
     /// The viewer or, if the game has set none, the camera.
-    pub(crate) fn viewer_or_camera(&self, viewer: NodeRef<Node2D>) -> NodeRef<Node2D> {
+    pub(crate) fn viewer_or_camera(&self, viewer: NodeRef<Node>) -> NodeRef<Node> {
         if viewer.get().is_some() {
             return viewer;
         }
@@ -29,9 +30,12 @@ impl TileSurface {
 
     /// The next update keeps the viewer's surroundings whole. Until there is a viewer or a camera,
     /// it is those of the start.
-    pub(crate) fn find_player(&self, viewer: NodeRef<Node2D>) {
+    pub(crate) fn find_player(&self, viewer: NodeRef<Node>) {
         let viewer = self.viewer_or_camera(viewer);
-        if let Some(cell) = self.geometry().and_then(|floor| floor.cell_of(viewer)) {
+        if let Some(cell) = self
+            .geometry()
+            .and_then(|floor| Geometry::Tiles(floor).cell_of(&viewer.get()?))
+        {
             // Beyond this, nothing of the map is near.
             let reach = self.area.grown(4 * NEAR_PLAYER);
             let x = cell.x.clamp(reach.min.x, reach.end.x);
