@@ -118,9 +118,15 @@ pub enum Warning {
     )]
     GatesAreCramped,
     #[error(
-        "This seed left no room for the footholds that the player needs, so the map has the layout of seed 0, or is one hall. Enlarge the map or its rooms."
+        "This seed left no room for the footholds that the player needs, so the map has the layout \
+         of seed 0, or is one hall. Enlarge the map, its rooms or its chunks."
     )]
     SideViewIsCramped,
+    #[error(
+        "A chunk has no room for the footholds that the player needs, and may trap them. Raise \
+         chunk_size, lower wall_thickness, or let them jump higher."
+    )]
+    ChunkLacksFootholds,
     #[error(
         "No layout had space to reach a prefab by its way in, so it is entered by another entrance. \
          Enlarge the map, or allow the prefab's rotation."

@@ -13,6 +13,7 @@ pub(crate) use checks::validate_for_chunks;
 pub(crate) use chunks::chunk_context;
 
 use crate::draft::{Draft, MapContext};
+use crate::foundation::Warning;
 use crate::foundation::{Error, Result, steps};
 use crate::map::Map;
 use crate::recipe::Recipe;
@@ -117,15 +118,13 @@ async fn hall_for_chunk(
     let hall = cramped::open_hall(recipe);
     match layout(&Arc::new(hall.clone()), context, observer).await {
         Err(Error::Unplayable { .. }) => {
-            layout(
-                &Arc::new(Recipe {
-                    side_view: None,
-                    ..hall
-                }),
-                context,
-                observer,
-            )
-            .await
+            let bare = Arc::new(Recipe {
+                side_view: None,
+                ..hall
+            });
+            let mut map = layout(&bare, context, observer).await?;
+            map.warnings.push(Warning::ChunkLacksFootholds);
+            Ok(map)
         }
         other => other,
     }

@@ -45,10 +45,13 @@ impl<T> Variants<T> {
     }
 
     #[inline]
-    pub(super) fn choose(&self, seed: Seed) -> &T {
+    pub(super) fn choose(&self, seed: impl FnOnce() -> Seed) -> &T {
+        if let [only] = &self.tiles[..] {
+            return only;
+        }
         let sum = self.totals[self.totals.len() - 1];
         // Scales the seed's 64 bits down to a number below `sum`.
-        let ticket = ((u128::from(seed.bits()) * sum as u128) >> 64) as i64;
+        let ticket = ((u128::from(seed().bits()) * sum as u128) >> 64) as i64;
         &self.tiles[self.totals.partition_point(|&total| total <= ticket)]
     }
 }
@@ -59,6 +62,6 @@ impl Variants {
     }
 
     pub(super) fn pick(&self, seed: Seed) -> Tile {
-        *self.choose(seed)
+        *self.choose(|| seed)
     }
 }

@@ -12,6 +12,9 @@ use crate::foundation::Seed;
 use crate::grid::Side;
 use crate::tiles::example::Borders;
 
+/// The numbers of a cell's seed below this are the tiler's.
+const FIRST_DRAW: i64 = 16;
+
 /// Bits of a ring mask.
 const UP: u8 = 0b001;
 const UPPER_RIGHT: u8 = 0b010;
@@ -320,7 +323,11 @@ impl Kit {
     #[inline]
     pub(super) fn put(&self, spot: Spot, mask: u8, seed: Seed, mut put: impl FnMut(Piece)) {
         for part in &self.parts[spot as usize][usize::from(mask)] {
-            for piece in part.case.choices.choose(seed.numbered(part.turns.into())) {
+            for piece in part
+                .case
+                .choices
+                .choose(|| seed.numbered(FIRST_DRAW + 4 * spot as i64 + i64::from(part.turns)))
+            {
                 put(piece.turned(part.turns));
             }
         }

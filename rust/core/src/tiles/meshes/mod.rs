@@ -21,12 +21,15 @@ pub use rooms::{BuiltRoom, BuiltRooms, area_of};
 
 use super::{MapCells, PaintedSpawns};
 use crate::foundation::{Ratio, Seed};
-use crate::grid::{Cell, Rect, Side};
+use crate::grid::{BitGrid, Cell, Rect, Side};
 use crate::map::CellState;
 use crate::recipe::{FeatureId, NO_FEATURE};
 use kit::{CORNERS, SIDES, Spot};
 use piece::{Choices, HALF};
 use reading::floor_around_corner;
+
+/// The last bit of a ring mask.
+const UPPER_LEFT: u8 = 1 << 7;
 
 /// A theme as plain tables.
 #[derive(Clone)]
@@ -76,42 +79,45 @@ impl MeshTiler {
     /// How far away a cell can be that decides another's pieces.
     pub const REACH: i32 = 1;
 
-    /// Adds the pieces of a cell of the map to `pieces`.
-    pub fn pieces_at(
+    /// Visits each cell of `area` that has pieces. It must lie in the map.
+    pub fn pieces_in(
         &self,
         cells: &MapCells,
         rooms: &BuiltRooms,
-        cell: Cell,
-        pieces: &mut Vec<Piece>,
+        area: Rect,
+        visit: &mut dyn FnMut(Cell, &[Piece]),
     ) {
-        let is_floor = |cell| is_floor(cells, cell);
-        let state = cells.map.state(cell);
-        if state == CellState::Empty && !self.fill_solid && !is_floor(cell) {
-            return;
-        }
-        let site = Site {
-            cells,
-            rooms,
-            cell,
-            seed: cells.seed_at(cell),
-            floor: cell.ring_mask(is_floor),
-        };
-        if is_floor(cell) {
-            self.put_floor(site, pieces);
-            self.put_door(site, state, pieces);
-            self.put_furniture(site, pieces);
-        } else {
-            self.put_wall(site, pieces);
-        }
-        let around_corner = floor_around_corner(cell, |other| {
-            if other == cell {
-                is_floor(cell)
-            } else {
-                site.has_floor_on(other)
+        let window = area.grown(Self::REACH);
+        let floor =
+            BitGrid::from_cells(window.size(), |offset| is_floor(cells, offset + window.min));
+        let mut pieces = Vec::new();
+        for cell in area.cells() {
+            let is_floor = floor.has(cell - window.min);
+            let around = floor.ring_of(cell - window.min);
+            if !is_floor
+                && around == 0
+                && !self.fill_solid
+                && cells.map.state(cell) == CellState::Empty
+            {
+                continue;
             }
-        });
-        if around_corner != 0 {
-            self.put_corner(site, around_corner, pieces);
+            let site = Site {
+                cells,
+                rooms,
+                cell,
+                seed: cells.seed_at(cell),
+                floor: around,
+            };
+            pieces.clear();
+            if is_floor {
+                self.put_floor(site, &mut pieces);
+                self.put_door(site, cells.map.state(cell), &mut pieces);
+                self.put_furniture(site, &mut pieces);
+            } else {
+                self.put_wall(site, &mut pieces);
+            }
+            self.put_corner(site, is_floor, &mut pieces);
+            visit(cell, &pieces);
         }
     }
 
@@ -121,10 +127,11 @@ impl MeshTiler {
         let walls = !site.floor & SIDES;
         let feature = self.feature(site.cells.feature(site.cell));
         let ground = self.feature(site.cells.ground(site.cell));
-        let paving = [feature, ground, self.kind_floor(site)]
-            .into_iter()
-            .flatten()
-            .find(|prop| prop.is_floor);
+        let is_floor = |prop: &&Prop| prop.is_floor;
+        let paving = feature
+            .filter(is_floor)
+            .or(ground.filter(is_floor))
+            .or(self.kind_floor(site).filter(is_floor));
         let own = site
             .rooms
             .at_cell(site.cell, true, site.floor)
@@ -138,11 +145,9 @@ impl MeshTiler {
             if paving.is_none() && !kit.has_own_floor(walls) {
                 pieces.extend(pick(&kit.floor, site.seed, 4));
             }
-            pieces.extend(
-                kit.ceiling
-                    .iter()
-                    .flat_map(|ceiling| pick(ceiling, site.seed, 5)),
-            );
+            if let Some(ceiling) = &kit.ceiling {
+                pieces.extend(pick(ceiling, site.seed, 5));
+            }
             kit.put(Spot::Floor, walls, site.seed, |piece| pieces.push(piece));
             if let Some((decor, density)) = &palette.decor
                 && i64::from(site.seed.numbered(6).below(1_000_000)) < density.millionths()
@@ -155,10 +160,19 @@ impl MeshTiler {
         }
         self.align(kit, &mut pieces[first..]);
 
-        let standing = feature.filter(|prop| !prop.is_floor);
-        for prop in paving.filter(|_| !is_own).into_iter().chain(standing) {
+        let mut put = |prop: &Prop| {
             pieces.extend(pick(&prop.choices, site.seed, 9));
             pieces.extend(&prop.blockers);
+        };
+        if let Some(prop) = paving
+            && !is_own
+        {
+            put(prop);
+        }
+        if let Some(prop) = feature
+            && !prop.is_floor
+        {
+            put(prop);
         }
         if !kit.has_solid_floor && !pieces[first..].contains(&self.blockers.floor) {
             pieces.push(self.blockers.floor);
@@ -174,11 +188,15 @@ impl MeshTiler {
         } else {
             site.floor
         };
-        let beside = site
-            .cell
-            .ring()
-            .into_iter()
-            .filter(|&other| self.palettes.len() > 1 && site.has_floor_on(other));
+        let ring = if self.palettes.len() > 1 {
+            &Cell::RING[..]
+        } else {
+            &[]
+        };
+        let beside = (0..)
+            .zip(ring)
+            .filter(|(bit, _)| site.floor & 1 << bit != 0)
+            .map(|(_, &offset)| site.cell + offset);
         let kit = beside
             .clone()
             .map(kit_at)
@@ -204,15 +222,23 @@ impl MeshTiler {
         }
     }
 
-    fn put_corner(&self, site: Site, floor: u8, pieces: &mut Vec<Piece>) {
+    /// The corner to the upper left of the cell.
+    fn put_corner(&self, site: Site, is_floor: bool, pieces: &mut Vec<Piece>) {
+        let floor = floor_around_corner(Cell::default(), |offset| match (offset.x, offset.y) {
+            (0, 0) => is_floor,
+            (0, _) => site.floor & kit::bit_of(Side::Up) != 0,
+            (_, 0) => site.floor & kit::bit_of(Side::Left) != 0,
+            _ => site.floor & UPPER_LEFT != 0,
+        });
+        if floor == 0 {
+            return;
+        }
         let kit = &self.palette_at(site.cells, site.cell).kit;
         let first = pieces.len();
         match site.rooms.at_corner(site.cell, floor) {
             Some(own) => pieces.extend(own.on(kit.surface)),
             None if floor == CORNERS => {}
-            None => kit.put(Spot::Corner, floor, site.seed.numbered(10), |piece| {
-                pieces.push(piece)
-            }),
+            None => kit.put(Spot::Corner, floor, site.seed, |piece| pieces.push(piece)),
         }
         for piece in &mut pieces[first..] {
             *piece = piece.moved(Cell::splat(-HALF));
@@ -299,14 +325,6 @@ impl MeshTiler {
 }
 
 impl Site<'_> {
-    /// `other` must be one of the cell's neighbours.
-    fn has_floor_on(self, other: Cell) -> bool {
-        let bit = Cell::RING
-            .iter()
-            .position(|&offset| self.cell + offset == other);
-        bit.is_some_and(|bit| self.floor & 1 << bit != 0)
-    }
-
     /// Whether it is plain floor, with no spawn and with room to walk past.
     fn is_bare(self) -> bool {
         let map = self.cells.map;
@@ -325,6 +343,7 @@ fn is_floor(cells: &MapCells, cell: Cell) -> bool {
     cells.state(cell).is_tiled_as_floor() && !is_outside
 }
 
+#[inline]
 fn pick(choices: &Choices, seed: Seed, draw: i64) -> impl Iterator<Item = Piece> {
-    choices.choose(seed.numbered(draw)).iter().copied()
+    choices.choose(|| seed.numbered(draw)).iter().copied()
 }

@@ -145,7 +145,7 @@ impl BuiltRooms {
     /// `floor` is the ring mask of the neighbours that are floor now.
     #[inline]
     pub(super) fn at_cell(&self, cell: Cell, is_floor: bool, floor: u8) -> Option<OwnPieces<'_>> {
-        self.near(cell).find_map(|placed| {
+        self.near(cell)?.find_map(|placed| {
             let level = &placed.room.level;
             let place = placed.place_of(cell);
             let is_as_built = if is_floor {
@@ -165,7 +165,7 @@ impl BuiltRooms {
     /// For the upper left corner of `cell`, around which `floor` is the mask of floor now.
     #[inline]
     pub(super) fn at_corner(&self, cell: Cell, floor: u8) -> Option<OwnPieces<'_>> {
-        self.near(cell).find_map(|placed| {
+        self.near(cell)?.find_map(|placed| {
             let level = &placed.room.level;
             let [first, second] = [cell, cell - Cell::splat(1)].map(|cell| placed.place_of(cell));
             let corner = Cell::new(first.x.max(second.x), first.y.max(second.y));
@@ -176,12 +176,12 @@ impl BuiltRooms {
     }
 
     #[inline]
-    fn near(&self, cell: Cell) -> impl Iterator<Item = &PlacedRoom> {
-        let indices = self.by_block.get(&cell.divided(Cell::splat(BLOCK)));
-        indices
-            .into_iter()
-            .flatten()
-            .map(|&index| &self.list[index])
+    fn near(&self, cell: Cell) -> Option<impl Iterator<Item = &PlacedRoom>> {
+        if self.list.is_empty() {
+            return None;
+        }
+        let indices = self.by_block.get(&cell.divided(Cell::splat(BLOCK)))?;
+        Some(indices.iter().map(|&index| &self.list[index]))
     }
 }
 

@@ -12,6 +12,8 @@ const FIRST_GUESS: Sample = Sample {
     time: Duration::from_millis(4),
     pieces: 500,
 };
+/// The next physics step then sorts the new shapes in, which cannot be measured from here.
+const WITH_PHYSICS: f64 = 1.5;
 /// Older measurements fade once there are this many pieces in the sample.
 const MOST_PIECES: u32 = 8000;
 
@@ -48,8 +50,9 @@ impl LateCost {
         });
         let pieces = write();
         if let Ok(sample) = self.sample.lock() {
-            self.owed
-                .update(|owed| owed + sample.time * pieces as u32 / sample.pieces);
+            self.owed.update(|owed| {
+                owed + (sample.time * pieces as u32 / sample.pieces).mul_f64(WITH_PHYSICS)
+            });
         }
         let sample = self.sample.clone();
         at_end_of_frame(move || {

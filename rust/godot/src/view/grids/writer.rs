@@ -244,7 +244,9 @@ impl GridPen<'_> {
             while self.taken.contains(&(lattice, piece.level)) {
                 lattice.rank += 1;
             }
-            self.taken.push((lattice, piece.level));
+            if pieces.len() > 1 {
+                self.taken.push((lattice, piece.level));
+            }
             let index = self.index_of(lattice);
             let place = Vector3i::new(cell.x, piece.level, cell.y);
             if let (_, Some(grid)) = &mut self.grids[index] {

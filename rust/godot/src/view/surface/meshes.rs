@@ -34,24 +34,10 @@ impl MeshPainter {
         }
     }
 
-    fn for_each(
-        &self,
-        cells: &MapCells,
-        places: impl Iterator<Item = Cell>,
-        mut visit: impl FnMut(Cell, &[Piece]),
-    ) {
-        let mut pieces = Vec::new();
-        for cell in places {
-            pieces.clear();
-            self.themes
-                .tiler
-                .pieces_at(cells, &self.rooms, cell, &mut pieces);
-            visit(cell, &pieces);
-        }
-    }
-
-    fn cells_of(&self, block: Cell) -> impl Iterator<Item = Cell> {
-        Blocks::SQUARE.area(block).intersection(self.area).cells()
+    fn for_each(&self, cells: &MapCells, area: Rect, mut visit: impl FnMut(Cell, &[Piece])) {
+        self.themes
+            .tiler
+            .pieces_in(cells, &self.rooms, area.intersection(self.area), &mut visit);
     }
 
     /// Returns the number of pieces.
@@ -60,7 +46,7 @@ impl MeshPainter {
             self.writer.write(block, |pen| {
                 // An edit may have painted some of its cells already.
                 pen.erase(|_| true);
-                self.for_each(cells, self.cells_of(block), |cell, pieces| {
+                self.for_each(cells, Blocks::SQUARE.area(block), |cell, pieces| {
                     pen.put(cell, pieces)
                 });
             })
@@ -103,7 +89,7 @@ impl Painter for MeshPainter {
 
     fn count(&self, cells: &MapCells, block: Cell) -> Vec<usize> {
         let mut count = 0;
-        self.for_each(cells, self.cells_of(block), |_, pieces| {
+        self.for_each(cells, Blocks::SQUARE.area(block), |_, pieces| {
             count += pieces.len()
         });
         vec![count]
@@ -125,8 +111,11 @@ impl Painter for MeshPainter {
             for (block, own) in by_block {
                 self.writer.write(block, |pen| {
                     pen.erase(|cell| own.contains(&cell));
-                    self.for_each(cells, own.iter().copied(), |cell, pieces| {
-                        pen.put(cell, pieces)
+                    let area = Rect::around(own.iter().copied()).unwrap_or_default();
+                    self.for_each(cells, area, |cell, pieces| {
+                        if own.contains(&cell) {
+                            pen.put(cell, pieces);
+                        }
                     });
                 });
             }
