@@ -7,6 +7,7 @@
 
 mod block_grid;
 mod flight;
+mod jumps;
 mod ledges;
 pub(crate) mod mending;
 mod moves;

@@ -38,6 +38,7 @@ mod saves;
 mod seals;
 mod side_view;
 mod side_view_dice;
+mod side_view_worlds;
 mod sketches;
 mod spawn_tables;
 mod spawns;

@@ -5,6 +5,9 @@ use std::cell::Cell;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use godot::classes::Engine;
+use godot::prelude::*;
+
 use crate::engine::at_end_of_frame;
 
 /// What is assumed at first.
@@ -12,8 +15,9 @@ const FIRST_GUESS: Sample = Sample {
     time: Duration::from_millis(4),
     pieces: 500,
 };
-/// The next physics step then sorts the new shapes in, which cannot be measured from here.
-const WITH_PHYSICS: f64 = 1.5;
+/// The next physics step then sorts the new shapes in. That cannot be measured from here, but takes
+/// about this share of the time again.
+const PHYSICS_SHARE: f64 = 0.5;
 /// Older measurements fade once there are this many pieces in the sample.
 const MOST_PIECES: u32 = 8000;
 
@@ -26,6 +30,8 @@ struct Sample {
 pub(crate) struct LateCost {
     sample: Arc<Mutex<Sample>>,
     owed: Cell<Duration>,
+    /// The number of the next physics step, and the time that it has been given to do.
+    physics: Cell<(u64, Duration)>,
 }
 
 impl Default for LateCost {
@@ -33,6 +39,7 @@ impl Default for LateCost {
         Self {
             sample: Arc::new(FIRST_GUESS.into()),
             owed: Cell::default(),
+            physics: Cell::default(),
         }
     }
 }
@@ -50,9 +57,8 @@ impl LateCost {
         });
         let pieces = write();
         if let Ok(sample) = self.sample.lock() {
-            self.owed.update(|owed| {
-                owed + (sample.time * pieces as u32 / sample.pieces).mul_f64(WITH_PHYSICS)
-            });
+            self.owed
+                .update(|owed| owed + sample.time * pieces as u32 / sample.pieces);
         }
         let sample = self.sample.clone();
         at_end_of_frame(move || {
@@ -63,9 +69,24 @@ impl LateCost {
         pieces
     }
 
-    /// The time that the engine will need for what was written since the last call.
+    /// The time that the engine will need for what was written since the last call. Where frames are
+    /// quicker than physics, one step gets the work of several, so all that waits for it counts.
     pub(crate) fn take_owed(&self) -> Duration {
-        self.owed.take()
+        let owed = self.owed.take();
+        let step = Engine::singleton().get_physics_frames();
+        let (known, waiting) = self.physics.get();
+        let earlier = if known == step {
+            waiting
+        } else {
+            Duration::ZERO
+        };
+        self.physics
+            .set((step, earlier + owed.mul_f64(PHYSICS_SHARE)));
+        if owed.is_zero() {
+            owed
+        } else {
+            owed + self.physics.get().1
+        }
     }
 }
 
