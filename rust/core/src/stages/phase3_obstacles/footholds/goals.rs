@@ -136,7 +136,11 @@ impl GroundFinder<'_> {
         let is_ground = |cell: Cell| {
             site.terrain.block(cell) == Block::Air && mover.standing_on(cell).is_some()
         };
-        let is_free = |other: &Cell| is_ground(*other) && !taken.contains(other);
+        // A lock may cut a cave's chamber in two.
+        let section_of = |cell| site.sections.as_ref().map_or(0, |sections| sections[cell]);
+        let is_on_its_side = |other| section_of(cell) == 0 || section_of(other) == section_of(cell);
+        let is_free =
+            |other: &Cell| is_ground(*other) && is_on_its_side(*other) && !taken.contains(other);
         let faults = |&other: &Cell| {
             let is_level =
                 is_ground(other + Cell::new(-1, 0)) && is_ground(other + Cell::new(1, 0));
