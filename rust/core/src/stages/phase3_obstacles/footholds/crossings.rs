@@ -30,6 +30,24 @@ pub(super) fn build(site: &mut Site, draft: &Draft) -> Vec<Cell> {
     positions
 }
 
+/// Adds the rung in a chunk's last row. While the chunk is mended, a fall would seem to end on it.
+pub(super) fn finish_ladders(site: &mut Site, draft: &Draft) {
+    if site.flight.rise() > 0 {
+        return;
+    }
+    let size = draft.size();
+    for crossing in &draft.context().crossings {
+        if crossing.end.y == size.y && crossing.min.x > 0 && crossing.end.x < size.x {
+            let position = Cell::new(
+                crossing.min.x + (site.flight.footprint.x - 1) / 2,
+                size.y - 1,
+            );
+            site.terrain
+                .fill(site.flight.rung_at(position), Block::Ladder);
+        }
+    }
+}
+
 /// Keeps obstacles off the crossings, and off the ground that a fall from above ends on.
 pub(super) fn reserve(footing: &mut Footing, draft: &Draft) {
     for &crossing in &draft.context().crossings {
@@ -65,7 +83,7 @@ fn build_shaft(site: &mut Site, shaft: Rect, x: i32) -> Cell {
         let rungs = if is_top {
             0..=feet + 1
         } else {
-            feet + 1 - footprint.y..=feet + 1
+            feet + 1 - footprint.y..=feet
         };
         for y in rungs {
             site.terrain

@@ -72,6 +72,7 @@ async fn build_for(
     let organic = draft.organic().grown(site.flight.footprint.y + 1);
     draft.dig_cells(FloorKind::Organic, &site.dug().shared_with(&organic));
     draft.dig_cells(FloorKind::Corridor, &site.dug().without(&organic));
+    crossings::finish_ladders(&mut site, draft);
     record_footholds(&site, draft, layout.features, recipe);
 
     let may_dig = site.diggable.clone();
