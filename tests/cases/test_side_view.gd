@@ -11,9 +11,9 @@ const TOWER := [
 	"#........+",
 	"#........+",
 	"#....#####",
-	"#........#",
 	"#.===....#",
-	"+........#",
+	"#........#",
+	"+.===....#",
 	"+........#",
 	"##########",
 ]
@@ -122,7 +122,7 @@ func test_a_painted_room_is_crossed_on_its_own_platforms():
 	check_equal(generator.generate(), OK)
 	var map := generator.get_map()
 	var room: GeneratedRoom = map.get_rooms().filter(func(it): return it.prefab_name == "tower")[0]
-	check_equal(Array(map.get_feature_cells("platform")).filter(room.rect.has_point).size(), 3)
+	check_equal(Array(map.get_feature_cells("platform")).filter(room.rect.has_point).size(), 6)
 
 	tower.scene = _painted(TOWER.map(func(row): return row.replace("=", ".")))
 	expect_logged("tower")

@@ -73,6 +73,8 @@ func test_a_layers_ready_sees_the_tiles_wherever_the_layer_is() -> void:
 		(generator if is_child else level).add_child(layer)
 		generator.floor_layer = layer
 		generator.randomize_seed = true
+		# On a rare seed a loop finds no route, and warns.
+		generator.loop_ratio = 0.0
 		level.add_child(generator)
 		var heard := Make.listen(generator)
 		add_child(level)

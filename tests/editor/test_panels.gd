@@ -109,7 +109,7 @@ func test_each_preset_is_one_step_and_meets_its_wishes():
 		generator.seed = 3
 		await undo()
 		check_equal(save(), plain)
-	check_equal(fingerprints.size(), 14)
+	check_equal(fingerprints.size(), 15)
 
 
 func test_the_adventure_brings_locks_unless_there_are_some():

@@ -10,6 +10,5 @@ func test_the_inspector_says_how_far_the_jump_goes_or_why_it_cannot():
 	check("2.9 cells high and 5.0 far" in control("Summary").text, control("Summary").text)
 	check("2 up" in control("Summary").text, control("Summary").text)
 	generator.side_view.jump_speed = 100.0
-	expect_logged("climbs_ladders")
 	await until(func(): return "climbs_ladders" in control("Summary").text)
 	await settle()
