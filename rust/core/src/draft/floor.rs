@@ -32,6 +32,8 @@ pub(super) struct DraftFloor {
     pub organic: BitGrid,
     pub corridors: BitGrid,
     pub keep_out: BitGrid,
+    /// What the player of a side view gets to, once its footholds stand.
+    pub in_reach_by_jumps: Option<BitGrid>,
 }
 
 impl DraftFloor {
@@ -41,6 +43,7 @@ impl DraftFloor {
             organic: BitGrid::new(size),
             corridors: BitGrid::new(size),
             keep_out: BitGrid::new(size),
+            in_reach_by_jumps: None,
         }
     }
 
@@ -136,8 +139,19 @@ impl Draft {
         positions
     }
 
+    /// Settles what is in reach in a side view, with the `ground` that footholds lead to. Spikes that
+    /// are laid later would stop a walking body, but not one that jumps.
+    pub(crate) fn settle_reach(&mut self, ground: &BitGrid) {
+        let mut in_reach = self.floor_in_reach();
+        in_reach.add(ground);
+        self.floor.in_reach_by_jumps = Some(in_reach);
+    }
+
     /// The floor that a body can get to. The rest is nooks and cracks.
     pub(crate) fn floor_in_reach(&self) -> BitGrid {
+        if let Some(in_reach) = &self.floor.in_reach_by_jumps {
+            return in_reach.shared_with(&self.floor());
+        }
         let body = self.body_size();
         let parts = connected_parts(&walking(&self.body_positions(self.floor())));
         let area_of_part_at = |&position: &Cell| {

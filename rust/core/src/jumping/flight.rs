@@ -40,6 +40,8 @@ const COLUMNS: usize = MAX_REACH as usize + 1;
 #[derive(Clone, Debug)]
 pub struct Flight {
     pub footprint: Cell,
+    /// The footprint, or a cell less either way for a body that could scrape through such a gap.
+    pub(super) tightest_gap: Cell,
     pub climbs_ladders: bool,
     pub drops_through: bool,
     /// The highest level that the luckiest jump can land on.
@@ -83,6 +85,7 @@ impl Flight {
         let footprint = jumper.footprint();
         let mut flight = Self {
             footprint,
+            tightest_gap: jumper.tightest_gap(),
             climbs_ladders: jumper.climbs_ladders,
             drops_through: jumper.drops_through,
             apex: 0,
@@ -112,6 +115,11 @@ impl Flight {
             return Err(Error::setting("The jump of side_view", height, demand));
         }
         Ok(flight)
+    }
+
+    /// Whether the body is so wide, and jumps so low, that its own footholds often shut it in.
+    pub(crate) fn is_clumsy(&self) -> bool {
+        self.footprint.x == 3 && self.rise() == 1 && !self.climbs_ladders && !self.drops_through
     }
 
     /// The most cells that a planned jump climbs.

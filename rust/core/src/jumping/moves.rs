@@ -55,6 +55,12 @@ impl<T: Terrain> Mover<'_, T> {
             && self.fits(position)
     }
 
+    /// A wide body hangs on to a ladder that it overlaps all the way to the next position.
+    fn keeps_hold(&self, from: Cell, to: Cell) -> bool {
+        let shared = self.under(from - DOWN).intersection(self.under(to - DOWN));
+        self.flight.footprint.x == 1 || !self.all(shared, |block| block != Block::Ladder)
+    }
+
     /// Whether the body can stay at the position.
     pub(crate) fn rests(&self, position: Cell) -> bool {
         self.stands(position) || self.holds_ladder(position)
@@ -115,9 +121,7 @@ impl<T: Terrain> Mover<'_, T> {
             if self.stubs_on_platform(from, beside) {
                 continue;
             }
-            // A wide body may lose its hold before it is over the next position's ground.
-            let keeps_hold = self.flight.footprint.x == 1 || self.holds_ladder(from);
-            if self.holds_ladder(beside) && keeps_hold {
+            if self.holds_ladder(beside) && self.keeps_hold(from, beside) {
                 offer(MoveKind::Climb, beside);
             }
             match self.landing_below(beside) {

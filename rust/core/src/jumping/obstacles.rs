@@ -71,6 +71,7 @@ impl Footing {
             || (block == Block::Solid && !rect.cells().all(is_clear))
             || !self.ground.all_in(stretch)
             || self.reserved.any_in(rect.union(stretch))
+            || self.crowds_another_ledge(rect, stretch)
         {
             return false;
         }
@@ -115,6 +116,20 @@ impl Footing {
         for block in self.mover().airspace(step).blocks(BLOCK).cells() {
             self.moves.entry(block).or_default().push(step);
         }
+    }
+
+    /// Whether a body that stands higher or lower than the stretch reaches into the rectangle, as
+    /// a tall one does through a platform.
+    fn crowds_another_ledge(&self, rect: Rect, stretch: Rect) -> bool {
+        let mover = self.mover();
+        let body = self.flight.body_at(Cell::default());
+        let positions = Rect {
+            min: rect.min - body.end + Cell::splat(1),
+            end: rect.end - body.min,
+        };
+        positions
+            .cells()
+            .any(|position| position.y != stretch.min.y && mover.stands(position))
     }
 
     /// Whether the reserved moves that pass through the area can still be made.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Map;
-use crate::grid::{Cell, Rect};
-use crate::jumping::{Block, Flight, LedgeGraph, Move, Mover, Terrain};
+use crate::grid::{Cell, Rect, Side};
+use crate::jumping::{Block, Direction, Flight, LedgeGraph, Move, Mover, Terrain};
 
 impl Map {
     /// `None` for a map that is seen from above.
@@ -12,23 +12,35 @@ impl Map {
         self.recipe.side_view.as_ref().map(Flight::of)
     }
 
-    /// In a side view, the free ground that is nearest to the middle of the first room.
+    /// In a chunk of a side view, the free ground that is nearest to the middle of the first room, of
+    /// all that the player can get to from the chunk's left edge.
     pub(crate) fn safe_ground(&self, is_free: impl Fn(&Cell) -> bool) -> Option<Cell> {
         let mover = Mover {
             flight: &self.flight()?,
             terrain: self,
         };
+        let bounds = self.cells.bounds();
+        // A fall into the last row goes on in the chunk below.
+        let graph = LedgeGraph::new(&mover, rows_of(bounds.extended(Side::Down, -1)));
+        let left_edge = Rect::new(bounds.min, Cell::new(1, bounds.height()));
+        let entry = left_edge
+            .cells()
+            .find_map(|cell| graph.ledge_at(mover.standing_on(cell)?))?;
+        let is_reached = graph.linked(entry, Direction::Outwards);
+        let is_in_reach = |&cell: &Cell| {
+            let ledge = mover.standing_on(cell).and_then(|it| graph.ledge_at(it));
+            ledge.is_some_and(|ledge| is_reached[ledge as usize])
+        };
+
         let middle = self
             .rooms
             .list
             .first()
             .map_or(Cell::default(), |room| room.center);
-        let ground = self
-            .cells
-            .bounds()
+        let ground = bounds
             .grown(-self.recipe.wall_thickness)
             .cells()
-            .filter(|&cell| mover.standing_on(cell).is_some());
+            .filter(is_in_reach);
         // A crate may be broken, and a secret door opened.
         let may_give_way = |below: Cell| {
             self.has_solid_at(below)
@@ -41,6 +53,8 @@ impl Map {
             (
                 may_give_way(*cell + Cell::new(0, 1)),
                 !is_free(cell),
+                // A strong jumper finds it hard to land on one platform of a stack.
+                self.block(*cell + Cell::new(0, 1)) == Block::Platform,
                 cell.distance_squared(middle),
             )
         })
@@ -51,18 +65,12 @@ impl Map {
         let Some(flight) = &self.flight() else {
             return Vec::new();
         };
-        let area = area.intersection(self.cells.bounds());
-        let rows = (area.min.y..area.end.y)
-            .map(|y| Rect::new(Cell::new(area.min.x, y), Cell::new(area.width(), 1)));
-        LedgeGraph::new(
-            &Mover {
-                flight,
-                terrain: self,
-            },
-            rows,
-        )
-        .moves()
-        .collect()
+        let mover = Mover {
+            flight,
+            terrain: self,
+        };
+        let rows = rows_of(area.intersection(self.cells.bounds()));
+        LedgeGraph::new(&mover, rows).moves().collect()
     }
 
     /// The cells that the body of a side view can touch from `from`, by moves that end in cells that
@@ -93,6 +101,11 @@ impl Map {
         }
         cells
     }
+}
+
+fn rows_of(area: Rect) -> impl Iterator<Item = Rect> {
+    let row = move |y| Rect::new(Cell::new(area.min.x, y), Cell::new(area.width(), 1));
+    (area.min.y..area.end.y).map(row)
 }
 
 impl Terrain for Map {

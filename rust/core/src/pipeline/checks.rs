@@ -4,6 +4,7 @@ use super::chunks::chunk_context;
 use crate::draft::MapContext;
 use crate::foundation::{CancelFlag, Error, Result, Seed};
 use crate::grid::{Cell, Rect};
+use crate::jumping::Flight;
 use crate::recipe::Recipe;
 use crate::stages::flow::Flows;
 use crate::stages::layout::{RoomLimit, ZoneLayout};
@@ -22,15 +23,29 @@ pub(super) fn validate(recipe: &Recipe) -> Result<()> {
 /// Checks the recipe of an endless world, whose map size is that of a chunk.
 pub(crate) fn validate_for_chunks(recipe: &Recipe) -> Result<()> {
     recipe.check()?;
-    if recipe.is_side_view() {
-        let least = 2 * (recipe.wall_thickness + recipe.passage_width()) + 6;
-        if recipe.map_width < least {
-            let demand =
-                format!("a side view with these walls and this body needs at least {least}");
-            return Err(Error::setting("chunk_size", recipe.map_width, demand));
-        }
+    if let Some(jumper) = &recipe.side_view {
+        check_side_view_of_chunks(recipe, &Flight::of(jumper))?;
     }
     read_parts(recipe, &chunk_context(recipe, Cell::default()))?;
+    Ok(())
+}
+
+/// A chunk cannot be refused later, so settings that often leave no room for footholds are now.
+fn check_side_view_of_chunks(recipe: &Recipe, flight: &Flight) -> Result<()> {
+    let least = 2 * (recipe.wall_thickness + recipe.passage_width()) + 6;
+    if recipe.map_width < least {
+        let demand = format!("a side view with these walls and this body needs at least {least}");
+        return Err(Error::setting("chunk_size", recipe.map_width, demand));
+    }
+    if flight.is_clumsy() {
+        let demand = "in an endless world, a body this wide must clear two cells. Raise jump_speed, \
+                      or turn on climbs_ladders or drops_through";
+        return Err(Error::setting(
+            "The jump of side_view",
+            "one cell high",
+            demand,
+        ));
+    }
     Ok(())
 }
 

@@ -50,6 +50,12 @@ fn crossings(recipe: &Recipe, world: Seed, room_area: Rect, coords: Cell) -> Vec
     let zone = &ZoneLayout::all_of(recipe)[0];
     let count = (side / SPACING).max(1);
     let width = recipe.passage_width() + i32::from(zone.is_organic);
+    // The rock in a corner must be a whole wall, or it would be opened, and the ground with it.
+    let margin = if recipe.is_side_view() {
+        MARGIN.max(recipe.wall_thickness)
+    } else {
+        MARGIN
+    };
     let mut crossings = Vec::new();
     for edge in Side::ALL {
         // An edge is named after the chunk to its right, or below it.
@@ -62,8 +68,8 @@ fn crossings(recipe: &Recipe, world: Seed, room_area: Rect, coords: Cell) -> Vec
         // A crossing in line with a door makes a straight corridor.
         let doors = zone.layout.door_offsets(room_area, edge, width);
         for share in 0..count {
-            let from = side * share / count + MARGIN;
-            let to = side * (share + 1) / count - MARGIN;
+            let from = side * share / count + margin;
+            let to = side * (share + 1) / count - margin;
             let in_line: Vec<i32> = doors
                 .iter()
                 .copied()

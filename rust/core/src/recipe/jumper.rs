@@ -52,13 +52,22 @@ impl Default for Jumper {
 impl Jumper {
     /// The cells of the smallest gap that the body passes without scraping.
     pub fn footprint(&self) -> Cell {
+        self.cells_with(PLAY)
+    }
+
+    /// The cells of the smallest gap that the body could ever get into.
+    pub(crate) fn tightest_gap(&self) -> Cell {
+        self.cells_with(Cell::default())
+    }
+
+    fn cells_with(&self, play: Cell) -> Cell {
         let cells = |length: Ratio, play: i32| {
             let thousandths = (length.millionths() / 1000).clamp(0, 1_000_000) as i32;
             (thousandths + play + 999) / 1000
         };
         Cell::new(
-            cells(self.body_width, PLAY.x),
-            cells(self.body_height, PLAY.y),
+            cells(self.body_width, play.x),
+            cells(self.body_height, play.y),
         )
     }
 

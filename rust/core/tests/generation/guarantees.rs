@@ -103,6 +103,13 @@ fn random_side_views_have_no_trap() {
     check_random_maps(0..600, Dice::side_view_recipe);
 }
 
+/// Among them are gaps that a body just scrapes into, a crate over a tall body's ledge, and a lock
+/// that relies on lava.
+#[test]
+fn rare_side_views_are_valid() {
+    check_listed_maps(include_str!("rare_side_views.jsonl"));
+}
+
 #[test]
 #[ignore = "takes minutes"]
 fn a_hundred_thousand_side_views_have_no_trap() {

@@ -58,6 +58,8 @@ pub(crate) struct Platformer {
 pub(crate) struct Attempt {
     pub jumps: bool,
     pub drops: bool,
+    /// Whether they hold on to a ladder while they steer off it.
+    pub hangs: bool,
     /// The seconds until they steer.
     pub delay: f64,
     /// Where they steer to.
@@ -105,7 +107,7 @@ impl Platformer {
             .any(|column| wanted.contains(&self.tile(column, row)))
     }
 
-    pub(crate) fn fits(&self, spot: Spot) -> bool {
+    fn fits(&self, spot: Spot) -> bool {
         !self.touches(f64::from(spot.x) / 2.0, f64::from(spot.y + 1), Tile::Rock)
     }
 
@@ -155,8 +157,10 @@ impl Platformer {
         let mut speed = 0.0;
         let mut fall = if attempt.jumps { -jump } else { 0.0 };
         let mut has_left = attempt.jumps || attempt.drops;
+        let mut hangs = attempt.hangs;
         for step in 0..100_000 {
-            if step > 0 || !attempt.jumps {
+            hangs &= x != attempt.x && self.row_has(x, row, &[Tile::Ladder]);
+            if !hangs && (step > 0 || !attempt.jumps) {
                 fall += gravity * delta;
             }
             if most_fall > 0.0 {
@@ -233,6 +237,7 @@ impl Platformer {
         let step_to = |x| Attempt {
             jumps: false,
             drops: false,
+            hangs: false,
             delay: 0.0,
             x,
         };
@@ -243,6 +248,12 @@ impl Platformer {
             }
             if !self.stands(beside) {
                 attempts.extend([0.5, 1.0].map(|far| step_to(x + f64::from(way) * far)));
+            }
+            if tries_hard && !self.stands(spot) {
+                attempts.push(Attempt {
+                    hangs: true,
+                    ..step_to(x + f64::from(way) * 1.5)
+                });
             }
             let rung = spot + Cell::new(0, way);
             if self.climbs(spot) && self.climbs(rung) && !self.stands(spot.min(rung)) {
@@ -272,6 +283,7 @@ impl Platformer {
                 let jump = |length: &i32| Attempt {
                     jumps: true,
                     drops: false,
+                    hangs: false,
                     delay,
                     x: x + f64::from(*length),
                 };
@@ -287,7 +299,7 @@ impl Platformer {
         exits
     }
 
-    /// Every spot that a body which could fly would get to from `start`.
+    /// Every spot that a body which could fly would get to from `start`, alive.
     pub(crate) fn spots_around(&self, start: Spot) -> Vec<Spot> {
         let mut seen = self.no_spots();
         let mut spots = vec![start];
@@ -295,7 +307,7 @@ impl Platformer {
         for index in 0.. {
             let Some(&spot) = spots.get(index) else { break };
             for next in spot.neighbors() {
-                if seen.get(next) == Some(false) && self.fits(next) {
+                if seen.get(next) == Some(false) && self.is_safe(next) {
                     seen[next] = true;
                     spots.push(next);
                 }

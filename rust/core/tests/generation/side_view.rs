@@ -162,6 +162,7 @@ fn no_move_of_a_path_needs_perfect_timing() {
                 .filter(is_sideways)
             {
                 let attempt = Attempt {
+                    hangs: false,
                     jumps: true,
                     drops: false,
                     delay: f64::from(step.delay) / 1000.0 + lateness,
@@ -355,6 +356,17 @@ fn a_prefab_with_low_doors_still_takes_part() {
             ensure!(map, map.warnings().is_empty(), "{:?}", map.warnings());
         }
     }
+}
+
+#[test]
+fn a_pit_that_a_body_just_scrapes_into_is_a_trap() {
+    let well = "#########\n+.......+\n+.......+\n+.......+\n####.####\n####.####\n####.####\n####.####\n#########";
+    let with_width = |percent| Recipe {
+        prefabs: vec![prefab("well", well, Placement::Anywhere)],
+        ..with_jumper(|it| it.body_width = Ratio::percent(percent))
+    };
+    assert_mentions(&refusal(&with_width(100)), &["\"well\"", "cannot get back"]);
+    checks::all(&build(&with_width(110)));
 }
 
 #[test]

@@ -1,9 +1,11 @@
 use mapgen_core::grid::{Cell, Grid, Rect};
+use mapgen_core::recipe::Jumper;
 use mapgen_core::world::World;
-use mapgen_core::{Level, Recipe};
+use mapgen_core::{Level, Map, Ratio, Recipe, Warning};
 
 use crate::dice::Dice;
 use crate::platformer::{Platformer, Tile, solid_tile_of};
+use crate::support::assert_mentions;
 
 /// Joins three chunks by three, walled in. From anywhere in them, the player gets to the world's start,
 /// and from there into each.
@@ -12,6 +14,12 @@ fn check_world(recipe: &Recipe, size: i32) {
     let chunks = Rect::new(Cell::splat(-1), Cell::splat(3));
     let area = Rect::new(chunks.min * size, chunks.size() * size);
     let tiles: Grid<Tile> = world.sample(area, solid_tile_of);
+    let lacks_footholds = |map: &Map, _| map.warnings().contains(&Warning::ChunkLacksFootholds);
+    let is_bare: Grid<bool> = world.sample(area, lacks_footholds);
+    assert!(
+        !area.cells().any(|cell| is_bare[cell - area.min]),
+        "a chunk has no footholds"
+    );
     let game = Platformer::new(tiles, recipe.side_view.as_ref().unwrap());
     let context = || format!("at {size} in {}", serde_json::to_string(recipe).unwrap());
 
@@ -66,4 +74,31 @@ fn endless_worlds_keep_the_guarantee_across_chunks() {
 #[ignore = "takes minutes"]
 fn a_thousand_endless_side_views_have_no_trap() {
     check_random_worlds(40..1040);
+}
+
+#[test]
+fn rare_worlds_keep_it_too() {
+    for line in include_str!("rare_side_view_worlds.jsonl").lines() {
+        let (size, recipe) = serde_json::from_str(line).unwrap();
+        check_world(&recipe, size);
+    }
+}
+
+#[test]
+fn a_world_refuses_a_wide_body_with_a_low_jump() {
+    let with = |climbs_ladders| {
+        let jumper = Jumper {
+            body_width: Ratio::whole(2),
+            jump_speed: Ratio::whole(15),
+            climbs_ladders,
+            ..Jumper::default()
+        };
+        let recipe = Recipe {
+            side_view: Some(jumper),
+            ..Recipe::default()
+        };
+        World::new(&recipe, 32).err().map(|error| error.to_string())
+    };
+    assert_mentions(&with(false).unwrap(), &["two cells", "climbs_ladders"]);
+    assert_eq!(with(true), None);
 }

@@ -7,6 +7,8 @@
 mod routes;
 mod site;
 mod steps;
+mod tight_spots;
+mod vicinity;
 
 pub(crate) use site::Site;
 
@@ -19,7 +21,10 @@ use steps::Effort;
 
 /// The rounds that keep to what looks best, unless that leads nowhere.
 const PLAIN_ROUNDS: u32 = 8;
-/// How far from a ledge the first round looks for a route to it.
+/// How far from a ledge a search first looks for a route to it. It does not grow with the rounds,
+/// since a large map has more of them.
+const RADIUS: i32 = 11;
+/// The first round has the most to do, and leaves the hard cases to the next.
 const FIRST_RADIUS: i32 = 7;
 const MOST_ROUNDS: u32 = 64;
 
@@ -61,12 +66,14 @@ pub(crate) fn mend(
             region = site.region_around(demands.home);
         }
         dug_before = site.dug().count();
+
         let graph = LedgeGraph::new(&site.mover(), region.rows());
+
         let Some(home) = graph.ledge_at(demands.home).filter(|_| !cancelled.is_set()) else {
             break;
         };
         let mut repair = |direction, marks: &[bool], needed: &[bool], wants_all| {
-            let radius = FIRST_RADIUS + 4 * round as i32;
+            let radius = if round == 0 { FIRST_RADIUS } else { RADIUS };
             let task = Task {
                 graph: &graph,
                 direction,
@@ -108,6 +115,9 @@ pub(crate) fn mend(
         if misses_a_goal {
             break;
         }
+        if let Some(trap) = tight_spots::find_trap(site, &region) {
+            return Err(Flaw::Trap(trap));
+        }
         return Ok(Mended {
             graph,
             home,
@@ -128,8 +138,9 @@ fn repair(site: &mut Site, task: Task, may_be_plain: bool) -> bool {
         .max(site.terrain.bounds().height());
     let tries = [
         (Effort::Plain, task.radius),
-        (Effort::Plain, 4 * task.radius),
+        (Effort::Plain, 3 * task.radius),
         (Effort::Thorough, task.radius),
+        (Effort::Thorough, 3 * task.radius),
         (Effort::Thorough, everywhere),
     ];
     for (effort, radius) in tries {

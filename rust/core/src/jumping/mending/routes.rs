@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::site::Site;
 use super::steps::{self, Effort, Place, PlaceCost, Stance, Step};
+use super::vicinity::Vicinity;
 use crate::grid::{BitGrid, Cell, Grid, Rect};
 use crate::jumping::ledges::{Direction, LedgeGraph, LedgeId};
 use crate::jumping::terrain::Terrain;
@@ -34,6 +35,12 @@ pub(super) struct Task<'a> {
     pub radius: i32,
 }
 
+impl Task<'_> {
+    fn wants(&self, ledge: usize) -> bool {
+        self.needed[ledge] || self.wants_all
+    }
+}
+
 /// What is known of one place.
 #[derive(Clone, Copy)]
 struct Node {
@@ -55,7 +62,7 @@ pub(super) struct RouteSearch<'a> {
     marks: Vec<bool>,
     needed_left: usize,
     /// Where routes may lead.
-    area: BitGrid,
+    area: Vicinity,
     /// The positions from which one step might reach a ledge outside the set.
     near_ledges: BitGrid,
     /// A grid for each stance. That of a stance which is never taken is empty.
@@ -83,12 +90,12 @@ impl<'a> RouteSearch<'a> {
         });
 
         let size = site.terrain.bounds().size();
-        let mut area = BitGrid::new(size);
+        let mut area = Vicinity::new(size, task.radius);
         let mut near_ledges = BitGrid::new(size);
         let offsets = Rect::around(steps.iter().map(|step| step.offset)).unwrap_or_default();
         for (index, &ledge) in task.graph.ledges.iter().enumerate() {
-            if !task.marks[index] && (task.needed[index] || task.wants_all) {
-                area.fill(ledge.grown(task.radius));
+            if !task.marks[index] && task.wants(index) {
+                area.add(ledge);
             }
             if !task.marks[index] {
                 near_ledges.fill(Rect {
@@ -137,7 +144,8 @@ impl<'a> RouteSearch<'a> {
                 .filter(|&ledge| !self.marks[ledge as usize]);
             match other_ledge {
                 Some(ledge) if self.is_worth(ledge, cost) => self.join(place, ledge),
-                _ => self.follow(place, cost),
+                _ if self.area.has(place.position) => self.follow(place, cost),
+                _ => {}
             }
         }
     }
@@ -193,7 +201,7 @@ impl<'a> RouteSearch<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_if_cheaper(&mut self, place: Place, index: usize, cost: u32) {
         let step = &self.steps[index];
         let least = cost + step.cost;
@@ -272,8 +280,13 @@ impl<'a> RouteSearch<'a> {
         self.task
             .graph
             .flood(ledge, self.task.direction, &mut self.marks, visit);
+        for index in joined.iter().map(|&ledge| ledge as usize) {
+            self.needed_left -= usize::from(self.task.needed[index]);
+            if self.task.wants(index) {
+                self.area.remove(self.task.graph.ledges[index]);
+            }
+        }
         for ledge in joined {
-            self.needed_left -= usize::from(self.task.needed[ledge as usize]);
             self.add_ledge(ledge);
         }
     }
@@ -300,9 +313,7 @@ impl<'a> RouteSearch<'a> {
             Rect::of_cell(position).grown_by(Cell::new(INFLUENCE, self.site.flight.footprint.y));
         for nodes in &mut self.nodes {
             for cell in area.intersection(nodes.bounds()).cells() {
-                if self.area.has(cell) {
-                    nodes[cell].own_cost = PlaceCost::UNKNOWN;
-                }
+                nodes[cell].own_cost = PlaceCost::UNKNOWN;
             }
         }
     }

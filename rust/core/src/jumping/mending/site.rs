@@ -61,11 +61,11 @@ impl Site {
     pub(super) fn region_around(&self, position: Cell) -> BitGrid {
         let open = self.terrain.open_cells();
         let size = open.size();
-        let footprint = self.flight.footprint;
-        let corners = Regions::of(&open.rect_corners(footprint));
+        let gap = self.flight.tightest_gap;
+        let corners = Regions::of(&open.rect_corners(gap));
         corners
             .around(self.flight.body_at(position).min, size)
-            .rects(footprint)
+            .rects(gap)
     }
 
     pub(crate) fn dug(&self) -> &BitGrid {
@@ -118,7 +118,11 @@ impl Site {
         let mut platform = Rect::of_cell(cell);
         platform.min.x -= self.narrow_gap(cell, -1);
         platform.end.x += self.narrow_gap(cell, 1);
-        let may_build = |x| self.may_build(Cell::new(x, cell.y));
+        // A platform on top of a ladder would shut it like a lid.
+        let may_build = |x| {
+            let cell = Cell::new(x, cell.y);
+            self.may_build(cell) && self.terrain.block(cell - UP) != Block::Ladder
+        };
         (platform.min.x..platform.end.x)
             .all(may_build)
             .then_some(platform)

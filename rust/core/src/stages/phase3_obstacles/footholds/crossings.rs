@@ -3,8 +3,10 @@
 //! A way to the side is level ground. A way up is a shaft with footholds on its left, from the
 //! lowest row of the upper chunk down into the lower one, and a lane to fall through on its right.
 
+use std::ops::Range;
+
 use crate::draft::Draft;
-use crate::grid::{Cell, Rect};
+use crate::grid::{Cell, Rect, Side};
 use crate::jumping::mending::Site;
 use crate::jumping::{Block, Footing};
 
@@ -16,34 +18,25 @@ pub(super) fn build(site: &mut Site, draft: &Draft) -> Vec<Cell> {
     let size = draft.size();
     let mut positions = Vec::new();
     for &crossing in &draft.context().crossings {
-        let footprint = site.flight.footprint;
-        let feet_x = |left: i32| left + (footprint.x - 1) / 2;
         let bottom = crossing.end.y - 1;
-        if crossing.min.x == 0 {
-            positions.push(Cell::new(feet_x(0), bottom));
-        } else if crossing.end.x == size.x {
-            positions.push(Cell::new(feet_x(size.x - footprint.x), bottom));
-        } else {
-            positions.push(build_shaft(site, crossing, feet_x(crossing.min.x)));
-        }
+        positions.push(match edge_of(crossing, size) {
+            Side::Left => Cell::new(feet_column(site, 0), bottom),
+            Side::Right => {
+                let left = size.x - site.flight.footprint.x;
+                Cell::new(feet_column(site, left), bottom)
+            }
+            Side::Up => build_shaft_up(site, crossing),
+            Side::Down => build_shaft_down(site, crossing),
+        });
     }
     positions
 }
 
 /// Adds the rung in a chunk's last row. While the chunk is mended, a fall would seem to end on it.
 pub(super) fn finish_ladders(site: &mut Site, draft: &Draft) {
-    if site.flight.rise() > 0 {
-        return;
-    }
-    let size = draft.size();
-    for crossing in &draft.context().crossings {
-        if crossing.end.y == size.y && crossing.min.x > 0 && crossing.end.x < size.x {
-            let position = Cell::new(
-                crossing.min.x + (site.flight.footprint.x - 1) / 2,
-                size.y - 1,
-            );
-            site.terrain
-                .fill(site.flight.rung_at(position), Block::Ladder);
+    for &shaft in &draft.context().crossings {
+        if site.flight.rise() == 0 && edge_of(shaft, draft.size()) == Side::Down {
+            put_rungs(site, shaft, shaft.end.y - 1..shaft.end.y);
         }
     }
 }
@@ -61,61 +54,81 @@ pub(super) fn reserve(footing: &mut Footing, draft: &Draft) {
     }
 }
 
-fn build_shaft(site: &mut Site, shaft: Rect, x: i32) -> Cell {
-    let footprint = site.flight.footprint;
-    let spacing = site.flight.rise().min(WIDEST_SPACING);
-    let lane = (footprint.x + 1).min(shaft.width() - 2);
-    let row = |y: i32, width: i32| Rect::new(Cell::new(shaft.min.x, y), Cell::new(width, 1));
-    let is_top = shaft.min.y == 0;
-    let feet = if is_top {
-        footprint.y - 1
+fn edge_of(crossing: Rect, size: Cell) -> Side {
+    if crossing.min.x == 0 {
+        Side::Left
+    } else if crossing.end.x == size.x {
+        Side::Right
+    } else if crossing.min.y == 0 {
+        Side::Up
     } else {
-        shaft.end.y - 2
-    };
-    if !is_top {
-        // What falls through here leaves the chunk, so no move may count on ground beneath.
-        site.terrain
-            .fill(row(shaft.end.y - 1, shaft.width()), Block::Deadly);
+        Side::Down
     }
+}
 
-    let position = if spacing == 0 {
+/// The column of the feet of a body that begins in column `left`.
+fn feet_column(site: &Site, left: i32) -> i32 {
+    left + (site.flight.footprint.x - 1) / 2
+}
+
+/// Its footholds go on from those in the last row of the chunk above.
+fn build_shaft_up(site: &mut Site, shaft: Rect) -> Cell {
+    let height = site.flight.footprint.y;
+    let spacing = site.flight.rise().min(WIDEST_SPACING);
+    let feet = if spacing == 0 {
         // It reaches through all the rows that are kept, so that other ladders can join it.
-        let rungs = if is_top {
-            0..=feet + 1
-        } else {
-            feet + 1 - footprint.y..=feet
-        };
-        for y in rungs {
-            site.terrain
-                .fill(site.flight.rung_at(Cell::new(x, y)), Block::Ladder);
-        }
-        Cell::new(x, feet)
+        put_rungs(site, shaft, 0..height + 1);
+        height - 1
+    } else {
+        let lowest = (height + spacing) / spacing * spacing - 1;
+        put_platforms(site, shaft, spacing - 1..lowest + 1, spacing);
+        lowest - 1
+    };
+    site.buildable.erase(rows_of(shaft, 0..feet + 2));
+    Cell::new(feet_column(site, shaft.min.x), feet)
+}
+
+fn build_shaft_down(site: &mut Site, shaft: Rect) -> Cell {
+    let height = site.flight.footprint.y;
+    let spacing = site.flight.rise().min(WIDEST_SPACING);
+    let last = shaft.end.y - 1;
+    // What falls through here leaves the chunk, so no move may count on ground beneath.
+    site.terrain
+        .fill(rows_of(shaft, last..last + 1), Block::Deadly);
+    let feet = if spacing == 0 {
+        put_rungs(site, shaft, last - height..last);
+        last - 1
     } else {
         // They go on through the rows that are kept, since no others can be built there.
-        let highest = if is_top {
-            -1
-        } else {
-            feet + 1 - footprint.y / spacing * spacing
-        };
-        let mut y = highest;
-        loop {
-            if y >= 0 {
-                site.terrain
-                    .fill(row(y, shaft.width() - lane), Block::Platform);
-            }
-            if y > feet {
-                break Cell::new(x, if is_top { y } else { highest } - 1);
-            }
-            y += spacing;
-        }
+        let highest = last - height / spacing * spacing;
+        put_platforms(site, shaft, highest..last + 1, spacing);
+        highest - 1
     };
-    let kept_rows = if is_top {
-        0..position.y + 2
-    } else {
-        feet + 1 - footprint.y..shaft.end.y
-    };
-    for y in kept_rows {
-        site.buildable.erase(row(y, shaft.width()));
+    site.buildable
+        .erase(rows_of(shaft, last - height..last + 1));
+    Cell::new(feet_column(site, shaft.min.x), feet)
+}
+
+fn put_rungs(site: &mut Site, shaft: Rect, rows: Range<i32>) {
+    let x = feet_column(site, shaft.min.x);
+    for y in rows {
+        let rung = site.flight.rung_at(Cell::new(x, y));
+        site.terrain.fill(rung, Block::Ladder);
     }
-    position
+}
+
+fn put_platforms(site: &mut Site, shaft: Rect, rows: Range<i32>, spacing: i32) {
+    let lane = (site.flight.footprint.x + 1).min(shaft.width() - 2);
+    for y in rows.step_by(spacing as usize) {
+        let mut platform = rows_of(shaft, y..y + 1);
+        platform.end.x -= lane;
+        site.terrain.fill(platform, Block::Platform);
+    }
+}
+
+fn rows_of(shaft: Rect, rows: Range<i32>) -> Rect {
+    Rect {
+        min: Cell::new(shaft.min.x, rows.start),
+        end: Cell::new(shaft.end.x, rows.end),
+    }
 }

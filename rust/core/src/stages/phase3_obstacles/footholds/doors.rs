@@ -68,7 +68,9 @@ impl DoorStates {
     }
 
     fn protect(&self, site: &mut Site) {
-        let mut open = site.terrain.open_cells();
+        // A lock may rely on deadly floor as on a wall.
+        let size = site.terrain.bounds().size();
+        let mut open = BitGrid::from_cells(size, |cell| site.terrain.block(cell).lets_pass());
         let mut doors = BitGrid::new(open.size());
         for &cell in self.all() {
             doors.set(cell, true);

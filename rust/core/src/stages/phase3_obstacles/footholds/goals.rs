@@ -5,7 +5,7 @@ use super::crossings;
 use crate::draft::Draft;
 use crate::grid::{BitGrid, Cell, Side};
 use crate::jumping::mending::{Flaw, Site};
-use crate::jumping::{Block, Terrain};
+use crate::jumping::{Block, LedgeGraph, Terrain};
 use crate::map::{PlacedGate, RoomId, Rooms};
 use crate::recipe::Recipe;
 use crate::stages::landmarks::Landmarks;
@@ -15,6 +15,20 @@ pub(super) struct Goals {
     pub positions: Vec<Cell>,
     /// The last positions are those of the rooms. They begin at this index.
     pub first_of_rooms: usize,
+}
+
+impl Goals {
+    /// Mending passes over a goal that is shut off. With all doors open, only a room's may be.
+    pub(super) fn check_none_is_shut_off(&self, graph: &LedgeGraph) -> Result<(), Flaw> {
+        let landmarks = &self.positions[..self.first_of_rooms];
+        match landmarks
+            .iter()
+            .find(|&&goal| graph.ledge_at(goal).is_none())
+        {
+            Some(&goal) => Err(Flaw::OutOfReach(goal)),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Moves each landmark, and each built room's centre, to the nearest ground in its room. One that
@@ -45,8 +59,9 @@ pub(super) fn anchor_all(
             *cell = ground.unwrap_or(*cell);
             position = site.anchor(*cell);
         }
+        let is_free = !taken.contains(cell);
         taken.push(*cell);
-        position.ok_or(Flaw::OutOfReach(*cell))
+        position.filter(|_| is_free).ok_or(Flaw::OutOfReach(*cell))
     };
 
     let mut home = None;
@@ -104,6 +119,21 @@ pub(super) fn anchor_all(
         positions,
         first_of_rooms,
     })
+}
+
+/// Moves the centre of each built room that had no ground of its own to a new foothold.
+pub(super) fn lower_centers(draft: &mut Draft, rooms: &Rooms, ground: &BitGrid) {
+    // The built rooms come first, in the draft's order.
+    let mut ids = rooms.ids();
+    draft.revise_rooms(|room| {
+        let id = ids.next()?;
+        if ground.has(room.center) {
+            return Some(room.center);
+        }
+        let cells = rooms.cells(id).filter(|&cell| ground.has(cell));
+        let nearest = cells.min_by_key(|cell| cell.distance_squared(room.center));
+        nearest.or(Some(room.center))
+    });
 }
 
 /// A position at which the body touches the gate's mouth. Under a gate in the top, it is built.

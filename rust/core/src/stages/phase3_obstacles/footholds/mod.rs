@@ -68,6 +68,7 @@ async fn build_for(
     let goals = goals::anchor_all(&mut site, draft, layout.rooms, layout.landmarks, recipe)?;
     ledges::add(&mut site, draft, layout.rooms, recipe.passage_width());
     let states = mend_all(&mut site, &doors, &goals, draft).await?;
+    goals.check_none_is_shut_off(&states[0].graph)?;
 
     let organic = draft.organic().grown(site.flight.footprint.y + 1);
     draft.dig_cells(FloorKind::Organic, &site.dug().shared_with(&organic));
@@ -79,12 +80,17 @@ async fn build_for(
     let mut footing = footing_of(site, &states, &goals);
     doors.reserve(&mut footing.reserved);
     crossings::reserve(&mut footing, draft);
+    goals::lower_centers(draft, layout.rooms, &footing.ground);
+    draft.settle_reach(&footing.ground);
     pause().await;
 
     // The middle of a room may get furniture, but no pool.
     let mut middles = BitGrid::new(draft.size());
     for &middle in &goals.positions[goals.first_of_rooms..] {
         middles.fill(footing.flight.body_at(middle));
+    }
+    for room in draft.rooms() {
+        middles.set(room.center, true);
     }
     let middles = middles.without(&footing.reserved);
     footing.reserved.add(&middles);

@@ -67,6 +67,16 @@ fn fill_cracks(draft: &mut Draft, layout: &Layout, flight: &Flight) {
         kept.set(door, true);
     }
     kept.keep(&open);
+    // A crack may be where a wall was too thin, and was opened.
+    loop {
+        let thin_walls = kept
+            .gaps_narrower_than(draft.wall_thickness())
+            .shared_with(&open);
+        if thin_walls.is_empty() {
+            break;
+        }
+        kept.add(&thin_walls);
+    }
     // What is kept for its own sake may need a crack to stay joined to the rest.
     if Regions::of(&kept).areas.len() == 1 {
         for kind in FloorKind::ALL {

@@ -21,9 +21,9 @@ impl Gravity {
         let is_open = |cell| footing.terrain.block(cell) == Block::Air;
         match placement {
             Placement::Marker | Placement::Door | Placement::Doorway | Placement::Lock => true,
-            // These were set on the ground, or given a platform.
+            // A landmark was set on the ground, or given a platform. The rest of its pack was not.
             Placement::Start | Placement::Exit | Placement::Key => {
-                rect.area() == 1 || footing.is_on_ground(rect)
+                (rect.area() == 1 && is_landmark(map, rect.min)) || footing.is_on_ground(rect)
             }
             Placement::Ceiling => {
                 // A secret door looks like rock only until it is opened.
@@ -78,10 +78,20 @@ impl Gravity {
         stretches
     }
 
-    /// The room's ground that is nearest to its middle.
+    /// A chamber's ground that is nearest to its centre. That of a built room is on the ground already.
     pub(super) fn middle_of(&self, map: &Map, room: RoomId) -> Option<Cell> {
         let center = map.rooms()[room].center;
+        if !map.rooms()[room].is_chamber {
+            return Some(center);
+        }
         let cells = self.stretches(map, room).into_iter().flat_map(Rect::cells);
         cells.min_by_key(|cell| cell.distance_squared(center))
     }
+}
+
+fn is_landmark(map: &Map, cell: Cell) -> bool {
+    let is_an_end = map
+        .ends()
+        .is_some_and(|ends| [ends.start, ends.exit].contains(&cell));
+    is_an_end || map.locks().iter().any(|lock| lock.key == cell)
 }
