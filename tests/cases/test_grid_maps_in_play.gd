@@ -1,10 +1,6 @@
 extends "res://support/grid_case.gd"
 ## Spawns, edits, saves, companions and worlds in a GridMap.
 
-const ASKEW := {
-	position = Vector3(30, -4, -70), rotation = Vector3(0, 0.7, 0), cell_size = Vector3(3, 1, 2.5)
-}
-
 
 func test_a_body_with_an_agent_walks_to_the_exit_and_cannot_leave_the_floor():
 	var result := run_in_new_process("res://playtest/walks_3d.gd", [], ["--fixed-fps", "60"])
@@ -28,7 +24,7 @@ func test_spawns_stand_on_the_floor_and_face_their_way():
 		),
 		Fixtures.rule({scene = scene, placement = MapGenSpawnRule.PLACE_DOOR, count = -1}),
 	]
-	var generator := Kits.generator(self, {spawn_rules = rules}, ASKEW)
+	var generator := Kits.generator(self, {spawn_rules = rules}, Kits.ASKEW)
 	generator.generate()
 	var map := generator.get_map()
 	var grid: GridMap = generator.get_node("GridMap")
@@ -119,7 +115,7 @@ func test_slices_and_a_radius_give_the_same_pieces():
 
 
 func test_the_companions_follow_a_node_3d():
-	var generator := Kits.generator(self, {}, ASKEW)
+	var generator := Kits.generator(self, {}, Kits.ASKEW)
 	var viewer := Node3D.new()
 	add_child(viewer)
 	viewer.add_to_group("players")
@@ -155,7 +151,7 @@ func test_chunks_meet_without_a_gap_and_go_again():
 	var streamer: MapGenStreamer = Fixtures.with(
 		MapGenStreamer.new(), {chunk_size = 20, load_radius = 1, viewer_3d = viewer}
 	)
-	generator.add_child(Fixtures.with(GridMap.new(), ASKEW))
+	generator.add_child(Fixtures.with(GridMap.new(), Kits.ASKEW))
 	generator.add_child(streamer)
 	add_child(generator)
 	for chunk in [Vector2i.ZERO, Vector2i(-9, 4)]:

@@ -42,6 +42,21 @@ func test_bake_gives_plain_nodes_and_clear_takes_them_away():
 	check(grid.get_used_cells().is_empty() and not grid.mesh_library and not grid.get_children())
 
 
+func test_clear_gives_back_the_library_and_the_cell_size_from_before_bake():
+	await open(_level({}))
+	var grid: GridMap = generator.get_node("GridMap")
+	var library: MeshLibrary = load("res://addons/map_generator/themes/meshes.tres")
+	grid.mesh_library = library
+	grid.cell_size = Vector3.ONE * 3
+	await settle()
+	for _again in 2:
+		await press("Bake")
+		await settle()
+	check(grid.mesh_library != library and not grid.get_used_cells().is_empty())
+	await press("Clear")
+	check_equal([grid.mesh_library, grid.cell_size], [library, Vector3.ONE * 3])
+
+
 func test_items_are_picked_from_a_list():
 	await open(_level({theme = Fixtures.theme({wall = Kits.brush([1])})}))
 	EditorInterface.edit_resource(generator.theme.wall)

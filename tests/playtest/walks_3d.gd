@@ -4,9 +4,6 @@ extends SceneTree
 const Fixtures := preload("res://support/fixtures.gd")
 const Kits := preload("res://support/kits.gd")
 
-const ASKEW := {
-	position = Vector3(30, -4, -70), rotation = Vector3(0, 0.7, 0), cell_size = Vector3(3, 1, 2.5)
-}
 const SPEED := 12.0
 
 
@@ -16,7 +13,7 @@ func _initialize() -> void:
 	var faults := 0
 	for algorithm in Fixtures.algorithms():
 		for has_panels in [false, true]:
-			for grid_settings in [{}, ASKEW]:
+			for grid_settings in [{}, Kits.ASKEW]:
 				var fault := await walk(algorithm, has_panels, grid_settings)
 				walks += 1
 				if fault:

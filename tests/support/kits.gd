@@ -4,6 +4,11 @@ enum { FLOOR, WALL }
 
 const Fixtures := preload("res://support/fixtures.gd")
 
+## The settings of a GridMap that is moved, turned and has oblong cells.
+const ASKEW := {
+	position = Vector3(30, -4, -70), rotation = Vector3(0, 0.7, 0), cell_size = Vector3(3, 1, 2.5)
+}
+
 
 ## Boxes by name, each a list of `AABB`s. Their ids are in the order of the names.
 static func library(items: Dictionary, collides := true) -> MeshLibrary:

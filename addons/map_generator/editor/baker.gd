@@ -1,6 +1,7 @@
 @tool
 extends RefCounted
-## Bake and Clear, for one generator of the edited scene.
+## Bake and Clear, for one generator of the edited scene. `tile_baker.gd` and `grid_baker.gd` add
+## the steps of their surfaces.
 
 const Change := preload("change.gd")
 
@@ -8,12 +9,8 @@ const Change := preload("change.gd")
 const BAKE := "_map_generator_bake"
 ## On each node that Bake added: the path to its generator, which the editor keeps up to date.
 const BAKED_BY := "_map_generator_baked_by"
-## On a layer that had no TileSet before Bake.
-const BORROWS_TILE_SET := "_map_generator_borrows_tile_set"
 ## On a layer that the library made for decor, a zone or an example.
 const EXTRA := "_map_generator_extra"
-## On a layer that the library y-sorted for the sake of such layers.
-const SORTS_EXTRAS := "_map_generator_sorts_extras"
 
 var _backend: Node
 var _generator: MapGenerator
@@ -30,17 +27,15 @@ func is_baked() -> bool:
 
 
 func can_clear() -> bool:
-	var has_cells := func(layer: TileMapLayer) -> bool: return layer.get_used_rect().has_area()
-	return is_baked() or _clearable_layers().any(has_cells)
+	return is_baked() or _has_cells()
 
 
 ## Replaces any earlier bake. Returns the text of the error, if there is one.
 func bake() -> String:
-	var spawns := Node2D.new()
 	var spawn_parent := _generator.spawn_parent
-	var has_spawn_parent := spawn_parent and _is_saved(spawn_parent)
-	var space := (spawn_parent if has_spawn_parent else _generator) as CanvasItem
-	spawns.transform = space.get_global_transform() if space else Transform2D()
+	if spawn_parent and not _is_saved(spawn_parent):
+		spawn_parent = null
+	var spawns := _new_holder(spawn_parent)
 	var copies: Variant = _paint_copies(spawns)
 	if copies is String:
 		spawns.free()
@@ -48,30 +43,20 @@ func bake() -> String:
 
 	var change := Change.new("Bake Map", _generator)
 	_erase(change)
-	var folder := _new_folder()
-	for layer: TileMapLayer in copies:
-		_name_children(copies[layer])
-		if _is_saved(layer):
-			_fill_layer(change, layer, copies[layer])
-		else:
-			folder.add_child(_as_stand_in(layer, copies[layer]), true)
 	_name_children(spawns)
-	if has_spawn_parent:
+	spawns.name = "Spawns"
+	var keeps_holder := not spawn_parent and spawns.get_child_count() > 0
+	_fill(change, copies, spawns if keeps_holder else null)
+	if not keeps_holder:
 		_move_children(change, spawns, spawn_parent)
-	elif spawns.get_child_count() > 0:
-		spawns.name = "Spawns"
-		spawns.transform = Transform2D()
-		spawns.y_sort_enabled = folder.y_sort_enabled
-		spawns.use_parent_material = true
-		folder.add_child(spawns, true)
-	else:
-		spawns.free()
-	_add_folder(change, folder)
-	_commit_bake(change)
+	var before := {generate_on_ready = _generator.generate_on_ready, preview = _generator.preview}
+	change.mark(_generator, BAKE, _generator.get_meta(BAKE, before))
+	change.assign(_generator, {generate_on_ready = false, preview = false})
+	change.commit()
 	return ""
 
 
-## Empties the target layers, removes what Bake added, and turns on again what it turned off.
+## Empties the surface, removes what Bake added, and turns on again what it turned off.
 func clear() -> void:
 	var change := Change.new("Clear Map", _generator)
 	_erase(change)
@@ -80,24 +65,23 @@ func clear() -> void:
 	change.commit()
 
 
-func _commit_bake(change: Change) -> void:
-	var before := {generate_on_ready = _generator.generate_on_ready, preview = _generator.preview}
-	change.mark(_generator, BAKE, _generator.get_meta(BAKE, before))
-	change.assign(_generator, {generate_on_ready = false, preview = false})
-	change.commit()
+func _has_cells() -> bool:
+	return false
 
 
-## A TileSet that an earlier bake left on a layer must not outrank the theme's.
+## A node for the spawns, placed as the one that they will be children of.
+func _new_holder(_spawn_parent: Node) -> Node:
+	return null
+
+
+## Returns a filled copy of each layer or GridMap, by its original, or the text of an error.
 func _paint_copies(spawns: Node) -> Variant:
-	var borrowed := {}
-	for layer in _clearable_layers():
-		if _borrows_tile_set(layer):
-			borrowed[layer] = layer.tile_set
-			layer.tile_set = null
-	var copies: Variant = _backend.paint_copies(_generator, spawns)
-	for layer: TileMapLayer in borrowed:
-		layer.tile_set = borrowed[layer]
-	return copies
+	return _backend.paint_copies(_generator, spawns)
+
+
+## Puts the copies into the scene, and the holder of the spawns if one is given.
+func _fill(_change: Change, _copies: Dictionary, _spawns: Node) -> void:
+	pass
 
 
 func _erase(change: Change) -> void:
@@ -106,59 +90,6 @@ func _erase(change: Change) -> void:
 	for node in nodes:
 		if node.has_meta(BAKED_BY) and node.get_node_or_null(node.get_meta(BAKED_BY)) == _generator:
 			change.remove_node(node)
-	for layer in _clearable_layers():
-		change.assign(layer, {tile_map_data = PackedByteArray()})
-		change.mark(layer, "_map_generator_own_cells", null)
-		if _borrows_tile_set(layer):
-			change.assign(layer, {tile_set = null})
-			change.mark(layer, BORROWS_TILE_SET, null)
-
-
-func _fill_layer(change: Change, layer: TileMapLayer, copy: TileMapLayer) -> void:
-	if not layer.tile_set or _borrows_tile_set(layer):
-		change.assign(layer, {tile_set = copy.tile_set})
-		change.mark(layer, BORROWS_TILE_SET, copy.tile_set)
-	change.assign(layer, {tile_map_data = copy.tile_map_data, y_sort_enabled = copy.y_sort_enabled})
-	_move_children(change, copy, layer)
-
-
-## For a layer that is internal, or belongs to an instanced scene, and so would not be saved.
-func _as_stand_in(layer: TileMapLayer, copy: TileMapLayer) -> TileMapLayer:
-	var is_y_sorted := copy.y_sort_enabled
-	copy_look(layer, copy, "TileMapLayer")
-	copy.y_sort_enabled = is_y_sorted
-	copy.remove_meta(SORTS_EXTRAS)
-	copy.name = layer.name
-	copy.transform = _generator.global_transform.affine_inverse() * layer.global_transform
-	return copy
-
-
-## It lies beside the generator, so that the generator can be deleted.
-func _new_folder() -> Node2D:
-	var folder := Node2D.new()
-	folder.name = "BakedMap"
-	if _generator == _root:
-		folder.use_parent_material = true
-		folder.y_sort_enabled = _generator.y_sort_enabled
-	else:
-		copy_look(_generator, folder, "Node2D")
-	return folder
-
-
-func _add_folder(change: Change, folder: Node2D) -> void:
-	if folder.get_child_count() == 0:
-		folder.free()
-	elif _generator == _root:
-		_add(change, folder, _generator, 0)
-	else:
-		_add(change, folder, _generator.get_parent(), _index_after_erasing() + 1)
-
-
-func _index_after_erasing() -> int:
-	var elders := _generator.get_parent().get_children().slice(0, _generator.get_index())
-	var stays := func(node: Node) -> bool:
-		return node.get_node_or_null(node.get_meta(BAKED_BY, ^".")) != _generator
-	return elders.filter(stays).size()
 
 
 ## Frees `holder`.
@@ -211,32 +142,7 @@ func _open_room(room: Node, holder: Node) -> void:
 			node = node.owner
 
 
-func _clearable_layers() -> Array[TileMapLayer]:
-	var is_clearable := func(layer: TileMapLayer) -> bool:
-		return _is_saved(layer) or (is_legacy(layer) and _is_saved(layer.get_parent()))
-	return _backend.get_layers(_generator).filter(is_clearable)
-
-
 func _is_saved(node: Node) -> bool:
 	if node == _root or not node.owner:
 		return node == _root
 	return node.owner == _root or _root.is_editable_instance(node.owner)
-
-
-static func _borrows_tile_set(layer: TileMapLayer) -> bool:
-	return layer.has_meta(BORROWS_TILE_SET) and layer.get_meta(BORROWS_TILE_SET) == layer.tile_set
-
-
-## Whether a legacy TileMap made the layer.
-static func is_legacy(layer: TileMapLayer) -> bool:
-	var parent := layer.get_parent()
-	return parent and parent.is_class("TileMap") and layer not in parent.get_children()
-
-
-static func copy_look(from: Node, to: Node, base_class: String) -> void:
-	for property in ClassDB.class_get_property_list(base_class):
-		var is_content: bool = (
-			property.name in ["tile_map_data", "tile_set", "unique_name_in_owner"]
-		)
-		if property.usage & PROPERTY_USAGE_STORAGE and not is_content:
-			to.set(property.name, from.get(property.name))

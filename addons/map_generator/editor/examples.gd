@@ -2,9 +2,9 @@
 extends RefCounted
 ## Use as example and New example, for one generator of the edited scene.
 
-const Baker := preload("baker.gd")
 const Change := preload("change.gd")
 const Presets := preload("presets.gd")
+const TileBaker := preload("tile_baker.gd")
 
 ## The floor of a new example. Its steps, its alcoves and its block show every piece of wall.
 const OUTLINE: Array[String] = [
@@ -40,7 +40,7 @@ func _init(backend: Node, generator: MapGenerator) -> void:
 
 
 func has_painted_layers() -> bool:
-	return not _generator.has_meta(Baker.BAKE) and not _painted_layers().is_empty()
+	return not _generator.has_meta(TileBaker.BAKE) and not _painted_layers().is_empty()
 
 
 ## Moves the hand-painted cells into a new scene file, and makes that the theme's example. Returns
@@ -51,7 +51,7 @@ func use_painted_layers() -> String:
 	var saved_tile_sets: Dictionary[TileSet, TileSet] = {}
 	for layer in _painted_layers():
 		var copy := TileMapLayer.new()
-		Baker.copy_look(layer, copy, "TileMapLayer")
+		TileBaker.copy_look(layer, copy, "TileMapLayer")
 		copy.name = layer.name
 		copy.tile_map_data = layer.tile_map_data
 		copy.transform = _generator.global_transform.affine_inverse() * layer.global_transform
@@ -66,7 +66,7 @@ func use_painted_layers() -> String:
 	var theme := _theme_with(load(path))
 	var change := Change.new("Use as Example", _generator)
 	for layer in _painted_layers():
-		var holder: Node = layer.get_parent() if Baker.is_legacy(layer) else layer
+		var holder: Node = layer.get_parent() if TileBaker.is_legacy(layer) else layer
 		change.assign(holder, {tile_set = saved_tile_sets[layer.tile_set]})
 		change.assign(layer, {tile_map_data = PackedByteArray()})
 	change.assign(_generator, {theme = theme})

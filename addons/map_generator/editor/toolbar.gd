@@ -13,6 +13,7 @@ const Gallery := preload("gallery.gd")
 const GridBaker := preload("grid_baker.gd")
 const Presets := preload("presets.gd")
 const SketchButton := preload("sketch_button.gd")
+const TileBaker := preload("tile_baker.gd")
 
 ## Short enough to read out and to type.
 const LARGEST_NEW_SEED := 999_999_999
@@ -23,11 +24,12 @@ const STATUS_HEIGHT := 92
 
 var _backend: Node
 var _generator: MapGenerator
-## It is chosen anew each time, since the generator may get a GridMap or lose it.
+var _tile_baker: TileBaker
+var _grid_baker: GridBaker
+## The generator may get a GridMap, or lose it, at any time.
 var _baker: Baker:
 	get:
-		var is_3d: bool = _backend.get_grid(_generator) != null
-		return GridBaker.new(_backend, _generator) if is_3d else Baker.new(_backend, _generator)
+		return (_grid_baker as Baker) if _backend.get_grid(_generator) else _tile_baker
 var _examples: Examples
 var _use_example := Button.new()
 var _bake := Button.new()
@@ -38,6 +40,8 @@ var _status := Label.new()
 func _init(backend: Node, generator: MapGenerator) -> void:
 	_backend = backend
 	_generator = generator
+	_tile_baker = TileBaker.new(backend, generator)
+	_grid_baker = GridBaker.new(backend, generator)
 	_examples = Examples.new(backend, generator)
 
 	var presets := MenuButton.new()

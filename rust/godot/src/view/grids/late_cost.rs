@@ -74,19 +74,13 @@ impl LateCost {
     pub(crate) fn take_owed(&self) -> Duration {
         let owed = self.owed.take();
         let step = Engine::singleton().get_physics_frames();
-        let (known, waiting) = self.physics.get();
-        let earlier = if known == step {
-            waiting
-        } else {
-            Duration::ZERO
-        };
-        self.physics
-            .set((step, earlier + owed.mul_f64(PHYSICS_SHARE)));
-        if owed.is_zero() {
-            owed
-        } else {
-            owed + self.physics.get().1
+        let (known_step, earlier) = self.physics.get();
+        let mut waiting = owed.mul_f64(PHYSICS_SHARE);
+        if known_step == step {
+            waiting += earlier;
         }
+        self.physics.set((step, waiting));
+        if owed.is_zero() { owed } else { owed + waiting }
     }
 }
 
