@@ -227,3 +227,14 @@ func test_the_inspector_hides_a_key_and_a_marker_that_do_not_apply():
 	check(not is_shown_by("marker", rule))
 	rule.placement = MapGenSpawnRule.PLACE_MARKER
 	check(is_shown_by("marker", rule))
+
+
+func test_generate_async_leaves_the_search_of_the_check_to_the_request():
+	var generator := following([keep()])
+	generator.generate()
+	var map := generator.get_map()
+	Make.with(generator, {map_width = 14, map_height = 14, room_max_size = 6})
+	expect_logged("too small")
+	check_equal(generator.generate_async(), OK)
+	check_equal(await generator.request_ended, ERR_INVALID_PARAMETER)
+	check_equal(generator.get_map(), map)

@@ -36,6 +36,34 @@ func test_save_survives_godots_json_and_line_ends():
 		check_equal(other.save_state(), saved)
 
 
+func test_loading_over_several_frames_gives_the_same_level():
+	var generator := Level.played(self, 0)
+	var saved := generator.save_state()
+	var other := Level.dressed(self)
+	var heard := Make.listen(other)
+	check_equal(other.load_state_async(saved), OK)
+	check(other.is_generating() and heard.is_empty() and not other.get_map())
+	await other.request_ended
+	check_equal(heard, ["completed", OK])
+	check_equal([other.seed, other.depth], [generator.seed, generator.depth])
+	check_equal(Level.describe(other), Level.describe(generator))
+	check_equal(other.save_state(), saved)
+
+
+func test_a_damaged_or_cancelled_load_over_several_frames_changes_nothing():
+	var generator := Level.played(self, 0)
+	var saved := generator.save_state()
+	var before := [generator.get_map(), generator.depth, Level.describe(generator)]
+	var damaged := saved.replace('"depth":3', '"depth":4')
+	expect_logged("fingerprint")
+	generator.load_state_async(damaged)
+	check(await generator.request_ended != OK)
+	generator.load_state_async(damaged)
+	generator.cancel()
+	await frames(3)
+	check_equal([generator.get_map(), generator.depth, Level.describe(generator)], before)
+
+
 func test_save_is_small_and_does_not_grow():
 	var generator := Make.generator(self, {map_width = 600, map_height = 600, max_rooms = 30})
 	generator.generate()

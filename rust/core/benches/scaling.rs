@@ -106,6 +106,28 @@ fn main() {
             })
         },
     );
+    row("missions: 300 rooms over 30", "x", Some(14.0), || {
+        let mission = |side, max_rooms| Recipe {
+            max_rooms,
+            ..square(Algorithm::Flow, side)
+        };
+        median(|round| {
+            milliseconds(&mission(632, 300), round, 5) / milliseconds(&mission(200, 30), round, 50)
+        })
+    });
+    row(
+        "places: 1024x1024, with features over bare",
+        "x",
+        Some(4.0),
+        || {
+            let bare = Recipe {
+                map_features: Vec::new(),
+                secret_doors: 0,
+                ..place(1024)
+            };
+            median(|round| milliseconds(&place(1024), round, 1) / milliseconds(&bare, round, 1))
+        },
+    );
     for (name, flow) in graphs::recipes() {
         let rooms = Recipe {
             algorithm: Algorithm::Rooms,

@@ -42,7 +42,7 @@ pub use foundation::{
 };
 pub use level::Level;
 pub use map::Map;
-pub use pipeline::{generate, generate_in_steps, validate};
+pub use pipeline::{generate, generate_in_steps, validate, validate_settings};
 pub use recipe::Recipe;
 pub use save::{
     Savable, Save, SaveName, as_save_error, check_save_length, read_collection, write_collection,

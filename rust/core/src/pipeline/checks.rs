@@ -10,12 +10,23 @@ use crate::stages::flow::Flows;
 use crate::stages::layout::{RoomLimit, ZoneLayout};
 use crate::stages::prefabs::Prefabs;
 
+/// How far a check goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Depth {
+    Settings,
+    /// Each flow is laid out once too.
+    Layouts,
+}
+
 /// All that can be told without running a stage.
-pub(super) fn validate(recipe: &Recipe) -> Result<()> {
+pub(super) fn validate(recipe: &Recipe, depth: Depth) -> Result<()> {
     let context = map_context(recipe, CancelFlag::default())?;
     let (_, prefabs) = read_parts(recipe, &context)?;
     if recipe.uses_flows() {
-        Flows::of(recipe, &prefabs.list)?;
+        let flows = Flows::of(recipe, &prefabs.list, context.cancelled)?;
+        if depth == Depth::Layouts {
+            flows.require_fallbacks()?;
+        }
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::checks;
 use super::layout::layout;
 use crate::draft::MapContext;
-use crate::foundation::{Error, Ratio, Result, Warning};
+use crate::foundation::{CancelFlag, Error, Ratio, Result, Warning};
 use crate::jumping::Flight;
 use crate::map::Map;
 use crate::recipe::{Algorithm, Jumper, Recipe};
@@ -20,9 +20,9 @@ const PASSAGES_ACROSS: i32 = 6;
 const SMALL_AREA: i64 = 64 * 64;
 
 /// Fails for cramped settings that not even the fixed seed can be laid out with.
-pub(super) async fn check(recipe: &Recipe) -> Result<()> {
+pub(super) async fn check(recipe: &Recipe, mut cancelled: CancelFlag) -> Result<()> {
     if needs_a_trial(recipe) {
-        shared_layout(recipe, &mut ()).await?;
+        shared_layout(recipe, &mut cancelled).await?;
     }
     Ok(())
 }

@@ -41,7 +41,7 @@ async fn run_stages(
     let mut draft = Draft::new(&attempt.context, zone_areas, recipe.min_widths());
 
     begin(Stage::Layout, observer).await?;
-    let mut plan = planner.lay_out(&mut draft, attempt.layout);
+    let mut plan = planner.lay_out(&mut draft, attempt.layout)?;
 
     begin(Stage::Prefabs, observer).await?;
     plan.place_prefabs(&mut draft);

@@ -14,18 +14,25 @@ pub(crate) use checks::validate_for_chunks;
 pub(crate) use chunks::chunk_context;
 
 use crate::draft::MapContext;
-use crate::foundation::{Error, Result, steps};
+use crate::foundation::{CancelFlag, Error, Result, steps};
 use crate::map::Map;
 use crate::recipe::Recipe;
 use crate::stages::{Observer, Stage, room_kinds, spawns};
+use checks::Depth;
 use layout::{begin, layout};
 
 /// `generate` refuses whatever this refuses. What this accepts can be generated with any seed, unless
 /// a sketch leaves no way to do so.
 pub fn validate(recipe: &Recipe) -> Result<()> {
     let recipe = &recipe.clone().completed();
-    checks::validate(recipe)?;
-    steps::finish(cramped::check(recipe))
+    checks::validate(recipe, Depth::Layouts)?;
+    steps::finish(cramped::check(recipe, CancelFlag::default()))
+}
+
+/// The quick part of [`validate`]. It tries no layout, so it may accept a map that is too small for
+/// its flow, its gates or its footholds.
+pub fn validate_settings(recipe: &Recipe) -> Result<()> {
+    checks::validate(&recipe.clone().completed(), Depth::Settings)
 }
 
 pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
@@ -36,7 +43,7 @@ pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
 pub async fn generate_in_steps(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
     let recipe = Arc::new(recipe.clone().completed());
     let context = checks::map_context(&recipe, observer.cancel_flag())?;
-    cramped::check(&recipe).await?;
+    cramped::check(&recipe, observer.cancel_flag()).await?;
     make_map(&recipe, &context, observer).await
 }
 

@@ -13,7 +13,7 @@ use crate::stages::survey::Survey;
 /// One way to plan maps, with what it has read from the recipe.
 pub(super) trait Planner {
     /// The layout stage. Returns what the later stages of this attempt follow.
-    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Box<dyn Plan + '_>;
+    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Result<Box<dyn Plan + '_>>;
 
     /// How often a layout may be attempted. The last attempt gives a map or an error.
     fn most_attempts(&self) -> i64;

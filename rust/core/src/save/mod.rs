@@ -13,8 +13,9 @@ use crate::foundation::{Error, Result, is_default};
 use crate::grid::Cell;
 use crate::level::{DeltaNumbers, Level, Pieces, SavedChanges};
 use crate::map::Map;
-use crate::pipeline::generate;
+use crate::pipeline::{generate, generate_in_steps};
 use crate::recipe::Recipe;
+use crate::stages::Observer;
 use crate::world::World;
 
 /// The save of a map or of a world.
@@ -95,7 +96,17 @@ impl Save {
 
     /// Generates the level again, and applies the changes.
     pub fn restore<P: Savable>(mut self) -> Result<Level<P>> {
-        let mut pieces = P::generate(&mut self).map_err(as_save_error)?;
+        let pieces = P::generate(&mut self).map_err(as_save_error)?;
+        self.apply_to(pieces)
+    }
+
+    /// Like [`Save::restore`] for a map, with the pauses of [`generate_in_steps`].
+    pub async fn restore_in_steps(self, observer: &mut dyn Observer) -> Result<Level<Map>> {
+        let map = generate_in_steps(&self.recipe, observer).await;
+        self.apply_to(map.map_err(as_save_error)?)
+    }
+
+    fn apply_to<P: Savable>(mut self, mut pieces: P) -> Result<Level<P>> {
         let saved = &self.fingerprint;
         let actual = pieces.fingerprint();
         if *saved != actual {

@@ -46,3 +46,10 @@ pub trait Observer {
 }
 
 impl Observer for () {}
+
+/// For work that may be cancelled, but is not watched.
+impl Observer for CancelFlag {
+    fn cancel_flag(&self) -> CancelFlag {
+        self.clone()
+    }
+}

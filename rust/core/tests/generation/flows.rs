@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mapgen_core::recipe::{Algorithm, Flow, LinkKind, Placement, Prefab, SpawnRule};
-use mapgen_core::{Map, Recipe, validate};
+use mapgen_core::{CancelFlag, Error, Map, Recipe, generate, validate, validate_settings};
 
 use crate::checks;
 use crate::dice::Dice;
@@ -316,5 +316,23 @@ fn what_does_not_apply_to_a_flow_warns() {
             ..Recipe::default()
         }),
         &["zone \"a\"", "whole map"],
+    );
+}
+
+#[test]
+fn only_the_full_check_searches_and_cancelling_ends_the_search() {
+    let too_small = Recipe {
+        map_width: 20,
+        map_height: 20,
+        ..recipe_of("0-1 1-2 2-3 3-4")
+    };
+    assert_eq!(validate_settings(&too_small), Ok(()));
+    assert!(validate(&too_small).is_err());
+
+    let mut cancelled = CancelFlag::default();
+    cancelled.set();
+    assert_eq!(
+        generate(&too_small, &mut cancelled).err(),
+        Some(Error::Cancelled)
     );
 }

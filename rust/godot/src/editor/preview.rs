@@ -244,6 +244,8 @@ impl Preview {
 
 fn checked_recipe_and_assets(generator: &Gd<MapGenerator>) -> Result<(Recipe, MapAssets)> {
     let recipe = MapGenerator::recipe(generator)?;
+    // The status line must name every error, even while the preview is off.
+    mapgen_core::validate(&recipe)?;
     let assets = MapGenerator::checked_assets(generator, &recipe)?;
     Ok((recipe, assets))
 }

@@ -13,6 +13,19 @@ use crate::engine::{descendants, to_cell, to_vector, transform_within};
 /// The tiles of each cell, from the bottom layer up.
 pub(super) type Stacks = BTreeMap<Cell, Vec<LayerTile>>;
 
+/// The tiles must be listed from the bottom layer up. Sorting them first is much quicker than filing
+/// each on its own.
+pub(super) fn stacks_of(mut tiles: Vec<(Cell, LayerTile)>) -> Stacks {
+    tiles.sort_by_key(|&(cell, _)| cell);
+    let stack = |of_cell: &[(Cell, LayerTile)]| {
+        (
+            of_cell[0].0,
+            of_cell.iter().map(|&(_, tile)| tile).collect(),
+        )
+    };
+    tiles.chunk_by(|a, b| a.0 == b.0).map(stack).collect()
+}
+
 /// The layers that can hold tiles, in the order of drawing. The layers of a legacy TileMap are
 /// among them.
 pub(crate) fn layers_in(root: &Gd<Node>) -> Vec<Gd<TileMapLayer>> {

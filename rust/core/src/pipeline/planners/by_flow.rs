@@ -1,6 +1,6 @@
 //! The entries of the pipeline under `ALGORITHM_FLOW`, where a graph decides every room and link.
 
-use crate::draft::Draft;
+use crate::draft::{Draft, MapContext};
 use crate::foundation::{Result, Seed};
 use crate::grid::Cell;
 use crate::map::{Ends, Lock, SecretDoor};
@@ -22,11 +22,14 @@ pub(super) struct FlowPlanner<'a> {
 }
 
 impl<'a> FlowPlanner<'a> {
-    pub(super) fn new(recipe: &'a Recipe, prefabs: &'a Prefabs<'a>) -> Result<Self> {
-        Ok(Self {
-            recipe,
-            flows: Flows::of(recipe, &prefabs.list)?,
-        })
+    pub(super) fn new(
+        recipe: &'a Recipe,
+        prefabs: &'a Prefabs<'a>,
+        context: &MapContext,
+    ) -> Result<Self> {
+        let flows = Flows::of(recipe, &prefabs.list, context.cancelled.clone())?;
+        flows.require_fallbacks()?;
+        Ok(Self { recipe, flows })
     }
 
     /// Where gates and aligned stairs want the start and the exit. A layout takes both or neither,
@@ -47,27 +50,27 @@ impl<'a> FlowPlanner<'a> {
 
 impl Planner for FlowPlanner<'_> {
     /// The search has retries and a fallback of its own, so only gates need a second attempt.
-    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Box<dyn Plan + '_> {
+    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Result<Box<dyn Plan + '_>> {
         let mut seed = draft.context().seed.named("flow");
         if attempt.number > 1 {
             seed = seed.numbered(attempt.number);
         }
         let sites = GateSites::choose(self.recipe, seed);
         let mut warnings = Vec::new();
-        let mut flow = self.flows.lay_out(self.pins(&sites), seed, &mut warnings);
+        let mut flow = self.flows.lay_out(self.pins(&sites), seed, &mut warnings)?;
         if !self.recipe.align_stairs {
             flow.forget_pins();
         }
         for warning in warnings {
             draft.warn(warning);
         }
-        Box::new(FlowPlan {
+        Ok(Box::new(FlowPlan {
             recipe: self.recipe,
             flow,
             seed,
             sites,
             attempt,
-        })
+        }))
     }
 
     fn most_attempts(&self) -> i64 {

@@ -89,7 +89,7 @@ impl<'a> ZonePlanner<'a> {
 }
 
 impl Planner for ZonePlanner<'_> {
-    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Box<dyn Plan + '_> {
+    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Result<Box<dyn Plan + '_>> {
         let concessions = self.concessions(attempt);
         let seed = draft.context().seed.numbered(attempt.number);
         let mut prefab_rng = seed.named("prefabs").rng();
@@ -118,7 +118,7 @@ impl Planner for ZonePlanner<'_> {
                 seed.named("layout"),
             );
         }
-        Box::new(ZonePlan {
+        Ok(Box::new(ZonePlan {
             planner: self,
             attempt,
             concessions,
@@ -126,7 +126,7 @@ impl Planner for ZonePlanner<'_> {
             copies,
             prefab_rng,
             sites,
-        })
+        }))
     }
 
     fn most_attempts(&self) -> i64 {

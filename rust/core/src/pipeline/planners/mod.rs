@@ -20,7 +20,7 @@ pub(super) fn planner_for<'a>(
     context: &MapContext,
 ) -> Result<Box<dyn Planner + 'a>> {
     if recipe.uses_flows() {
-        Ok(Box::new(FlowPlanner::new(recipe, prefabs)?))
+        Ok(Box::new(FlowPlanner::new(recipe, prefabs, context)?))
     } else {
         Ok(Box::new(ZonePlanner::new(recipe, zones, prefabs, context)))
     }

@@ -7,11 +7,15 @@ use super::{LayerTile, RoomPlan};
 use crate::grid::{Cell, Rect, Side};
 use crate::recipe::Symbol;
 
-/// The plan with each entrance as wide as the door that is drawn there.
+/// The plan with each entrance as wide as the door that is drawn there. `None` if no door is
+/// drawn.
 ///
 /// A door is a few cells in the midst of a wall, whose tiles the room has nowhere but near its
 /// entrances. A tile that `has_terrain` is wall, however rare.
-pub fn widen_entrances(plan: &RoomPlan, has_terrain: impl Fn(LayerTile) -> bool) -> RoomPlan {
+pub fn widen_entrances(
+    plan: &RoomPlan,
+    has_terrain: impl Fn(LayerTile) -> bool,
+) -> Option<RoomPlan> {
     let entrances: BTreeSet<Cell> = cells_with(plan, Symbol::Entrance).collect();
     let is_near_an_entrance = |cell: Cell| {
         let near = Rect::of_cell(cell).grown(WIDEST_GAP / 2);
@@ -28,7 +32,7 @@ pub fn widen_entrances(plan: &RoomPlan, has_terrain: impl Fn(LayerTile) -> bool)
         })
     };
 
-    let mut widened = plan.clone();
+    let mut widened = None;
     for &entrance in &entrances {
         let Some((door, outwards)) = door_at(plan, entrance, has_door_tiles) else {
             continue;
@@ -37,7 +41,7 @@ pub fn widen_entrances(plan: &RoomPlan, has_terrain: impl Fn(LayerTile) -> bool)
             .take_while(|&steps| entrances.contains(&(entrance + outwards.step() * steps)))
             .count();
         for cell in door.extended(outwards, depth as i32).cells() {
-            if let Some((symbol, _)) = widened.get_mut(&cell) {
+            if let Some((symbol, _)) = widened.get_or_insert_with(|| plan.clone()).get_mut(&cell) {
                 *symbol = Symbol::Entrance;
             }
         }

@@ -51,12 +51,13 @@ impl Painting {
     }
 
     fn plan_of(&self, cells: &BitGrid, symbol: impl Fn(Cell) -> Symbol) -> RoomPlan {
-        let mut plan = RoomPlan::new();
-        for cell in cells.cells() {
-            let tiles = self.stack(cell).to_vec();
-            plan.insert(cell + self.corner, (symbol(cell), tiles));
-        }
-        plan
+        let entry = |cell| {
+            (
+                cell + self.corner,
+                (symbol(cell), self.stack(cell).to_vec()),
+            )
+        };
+        cells.cells().map(entry).collect()
     }
 
     /// The room that the colliding tiles enclose. Its walls may have caps, and it may stand on a

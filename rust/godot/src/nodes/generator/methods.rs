@@ -219,10 +219,17 @@ impl MapGenerator {
         if let Some(refusal) = Self::refusal_of_thread(&this, "load_state()") {
             return refusal;
         }
-        let scheduler = Self::scheduler(&this);
-        let request =
-            save_text(&text).and_then(|text| Request::from_save(&this, &text, Timing::Now));
-        scheduler.request(request, Timing::Now)
+        Self::request_saved(&this, &text, Timing::Now)
+    }
+
+    /// Gives the same result as [method load_state] over several frames, as [method generate_async]
+    /// does. Await [signal request_ended], since a damaged save may only be noticed on the way.
+    #[func(gd_self)]
+    fn load_state_async(this: Gd<Self>, text: GString) -> Code {
+        if let Some(refusal) = Self::refusal_of_thread(&this, "load_state_async()") {
+            return refusal;
+        }
+        Self::request_saved(&this, &text, Timing::Sliced)
     }
 
     /// The spawn that [param instance] was made for, or null for any other node. It works in the
@@ -250,6 +257,12 @@ impl MapGenerator {
     fn refusal_of_thread(this: &Gd<Self>, call: &'static str) -> Option<Code> {
         let error = require_tree_access(this, call).err()?;
         Some(to_code(this.bind().last_error.report(Err(error))))
+    }
+
+    fn request_saved(this: &Gd<Self>, text: &GString, timing: Timing) -> Code {
+        let scheduler = Self::scheduler(this);
+        let request = save_text(text).and_then(|text| Request::from_save(this, &text, timing));
+        scheduler.request(request, timing)
     }
 
     fn require_map(this: &Gd<Self>, call: &str) -> Result<Gd<GeneratedMap>> {

@@ -84,7 +84,7 @@ impl PendingMap {
         match self {
             Self::Ready(_) => 1.0,
             Self::Coming { task, .. } => task.progress(),
-            Self::Restoring { .. } => 0.0,
+            Self::Restoring { task, .. } => task.progress(),
         }
     }
 }
@@ -92,6 +92,7 @@ impl PendingMap {
 impl Request {
     pub(super) fn from_settings(node: &Gd<MapGenerator>, timing: Timing) -> Result<Self> {
         if let Some(text) = remembered_save(node) {
+            node.clone().bind_mut().mark_up_to_date();
             return Self::from_save(node, &text, timing);
         }
         node.clone().bind_mut().draw_seed();
@@ -124,16 +125,17 @@ impl Request {
     pub(super) fn from_save(node: &Gd<MapGenerator>, text: &str, timing: Timing) -> Result<Self> {
         node.bind().require_no_streamer()?;
         let save = parse_save::<Map>(text, &node.bind().features())?;
-        mapgen_core::validate(&save.recipe)
+        mapgen_core::validate_settings(&save.recipe)
             .and_then(|()| node.bind().check_paintable(&save.recipe))
             .map_err(as_save_error)?;
         let assets = MapGenerator::assets(node, &save.recipe)?;
         if timing == Timing::Sliced {
             let budget = node.bind().frame_budget()?;
-            node.clone().bind_mut().adopt_seed(&save.recipe);
             let scheduler = MapGenerator::scheduler(node);
             let workers = has_threads().then_some(&scheduler.workers);
-            let task = Task::start(workers, async move |_| save.clone().restore::<Map>());
+            let task = Task::start(workers, async move |mut token| {
+                save.clone().restore_in_steps(&mut token).await
+            });
             let map = PendingMap::Restoring { task, budget };
             return Self::new(node, map, assets, Limit::Frame(budget), Origin::EarlierPlay);
         }
@@ -209,9 +211,9 @@ impl MapGenerator {
         self.mark_up_to_date();
     }
 
-    /// Runs every check of a request, and returns the assets.
+    /// Runs the quick checks of a request, and returns the assets. Building the map does the rest.
     pub(crate) fn checked_assets(this: &Gd<Self>, recipe: &Recipe) -> Result<MapAssets> {
-        mapgen_core::validate(recipe)?;
+        mapgen_core::validate_settings(recipe)?;
         this.bind().check_paintable(recipe)?;
         Self::assets(this, recipe)
     }

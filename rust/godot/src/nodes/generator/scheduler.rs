@@ -16,7 +16,7 @@ use mapgen_core::{Error, Result};
 use super::early_map::EarlyMap;
 use super::job::{Job, JobStep};
 use super::peers::Peers;
-use super::request::{Request, Timing};
+use super::request::{PendingMap, Request, Timing};
 use super::shown_maps::ShownMaps;
 use super::shut_locks::ShutLocks;
 use super::signal_queue::SignalQueue;
@@ -251,6 +251,9 @@ impl RequestScheduler {
             }
         }));
         if let Some(mut node) = self.node.get() {
+            if matches!(request.map, PendingMap::Restoring { .. }) {
+                node.bind_mut().adopt_seed(map.bind().map.recipe());
+            }
             self.remembering.replace(Remembering::of_map(&node, &view));
             view.look_at(node.bind().viewers());
             node.bind_mut().poll_if_needed();

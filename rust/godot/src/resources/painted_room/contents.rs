@@ -9,14 +9,14 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellState;
-use mapgen_core::recipe::{MAX_PREFAB_SIDE, PrefabDirection, Symbol, SymbolGrid};
+use mapgen_core::recipe::{MAX_PREFAB_SIDE, Prefab, PrefabDirection, Symbol, SymbolGrid};
 use mapgen_core::tiles::{Collision, LayerTile, Painting, RoomPlan, TileGrid};
 use mapgen_core::{Error, Result};
 
 use super::feature_tiles::feature_tiles;
 use super::markers::MarkerNode;
 use super::{PaintedCell, PaintedRoom, RoomPart};
-use crate::resources::painted_layers::{Stacks, layers_in, tiles_aligned_to};
+use crate::resources::painted_layers::{Stacks, layers_in, stacks_of, tiles_aligned_to};
 use crate::resources::{FeatureList, TileSetReader, tile_grid_of};
 use mapgen_core::tiles::fill_with_air;
 
@@ -57,7 +57,7 @@ impl<'a> RoomContents<'a> {
         };
         let tile_grid = tile_grid_of(&first.get_tile_set().unwrap_or_default())?;
 
-        let mut stacks = Stacks::new();
+        let mut tiles = Vec::new();
         let mut offsets = Vec::new();
         for (index, layer) in layers.iter().enumerate() {
             let Some(aligned) = tiles_aligned_to(layer, first) else {
@@ -70,10 +70,10 @@ impl<'a> RoomContents<'a> {
             };
             offsets.push(aligned.offset);
             for (coords, tile) in aligned.tiles {
-                let stack = stacks.entry(tile_grid.to_cell(coords)).or_default();
-                stack.push((index, tile));
+                tiles.push((tile_grid.to_cell(coords), (index, tile)));
             }
         }
+        let mut stacks = stacks_of(tiles);
 
         let (entrances, markers) = MarkerNode::all_in(root, first, tile_grid)
             .into_iter()
@@ -86,7 +86,8 @@ impl<'a> RoomContents<'a> {
             fill_with_air(&mut stacks);
         }
         let feature_tiles = feature_tiles(&tile_sets, features);
-        let mut solid_tiles: BTreeSet<LayerTile> = stacks.values().flatten().copied().collect();
+        let mut solid_tiles = BTreeSet::new();
+        solid_tiles.extend(stacks.values().flatten().copied());
         solid_tiles.retain(|&(layer, tile)| tile_sets[layer].collision(tile) >= Collision::Whole);
 
         Ok(Self {
@@ -124,10 +125,7 @@ impl<'a> RoomContents<'a> {
     pub(super) fn plan(&self, painting: &Painting) -> Result<RoomPlan> {
         // Saves hold a room's text, so a room that the plain plan suits must keep that plan's text.
         let plain = self.plain_plan(painting);
-        if plain
-            .as_ref()
-            .is_ok_and(|plan| self.valid_room(plan).is_some())
-        {
+        if plain.as_ref().is_ok_and(|plan| self.is_valid(plan)) {
             return plain;
         }
         let entrances: Vec<Cell> = self.entrances.iter().map(|marker| marker.cell).collect();
@@ -143,22 +141,15 @@ impl<'a> RoomContents<'a> {
     }
 
     pub(super) fn room(&self, plan: &RoomPlan) -> Result<PaintedRoom> {
-        let bounds = Rect::around(plan.keys().copied())
-            .filter(|bounds| bounds.width().max(bounds.height()) <= MAX_PREFAB_SIDE)
-            .ok_or_else(|| self.too_large())?;
+        let (bounds, symbols) = self.symbols_of(plan)?;
         let corner = bounds.min;
-        let mut symbols = Grid::new(bounds.size(), Symbol::Outside);
-        for (&cell, &(symbol, _)) in plan {
-            symbols[cell - corner] = symbol;
-        }
-
-        let mut cells = BTreeMap::new();
-        for (&cell, (_, tiles)) in plan {
-            if !tiles.is_empty() {
+        let painted = plan.iter().filter(|(_, (_, tiles))| !tiles.is_empty());
+        let cells = painted
+            .map(|(&cell, (_, tiles))| {
                 let part = self.part_at(cell, plan, |cell| symbols.get(cell - corner));
-                cells.insert(cell - corner, self.painted_cell(part, tiles));
-            }
-        }
+                (cell - corner, self.painted_cell(part, tiles))
+            })
+            .collect();
         let markers = self.markers.iter().map(|marker| MarkerNode {
             cell: marker.cell - corner,
             ..marker.clone()
@@ -188,7 +179,33 @@ impl<'a> RoomContents<'a> {
 
     /// The plan's room, if the core would accept it.
     pub(super) fn valid_room(&self, plan: &RoomPlan) -> Option<PaintedRoom> {
-        self.room(plan).ok().filter(PaintedRoom::is_valid)
+        if self.is_valid(plan) {
+            self.room(plan).ok()
+        } else {
+            None
+        }
+    }
+
+    fn is_valid(&self, plan: &RoomPlan) -> bool {
+        self.symbols_of(plan).is_ok_and(|(_, symbols)| {
+            let prefab = Prefab {
+                cells: SymbolGrid(symbols).to_text(),
+                ..Prefab::default()
+            };
+            prefab.has_valid_cells()
+        })
+    }
+
+    /// The plan's bounds, and its symbols within them.
+    fn symbols_of(&self, plan: &RoomPlan) -> Result<(Rect, Grid<Symbol>)> {
+        let bounds = Rect::around(plan.keys().copied())
+            .filter(|bounds| bounds.width().max(bounds.height()) <= MAX_PREFAB_SIDE)
+            .ok_or_else(|| self.too_large())?;
+        let mut symbols = Grid::new(bounds.size(), Symbol::Outside);
+        for (&cell, &(symbol, _)) in plan {
+            symbols[cell - bounds.min] = symbol;
+        }
+        Ok((bounds, symbols))
     }
 
     /// The plan in which every cell with tiles is floor, unless one of its tiles is wall.

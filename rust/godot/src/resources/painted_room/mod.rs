@@ -13,7 +13,7 @@ use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
 use mapgen_core::map::CellState;
-use mapgen_core::recipe::{Marker, Prefab, PrefabDirection};
+use mapgen_core::recipe::{Marker, PrefabDirection};
 use mapgen_core::tiles::{LayerTile, TileGrid};
 use mapgen_core::{Error, Recipe, Result};
 
@@ -169,14 +169,5 @@ impl PaintedRoom {
     fn buries_a_marker_of(&self, other: &Self) -> bool {
         let mut pairs = self.markers.iter().zip(&other.markers);
         pairs.any(|(own, same)| !self.has_floor(own.cell) && other.has_floor(same.cell))
-    }
-
-    /// Whether the core accepts its text.
-    fn is_valid(&self) -> bool {
-        let prefab = Prefab {
-            cells: self.text.clone(),
-            ..Prefab::default()
-        };
-        prefab.has_valid_cells()
     }
 }

@@ -75,7 +75,7 @@ impl RoomReader<'_> {
         let plan = plan?;
 
         let widened = widen_entrances(&plan, |tile| contents.has_terrain(tile));
-        match contents.valid_room(&widened) {
+        match widened.and_then(|widened| contents.valid_room(&widened)) {
             Some(room) => Ok(room),
             None => contents.room(&plan),
         }

@@ -12,7 +12,7 @@ use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
 use mapgen_core::tiles::meshes::{CELL, Piece};
-use mapgen_core::tiles::schedule::LEAST_BLOCK_COST;
+use mapgen_core::tiles::schedule::{BLOCK, LEAST_BLOCK_COST};
 
 use super::host::{self, GridHost};
 use crate::engine::{NodeRef, all_children, at_end_of_frame, vacate_name};
@@ -117,7 +117,7 @@ impl GridWriter {
             .by_block
             .borrow_mut()
             .remove(&block)
-            .unwrap_or_default();
+            .unwrap_or_else(|| Vec::with_capacity((BLOCK * BLOCK) as usize));
         let before = written.len();
         let mut pen = GridPen {
             writer: self,

@@ -11,7 +11,7 @@ use super::plan::FlowGraph;
 use super::schedule::Schedule;
 use super::search::LayoutSearch;
 use super::templates::RoomPool;
-use crate::foundation::{Rng, Seed};
+use crate::foundation::{CancelFlag, Rng, Seed};
 use crate::grid::{Cell, Rect};
 use crate::map::Ends;
 use crate::recipe::{Flow, LockLimits, Recipe};
@@ -86,12 +86,19 @@ const PINNED_MISSIONS: usize = 6;
 pub(super) struct FlowArranger<'a> {
     recipe: &'a Recipe,
     pool: RoomPool<'a>,
+    /// Once it is set, every search gives up.
+    cancelled: CancelFlag,
 }
 
 impl<'a> FlowArranger<'a> {
-    pub(super) fn new(recipe: &'a Recipe, prefabs: &'a [ParsedPrefab<'a>]) -> Self {
+    pub(super) fn new(
+        recipe: &'a Recipe,
+        prefabs: &'a [ParsedPrefab<'a>],
+        cancelled: CancelFlag,
+    ) -> Self {
         Self {
             recipe,
+            cancelled,
             pool: RoomPool::new(prefabs, recipe),
         }
     }
@@ -150,15 +157,25 @@ impl<'a> FlowArranger<'a> {
     /// Invents missions until one can be laid out. It gives up rooms first, then aligned stairs,
     /// and then the prefabs.
     ///
-    /// This always ends, since one generated room of the least size fits on any accepted map.
-    pub(super) fn lay_out_mission(&self, pins: Option<Ends>, rng: &mut Rng) -> LaidOutFlow<'a> {
+    /// One generated room of the least size fits on any accepted map, so only cancelling gives `None`.
+    pub(super) fn lay_out_mission(
+        &self,
+        pins: Option<Ends>,
+        rng: &mut Rng,
+    ) -> Option<LaidOutFlow<'a>> {
         if let Some(laid_out) = self.try_missions(pins, rng) {
-            laid_out
+            Some(laid_out)
+        } else if self.is_cancelled() {
+            None
         } else if pins.is_some() {
             self.lay_out_mission(None, rng)
         } else {
-            Self::new(self.recipe, &[]).lay_out_mission(None, rng)
+            Self::new(self.recipe, &[], self.cancelled.clone()).lay_out_mission(None, rng)
         }
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancelled.is_set()
     }
 
     /// Tries one mission after another. From the third on, each has fewer rooms than the last.
@@ -181,7 +198,7 @@ impl<'a> FlowArranger<'a> {
                     return laid_out;
                 }
             }
-            if flow.rooms.len() == 1 {
+            if flow.rooms.len() == 1 || self.is_cancelled() {
                 break;
             }
             if number >= 2 {
@@ -200,6 +217,9 @@ impl<'a> FlowArranger<'a> {
         pins: Option<Ends>,
         rng: &mut Rng,
     ) -> Option<LaidOutFlow<'a>> {
+        if self.is_cancelled() {
+            return None;
+        }
         let plan = plan.with_copies(&random_counts(&flow, settings.percent, rng));
         let blocks = faces::blocks(&plan).ok()?;
         let templates = self.pool.draw(&flow, &plan, settings.percent, rng);

@@ -7,7 +7,7 @@ use super::check::{check_graph, check_prefabs};
 use super::laid_out::LaidOutFlow;
 use super::mission::MissionTargets;
 use super::plan::FlowGraph;
-use crate::foundation::{Error, FlowPart, Result, Seed, Warning};
+use crate::foundation::{CancelFlag, Error, FlowPart, Result, Seed, Warning};
 use crate::grid::Cell;
 use crate::map::Ends;
 use crate::recipe::{Flow, Recipe};
@@ -26,8 +26,13 @@ pub(crate) struct Flows<'a> {
 }
 
 impl<'a> Flows<'a> {
-    pub(crate) fn of(recipe: &'a Recipe, prefabs: &'a [ParsedPrefab<'a>]) -> Result<Self> {
-        let arranger = FlowArranger::new(recipe, prefabs);
+    /// Checks all that needs no search.
+    pub(crate) fn of(
+        recipe: &'a Recipe,
+        prefabs: &'a [ParsedPrefab<'a>],
+        cancelled: CancelFlag,
+    ) -> Result<Self> {
+        let arranger = FlowArranger::new(recipe, prefabs, cancelled);
         let mut candidates = Vec::new();
         for flow in &recipe.flows {
             let plan = check_graph(flow)?;
@@ -36,17 +41,15 @@ impl<'a> Flows<'a> {
                 candidates.push((flow, plan));
             }
         }
-        let flows = Self {
+        Ok(Self {
             recipe,
             arranger,
             candidates,
-        };
-        flows.require_fallbacks()?;
-        Ok(flows)
+        })
     }
 
     /// Fails unless each candidate has a layout to fall back on.
-    fn require_fallbacks(&self) -> Result<()> {
+    pub(crate) fn require_fallbacks(&self) -> Result<()> {
         if self.candidates.is_empty() {
             return Ok(());
         }
@@ -58,12 +61,18 @@ impl<'a> Flows<'a> {
             return Ok(());
         }
         for (flow, plan) in &self.candidates {
-            if self.arranger.fallback(flow, plan).is_none() {
-                return Err(too_small(flow, self.recipe));
-            }
+            self.fallback(flow, plan)?;
         }
         *last_accepted() = Some(unseeded);
         Ok(())
+    }
+
+    fn fallback(&self, flow: &'a Flow, plan: &FlowGraph) -> Result<LaidOutFlow<'a>> {
+        match self.arranger.fallback(flow, plan) {
+            Some(laid_out) => Ok(laid_out),
+            None if self.arranger.is_cancelled() => Err(Error::Cancelled),
+            None => Err(too_small(flow, self.recipe)),
+        }
     }
 
     /// Lays out one candidate, chosen by weight, or an invented mission if there is no candidate.
@@ -73,7 +82,7 @@ impl<'a> Flows<'a> {
         pins: Option<Ends>,
         seed: Seed,
         warnings: &mut Vec<Warning>,
-    ) -> LaidOutFlow<'a> {
+    ) -> Result<LaidOutFlow<'a>> {
         warn_of_unused_settings(self.recipe, warnings);
         let rng = &mut seed.rng();
         let weights: Vec<i64> = self
@@ -82,18 +91,19 @@ impl<'a> Flows<'a> {
             .map(|(flow, _)| flow.weight.millionths())
             .collect();
         let Some(chosen) = rng.weighted(&weights) else {
-            let mission = self.arranger.lay_out_mission(pins, rng);
+            let mission = self
+                .arranger
+                .lay_out_mission(pins, rng)
+                .ok_or(Error::Cancelled)?;
             warnings.extend(MissionTargets::of(self.recipe).warnings(&mission.flow));
-            return mission;
+            return Ok(mission);
         };
         let (flow, plan) = &self.candidates[chosen];
         if let Some(laid_out) = self.arranger.lay_out_flow(flow, plan, pins, rng) {
-            return laid_out;
+            return Ok(laid_out);
         }
         warnings.push(Warning::FlowIsCramped(flow.slot));
-        self.arranger
-            .fallback(flow, plan)
-            .expect("the same search has succeeded before")
+        self.fallback(flow, plan)
     }
 }
 

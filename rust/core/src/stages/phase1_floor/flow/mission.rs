@@ -1,8 +1,9 @@
 //! Invents a *mission*: a flow for a recipe that has none, made of loops and locks that each have
 //! a purpose.
 
+use super::mission_graph::{ENTRANCE, LinkAccess, MissionGraph, MissionLink};
 use crate::foundation::{Ratio, Rng, Warning};
-use crate::recipe::{Flow, FlowLink, FlowRoom, LinkKind, MAX_FLOW_ROOMS, Recipe};
+use crate::recipe::{Flow, LinkKind, MAX_FLOW_ROOMS, Recipe};
 
 pub(crate) const ROLES: [&str; 7] = [
     "entrance",
@@ -52,15 +53,13 @@ impl MissionTargets {
 
     /// A warning for each target that the mission falls short of.
     pub(super) fn warnings(self, mission: &Flow) -> Vec<Warning> {
-        let count_links = |kind| {
-            mission
-                .links
-                .iter()
-                .filter(|link| link.kind == kind)
-                .count()
-        };
+        let kinds: Vec<LinkKind> = mission.links.iter().map(|link| link.kind).collect();
+        self.shortfalls(mission.rooms.len(), &kinds)
+    }
+
+    fn shortfalls(self, rooms: usize, links: &[LinkKind]) -> Vec<Warning> {
+        let count_links = |kind| links.iter().filter(|&&link| link == kind).count();
         let mut warnings = Vec::new();
-        let rooms = mission.rooms.len();
         if rooms < self.rooms {
             warnings.push(Warning::TooFewRooms {
                 placed: rooms,
@@ -82,7 +81,7 @@ impl MissionTargets {
                 wanted: self.secrets,
             });
         }
-        let loops = mission.links.len() + 1 - rooms;
+        let loops = links.len() + 1 - rooms;
         let wanted_loops = self.loop_ratio.of(rooms as i64 - 1) as usize;
         if loops < wanted_loops {
             warnings.push(Warning::TooFewLoops {
@@ -94,25 +93,6 @@ impl MissionTargets {
     }
 }
 
-/// What it takes to pass a link.
-#[derive(Clone, Copy, PartialEq)]
-enum LinkAccess {
-    Open,
-    Locked { key_room: usize },
-    Secret,
-    Shortcut,
-}
-
-#[derive(Clone, Copy)]
-struct MissionLink {
-    /// The rooms `from` and `to`.
-    ends: [usize; 2],
-    access: LinkAccess,
-    is_on_loop: bool,
-    /// The odds that a room is put into the link to make the way longer.
-    stretch: i64,
-}
-
 // The `stretch` of a link on the way to the exit, on a loop, on a side branch, and of one that must
 // stay as it is.
 const MAIN_WAY: i64 = 4;
@@ -122,55 +102,53 @@ const FIXED: i64 = 0;
 
 /// A mission that is being invented.
 struct Mission<'a> {
-    /// The role of each room.
-    roles: Vec<&'static str>,
-    links: Vec<MissionLink>,
+    graph: MissionGraph,
     /// How many more rooms may be added, besides those set aside for the boss and the locks.
     spare: usize,
     loops_left: usize,
     rng: &'a mut Rng,
 }
 
-const ENTRANCE: usize = 0;
-
 /// One part of a mission may leave no place for another. So this invents several missions, and
 /// keeps the one that misses the fewest targets.
 pub(super) fn invent(targets: MissionTargets, rng: &mut Rng) -> Flow {
+    let count_shortfalls = |graph: &MissionGraph| {
+        let kinds: Vec<LinkKind> = graph.links.iter().map(|link| link.access.kind()).collect();
+        targets.shortfalls(graph.roles.len(), &kinds).len()
+    };
     let mut best = invent_one(targets, rng);
     for _ in 1..MOST_INVENTED {
-        let shortfalls = targets.warnings(&best).len();
+        let shortfalls = count_shortfalls(&best);
         if shortfalls == 0 {
             break;
         }
         let other = invent_one(targets, rng);
-        if targets.warnings(&other).len() < shortfalls {
+        if count_shortfalls(&other) < shortfalls {
             best = other;
         }
     }
-    best
+    best.into_flow()
 }
 
-fn invent_one(targets: MissionTargets, rng: &mut Rng) -> Flow {
+fn invent_one(targets: MissionTargets, rng: &mut Rng) -> MissionGraph {
     let rooms = targets.rooms.min(MAX_FLOW_ROOMS);
     // The entrance and the boss take two rooms. Each lock takes one before it, and one for its key.
     let locks = targets.locks.min(rooms.saturating_sub(2) / 2);
     let mut mission = Mission {
-        roles: vec!["entrance"],
-        links: Vec::new(),
+        graph: MissionGraph::default(),
         spare: rooms.saturating_sub(2 + 2 * locks),
         loops_left: targets.loops(rooms),
         rng,
     };
-    let boss = if rooms < 2 {
-        ENTRANCE
-    } else {
-        mission.add_main_way(locks)
-    };
+    mission.graph.add_room("entrance");
+    if rooms >= 2 {
+        mission.graph.boss = mission.add_main_way(locks);
+    }
     // A mission that is large enough for a treasure gets one more side room, for the shop.
     let treasures = rooms / ROOMS_PER_TREASURE;
     let side_rooms = if treasures > 0 { treasures + 1 } else { 0 };
     mission.add_spare_rooms(targets.secrets, side_rooms);
-    mission.into_flow(boss)
+    mission.graph
 }
 
 impl Mission<'_> {
@@ -207,11 +185,12 @@ impl Mission<'_> {
         let boss = self.add_room("boss", last_room, way_on, stretch);
 
         let has_shortcut = self
+            .graph
             .links
             .iter()
             .any(|link| link.access == LinkAccess::Shortcut);
         if !has_shortcut && has_antechamber && self.loops_left > 0 && self.spend(3) {
-            let fork = self.split(0);
+            let fork = self.graph.split(0);
             self.add_loop_with_shortcut(fork, "treasure");
         }
         boss
@@ -261,11 +240,12 @@ impl Mission<'_> {
 
     /// Adds a fight and then a prize, from which a shortcut leads back. Returns the prize's room.
     fn add_loop_with_shortcut(&mut self, from: usize, role: &'static str) -> usize {
-        let first_link = self.links.len();
+        let first_link = self.graph.links.len();
         let fight = self.add_room("combat", from, LinkAccess::Open, BRANCH);
         let prize = self.add_room(role, fight, LinkAccess::Open, BRANCH);
-        self.add_link([prize, from], LinkAccess::Shortcut, FIXED);
-        for link in &mut self.links[first_link..] {
+        self.graph
+            .add_link([prize, from], LinkAccess::Shortcut, FIXED);
+        for link in &mut self.graph.links[first_link..] {
             link.is_on_loop = true;
         }
         self.loops_left -= 1;
@@ -283,12 +263,12 @@ impl Mission<'_> {
         if let Some(first_route) = self.pick_link_for_loop()
             && self.spend(2)
         {
-            let ends = self.links[first_route].ends;
+            let ends = self.graph.links[first_route].ends;
             self.mark_as_loop(first_route);
-            self.split(first_route);
-            let second_route = self.add_link(ends, LinkAccess::Open, LOOP);
+            self.graph.split(first_route);
+            let second_route = self.graph.add_link(ends, LinkAccess::Open, LOOP);
             self.mark_as_loop(second_route);
-            self.split(second_route);
+            self.graph.split(second_route);
         }
     }
 
@@ -300,29 +280,33 @@ impl Mission<'_> {
             && self.spend(1)
         {
             self.mark_as_loop(link);
-            self.add_link(self.links[link].ends, LinkAccess::Secret, FIXED);
-            self.split(link);
+            self.graph
+                .add_link(self.graph.links[link].ends, LinkAccess::Secret, FIXED);
+            self.graph.split(link);
         } else {
             self.add_side_room("treasure", LinkAccess::Secret);
         }
     }
 
     fn mark_as_loop(&mut self, link: usize) {
-        self.links[link].is_on_loop = true;
-        self.links[link].stretch = LOOP;
+        self.graph.links[link].is_on_loop = true;
+        self.graph.links[link].stretch = LOOP;
     }
 
     /// Adds a dead end, by preference to a fight that has few links.
     fn add_side_room(&mut self, role: &'static str, access: LinkAccess) {
         let can_host = |&room: &usize| {
-            !["boss", "treasure", "shop"].contains(&self.roles[room])
-                && self.links_at(room) < MOST_LINKS
+            !["boss", "treasure", "shop"].contains(&self.graph.roles[room])
+                && self.graph.link_counts[room] < MOST_LINKS
         };
-        let mut hosts: Vec<usize> = (0..self.roles.len()).filter(can_host).collect();
+        let mut hosts: Vec<usize> = (0..self.graph.roles.len()).filter(can_host).collect();
         self.rng.shuffle(&mut hosts);
-        let best_host = hosts
-            .into_iter()
-            .min_by_key(|&room| (self.roles[room] != "combat", self.links_at(room)));
+        let best_host = hosts.into_iter().min_by_key(|&room| {
+            (
+                self.graph.roles[room] != "combat",
+                self.graph.link_counts[room],
+            )
+        });
         if let Some(host) = best_host
             && self.spend(1)
         {
@@ -332,40 +316,27 @@ impl Mission<'_> {
 
     /// Puts a fight into a random link.
     fn lengthen(&mut self) {
-        let odds: Vec<i64> = self.links.iter().map(|link| link.stretch).collect();
+        let odds: Vec<i64> = self.graph.links.iter().map(|link| link.stretch).collect();
         if let Some(link) = self.rng.weighted(&odds)
             && self.spend(1)
         {
-            self.split(link);
+            self.graph.split(link);
         }
     }
 
     /// A random open link that is on no loop, and whose rooms can both take one more link.
     fn pick_link_for_loop(&mut self) -> Option<usize> {
-        let can_take_link =
-            |&room: &usize| self.links_at(room) < MOST_LINKS && self.roles[room] != "boss";
+        let can_take_link = |&room: &usize| {
+            self.graph.link_counts[room] < MOST_LINKS && self.graph.roles[room] != "boss"
+        };
         let odds_of = |link: &MissionLink| {
             let is_suited = link.access == LinkAccess::Open
                 && !link.is_on_loop
                 && link.ends.iter().all(can_take_link);
             if is_suited { link.stretch } else { 0 }
         };
-        let odds: Vec<i64> = self.links.iter().map(odds_of).collect();
+        let odds: Vec<i64> = self.graph.links.iter().map(odds_of).collect();
         self.rng.weighted(&odds)
-    }
-
-    /// Puts a fight into the link, behind its lock if it has one. Returns the new room.
-    fn split(&mut self, index: usize) -> usize {
-        let link = self.links[index];
-        let room = self.roles.len();
-        self.roles.push("combat");
-        self.links[index].ends[1] = room;
-        self.links.push(MissionLink {
-            ends: [room, link.ends[1]],
-            access: LinkAccess::Open,
-            ..link
-        });
-        room
     }
 
     /// Adds a room and the link that leads to it. Returns the new room.
@@ -376,28 +347,9 @@ impl Mission<'_> {
         access: LinkAccess,
         stretch: i64,
     ) -> usize {
-        let room = self.roles.len();
-        self.roles.push(role);
-        self.add_link([from, room], access, stretch);
+        let room = self.graph.add_room(role);
+        self.graph.add_link([from, room], access, stretch);
         room
-    }
-
-    /// Returns the new link.
-    fn add_link(&mut self, ends: [usize; 2], access: LinkAccess, stretch: i64) -> usize {
-        self.links.push(MissionLink {
-            ends,
-            access,
-            is_on_loop: false,
-            stretch,
-        });
-        self.links.len() - 1
-    }
-
-    fn links_at(&self, room: usize) -> usize {
-        self.links
-            .iter()
-            .filter(|link| link.ends.contains(&room))
-            .count()
     }
 
     /// Takes this many spare rooms. Returns false, and takes none, if there are too few.
@@ -407,76 +359,5 @@ impl Mission<'_> {
         }
         self.spare -= rooms;
         true
-    }
-
-    fn into_flow(self, boss: usize) -> Flow {
-        // A flow's first room is its start, and its last is its exit.
-        let mut order = self.rooms_from_entrance();
-        order.sort_by_key(|&room| room == boss);
-        let names = self.room_names(&order);
-        let rooms = order
-            .iter()
-            .map(|&room| FlowRoom::new(&names[room], self.roles[room]))
-            .collect();
-        let links = self
-            .links
-            .iter()
-            .map(|link| link.to_flow_link(&names))
-            .collect();
-        Flow {
-            rooms,
-            links,
-            ..Flow::default()
-        }
-    }
-
-    /// All rooms, breadth first.
-    fn rooms_from_entrance(&self) -> Vec<usize> {
-        let mut order = vec![ENTRANCE];
-        for turn in 0..self.roles.len() {
-            for link in &self.links {
-                let [from, to] = link.ends;
-                if from == order[turn] && !order.contains(&to) {
-                    order.push(to);
-                }
-            }
-        }
-        order
-    }
-
-    /// Names each room for its role, numbered in this order, as in "combat" and "combat 2".
-    fn room_names(&self, order: &[usize]) -> Vec<String> {
-        let mut names = vec![String::new(); order.len()];
-        for (turn, &room) in order.iter().enumerate() {
-            let role = self.roles[room];
-            let earlier = order[..turn]
-                .iter()
-                .filter(|&&other| self.roles[other] == role)
-                .count();
-            names[room] = if earlier == 0 {
-                role.into()
-            } else {
-                format!("{role} {}", earlier + 1)
-            };
-        }
-        names
-    }
-}
-
-impl MissionLink {
-    fn to_flow_link(self, room_names: &[String]) -> FlowLink {
-        let (kind, key_room) = match self.access {
-            LinkAccess::Open => (LinkKind::Open, String::new()),
-            LinkAccess::Locked { key_room } => (LinkKind::Locked, room_names[key_room].clone()),
-            LinkAccess::Secret => (LinkKind::Secret, String::new()),
-            LinkAccess::Shortcut => (LinkKind::Shortcut, String::new()),
-        };
-        let [from, to] = self.ends.map(|end| room_names[end].clone());
-        FlowLink {
-            from,
-            to,
-            kind,
-            key_room,
-        }
     }
 }

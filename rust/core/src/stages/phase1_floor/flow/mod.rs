@@ -9,6 +9,7 @@ mod check;
 mod flows;
 mod lock_sides;
 mod mission;
+mod mission_graph;
 mod plan;
 mod roles;
 
