@@ -60,7 +60,9 @@ func compare_paths(map, subject):
 			grid.jumping_enabled = jumping
 			var theirs = median_ms(func(): pairs.map(func(p): grid.get_id_path(p[0], p[1])), 5)
 			var rival = "AStarGrid2D with jumping" if jumping else "AStarGrid2D"
-			report("  faster than " + rival, theirs / ours, "x", "more than 1", theirs > ours)
+			var least := 1 if diagonal or jumping else 4 if "costs" in subject else 5
+			var ratio = theirs / ours
+			report("  faster than " + rival, ratio, "x", "at least %d" % least, ratio >= least)
 
 
 func bench_short_searches_on_small_and_large_maps():

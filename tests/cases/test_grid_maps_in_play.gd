@@ -64,6 +64,31 @@ func test_features_and_furniture_block_where_the_map_says():
 	check_equal(await leaks_of(generator), [])
 
 
+func test_a_seal_closes_a_room_and_opens_it_again():
+	var generator := Kits.generator(self)
+	generator.generate()
+	var map := generator.get_map()
+	var before := look_of(generator)
+	var room := map.get_room_at(map.get_exit())
+	check_equal(map.set_room_sealed(room.id, true), OK)
+	check("Locked door" in counts_of(generator))
+	check_equal(await leaks_of(generator), [])
+	map.set_room_sealed(room.id, false)
+	check_equal(look_of(generator), before)
+	check_equal(await leaks_of(generator), [])
+
+
+func test_a_room_kind_lays_its_own_floor():
+	var kind = Fixtures.with(MapGenRoomKind.new(), {role = &"hall", floor = Kits.brush([10])})
+	var generator := Kits.generator(self, {room_kinds = [kind]})
+	check_equal(generator.generate(), OK)
+	var halls := generator.get_map().get_rooms().filter(func(room): return room.role == &"hall")
+	var cells: int = halls.reduce(func(sum, room): return sum + room.get_cells().size(), 0)
+	check(cells > 0)
+	check_equal(counts_of(generator).get("Slab"), cells)
+	check_equal(await leaks_of(generator), [])
+
+
 func test_digging_saves_and_deltas_give_what_a_new_build_would():
 	var settings := {
 		lock_count = 1,

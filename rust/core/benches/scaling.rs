@@ -120,11 +120,7 @@ fn main() {
         "x",
         Some(4.0),
         || {
-            let bare = Recipe {
-                map_features: Vec::new(),
-                secret_doors: 0,
-                ..place(1024)
-            };
+            let bare = square(Algorithm::Accretion, 1024);
             median(|round| milliseconds(&place(1024), round, 1) / milliseconds(&bare, round, 1))
         },
     );

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use mapgen_core::grid::{Cell, Grid, Rect};
 use mapgen_core::map::CellState;
 use mapgen_core::search::{
-    DiagonalSteps, Exits, SideSteps, distance_map, field_of_view, find_path, has_line_of_sight,
+    DiagonalSteps, Exits, Ground, SideSteps, distance_map, field_of_view, find_path,
+    has_line_of_sight,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -283,5 +284,32 @@ proptest! {
                 prop_assert_eq!(jumps.cost_of(&path) as i32, expected);
             }
         }
+    }
+}
+
+#[test]
+fn many_costly_searches_leave_nothing_behind_for_the_next() {
+    struct Swamp;
+    impl Ground for Swamp {
+        fn bounds(&self) -> Rect {
+            Rect::of_size(Cell::new(100, 1))
+        }
+        fn cost(&self, cell: Cell) -> u32 {
+            if self.bounds().contains(cell) {
+                4000
+            } else {
+                0
+            }
+        }
+        fn highest_cost(&self) -> u32 {
+            4000
+        }
+    }
+    // Their costs add up to more than the search can tell apart without clearing them.
+    for round in 0..800 {
+        let mut ends = [Cell::new(round % 5, 0), Cell::new(99, 0)];
+        ends.rotate_left(round as usize % 2);
+        let path = find_path(&SideSteps(&Swamp), ends[0], ends[1], &[]);
+        assert_eq!(path.len() as i32, 100 - round % 5);
     }
 }

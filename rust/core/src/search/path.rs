@@ -5,11 +5,10 @@ use std::cell::RefCell;
 use super::Exits;
 use crate::grid::{Cell, Rect};
 
-/// Costs count from 1, so that a grid of zeros means that nothing is reached.
-const UNREACHED: u32 = 0;
-const FIRST_COST: u32 = 1;
-/// The `previous` of the visit that a search begins with.
-const NO_VISIT: u32 = u32::MAX;
+/// Once the origin is past this, the costs are cleared.
+const LAST_ORIGIN: u32 = 1 << 28;
+/// A way is not followed past this cost. What earlier searches have left reads as more.
+const MAX_COST: u32 = u32::MAX - LAST_ORIGIN;
 
 thread_local! {
     /// Kept between searches, so that a short path costs little on a large map.
@@ -24,48 +23,47 @@ pub fn find_path(exits: &impl Exits, from: Cell, to: Cell, avoid: &[Cell]) -> Ve
     }
     SEARCH.with_borrow_mut(|search| {
         search.reset(exits);
-        for &cell in avoid {
-            if cell != from && cell != to && exits.bounds().contains(cell) {
+        let bounds = exits.bounds();
+        for &cell in avoid.iter().chain([&from]) {
+            if cell != to && bounds.contains(cell) {
                 // No way is cheaper than this, so none enters the cell.
-                search.visit(cell, FIRST_COST, NO_VISIT);
+                search.costs[index_of(cell, bounds)] = search.origin;
             }
         }
-        match search.explore(exits, from, to) {
-            Some(arrival) => search.way_to(arrival),
-            None => Vec::new(),
+        if search.explore(exits, from, to) {
+            search.way_between(from, to, bounds)
+        } else {
+            Vec::new()
         }
     })
 }
 
-/// A way to a cell, which was the cheapest known when it was found.
-#[derive(Clone, Copy)]
-struct Visit {
-    cell: Cell,
-    cost: u32,
-    /// An index into the visits.
-    previous: u32,
-}
-
 #[derive(Default)]
 struct PathSearch {
-    bounds: Rect,
-    /// For each cell of the bounds, the cost of the cheapest way found to it.
+    /// For each cell of the bounds, `origin` plus the cost of the cheapest way found to it.
     costs: Vec<u32>,
-    visits: Vec<Visit>,
-    /// The visits that are still to be followed, filed under the estimated cost of the whole path.
-    buckets: Vec<Vec<u32>>,
+    /// It lies above all that earlier searches have left in `costs`, so those need no clearing.
+    origin: u32,
+    /// No cost of the latest search is as high.
+    cost_limit: u32,
+    /// For each cell that has been reached, the index of the cell before it.
+    previous: Vec<u32>,
+    /// The cells that are still to be followed, each with its cost, filed under the estimated cost
+    /// of the whole path.
+    buckets: Vec<Vec<(Cell, u32)>>,
 }
 
 impl PathSearch {
     fn reset(&mut self, exits: &impl Exits) {
-        for visit in self.visits.drain(..) {
-            self.costs[index_of(visit.cell, self.bounds)] = UNREACHED;
+        let area = exits.bounds().area() as usize;
+        self.origin = self.origin.saturating_add(self.cost_limit);
+        if self.costs.len() < area || self.origin > LAST_ORIGIN {
+            self.costs = vec![0; area];
+            self.previous = vec![0; area];
+            self.origin = 1;
         }
-        self.bounds = exits.bounds();
-        let area = self.bounds.area() as usize;
-        if self.costs.len() < area {
-            self.costs = vec![UNREACHED; area];
-        }
+        // Until the search has ended, it may have left any cost.
+        self.cost_limit = u32::MAX;
         // One move raises a path's estimated cost by at most twice its own.
         let bucket_count = (2 * exits.highest_cost() as usize + 1).next_power_of_two();
         self.buckets.resize_with(bucket_count, Vec::new);
@@ -74,68 +72,60 @@ impl PathSearch {
         }
     }
 
-    /// Returns the visit that reaches the goal.
-    fn explore(&mut self, exits: &impl Exits, start: Cell, goal: Cell) -> Option<u32> {
-        let bounds = self.bounds;
-        let last_bucket = self.buckets.len() - 1;
-        let bucket_of = |cell: Cell, cost: u32| {
-            cost.wrapping_add(exits.estimate(cell, goal)) as usize & last_bucket
-        };
+    /// Tells whether the goal was reached.
+    fn explore(&mut self, exits: &impl Exits, start: Cell, goal: Cell) -> bool {
+        let bounds = exits.bounds();
+        let origin = self.origin;
+        let costs = &mut self.costs[..];
+        let previous = &mut self.previous[..];
+        let buckets = &mut self.buckets[..];
+        let last_bucket = buckets.len() - 1;
 
-        let mut bucket = bucket_of(start, FIRST_COST);
-        let first = self.visit(start, FIRST_COST, NO_VISIT);
-        self.buckets[bucket].push(first);
-        let mut waiting = 1;
-        while waiting > 0 {
+        let mut estimate = u64::from(exits.estimate(start, goal));
+        buckets[estimate as usize & last_bucket].push((start, 0));
+        let mut empty_buckets = 0;
+        let mut is_found = false;
+        while empty_buckets <= last_bucket {
             // Newest first: among equals, that is the one nearest to the goal.
-            let Some(current) = self.buckets[bucket].pop() else {
-                bucket = (bucket + 1) & last_bucket;
+            let Some((cell, cost)) = buckets[estimate as usize & last_bucket].pop() else {
+                estimate += 1;
+                empty_buckets += 1;
                 continue;
             };
-            waiting -= 1;
-            let Visit { cell, cost, .. } = self.visits[current as usize];
+            empty_buckets = 0;
             if cell == goal {
-                return Some(current);
+                is_found = true;
+                break;
             }
-            let is_outdated = self.costs[index_of(cell, bounds)] < cost;
+            let own = index_of(cell, bounds);
+            let is_outdated = costs[own].wrapping_sub(origin) < cost;
             if is_outdated || (exits.is_dead_end(cell) && cell != start) {
                 continue;
             }
             exits.for_each_exit(cell, |next, step| {
-                // A way is not followed past a cost of 32 bits.
-                let Some(total) = cost.checked_add(step) else {
-                    return;
-                };
-                let known = self.costs[index_of(next, bounds)];
-                if known == UNREACHED || total < known {
-                    let visit = self.visit(next, total, current);
-                    self.buckets[bucket_of(next, total)].push(visit);
-                    waiting += 1;
+                let index = index_of(next, bounds);
+                let total = cost.saturating_add(step);
+                if total < costs[index].wrapping_sub(origin) && total <= MAX_COST {
+                    costs[index] = origin + total;
+                    previous[index] = own as u32;
+                    let bucket = total.wrapping_add(exits.estimate(next, goal));
+                    buckets[bucket as usize & last_bucket].push((next, total));
                 }
             });
         }
-        None
+        let cost_limit = estimate + u64::from(exits.highest_cost()) + 1;
+        self.cost_limit = cost_limit.try_into().unwrap_or(u32::MAX);
+        is_found
     }
 
-    /// Records a way to the cell, and returns its index.
-    #[inline]
-    fn visit(&mut self, cell: Cell, cost: u32, previous: u32) -> u32 {
-        self.costs[index_of(cell, self.bounds)] = cost;
-        self.visits.push(Visit {
-            cell,
-            cost,
-            previous,
-        });
-        self.visits.len() as u32 - 1
-    }
-
-    fn way_to(&self, arrival: u32) -> Vec<Cell> {
-        let mut way = Vec::new();
-        let mut index = arrival;
-        while index != NO_VISIT {
-            let visit = self.visits[index as usize];
-            way.push(visit.cell);
-            index = visit.previous;
+    fn way_between(&self, start: Cell, goal: Cell, bounds: Rect) -> Vec<Cell> {
+        let width = bounds.width() as u32;
+        let mut way = vec![goal];
+        let mut cell = goal;
+        while cell != start {
+            let index = self.previous[index_of(cell, bounds)];
+            cell = bounds.min + Cell::new((index % width) as i32, (index / width) as i32);
+            way.push(cell);
         }
         way.reverse();
         way

@@ -68,6 +68,7 @@ impl<'a> MapCells<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn ground(&self, cell: Cell) -> FeatureId {
         if self.map.ground.is_none() {
             return NO_FEATURE;

@@ -27,6 +27,7 @@ mod limits;
 mod locks;
 mod organic;
 mod outdoor_dice;
+mod outdoor_sites;
 mod outdoor_worlds;
 mod outdoors;
 mod platformer;

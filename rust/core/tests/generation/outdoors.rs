@@ -1,21 +1,18 @@
 use mapgen_core::grid::{Cell, Rect};
 use mapgen_core::map::{CellKind, CellState};
-use mapgen_core::recipe::{
-    Algorithm, Feature, FeatureShape, Placement, Prefab, Sketch, SketchRoom, SpawnRule,
-};
+use mapgen_core::recipe::{Algorithm, Feature, FeatureShape};
 use mapgen_core::{Map, Ratio, Recipe};
 
 use crate::checks;
 use crate::support::{
-    Cells, SHRINE, assert_mentions, build, maps, open_cells, parts, prefab, recipe, refusal, rule,
-    walk, warnings, zone,
+    Cells, assert_mentions, build, maps, open_cells, parts, recipe, refusal, warnings,
 };
 
 pub(crate) fn island() -> Recipe {
     recipe(Algorithm::Outdoors)
 }
 
-fn biome(name: &str, height: [i64; 2], moisture: [i64; 2], heat: [i64; 2]) -> Feature {
+pub(crate) fn biome(name: &str, height: [i64; 2], moisture: [i64; 2], heat: [i64; 2]) -> Feature {
     Feature {
         name: name.into(),
         shape: FeatureShape::Biome,
@@ -26,7 +23,7 @@ fn biome(name: &str, height: [i64; 2], moisture: [i64; 2], heat: [i64; 2]) -> Fe
     }
 }
 
-const ALL: [i64; 2] = [0, 100];
+pub(crate) const ALL: [i64; 2] = [0, 100];
 
 pub(crate) fn sea(percent: i64) -> Feature {
     Feature {
@@ -35,17 +32,17 @@ pub(crate) fn sea(percent: i64) -> Feature {
     }
 }
 
-fn name_at(map: &Map, cell: Cell) -> &str {
+pub(crate) fn name_at(map: &Map, cell: Cell) -> &str {
     map.feature(cell).map_or("", |feature| &feature.name)
 }
 
-fn ground_at(map: &Map, cell: Cell) -> &str {
+pub(crate) fn ground_at(map: &Map, cell: Cell) -> &str {
     map.recipe()
         .feature(map.ground_at(cell))
         .map_or("", |feature| &feature.name)
 }
 
-fn cells_of(map: &Map, name: &str) -> Cells {
+pub(crate) fn cells_of(map: &Map, name: &str) -> Cells {
     map.feature_cells(name).into_iter().collect()
 }
 
@@ -170,37 +167,6 @@ fn every_river_reaches_the_water() {
 }
 
 #[test]
-fn roads_join_every_site() {
-    let village = Prefab {
-        min_count: 2,
-        max_count: 2,
-        ..prefab("village", SHRINE, Placement::Anywhere)
-    };
-    for map in maps(
-        Recipe {
-            prefabs: vec![village],
-            ..island()
-        },
-        20,
-    ) {
-        checks::all(&map);
-        let is_paved = |&cell: &Cell| {
-            map.is_walkable(cell) && ["road", "bridge", ""].contains(&name_at(&map, cell))
-        };
-        let paved: Cells = map.bounds().cells().filter(is_paved).collect();
-        let reached = walk(map.ends().unwrap().start, &paved);
-        for room in &map.rooms().list {
-            ensure!(
-                map,
-                reached.contains_key(&room.center),
-                "no road leads to {}",
-                room.center
-            );
-        }
-    }
-}
-
-#[test]
 fn a_scatter_gets_its_coverage_in_clumps_and_keeps_its_spacing() {
     for (spacing, percent) in [(0, 30), (1, 8), (3, 2)] {
         let trees = Feature {
@@ -308,116 +274,6 @@ fn without_an_island_the_land_ends_in_a_hedge() {
 }
 
 #[test]
-fn locks_take_narrow_places_or_warn() {
-    let mut made = 0;
-    for map in maps(
-        Recipe {
-            lock_count: 1,
-            ..island()
-        },
-        40,
-    ) {
-        checks::all(&map);
-        made += map.locks().len();
-        let walls = map
-            .bounds()
-            .grown(-1)
-            .cells()
-            .filter(|&cell| map.is_hedge(cell));
-        ensure!(map, walls.count() < 60, "a long wall");
-        assert_eq!(map.locks().is_empty(), !warnings(&map).is_empty());
-    }
-    assert!(made >= 10, "{made}");
-}
-
-#[test]
-fn a_forest_leads_into_a_cave_and_a_temple() {
-    let zones = vec![
-        zone("forest", Algorithm::Outdoors),
-        zone("cave", Algorithm::Caves),
-        zone("temple", Algorithm::Bsp),
-    ];
-    for map in maps(
-        Recipe {
-            zones,
-            island: false,
-            map_width: 150,
-            lock_count: 1,
-            ..Recipe::default()
-        },
-        10,
-    ) {
-        checks::all(&map);
-        for cell in map
-            .bounds()
-            .cells()
-            .filter(|&cell| map.feature(cell).is_some())
-        {
-            ensure!(map, map.zone_at(cell) == Some(0), "a feature at {cell}");
-        }
-        for index in 0..3 {
-            ensure!(
-                map,
-                map.rooms().list.iter().any(|room| room.zone == index),
-                "no room in zone {index}"
-            );
-        }
-    }
-}
-
-#[test]
-fn a_sketch_fixes_a_coast_and_a_site() {
-    let site = Rect::new(Cell::new(80, 6), Cell::new(9, 7));
-    let cells = Rect::of_size(Cell::splat(100)).grown(-1);
-    let is_sea = |cell: Cell| cells.contains(cell) && cell.x < 45;
-    let all = || Rect::of_size(Cell::splat(100)).cells();
-    let kinds: Vec<u8> = all()
-        .map(|cell| u8::from(is_sea(cell) || site.contains(cell)))
-        .collect();
-    let ids: Vec<u8> = all().map(|cell| is_sea(cell).into()).collect();
-    let sketch = Sketch {
-        rooms: vec![SketchRoom {
-            corner: site.min,
-            size: site.size(),
-            role: "camp".into(),
-        }],
-        ..Sketch::of_cells(&kinds, &ids)
-    };
-    for map in maps(
-        Recipe {
-            sketch: Some(sketch),
-            ..island()
-        },
-        10,
-    ) {
-        checks::all(&map);
-        ensure!(
-            map,
-            all()
-                .filter(|&cell| is_sea(cell))
-                .all(|cell| name_at(&map, cell) == "sea"),
-            "land in the sea"
-        );
-        let camp = &map.rooms()[map.rooms().id_at(site.center()).unwrap()];
-        assert_eq!((map.role_of(camp), camp.rect), ("camp", site));
-        ensure!(
-            map,
-            name_at(&map, site.center()) == "road",
-            "no road to the camp"
-        );
-        let shore = (1..99).map(|y| ground_at(&map, Cell::new(45, y)));
-        ensure!(
-            map,
-            shore
-                .filter(|name| ["sea", "beach", "river"].contains(name))
-                .count()
-                > 85,
-            "a cliff"
-        );
-    }
-}
-
-#[test]
 fn bad_land_gets_a_message_that_names_the_feature() {
     let with = |map_features| {
         refusal(&Recipe {
@@ -464,64 +320,4 @@ fn bad_land_gets_a_message_that_names_the_feature() {
         &warnings(&indoors).concat(),
         &["\"sea\"", "ALGORITHM_OUTDOORS"],
     );
-}
-
-#[test]
-fn a_prefab_without_walls_stands_open_on_the_ground() {
-    let hill = prefab(
-        "hill",
-        " ^^^\n^^a^^\n.....\n.#.#.\n.....\n  +",
-        Placement::Exit,
-    );
-    for map in maps(
-        Recipe {
-            prefabs: vec![hill],
-            ..island()
-        },
-        20,
-    ) {
-        checks::all(&map);
-        let id = map.exit_room().unwrap();
-        let placed = map.rooms()[id].prefab.as_ref().unwrap();
-        let walls = map
-            .bounds()
-            .grown(-1)
-            .cells()
-            .filter(|&cell| !map.state(cell).is_walled_in());
-        assert_eq!(
-            Vec::from_iter(walls),
-            [[1, 3], [3, 3]].map(|cell| placed.locate(cell.into()))
-        );
-        ensure!(
-            map,
-            map.rooms()
-                .cells(id)
-                .all(|cell| !ground_at(&map, cell).is_empty()),
-            "bare floor"
-        );
-        ensure!(
-            map,
-            map.is_road(placed.locate(Cell::new(2, 5))),
-            "no road at the entrance"
-        );
-    }
-}
-
-#[test]
-fn a_clearing_is_furnished_along_its_rim_and_off_its_roads() {
-    let tents = SpawnRule {
-        blocks_movement: true,
-        footprint: Cell::splat(2),
-        ..rule("tent", Placement::ByWall, 12)
-    };
-    for map in maps(
-        Recipe {
-            spawn_rules: vec![tents],
-            ..island()
-        },
-        10,
-    ) {
-        checks::all(&map);
-        ensure!(map, map.spawns().count() == 12, "{:?}", warnings(&map));
-    }
 }

@@ -337,9 +337,9 @@ impl Site<'_> {
 /// Outdoors, a hedge is floor with something on it that cannot be passed.
 #[inline]
 fn is_floor(cells: &MapCells, cell: Cell) -> bool {
-    let is_outside = cells.ground(cell) != NO_FEATURE
+    let is_outside = !cells.map.bounds().contains(cell)
         && cells.map.has_border
-        && !cells.map.bounds().contains(cell);
+        && cells.ground(cell) != NO_FEATURE;
     cells.state(cell).is_tiled_as_floor() && !is_outside
 }
 

@@ -1,214 +1,16 @@
-//! Golden maps. A save holds a recipe and no cells, so a released recipe must give the same map for good.
-//!
-//! The files in `golden/` are compiled in, so that `cargo xtask cross-check` can run this under an emulator.
-//! If a test here fails, undo the change or put it behind a new setting. Never update a released file.
-
-#[path = "support/flows.rs"]
-mod graphs;
-
-use std::fmt::Write;
+//! Lists of fingerprints, for maps that are too many or too large to pin as drawings.
 
 use mapgen_core::grid::{Cell, Rect};
-use mapgen_core::map::RoomId;
-use mapgen_core::recipe::{
-    Algorithm, CorridorStyle, FeatureShape, Jumper, Placement, Prefab, Revision, Sketch,
-    SketchRoom, SpawnRule, Zone,
-};
+use mapgen_core::recipe::{Algorithm, FeatureShape, Jumper, Placement, Prefab, Sketch, SketchRoom};
 use mapgen_core::world::World;
-use mapgen_core::{Map, Ratio, Recipe, generate};
+use mapgen_core::{Ratio, Recipe};
+use std::fmt::Write;
 
-macro_rules! golden {
-    ($name:ident, $actual:expr) => {
-        #[test]
-        fn $name() {
-            compare(
-                stringify!($name),
-                include_str!(concat!("golden/", stringify!($name), ".txt")),
-                &$actual,
-            );
-        }
-    };
-}
-
-golden!(default_settings, defaults_as_json());
-golden!(default_map, drawing(&Recipe::default()));
-golden!(
-    rooms,
-    drawing(&Recipe {
-        room_shapes: 15,
-        ..small(Algorithm::Rooms)
-    })
-);
-golden!(bsp, drawing(&small(Algorithm::Bsp)));
-golden!(caves, drawing(&small(Algorithm::Caves)));
-golden!(drunkard, drawing(&small(Algorithm::Drunkard)));
-golden!(growth, drawing(&small(Algorithm::Growth)));
-golden!(room_grid, drawing(&small(Algorithm::RoomGrid)));
-golden!(wide_zigzags, drawing(&wide(small(Algorithm::Rooms))));
-golden!(zones, drawing(&zoned(small(Algorithm::Rooms))));
-golden!(
-    prefabs_locks_and_spawns,
-    drawing(&furnished(small(Algorithm::Bsp)))
-);
-golden!(catalogue, fingerprints());
-golden!(wide_tunnels, wide_tunnel_fingerprints());
-golden!(accretion, drawing(&place(small(Algorithm::Accretion))));
-golden!(places, place_fingerprints());
-golden!(
-    mission,
-    drawing(&Recipe {
-        map_height: 76,
-        lock_count: 2,
-        ..place(small(Algorithm::Flow))
-    })
-);
-golden!(flows, flow_fingerprints());
-golden!(sketches, sketch_fingerprints());
-golden!(
-    side_view,
-    drawing(&Recipe {
-        side_view: Some(Jumper::default()),
-        ..small(Algorithm::Caves)
-    })
-);
-golden!(side_views, side_view_fingerprints());
-golden!(island, drawing(&small(Algorithm::Outdoors)));
-golden!(outdoors, outdoor_fingerprints());
-golden!(long_corridors, long_corridor_fingerprints());
-
-fn compare(name: &str, golden: &str, actual: &str) {
-    if !golden.lines().eq(actual.lines()) {
-        let path = format!("{}/{name}.txt", env!("CARGO_TARGET_TMPDIR"));
-        let saved = std::fs::write(&path, actual).map(|()| path);
-        panic!("golden/{name}.txt has\n{golden}\nbut the result ({saved:?}) is\n{actual}");
-    }
-}
-
-fn small(algorithm: Algorithm) -> Recipe {
-    Recipe {
-        seed: 1,
-        algorithm,
-        map_width: 76,
-        map_height: 44,
-        max_rooms: 12,
-        ..Recipe::default()
-    }
-}
-
-fn wide(recipe: Recipe) -> Recipe {
-    Recipe {
-        corridor_width: 3,
-        corridor_style: CorridorStyle::Zigzag,
-        ..recipe
-    }
-}
-
-fn zoned(recipe: Recipe) -> Recipe {
-    let temple = Zone {
-        name: "temple".into(),
-        algorithm: recipe.algorithm,
-        ..Zone::default()
-    };
-    let density = Ratio::percent(80);
-    let cave = Zone {
-        name: "cave".into(),
-        algorithm: Algorithm::Caves,
-        density,
-        ..Zone::default()
-    };
-    Recipe {
-        zones: vec![temple, cave],
-        ..recipe
-    }
-}
-
-fn furnished(recipe: Recipe) -> Recipe {
-    let lair = Prefab {
-        name: "lair".into(),
-        cells: "#####\n#b..#\n#...####\n+.#....#\n#......#\n#####+##".into(),
-        placement: Placement::Exit,
-        allow_rotation: true,
-        allow_mirror: true,
-        ..Prefab::default()
-    };
-    let shrine = Prefab {
-        name: "shrine".into(),
-        cells: "###+###\n#.....#\n+.....+\n#.....#\n###+###".into(),
-        max_count: 3,
-        ..Prefab::default()
-    };
-    let rule = |name: &str, placement, count| SpawnRule {
-        name: name.into(),
-        placement,
-        count,
-        ..SpawnRule::default()
-    };
-    let spawn_rules = vec![
-        rule("Boss", Placement::Marker, 1),
-        SpawnRule {
-            blocks_movement: true,
-            spacing: 6,
-            ..rule("Chest", Placement::ByWall, 5)
-        },
-        SpawnRule {
-            density: Ratio::percent(2),
-            min_start_distance: 10,
-            ..rule("Enemy", Placement::Anywhere, 0)
-        },
-    ];
-    Recipe {
-        prefabs: vec![lair, shrine],
-        spawn_rules,
-        lock_count: 2,
-        ..recipe
-    }
-}
-
-fn build(recipe: &Recipe) -> Map {
-    generate(recipe, &mut ()).unwrap()
-}
-
-/// Scene files leave out the values that equal a default, so the defaults are frozen too.
-fn defaults_as_json() -> String {
-    let recipe = Recipe {
-        revision: Revision::FIRST,
-        zones: vec![Zone::default()],
-        prefabs: vec![Prefab::default()],
-        spawn_rules: vec![SpawnRule::default()],
-        ..Recipe::default()
-    };
-    serde_json::to_string_pretty(&recipe).unwrap() + "\n"
-}
-
-/// The cells, with each spawn as the first letter of its rule, and then the survey.
-fn drawing(recipe: &Recipe) -> String {
-    let map = build(recipe);
-    let mut rows: Vec<String> = map.to_ascii().lines().map(String::from).collect();
-    for spawn in map.spawns() {
-        let x = spawn.cell.x as usize;
-        rows[spawn.cell.y as usize].replace_range(x..=x, &recipe.spawn_rules[spawn.rule].name[..1]);
-    }
-    let numbers = |ids: &[RoomId]| ids.iter().map(|id| id.0).collect::<Vec<_>>();
-    let mut text = format!("fingerprint {}\n", map.fingerprint());
-    rows.iter()
-        .for_each(|row| writeln!(text, "{}", row.trim_end()).unwrap());
-    writeln!(text, "main path {:?}", numbers(&map.rooms().main_path)).unwrap();
-    for (id, room) in map.rooms().iter() {
-        let center = room.center;
-        let area = room.area;
-        let neighbors = numbers(&map.rooms().neighbors(id));
-        writeln!(
-            text,
-            "room {} at {center}, {area} cells, leads to {neighbors:?}",
-            id.0
-        )
-        .unwrap();
-    }
-    text
-}
+use crate::graphs;
+use crate::recipes::{build, furnished, place, small, wide, zoned};
 
 /// Many more maps than can be drawn, for the code that few seeds reach.
-fn fingerprints() -> String {
+pub(crate) fn fingerprints() -> String {
     let mut text = String::new();
     // An algorithm that comes later gets a file of its own.
     for &algorithm in &Algorithm::ALL[..=Algorithm::RoomGrid as usize] {
@@ -298,7 +100,7 @@ fn fingerprints() -> String {
 
 /// Organic layouts use `corridor_width` only in tunnels, and a plain walk or growth needs none. So the catalogue's
 /// "wide" rows for them equal the plain ones. These maps have prefabs and locks, which do need tunnels and doors.
-fn wide_tunnel_fingerprints() -> String {
+pub(crate) fn wide_tunnel_fingerprints() -> String {
     let mut text = String::new();
     for algorithm in [Algorithm::Drunkard, Algorithm::Growth] {
         for seed in 0..4 {
@@ -319,21 +121,7 @@ fn wide_tunnel_fingerprints() -> String {
     text
 }
 
-/// With the ready-made features, all shapes, secret doors and aligned stairs.
-fn place(recipe: Recipe) -> Recipe {
-    let map_features = serde_json::from_str(include_str!("ready_made_features.json")).unwrap();
-    let door_chance = Ratio::percent(70);
-    Recipe {
-        map_features,
-        room_shapes: 63,
-        secret_doors: 2,
-        door_chance,
-        align_stairs: true,
-        ..recipe
-    }
-}
-
-fn side_view_fingerprints() -> String {
+pub(crate) fn side_view_fingerprints() -> String {
     let climber = Jumper {
         climbs_ladders: true,
         drops_through: true,
@@ -357,7 +145,7 @@ fn side_view_fingerprints() -> String {
     text
 }
 
-fn outdoor_fingerprints() -> String {
+pub(crate) fn outdoor_fingerprints() -> String {
     let island = Recipe {
         algorithm: Algorithm::Outdoors,
         ..Recipe::default()
@@ -400,7 +188,7 @@ fn outdoor_fingerprints() -> String {
     text
 }
 
-fn place_fingerprints() -> String {
+pub(crate) fn place_fingerprints() -> String {
     let mut text = String::new();
     for &algorithm in &Algorithm::ALL[..=Algorithm::Accretion as usize] {
         let plain = place(Recipe {
@@ -454,7 +242,7 @@ fn seeds_of(name: &str, recipe: &Recipe) -> String {
     format!("{name} {}\n", Vec::from_iter(prints).join(" "))
 }
 
-fn flow_fingerprints() -> String {
+pub(crate) fn flow_fingerprints() -> String {
     let mission = Recipe {
         algorithm: Algorithm::Flow,
         lock_count: 3,
@@ -480,7 +268,7 @@ fn flow_fingerprints() -> String {
 }
 
 /// A round tower with a drawn hall, and a path that is long enough.
-fn sketch_fingerprints() -> String {
+pub(crate) fn sketch_fingerprints() -> String {
     let hall = Rect::new(Cell::new(44, 84), Cell::new(12, 6));
     let kind = |cell: Cell| match cell.distance_squared(Cell::splat(50)).isqrt() {
         _ if hall.contains(cell) => 1,
@@ -519,7 +307,7 @@ fn sketch_fingerprints() -> String {
 }
 
 /// Many dead ends that all lead to one room, so that each corridor is searched for among the others.
-fn long_corridor_fingerprints() -> String {
+pub(crate) fn long_corridor_fingerprints() -> String {
     let cells = "#######\n#.....#\n#.....#\n#.....#\n###+###".into();
     let placement = Placement::DeadEnd;
     let prefab = Prefab {

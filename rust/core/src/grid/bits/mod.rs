@@ -1,5 +1,9 @@
 //! A set of cells at one bit each, so that the stages' whole-map passes handle 64 cells at a time.
 
+mod bytes;
+mod neighborhoods;
+mod spans;
+
 use std::ops::Range;
 
 use super::{Cell, Rect, Run};
@@ -12,12 +16,6 @@ pub struct BitGrid {
     /// least one spare bit, which is always 0.
     stride: usize,
     words: Vec<u64>,
-}
-
-/// 64 cells of a row, and the same cells' neighbours in the order of [`Cell::RING`].
-pub(crate) struct Neighborhood {
-    pub own: u64,
-    pub ring: [u64; 8],
 }
 
 impl BitGrid {
@@ -56,25 +54,6 @@ impl BitGrid {
             }
         }
         grid.trimmed()
-    }
-
-    /// The cells whose byte has this bit. `bytes` has one for each cell, in reading order.
-    pub(crate) fn from_bytes(size: Cell, bytes: &[u8], bit: u32) -> Self {
-        Self::from_words(size, |Cell { x, y }| {
-            let start = (y * size.x + x) as usize;
-            let length = (size.x - x).min(64) as usize;
-            let (eights, rest) = bytes[start..start + length].as_chunks::<8>();
-            let mut word = 0;
-            for (index, &eight) in eights.iter().enumerate() {
-                // The product gathers one bit of each byte in its highest byte.
-                let bits = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
-                word |= (bits.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index);
-            }
-            for (index, byte) in (8 * eights.len()..).zip(rest) {
-                word |= u64::from(byte >> bit & 1) << index;
-            }
-            word
-        })
     }
 
     pub(crate) fn size(&self) -> Cell {
@@ -263,77 +242,6 @@ impl BitGrid {
         ((right << 64 | left) >> (x & 63)) as u64
     }
 
-    /// The cell's neighbours that are in the set, as bits in the order of [`Cell::RING`].
-    pub(crate) fn ring_of(&self, cell: Cell) -> u8 {
-        // Bit 0 of each row is the column left of the cell.
-        let above = self.word_from(cell + Cell::new(-1, -1)) as u8;
-        let level = self.word_from(cell + Cell::new(-1, 0)) as u8;
-        let below = self.word_from(cell + Cell::new(-1, 1)) as u8;
-        let clockwise = [
-            above >> 1,
-            above >> 2,
-            level >> 2,
-            below >> 2,
-            below >> 1,
-            below,
-            level,
-            above,
-        ];
-        clockwise
-            .into_iter()
-            .rev()
-            .fold(0, |ring, bit| ring << 1 | bit & 1)
-    }
-
-    /// Applies a rule of the 3x3 neighbourhood to every cell at once.
-    pub(crate) fn map(&self, rule: impl Fn(Neighborhood) -> u64) -> BitGrid {
-        // The spare bits keep rows apart, so one flat loop serves the whole grid. That lets the
-        // compiler vectorise it.
-        let stride = self.stride;
-        let count = self.words.len();
-        let mut padded = vec![0; count + 2 * (stride + 1)];
-        padded[stride + 1..][..count].copy_from_slice(&self.words);
-        let rows = [0, 1, 2].map(|row| &padded[row * stride..][..count + 2]);
-        let mut words = vec![0; count];
-        for (i, word) in words.iter_mut().enumerate() {
-            let with_left_and_right = |row: &[u64]| {
-                let middle = row[i + 1];
-                let left = middle << 1 | row[i] >> 63;
-                let right = middle >> 1 | row[i + 2] << 63;
-                (left, middle, right)
-            };
-            let (nw, n, ne) = with_left_and_right(rows[0]);
-            let (w, own, e) = with_left_and_right(rows[1]);
-            let (sw, s, se) = with_left_and_right(rows[2]);
-            *word = rule(Neighborhood {
-                own,
-                ring: [n, ne, e, se, s, sw, w, nw],
-            });
-        }
-        Self { words, ..*self }.trimmed()
-    }
-
-    /// A grid of half the size, with one cell for each square of 2x2. `rule` gets the squares'
-    /// upper left, upper right, lower left and lower right cells.
-    pub(crate) fn halved(&self, rule: impl Fn([u64; 4]) -> u64) -> BitGrid {
-        let word = |x: i32, y: i32| {
-            if x < self.size.x && y < self.size.y {
-                self.words[self.word_index(Cell::new(x, y))]
-            } else {
-                0
-            }
-        };
-        let half_word = |x: i32, y: i32| {
-            let upper = word(x, y);
-            let lower = word(x, y + 1);
-            even_bits(rule([upper, upper >> 1, lower, lower >> 1]))
-        };
-        let size = Cell::new((self.size.x + 1) / 2, (self.size.y + 1) / 2);
-        Self::from_words(size, |Cell { x, y }| {
-            half_word(2 * x, 2 * y) | half_word(2 * x + 64, 2 * y) << 32
-        })
-    }
-
     /// Lays `part` down with its cell (0, 0) at `corner`, and sets the cells that it has to
     /// `value`.
     pub(crate) fn paste(&mut self, part: &BitGrid, corner: Cell, value: bool) {
@@ -342,66 +250,6 @@ impl BitGrid {
                 self.fill(rect)
             } else {
                 self.erase(rect)
-            }
-        }
-    }
-
-    /// The unbroken stretches of the set, in reading order.
-    pub(crate) fn rows(&self) -> impl Iterator<Item = Rect> {
-        let stretch = |y, xs: Range<i32>| Rect {
-            min: Cell::new(xs.start, y),
-            end: Cell::new(xs.end, y + 1),
-        };
-        (0..self.size.y).flat_map(move |y| self.spans(y).map(move |xs| stretch(y, xs)))
-    }
-
-    /// The cells of the set, in reading order.
-    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
-        (0..self.size.y).flat_map(|y| {
-            self.spans(y)
-                .flat_map(move |xs| xs.map(move |x| Cell::new(x, y)))
-        })
-    }
-
-    /// An upper bound on the number of unbroken stretches in all rows.
-    pub(crate) fn span_count(&self) -> usize {
-        // A stretch that crosses into another word counts twice.
-        self.words
-            .iter()
-            .map(|word| (word & !(word << 1)).count_ones() as usize)
-            .sum()
-    }
-
-    /// The unbroken stretches of the set in row `y`, from the left.
-    pub(crate) fn spans(&self, y: i32) -> impl Iterator<Item = Range<i32>> {
-        let row = self.row(y);
-        let mut next_word = 0;
-        // A bit of `edges` is set where a cell differs from its left neighbour.
-        let mut edges = 0;
-        let mut carry = 0;
-        let mut next_edge = move || {
-            while edges == 0 {
-                let word = *row.get(next_word)?;
-                edges = word ^ (word << 1 | carry);
-                carry = word >> 63;
-                next_word += 1;
-            }
-            let x = (next_word as i32 - 1) * 64 + edges.trailing_zeros() as i32;
-            edges &= edges - 1;
-            Some(x)
-        };
-        std::iter::from_fn(move || Some(next_edge()?..next_edge()?))
-    }
-
-    /// Adds `amount` to the byte of every cell in the set. `bytes` has one for each cell, row by
-    /// row.
-    pub(crate) fn add_to_bytes(&self, bytes: &mut [u8], amount: u8) {
-        let byte_rows = bytes.chunks_mut(self.size.x as usize);
-        for (words, byte_row) in self.words.chunks(self.stride).zip(byte_rows) {
-            for (&word, bytes) in words.iter().zip(byte_row.chunks_mut(64)) {
-                if word != 0 {
-                    add_where_set(word, bytes, amount);
-                }
             }
         }
     }
@@ -474,40 +322,6 @@ impl BitGrid {
             (rows, u64::MAX >> (64 - (to - from)) << from)
         })
     }
-}
-
-/// Adds `amount` to each of up to 64 bytes whose bit is set in `word`, eight bytes at a time.
-#[inline]
-fn add_where_set(word: u64, bytes: &mut [u8], amount: u8) {
-    /// The eight bits of the index, each in a byte of its own.
-    const SPREAD: [u64; 256] = {
-        let mut table = [0; 256];
-        let mut bits = 1;
-        while bits < 256 {
-            table[bits] = table[bits >> 1] << 8 | bits as u64 & 1;
-            bits += 1;
-        }
-        table
-    };
-    let (octets, rest) = bytes.as_chunks_mut();
-    for (octet, bits) in octets.iter_mut().zip(word.to_le_bytes()) {
-        let amounts = SPREAD[usize::from(bits)] * u64::from(amount);
-        *octet = (u64::from_le_bytes(*octet) + amounts).to_le_bytes();
-    }
-    for (byte, bit) in rest.iter_mut().zip(octets.len() * 8..) {
-        *byte += (word >> bit & 1) as u8 * amount;
-    }
-}
-
-/// Bits 0, 2, 4 and so on, side by side in the lower half.
-fn even_bits(word: u64) -> u64 {
-    // Each step halves the number of gaps between the bits.
-    let mut bits = word & 0x5555_5555_5555_5555;
-    bits = (bits | bits >> 1) & 0x3333_3333_3333_3333;
-    bits = (bits | bits >> 2) & 0x0f0f_0f0f_0f0f_0f0f;
-    bits = (bits | bits >> 4) & 0x00ff_00ff_00ff_00ff;
-    bits = (bits | bits >> 8) & 0x0000_ffff_0000_ffff;
-    (bits | bits >> 16) & 0xffff_ffff
 }
 
 #[cfg(test)]

@@ -1,0 +1,5 @@
+//! Endless worlds: their guarantees, their changes and their saves.
+
+mod changes;
+mod chunks;
+mod support;
