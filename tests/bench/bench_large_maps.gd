@@ -30,6 +30,10 @@ func bench_walk_with_paint_radius() -> void:
 	generator.spawn_rules = [coins]
 	viewer.position = generator.get_node("Layer").position
 	generator.generate()
+	# The engine sorts in the bodies of a new map in its first frames.
+	var waits := range(10)
+	var first := await frame_times(func(): return waits.pop_back() > 0)
+	report("the worst of the first frames after generate()", first.max(), "ms")
 	var usage := []
 	var times: Array[float] = []
 	for leg in 3:
