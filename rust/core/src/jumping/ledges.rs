@@ -121,7 +121,7 @@ impl LedgeGraph {
     fn add_ledges_in(&mut self, row: Rect, mover: &Mover<impl Terrain>) {
         let is_level_with_last = |position: Cell| {
             let last = position - Cell::new(1, 0);
-            !mover.stubs_on_platform(last, position) && !mover.stubs_on_platform(position, last)
+            !mover.trips_between(last, position) && !mover.trips_between(position, last)
         };
         let mut stood_before = false;
         for x in row.min.x..row.end.x {

@@ -86,9 +86,26 @@ impl<T: Terrain> Mover<'_, T> {
         )
     }
 
+    /// Whether a real body would fail at a step to the side that its footprint can take.
+    pub(crate) fn trips_between(&self, from: Cell, to: Cell) -> bool {
+        self.stubs_on_platform(from, to) || self.slips_between(from, to)
+    }
+
+    /// Whether the step crosses a gap that the body just fits into, and cannot jump over.
+    fn slips_between(&self, from: Cell, to: Cell) -> bool {
+        let flight = self.flight;
+        flight.tightest_gap.x < flight.footprint.x
+            && flight.rise() == 0
+            && self.is_supported(from)
+            && self.is_supported(to)
+            && self.all(self.under(from).intersection(self.under(to)), |block| {
+                matches!(block, Block::Air | Block::Deadly)
+            })
+    }
+
     /// Whether a step to the side meets the end of a platform in the row of the feet. A capsule three
     /// cells wide is so round there that the platform stops it.
-    pub(crate) fn stubs_on_platform(&self, from: Cell, to: Cell) -> bool {
+    fn stubs_on_platform(&self, from: Cell, to: Cell) -> bool {
         let is_platform = |cell| self.terrain.block(cell) == Block::Platform;
         self.flight.footprint.x == 3 && is_platform(to + (to - from)) && !is_platform(to)
     }
@@ -118,7 +135,7 @@ impl<T: Terrain> Mover<'_, T> {
         };
         let stands = self.is_supported(from);
         for beside in [from + Cell::new(-1, 0), from + Cell::new(1, 0)] {
-            if self.stubs_on_platform(from, beside) {
+            if self.trips_between(from, beside) {
                 continue;
             }
             if self.holds_ladder(beside) && self.keeps_hold(from, beside) {

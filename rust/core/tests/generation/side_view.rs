@@ -370,6 +370,29 @@ fn a_pit_that_a_body_just_scrapes_into_is_a_trap() {
 }
 
 #[test]
+fn a_climber_cannot_walk_over_a_gap_that_they_just_fit_into() {
+    let lava = Feature {
+        name: "lava".into(),
+        symbol: "~".into(),
+        walkable: false,
+        shape: FeatureShape::None,
+        ..Feature::default()
+    };
+    let hall = "#########\n+.......+\n+.......+\n+.......+\n####~####\n#########";
+    let with_width = |percent| Recipe {
+        prefabs: vec![prefab("hall", hall, Placement::Anywhere)],
+        map_features: vec![lava.clone()],
+        ..with_jumper(|it| {
+            it.body_width = Ratio::percent(percent);
+            it.jump_speed = Ratio::ZERO;
+            it.climbs_ladders = true;
+        })
+    };
+    assert_mentions(&refusal(&with_width(95)), &["\"hall\"", "entrance"]);
+    checks::all(&build(&with_width(150)));
+}
+
+#[test]
 fn impossible_jumpers_are_refused_with_the_reason() {
     let weak = with_jumper(|it| it.jump_speed = Ratio::whole(10));
     assert_mentions(&refusal(&weak), &["0.82 cells high", "climbs_ladders"]);

@@ -196,8 +196,7 @@ impl Site {
     /// What the way between two places costs. `None` if there can be none.
     pub(super) fn cost_of_way(&self, from: Cell, step: &Step) -> Option<u32> {
         let to = from + step.offset;
-        if step.ceiling.is_none() && step.offset.x != 0 && self.mover().stubs_on_platform(from, to)
-        {
+        if step.ceiling.is_none() && step.offset.x != 0 && self.mover().trips_between(from, to) {
             return None;
         }
         // A platform between two rungs parts the ladder.

@@ -142,12 +142,22 @@ impl FeatureLayer<'_> {
     }
 
     fn lay_patch(&mut self, stretch: Rect) -> bool {
-        let is_harmless =
-            self.feature.walkable || self.footing.try_obstacle(stretch, Block::Deadly, stretch);
+        let is_harmless = self.feature.walkable
+            || (self.has_air_over(stretch)
+                && self.footing.try_obstacle(stretch, Block::Deadly, stretch));
         if is_harmless {
             self.put(stretch);
         }
         is_harmless
+    }
+
+    /// Whether the row above the stretch is open, and goes on at one end. Otherwise a deadly patch could
+    /// cut a nook off.
+    fn has_air_over(&self, stretch: Rect) -> bool {
+        let above = stretch.beside(Side::Up);
+        let is_open = |cell| self.footing.terrain.block(cell).lets_pass();
+        let goes_on = |side| is_open(above.beside(side).min) && is_open(stretch.beside(side).min);
+        above.cells().all(is_open) && (goes_on(Side::Left) || goes_on(Side::Right))
     }
 
     /// Digs a basin into level ground. It is shallow enough to jump out of.
