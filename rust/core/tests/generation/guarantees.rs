@@ -110,6 +110,16 @@ fn rare_side_views_are_valid() {
     check_listed_maps(include_str!("rare_side_views.jsonl"));
 }
 
+/// Its sketch leaves so little room that it may be refused.
+#[test]
+fn no_key_of_a_side_view_lies_where_its_own_lock_keeps_the_body_out() {
+    let recipe = serde_json::from_str(include_str!("key_beside_its_lock.json")).unwrap();
+    match generate(&recipe, &mut ()) {
+        Ok(map) => checks::all(&map),
+        Err(error) => assert!(matches!(error, Error::Unplayable { .. }), "{error}"),
+    }
+}
+
 #[test]
 #[ignore = "takes minutes"]
 fn a_hundred_thousand_side_views_have_no_trap() {

@@ -8,6 +8,8 @@ use crate::jumping::{Block, Terrain};
 pub(super) struct DoorStates {
     /// The cells that are shut in each state. In the first there are none.
     shut: Vec<Vec<Cell>>,
+    /// For each lock, the state in which its key is sought: it and all later ones are shut.
+    pub before_locks: Vec<usize>,
 }
 
 impl DoorStates {
@@ -20,14 +22,18 @@ impl DoorStates {
             .flat_map(|it| it.passage.cells())
             .collect();
         let mut shut = Vec::new();
+        let mut before_locks = vec![0; locks.len()];
         for first_shut in (0..=locks.len()).rev() {
             let doors = locks[first_shut..].iter().flat_map(|lock| &lock.doors);
             shut.push(Vec::from_iter(doors.copied()));
             if !secrets.is_empty() {
                 shut.push([&shut[shut.len() - 1], &secrets[..]].concat());
             }
+            if let Some(state) = before_locks.get_mut(first_shut) {
+                *state = shut.len() - 1;
+            }
         }
-        let states = Self { shut };
+        let states = Self { shut, before_locks };
         if !states.all().is_empty() {
             states.protect(site);
         }

@@ -2,10 +2,11 @@
 //! and some ground in each room.
 
 use super::crossings;
+use super::doors::DoorStates;
 use crate::draft::Draft;
 use crate::grid::{BitGrid, Cell, Side};
-use crate::jumping::mending::{Flaw, Site};
-use crate::jumping::{Block, LedgeGraph, Terrain};
+use crate::jumping::mending::{Flaw, Mended, Site};
+use crate::jumping::{Block, Terrain};
 use crate::map::{PlacedGate, RoomId, Rooms};
 use crate::recipe::Recipe;
 use crate::stages::landmarks::Landmarks;
@@ -15,19 +16,32 @@ pub(super) struct Goals {
     pub positions: Vec<Cell>,
     /// The last positions are those of the rooms. They begin at this index.
     pub first_of_rooms: usize,
+    /// The position of each key that no shortcut may lie before, with the index of its lock.
+    keys: Vec<(usize, Cell)>,
 }
 
 impl Goals {
-    /// Mending passes over a goal that is shut off. With all doors open, only a room's may be.
-    pub(super) fn check_none_is_shut_off(&self, graph: &LedgeGraph) -> Result<(), Flaw> {
-        let landmarks = &self.positions[..self.first_of_rooms];
-        match landmarks
+    /// Mending passes over a goal that is shut off. No landmark may be while all doors are open, and no
+    /// key while its own lock is shut.
+    pub(super) fn check_none_is_shut_off(
+        &self,
+        states: &[Mended],
+        doors: &DoorStates,
+    ) -> Result<(), Flaw> {
+        let landmarks = self.positions[..self.first_of_rooms]
             .iter()
-            .find(|&&goal| graph.ledge_at(goal).is_none())
-        {
-            Some(&goal) => Err(Flaw::OutOfReach(goal)),
-            None => Ok(()),
+            .map(|&goal| (0, goal));
+        let keys = self
+            .keys
+            .iter()
+            .map(|&(lock, key)| (doors.before_locks[lock], key));
+        for (state, goal) in landmarks.chain(keys) {
+            states[state]
+                .graph
+                .ledge_at(goal)
+                .ok_or(Flaw::OutOfReach(goal))?;
         }
+        Ok(())
     }
 }
 
@@ -81,9 +95,14 @@ pub(super) fn anchor_all(
             positions.push(position);
         }
     }
-    for lock in &mut landmarks.locks {
+    let mut keys = Vec::new();
+    for (index, lock) in landmarks.locks.iter_mut().enumerate() {
         if !lock.is_shortcut {
-            positions.push(settle(site, &mut lock.key, false)?);
+            let position = settle(site, &mut lock.key, false)?;
+            positions.push(position);
+            if !recipe.uses_flows() {
+                keys.push((index, position));
+            }
         }
     }
     draft.lower_arrivals();
@@ -118,6 +137,7 @@ pub(super) fn anchor_all(
         home,
         positions,
         first_of_rooms,
+        keys,
     })
 }
 

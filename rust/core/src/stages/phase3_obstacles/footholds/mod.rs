@@ -68,7 +68,7 @@ async fn build_for(
     let goals = goals::anchor_all(&mut site, draft, layout.rooms, layout.landmarks, recipe)?;
     ledges::add(&mut site, draft, layout.rooms, recipe.passage_width());
     let states = mend_all(&mut site, &doors, &goals, draft).await?;
-    goals.check_none_is_shut_off(&states[0].graph)?;
+    goals.check_none_is_shut_off(&states, &doors)?;
 
     let organic = draft.organic().grown(site.flight.footprint.y + 1);
     draft.dig_cells(FloorKind::Organic, &site.dug().shared_with(&organic));
