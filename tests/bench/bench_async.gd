@@ -30,15 +30,29 @@ func bench_y_sorted_layers() -> void:
 
 
 func bench_painted_rooms() -> void:
-	for side in [64, 256]:
+	for side in [64, 128, 256]:
 		var generator := _generator(MapGenerator.ALGORITHM_ROOMS, Vector2i(400, 400))
 		generator.max_rooms = 3
 		generator.prefabs = [Make.prefab({scene = Make.painted_hall(side)})]
 		var title := "a room of %d a side" % side
-		report(title + ": the first call", median_ms(generator.generate_async, 1), "ms")
-		report(title + ": a later call", median_ms(generator.generate_async), "ms")
+		_report_call(title + ": the first call", median_ms(generator.generate_async, 1))
+		_report_call(title + ": a later call", median_ms(generator.generate_async))
 		report_frames(title, await _frames_after_building(generator), 6)
 		generator.free()
+
+
+func bench_loading() -> void:
+	var generator := _generator(CAVES, Vector2i(512, 512))
+	generator.generate()
+	var map := generator.get_map()
+	for y in range(2, 510, 5):
+		for x in range(2, 510, 5):
+			map.set_cell(Vector2i(x, y), GeneratedMap.CELL_FLOOR)
+	var save := generator.save_state()
+	var title := "512x512 with 10,000 edits"
+	report(title + ": load_state()", median_ms(generator.load_state.bind(save), 3), "ms")
+	_report_call(title + ": the call", median_ms(generator.load_state_async.bind(save)))
+	report_frames(title, await frame_times(generator.is_generating), 6)
 
 
 ## Building counts here, since it happens in the frames.
@@ -69,6 +83,10 @@ func bench_replaced_requests() -> void:
 		most = maxi(most, process_status("Threads") - before)
 	generator.cancel()
 	report("2048x2048: most workers at once", most, "", "at most 2", most <= 2)
+
+
+func _report_call(title: String, milliseconds: float) -> void:
+	report(title, milliseconds, "ms", "at most 8", milliseconds <= 8)
 
 
 func _generator(algorithm: int, size: Vector2i) -> MapGenerator:

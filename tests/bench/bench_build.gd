@@ -14,13 +14,13 @@ class DrawnCells:
 
 
 func bench_rooms() -> void:
-	_compare(MapGenerator.ALGORITHM_ROOMS, 100, 30, 12.0, 201)
-	_compare(MapGenerator.ALGORITHM_ROOMS, 1024, 3000, 110.0, 7)
+	_compare(MapGenerator.ALGORITHM_ROOMS, 100, 30, 15.0, 201)
+	_compare(MapGenerator.ALGORITHM_ROOMS, 1024, 3000, 120.0, 7)
 
 
 func bench_caves() -> void:
-	_compare(MapGenerator.ALGORITHM_CAVES, 256, 1, 150.0, 21)
-	_compare(MapGenerator.ALGORITHM_CAVES, 1024, 1, 150.0, 5)
+	_compare(MapGenerator.ALGORITHM_CAVES, 256, 1, 200.0, 21)
+	_compare(MapGenerator.ALGORITHM_CAVES, 1024, 1, 200.0, 5)
 
 
 ## The whole island, against a loop that only picks a biome for each cell.

@@ -1,13 +1,15 @@
 extends Node
-## Prints the fingerprint of each case. In a browser, it then plays the sample.
+## Prints the fingerprint of each case. In a browser, it then measures speed and plays the sample.
 ## `cargo xtask check-web` runs it on both sides, and fails if anything is logged.
 
 const Cases := preload("cases.gd")
+const Speed := preload("speed.gd")
 const Tour := preload("tour.gd")
 
 ## It needs more than the 32 bits of a browser's pointers.
 const SEED := 0x5EED_0000_0042
 
+@onready var _speed: Speed = $Speed
 @onready var _tour: Tour = $Tour
 
 
@@ -19,6 +21,7 @@ func _ready() -> void:
 			push_error("generate_async() made another map than generate() for %s." % title)
 		print("fingerprint %s %s" % [fingerprint, title])
 	if OS.has_feature("web"):
+		await _speed.measure()
 		await _tour.play()
 		print("done")
 	else:

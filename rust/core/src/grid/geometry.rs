@@ -1,5 +1,6 @@
 //! Cells, sides and rectangles, which every module uses.
 
+use super::rect_cells::Cells;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Mul, Sub};
@@ -263,8 +264,7 @@ impl Rect {
 
     /// Every cell, in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
-        (self.min.y..self.end.y)
-            .flat_map(move |y| (self.min.x..self.end.x).map(move |x| Cell::new(x, y)))
+        Cells::of(self)
     }
 
     pub(crate) fn grown_by(self, by: Cell) -> Rect {

@@ -6,6 +6,7 @@ mod dense;
 mod geometry;
 mod main_body;
 mod morphology;
+mod rect_cells;
 mod regions;
 mod run;
 mod runs;

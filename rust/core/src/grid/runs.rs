@@ -2,6 +2,7 @@
 //! depends on the number of runs, not of cells.
 
 use super::{BitGrid, BorderTally, Cell, Rect, Run};
+use std::hint::select_unpredictable;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Runs {
@@ -32,6 +33,25 @@ impl Runs {
             for xs in cells.spans(y) {
                 runs.push(Run::new(y, xs.start, xs.end, runs.len() as u32));
             }
+        })
+    }
+
+    /// The runs of a set, cut on the left of each cell of `cuts`. Each gets the label of its first
+    /// cell.
+    pub(crate) fn cut(cells: &BitGrid, cuts: &BitGrid, label_at: impl Fn(Cell) -> u32) -> Self {
+        let joined = cells.shared_with(&cells.moved_right()).without(cuts);
+        let firsts = cells.without(&joined);
+        let lasts = cells.without(&joined.moved_left());
+        Self::from_rows(cells.size().y, firsts.count() as usize, |y, runs| {
+            let begin = runs.len();
+            firsts.for_each_in_row(y, |x| {
+                runs.push(Run::new(y, x, x, label_at(Cell::new(x, y))))
+            });
+            let mut next = begin;
+            lasts.for_each_in_row(y, |x| {
+                runs[next].to = x as u16 + 1;
+                next += 1;
+            });
         })
     }
 
@@ -142,36 +162,53 @@ impl Runs {
 
     /// Changes every label. `None` drops the run, and runs that touch and get the same label are
     /// joined.
-    pub(crate) fn relabeled(&self, new_label: impl Fn(u32) -> Option<u32>) -> Self {
-        Self::from_rows(self.height(), self.runs.len(), |y, runs| {
-            for run in self.row(y) {
+    pub(crate) fn relabeled(mut self, new_label: impl Fn(u32) -> Option<u32>) -> Self {
+        let mut read = 0;
+        let mut kept = 0;
+        for row_end in &mut self.row_starts[1..] {
+            // No run begins where this one ends.
+            let mut last = Run::new(0, 0, u16::MAX.into(), 0);
+            for index in read..*row_end as usize {
+                let run = self.runs[index];
                 let Some(label) = new_label(run.label) else {
                     continue;
                 };
-                match runs.last_mut() {
-                    Some(last) if (last.y, last.to, last.label) == (run.y, run.from, label) => {
-                        last.to = run.to
-                    }
-                    _ => runs.push(Run { label, ..*run }),
-                }
+                // The processor cannot predict this, so it is no `if`.
+                let goes_on = (last.to == run.from) & (last.label == label);
+                let from = select_unpredictable(goes_on, last.from, run.from);
+                last = Run { from, label, ..run };
+                kept += usize::from(!goes_on);
+                self.runs[kept - 1] = last;
             }
-        })
+            read = *row_end as usize;
+            *row_end = kept as u32;
+        }
+        self.runs.truncate(kept);
+        self
     }
 
     /// Adds the borders between different labels that lie in these rows, or just below them.
     pub(crate) fn tally_borders(&self, rows: impl Iterator<Item = i32>, tally: &mut BorderTally) {
         for y in rows {
-            for [left, right] in self.row(y).array_windows() {
-                if left.to == right.from {
-                    tally.add(left.label, right.label, 1);
-                }
-            }
-            self.for_each_overlap(y, |upper, lower, overlap| {
-                if (overlap > 0) & (upper.label != lower.label) {
-                    tally.add(upper.label, lower.label, overlap as u32);
-                }
-            });
+            self.tally_borders_in(y, tally);
+            self.tally_borders_below(y, tally);
         }
+    }
+
+    pub(crate) fn tally_borders_in(&self, y: i32, tally: &mut BorderTally) {
+        for [left, right] in self.row(y).array_windows() {
+            if left.to == right.from {
+                tally.add(left.label, right.label, 1);
+            }
+        }
+    }
+
+    pub(crate) fn tally_borders_below(&self, y: i32, tally: &mut BorderTally) {
+        self.for_each_overlap(y, |upper, lower, overlap| {
+            if (overlap > 0) & (upper.label != lower.label) {
+                tally.add(upper.label, lower.label, overlap as u32);
+            }
+        });
     }
 
     /// Visits the runs of row `y` paired with runs below, and how many columns they share. That is

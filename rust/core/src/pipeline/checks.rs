@@ -2,7 +2,7 @@
 
 use super::chunks::chunk_context;
 use crate::draft::MapContext;
-use crate::foundation::{CancelFlag, Error, Result, Seed};
+use crate::foundation::{CancelFlag, Error, Result, Seed, steps};
 use crate::grid::{Cell, Rect};
 use crate::jumping::Flight;
 use crate::recipe::Recipe;
@@ -10,23 +10,21 @@ use crate::stages::flow::Flows;
 use crate::stages::layout::{RoomLimit, ZoneLayout};
 use crate::stages::prefabs::Prefabs;
 
-/// How far a check goes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Depth {
-    Settings,
-    /// Each flow is laid out once too.
-    Layouts,
+/// All that can be told without running a stage. Each flow is laid out once too.
+pub(super) fn validate(recipe: &Recipe) -> Result<()> {
+    check_settings(recipe, |flows| steps::finish(flows.require_fallbacks()))
 }
 
-/// All that can be told without running a stage.
-pub(super) fn validate(recipe: &Recipe, depth: Depth) -> Result<()> {
+/// The quick part of [`validate`], which lays out no flow.
+pub(super) fn validate_settings(recipe: &Recipe) -> Result<()> {
+    check_settings(recipe, |_| Ok(()))
+}
+
+fn check_settings(recipe: &Recipe, check_flows: impl Fn(Flows) -> Result<()>) -> Result<()> {
     let context = map_context(recipe, CancelFlag::default())?;
     let (_, prefabs) = read_parts(recipe, &context)?;
     if recipe.uses_flows() {
-        let flows = Flows::of(recipe, &prefabs.list, context.cancelled)?;
-        if depth == Depth::Layouts {
-            flows.require_fallbacks()?;
-        }
+        check_flows(Flows::of(recipe, &prefabs.list, context.cancelled)?)?;
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ pub(super) async fn layout(
     observer: &mut dyn Observer,
 ) -> Result<Map> {
     let (zones, prefabs) = checks::read_parts(recipe, context)?;
-    let planner = planners::planner_for(recipe, &zones, &prefabs, context)?;
+    let planner = planners::planner_for(recipe, &zones, &prefabs, context).await?;
     let run = async |attempt: &mut Attempt| {
         run_stages(recipe, &zones, &*planner, attempt, observer).await
     };
@@ -41,7 +41,7 @@ async fn run_stages(
     let mut draft = Draft::new(&attempt.context, zone_areas, recipe.min_widths());
 
     begin(Stage::Layout, observer).await?;
-    let mut plan = planner.lay_out(&mut draft, attempt.layout)?;
+    let mut plan = planner.lay_out(&mut draft, attempt.layout).await?;
 
     begin(Stage::Prefabs, observer).await?;
     plan.place_prefabs(&mut draft);

@@ -18,28 +18,28 @@ use crate::foundation::{CancelFlag, Error, Result, steps};
 use crate::map::Map;
 use crate::recipe::Recipe;
 use crate::stages::{Observer, Stage, room_kinds, spawns};
-use checks::Depth;
+
 use layout::{begin, layout};
 
 /// `generate` refuses whatever this refuses. What this accepts can be generated with any seed, unless
 /// a sketch leaves no way to do so.
 pub fn validate(recipe: &Recipe) -> Result<()> {
     let recipe = &recipe.clone().completed();
-    checks::validate(recipe, Depth::Layouts)?;
+    checks::validate(recipe)?;
     steps::finish(cramped::check(recipe, CancelFlag::default()))
 }
 
 /// The quick part of [`validate`]. It tries no layout, so it may accept a map that is too small for
 /// its flow, its gates or its footholds.
 pub fn validate_settings(recipe: &Recipe) -> Result<()> {
-    checks::validate(&recipe.clone().completed(), Depth::Settings)
+    checks::validate_settings(&recipe.clone().completed())
 }
 
 pub fn generate(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
     steps::finish(generate_in_steps(recipe, observer))
 }
 
-/// Like [`generate`], with a pause before each stage, each feature and each spawn rule.
+/// Like [`generate`], with a pause before each stage and within the long ones.
 pub async fn generate_in_steps(recipe: &Recipe, observer: &mut dyn Observer) -> Result<Map> {
     let recipe = Arc::new(recipe.clone().completed());
     let context = checks::map_context(&recipe, observer.cancel_flag())?;

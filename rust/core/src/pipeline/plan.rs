@@ -1,5 +1,7 @@
 //! The entries of the pipeline that depend on how the map is planned.
 
+use async_trait::async_trait;
+
 use super::retries::{LayoutAttempt, Stop};
 use crate::draft::Draft;
 use crate::foundation::Result;
@@ -11,9 +13,14 @@ use crate::stages::landmarks::Landmarks;
 use crate::stages::survey::Survey;
 
 /// One way to plan maps, with what it has read from the recipe.
+#[async_trait(?Send)]
 pub(super) trait Planner {
     /// The layout stage. Returns what the later stages of this attempt follow.
-    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Result<Box<dyn Plan + '_>>;
+    async fn lay_out<'s>(
+        &'s self,
+        draft: &mut Draft,
+        attempt: LayoutAttempt,
+    ) -> Result<Box<dyn Plan + 's>>;
 
     /// How often a layout may be attempted. The last attempt gives a map or an error.
     fn most_attempts(&self) -> i64;

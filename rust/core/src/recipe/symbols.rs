@@ -107,10 +107,13 @@ impl PrefabText {
 /// The text with no byte order mark, one character for each line break, and accents joined to their
 /// letters.
 fn normalized(text: &str) -> String {
-    text.trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .nfc()
-        .collect()
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    // Joining accents takes longer than all the rest of reading a large room.
+    if text.is_ascii() {
+        text
+    } else {
+        text.nfc().collect()
+    }
 }
 
 /// The feature that has this character as its symbol. `cell` is for the error.

@@ -49,7 +49,7 @@ pub use grounds::{ExampleStacks, GroundBrush, GroundLook, GroundTiles};
 pub use map_cells::{CellFeatures, MapCells};
 pub use pace::Pace;
 pub use painted_spawns::{PaintedSpawns, PieceShown};
-pub use painting::{LayerTile, Painting, RoomPlan, fill_with_air, widen_entrances};
+pub use painting::{LayerTile, Painting, RoomPlan, widen_entrances};
 pub use scatter_patterns::ScatterPatterns;
 pub use surface::{Surface, SurfaceBrush, WallStyle};
 pub use terrain::{Terrain, TerrainMode, TerrainSet, TerrainTile};

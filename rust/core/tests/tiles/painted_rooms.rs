@@ -5,14 +5,15 @@ use crate::support::{letter, painting};
 
 /// The room's symbols, and its top tiles. `#` and `=` collide.
 fn read(drawing: &str, entrances: &[[i32; 2]]) -> Result<[String; 2], Option<usize>> {
-    let plan = painting(&[drawing], "#=").enclosed_room(
+    let painting = painting(&[drawing], "#=");
+    let plan = painting.enclosed_room(
         &entrances
             .iter()
             .copied()
             .map(Cell::from)
             .collect::<Vec<_>>(),
     )?;
-    let Rect { min, end } = Rect::around(plan.keys().copied()).unwrap();
+    let Rect { min, end } = plan.bounds().unwrap();
     let draw = |show: &dyn Fn(Cell) -> char| {
         (min.y..end.y)
             .flat_map(|y| {
@@ -22,11 +23,11 @@ fn read(drawing: &str, entrances: &[[i32; 2]]) -> Result<[String; 2], Option<usi
             })
             .collect::<String>()
     };
-    let symbols = draw(&|cell| match plan.get(&cell).map(|part| part.0) {
-        Some(Symbol::Floor) => '.',
-        Some(Symbol::Wall) => '#',
-        Some(Symbol::Entrance) => '+',
-        _ => ' ',
+    let symbols = draw(&|cell| match plan.symbol(cell) {
+        Symbol::Floor => '.',
+        Symbol::Wall => '#',
+        Symbol::Entrance => '+',
+        Symbol::Outside => ' ',
     });
     assert!(
         Prefab {
@@ -38,7 +39,11 @@ fn read(drawing: &str, entrances: &[[i32; 2]]) -> Result<[String; 2], Option<usi
     );
     Ok([
         symbols,
-        draw(&|cell| plan.get(&cell).map_or(' ', |part| letter(part.1[0].1))),
+        draw(&|cell| {
+            plan.tiles(cell)
+                .first()
+                .map_or(' ', |&(_, tile)| letter(tile))
+        }),
     ])
 }
 

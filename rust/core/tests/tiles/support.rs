@@ -25,18 +25,17 @@ pub(crate) fn letter(tile: Tile) -> char {
 
 /// The tiles in `solid` collide.
 pub(crate) fn painting(layers: &[&str], solid: &str) -> Painting {
-    let mut cells = BTreeMap::<Cell, Vec<LayerTile>>::new();
+    let mut tiles = Vec::new();
     for (layer, drawing) in layers.iter().enumerate() {
         for (y, line) in (0..).zip(drawing.lines().skip(1)) {
             for (x, letter) in (0..).zip(line.chars()).filter(|&(_, letter)| letter != ' ') {
-                cells
-                    .entry(Cell::new(x, y))
-                    .or_default()
-                    .push((layer, tile(letter)));
+                tiles.push((Cell::new(x, y), (layer, tile(letter))));
             }
         }
     }
-    Painting::new(&cells, |(_, tile)| solid.contains(letter(tile))).unwrap()
+    Painting::new(&tiles)
+        .unwrap()
+        .with_solid(|(_, tile)| solid.contains(letter(tile)))
 }
 
 pub(crate) fn tiler(structure: Structure) -> Tiler {

@@ -246,7 +246,7 @@ fn checked_recipe_and_assets(generator: &Gd<MapGenerator>) -> Result<(Recipe, Ma
     let recipe = MapGenerator::recipe(generator)?;
     // The status line must name every error, even while the preview is off.
     mapgen_core::validate(&recipe)?;
-    let assets = MapGenerator::checked_assets(generator, &recipe)?;
+    let assets = MapGenerator::paintable_assets(generator, &recipe)?;
     Ok((recipe, assets))
 }
 

@@ -32,7 +32,9 @@ fn solid_decor(assets: &MapAssets, themes: &ResolvedThemes) -> Option<Box<dyn So
     }
     let mut painted_places = Vec::new();
     for room in &assets.rooms {
-        let places = room.iter().flat_map(|room| room.cells.keys().copied());
+        let places = room
+            .iter()
+            .flat_map(|room| room.cells.iter().map(|(place, _)| place));
         painted_places.push(BTreeSet::from_iter(places));
     }
     Some(Box::new(CollidingDecor {

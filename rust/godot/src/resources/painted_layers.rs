@@ -1,30 +1,12 @@
 //! Reads the tiles of a scene's layers, for examples and painted rooms.
 
-use std::collections::BTreeMap;
-
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
-use mapgen_core::tiles::{LayerTile, Tile};
+use mapgen_core::tiles::Tile;
 
 use super::{TileSetReader, tile_grid_of};
 use crate::engine::{descendants, to_cell, to_vector, transform_within};
-
-/// The tiles of each cell, from the bottom layer up.
-pub(super) type Stacks = BTreeMap<Cell, Vec<LayerTile>>;
-
-/// The tiles must be listed from the bottom layer up. Sorting them first is much quicker than filing
-/// each on its own.
-pub(super) fn stacks_of(mut tiles: Vec<(Cell, LayerTile)>) -> Stacks {
-    tiles.sort_by_key(|&(cell, _)| cell);
-    let stack = |of_cell: &[(Cell, LayerTile)]| {
-        (
-            of_cell[0].0,
-            of_cell.iter().map(|&(_, tile)| tile).collect(),
-        )
-    };
-    tiles.chunk_by(|a, b| a.0 == b.0).map(stack).collect()
-}
 
 /// The layers that can hold tiles, in the order of drawing. The layers of a legacy TileMap are
 /// among them.
@@ -39,8 +21,11 @@ pub(crate) fn layers_in(root: &Gd<Node>) -> Vec<Gd<TileMapLayer>> {
 
 /// Each tile, with the layer's own coordinates.
 pub(crate) fn tiles_on(layer: &Gd<TileMapLayer>) -> Vec<(Cell, Tile)> {
-    // The engine's tile_map_data: a version, then six 16-bit numbers for each cell.
-    let data = layer.get_tile_map_data_as_array();
+    tiles_in(&layer.get_tile_map_data_as_array())
+}
+
+/// `data` is a layer's `tile_map_data`: a version, then six 16-bit numbers for each cell.
+pub(super) fn tiles_in(data: &PackedByteArray) -> Vec<(Cell, Tile)> {
     let read = |record: &[u8]| {
         let [x, y, source, column, row, alternative] =
             std::array::from_fn(|at| u16::from_le_bytes([record[2 * at], record[2 * at + 1]]));
@@ -74,8 +59,10 @@ pub(super) struct AlignedTiles {
     pub is_in_place: bool,
 }
 
-/// `None` unless the cells of `layer` are those of `reference`, moved or mirrored.
+/// `own` are the tiles of `layer`. Returns `None` unless its cells are those of `reference`, moved or
+/// mirrored.
 pub(super) fn tiles_aligned_to(
+    own: Vec<(Cell, Tile)>,
     layer: &Gd<TileMapLayer>,
     reference: &Gd<TileMapLayer>,
 ) -> Option<AlignedTiles> {
@@ -109,7 +96,7 @@ pub(super) fn tiles_aligned_to(
         flips |= Tile::FLIP_V;
     }
     let atlases = TileSetReader(tile_set);
-    let own = tiles_on(layer);
+
     if to_reference == Transform2D::IDENTITY && size == grid_size {
         return Some(AlignedTiles {
             tiles: own,

@@ -77,14 +77,14 @@ impl PlacedRooms {
             return false;
         };
         let room = &self.list[index];
-        let painted = &room.painted.cells[&place];
+        let painted = &room.painted.cells[place];
         is_as_painted(map, cell, painted) && !self.gives_way_to_a_corridor(map, cell, room, painted)
     }
 
     /// Whether the room shows a wall here that a body could get into.
     pub(super) fn shows_leaky_wall(&self, map: &Map, cell: Cell) -> bool {
         let is_leaky =
-            |(index, place): (usize, Cell)| !self.list[index].painted.cells[&place].is_solid;
+            |(index, place): (usize, Cell)| !self.list[index].painted.cells[place].is_solid;
         self.painted_at(cell).is_some_and(is_leaky)
             && map.state(cell) == CellState::Wall
             && self.covers(map, cell)
@@ -106,7 +106,7 @@ impl PlacedRooms {
             RoomPart::OuterWall => true,
         };
         let is_own_floor = |other: Cell| {
-            let own = room.painted.cells.get(&room.placement.place_of(other));
+            let own = room.painted.cells.get(room.placement.place_of(other));
             own.is_some_and(|own| own.part == RoomPart::Floor)
         };
         let tiler = &self.themes.tiler;
@@ -129,10 +129,7 @@ impl PlacedRooms {
         near.iter().rev().find_map(|&index| {
             let room = &self.list[index];
             let place = room.placement.place_of(cell);
-            room.painted
-                .cells
-                .contains_key(&place)
-                .then_some((index, place))
+            room.painted.cells.has(place).then_some((index, place))
         })
     }
 }

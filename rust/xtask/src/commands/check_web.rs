@@ -54,6 +54,12 @@ pub(crate) fn run(templates: &[PathBuf]) -> Result<ExitCode> {
         Fingerprints::read(&console)?
             .require_same_as(&expected)
             .context(name)?;
+        for figure in console
+            .iter()
+            .filter_map(|line| line.strip_prefix("speed "))
+        {
+            println!("{figure}");
+        }
         println!(
             "The sample plays, and its {} maps match. See {}",
             expected.len(),

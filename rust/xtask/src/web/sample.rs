@@ -31,6 +31,10 @@ impl<'a> Sample<'a> {
             &workspace::path("tools/web_check/game"),
             &dir.join("web_check"),
         )?;
+        fs::copy(
+            workspace::path("tests/bench/gdscript_baseline.gd"),
+            dir.join("web_check/gdscript_baseline.gd"),
+        )?;
         let settings = dir.join("project.godot");
         fs::write(&settings, fs::read_to_string(&settings)? + MAIN_SCENE)?;
         let project = Project::open(dir)?;

@@ -350,6 +350,9 @@ mod tests {
             );
 
             let lower_left = grid.halved(|square| square[2]);
+            let left_halves = lower_left.left_halves(grid.size());
+            assert!(all.cells().all(|cell| left_halves.has(cell)
+                == (cell.x % 2 == 0 && lower_left.has(Cell::new(cell.x / 2, cell.y / 2)))));
             let dilated = grid.dilated();
             assert!(
                 all.cells()

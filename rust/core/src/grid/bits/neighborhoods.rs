@@ -60,6 +60,14 @@ impl BitGrid {
         Self { words, ..*self }.trimmed()
     }
 
+    pub(crate) fn moved_right(&self) -> BitGrid {
+        self.map(|cells| cells.ring[6])
+    }
+
+    pub(crate) fn moved_left(&self) -> BitGrid {
+        self.map(|cells| cells.ring[2])
+    }
+
     /// A grid of half the size, with one cell for each square of 2x2. `rule` gets the squares'
     /// upper left, upper right, lower left and lower right cells.
     pub(crate) fn halved(&self, rule: impl Fn([u64; 4]) -> u64) -> BitGrid {
@@ -80,6 +88,23 @@ impl BitGrid {
             half_word(2 * x, 2 * y) | half_word(2 * x + 64, 2 * y) << 32
         })
     }
+
+    /// The two left cells of each square of 2x2 that this halved grid has, in a grid of `size`.
+    pub(crate) fn left_halves(&self, size: Cell) -> BitGrid {
+        Self::from_words(size, |Cell { x, y }| {
+            to_even_bits(self.word_from(Cell::new(x / 2, y / 2)))
+        })
+    }
+}
+
+/// The bits of the lower half, as bits 0, 2, 4 and so on.
+fn to_even_bits(word: u64) -> u64 {
+    let mut bits = word & 0xffff_ffff;
+    bits = (bits | bits << 16) & 0x0000_ffff_0000_ffff;
+    bits = (bits | bits << 8) & 0x00ff_00ff_00ff_00ff;
+    bits = (bits | bits << 4) & 0x0f0f_0f0f_0f0f_0f0f;
+    bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
+    (bits | bits << 1) & 0x5555_5555_5555_5555
 }
 
 /// Bits 0, 2, 4 and so on, side by side in the lower half.

@@ -17,10 +17,34 @@ impl BitGrid {
 
     /// The cells of the set, in reading order.
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
-        (0..self.size.y).flat_map(|y| {
-            self.spans(y)
-                .flat_map(move |xs| xs.map(move |x| Cell::new(x, y)))
+        let mut words = self.words.iter();
+        let row_length = 64 * self.stride as i32;
+        // The first cell of the word that `bits` is the rest of.
+        let mut first = Cell::new(-64, 0);
+        let mut bits = 0u64;
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                bits = *words.next()?;
+                first.x += 64;
+                if first.x == row_length {
+                    first = Cell::new(0, first.y + 1);
+                }
+            }
+            let x = first.x + bits.trailing_zeros() as i32;
+            bits &= bits - 1;
+            Some(Cell::new(x, first.y))
         })
+    }
+
+    /// Visits the column of each cell in row `y`, from the left.
+    pub(crate) fn for_each_in_row(&self, y: i32, mut visit: impl FnMut(i32)) {
+        for (first, &word) in (0..).step_by(64).zip(self.row(y)) {
+            let mut bits = word;
+            while bits != 0 {
+                visit(first + bits.trailing_zeros() as i32);
+                bits &= bits - 1;
+            }
+        }
     }
 
     /// An upper bound on the number of unbroken stretches in all rows.

@@ -1,5 +1,7 @@
 //! The entries of the pipeline under `ALGORITHM_FLOW`, where a graph decides every room and link.
 
+use async_trait::async_trait;
+
 use crate::draft::{Draft, MapContext};
 use crate::foundation::{Result, Seed};
 use crate::grid::Cell;
@@ -22,13 +24,13 @@ pub(super) struct FlowPlanner<'a> {
 }
 
 impl<'a> FlowPlanner<'a> {
-    pub(super) fn new(
+    pub(super) async fn new(
         recipe: &'a Recipe,
         prefabs: &'a Prefabs<'a>,
         context: &MapContext,
     ) -> Result<Self> {
         let flows = Flows::of(recipe, &prefabs.list, context.cancelled.clone())?;
-        flows.require_fallbacks()?;
+        flows.require_fallbacks().await?;
         Ok(Self { recipe, flows })
     }
 
@@ -48,16 +50,24 @@ impl<'a> FlowPlanner<'a> {
     }
 }
 
+#[async_trait(?Send)]
 impl Planner for FlowPlanner<'_> {
     /// The search has retries and a fallback of its own, so only gates need a second attempt.
-    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Result<Box<dyn Plan + '_>> {
+    async fn lay_out<'s>(
+        &'s self,
+        draft: &mut Draft,
+        attempt: LayoutAttempt,
+    ) -> Result<Box<dyn Plan + 's>> {
         let mut seed = draft.context().seed.named("flow");
         if attempt.number > 1 {
             seed = seed.numbered(attempt.number);
         }
         let sites = GateSites::choose(self.recipe, seed);
         let mut warnings = Vec::new();
-        let mut flow = self.flows.lay_out(self.pins(&sites), seed, &mut warnings)?;
+        let mut flow = self
+            .flows
+            .lay_out(self.pins(&sites), seed, &mut warnings)
+            .await?;
         if !self.recipe.align_stairs {
             flow.forget_pins();
         }

@@ -1,6 +1,8 @@
 //! The entries of the pipeline for every algorithm but flows. Each zone is filled by its own
 //! layout, and the stages after it make the best of whatever floor there is.
 
+use async_trait::async_trait;
+
 use super::directing::{Directing, DirectingAttempts};
 use crate::draft::{Draft, MapContext};
 use crate::foundation::{Error, Result, Rng, Seed, Warning};
@@ -88,8 +90,13 @@ impl<'a> ZonePlanner<'a> {
     }
 }
 
+#[async_trait(?Send)]
 impl Planner for ZonePlanner<'_> {
-    fn lay_out(&self, draft: &mut Draft, attempt: LayoutAttempt) -> Result<Box<dyn Plan + '_>> {
+    async fn lay_out<'s>(
+        &'s self,
+        draft: &mut Draft,
+        attempt: LayoutAttempt,
+    ) -> Result<Box<dyn Plan + 's>> {
         let concessions = self.concessions(attempt);
         let seed = draft.context().seed.numbered(attempt.number);
         let mut prefab_rng = seed.named("prefabs").rng();
@@ -116,7 +123,8 @@ impl Planner for ZonePlanner<'_> {
                 &copies,
                 concessions.packs_prefabs,
                 seed.named("layout"),
-            );
+            )
+            .await;
         }
         Ok(Box::new(ZonePlan {
             planner: self,

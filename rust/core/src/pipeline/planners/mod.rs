@@ -13,14 +13,14 @@ use crate::stages::prefabs::Prefabs;
 use by_flow::FlowPlanner;
 use by_zones::ZonePlanner;
 
-pub(super) fn planner_for<'a>(
+pub(super) async fn planner_for<'a>(
     recipe: &'a Recipe,
     zones: &'a [ZoneLayout],
     prefabs: &'a Prefabs<'a>,
     context: &MapContext,
 ) -> Result<Box<dyn Planner + 'a>> {
     if recipe.uses_flows() {
-        Ok(Box::new(FlowPlanner::new(recipe, prefabs, context)?))
+        Ok(Box::new(FlowPlanner::new(recipe, prefabs, context).await?))
     } else {
         Ok(Box::new(ZonePlanner::new(recipe, zones, prefabs, context)))
     }

@@ -90,6 +90,7 @@ fn without_secrets(rooms: &Rooms, secrets: &[SecretDoor], draft: &Draft) -> Room
     let corridors = Regions::of(&corridors);
     let room_floor = rooms
         .places
+        .clone()
         .relabeled(|place| (place < first_corridor).then_some(place));
     let list: Vec<Room> = rooms
         .list

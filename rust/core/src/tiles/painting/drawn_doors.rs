@@ -12,24 +12,24 @@ use crate::recipe::Symbol;
 ///
 /// A door is a few cells in the midst of a wall, whose tiles the room has nowhere but near its
 /// entrances. A tile that `has_terrain` is wall, however rare.
-pub fn widen_entrances(
-    plan: &RoomPlan,
+pub fn widen_entrances<'a>(
+    plan: &RoomPlan<'a>,
     has_terrain: impl Fn(LayerTile) -> bool,
-) -> Option<RoomPlan> {
-    let entrances: BTreeSet<Cell> = cells_with(plan, Symbol::Entrance).collect();
+) -> Option<RoomPlan<'a>> {
+    let entrances: BTreeSet<Cell> = plan.cells_with(Symbol::Entrance).into_iter().collect();
     let is_near_an_entrance = |cell: Cell| {
         let near = Rect::of_cell(cell).grown(WIDEST_GAP / 2);
         near.cells().any(|other| entrances.contains(&other))
     };
-    let tiles_at = |cell: Cell| plan.get(&cell).map(|(_, tiles)| tiles);
-    let plain_walls: BTreeSet<_> = cells_with(plan, Symbol::Wall)
-        .filter(|&cell| !is_near_an_entrance(cell))
-        .filter_map(tiles_at)
-        .collect();
+    let mut walls = plan.cells_with(Symbol::Wall);
+    walls.retain(|&cell| !is_near_an_entrance(cell));
+    let plain_walls: BTreeSet<_> = walls.iter().map(|&cell| plan.stack_id(cell)).collect();
     let has_door_tiles = |cell: Cell| {
-        tiles_at(cell).is_some_and(|tiles| {
-            !plain_walls.contains(tiles) && tiles.last().is_some_and(|&top| !has_terrain(top))
-        })
+        !plain_walls.contains(&plan.stack_id(cell))
+            && plan
+                .tiles(cell)
+                .last()
+                .is_some_and(|&top| !has_terrain(top))
     };
 
     let mut widened = None;
@@ -40,9 +40,10 @@ pub fn widen_entrances(
         let depth = (1..)
             .take_while(|&steps| entrances.contains(&(entrance + outwards.step() * steps)))
             .count();
+        let widened: &mut RoomPlan = widened.get_or_insert_with(|| plan.clone());
         for cell in door.extended(outwards, depth as i32).cells() {
-            if let Some((symbol, _)) = widened.get_or_insert_with(|| plan.clone()).get_mut(&cell) {
-                *symbol = Symbol::Entrance;
+            if plan.symbol(cell) != Symbol::Outside {
+                widened.add_entrance(cell);
             }
         }
     }
@@ -56,7 +57,7 @@ fn door_at(
     entrance: Cell,
     has_door_tiles: impl Fn(Cell) -> bool,
 ) -> Option<(Rect, Side)> {
-    let is_floor = |cell: Cell| matches!(plan.get(&cell), Some((Symbol::Floor, _)));
+    let is_floor = |cell: Cell| plan.symbol(cell) == Symbol::Floor;
     let inwards = Side::ALL
         .into_iter()
         .find(|side| is_floor(entrance + side.step()))?;
@@ -75,10 +76,4 @@ fn door_at(
     let has_posts = is_wall_foot(door.beside(along).min) && is_wall_foot(door.beside(back).min);
     let is_drawn = is_door(entrance) && door.area() <= WIDEST_GAP.into() && has_posts;
     is_drawn.then_some((door, inwards.opposite()))
-}
-
-fn cells_with(plan: &RoomPlan, symbol: Symbol) -> impl Iterator<Item = Cell> {
-    plan.iter()
-        .filter(move |(_, (own, _))| *own == symbol)
-        .map(|(&cell, _)| cell)
 }

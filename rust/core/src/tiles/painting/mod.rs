@@ -3,13 +3,14 @@
 
 mod drawn_doors;
 mod floor;
+mod plan;
 mod room;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use drawn_doors::widen_entrances;
 pub(super) use floor::line_at;
-pub use room::{RoomPlan, fill_with_air};
+pub use plan::RoomPlan;
 
 use super::Tile;
 use crate::grid::{BitGrid, Cell, Grid, Rect};
@@ -28,6 +29,7 @@ const MARGIN: i32 = 12;
 /// The tiles of a scene, as a grid of stacks.
 ///
 /// A *stack* is the tiles of one cell, on all layers from the bottom up.
+#[derive(Clone)]
 pub struct Painting {
     pub(super) cells: Grid<StackId>,
     pub(super) stacks: Vec<Vec<LayerTile>>,
@@ -41,33 +43,82 @@ impl Painting {
     /// The most cells along each side.
     pub const MAX_SIDE: i32 = 1024;
 
-    /// `None` if the tiles span more than [`Painting::MAX_SIDE`].
-    pub fn new(
-        cells: &BTreeMap<Cell, Vec<LayerTile>>,
-        collides: impl Fn(LayerTile) -> bool,
-    ) -> Option<Self> {
-        let bounds = Rect::around(cells.keys().copied()).unwrap_or_default();
+    /// `tiles` are listed from the bottom layer up. None of them is solid yet. Returns `None` if they
+    /// span more than [`Painting::MAX_SIDE`].
+    pub fn new(tiles: &[(Cell, LayerTile)]) -> Option<Self> {
+        let bounds = Rect::around(tiles.iter().map(|&(cell, _)| cell)).unwrap_or_default();
         if bounds.width().max(bounds.height()) > Self::MAX_SIDE {
             return None;
         }
         let bounds = bounds.grown(MARGIN);
-        let mut grid = Grid::new(bounds.size(), BLANK);
+        let mut cells = Grid::new(bounds.size(), BLANK);
         let mut stacks = vec![Vec::new()];
-        let mut ids = BTreeMap::new();
-        for (&cell, stack) in cells {
-            grid[cell - bounds.min] = *ids.entry(stack).or_insert_with(|| {
-                stacks.push(stack.clone());
+        // The stack that results from putting a tile on a stack.
+        let mut taller = BTreeMap::new();
+        for &(cell, tile) in tiles {
+            let stack = &mut cells[cell - bounds.min];
+            *stack = *taller.entry((*stack, tile)).or_insert_with(|| {
+                stacks.push([&stacks[*stack][..], &[tile]].concat());
                 stacks.len() - 1
             });
         }
-        let tiles: BTreeSet<LayerTile> = stacks.iter().flatten().copied().collect();
-        let solid = tiles.into_iter().filter(|&tile| collides(tile)).collect();
-        Some(Self {
-            cells: grid,
+        let painting = Self {
+            cells,
             stacks,
             corner: bounds.min,
-            solid,
-        })
+            solid: BTreeSet::new(),
+        };
+        Some(painting.renumbered())
+    }
+
+    pub fn with_solid(self, collides: impl Fn(LayerTile) -> bool) -> Self {
+        let mut solid = self.tiles();
+        solid.retain(|&tile| collides(tile));
+        Self { solid, ..self }
+    }
+
+    /// Gives the air of a room that is seen from the side an empty stack, so that it counts as
+    /// painted. Air is a blank cell between two tiles of its row or its column.
+    pub fn with_air(mut self) -> Self {
+        let painted = self.cells_where(|stack| stack != BLANK);
+        let mut rows = BTreeMap::new();
+        let mut columns = BTreeMap::new();
+        for cell in painted.cells() {
+            for span in [rows.entry(cell.y), columns.entry(cell.x)] {
+                let span = span.or_insert(Rect::of_cell(cell));
+                *span = span.union(Rect::of_cell(cell));
+            }
+        }
+        let air = self.stacks.len();
+        self.stacks.push(Vec::new());
+        for cell in self.painted_area().cells() {
+            if let (Some(row), Some(column)) = (rows.get(&cell.y), columns.get(&cell.x))
+                && (row.contains(cell) || column.contains(cell))
+                && !painted.has(cell)
+            {
+                self.cells[cell] = air;
+            }
+        }
+        self.renumbered()
+    }
+
+    /// Numbers the stacks that are in use in reading order. Ties between stacks go by that number.
+    fn renumbered(mut self) -> Self {
+        let mut new_ids = vec![None; self.stacks.len()];
+        new_ids[BLANK] = Some(BLANK);
+        let mut stacks = vec![Vec::new()];
+        for stack in self.cells.values_mut() {
+            *stack = *new_ids[*stack].get_or_insert_with(|| {
+                stacks.push(std::mem::take(&mut self.stacks[*stack]));
+                stacks.len() - 1
+            });
+        }
+        Self { stacks, ..self }
+    }
+
+    /// Each tile that is painted somewhere.
+    pub fn tiles(&self) -> BTreeSet<LayerTile> {
+        self.stacks.iter().flatten().copied().collect()
     }
 
     /// The smallest rectangle that holds every tile.

@@ -1,63 +1,17 @@
 //! Reads a painted room as floor, walls and entrances.
 
-use std::collections::BTreeMap;
-
-use super::{BLANK, LayerTile, Painting, StackId, commonest};
+use super::{BLANK, Painting, RoomPlan, StackId, commonest};
 use crate::grid::{BitGrid, Cell, Rect, Regions, Side};
-use crate::recipe::Symbol;
 
 /// The widest gap in a wall that one marker makes an entrance of.
 pub(super) const WIDEST_GAP: i32 = 5;
 
-/// The symbol and the tiles of each cell of a room, in its scene's cells.
-pub type RoomPlan = BTreeMap<Cell, (Symbol, Vec<LayerTile>)>;
-
-/// Gives the air of a room that is seen from the side an empty stack, so that it counts as painted.
-/// Air is a blank cell between two tiles of its row or its column.
-pub fn fill_with_air(cells: &mut BTreeMap<Cell, Vec<LayerTile>>) {
-    let bounds = Rect::around(cells.keys().copied()).unwrap_or_default();
-    if bounds.width().max(bounds.height()) > Painting::MAX_SIDE {
-        return;
-    }
-    let mut rows = BTreeMap::new();
-    let mut columns = BTreeMap::new();
-    for &cell in cells.keys() {
-        for span in [rows.entry(cell.y), columns.entry(cell.x)] {
-            let span = span.or_insert(Rect::of_cell(cell));
-            *span = span.union(Rect::of_cell(cell));
-        }
-    }
-    for cell in bounds.cells() {
-        let (Some(row), Some(column)) = (rows.get(&cell.y), columns.get(&cell.x)) else {
-            continue;
-        };
-        if row.contains(cell) || column.contains(cell) {
-            cells.entry(cell).or_default();
-        }
-    }
-}
-
 impl Painting {
     /// The room in which a cell with collision is wall, and any other with a tile is floor.
-    pub fn plain_room(&self) -> RoomPlan {
-        let symbol = |cell| {
-            if self.is_solid(self.cells[cell]) {
-                Symbol::Wall
-            } else {
-                Symbol::Floor
-            }
-        };
-        self.plan_of(&self.cells_where(|stack| stack != BLANK), symbol)
-    }
-
-    fn plan_of(&self, cells: &BitGrid, symbol: impl Fn(Cell) -> Symbol) -> RoomPlan {
-        let entry = |cell| {
-            (
-                cell + self.corner,
-                (symbol(cell), self.stack(cell).to_vec()),
-            )
-        };
-        cells.cells().map(entry).collect()
+    pub fn plain_room(&self) -> RoomPlan<'_> {
+        let painted = self.cells_where(|stack| stack != BLANK);
+        let open = self.cells_where(|stack| !self.is_solid(stack));
+        RoomPlan::new(self, &painted, &open)
     }
 
     /// The room that the colliding tiles enclose. Its walls may have caps, and it may stand on a
@@ -65,7 +19,7 @@ impl Painting {
     ///
     /// An error is the index of an entrance that does not lead from the floor to the outside, or
     /// `None` if there is no room.
-    pub fn enclosed_room(&self, entrances: &[Cell]) -> Result<RoomPlan, Option<usize>> {
+    pub fn enclosed_room(&self, entrances: &[Cell]) -> Result<RoomPlan<'_>, Option<usize>> {
         let floor = self.enclosed_floor().ok_or(None)?;
         let mut floor = Regions::of(&floor).largest(floor.size());
         let backdrop = self.backdrop(&floor);
@@ -88,19 +42,11 @@ impl Painting {
             drawn.erase(way_out);
         }
         let floor = Regions::of(&floor).largest(floor.size());
-        let symbol = |cell| {
-            if floor.has(cell) {
-                Symbol::Floor
-            } else {
-                Symbol::Wall
-            }
-        };
-        let mut plan = self.plan_of(&drawn, symbol);
+        let mut plan = RoomPlan::new(self, &drawn, &floor);
         for (lane, side) in lanes {
             for cell in lane.cells() {
                 let stack = self.closed_stack(&walls, lane, side, cell);
-                let tiles = self.stacks[stack].clone();
-                plan.insert(cell + self.corner, (Symbol::Entrance, tiles));
+                plan.add_closed_entrance(cell + self.corner, stack);
             }
         }
         Ok(plan)

@@ -214,6 +214,11 @@ impl MapGenerator {
     /// Runs the quick checks of a request, and returns the assets. Building the map does the rest.
     pub(crate) fn checked_assets(this: &Gd<Self>, recipe: &Recipe) -> Result<MapAssets> {
         mapgen_core::validate_settings(recipe)?;
+        Self::paintable_assets(this, recipe)
+    }
+
+    /// The assets of a valid recipe, unless it has too many cells to paint.
+    pub(crate) fn paintable_assets(this: &Gd<Self>, recipe: &Recipe) -> Result<MapAssets> {
         this.bind().check_paintable(recipe)?;
         Self::assets(this, recipe)
     }

@@ -10,16 +10,16 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use mapgen_core::Result;
 use mapgen_core::grid::Cell;
-use mapgen_core::tiles::{Art, ExampleLevel, LayerFacts, Painting, Purpose, Tile, TileGrid};
+use mapgen_core::tiles::{
+    Art, ExampleLevel, LayerFacts, LayerTile, Painting, Purpose, Tile, TileGrid,
+};
 
 use super::nodes::{self, ExampleNode, purpose_in};
 use crate::engine::{
     ChangeCounter, NodeLabels, instantiate_without_scripts, stored_properties, to_vector,
     transform_within,
 };
-use crate::resources::painted_layers::{
-    AlignedTiles, Stacks, layers_in, tiles_aligned_to, tiles_on,
-};
+use crate::resources::painted_layers::{AlignedTiles, layers_in, tiles_aligned_to, tiles_on};
 use crate::resources::tile_facts::{LayerTiles, SceneTiles};
 use crate::resources::{PropertyReader, TileSetReader, tile_grid_of};
 
@@ -37,7 +37,8 @@ pub(crate) struct ExampleScene {
     pub nodes: Vec<ExampleNode>,
     /// The names of the layers that were left out, because their cells do not match that grid.
     pub skipped: Vec<String>,
-    stacks: Stacks,
+    /// From the bottom of each cell up.
+    painted: Vec<(Cell, LayerTile)>,
     tile_set_edits: ChangeCounter,
 }
 
@@ -92,10 +93,11 @@ impl ExampleScene {
         read: &PropertyReader,
     ) -> Result<ExampleLevel<'a>> {
         let art = Art::new(tiles);
-        let Some(painting) = Painting::new(&self.stacks, |tile| art.collides(&[tile])) else {
+        let Some(painting) = Painting::new(&self.painted) else {
             let demand = format!("it can be at most {} cells a side", Painting::MAX_SIDE);
             return Err(read.error("example", "too large", demand));
         };
+        let painting = painting.with_solid(|tile| art.collides(&[tile]));
         let mut level = ExampleLevel::new(painting, art);
         for (index, layer) in self.layers.iter().enumerate() {
             let twin = self.layers[..index]
@@ -154,11 +156,11 @@ impl ExampleScene {
             grid_transform: transform_within(&reference.clone().upcast(), None),
             nodes: nodes::find(root, reference, tile_grid),
             skipped: Vec::new(),
-            stacks: Stacks::new(),
+            painted: Vec::new(),
             tile_set_edits: ChangeCounter::default(),
         };
-        for (_, layer) in &painted {
-            match tiles_aligned_to(layer, reference) {
+        for (tiles, layer) in &painted {
+            match tiles_aligned_to(tiles.clone(), layer, reference) {
                 Some(aligned) => example.add_layer(layer, aligned, root),
                 None => example.skipped.push(layer.get_name().to_string()),
             }
@@ -177,12 +179,10 @@ impl ExampleScene {
     /// Sorts each cell's tiles by z-index, with hidden layers at the bottom, so that the last tile
     /// is the one that shows.
     fn sort_stacks(&mut self) {
-        for stack in self.stacks.values_mut() {
-            stack.sort_by_key(|&(index, _)| {
-                let layer = &self.layers[index];
-                (layer.tiles.is_visible, layer.z_index)
-            });
-        }
+        self.painted.sort_by_key(|&(_, (index, _))| {
+            let layer = &self.layers[index];
+            (layer.tiles.is_visible, layer.z_index)
+        });
     }
 
     fn add_layer(&mut self, layer: &Gd<TileMapLayer>, aligned: AlignedTiles, root: &Gd<Node>) {
@@ -192,10 +192,8 @@ impl ExampleScene {
             is_in_place,
         } = aligned;
         for (coords, tile) in tiles {
-            self.stacks
-                .entry(self.tile_grid.to_cell(coords))
-                .or_default()
-                .push((self.layers.len(), tile));
+            let cell = self.tile_grid.to_cell(coords);
+            self.painted.push((cell, (self.layers.len(), tile)));
         }
         let chain = canvas_chain(layer.clone().upcast());
         let mut properties = own_properties(layer);

@@ -15,10 +15,10 @@ use mapgen_core::{Error, Result};
 
 use super::feature_tiles::feature_tiles;
 use super::markers::MarkerNode;
-use super::{PaintedCell, PaintedRoom, RoomPart};
-use crate::resources::painted_layers::{Stacks, layers_in, stacks_of, tiles_aligned_to};
+use super::stored_tiles::StoredTiles;
+use super::{PaintedCell, PaintedCells, PaintedRoom, RoomPart};
+use crate::resources::painted_layers::{layers_in, tiles_aligned_to, tiles_in};
 use crate::resources::{FeatureList, TileSetReader, tile_grid_of};
-use mapgen_core::tiles::fill_with_air;
 
 /// How many rows above a room's floor count as the face of its wall.
 const TALLEST_WALL: i32 = 4;
@@ -33,7 +33,7 @@ pub(super) struct RoomContents<'a> {
     tile_sets: Vec<TileSetReader>,
     /// How far each layer lies off the grid of the first.
     offsets: Vec<Vector2>,
-    stacks: Stacks,
+    tiles: Painting,
     entrances: Vec<MarkerNode>,
     /// The markers that are not entrances.
     markers: Vec<MarkerNode>,
@@ -43,10 +43,11 @@ pub(super) struct RoomContents<'a> {
 }
 
 impl<'a> RoomContents<'a> {
-    /// `root` is an instance of `scene`.
+    /// `root` is an instance of `scene`, but for the `stored` tiles.
     pub(super) fn of(
         scene: Gd<PackedScene>,
         root: &Gd<Node>,
+        stored: &StoredTiles,
         prefab_name: &'a str,
         features: &FeatureList,
     ) -> Result<Self> {
@@ -60,7 +61,8 @@ impl<'a> RoomContents<'a> {
         let mut tiles = Vec::new();
         let mut offsets = Vec::new();
         for (index, layer) in layers.iter().enumerate() {
-            let Some(aligned) = tiles_aligned_to(layer, first) else {
+            let own = tiles_in(&stored.data_of(layer, root));
+            let Some(aligned) = tiles_aligned_to(own, layer, first) else {
                 let problem = format!(
                     "layer {} needs the tile shape, size and rotation of {}",
                     root.get_path_to(layer),
@@ -73,7 +75,7 @@ impl<'a> RoomContents<'a> {
                 tiles.push((tile_grid.to_cell(coords), (index, tile)));
             }
         }
-        let mut stacks = stacks_of(tiles);
+        let mut tiles = Painting::new(&tiles).ok_or_else(|| too_large(prefab_name))?;
 
         let (entrances, markers) = MarkerNode::all_in(root, first, tile_grid)
             .into_iter()
@@ -83,11 +85,10 @@ impl<'a> RoomContents<'a> {
             .map(|layer| TileSetReader(layer.get_tile_set().unwrap_or_default()))
             .collect();
         if features.is_side_view {
-            fill_with_air(&mut stacks);
+            tiles = tiles.with_air();
         }
         let feature_tiles = feature_tiles(&tile_sets, features);
-        let mut solid_tiles = BTreeSet::new();
-        solid_tiles.extend(stacks.values().flatten().copied());
+        let mut solid_tiles = tiles.tiles();
         solid_tiles.retain(|&(layer, tile)| tile_sets[layer].collision(tile) >= Collision::Whole);
 
         Ok(Self {
@@ -97,7 +98,7 @@ impl<'a> RoomContents<'a> {
             layers,
             tile_sets,
             offsets,
-            stacks,
+            tiles,
             entrances,
             markers,
             feature_tiles,
@@ -112,17 +113,17 @@ impl<'a> RoomContents<'a> {
     }
 
     /// The painting in which `faces` and the tiles with collision are wall.
-    pub(super) fn painting(&self, faces: &BTreeSet<LayerTile>) -> Result<Painting> {
+    pub(super) fn painting(&self, faces: &BTreeSet<LayerTile>) -> Painting {
         let is_wall = |(layer, tile): LayerTile| {
             let collides = self.tile_sets[layer].collision_area(tile).is_some();
             // A feature is floor even if it collides, as a pit does.
             (collides || faces.contains(&(layer, tile))) && self.feature_of((layer, tile)).is_none()
         };
-        Painting::new(&self.stacks, is_wall).ok_or_else(|| self.too_large())
+        self.tiles.clone().with_solid(is_wall)
     }
 
     /// The plain plan if that makes a valid room, and otherwise the plan of what the walls enclose.
-    pub(super) fn plan(&self, painting: &Painting) -> Result<RoomPlan> {
+    pub(super) fn plan<'p>(&self, painting: &'p Painting) -> Result<RoomPlan<'p>> {
         // Saves hold a room's text, so a room that the plain plan suits must keep that plan's text.
         let plain = self.plain_plan(painting);
         if plain.as_ref().is_ok_and(|plan| self.is_valid(plan)) {
@@ -143,13 +144,7 @@ impl<'a> RoomContents<'a> {
     pub(super) fn room(&self, plan: &RoomPlan) -> Result<PaintedRoom> {
         let (bounds, symbols) = self.symbols_of(plan)?;
         let corner = bounds.min;
-        let painted = plan.iter().filter(|(_, (_, tiles))| !tiles.is_empty());
-        let cells = painted
-            .map(|(&cell, (_, tiles))| {
-                let part = self.part_at(cell, plan, |cell| symbols.get(cell - corner));
-                (cell - corner, self.painted_cell(part, tiles))
-            })
-            .collect();
+        let cells = self.cells_of(plan, bounds);
         let markers = self.markers.iter().map(|marker| MarkerNode {
             cell: marker.cell - corner,
             ..marker.clone()
@@ -179,43 +174,37 @@ impl<'a> RoomContents<'a> {
 
     /// The plan's room, if the core would accept it.
     pub(super) fn valid_room(&self, plan: &RoomPlan) -> Option<PaintedRoom> {
-        if self.is_valid(plan) {
-            self.room(plan).ok()
-        } else {
-            None
-        }
+        self.room(plan)
+            .ok()
+            .filter(|room| is_valid_text(room.text.clone()))
     }
 
     fn is_valid(&self, plan: &RoomPlan) -> bool {
-        self.symbols_of(plan).is_ok_and(|(_, symbols)| {
-            let prefab = Prefab {
-                cells: SymbolGrid(symbols).to_text(),
-                ..Prefab::default()
-            };
-            prefab.has_valid_cells()
-        })
+        self.symbols_of(plan)
+            .is_ok_and(|(_, symbols)| is_valid_text(SymbolGrid(symbols).to_text()))
     }
 
     /// The plan's bounds, and its symbols within them.
     fn symbols_of(&self, plan: &RoomPlan) -> Result<(Rect, Grid<Symbol>)> {
-        let bounds = Rect::around(plan.keys().copied())
+        let bounds = plan
+            .bounds()
             .filter(|bounds| bounds.width().max(bounds.height()) <= MAX_PREFAB_SIDE)
-            .ok_or_else(|| self.too_large())?;
+            .ok_or_else(|| too_large(self.prefab_name))?;
         let mut symbols = Grid::new(bounds.size(), Symbol::Outside);
-        for (&cell, &(symbol, _)) in plan {
-            symbols[cell - bounds.min] = symbol;
-        }
+        bounds
+            .cells()
+            .for_each(|cell| symbols[cell - bounds.min] = plan.symbol(cell));
         Ok((bounds, symbols))
     }
 
     /// The plan in which every cell with tiles is floor, unless one of its tiles is wall.
-    fn plain_plan(&self, painting: &Painting) -> Result<RoomPlan> {
+    fn plain_plan<'p>(&self, painting: &'p Painting) -> Result<RoomPlan<'p>> {
         let mut plan = painting.plain_room();
-        let Some(bounds) = Rect::around(plan.keys().copied()) else {
+        let Some(bounds) = plan.bounds() else {
             return Err(self.error("its scene has no tiles"));
         };
-        let has_wall = plan.values().any(|(symbol, _)| *symbol == Symbol::Wall);
-        let is_on_a_tile = |entrance: &MarkerNode| plan.contains_key(&entrance.cell);
+        let has_wall = !plan.cells_with(Symbol::Wall).is_empty();
+        let is_on_a_tile = |entrance: &MarkerNode| plan.symbol(entrance.cell) != Symbol::Outside;
         if !has_wall && self.entrances.iter().any(is_on_a_tile) {
             let problem = "no tile has a collision polygon, so there is no wall for its entrances";
             return Err(self.error(problem));
@@ -227,40 +216,27 @@ impl<'a> RoomContents<'a> {
                     entrance.path
                 )));
             }
-            let (symbol, _) = plan
-                .entry(entrance.cell)
-                .or_insert((Symbol::Entrance, Vec::new()));
-            *symbol = Symbol::Entrance;
+            plan.add_entrance(entrance.cell);
         }
         Ok(plan)
     }
 
-    /// `symbol_at` gives the plan's symbols, and is quicker to ask than the plan.
-    fn part_at(
-        &self,
-        cell: Cell,
-        plan: &RoomPlan,
-        symbol_at: impl Fn(Cell) -> Option<Symbol>,
-    ) -> RoomPart {
-        let is_floor = |cell: Cell| symbol_at(cell) == Some(Symbol::Floor);
-        // Where a gap was drawn for an entrance, the plan has other tiles than the scene.
-        let is_drawn_gap = |cell: Cell| {
-            symbol_at(cell) == Some(Symbol::Entrance)
-                && self.stacks.get(&cell) != Some(&plan[&cell].1)
-        };
-        let beside_or_below = Rect {
-            min: cell - Cell::splat(1),
-            end: cell + Cell::new(2, TALLEST_WALL + 1),
-        };
-        if is_floor(cell) {
-            RoomPart::Floor
-        } else if !is_drawn_gap(cell) && cell.neighbors().into_iter().any(is_drawn_gap) {
-            RoomPart::DoorFrame
-        } else if beside_or_below.cells().any(is_floor) {
-            RoomPart::InnerWall
-        } else {
-            RoomPart::OuterWall
+    /// The cells that have tiles, from the corner of the plan's `bounds`.
+    fn cells_of(&self, plan: &RoomPlan, bounds: Rect) -> PaintedCells {
+        let mut cells = PaintedCells::new(bounds.size());
+        let mut kinds = BTreeMap::new();
+        for cell in bounds.cells() {
+            let tiles = plan.tiles(cell);
+            if tiles.is_empty() {
+                continue;
+            }
+            let part = part_at(cell, plan);
+            let kind = kinds
+                .entry((plan.stack_id(cell), part))
+                .or_insert_with(|| cells.add_kind(self.painted_cell(part, tiles)));
+            cells.set(cell - bounds.min, *kind);
         }
+        cells
     }
 
     fn painted_cell(&self, part: RoomPart, tiles: &[LayerTile]) -> PaintedCell {
@@ -287,10 +263,35 @@ impl<'a> RoomContents<'a> {
     fn error(&self, problem: impl Into<String>) -> Error {
         Error::prefab(self.prefab_name, problem)
     }
+}
 
-    fn too_large(&self) -> Error {
-        self.error(format!(
-            "a prefab can be at most {MAX_PREFAB_SIDE} cells a side"
-        ))
+fn part_at(cell: Cell, plan: &RoomPlan) -> RoomPart {
+    let is_floor = |cell: Cell| plan.symbol(cell) == Symbol::Floor;
+    let is_gap = |cell: Cell| plan.is_drawn_gap(cell);
+    let beside_or_below = Rect {
+        min: cell - Cell::splat(1),
+        end: cell + Cell::new(2, TALLEST_WALL + 1),
+    };
+    if is_floor(cell) {
+        RoomPart::Floor
+    } else if !is_gap(cell) && cell.neighbors().into_iter().any(is_gap) {
+        RoomPart::DoorFrame
+    } else if beside_or_below.cells().any(is_floor) {
+        RoomPart::InnerWall
+    } else {
+        RoomPart::OuterWall
     }
+}
+
+fn is_valid_text(cells: String) -> bool {
+    let prefab = Prefab {
+        cells,
+        ..Prefab::default()
+    };
+    prefab.has_valid_cells()
+}
+
+fn too_large(prefab_name: &str) -> Error {
+    let problem = format!("a prefab can be at most {MAX_PREFAB_SIDE} cells a side");
+    Error::prefab(prefab_name, problem)
 }

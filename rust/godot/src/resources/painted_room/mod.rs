@@ -1,25 +1,26 @@
 //! A prefab that was painted in a scene: as text for the recipe, and as tiles for the view.
 
 mod cache;
+mod cells;
 mod contents;
 mod feature_tiles;
 mod markers;
 mod reader;
-
-use std::collections::BTreeMap;
+mod stored_tiles;
 
 use godot::builtin::math::ApproxEq;
 use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use mapgen_core::grid::Cell;
-use mapgen_core::map::CellState;
+
 use mapgen_core::recipe::{Marker, PrefabDirection};
-use mapgen_core::tiles::{LayerTile, TileGrid};
+use mapgen_core::tiles::TileGrid;
 use mapgen_core::{Error, Recipe, Result};
 
 use crate::engine::{instantiate, transform_within};
 
 pub(super) use cache::PaintedRoomCache;
+pub(crate) use cells::{PaintedCell, PaintedCells, RoomPart};
 use markers::MarkerNode;
 pub(super) use reader::RoomReader;
 
@@ -38,41 +39,17 @@ pub(crate) struct PaintedRoom {
     /// The scene's cell that the text begins at.
     pub corner: Cell,
     pub tile_sets: Vec<Gd<TileSet>>,
-    /// The cells that have tiles, by their place in the text.
-    pub cells: BTreeMap<Cell, PaintedCell>,
+    pub cells: PaintedCells,
     /// How far each layer lies off the grid of the first layer, in that layer's pixels.
     offsets: Vec<Vector2>,
     /// For a large room, the scene without its tiles, which is much quicker to instantiate.
     blank_scene: Option<Gd<PackedScene>>,
 }
 
-#[derive(Clone)]
-pub(crate) struct PaintedCell {
-    /// Floor or wall.
-    pub state: CellState,
-    pub part: RoomPart,
-    /// Whether the collision of one of its tiles fills it.
-    pub is_solid: bool,
-    /// The name of the feature that one of its tiles belongs to, or empty.
-    pub feature: String,
-    /// Each tile, with the index of its layer in [`layers_in`](super::layers_in).
-    pub tiles: Vec<LayerTile>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum RoomPart {
-    Floor,
-    /// Wall that is beside the floor, or is a part of the wall's face above the floor.
-    InnerWall,
-    OuterWall,
-    /// Wall beside a gap that was drawn for an entrance.
-    DoorFrame,
-}
-
 impl PaintedRoom {
     /// Whether painting it would take more than a frame's budget.
     pub(crate) fn is_large(&self) -> bool {
-        self.cells.len() > MOST_CELLS_AT_ONCE
+        self.cells.count() > MOST_CELLS_AT_ONCE
     }
 
     /// The layers of the instance may be empty, so the caller has to paint them.
@@ -93,7 +70,7 @@ impl PaintedRoom {
         self.cells
             .iter()
             .filter(|(_, painted)| !painted.feature.is_empty())
-            .map(|(&cell, painted)| Marker {
+            .map(|(cell, painted)| Marker {
                 name: painted.feature.clone(),
                 cell,
             })
@@ -139,7 +116,7 @@ impl PaintedRoom {
         };
         let mut markers = Vec::new();
         for MarkerNode { name, path, cell } in &self.markers {
-            if self.has_floor(*cell) && !self.cells.get(cell).is_some_and(is_unwalkable) {
+            if self.has_floor(*cell) && !self.cells.get(*cell).is_some_and(is_unwalkable) {
                 markers.push(Marker {
                     name: name.clone(),
                     cell: *cell,

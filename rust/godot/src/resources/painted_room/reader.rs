@@ -13,6 +13,7 @@ use mapgen_core::{Error, Result};
 
 use super::PaintedRoom;
 use super::contents::RoomContents;
+use super::stored_tiles::{StoredTiles, without_tiles};
 use crate::engine::Memo;
 use crate::resources::tile_facts::{LayerTiles, SceneTiles};
 use crate::resources::{FeatureList, layers_in};
@@ -35,36 +36,40 @@ impl RoomReader<'_> {
         scene: Gd<PackedScene>,
         inspect: impl FnOnce(&Gd<Node>),
     ) -> Result<PaintedRoom> {
+        let stored = StoredTiles::of(&scene);
         let root = if scene.can_instantiate() {
-            scene.instantiate()
+            stored.rest_of(&scene).instantiate()
         } else {
             None
         };
         let root = root.ok_or_else(|| Error::prefab(self.prefab_name, "its scene is empty"))?;
         inspect(&root);
-        let mut room = self.read_instance(scene, &root);
+        let mut room = RoomContents::of(scene, &root, &stored, self.prefab_name, self.features)
+            .and_then(|contents| self.room_of(&contents));
         if let Ok(room) = &mut room
             && room.is_large()
             && !Engine::singleton().is_editor_hint()
         {
-            room.blank_scene = Some(without_tiles(&room.scene, &layers_in(&root)));
+            let layers = layers_in(&root);
+            let tile_data = layers.iter().map(|layer| stored.data_of(layer, &root));
+            room.blank_scene = Some(without_tiles(&room.scene, tile_data));
         }
         root.free();
         room
     }
 
-    fn read_instance(&self, scene: Gd<PackedScene>, root: &Gd<Node>) -> Result<PaintedRoom> {
-        let contents = RoomContents::of(scene, root, self.prefab_name, self.features)?;
-        let by_collision = contents.painting(&BTreeSet::new())?;
+    fn room_of(&self, contents: &RoomContents) -> Result<PaintedRoom> {
+        let by_collision = contents.painting(&BTreeSet::new());
         let mut plan = contents.plan(&by_collision);
         if !self.revision.reads_faces_and_drawn_doors() {
             return contents.room(&plan?);
         }
 
         // Faces count as wall, unless that spoils the room or buries one of its markers.
-        let faces = self.faces(&contents.layers, by_collision);
+        let faces = self.faces(&contents.layers, by_collision.clone());
+        let by_faces = contents.painting(&faces);
         if !faces.is_empty()
-            && let Ok(with_faces) = contents.plan(&contents.painting(&faces)?)
+            && let Ok(with_faces) = contents.plan(&by_faces)
             && let Some(room) = contents.valid_room(&with_faces)
         {
             let plain_room = plan.as_ref().ok().and_then(|plan| contents.room(plan).ok());
@@ -98,28 +103,4 @@ impl RoomReader<'_> {
         }
         faces
     }
-}
-
-/// A copy of the scene in which the data of these layers is empty.
-fn without_tiles(scene: &Gd<PackedScene>, layers: &[Gd<TileMapLayer>]) -> Gd<PackedScene> {
-    let tile_data: Vec<Variant> = layers
-        .iter()
-        .map(|layer| layer.get_tile_map_data_as_array().to_variant())
-        .collect();
-    let empty_if_tiles = |value: Variant| {
-        if tile_data.contains(&value) {
-            PackedByteArray::new().to_variant()
-        } else {
-            value
-        }
-    };
-    // A packed scene keeps the values of all its nodes' properties in one array.
-    let mut bundle = scene.get("_bundled").to::<VarDictionary>();
-    let values = bundle.at("variants").to::<VarArray>();
-    let emptied: VarArray = values.iter_shared().map(empty_if_tiles).collect();
-    bundle.set("variants", &emptied);
-
-    let mut blank = PackedScene::new_gd();
-    blank.set("_bundled", &bundle.to_variant());
-    blank
 }

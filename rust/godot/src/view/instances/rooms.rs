@@ -76,7 +76,7 @@ impl RoomInstances {
             let mut layers = self.layers_of(index);
             for cell in square.cells().filter(|&cell| self.placed.covers(map, cell)) {
                 let place = room.placement.place_of(cell);
-                if room.painted.cells.contains_key(&place) {
+                if room.painted.cells.has(place) {
                     room.paint(&mut layers, place, true);
                 }
             }

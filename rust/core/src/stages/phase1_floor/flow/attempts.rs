@@ -11,7 +11,7 @@ use super::plan::FlowGraph;
 use super::schedule::Schedule;
 use super::search::LayoutSearch;
 use super::templates::RoomPool;
-use crate::foundation::{CancelFlag, Rng, Seed};
+use crate::foundation::{CancelFlag, Rng, Seed, steps};
 use crate::grid::{Cell, Rect};
 use crate::map::Ends;
 use crate::recipe::{Flow, LockLimits, Recipe};
@@ -114,17 +114,17 @@ impl<'a> FlowArranger<'a> {
 
     /// Lays out one of the recipe's flows. If it finds no layout with the start and the exit on
     /// the `pins`, it tries again without them. Only then does it give up `lock_sides`.
-    pub(super) fn lay_out_flow(
+    pub(super) async fn lay_out_flow(
         &self,
         flow: &'a Flow,
         plan: &FlowGraph,
         pins: Option<Ends>,
         rng: &mut Rng,
     ) -> Option<LaidOutFlow<'a>> {
-        let mut search = |rounds: usize, pins: Option<Ends>, sides: SideDemand| {
-            attempts_of(rounds)
-                .map(|settings| settings.demanding(sides))
-                .find_map(|settings| self.attempt(Cow::Borrowed(flow), plan, settings, pins, rng))
+        let mut search = async |rounds: usize, pins: Option<Ends>, sides: SideDemand| {
+            let attempts = attempts_of(rounds).map(|settings| settings.demanding(sides));
+            self.first_success(Cow::Borrowed(flow), plan, attempts, pins, rng)
+                .await
         };
         let (demands, free_rounds): (&[SideDemand], _) =
             if LockLimits::of(self.recipe).limits_sides() {
@@ -135,43 +135,51 @@ impl<'a> FlowArranger<'a> {
             } else {
                 (&[SideDemand::None], FREE_ROUNDS)
             };
-        demands.iter().find_map(|&sides| {
+        for &sides in demands {
             if let Some(pins) = usable_pins(pins, plan)
-                && let Some(laid_out) = search(PINNED_ROUNDS, Some(pins), sides)
+                && let Some(laid_out) = search(PINNED_ROUNDS, Some(pins), sides).await
             {
                 return Some(laid_out);
             }
-            search(free_rounds, None, sides)
-        })
+            if let Some(laid_out) = search(free_rounds, None, sides).await {
+                return Some(laid_out);
+            }
+        }
+        None
     }
 
     /// A layout that does not depend on the seed, with the fewest and smallest rooms.
-    pub(super) fn fallback(&self, flow: &'a Flow, plan: &FlowGraph) -> Option<LaidOutFlow<'a>> {
+    pub(super) async fn fallback(
+        &self,
+        flow: &'a Flow,
+        plan: &FlowGraph,
+    ) -> Option<LaidOutFlow<'a>> {
         let rng = &mut Seed::new(0).rng();
-        attempts_of(FALLBACK_ROUNDS).find_map(|settings| {
-            let smallest = AttemptSettings::new(0, settings.spread).demanding(SideDemand::None);
-            self.attempt(Cow::Borrowed(flow), plan, smallest, None, rng)
-        })
+        let smallest = attempts_of(FALLBACK_ROUNDS)
+            .map(|settings| AttemptSettings::new(0, settings.spread).demanding(SideDemand::None));
+        self.first_success(Cow::Borrowed(flow), plan, smallest, None, rng)
+            .await
     }
 
     /// Invents missions until one can be laid out. It gives up rooms first, then aligned stairs,
     /// and then the prefabs.
     ///
     /// One generated room of the least size fits on any accepted map, so only cancelling gives `None`.
-    pub(super) fn lay_out_mission(
+    pub(super) async fn lay_out_mission(
         &self,
         pins: Option<Ends>,
         rng: &mut Rng,
     ) -> Option<LaidOutFlow<'a>> {
-        if let Some(laid_out) = self.try_missions(pins, rng) {
-            Some(laid_out)
-        } else if self.is_cancelled() {
-            None
-        } else if pins.is_some() {
-            self.lay_out_mission(None, rng)
-        } else {
-            Self::new(self.recipe, &[], self.cancelled.clone()).lay_out_mission(None, rng)
+        if let Some(laid_out) = self.try_missions(pins, rng).await {
+            return Some(laid_out);
         }
+        if pins.is_some()
+            && let Some(laid_out) = self.try_missions(None, rng).await
+        {
+            return Some(laid_out);
+        }
+        let without_prefabs = Self::new(self.recipe, &[], self.cancelled.clone());
+        without_prefabs.try_missions(None, rng).await
     }
 
     pub(super) fn is_cancelled(&self) -> bool {
@@ -179,7 +187,7 @@ impl<'a> FlowArranger<'a> {
     }
 
     /// Tries one mission after another. From the third on, each has fewer rooms than the last.
-    fn try_missions(&self, pins: Option<Ends>, rng: &mut Rng) -> Option<LaidOutFlow<'a>> {
+    async fn try_missions(&self, pins: Option<Ends>, rng: &mut Rng) -> Option<LaidOutFlow<'a>> {
         let mut targets = MissionTargets::of(self.recipe);
         let most_rooms = self.pool.most_rooms_in(self.space().size());
         targets.rooms = targets.rooms.min(most_rooms);
@@ -192,11 +200,12 @@ impl<'a> FlowArranger<'a> {
             let flow = mission::invent(targets, rng);
             let plan = FlowGraph::of(&flow).expect("a mission names its own rooms");
             let pins = usable_pins(pins, &plan);
-            for &settings in &ATTEMPTS[..ATTEMPTS_PER_MISSION] {
-                let laid_out = self.attempt(Cow::Owned(flow.clone()), &plan, settings, pins, rng);
-                if laid_out.is_some() {
-                    return laid_out;
-                }
+            let attempts = attempts_of(1).take(ATTEMPTS_PER_MISSION);
+            let laid_out = self
+                .first_success(Cow::Owned(flow.clone()), &plan, attempts, pins, rng)
+                .await;
+            if laid_out.is_some() {
+                return laid_out;
             }
             if flow.rooms.len() == 1 || self.is_cancelled() {
                 break;
@@ -208,8 +217,25 @@ impl<'a> FlowArranger<'a> {
         None
     }
 
+    async fn first_success(
+        &self,
+        flow: Cow<'a, Flow>,
+        plan: &FlowGraph,
+        attempts: impl Iterator<Item = AttemptSettings>,
+        pins: Option<Ends>,
+        rng: &mut Rng,
+    ) -> Option<LaidOutFlow<'a>> {
+        for settings in attempts {
+            steps::pause().await;
+            if let Some(laid_out) = self.attempt(flow.clone(), plan, settings, pins, rng).await {
+                return Some(laid_out);
+            }
+        }
+        None
+    }
+
     /// Chooses how many copies each room has and what each looks like, and searches once.
-    fn attempt(
+    async fn attempt(
         &self,
         flow: Cow<'a, Flow>,
         plan: &FlowGraph,
@@ -251,7 +277,7 @@ impl<'a> FlowArranger<'a> {
             wall: self.recipe.wall_thickness,
             spread: settings.spread,
         };
-        let (layout, extent) = search.run(rng)?;
+        let (layout, extent) = search.run(rng).await?;
 
         // A pinned layout is in its place already. Any other is moved to the middle of the map.
         let offset = if pins.is_some() {

@@ -6,9 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use petgraph::unionfind::UnionFind;
-
 use super::plan::{DirectedLink, FlowGraph, both_arcs, link_of, reversed};
+use super::ranked_sets::RankedSets;
 
 /// The arcs around a face, which lies to their right.
 pub(super) type Face = Vec<DirectedLink>;
@@ -32,7 +31,7 @@ pub(super) fn blocks(plan: &FlowGraph) -> Result<Vec<Vec<Face>>, usize> {
 /// The links of each block, under the index of one of them.
 fn links_by_block(plan: &FlowGraph, arcs: &[Vec<DirectedLink>]) -> BTreeMap<usize, Vec<usize>> {
     let reached = spanning_tree(plan, arcs);
-    let mut blocks = UnionFind::new(plan.links.len());
+    let mut blocks = RankedSets::new(plan.links.len());
     for (index, link) in plan.links.iter().enumerate() {
         // A link shares its block with the tree's links between its two rooms. To find those, the
         // end that was reached later climbs towards the root, until the two ends meet.

@@ -49,7 +49,7 @@ impl<'a> Flows<'a> {
     }
 
     /// Fails unless each candidate has a layout to fall back on.
-    pub(crate) fn require_fallbacks(&self) -> Result<()> {
+    pub(crate) async fn require_fallbacks(&self) -> Result<()> {
         if self.candidates.is_empty() {
             return Ok(());
         }
@@ -61,14 +61,14 @@ impl<'a> Flows<'a> {
             return Ok(());
         }
         for (flow, plan) in &self.candidates {
-            self.fallback(flow, plan)?;
+            self.fallback(flow, plan).await?;
         }
         *last_accepted() = Some(unseeded);
         Ok(())
     }
 
-    fn fallback(&self, flow: &'a Flow, plan: &FlowGraph) -> Result<LaidOutFlow<'a>> {
-        match self.arranger.fallback(flow, plan) {
+    async fn fallback(&self, flow: &'a Flow, plan: &FlowGraph) -> Result<LaidOutFlow<'a>> {
+        match self.arranger.fallback(flow, plan).await {
             Some(laid_out) => Ok(laid_out),
             None if self.arranger.is_cancelled() => Err(Error::Cancelled),
             None => Err(too_small(flow, self.recipe)),
@@ -77,7 +77,7 @@ impl<'a> Flows<'a> {
 
     /// Lays out one candidate, chosen by weight, or an invented mission if there is no candidate.
     /// `pins` are the cells that aligned stairs ask for as the start and the exit.
-    pub(crate) fn lay_out(
+    pub(crate) async fn lay_out(
         &self,
         pins: Option<Ends>,
         seed: Seed,
@@ -94,16 +94,17 @@ impl<'a> Flows<'a> {
             let mission = self
                 .arranger
                 .lay_out_mission(pins, rng)
+                .await
                 .ok_or(Error::Cancelled)?;
             warnings.extend(MissionTargets::of(self.recipe).warnings(&mission.flow));
             return Ok(mission);
         };
         let (flow, plan) = &self.candidates[chosen];
-        if let Some(laid_out) = self.arranger.lay_out_flow(flow, plan, pins, rng) {
+        if let Some(laid_out) = self.arranger.lay_out_flow(flow, plan, pins, rng).await {
             return Ok(laid_out);
         }
         warnings.push(Warning::FlowIsCramped(flow.slot));
-        self.fallback(flow, plan)
+        self.fallback(flow, plan).await
     }
 }
 

@@ -19,6 +19,7 @@ mod corridor;
 mod directions;
 mod faces;
 mod layout;
+mod ranked_sets;
 mod schedule;
 mod search;
 mod templates;

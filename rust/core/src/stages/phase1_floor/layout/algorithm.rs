@@ -1,5 +1,7 @@
 //! What every layout algorithm implements.
 
+use async_trait::async_trait;
+
 use super::area::ZoneArea;
 use super::room_limit::RoomLimit;
 use crate::draft::Draft;
@@ -7,10 +9,11 @@ use crate::foundation::{Result, Rng};
 use crate::grid::{Cell, Rect, Side};
 
 /// One algorithm, with its settings.
+#[async_trait(?Send)]
 pub(crate) trait Layout {
     /// Adds rooms or organic floor, which need not be connected. Returns the start, if the layout
-    /// has one.
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell>;
+    /// has one. Long work should pause now and then.
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, rng: &mut Rng) -> Option<Cell>;
 
     /// Refuses settings that contradict each other, or that leave no space for a single room.
     fn check(&self, _limit: &RoomLimit) -> Result<()> {

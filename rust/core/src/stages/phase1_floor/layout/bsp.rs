@@ -4,6 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use async_trait::async_trait;
+
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use super::room_limit::RoomLimit;
@@ -36,8 +38,9 @@ impl Bsp {
     }
 }
 
+#[async_trait(?Send)]
 impl Layout for Bsp {
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, rng: &mut Rng) -> Option<Cell> {
         let built = self.style.build_around_ends(draft, area, rng);
         if area.rooms > built {
             partition(draft, area, area.rooms - built, &self.style, rng);

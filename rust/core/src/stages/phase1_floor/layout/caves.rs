@@ -1,5 +1,7 @@
 //! The layout of `ALGORITHM_CAVES`: a cellular automaton, 64 cells at a time.
 
+use async_trait::async_trait;
+
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use crate::draft::{Draft, FloorKind};
@@ -30,8 +32,9 @@ impl Caves {
     }
 }
 
+#[async_trait(?Send)]
 impl Layout for Caves {
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, _: &mut Rng) -> Option<Cell> {
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, _: &mut Rng) -> Option<Cell> {
         let cave_with = |rock_odds| cave(draft, area, rock_odds, self.rounds);
         let fill = if draft.is_side_view() {
             self.fill.times(ROCK_OF_SIDE_VIEW).min(Ratio::ONE)

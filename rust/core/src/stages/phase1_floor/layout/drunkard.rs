@@ -4,9 +4,12 @@
 //! Walkers that all left from one place would dig a single round blob, and cross ever more open
 //! floor.
 
+use async_trait::async_trait;
+
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use crate::draft::{Draft, FloorKind};
+use crate::foundation::steps::{Pacer, pause};
 use crate::foundation::{Ratio, Rng};
 use crate::grid::{BitGrid, Cell, Grid, Rect, Side};
 use crate::recipe::{Recipe, Zone};
@@ -28,17 +31,18 @@ impl Drunkard {
     }
 }
 
+#[async_trait(?Send)]
 impl Layout for Drunkard {
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, rng: &mut Rng) -> Option<Cell> {
         let goal = area.floor_cells(self.coverage) as usize;
-        let floor = walk(area, goal, draft.body_size(), rng);
+        let floor = walk(area, goal, draft.body_size(), rng).await;
         draft.dig_cells(FloorKind::Organic, &floor);
         None
     }
 }
 
 /// Digs up to `goal` cells, and returns them.
-fn walk(area: &ZoneArea, goal: usize, brush: i32, rng: &mut Rng) -> BitGrid {
+async fn walk(area: &ZoneArea<'_>, goal: usize, brush: i32, rng: &mut Rng) -> BitGrid {
     let floor = BitGrid::new(area.cells.size());
     let mut walkers = Walkers {
         area,
@@ -48,7 +52,12 @@ fn walk(area: &ZoneArea, goal: usize, brush: i32, rng: &mut Rng) -> BitGrid {
         brush,
     };
     let trips = plan_trips(area, rng);
+    let mut pacer = Pacer::new(32);
     for (done, &(from, to)) in trips.iter().enumerate() {
+        if pacer.is_due() {
+            pause().await;
+        }
+
         if area.cancelled.is_set() {
             break;
         }

@@ -2,9 +2,12 @@
 
 use std::collections::VecDeque;
 
+use async_trait::async_trait;
+
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use crate::draft::{Draft, FloorKind};
+use crate::foundation::steps::{Pacer, pause};
 use crate::foundation::{Ratio, Rng};
 use crate::grid::{BitGrid, Cell, Rect, Side};
 use crate::recipe::{Recipe, Zone};
@@ -30,8 +33,9 @@ impl Growth {
     }
 }
 
+#[async_trait(?Send)]
 impl Layout for Growth {
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, rng: &mut Rng) -> Option<Cell> {
         let center = area.center();
         let empty = BitGrid::new(draft.size());
         let cells_left = area.floor_cells(self.coverage);
@@ -48,8 +52,10 @@ impl Layout for Growth {
         branches.skeleton.set(center, true);
         branches.add_floor(Rect::of_cell(center).grown(1));
         let first_tips = Side::ALL.map(|side| (center, side));
-        branches.branch_out(first_tips.into(), self.chance, rng);
-        branches.thicken(rng);
+        branches
+            .branch_out(first_tips.into(), self.chance, rng)
+            .await;
+        branches.thicken(rng).await;
         draft.dig_cells(FloorKind::Organic, &branches.floor);
         Some(center)
     }
@@ -110,9 +116,14 @@ impl Branches<'_> {
 
     /// Grows the branches. Whenever all have died, a random one of the `dormant` tips grows. Those
     /// are the tips that were passed over.
-    fn branch_out(&mut self, mut dormant: Vec<Tip>, chance: Ratio, rng: &mut Rng) {
+    async fn branch_out(&mut self, mut dormant: Vec<Tip>, chance: Ratio, rng: &mut Rng) {
         let mut growing = VecDeque::new();
+        let mut pacer = Pacer::new(8192);
         while self.cells_left > 0 && !self.area.cancelled.is_set() {
+            if pacer.is_due() {
+                pause().await;
+            }
+
             let (from, heading) = match growing.pop_front() {
                 Some(tip) => tip,
                 None if dormant.is_empty() => return,
@@ -137,12 +148,13 @@ impl Branches<'_> {
     }
 
     /// Widens the branches, layer by layer, when there is no room for more of them.
-    fn thicken(&mut self, rng: &mut Rng) {
+    async fn thicken(&mut self, rng: &mut Rng) {
         if self.cells_left <= 0 {
             return;
         }
         let mut layer: Vec<Cell> = self.floor.cells().collect();
         while !layer.is_empty() && !self.area.cancelled.is_set() {
+            pause().await;
             rng.shuffle(&mut layer);
             let mut next_layer = Vec::new();
             for cell in layer.into_iter().flat_map(Cell::neighbors) {

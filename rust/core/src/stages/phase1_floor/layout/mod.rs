@@ -36,10 +36,10 @@ pub(crate) use zone_layout::ZoneLayout;
 
 /// Lays out every zone. `will_pack_prefabs` tells whether the required prefabs will be packed over
 /// the result.
-pub(crate) fn fill(
+pub(crate) async fn fill(
     draft: &mut Draft,
     zones: &[ZoneLayout],
-    copies: &[PrefabCopy],
+    copies: &[PrefabCopy<'_>],
     will_pack_prefabs: bool,
     seed: Seed,
 ) {
@@ -80,7 +80,7 @@ pub(crate) fn fill(
             seed,
             cancelled: draft.context().cancelled.clone(),
         };
-        let start = zone.layout.fill(draft, &area, &mut seed.rng());
+        let start = zone.layout.fill(draft, &area, &mut seed.rng()).await;
         if zone.is_organic && draft.is_side_view() {
             cut_terraces(draft, &area);
         }

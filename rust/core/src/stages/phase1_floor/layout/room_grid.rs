@@ -1,6 +1,8 @@
 //! The layout of `ALGORITHM_ROOM_GRID`: equal rooms wall to wall, with a door between any two
 //! neighbours.
 
+use async_trait::async_trait;
+
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use super::room_limit::RoomLimit;
@@ -80,9 +82,10 @@ impl RoomGrid {
     }
 }
 
+#[async_trait(?Send)]
 impl Layout for RoomGrid {
     /// The start is the centre of the first room.
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, rng: &mut Rng) -> Option<Cell> {
         let mut slots = self.slots_in(area, draft);
         let mut rooms = area.rooms;
         if draft.context().world.is_some() {

@@ -1,5 +1,7 @@
 //! The layout of `ALGORITHM_ROOMS`: rooms scattered at random.
 
+use async_trait::async_trait;
+
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use super::room_limit::RoomLimit;
@@ -25,8 +27,9 @@ impl Scattered {
     }
 }
 
+#[async_trait(?Send)]
 impl Layout for Scattered {
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, rng: &mut Rng) -> Option<Cell> {
         let built = self.style.build_around_ends(draft, area, rng);
         let missing = area.rooms.saturating_sub(built);
         scatter(draft, area, missing, &self.style, rng);

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::Basin;
 use crate::foundation::Seed;
-use crate::grid::{BitGrid, Cell, Grid, Rect, Run, Runs};
+use crate::grid::{BitGrid, Cell, Grid, Rect, Runs};
 
 /// Floor further than this from any rock counts as equally open.
 const MAX_CLEARANCE: usize = 6;
@@ -31,23 +31,49 @@ pub(super) fn flood(floor: &BitGrid, seed: Seed) -> (Runs, Vec<Basin>) {
     // The water must not join two cells that touch only by a corner. So the lower one is kept out
     // of the flood, and becomes a basin of its own.
     let corner_cells = corner_cells(floor);
-    let floor = floor.without(&corner_cells);
-    let mut flood = Flood::new(&floor);
+    let flooded = floor.without(&corner_cells);
+    let mut flood = Flood::new(&flooded);
     for index in basin_starts(&flood.squares, seed) {
         flood.start_basin(index);
     }
     flood.spread();
-    let runs = flood.label_floor(&floor);
+    flood.fill_dry_regions(&flooded);
 
-    let corner_cells = Runs::of(&corner_cells);
-    let mut basins = flood.basins;
+    let Flood {
+        squares,
+        mut basins,
+        ..
+    } = flood;
+    let corners = Runs::of(&corner_cells);
     let first_corner = basins.len() as u32;
-    basins.extend(corner_cells.all().iter().map(|run| Basin {
+    basins.extend(corners.all().iter().map(|run| Basin {
         center: run.rect().min,
         clearance: 0,
         area: 0,
     }));
-    (runs.merged(corner_cells, first_corner), basins)
+    let basin_at = |cell: Cell| {
+        if corner_cells.has(cell)
+            && let Some(corner) = corners.label_at(cell)
+        {
+            first_corner + corner
+        } else {
+            squares[Cell::new(cell.x >> 1, cell.y >> 1)] >> BASIN_SHIFT
+        }
+    };
+    let mut cuts = changes_of_basin(&squares, floor.size());
+    cuts.add(&corner_cells);
+    cuts.add(&corner_cells.moved_right());
+    (Runs::cut(floor, &cuts, basin_at), basins)
+}
+
+/// The left cells of the squares that differ from the square on their left.
+fn changes_of_basin(squares: &Grid<u32>, size: Cell) -> BitGrid {
+    let values = squares.values();
+    let mut changes = vec![0; values.len()];
+    for (change, [left, own]) in changes[1..].iter_mut().zip(values.array_windows()) {
+        *change = u8::from(left != own);
+    }
+    BitGrid::from_bytes(squares.size(), &changes, 0).left_halves(size)
 }
 
 /// The lower cell of each square whose floor is two cells on a diagonal.
@@ -170,29 +196,23 @@ impl Flood {
         }
     }
 
-    /// Labels the floor by basin. A region that no block has started a flood in is flooded here.
-    fn label_floor(&mut self, floor: &BitGrid) -> Runs {
-        Runs::from_rows(floor.size().y, 2 * floor.span_count(), |y, runs| {
+    /// Floods each region that no block has started a flood in.
+    fn fill_dry_regions(&mut self, floor: &BitGrid) {
+        let width = self.squares.size().x as usize;
+        for y in 0..floor.size().y {
             let row_start = self.squares.index_of(Cell::new(0, y / 2));
+            let row = &self.squares.values()[row_start..row_start + width];
+            if row.iter().fold(0, |all, square| all | square) & CLEARANCE == 0 {
+                continue;
+            }
             for span in floor.spans(y) {
                 let first_square = row_start + span.start as usize / 2;
-                let last_square = row_start + (span.end as usize - 1) / 2;
-                let is_dry = self.squares.values()[first_square] & CLEARANCE > 0;
-                if is_dry {
+                if self.squares.values()[first_square] & CLEARANCE > 0 {
                     self.start_basin(first_square);
                     self.spread();
                 }
-                // The left edge of the first square.
-                let mut x = span.start & !1;
-                let squares = &self.squares.values()[first_square..=last_square];
-                for one_basin in squares.chunk_by(u32::eq) {
-                    let basin = one_basin[0] >> BASIN_SHIFT;
-                    let end = x + 2 * one_basin.len() as i32;
-                    runs.push(Run::new(y, x.max(span.start), end.min(span.end), basin));
-                    x = end;
-                }
             }
-        })
+        }
     }
 
     /// Starts a basin in the square, if it is dry.

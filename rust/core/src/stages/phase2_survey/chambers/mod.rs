@@ -48,7 +48,13 @@ pub(crate) fn cut(
         basins[run.label as usize].area += run.len();
     }
     let mut tally = BorderTally::new(basins.len());
-    runs.tally_borders(0..runs.height(), &mut tally);
+    for y in 0..runs.height() {
+        runs.tally_borders_in(y, &mut tally);
+        // The two rows of a square are in one basin.
+        if y % 2 == 1 {
+            runs.tally_borders_below(y, &mut tally);
+        }
+    }
     let merged_into = merge::merge(&mut basins, tally.borders.clone());
     for &cell in pinned {
         if let Some(label) = runs.label_at(cell) {

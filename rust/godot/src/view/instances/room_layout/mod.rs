@@ -55,7 +55,7 @@ impl PlacedRoom {
 
     /// Shows or hides the tiles of one cell of the room's text.
     pub(super) fn paint(&self, layers: &mut [Gd<TileMapLayer>], place: Cell, is_shown: bool) {
-        for &(layer, tile) in &self.painted.cells[&place].tiles {
+        for &(layer, tile) in &self.painted.cells[place].tiles {
             let Some(layer) = layers.get_mut(layer) else {
                 continue;
             };

@@ -15,6 +15,7 @@ use super::plan::FlowGraph;
 use super::schedule::{Schedule, ScheduleStep};
 use super::templates::Template;
 use crate::foundation::Rng;
+use crate::foundation::steps::{Pacer, pause};
 use crate::grid::Rect;
 use crate::map::Ends;
 
@@ -78,13 +79,18 @@ struct Progress<'a> {
 
 impl LayoutSearch<'_> {
     /// Returns the layout and its bounds.
-    pub(super) fn run(&self, rng: &mut Rng) -> Option<(FlowLayout, Rect)> {
+    pub(super) async fn run(&self, rng: &mut Rng) -> Option<(FlowLayout, Rect)> {
         let step_count = self.schedule.steps.len();
         let most_setbacks = SETBACKS * (2 + self.spread) / 2;
         let mut progress = self.begin();
         let mut furthest = 0;
         let mut setbacks = 0;
+        let mut pacer = Pacer::new(16);
         for _ in 0..STEPS_PER_LINK * (step_count + 2) {
+            if pacer.is_due() {
+                pause().await;
+            }
+
             let done = progress.extents.len();
             if done > step_count {
                 return Some((progress.layout, progress.extents[done - 1]));

@@ -3,6 +3,7 @@
 use super::cluster::{Cluster, Site};
 use super::outline::Outline;
 use crate::draft::DraftRoom;
+use crate::foundation::steps::{Pacer, pause};
 use crate::foundation::{Ratio, Rng};
 use crate::grid::Cell;
 use crate::recipe::Placement;
@@ -28,9 +29,9 @@ struct OpenSite {
 }
 
 /// Adds rooms and the area's prefabs, until the draft has `goal` rooms or no site is left.
-pub(super) fn grow(
-    cluster: &mut Cluster,
-    area: &ZoneArea,
+pub(super) async fn grow(
+    cluster: &mut Cluster<'_>,
+    area: &ZoneArea<'_>,
     style: &RoomStyle,
     goal: usize,
     rng: &mut Rng,
@@ -48,7 +49,11 @@ pub(super) fn grow(
     let mut max_side = style.max_side;
     // Gaps are not filled with the very smallest rooms, which would make strings of closets.
     let lowest_max_side = (2 * style.min_side + style.max_side) / 3;
+    let mut pacer = Pacer::new(32);
     loop {
+        if pacer.is_due() {
+            pause().await;
+        }
         let new_sites = &cluster.sites[known_sites..];
         open.extend(new_sites.iter().map(|&site| OpenSite { site, misses: 0 }));
         known_sites = cluster.sites.len();

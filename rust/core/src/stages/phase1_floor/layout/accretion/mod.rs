@@ -6,11 +6,14 @@ mod growing;
 mod loops;
 mod outline;
 
+use async_trait::async_trait;
+
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use super::room_limit::RoomLimit;
 use super::rooms::Scattered;
 use crate::draft::Draft;
+use crate::foundation::steps;
 use crate::foundation::{Ratio, Result, Rng};
 use crate::grid::Cell;
 use crate::recipe::{Recipe, Zone};
@@ -33,11 +36,12 @@ impl Accretion {
     }
 }
 
+#[async_trait(?Send)]
 impl Layout for Accretion {
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, rng: &mut Rng) -> Option<Cell> {
         // Rooms that lie wall to wall could leave the packed prefabs no way out.
         if area.will_pack_prefabs {
-            return self.scattered.fill(draft, area, rng);
+            return self.scattered.fill(draft, area, rng).await;
         }
         draft.allow_interlocking_rooms();
         let style = &self.scattered.style;
@@ -47,7 +51,8 @@ impl Layout for Accretion {
         if cluster.room_count() < goal {
             first_rooms::add_large_room(&mut cluster, area, style, rng);
         }
-        growing::grow(&mut cluster, area, style, goal, rng);
+        growing::grow(&mut cluster, area, style, goal, rng).await;
+        steps::pause().await;
         loops::open(&mut cluster, self.loop_ratio, rng);
         None
     }

@@ -10,11 +10,14 @@ mod relief;
 mod rivers;
 mod sites;
 
+use async_trait::async_trait;
+
 use super::algorithm::Layout;
 use super::area::ZoneArea;
 use super::room_limit::RoomLimit;
 use super::room_style::RoomStyle;
 use crate::draft::{Draft, FloorKind, Land};
+use crate::foundation::steps::pause;
 use crate::foundation::{Ratio, Result, Rng, Seed};
 use crate::grid::{BitGrid, Cell};
 use crate::recipe::{Algorithm, Feature, FeatureShape, Recipe, Zone};
@@ -218,8 +221,9 @@ impl Outdoors {
     }
 }
 
+#[async_trait(?Send)]
 impl Layout for Outdoors {
-    fn fill(&self, draft: &mut Draft, area: &ZoneArea, rng: &mut Rng) -> Option<Cell> {
+    async fn fill(&self, draft: &mut Draft, area: &ZoneArea<'_>, rng: &mut Rng) -> Option<Cell> {
         let is_outdoors = |algorithm| algorithm == Algorithm::Outdoors;
         let outdoor_zones: Vec<bool> = self.recipe.algorithms().map(is_outdoors).collect();
         let [country, cells] = edge::country_and_land(draft, area.zone, &outdoor_zones);
@@ -230,6 +234,7 @@ impl Layout for Outdoors {
             Some((world, origin)) => self.lay_chunk(&mut land, &country, world, origin),
             None => self.lay_map(draft, &mut land, &country, &cells, area.seed),
         }
+        pause().await;
         land.country.add(&country);
         self.add_cells(&mut land, &cells);
         self.follow_sketch(draft, &mut land, &country);
@@ -245,6 +250,7 @@ impl Layout for Outdoors {
             area.seed,
         );
         land.wall_up(&walls);
+        pause().await;
         if let Some(least) = Self::least_sites(draft, &land) {
             SiteBuilder::new(draft, &mut land, &self.recipe, &self.style, area).build(least, rng);
         }

@@ -102,6 +102,7 @@ impl FloorPlan {
         let mut usable = inside.clone();
         let mut outside = passable.cropped(window);
         outside.remove(&inside);
+        outside.keep(&inside.with_neighbors());
         if room.is_clearing {
             outside.retain(|cell| !map.is_wall_of(id, cell + window.min));
             // The square in the middle may be furnished, but the roads to it stay free.
