@@ -15,11 +15,16 @@ func typed(info: Dictionary) -> String:
 	return type_string(info.type)
 
 
+## Godot 4.4 prints fewer digits of a colour than later versions.
+func written(value: Variant) -> String:
+	return 'Color("%s")' % value.to_html() if value is Color else var_to_str(value)
+
+
 func signature(info: Dictionary) -> String:
 	var args: Array = info.args.map(func(arg): return "%s: %s" % [arg.name, typed(arg)])
 	var first_default: int = args.size() - info.default_args.size()
 	for index in range(first_default, args.size()):
-		args[index] += " = " + var_to_str(info.default_args[index - first_default])
+		args[index] += " = " + written(info.default_args[index - first_default])
 	return "%s(%s)" % [info.name, ", ".join(args)]
 
 
@@ -40,7 +45,7 @@ func members_of(title: String) -> Array:
 		accessors.append(ClassDB.class_get_property_setter(title, info.name))
 		var line := "var %s: %s" % [info.name, typed(info)]
 		if info.usage & PROPERTY_USAGE_STORAGE and ClassDB.can_instantiate(title):
-			line += " = " + var_to_str(ClassDB.class_get_property_default_value(title, info.name))
+			line += " = " + written(ClassDB.class_get_property_default_value(title, info.name))
 		lines.append(line)
 	for info in ClassDB.class_get_signal_list(title, true):
 		lines.append("signal " + signature(info))

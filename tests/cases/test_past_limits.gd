@@ -28,6 +28,10 @@ func heavy_scene(size: int) -> PackedScene:
 	return Fixtures.pack(root, source)
 
 
+func canvas_item_limit() -> int:
+	return 4_000_000 if Engine.get_version_info().hex >= 0x040500 else 250_000
+
+
 func collider_at(cell: Vector2i) -> Object:
 	var query := PhysicsPointQueryParameters2D.new()
 	query.position = generator.cell_to_global(cell) + Vector2(0.3, 0.1)
@@ -88,7 +92,7 @@ func test_walls_near_the_viewer_or_else_the_camera_cast_shadows():
 func test_scene_tiles_near_the_viewer_take_the_place_of_far_ones():
 	var tiles := Fixtures.tile_set()
 	var scenes := TileSetScenesCollectionSource.new()
-	scenes.create_scene_tile(heavy_scene(50), 1)
+	scenes.create_scene_tile(heavy_scene(canvas_item_limit() / 5000), 1)
 	tiles.add_source(scenes, 1)
 	var wall := Fixtures.brush([], {mode = MapGenBrush.MODE_SCENE, source_id = 1, scene_id = 1})
 	viewer = attach(Node2D.new(), self, {position = Vector2(1299 * 16, 8)})
@@ -118,7 +122,7 @@ func test_spawns_past_the_limit_follow_the_viewer():
 		map_width = 900,
 		map_height = 20,
 		paint_viewer = viewer,
-		spawn_rules = [Fixtures.rule({count = 520, scene = heavy_scene(500)})]
+		spawn_rules = [Fixtures.rule({count = 520, scene = heavy_scene(canvas_item_limit() / 500)})]
 	}
 	generator = Fixtures.generator(self, settings)
 	expect_logged("more canvas items than")
@@ -131,6 +135,19 @@ func test_spawns_past_the_limit_follow_the_viewer():
 		check(near)
 		await until(func(): return near.all(func(it): return coins().has(it.id)), 20)
 	check(Fixtures.is_solid_at(self, generator.cell_to_global(first_wall())), "all is painted")
+
+
+func test_every_spawn_appears_while_the_engine_has_room():
+	var count := 520 if canvas_item_limit() > 250_000 else 490
+	var settings := {
+		algorithm = MapGenerator.ALGORITHM_CAVES,
+		map_width = 900,
+		map_height = 20,
+		spawn_rules = [Fixtures.rule({count = count, scene = heavy_scene(500)})]
+	}
+	generator = Fixtures.generator(self, settings)
+	generator.generate()
+	check_equal(coins().size(), count)
 
 
 func first_wall() -> Vector2i:

@@ -90,12 +90,14 @@ func open(opened: MapGenFlow) -> void:
 
 ## A flow's rooms gather in the middle of the map, which is seldom in view.
 func _center_preview() -> void:
-	var main_screen := EditorInterface.get_editor_main_screen()
-	for editor in main_screen.find_children("*", "CanvasItemEditor", false, false):
-		# The engine does not document this method, so it may go.
-		if _uses_flow(_generator) and editor.has_method("center_at"):
-			var middle := Vector2i(_generator.map_width, _generator.map_height) / 2
-			editor.call("center_at", _generator.cell_to_global(middle))
+	# From Godot 4.8 on the 2D editor is a dock, which can be anywhere. It always holds its viewport.
+	var editor: Node = EditorInterface.get_editor_viewport_2d()
+	while editor and not editor.is_class("CanvasItemEditor"):
+		editor = editor.get_parent()
+	# The engine does not document this method, so it may go.
+	if editor and editor.has_method("center_at") and _uses_flow(_generator):
+		var middle := Vector2i(_generator.map_width, _generator.map_height) / 2
+		editor.call("center_at", _generator.cell_to_global(middle))
 
 
 func _follow_flow() -> void:

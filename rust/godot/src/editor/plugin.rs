@@ -37,10 +37,12 @@ impl IEditorPlugin for MapGenEditorPlugin {
     fn ready(&mut self) {
         match load_panels() {
             Some(panels) => self.base_mut().add_child(&panels),
-            None => godot_warn!(
-                "Map Generator has no buttons, as {} cannot be loaded.",
-                addon_file(PANELS)
-            ),
+            None => {
+                godot_warn!(
+                    "Map Generator has no buttons, as {} cannot be loaded.",
+                    addon_file(PANELS)
+                );
+            }
         }
     }
 

@@ -10,6 +10,8 @@ use godot::init::is_main_thread;
 use godot::prelude::*;
 use mapgen_core::{Error, Result};
 
+use super::log_error;
+
 /// Work that runs later, on the main thread. It is `Send` because a node in a sub-thread process
 /// group asks for it from that thread.
 pub(crate) trait Deferred: FnOnce() + Send + Sync + 'static {}
@@ -31,7 +33,7 @@ pub(crate) fn next_frame(work: impl Deferred) {
     // that tree is the main loop.
     at_end_of_frame(move || match scene_tree() {
         Some(tree) => on_next_process_frame(tree, work),
-        None => godot_error!("Generating over several frames needs a SceneTree as the main loop."),
+        None => log_error("Generating over several frames needs a SceneTree as the main loop."),
     });
 }
 

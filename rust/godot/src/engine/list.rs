@@ -32,7 +32,7 @@ impl<T: Element> Var for List<T> {
         match value.try_cast_array().or_else(to_typed) {
             Ok(array) => field.0 = array,
             Err(stray) => {
-                godot_error!("The array was not assigned: its item {stray} has the wrong type.")
+                godot_error!("The array was not assigned: its item {stray} has the wrong type.");
             }
         }
     }

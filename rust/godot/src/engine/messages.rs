@@ -8,6 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use godot::prelude::*;
 use mapgen_core::{Error, Result};
 
+/// `godot_error!` is a statement, so a closure or a match arm calls this.
+pub(crate) fn log_error(error: &(impl Display + ?Sized)) {
+    godot_error!("{error}");
+}
+
 /// Logs each warning once, since a game may generate on every floor and every retry.
 #[derive(Default)]
 pub(crate) struct WarnOnce(RefCell<BTreeSet<String>>);

@@ -38,7 +38,7 @@ pub(crate) use frames::{
 pub(crate) use labels::{NodeLabels, leave_groups};
 pub(crate) use list::List;
 pub(crate) use memo::Memo;
-pub(crate) use messages::{LastError, WarnOnce};
+pub(crate) use messages::{LastError, WarnOnce, log_error};
 pub(crate) use node_ref::NodeRef;
 pub(crate) use nodes::{
     all_children, can_take_children, count_in, descendants, global_transform, global_transform_3d,

@@ -9,6 +9,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::level::Pieces;
 use mapgen_core::{Level, Map, Result};
 
+use crate::engine::log_error;
 use crate::engine::to_cells;
 
 /// What [`level_methods`] asks its questions of.
@@ -49,7 +50,7 @@ pub(crate) trait EditsLevel: GodotClass {
 /// and counts as empty.
 pub(crate) fn cells_or_error(array: &AnyArray, argument: &str) -> Vec<Cell> {
     to_cells(array, argument)
-        .inspect_err(|error| godot_error!("{error}"))
+        .inspect_err(log_error)
         .unwrap_or_default()
 }
 

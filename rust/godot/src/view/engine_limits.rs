@@ -21,8 +21,10 @@ use super::layers::stand_ins::SharedShapes;
 use crate::engine::{WarnOnce, count_in};
 use crate::resources::TileSetReader;
 
-/// The engine has 262,144 of each kind. The rest is left to the game.
+/// The engine has 262,144 of most kinds. The rest is left to the game.
 const LIMIT: usize = 250_000;
+/// From Godot 4.5 on, it has 4,194,304 canvas items.
+const RAISED_LIMIT: usize = 4_000_000;
 /// Past a limit, the cells up to this far from the player still have their occluders and scenes.
 pub(super) const NEAR_PLAYER: i32 = 80;
 /// Holds the names of the layer's properties that were turned off for its current map.
@@ -41,6 +43,12 @@ pub(super) enum EngineObject {
 
 impl EngineObject {
     pub(super) const ALL: [Self; 3] = [Self::Occluders, Self::Bodies, Self::CanvasItems];
+
+    fn limit(self) -> usize {
+        let is_raised =
+            self == Self::CanvasItems && GdextBuild::godot_runtime_version_triple() >= (4, 5, 0);
+        if is_raised { RAISED_LIMIT } else { LIMIT }
+    }
 
     /// The property that turns these objects off on a layer, if there is one.
     pub(super) fn switch(self) -> Option<&'static str> {
@@ -160,7 +168,7 @@ impl TileCosts {
     pub(super) fn warn_of_missing_scenes(&self) {
         self.warnings.warn([Warning::EngineLimit {
             what: "canvas items",
-            limit: LIMIT,
+            limit: EngineObject::CanvasItems.limit(),
             outcome: "scenes far from paint_viewer, or else from the camera, are left out",
         }]);
     }
@@ -174,12 +182,12 @@ impl TileCosts {
 }
 
 /// Whether the engine has room for this many objects of a kind, once the earlier maps are gone.
-pub(super) fn fits_alone(amount: usize) -> bool {
-    amount <= LIMIT
+pub(super) fn fits_alone(kind: EngineObject, amount: usize) -> bool {
+    amount <= kind.limit()
 }
 
 pub(super) fn has_room_for(kind: EngineObject, amount: usize) -> bool {
-    amount == 0 || IN_USE[kind as usize].load(Relaxed) + amount <= LIMIT
+    amount == 0 || IN_USE[kind as usize].load(Relaxed) + amount <= kind.limit()
 }
 
 /// What one view has taken. It is given back when this is dropped.

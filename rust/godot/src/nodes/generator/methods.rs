@@ -12,6 +12,7 @@ use super::MapGenerator;
 use super::request::{Request, Timing};
 use super::scheduler::RequestScheduler;
 use super::timed_map::build;
+use crate::engine::log_error;
 use crate::engine::{
     CancelToken, NodeRef, at_end_of_frame, require_tree_access, to_cell, to_code, to_vector,
 };
@@ -291,7 +292,7 @@ impl MapGenerator {
     /// Asks a question of the grid. If there is none, it logs why and returns the default.
     pub(super) fn measure<T: Default>(this: &Gd<Self>, ask: impl FnOnce(Geometry) -> T) -> T {
         Self::geometry(this)
-            .inspect_err(|error| godot_error!("{error}"))
+            .inspect_err(log_error)
             .map(ask)
             .unwrap_or_default()
     }

@@ -54,7 +54,7 @@ pub(crate) use settings_hasher::{SettingsHash, SettingsHasher};
 pub(crate) use side_view::USUAL_CELL;
 pub(crate) use streamer_link::StreamerLink;
 
-/// Generates a connected dungeon or cave, and paints it on tile map layers.
+/// Generates a dungeon, a cave, an island or a platformer level, on tile map layers or in a [GridMap].
 ///
 /// Add it to a scene and run: with nothing set, it shows a dungeon in the built-in tiles. Connect
 /// [signal map_generation_completed], then read the result from [method get_map]. The same settings
@@ -63,36 +63,11 @@ pub(crate) use streamer_link::StreamerLink;
 #[derive(GodotClass)]
 #[class(tool, init, base = Node2D)]
 pub(crate) struct MapGenerator {
-    #[export_group(name = "Map")]
-    /// The same seed and settings give the same map, on every platform. See also
-    /// [method seed_from_text].
-    #[export]
-    seed: i64,
-    /// If true, each [method generate] first writes a new random number to [member seed].
-    #[export]
-    randomize_seed: bool,
-    /// With a name here, the map of each [member depth] is remembered under it for as long as the
-    /// game runs, even if this node is freed. [method generate] then brings that map back as it was
-    /// left, whatever the seed and the settings. See [method save_remembered] and
-    /// [method forget_remembered].
-    #[export]
-    remember_as: GString,
-    /// The floor number. Each floor of one seed has its own map.
-    #[export(range = (0.0, 100.0, 1.0, or_greater))]
-    depth: i64,
-    /// If true, each floor starts on the cell where the floor above it ends. They must have one
-    /// seed and one size.
-    #[export]
-    align_stairs: bool,
+    // What a beginner needs comes before the first group, since groups start folded.
     /// How the map is laid out: an [enum Algorithm]. With [member zones], each zone has its own.
     #[export]
     #[var(set, hint = ENUM, hint_string = algorithm_hint(|_| true))]
     algorithm: i64,
-    /// With one, the map is a platformer level for this player, and down is down. Platforms, steps
-    /// and ladders are added until they can get everywhere and back. Empty is a view from above.
-    #[export]
-    #[var(set)]
-    side_view: Option<Gd<MapGenJumper>>,
     /// The map's width, from 8 to 4096, its solid border included.
     #[export(range = (8.0, 256.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 100)]
@@ -101,36 +76,55 @@ pub(crate) struct MapGenerator {
     #[export(range = (8.0, 256.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 100)]
     map_height: i64,
-    /// The least number of solid cells between two floors, across or down, and between floor and
-    /// the map's edge. A theme's example raises it to what its walls need: see
-    /// [method GeneratedMap.get_wall_thickness]. What a prefab draws inside itself is exempt.
-    #[export(range = (1.0, 8.0, 1.0, suffix = "cells"))]
-    #[init(val = 1)]
-    wall_thickness: i64,
-    /// A square body this many cells wide can get to every room, every key and the exit. Narrower
-    /// corridors, doorways and rooms are widened to it, and solid spawns and decor leave it room.
-    #[export(range = (1.0, 5.0, 1.0, suffix = "cells"))]
-    #[init(val = 1)]
-    body_size: i64,
-    /// The least number of rooms on the way from the start to the exit. A shorter map is made
-    /// again, up to 128 times, and then the longest is kept with a warning.
-    #[export(range = (0.0, 50.0, 1.0, or_greater, suffix = "rooms"))]
-    min_main_path: i64,
-    /// If true, the map exists once this node is ready. Instances and signals follow at the end of
-    /// that frame.
-    #[export]
-    #[init(val = true)]
-    pub(crate) generate_on_ready: bool,
-
-    #[export_group(name = "Rooms")]
     /// How many rooms to place. If fewer fit, the map has a warning. For an accretion, and for
     /// the sites of the outdoors, it is only a cap.
     #[export(range = (1.0, 200.0, 1.0, or_greater))]
     #[init(val = 30)]
     max_rooms: i64,
-    /// How many rooms are added for each step of [member depth].
-    #[export(range = (0.0, 20.0, 1.0, or_greater))]
-    rooms_per_depth: i64,
+    /// The same seed and settings give the same map, on every platform. See also
+    /// [method seed_from_text].
+    #[export]
+    seed: i64,
+    /// If true, each [method generate] first writes a new random number to [member seed].
+    #[export]
+    randomize_seed: bool,
+    /// Which tiles to paint with. With none, floor and wall are found in the layer's TileSet, and a
+    /// layer with no TileSet gets the built-in dungeon.
+    #[export]
+    theme: Option<Gd<MapGenTheme>>,
+    /// With one, the map is a platformer level for this player, and down is down. Platforms, steps
+    /// and ladders are added until they can get everywhere and back. Empty is a view from above.
+    #[export]
+    #[var(set)]
+    side_view: Option<Gd<MapGenJumper>>,
+    /// What to place on the map, in this order.
+    #[export]
+    spawn_rules: List<Option<Gd<MapGenSpawnRule>>>,
+
+    #[export_group(name = "Content")]
+    /// What generated rooms may become, such as a library or a storeroom. Each kind furnishes its
+    /// rooms before [member spawn_rules] run.
+    #[export]
+    room_kinds: List<Option<Gd<MapGenRoomKind>>>,
+    /// Hand-made rooms to mix in with the generated ones.
+    #[export]
+    prefabs: List<Option<Gd<MapGenPrefab>>>,
+    /// Water, lava, chasms, grass and the like, which are laid on the floor in this order. The
+    /// addon's `features` folder has ready-made ones.
+    #[export]
+    map_features: List<Option<Gd<MapGenFeature>>>,
+    /// Named openings in the outer wall, where this level joins others.
+    #[export]
+    map_gates: List<Option<Gd<MapGenGate>>>,
+    /// The parent of spawned scenes. With none, it is this node.
+    #[export]
+    spawn_parent: NodeRef<Node>,
+    /// If true, the nodes that were added to the spawns' parent while a map stood go with that map,
+    /// such as loot and shots. Viewers and the addon's own nodes stay.
+    #[export]
+    clears_drops: bool,
+
+    #[export_group(name = "Rooms")]
     /// The least width and height of a room's floor. Walls are not counted.
     #[export(range = (3.0, 32.0, 1.0, or_greater, suffix = "cells"))]
     #[init(val = 6)]
@@ -153,7 +147,7 @@ pub(crate) struct MapGenerator {
     #[init(val = 0.5)]
     grid_branching: f64,
 
-    #[export_group(name = "Corridors")]
+    #[export_group(name = "Corridors and Doors")]
     /// How corridors bend: a [enum CorridorStyle].
     #[export(enum = (L = 0, Zigzag = 1))]
     corridor_style: i64,
@@ -212,7 +206,40 @@ pub(crate) struct MapGenerator {
     #[init(val = true)]
     island: bool,
 
-    #[export_group(name = "Content")]
+    #[export_group(name = "Locks")]
+    /// How many locks lie between the start and the exit, each with its key before it.
+    #[export(range = (0.0, 32.0, 1.0))]
+    lock_count: i64,
+    /// The most doorways of one lock, or 0 for any number. Set it to 1 if a door uses up its key.
+    /// The other ways into the locked part are walled up.
+    #[export(range = (0.0, 32.0, 1.0))]
+    lock_doorways: i64,
+    /// The sides of the room before a lock that the lock may be in, as a sum of flags such as
+    /// [constant GeneratedRoom.DOOR_UP]. With that one alone, the player walks up through every
+    /// lock. Where no doorway faces an allowed side, a new one is dug.
+    #[export(flags = (Up = 1, Right = 2, Down = 4, Left = 8))]
+    #[init(val = 15)]
+    lock_sides: i64,
+
+    #[export_group(name = "Floors")]
+    /// The floor number. Each floor of one seed has its own map.
+    #[export(range = (0.0, 100.0, 1.0, or_greater))]
+    depth: i64,
+    /// How many rooms are added for each step of [member depth].
+    #[export(range = (0.0, 20.0, 1.0, or_greater))]
+    rooms_per_depth: i64,
+    /// If true, each floor starts on the cell where the floor above it ends. They must have one
+    /// seed and one size.
+    #[export]
+    align_stairs: bool,
+    /// With a name here, the map of each [member depth] is remembered under it for as long as the
+    /// game runs, even if this node is freed. [method generate] then brings that map back as it was
+    /// left, whatever the seed and the settings. See [method save_remembered] and
+    /// [method forget_remembered].
+    #[export]
+    remember_as: GString,
+
+    #[export_group(name = "Layout")]
     /// The plans that [constant ALGORITHM_FLOW] chooses from, by depth and weight. With none, it
     /// invents a mission.
     #[export]
@@ -229,45 +256,23 @@ pub(crate) struct MapGenerator {
     #[export]
     #[var(set)]
     sketch_layer: NodeRef<TileMapLayer>,
-    /// Hand-made rooms to mix in with the generated ones.
-    #[export]
-    prefabs: List<Option<Gd<MapGenPrefab>>>,
-    /// Water, lava, chasms, grass and the like, which are laid on the floor in this order. The
-    /// addon's `features` folder has ready-made ones.
-    #[export]
-    map_features: List<Option<Gd<MapGenFeature>>>,
-    /// Named openings in the outer wall, where this level joins others.
-    #[export]
-    map_gates: List<Option<Gd<MapGenGate>>>,
-    /// What generated rooms may become, such as a library or a storeroom. Each kind furnishes its
-    /// rooms before [member spawn_rules] run.
-    #[export]
-    room_kinds: List<Option<Gd<MapGenRoomKind>>>,
-    /// What to place on the map, in this order.
-    #[export]
-    spawn_rules: List<Option<Gd<MapGenSpawnRule>>>,
-    /// The parent of spawned scenes. With none, it is this node.
-    #[export]
-    spawn_parent: NodeRef<Node>,
-    /// If true, the nodes that were added to the spawns' parent while a map stood go with that map,
-    /// such as loot and shots. Viewers and the addon's own nodes stay.
-    #[export]
-    clears_drops: bool,
-    /// How many locks lie between the start and the exit, each with its key before it.
-    #[export(range = (0.0, 32.0, 1.0))]
-    lock_count: i64,
-    /// The most doorways of one lock, or 0 for any number. Set it to 1 if a door uses up its key.
-    /// The other ways into the locked part are walled up.
-    #[export(range = (0.0, 32.0, 1.0))]
-    lock_doorways: i64,
-    /// The sides of the room before a lock that the lock may be in, as a sum of flags such as
-    /// [constant GeneratedRoom.DOOR_UP]. With that one alone, the player walks up through every
-    /// lock. Where no doorway faces an allowed side, a new one is dug.
-    #[export(flags = (Up = 1, Right = 2, Down = 4, Left = 8))]
-    #[init(val = 15)]
-    lock_sides: i64,
+    /// The least number of rooms on the way from the start to the exit. A shorter map is made
+    /// again, up to 128 times, and then the longest is kept with a warning.
+    #[export(range = (0.0, 50.0, 1.0, or_greater, suffix = "rooms"))]
+    min_main_path: i64,
+    /// The least number of solid cells between two floors, across or down, and between floor and
+    /// the map's edge. A theme's example raises it to what its walls need: see
+    /// [method GeneratedMap.get_wall_thickness]. What a prefab draws inside itself is exempt.
+    #[export(range = (1.0, 8.0, 1.0, suffix = "cells"))]
+    #[init(val = 1)]
+    wall_thickness: i64,
+    /// A square body this many cells wide can get to every room, every key and the exit. Narrower
+    /// corridors, doorways and rooms are widened to it, and solid spawns and decor leave it room.
+    #[export(range = (1.0, 5.0, 1.0, suffix = "cells"))]
+    #[init(val = 1)]
+    body_size: i64,
 
-    #[export_group(name = "Tiles")]
+    #[export_group(name = "Layers")]
     /// The layer to paint. With none, it is the first child [TileMapLayer] or [TileMap], or else an
     /// internal layer. Cells painted by hand stay, and those that the map covers come back with
     /// [method clear].
@@ -283,10 +288,6 @@ pub(crate) struct MapGenerator {
     /// layer is set or comes before it. One with no [MeshLibrary] gets the theme's or the built-in one.
     #[export]
     grid_map: NodeRef<GridMap>,
-    /// Which tiles to paint with. With none, floor and wall are found in the layer's TileSet, and a
-    /// layer with no TileSet gets the built-in dungeon.
-    #[export]
-    theme: Option<Gd<MapGenTheme>>,
     /// If true, every empty cell is painted as wall, or with the backdrop of a theme's example.
     #[export]
     fill_solid: bool,
@@ -295,6 +296,17 @@ pub(crate) struct MapGenerator {
     #[export]
     #[var(set)]
     limited_camera: NodeRef<Camera2D>,
+
+    #[export_group(name = "Generating")]
+    /// If true, the map exists once this node is ready. Instances and signals follow at the end of
+    /// that frame.
+    #[export]
+    #[init(val = true)]
+    pub(crate) generate_on_ready: bool,
+    /// How long [method generate_async] and [member paint_radius] may work in each frame.
+    #[export(range = (0.5, 16.0, 0.1, or_greater, suffix = "ms"))]
+    #[init(val = 4.0)]
+    frame_budget_ms: f64,
     /// Above 0, only the part of the map this near to [member paint_viewer] has tiles, instances
     /// and navigation. The map itself stays whole, and may then be 4096 cells a side. It is read
     /// when generating.
@@ -313,10 +325,6 @@ pub(crate) struct MapGenerator {
     /// [member paint_radius], and [member clears_drops] spares them.
     #[export]
     viewer_group: StringName,
-    /// How long [method generate_async] and [member paint_radius] may work in each frame.
-    #[export(range = (0.5, 16.0, 0.1, or_greater, suffix = "ms"))]
-    #[init(val = 4.0)]
-    frame_budget_ms: f64,
 
     #[export_group(name = "Debug")]
     /// If true, the editor shows the map of [member seed]. The preview is never saved.

@@ -14,6 +14,7 @@ use godot::prelude::*;
 use mapgen_core::{Error, Result, Save, SaveName, read_collection, write_collection};
 
 use super::MapGenerator;
+use crate::engine::log_error;
 use crate::engine::to_code;
 use crate::results::save_text;
 use crate::view::{MapView, SharedWorld};
@@ -92,7 +93,7 @@ impl Drop for Remembering {
         if !matches!(entry_of(&self.name), Some(Remembered::InPlay(write)) if write.ptr_eq(&own)) {
             return;
         }
-        let text = (self.write)().inspect_err(|error| godot_error!("{error}"));
+        let text = (self.write)().inspect_err(log_error);
         REMEMBERED.with_borrow_mut(|all| match text {
             Ok(text) => all.insert(self.name.clone(), Remembered::Left(text)),
             Err(_) => all.remove(&self.name),
@@ -104,7 +105,7 @@ impl Drop for Remembering {
 pub(crate) fn remembered_save(generator: &Gd<MapGenerator>) -> Option<String> {
     let name = name_for(generator, generator.bind().depth)?;
     let text = entry_of(&name)?.text();
-    text.inspect_err(|error| godot_error!("{error}")).ok()
+    text.inspect_err(log_error).ok()
 }
 
 pub(crate) fn forget_all() {
@@ -118,8 +119,7 @@ impl MapGenerator {
     #[func]
     fn save_remembered() -> String {
         let text = require_main_thread("save_remembered()").and_then(|()| write_all());
-        text.inspect_err(|error| godot_error!("{error}"))
-            .unwrap_or_default()
+        text.inspect_err(log_error).unwrap_or_default()
     }
 
     /// Replaces all that is remembered with the text of [method save_remembered]. Then change to the
@@ -127,7 +127,7 @@ impl MapGenerator {
     #[func]
     fn load_remembered(text: GString) -> Code {
         let result = require_main_thread("load_remembered()").and_then(|()| read_all(&text));
-        to_code(result.inspect_err(|error| godot_error!("{error}")))
+        to_code(result.inspect_err(log_error))
     }
 
     /// Forgets the maps of this [member remember_as] at every depth or, with no name, all maps. Call

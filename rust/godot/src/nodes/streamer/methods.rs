@@ -6,6 +6,7 @@ use mapgen_core::grid::Cell;
 use mapgen_core::world::World;
 
 use super::MapGenStreamer;
+use crate::engine::log_error;
 use crate::engine::{require_tree_access, to_cell, to_code, to_vector};
 use crate::nodes::generator::MapGenerator;
 use crate::results::{EditsLevel, GeneratedMap, ReadsLevel, apply_delta, save_of};
@@ -159,10 +160,7 @@ impl MapGenStreamer {
                 .find_generator()
                 .and_then(|generator| MapGenerator::geometry(&generator)),
         };
-        geometry
-            .inspect_err(|error| godot_error!("{error}"))
-            .map(ask)
-            .unwrap_or_default()
+        geometry.inspect_err(log_error).map(ask).unwrap_or_default()
     }
 }
 

@@ -4,7 +4,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::Instances;
-use crate::view::engine_limits::{NEAR_PLAYER, fits_alone};
+use crate::view::engine_limits::{EngineObject, NEAR_PLAYER, fits_alone};
 
 impl Instances {
     /// The radius around the player in which instances are to exist. `None` for all of them.
@@ -13,7 +13,7 @@ impl Instances {
     pub(in crate::view) fn radius_within_limits(&self) -> Option<i32> {
         let slots = self.spawner.slots().iter();
         let size = slots.filter(|slot| !slot.waits).map(|slot| slot.size).sum();
-        let is_crowded = !fits_alone(size)
+        let is_crowded = !fits_alone(EngineObject::CanvasItems, size)
             && self.subject.map().is_some()
             && self.rooms.entries().is_empty()
             && !Engine::singleton().is_editor_hint();
