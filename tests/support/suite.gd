@@ -31,7 +31,7 @@ static func _run_test(parent: Node, path: String, method: String) -> void:
 	if test == null:
 		return
 	parent.add_child(test)
-	var deadline := Time.get_ticks_msec() + TIME_LIMIT_SECONDS * 1000
+	var deadline := Time.get_ticks_msec() + TIME_LIMIT_SECONDS * TestCase.slowness() * 1000
 	test.start_test(method)
 	while not test.test_has_ended and Time.get_ticks_msec() < deadline:
 		await parent.get_tree().process_frame

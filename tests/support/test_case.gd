@@ -39,7 +39,7 @@ func check_equal(actual: Variant, expected: Variant, message := "") -> bool:
 func until(condition: Callable, seconds := 5.0) -> bool:
 	# After an await, the stack no longer holds the caller.
 	var place := _caller()
-	var deadline := Time.get_ticks_msec() + int(seconds * 1000)
+	var deadline := Time.get_ticks_msec() + int(seconds * slowness() * 1000)
 	checks_made += 1
 	while not condition.call():
 		if Time.get_ticks_msec() >= deadline:
@@ -67,7 +67,7 @@ func run_in_new_process(script_path: String, args := [], engine_args := []) -> D
 	if process.is_empty():
 		_record(false, "cannot start a second engine", script_path)
 		return {"code": -1, "output": ""}
-	var deadline := Time.get_ticks_msec() + NEW_PROCESS_SECONDS * 1000
+	var deadline := Time.get_ticks_msec() + NEW_PROCESS_SECONDS * slowness() * 1000
 	var printed := PackedByteArray()
 	var logged := PackedByteArray()
 	var is_running := true

@@ -1,5 +1,5 @@
 extends RefCounted
-## The maps that must be the same in a browser as on the desktop.
+## The maps that must be the same on every platform.
 
 const FEATURES: Array[String] = ["water", "lava", "chasm", "grass", "rubble"]
 
@@ -35,6 +35,7 @@ static func all() -> Dictionary[String, Dictionary]:
 	}
 	cases["a drawn flow"] = {algorithm = MapGenerator.ALGORITHM_FLOW, flows = _flows()}
 	cases["a sketch"] = {sketch = Tower.new(), max_rooms = 12, min_main_path = 5}
+	cases["furnished rooms"] = {room_kinds = _kinds(["library", "storeroom"])}
 	for algorithm: int in [MapGenerator.ALGORITHM_ROOMS, MapGenerator.ALGORITHM_CAVES]:
 		cases["side view %d" % algorithm] = {
 			algorithm = algorithm,
@@ -54,6 +55,13 @@ static func _flows() -> Array[MapGenFlow]:
 	flow.add_link("crypt", "hoard", MapGenFlow.LINK_SECRET)
 	flow.add_link("hall", "lair", MapGenFlow.LINK_LOCKED, "crypt")
 	return [flow]
+
+
+static func _kinds(files: Array[String]) -> Array[MapGenRoomKind]:
+	var kinds: Array[MapGenRoomKind] = []
+	for file: String in files:
+		kinds.append(load("res://addons/map_generator/room_kinds/%s.tres" % file))
+	return kinds
 
 
 static func _load(files: Array[String]) -> Array[MapGenFeature]:

@@ -1,6 +1,6 @@
 extends Node
 ## Prints the fingerprint of each case. In a browser, it then measures speed and plays the sample.
-## `cargo xtask check-web` runs it on both sides, and fails if anything is logged.
+## `cargo xtask check-web` and `check-windows` run it on both sides, and fail if anything is logged.
 
 const Cases := preload("cases.gd")
 const Speed := preload("speed.gd")

@@ -1,7 +1,7 @@
 extends Node
 ## Prints how fast the addon is in this browser, on lines that begin with "speed".
 
-## `cargo xtask check-web` copies it from the benchmarks.
+## xtask copies it from the benchmarks.
 const Baseline := preload("gdscript_baseline.gd")
 const SEEDS := 5
 

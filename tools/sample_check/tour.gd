@@ -1,9 +1,17 @@
 extends Node
-## Opens each scene of the sample, and walks the roguelike's hero with the browser's keyboard.
+## Opens each 2D scene of the sample, and walks the roguelike's hero with the browser's keyboard.
 
 ## The last one is in the screenshot.
 const SCENES: Array[String] = [
-	"menu", "playground", "room_grid", "endless", "platformer", "action", "roguelike"
+	"menu/menu",
+	"playground/playground",
+	"room_grid/room_grid",
+	"endless/endless",
+	"platformer/platformer",
+	"overworld/island",
+	"overworld/cave",
+	"action/action",
+	"roguelike/roguelike",
 ]
 const KEYS: Array[String] = ["ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp"]
 const FRAMES_PER_SCENE := 10
@@ -16,7 +24,7 @@ func play() -> void:
 	Run.current = Run.new("browser")
 	for scene: String in SCENES:
 		print("Opening ", scene)
-		get_tree().change_scene_to_file("res://%s/%s.tscn" % [scene, scene])
+		get_tree().change_scene_to_file("res://%s.tscn" % scene)
 		while not _shows_tiles():
 			await get_tree().process_frame
 		for _frame: int in FRAMES_PER_SCENE:

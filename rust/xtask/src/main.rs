@@ -67,6 +67,9 @@ enum Task {
         #[arg(required = true)]
         templates: Vec<PathBuf>,
     },
+    /// Run a package's DLL in Godot under Wine: compare its maps with this machine's, and run the
+    /// in-engine game tests
+    CheckWindows(commands::check_windows::Options),
     /// Run the golden maps for arm64 under qemu-user, and for Windows under Wine
     CrossCheck,
 }
@@ -82,6 +85,7 @@ fn main() -> ExitCode {
         Task::Package(options) => commands::package::run(&options),
         Task::CheckPackage { zip } => commands::check_package::run(&zip),
         Task::CheckWeb { templates } => commands::check_web::run(&templates),
+        Task::CheckWindows(options) => commands::check_windows::run(&options),
         Task::CrossCheck => commands::cross_check::run(),
     };
     result.unwrap_or_else(|error| {

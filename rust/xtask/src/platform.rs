@@ -8,6 +8,8 @@ use clap::builder::PossibleValue;
 
 /// The newest glibc that a packaged Linux library may need.
 pub(crate) const GLIBC: (u32, u32) = (2, 28);
+/// The newest macOS that a packaged library may need. Zig sets this.
+pub(crate) const MACOS: u32 = 13;
 /// The Play Store requires libraries that can be mapped in pages of this many bytes.
 pub(crate) const ANDROID_PAGE_SIZE: u64 = 16384;
 

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use mapgen_core::grid::Cell;
 use mapgen_core::recipe::Algorithm;
-use mapgen_core::tiles::{
-    LayerTile, MapCells, Painting, Palette, Structure, Tile, TileGrid, Tiler,
-};
+use mapgen_core::tiles::{MapCells, Painting, Palette, Structure, Tile, TileGrid, Tiler};
 use mapgen_core::{Map, Recipe, generate};
 
 pub(crate) type Painted = BTreeMap<Cell, BTreeMap<usize, char>>;

@@ -1,6 +1,7 @@
 //! The files that make up the addon.
 
 mod manifest;
+mod packaged;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,6 +15,8 @@ use zip::write::SimpleFileOptions;
 use crate::platform::Platform;
 use crate::{files, library, workspace};
 
+pub(crate) use packaged::libraries_in;
+
 /// The addon's folder, both in this repository and in a project.
 pub(crate) const FOLDER: &str = "addons/map_generator";
 pub(crate) const MANIFEST: &str = "map_generator.gdextension";
@@ -21,7 +24,7 @@ pub(crate) const MANIFEST: &str = "map_generator.gdextension";
 /// Makes an icon scale with the editor. Godot fills in the rest when it imports the file.
 const ICON_IMPORT: &str = "[remap]\n\nimporter=\"texture\"\n\n[params]\n\n\
 editor/scale_with_editor_scale=true\neditor/convert_colors_with_editor_theme=true\n";
-/// A file beside `addons`. The Asset Library strips a zip's top folder if there is nothing else.
+/// A file beside `addons`. The editor's installer strips a zip's top folder if there is nothing else.
 const NOTE_FILE: &str = "map_generator.txt";
 const NOTE_TEXT: &str = "Map Generator is in addons/map_generator. You can delete this file.\n";
 
@@ -91,7 +94,7 @@ impl Addon {
         Ok(())
     }
 
-    /// A zip in the Asset Library's layout, whose manifest lists only what the zip holds.
+    /// A zip in the Asset Store's layout, whose manifest lists only what the zip holds.
     pub(crate) fn into_zip(mut self) -> Result<Vec<u8>> {
         let full = String::from_utf8(self.files.remove(Path::new(MANIFEST)).unwrap_or_default())?;
         let trimmed = manifest::trim(&full, |path| self.files.contains_key(Path::new(path)))?;
@@ -152,7 +155,7 @@ mod tests {
         let mut zip = zip::ZipArchive::new(Cursor::new(zip))?;
         assert!(
             zip.file_names().any(|name| !name.starts_with("addons/")),
-            "the Asset Library would strip addons/"
+            "the editor would strip addons/"
         );
         let mut text =
             |file: &str| anyhow::Ok(read_to_string(zip.by_name(&format!("{FOLDER}/{file}"))?)?);

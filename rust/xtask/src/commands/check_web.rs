@@ -10,7 +10,8 @@ use crate::addon::Addon;
 use crate::cross::Toolchain;
 use crate::engine::Godot;
 use crate::platform::Platform;
-use crate::web::{Browser, Fingerprints, Sample, Template};
+use crate::project::{Fingerprints, Sample};
+use crate::web::{Browser, Template};
 use crate::{files, golden, library, workspace};
 
 pub(crate) fn run(templates: &[PathBuf]) -> Result<ExitCode> {
@@ -46,7 +47,7 @@ pub(crate) fn run(templates: &[PathBuf]) -> Result<ExitCode> {
         let site = folder.join(&name);
         let screenshot = folder.join(format!("{name}.png"));
         sample
-            .export(template, &site)
+            .export_for_web(&template.preset(), &site)
             .with_context(|| format!("the export with {name} failed"))?;
         let console = browser
             .play(&site, template.has_threads(), &screenshot)

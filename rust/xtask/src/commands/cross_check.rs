@@ -1,14 +1,14 @@
 //! `cargo xtask cross-check`
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
 use crate::cross::Toolchain;
+use crate::engine::Wine;
+use crate::golden;
 use crate::platform::Platform;
-use crate::{golden, workspace};
 
 /// Each platform, the command that runs its programs here, and the Debian packages for that.
 const EMULATORS: [(Platform, &str, &str); 2] = [
@@ -32,28 +32,13 @@ pub(crate) fn run() -> Result<ExitCode> {
     }
 
     let shell = Shell::new()?;
-    let wine = prepare_wine(&shell)?;
-    shell.set_var("WINEPREFIX", wine.join("prefix"));
-    shell.set_var("WINEPATH", wine);
-    shell.set_var("WINEDEBUG", "-all");
+    for (name, value) in Wine::prepare()?.environment() {
+        shell.set_var(name, value);
+    }
 
     for (name, runner, toolchain) in runs {
         golden::run(&shell, &toolchain, runner).context(name)?;
         println!("The golden maps match on {name}.");
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Returns a folder for Wine, with the one DLL of Windows that Debian 12's Wine lacks.
-fn prepare_wine(shell: &Shell) -> Result<PathBuf> {
-    let folder = shell.create_dir(workspace::target_dir()?.join("wine"))?;
-    let source = workspace::path("tools/bcryptprimitives.c");
-    let dll = folder.join("bcryptprimitives.dll");
-    cmd!(
-        shell,
-        "cargo-zigbuild zig cc -- -target x86_64-windows-gnu -shared {source} -o {dll}"
-    )
-    .quiet()
-    .run()?;
-    Ok(folder)
 }

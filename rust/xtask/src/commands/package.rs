@@ -1,16 +1,14 @@
 //! `cargo xtask package`
 
-use std::io::{Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use zip::ZipArchive;
 
-use crate::addon::{Addon, FOLDER};
+use crate::addon::{Addon, libraries_in};
 use crate::cross::Toolchain;
 use crate::platform::Platform;
-use crate::{files, portability, workspace};
+use crate::{files, workspace};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -87,23 +85,6 @@ fn write_zip(addon: Addon, label: &str, contents: &str) -> Result<String> {
     let zip = workspace::path(&format!("dist/map_generator-{label}.zip"));
     files::update(&zip, &addon.into_zip()?)?;
     Ok(format!("Wrote {} with {contents}", zip.display()))
-}
-
-/// The libraries in an earlier package. Each is checked as if it had been built here.
-fn libraries_in(zip: &Path) -> Result<Vec<(Platform, Vec<u8>)>> {
-    let mut archive = ZipArchive::new(Cursor::new(files::read(zip)?))?;
-    let mut libraries = Vec::new();
-    for platform in Platform::ALL {
-        let path = format!("{FOLDER}/{}", platform.library_path());
-        if let Some(index) = archive.index_for_name(&path) {
-            let mut library = Vec::new();
-            archive.by_index(index)?.read_to_end(&mut library)?;
-            portability::check(platform, &library).context(platform.name())?;
-            libraries.push((platform, library));
-        }
-    }
-    ensure!(!libraries.is_empty(), "it holds no library");
-    Ok(libraries)
 }
 
 fn describe((platform, library): &(Platform, Vec<u8>)) -> String {

@@ -2,21 +2,15 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, ExitCode};
-use std::time::Duration;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use xshell::Shell;
 
-use crate::engine::{Godot, Process};
-use crate::judge::{Judge, Verdict};
+use crate::engine::Godot;
+use crate::judge::Tally;
 use crate::project::Project;
 use crate::workspace;
-
-/// Stops a test that blocks the engine. The suite itself ends a test that only waits, and sooner.
-const TIME_LIMIT_PER_TEST: Duration = Duration::from_secs(120);
-/// Output is cut short, because an error in `_process` repeats every frame.
-const MOST_LINES_SHOWN: usize = 200;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -41,14 +35,11 @@ pub(crate) fn run(options: &Options) -> Result<ExitCode> {
     if selects(&project.dir().join("cases/test_sample.gd"), filter) {
         Project::prepare("godot-project", &godot)?;
     }
-    let mut tally = Tally {
-        show_output: options.show_output,
-        ..Tally::default()
-    };
+    let mut tally = Tally::new(1, options.show_output);
 
     let mut game = godot.headless(project.dir());
     game.args(["--script", "res://run.gd", "--"]).args(filter);
-    run_suite(game, "the engine, outside any test", &mut tally)?;
+    tally.run_suite(game, "the engine, outside any test")?;
 
     if selects_any_in(&project.dir().join("rendered"), filter) {
         run_rendered_tests(&godot, &project, filter, &mut tally)?;
@@ -80,7 +71,7 @@ fn run_rendered_tests(
     }
     let mut game = godot.rendering(project.dir());
     game.args(["--script", "res://run.gd", "--"]).args(filter);
-    run_suite(game, "the drawing engine, outside any test", tally)
+    tally.run_suite(game, "the drawing engine, outside any test")
 }
 
 fn run_editor_tests(
@@ -99,22 +90,7 @@ fn run_editor_tests(
     forget_open_scenes(project)?;
     let mut editor = godot.headless(project.dir());
     editor.args(["--editor", "--", "--run-tests"]).args(filter);
-    run_suite(editor, "the editor, outside any test", tally)
-}
-
-fn run_suite(command: Command, name: &str, tally: &mut Tally) -> Result<()> {
-    let mut process = Process::start(command, TIME_LIMIT_PER_TEST)?;
-    let mut judge = Judge::new(name);
-    while let Some(line) = process.next_line() {
-        if let Some(verdict) = judge.read(&line) {
-            tally.record(verdict);
-            process.restart_clock();
-        }
-    }
-    for verdict in judge.finish(process.finish()?) {
-        tally.record(verdict);
-    }
-    Ok(())
+    tally.run_suite(editor, "the editor, outside any test")
 }
 
 /// Whether the filter selects a test in a file of this folder.
@@ -148,54 +124,4 @@ fn forget_open_scenes(project: &Project) -> Result<()> {
     let layout = project.data_dir().join("editor/editor_layout.cfg");
     Shell::new()?.remove_path(layout)?;
     Ok(())
-}
-
-#[derive(Default)]
-struct Tally {
-    passed: usize,
-    failed: Vec<String>,
-    show_output: bool,
-}
-
-impl Tally {
-    fn record(&mut self, verdict: Verdict) {
-        let status = if verdict.passed() { "ok    " } else { "FAILED" };
-        println!("{status} {}", verdict.name);
-        print_lines("", &verdict.problems, MOST_LINES_SHOWN);
-        if self.show_output {
-            print_lines("| ", &verdict.output, usize::MAX);
-        } else if !verdict.passed() {
-            print_lines("| ", &verdict.output, MOST_LINES_SHOWN);
-        }
-        if verdict.passed() {
-            self.passed += 1;
-        } else {
-            self.failed.push(verdict.name);
-        }
-    }
-
-    fn close(self) -> ExitCode {
-        println!();
-        if self.passed == 0 && self.failed.is_empty() {
-            println!("error: no in-engine test was found");
-        }
-        for name in &self.failed {
-            println!("failed: {name}");
-        }
-        println!("{} passed, {} failed", self.passed, self.failed.len());
-        if self.passed > 0 && self.failed.is_empty() {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        }
-    }
-}
-
-fn print_lines(prefix: &str, lines: &[String], most: usize) {
-    for line in lines.iter().take(most) {
-        println!("         {prefix}{line}");
-    }
-    if lines.len() > most {
-        println!("         ... and {} more", lines.len() - most);
-    }
 }

@@ -80,11 +80,11 @@ pub(super) fn library_flags(platform: Platform) -> String {
         Platform::AndroidArm64 | Platform::AndroidX86_64 => {
             format!("-Clink-arg=-Wl,-z,max-page-size={ANDROID_PAGE_SIZE}")
         }
-        Platform::LinuxX86_64
-        | Platform::LinuxArm64
-        | Platform::Windows
-        | Platform::Macos
-        | Platform::Ios => String::new(),
+        // Zig leaves no room after the load commands, where an export adds the one for its signature.
+        Platform::Macos => "-Clink-arg=-Wl,-headerpad,0x1000".to_owned(),
+        Platform::LinuxX86_64 | Platform::LinuxArm64 | Platform::Windows | Platform::Ios => {
+            String::new()
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod fetch;
 mod locate;
 mod log;
 mod process;
+mod wine;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +13,7 @@ use anyhow::Result;
 
 pub(crate) use log::Severity;
 pub(crate) use process::{Ending, Process, capture, capture_clean, run_without_errors};
+pub(crate) use wine::Wine;
 
 /// An editor binary that is new enough for the addon.
 pub(crate) struct Godot {

@@ -11,8 +11,11 @@
 //! | `@@test done` | Every test has been run |
 
 mod section;
+mod tally;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use tally::Tally;
 
 use self::section::Section;
 pub(crate) use self::section::Verdict;

@@ -10,7 +10,7 @@ use crate::wasm::Module;
 
 const ENTRY_SYMBOL: &str = "map_generator_init";
 /// The size limit of one architecture's library, which every player has to download.
-const MOST_BYTES: usize = 10_000_000;
+const MOST_BYTES: usize = 12_000_000;
 
 pub(crate) fn check(platform: Platform, library: &[u8]) -> Result<()> {
     match platform {

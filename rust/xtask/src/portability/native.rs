@@ -3,11 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use object::read::macho::{FatArch, MachOFatFile32, MachOFile64};
 use object::{
-    Architecture, Endianness, File, ImportFlags, NameOrOrdinal, Object, ObjectSegment, macho,
+    Architecture, Endianness, File, ImportFlags, NameOrOrdinal, Object, ObjectSection,
+    ObjectSegment, macho,
 };
 
 use super::{ENTRY_SYMBOL, check_size};
-use crate::platform::{ANDROID_PAGE_SIZE, GLIBC};
+use crate::platform::{ANDROID_PAGE_SIZE, GLIBC, MACOS};
 
 // For each system, the libraries that it always has, by the start of their names.
 const PART_OF_GLIBC: &[&str] = &[
@@ -53,8 +54,40 @@ pub(super) fn check_macos(library: &[u8]) -> Result<()> {
             .iter()
             .find(|slice| slice.architecture() == architecture)
             .with_context(|| format!("it has no code for {architecture:?}"))?;
-        check_image(slice.data(library)?, architecture, PART_OF_APPLE)?;
+        let image = slice.data(library)?;
+        check_image(image, architecture, PART_OF_APPLE)?;
+        check_macos_version(image)?;
+        check_room_for_signature(image)?;
     }
+    Ok(())
+}
+
+fn check_macos_version(image: &[u8]) -> Result<()> {
+    let file = MachOFile64::<Endianness>::parse(image)?;
+    let (version, _) = file
+        .build_version()?
+        .context("it names no version of macOS")?;
+    let needed = version.minos.get(file.endian()).major();
+    ensure!(
+        u32::from(needed) <= MACOS,
+        "it needs macOS {needed}, past {MACOS}"
+    );
+    Ok(())
+}
+
+/// Godot signs a library on export, and needs 16 bytes between the load commands and the code for that.
+fn check_room_for_signature(image: &[u8]) -> Result<()> {
+    let file = MachOFile64::<Endianness>::parse(image)?;
+    let commands = file.macho_header().sizeofcmds.get(file.endian()) as usize;
+    let end_of_commands = size_of::<macho::MachHeader64<Endianness>>() + commands;
+    let code = file
+        .section_by_name("__text")
+        .and_then(|code| code.file_range());
+    let (start_of_code, _) = code.context("it has no code")?;
+    ensure!(
+        end_of_commands + 16 <= start_of_code as usize,
+        "its header has no room for a signature, so a game with it could not be exported"
+    );
     Ok(())
 }
 
@@ -146,6 +179,31 @@ fn glibc_number(version: &str) -> Option<(u32, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// A Mach-O library of one segment, whose code begins `gap` bytes after the load commands.
+    fn macos_image(gap: u32) -> Vec<u8> {
+        let words =
+            |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+        let name = |name: &str| format!("{name:\0<16}").into_bytes();
+        let commands = 72 + 80;
+        [
+            words(&[0xfeed_facf, 0x0100_0007, 3, 6, 1, commands, 0, 0]),
+            words(&[0x19, commands]),
+            name("__TEXT"),
+            words(&[0, 0, 0, 0, 0, 0, 0, 0, 5, 5, 1, 0]),
+            name("__text"),
+            name("__TEXT"),
+            words(&[0, 0, 4, 0, 32 + commands + gap, 0, 0, 0, 0, 0, 0, 0]),
+            vec![0; gap as usize + 4],
+        ]
+        .concat()
+    }
+
+    #[test]
+    fn macos_header_needs_room_for_a_signature() -> Result<()> {
+        assert!(check_room_for_signature(&macos_image(8)).is_err());
+        check_room_for_signature(&macos_image(16))
+    }
 
     #[test]
     fn glibc_versions_compare_as_numbers() {

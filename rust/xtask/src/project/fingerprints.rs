@@ -1,4 +1,4 @@
-//! The fingerprints that `tools/web_check/game/main.gd` prints.
+//! The fingerprints that `tools/sample_check/main.gd` prints.
 
 use std::collections::BTreeMap;
 
@@ -41,7 +41,7 @@ impl Fingerprints {
         let names: Vec<_> = differing.map(|(case, _)| case.as_str()).collect();
         ensure!(
             names.is_empty(),
-            "the browser made another map, or none, for: {}",
+            "there was another map, or none, for: {}",
             names.join(", ")
         );
         Ok(())

@@ -1,6 +1,8 @@
 //! A Godot project, and installing the addon in it.
 
+mod fingerprints;
 mod import;
+mod sample;
 
 use std::fs;
 use std::path::{self, Path, PathBuf};
@@ -10,6 +12,9 @@ use anyhow::{Context, Result, ensure};
 use crate::addon::{self, Addon};
 use crate::engine::Godot;
 use crate::workspace;
+
+pub(crate) use fingerprints::Fingerprints;
+pub(crate) use sample::Sample;
 
 /// A folder that holds `project.godot`.
 pub(crate) struct Project {
@@ -29,12 +34,15 @@ impl Project {
 
     /// Opens one of this repository's projects, with an exact and fresh copy of the addon in it.
     pub(crate) fn prepare(name: &str, godot: &Godot) -> Result<Self> {
+        Self::prepare_with(name, &Addon::build()?, godot)
+    }
+
+    pub(crate) fn prepare_with(name: &str, addon: &Addon, godot: &Godot) -> Result<Self> {
         let project = Self::open(&workspace::path(name))?;
-        let addon = Addon::build()?;
         if project.addon_dir().exists() {
             addon.prune(&project.addon_dir())?;
         }
-        project.install(&addon, godot)?;
+        project.install(addon, godot)?;
         Ok(project)
     }
 

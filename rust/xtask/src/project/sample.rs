@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::Result;
 use xshell::Shell;
 
-use super::Template;
 use crate::addon::Addon;
 use crate::engine::{self, Godot};
 use crate::project::Project;
@@ -15,7 +14,7 @@ use crate::{files, workspace};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 /// Appended to `project.godot`. Of two values for one setting, Godot takes the later.
-const MAIN_SCENE: &str = "\n[application]\nrun/main_scene=\"res://web_check/main.tscn\"\n";
+const MAIN_SCENE: &str = "\n[application]\nrun/main_scene=\"res://sample_check/main.tscn\"\n";
 
 pub(crate) struct Sample<'a> {
     project: Project,
@@ -28,12 +27,12 @@ impl<'a> Sample<'a> {
         Shell::new()?.remove_path(dir)?;
         files::copy_project(&workspace::path("godot-project"), dir)?;
         files::copy_project(
-            &workspace::path("tools/web_check/game"),
-            &dir.join("web_check"),
+            &workspace::path("tools/sample_check"),
+            &dir.join("sample_check"),
         )?;
         fs::copy(
             workspace::path("tests/bench/gdscript_baseline.gd"),
-            dir.join("web_check/gdscript_baseline.gd"),
+            dir.join("sample_check/gdscript_baseline.gd"),
         )?;
         let settings = dir.join("project.godot");
         fs::write(&settings, fs::read_to_string(&settings)? + MAIN_SCENE)?;
@@ -47,14 +46,15 @@ impl<'a> Sample<'a> {
         engine::capture_clean(self.godot.headless(self.project.dir()), TIME_LIMIT)
     }
 
-    /// Exports the sample to `site`, replacing whatever is there.
-    pub(crate) fn export(&self, template: &Template, site: &Path) -> Result<()> {
+    pub(crate) fn dir(&self) -> &Path {
+        self.project.dir()
+    }
+
+    /// Exports the sample to `site`, replacing whatever is there. `presets` must have one named "Web".
+    pub(crate) fn export_for_web(&self, presets: &str, site: &Path) -> Result<()> {
         Shell::new()?.remove_path(site)?;
         fs::create_dir_all(site)?;
-        fs::write(
-            self.project.dir().join("export_presets.cfg"),
-            template.preset(),
-        )?;
+        fs::write(self.project.dir().join("export_presets.cfg"), presets)?;
         let mut command = self.godot.headless(self.project.dir());
         command
             .args(["--export-release", "Web"])

@@ -31,7 +31,7 @@ impl Browser {
             chromium.context("needs `apt install chromium`, or a browser at CHROME_BIN")?;
         let npm = which::which("npm").ok().context("needs Node.js and npm")?;
 
-        files::copy_project(&workspace::path("tools/web_check/browser"), dir)?;
+        files::copy_project(&workspace::path("tools/browser"), dir)?;
         let shell = Shell::new()?;
         shell.change_dir(dir);
         cmd!(shell, "{npm} install --loglevel=error --no-audit --no-fund")

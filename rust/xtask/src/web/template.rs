@@ -46,7 +46,7 @@ impl Template {
     }
 
     /// An `export_presets.cfg` whose preset "Web" uses this template.
-    pub(super) fn preset(&self) -> String {
+    pub(crate) fn preset(&self) -> String {
         let path = &self.path;
         let has_threads = self.has_threads();
         format!(
