@@ -11,6 +11,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # A newer clippy may reject what this one accepts, and the web build uses unstable flags.
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 defaults:
   run:
     shell: bash
@@ -24,7 +28,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: ./.github/actions/setup
       - if: runner.os == 'Linux'
         run: .ci/run
@@ -35,11 +39,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        godot: [4.4.1, newest]
+        godot: [4.4.1, 4.5.1, newest]
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - id: godot
         name: Choose the version
         run: |
@@ -55,30 +59,51 @@ jobs:
       - uses: ./.github/actions/setup
         with:
           godot: ${{ steps.godot.outputs.version }}
+      # This loads every script, the editor's too, which the tests on 4.4 leave out.
+      - run: cargo xtask check-types
       - run: cargo xtask test --engine-only
+
+  csharp:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-dotnet@v5
+        with:
+          dotnet-version: 8.0.x
+      - uses: ./.github/actions/setup
+        with:
+          dotnet: true
+      - run: dotnet build tools/csharp_project
+      - run: cargo xtask install tools/csharp_project
+      - name: Run the example
+        run: |
+          "$GODOT4_BIN" --headless --path tools/csharp_project --quit-after 5 2>&1 | tee run.log
+          grep --quiet --extended-regexp 'The cave has [1-9][0-9]* rooms' run.log
+          if grep ERROR run.log; then exit 1; fi
 
   web:
     runs-on: ubuntu-latest
     timeout-minutes: 90
-    env:
-      # The web build uses unstable flags, which a newer Rust may change.
-      RUSTUP_TOOLCHAIN: 1.95.0
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rust-src
+      - uses: actions/checkout@v5
       - uses: ./.github/actions/setup
-      - uses: mymindstorm/setup-emsdk@v14
-        with:
-          version: 4.0.9
+      - name: Install the web toolchain
+        run: |
+          rustup component add rust-src
+          git clone --depth 1 --branch 4.0.9 https://github.com/emscripten-core/emsdk "$RUNNER_TEMP/emsdk"
+          "$RUNNER_TEMP/emsdk/emsdk" install 4.0.9
+          "$RUNNER_TEMP/emsdk/emsdk" activate 4.0.9
+          echo "$RUNNER_TEMP/emsdk/upstream/emscripten" >> "$GITHUB_PATH"
       - run: cargo xtask package --only web.wasm32.nothreads web.wasm32.threads
       - name: Play the sample with Godot's official templates
         run: cargo xtask check-web ~/.local/share/godot/export_templates/*/web_dlink_{nothreads_,}release.zip
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: web-screenshots
           path: target/check-web/*.png
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: part-web
           path: dist/*.zip
@@ -88,11 +113,11 @@ jobs:
     runs-on: macos-latest
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/rust
       - run: rustup target add aarch64-apple-ios
-      - uses: Swatinem/rust-cache@v2
       - run: cargo xtask package --only ios.arm64
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: part-ios
           path: dist/*.zip
@@ -103,10 +128,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - uses: ./.github/actions/rust
       - name: Install the cross toolchains and emulators
         run: |
           rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnu aarch64-apple-darwin x86_64-apple-darwin
@@ -114,15 +140,14 @@ jobs:
           pip install cargo-zigbuild "ziglang<0.16"
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends qemu-user libc6-arm64-cross wine wine64
-      - uses: Swatinem/rust-cache@v2
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: part-*
           path: parts
       # The runner comes with the Android NDK, at ANDROID_NDK_HOME.
       - run: cargo xtask package --all --reuse parts/*/*.zip
       - run: cargo xtask cross-check
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: package
           path: dist/*.zip
@@ -137,9 +162,9 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: ./.github/actions/setup
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: package
           path: dist
@@ -147,12 +172,12 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: [test, other-godots, check-package]
+    needs: [test, other-godots, csharp, check-package]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: package
       # The zip is named after the version in Cargo.toml, so a tag that differs from it fails here.
