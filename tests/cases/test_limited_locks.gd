@@ -93,7 +93,7 @@ func test_a_handler_may_open_another_lock_or_make_a_new_map():
 
 
 func test_the_manuals_door_uses_up_one_key():
-	var source := Manual.source("rooms-and-spawns.md", "A door that uses up its key")
+	var source := Manual.source("reference/locks.md", "A door that uses up its key")
 	var scene := Make.pack(with_box(Area2D.new(), 24), source)
 	var doors := Make.rule({placement = MapGenSpawnRule.PLACE_LOCK, count = -1, scene = scene})
 	var generator := locked_level({spawn_rules = [doors]})

@@ -35,6 +35,40 @@ func test_links_and_pictures_exist() -> void:
 				check(hit.get_string(2) in _anchors(target if hit.get_string(1) else page), place)
 
 
+func test_every_page_is_in_its_index() -> void:
+	for page in _pages():
+		if "/docs/" in page and page.get_file() not in ["README.md", "architecture.md"]:
+			var index := FileAccess.get_file_as_string(page.get_base_dir().path_join("README.md"))
+			check("(%s)" % page.get_file() in index, page)
+
+
+func test_the_csharp_example_is_the_one_that_the_workflow_runs() -> void:
+	var read := func(path): return FileAccess.get_file_as_string(Manual.repository() + path)
+	var source: String = read.call("/tools/csharp_project/Level.cs")
+	check(source and source in read.call("/docs/csharp.md"))
+
+
+func test_the_guides_key_opens_its_lock_and_its_stairs_lead_on() -> void:
+	var keys := Manual.Fixtures.rule({rule_name = "key", placement = MapGenSpawnRule.PLACE_KEY})
+	var script := Manual.Fixtures.script(Manual.source("keys-and-stairs.md", "Add keys and stairs"))
+	var scene := Manual.scene(script, {lock_count = 2, spawn_rules = [keys]})
+	add_child(scene)
+	await physics_frames(2)
+	var map: GeneratedMap = scene.generator.get_map()
+	for lock in map.get_locks():
+		check_equal(map.find_path(map.get_start(), map.get_exit()).size(), 0)
+		scene.player.global_position = scene.generator.cell_to_global(lock.key_cell)
+		await physics_frames(2)
+	check(map.find_path(map.get_start(), map.get_exit()))
+	check_equal(map.get_spawns(), [])
+
+	scene.player.global_position = scene.generator.cell_to_global(map.get_exit())
+	await physics_frames(2)
+	check_equal(scene.generator.depth, 1)
+	var start: Vector2i = scene.generator.get_map().get_start()
+	check_equal(scene.generator.global_to_cell(scene.player.global_position), start)
+
+
 func _run_sketch(sketch: MapGenSketch, place: String) -> void:
 	var settings := {sketch = sketch}
 	check_equal(Manual.Fixtures.generator(self, settings).generate(), OK, place)
@@ -54,7 +88,7 @@ func _run_scene(scene: Node) -> void:
 func _pages() -> Array[String]:
 	var repository := Manual.repository()
 	var pages: Array[String] = []
-	for folder in ["", "docs", "addons/map_generator"]:
+	for folder in ["", "docs", "docs/reference", "addons/map_generator"]:
 		for file in DirAccess.get_files_at(repository.path_join(folder)):
 			if file.ends_with(".md"):
 				pages.append(repository.path_join(folder).path_join(file))

@@ -1,5 +1,5 @@
 extends "res://support/companion_case.gd"
-## The examples of docs/sketches.md do what the page says of them.
+## The examples of sketches in the manual do what it says of them.
 
 const IslandSketch := preload("res://support/island_sketch.gd")
 const Manual := preload("res://support/manual.gd")
@@ -8,7 +8,11 @@ const SKETCHES := ["A maze", "A mask from an image"]
 
 
 func example(heading: String) -> GDScript:
-	return Fixtures.script(Manual.source("sketches.md", heading))
+	return Fixtures.script(source(heading))
+
+
+func source(heading: String) -> String:
+	return Manual.source("sketches.md" if heading == "A maze" else "reference/sketch.md", heading)
 
 
 ## The released manual had this script, so games may have it too.
@@ -43,7 +47,7 @@ func grid_matches(scene: Node3D) -> bool:
 
 func test_each_sketch_has_under_30_lines():
 	for heading in SKETCHES:
-		check(Manual.source("sketches.md", heading).strip_edges().split("\n").size() < 30, heading)
+		check(source(heading).strip_edges().split("\n").size() < 30, heading)
 
 
 func test_the_maze_has_one_way_between_any_two_cells():

@@ -117,10 +117,9 @@ func test_every_released_save_opens():
 
 
 func test_the_manuals_save_game_never_spoils_the_last_save():
-	var level := Manual.scene(
-		Manual.Fixtures.script(Manual.source("saves.md", "Saving and loading"))
-	)
+	var level := Manual.scene(Manual.Fixtures.script(Manual.source("saves.md", "Save and load")))
 	add_child(level)
+	check(level.save_game())
 	var good := FileAccess.get_file_as_string(level.PATH)
 	level.generator.clear()
 	expect_logged("needs a map")

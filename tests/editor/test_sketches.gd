@@ -211,7 +211,9 @@ func test_the_preview_follows_a_saved_script():
 
 
 func test_the_preview_and_the_gallery_follow_a_mask_that_is_imported_again():
-	var sketch := sketch_from(Manual.source("sketches.md", "A mask from an image").strip_edges())
+	var sketch := sketch_from(
+		Manual.source("reference/sketch.md", "A mask from an image").strip_edges()
+	)
 	var image := Image.create(8, 8, false, Image.FORMAT_RGB8)
 	image.fill(Color.WHITE)
 	sketch.mask = image

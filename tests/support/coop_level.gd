@@ -15,7 +15,7 @@ const HOSTS_HOLE := Vector2i(3, 1)
 static func add_to(parent: Node, settings := {}) -> Node2D:
 	var chest := Node2D.new()
 	chest.name = "Chest"
-	var scene := Fixtures.pack(chest, Manual.source("multiplayer.md", "A chest"))
+	var scene := Fixtures.pack(chest, Manual.source("reference/multiplayer.md", "A chest"))
 	var chests := Fixtures.rule({rule_name = "chest", count = 4, scene = scene})
 	var level := Manual.scene(
 		Fixtures.script(Manual.source("multiplayer.md", "The level")),

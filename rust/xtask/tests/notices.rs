@@ -56,7 +56,7 @@ fn notices_list_the_crates_of_the_library() -> Result<()> {
     assert!(
         missing.is_empty() && unused.is_empty(),
         "{NOTICES} is out of date: run `cargo notices`, which needs cargo-about \
-         (see docs/platforms.md)\nnot listed: {missing:?}\nno longer used: {unused:?}"
+         (see CONTRIBUTING.md)\nnot listed: {missing:?}\nno longer used: {unused:?}"
     );
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::grid::{BitGrid, Cell, Rect};
 use crate::map::{CellState, Map, RoomId, RoomVisit};
 use crate::recipe::{NO_FEATURE, Recipe};
 
-/// In local cells. `docs/saves.md` describes each field.
+/// In local cells. `docs/reference/formats.md` describes each field.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SavedChanges {

@@ -5,7 +5,7 @@ use crate::foundation::hash_bytes;
 use crate::grid::{Cell, Grid};
 
 impl Map {
-    /// Sixteen hex digits that identify the map as generated. `docs/saves.md` gives the byte
+    /// Sixteen hex digits that identify the map as generated. `docs/reference/formats.md` gives the byte
     /// layout.
     pub fn fingerprint(&self) -> String {
         let hash = self

@@ -1,4 +1,4 @@
-//! Many saves as one text, which is what `save_remembered` writes. See `docs/saves.md`.
+//! Many saves as one text, which is what `save_remembered` writes. See `docs/reference/formats.md`.
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;

@@ -1,4 +1,4 @@
-//! What `save_state` writes: a recipe, a fingerprint and the changes. See `docs/saves.md`.
+//! What `save_state` writes: a recipe, a fingerprint and the changes. See `docs/reference/formats.md`.
 
 mod collection;
 mod envelope;

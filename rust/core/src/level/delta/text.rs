@@ -1,4 +1,4 @@
-//! A delta as text: a checksum, and then JSON. `docs/multiplayer.md` describes it.
+//! A delta as text: a checksum, and then JSON. `docs/reference/formats.md` describes it.
 
 use std::collections::BTreeMap;
 
