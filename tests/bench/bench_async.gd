@@ -29,14 +29,26 @@ func bench_y_sorted_layers() -> void:
 		generator.free()
 
 
+func bench_first_call() -> void:
+	var generator := _generator(CAVES, Vector2i(512, 512))
+	_report_call("the built-in tiles", median_ms(generator.generate_async, 1))
+
+
+## A room is read as the generator gets ready or, if it is added later, in the next call.
 func bench_painted_rooms() -> void:
-	for side in [64, 128, 256]:
-		var generator := _generator(MapGenerator.ALGORITHM_ROOMS, Vector2i(400, 400))
-		generator.max_rooms = 3
-		generator.prefabs = [Make.prefab({scene = Make.painted_hall(side)})]
+	for side in [64, 256]:
 		var title := "a room of %d a side" % side
+		var generator := MapGenerator.new()
+		var settings := {
+			generate_on_ready = false, map_width = 400, map_height = 400, max_rooms = 3
+		}
+		Make.with(generator, settings)
+		generator.prefabs = [Make.prefab({scene = Make.painted_hall(side)})]
+		report(title + ": getting ready", median_ms(add_child.bind(generator), 1), "ms")
 		_report_call(title + ": the first call", median_ms(generator.generate_async, 1))
-		_report_call(title + ": a later call", median_ms(generator.generate_async))
+		generator.prefabs = [Make.prefab({scene = Make.painted_hall(side)})]
+		_report_call(title + ": added later", median_ms(generator.generate_async, 1))
+		await frames(2)
 		report_frames(title, await _frames_after_building(generator), 6)
 		generator.free()
 
@@ -51,6 +63,7 @@ func bench_loading() -> void:
 	var save := generator.save_state()
 	var title := "512x512 with 10,000 edits"
 	report(title + ": load_state()", median_ms(generator.load_state.bind(save), 3), "ms")
+	await physics_frames(3)
 	_report_call(title + ": the call", median_ms(generator.load_state_async.bind(save)))
 	report_frames(title, await frame_times(generator.is_generating), 6)
 

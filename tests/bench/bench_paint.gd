@@ -54,27 +54,15 @@ func bench_learning_an_example() -> void:
 	report_ratio("learning over instantiate()", median(ours) / median(engines), 20)
 
 
-## Both sides have the last map on their layer. Without collision, the engine does least.
 func bench_replacing_tiles_without_collision() -> void:
 	for layout in LAYOUTS:
-		var tiles := Fixtures.tile_set()
-		tiles.remove_physics_layer(0)
-		var generator := _generator(layout, tiles)
+		var plain := _generator(layout, Fixtures.tile_set())
 		var brushes := {
 			floor = Fixtures.brush([Fixtures.FLOOR]), wall = Fixtures.brush([Fixtures.WALL])
 		}
-		generator.theme = Fixtures.theme(brushes)
-		var twin := Fixtures.layer(self, tiles)
-		var ratios: Array[float] = []
-		for map_seed in 2 * SEEDS:
-			generator.seed = map_seed
-			var ours := median_ms(generator.generate, 1)
-			var data: PackedByteArray = generator.get_node("Layer").tile_map_data
-			ratios.append(ours / median_ms(_write.bind(twin, data), 1))
-			await frames()
-		report_ratio(layout + ": generate() over the bulk write", median(ratios), 1.1)
-		generator.free()
-		twin.free()
+		plain.theme = Fixtures.theme(brushes)
+		await _compare_replacing(layout + ", plain", plain)
+		await _compare_replacing(layout + ", terrain", _generator(layout, _terrains()))
 
 
 func bench_terrain_solver() -> void:
@@ -118,6 +106,22 @@ func bench_edits() -> void:
 		report("%dx%d: with the layer's update" % [side, side], median_ms(dig_and_update, 51), "ms")
 		generator.free()
 	report("set_cell, large over small", edit_times[1] / edit_times[0], "x")
+
+
+## Both sides have the last map on their layer. Without collision, the engine does least.
+func _compare_replacing(title: String, generator: MapGenerator) -> void:
+	var layer: TileMapLayer = generator.get_node("Layer")
+	layer.tile_set.remove_physics_layer(0)
+	var twin := Fixtures.layer(self, layer.tile_set)
+	var ratios: Array[float] = []
+	for map_seed in 2 * SEEDS:
+		generator.seed = map_seed
+		var ours := median_ms(generator.generate, 1)
+		ratios.append(ours / median_ms(_write.bind(twin, layer.tile_map_data), 1))
+		await frames()
+	report_ratio(title + ": generate() over the bulk write", median(ratios), 1.1)
+	generator.free()
+	twin.free()
 
 
 func _against_bulk_write(layout: String, tiles: TileSet) -> void:

@@ -226,3 +226,37 @@ func paint(plan: Array, shape: Dictionary) -> Node2D:
 
 func room_of(generator: MapGenerator) -> GeneratedRoom:
 	return generator.get_map().get_rooms().filter(func(room): return room.role == &"crypt")[0]
+
+
+## A large room's tiles are read from its packed scene, unless a layer has a script.
+func test_a_large_room_reads_alike_with_and_without_a_script_on_its_layer():
+	var maps := []
+	for source in ["", "extends TileMapLayer"]:
+		var room := Make.painted_hall(40).instantiate()
+		var inner := Node2D.new()
+		room.add_child(inner)
+		var pillars := Make.layer(inner, Make.tile_set())
+		pillars.position.x = 16 * 30
+		pillars.scale.x = -1
+		pillars.set_cell(Vector2i(4, 9), 0, Make.WALL)
+		if source:
+			pillars.set_script(Make.script(source))
+		var hall := Make.prefab({scene = Make.pack(room), min_count = 1})
+		var settings := {prefabs = [hall], max_rooms = 3, map_width = 80, map_height = 80}
+		var map := Make.generator(self, settings).build()
+		var placed: GeneratedRoom = map.get_rooms().filter(func(it): return it.prefab_name)[0]
+		check_equal(map.get_cell(placed.rect.position + Vector2i(24, 8)), GeneratedMap.CELL_WALL)
+		maps.append(map.to_ascii())
+	check_equal(maps[0], maps[1])
+
+
+func test_a_waiting_generator_reads_its_rooms_as_it_gets_ready():
+	var source := "extends Node2D\nfunc _init(): Engine.set_meta('was_read', true)"
+	var hall := Make.prefab({scene = Make.pack(Make.painted_hall(7).instantiate(), source)})
+	Engine.remove_meta("was_read")
+	var generator: MapGenerator = Make.with(MapGenerator.new(), {generate_on_ready = false})
+	generator.prefabs = [hall]
+	add_child(generator)
+	check(Engine.has_meta("was_read"))
+	check_equal(generator.get_map(), null)
+	Engine.remove_meta("was_read")

@@ -102,3 +102,25 @@ fn without_a_thread_a_map_is_built_one_stage_a_call() {
         (mapgen_core::Stage::COUNT, whole)
     );
 }
+
+#[test]
+fn a_long_layout_pauses_on_the_way() {
+    use mapgen_core::recipe::Algorithm::{Accretion, Drunkard, Flow, Growth};
+    for algorithm in [Accretion, Drunkard, Flow, Growth] {
+        let recipe = mapgen_core::Recipe {
+            algorithm,
+            map_width: 400,
+            map_height: 400,
+            max_rooms: 200,
+            ..Default::default()
+        };
+        let task = Task::start(None, async move |mut token| {
+            mapgen_core::generate_in_steps(&recipe, &mut token).await
+        });
+        let pauses = (0..).position(|_| task.take(Duration::ZERO).is_some());
+        assert!(
+            pauses > Some(mapgen_core::Stage::COUNT + 5),
+            "{algorithm:?}"
+        );
+    }
+}

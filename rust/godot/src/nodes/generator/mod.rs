@@ -299,7 +299,8 @@ pub(crate) struct MapGenerator {
 
     #[export_group(name = "Generating")]
     /// If true, the map exists once this node is ready. Instances and signals follow at the end of
-    /// that frame.
+    /// that frame. If false, the node only loads its art and reads its painted rooms then, so that
+    /// [method generate_async] need not.
     #[export]
     #[init(val = true)]
     pub(crate) generate_on_ready: bool,
@@ -381,6 +382,7 @@ impl INode2D for MapGenerator {
                 let _allow_calls_back = self.base_mut();
                 Self::measure_cells_ahead(&this);
                 scheduler.generate_if_due();
+                scheduler.read_ahead();
             }
             _ => {}
         }

@@ -8,7 +8,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
+use godot::classes::Engine;
 use godot::global::Error as Code;
+use godot::obj::Singleton;
 use godot::prelude::{Gd, Node};
 use mapgen_core::map::Change;
 use mapgen_core::{Error, Result};
@@ -26,7 +28,7 @@ use crate::engine::{
 };
 use crate::nodes::scenery::scenery_of;
 use crate::results::{GeneratedMap, Removal};
-use crate::view::{Limit, MapView, Strays, Subject};
+use crate::view::{Limit, MapAssets, MapView, Strays, Subject};
 
 #[derive(Clone)]
 pub(super) enum Work {
@@ -46,6 +48,8 @@ pub(super) struct RequestScheduler {
     pub streamer: RefCell<Option<Weak<dyn StreamerLink>>>,
     node: NodeRef<MapGenerator>,
     this: Weak<Self>,
+    /// Keeps the built-in art loaded until the first request. See [`RequestScheduler::read_ahead`].
+    assets_read_ahead: RefCell<Option<MapAssets>>,
     /// Tells deferred work whether its request has been replaced.
     requests_begun: Cell<u64>,
     wakeup: Wakeup,
@@ -70,6 +74,7 @@ impl RequestScheduler {
             streamer: RefCell::default(),
             node,
             this: this.clone(),
+            assets_read_ahead: RefCell::default(),
             requests_begun: Cell::default(),
             wakeup: Wakeup::default(),
             layer_check: Wakeup::default(),
@@ -111,6 +116,21 @@ impl RequestScheduler {
         }
     }
 
+    /// Loads the art and reads the painted rooms while the scene loads, so that a later request need
+    /// not. An error is left for that request to report.
+    pub(super) fn read_ahead(&self) {
+        let Some(node) = self.node.get() else { return };
+        if self.requests_begun.get() > 0
+            || node.bind().generate_on_ready
+            || Engine::singleton().is_editor_hint()
+        {
+            return;
+        }
+        let assets = MapGenerator::undrawn_recipe(&node)
+            .and_then(|recipe| MapGenerator::checked_assets(&node, &recipe));
+        self.assets_read_ahead.replace(assets.ok());
+    }
+
     /// Starts a request, or reports why it was refused. A refusal leaves a running request alone.
     pub(super) fn request(&self, request: Result<Request>, timing: Timing) -> Code {
         self.signals.flush();
@@ -128,6 +148,7 @@ impl RequestScheduler {
     /// Makes `work` the running request, in place of any other.
     pub(super) fn begin(&self, work: Work) {
         self.requests_begun.update(|count| count + 1);
+        self.assets_read_ahead.take();
         let replaced = self.replace_work(Some(work));
         self.signals.reset_progress();
         self.announce_skipped(replaced);

@@ -51,7 +51,7 @@ impl Outdoors {
     }
 
     /// Gives the zone's country its ground, on a finite map.
-    fn lay_map(
+    async fn lay_map(
         &self,
         draft: &Draft,
         land: &mut Land,
@@ -69,9 +69,11 @@ impl Outdoors {
         let is_coarse = bounds.area() > LARGE_MAP && recipe.land_scale >= WIDE_HILLS;
         let step = if is_coarse { COARSE_STEP } else { FINE_STEP };
         let mut relief = Relief::new(&climate, Cell::default(), bounds, step);
+        pause().await;
         let table = table_for(&tree, &relief, country, seed);
         self.suit_fixed_cells(draft, &mut relief, &table);
         table.paint(&relief, country, &mut land.ground);
+        pause().await;
 
         let rivers = Rivers {
             recipe,
@@ -232,7 +234,10 @@ impl Layout for Outdoors {
             .unwrap_or_else(|| Box::new(Land::new(draft.size(), &self.recipe)));
         match draft.context().world {
             Some((world, origin)) => self.lay_chunk(&mut land, &country, world, origin),
-            None => self.lay_map(draft, &mut land, &country, &cells, area.seed),
+            None => {
+                self.lay_map(draft, &mut land, &country, &cells, area.seed)
+                    .await
+            }
         }
         pause().await;
         land.country.add(&country);
