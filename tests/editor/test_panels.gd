@@ -138,7 +138,7 @@ func test_the_status_line_leads_from_a_presets_art_to_ones_own():
 	check("made for another TileSet" in control("Status").text)
 	generator.theme = null
 	await settle()
-	check("Tiles > Theme" in control("Status").text)
+	check("under Theme" in control("Status").text)
 	generator.theme = MapGenTheme.new()
 	await settle()
 	check("Theme" not in control("Status").text)

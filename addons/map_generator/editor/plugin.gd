@@ -31,6 +31,7 @@ func _enter_tree() -> void:
 	_inspector.example_requested.connect(_open_example, CONNECT_DEFERRED)
 	add_inspector_plugin(_inspector)
 	EditorInterface.get_inspector().property_edited.connect(_on_property_edited)
+	EditorInterface.get_inspector().edited_object_changed.connect(_stay_in_3d, CONNECT_DEFERRED)
 	_sketch_guide = SketchGuide.new(get_parent())
 	set_force_draw_over_forwarding_enabled()
 
@@ -58,6 +59,14 @@ func _process(_delta: float) -> void:
 
 func _forward_canvas_force_draw_over_viewport(view: Control) -> void:
 	_sketch_guide.draw(view)
+
+
+## A generator is a Node2D, so selecting one opens the 2D view, where a GridMap cannot be seen.
+func _stay_in_3d() -> void:
+	var generator := EditorInterface.get_inspector().get_edited_object() as MapGenerator
+	var view_2d := EditorInterface.get_editor_viewport_2d().get_parent() as Control
+	if generator and get_parent().is_3d(generator) and view_2d.is_visible_in_tree():
+		EditorInterface.set_main_screen_editor("3D")
 
 
 ## A first zone replaces the generator's own layout, so it starts as a copy of that.

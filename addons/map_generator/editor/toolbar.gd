@@ -128,7 +128,7 @@ func _advise_on_tiles(error: String) -> PackedStringArray:
 	var tiles: TileSet = layers[0].tile_set if layers else null
 	var art := _generator.theme
 	if tiles and not art and not Presets.is_shipped(tiles):
-		return ["Paint a room and press Use as example, or pick tiles under Tiles > Theme."]
+		return ["Paint a room and press Use as example, or pick tiles under Theme."]
 	if (
 		tiles
 		and art

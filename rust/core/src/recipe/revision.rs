@@ -49,6 +49,11 @@ impl Revision {
         self >= Self(2)
     }
 
+    /// No secret door lies where a tunnel has cut a sketch's lake. In the first revision, one may.
+    pub(crate) fn keeps_secrets_off_drawn_lakes(self) -> bool {
+        self >= Self(2)
+    }
+
     pub(super) fn first() -> Self {
         Self::FIRST
     }

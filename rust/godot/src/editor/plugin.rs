@@ -74,6 +74,11 @@ impl MapGenEditorPlugin {
         }
     }
 
+    #[func]
+    fn is_3d(generator: Gd<MapGenerator>) -> bool {
+        generator.bind().is_3d()
+    }
+
     // The mission of the preview as a new flow, or null.
     #[func]
     fn get_mission(generator: Gd<MapGenerator>) -> Option<Gd<MapGenFlow>> {

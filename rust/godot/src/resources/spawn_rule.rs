@@ -55,6 +55,15 @@ pub(crate) struct MapGenSpawnRule {
     /// names the rule `desk` of the kind `library`.
     #[export]
     beside_rule: GString,
+    /// The number of spawns in the whole map or, in a [MapGenRoomKind], the most in one room. -1 is
+    /// one on every candidate.
+    #[export(range = (-1.0, 100.0, 1.0, or_greater))]
+    #[init(val = 1)]
+    count: i64,
+    /// The number of further spawns for each floor cell of each room. Fractions round by a seeded
+    /// draw.
+    #[export(range = (0.0, 1.0, 0.001))]
+    density: f64,
     /// A spawn table. With one, [member count] and [member density] are a budget, which is spent on
     /// entries drawn by weight until none fits.
     #[export]
@@ -88,15 +97,6 @@ pub(crate) struct MapGenSpawnRule {
     brush: Option<Gd<MapGenBrush>>,
 
     #[export_group(name = "Amount")]
-    /// The number of spawns in the whole map or, in a [MapGenRoomKind], the most in one room. -1 is
-    /// one on every candidate.
-    #[export(range = (-1.0, 100.0, 1.0, or_greater))]
-    #[init(val = 1)]
-    count: i64,
-    /// The number of further spawns for each floor cell of each room. Fractions round by a seeded
-    /// draw.
-    #[export(range = (0.0, 1.0, 0.001))]
-    density: f64,
     /// The amount is multiplied by 1 + this × [member MapGenerator.depth].
     #[export(range = (-1.0, 2.0, 0.01, or_greater))]
     growth_per_depth: f64,

@@ -304,10 +304,18 @@ impl Plan for ZonePlan<'_> {
         features: &LaidFeatures,
     ) -> Vec<SecretDoor> {
         let recipe = self.planner.recipe;
+        let mut covered = features.covered.clone();
+        if recipe.revision.keeps_secrets_off_drawn_lakes()
+            && let Some(mask) = draft.mask()
+        {
+            for &(cell, _) in &mask.features {
+                covered.set(cell, true);
+            }
+        }
         secrets::place(
             draft,
             landmarks,
-            &features.covered,
+            &covered,
             recipe.secret_doors as usize,
             recipe.passage_width(),
         )

@@ -84,7 +84,7 @@ fn build_shaft_up(site: &mut Site, shaft: Rect) -> Cell {
         put_platforms(site, shaft, spacing - 1..lowest + 1, spacing);
         lowest - 1
     };
-    site.buildable.erase(rows_of(shaft, 0..feet + 2));
+    site.buildable.erase(part_of_shaft(shaft, 0..feet + 2));
     Cell::new(feet_column(site, shaft.min.x), feet)
 }
 
@@ -94,7 +94,7 @@ fn build_shaft_down(site: &mut Site, shaft: Rect) -> Cell {
     let last = shaft.end.y - 1;
     // What falls through here leaves the chunk, so no move may count on ground beneath.
     site.terrain
-        .fill(rows_of(shaft, last..last + 1), Block::Deadly);
+        .fill(part_of_shaft(shaft, last..last + 1), Block::Deadly);
     let feet = if spacing == 0 {
         put_rungs(site, shaft, last - height..last);
         last - 1
@@ -105,7 +105,7 @@ fn build_shaft_down(site: &mut Site, shaft: Rect) -> Cell {
         highest - 1
     };
     site.buildable
-        .erase(rows_of(shaft, last - height..last + 1));
+        .erase(part_of_shaft(shaft, last - height..last + 1));
     Cell::new(feet_column(site, shaft.min.x), feet)
 }
 
@@ -120,13 +120,13 @@ fn put_rungs(site: &mut Site, shaft: Rect, rows: Range<i32>) {
 fn put_platforms(site: &mut Site, shaft: Rect, rows: Range<i32>, spacing: i32) {
     let lane = (site.flight.footprint.x + 1).min(shaft.width() - 2);
     for y in rows.step_by(spacing as usize) {
-        let mut platform = rows_of(shaft, y..y + 1);
+        let mut platform = part_of_shaft(shaft, y..y + 1);
         platform.end.x -= lane;
         site.terrain.fill(platform, Block::Platform);
     }
 }
 
-fn rows_of(shaft: Rect, rows: Range<i32>) -> Rect {
+fn part_of_shaft(shaft: Rect, rows: Range<i32>) -> Rect {
     Rect {
         min: Cell::new(shaft.min.x, rows.start),
         end: Cell::new(shaft.end.x, rows.end),
