@@ -23,6 +23,16 @@ func test_the_preview_follows_the_grid_and_is_not_saved():
 	check(widths.call().all(func(width): return width == 4))
 
 
+func test_selecting_the_generator_keeps_the_3d_view():
+	await open(_level({}))
+	var view_3d: Control = EditorInterface.get_editor_viewport_3d().get_parent()
+	await select(generator.get_node("GridMap"))
+	await select(generator)
+	check(view_3d.is_visible_in_tree())
+	await open(level())
+	check(not view_3d.is_visible_in_tree())
+
+
 func test_bake_gives_plain_nodes_and_clear_takes_them_away():
 	var rule := Fixtures.rule({count = 2, scene = stored(Fixtures.pack(Node3D.new()))})
 	await open(_level({spawn_rules = [rule]}))

@@ -31,7 +31,7 @@ func _enter_tree() -> void:
 	_inspector.example_requested.connect(_open_example, CONNECT_DEFERRED)
 	add_inspector_plugin(_inspector)
 	EditorInterface.get_inspector().property_edited.connect(_on_property_edited)
-	EditorInterface.get_inspector().edited_object_changed.connect(_stay_in_3d, CONNECT_DEFERRED)
+	EditorInterface.get_selection().selection_changed.connect(_stay_in_3d)
 	_sketch_guide = SketchGuide.new(get_parent())
 	set_force_draw_over_forwarding_enabled()
 
@@ -63,6 +63,8 @@ func _forward_canvas_force_draw_over_viewport(view: Control) -> void:
 
 ## A generator is a Node2D, so selecting one opens the 2D view, where a GridMap cannot be seen.
 func _stay_in_3d() -> void:
+	# The editor changes its view a moment after the selection.
+	await get_tree().process_frame
 	var generator := EditorInterface.get_inspector().get_edited_object() as MapGenerator
 	var view_2d := EditorInterface.get_editor_viewport_2d().get_parent() as Control
 	if generator and get_parent().is_3d(generator) and view_2d.is_visible_in_tree():
