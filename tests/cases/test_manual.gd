@@ -76,6 +76,8 @@ func _run_sketch(sketch: MapGenSketch, place: String) -> void:
 
 func _run_scene(scene: Node) -> void:
 	var generator: MapGenerator = scene.get_node("MapGenerator")
+	if scene is Node3D:
+		generator.add_child(GridMap.new())
 	add_child(scene)
 	await physics_frames(FRAMES_PER_EXAMPLE)
 	await until(func(): return not generator.is_generating(), 20.0)

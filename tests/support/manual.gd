@@ -35,12 +35,10 @@ static func source(page: String, heading: String) -> String:
 ## A scene with this script on its root, and the children that examples may count on.
 static func scene(script: GDScript, settings := {}) -> Node:
 	var root: Node = script.new()
-	var generator: MapGenerator = Fixtures.with(MapGenerator.new(), settings)
-	if root is Node3D:
-		generator.add_child(GridMap.new())
 	var children := {
-		MapGenerator = generator,
+		MapGenerator = Fixtures.with(MapGenerator.new(), settings),
 		Player = CharacterBody3D.new() if root is Node3D else CharacterBody2D.new(),
+		GridMap = GridMap.new(),
 	}
 	for title in children:
 		children[title].name = title

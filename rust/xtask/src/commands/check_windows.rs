@@ -45,6 +45,10 @@ pub(crate) fn run(options: &Options) -> Result<ExitCode> {
 
     let folder = workspace::target_dir()?.join("check-windows");
     let sample = Sample::install(&folder, &addon, &editor)?;
+    // If the library does not load, no script would ever end the game.
+    let mut trial = wine.headless(&options.godot, sample.dir());
+    trial.args(["--check-only", "--script", "res://sample_check/main.gd"]);
+    engine::capture_clean(trial, TIME_LIMIT).context("the library did not load")?;
     let expected = Fingerprints::read(&sample.run_here()?)?;
     let output = engine::capture_clean(wine.headless(&options.godot, sample.dir()), TIME_LIMIT)?;
     Fingerprints::read(&output)?.require_same_as(&expected)?;

@@ -10,19 +10,30 @@ use xshell::{Shell, cmd};
 use crate::workspace;
 
 pub(crate) struct Wine {
-    folder: PathBuf,
+    prefix: PathBuf,
 }
 
 impl Wine {
-    /// Makes a folder for Wine, with the one DLL of Windows that Debian 12's Wine lacks.
+    /// Makes a Windows for Wine, with the one DLL of Windows that Debian 12's Wine lacks.
     pub(crate) fn prepare() -> Result<Self> {
         which::which("wine")
             .ok()
             .context("needs `apt install wine wine64`")?;
         let shell = Shell::new()?;
-        let folder = shell.create_dir(workspace::target_dir()?.join("wine"))?;
+        let wine = Self {
+            prefix: shell.create_dir(workspace::target_dir()?.join("wine"))?,
+        };
+        cmd!(shell, "wine wineboot")
+            .envs(wine.environment())
+            .quiet()
+            .ignore_stderr()
+            .run()?;
+
+        // Godot looks for what a library needs only beside it and in the system's folder.
         let source = workspace::path("tools/bcryptprimitives.c");
-        let dll = folder.join("bcryptprimitives.dll");
+        let dll = wine
+            .prefix
+            .join("drive_c/windows/system32/bcryptprimitives.dll");
         cmd!(
             shell,
             "cargo-zigbuild zig cc -- -target x86_64-windows-gnu -shared {source} -o {dll}"
@@ -30,13 +41,12 @@ impl Wine {
         .quiet()
         .run()
         .context("needs `pip install cargo-zigbuild \"ziglang<0.16\"`")?;
-        Ok(Self { folder })
+        Ok(wine)
     }
 
-    pub(crate) fn environment(&self) -> [(&'static str, OsString); 3] {
+    pub(crate) fn environment(&self) -> [(&'static str, OsString); 2] {
         [
-            ("WINEPREFIX", self.folder.join("prefix").into()),
-            ("WINEPATH", self.folder.clone().into()),
+            ("WINEPREFIX", self.prefix.clone().into()),
             ("WINEDEBUG", "-all".into()),
         ]
     }

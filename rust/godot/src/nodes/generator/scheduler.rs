@@ -13,7 +13,7 @@ use godot::global::Error as Code;
 use godot::obj::Singleton;
 use godot::prelude::{Gd, Node};
 use mapgen_core::map::Change;
-use mapgen_core::{Error, Result};
+use mapgen_core::{Error, Recipe, Result};
 
 use super::early_map::EarlyMap;
 use super::job::{Job, JobStep};
@@ -27,6 +27,7 @@ use crate::engine::{
     Deferred, NodeRef, StateMachine, Wakeup, WarnOnce, Workers, at_end_of_frame, code_of,
 };
 use crate::nodes::scenery::scenery_of;
+use crate::resources::{MapGenFeature, ready_made_feature};
 use crate::results::{GeneratedMap, Removal};
 use crate::view::{Limit, MapAssets, MapView, Strays, Subject};
 
@@ -50,6 +51,8 @@ pub(super) struct RequestScheduler {
     this: Weak<Self>,
     /// Keeps the built-in art loaded until the first request. See [`RequestScheduler::read_ahead`].
     assets_read_ahead: RefCell<Option<MapAssets>>,
+    /// The ready-made features that the last recipe implied. Godot would load them anew for each request.
+    implied_features: RefCell<Vec<Gd<MapGenFeature>>>,
     /// Tells deferred work whether its request has been replaced.
     requests_begun: Cell<u64>,
     wakeup: Wakeup,
@@ -75,6 +78,7 @@ impl RequestScheduler {
             node,
             this: this.clone(),
             assets_read_ahead: RefCell::default(),
+            implied_features: RefCell::default(),
             requests_begun: Cell::default(),
             wakeup: Wakeup::default(),
             layer_check: Wakeup::default(),
@@ -126,9 +130,22 @@ impl RequestScheduler {
         {
             return;
         }
-        let assets = MapGenerator::undrawn_recipe(&node)
-            .and_then(|recipe| MapGenerator::checked_assets(&node, &recipe));
-        self.assets_read_ahead.replace(assets.ok());
+        let Ok(recipe) = MapGenerator::undrawn_recipe(&node) else {
+            return;
+        };
+        self.keep_implied_features(&node, &recipe);
+        self.assets_read_ahead
+            .replace(MapGenerator::checked_assets(&node, &recipe).ok());
+    }
+
+    fn keep_implied_features(&self, node: &Gd<MapGenerator>, recipe: &Recipe) {
+        let own = node.bind().features();
+        let implied = recipe
+            .map_features
+            .iter()
+            .filter(|feature| own.named(&feature.name).is_none());
+        let loaded = implied.filter_map(|feature| ready_made_feature(&feature.name));
+        self.implied_features.replace(loaded.collect());
     }
 
     /// Starts a request, or reports why it was refused. A refusal leaves a running request alone.
@@ -275,6 +292,7 @@ impl RequestScheduler {
             if matches!(request.map, PendingMap::Restoring { .. }) {
                 node.bind_mut().adopt_seed(map.bind().map.recipe());
             }
+            self.keep_implied_features(&node, map.bind().map.recipe());
             self.remembering.replace(Remembering::of_map(&node, &view));
             view.look_at(node.bind().viewers());
             node.bind_mut().poll_if_needed();
