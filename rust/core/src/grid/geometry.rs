@@ -1,6 +1,5 @@
 //! Cells, sides and rectangles, which every module uses.
 
-use super::rect_cells::Cells;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Mul, Sub};
@@ -260,11 +259,6 @@ impl Rect {
             min: self.min.divided(side),
             end: (self.end + side - Cell::splat(1)).divided(side),
         }
-    }
-
-    /// Every cell, in reading order.
-    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
-        Cells::of(self)
     }
 
     pub(crate) fn grown_by(self, by: Cell) -> Rect {

@@ -3,14 +3,21 @@
 
 use super::{Cell, Rect};
 
+impl Rect {
+    /// Every cell, in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        Cells::of(self)
+    }
+}
+
 #[derive(Clone)]
-pub(super) struct Cells {
+struct Cells {
     rect: Rect,
     next: Cell,
 }
 
 impl Cells {
-    pub(super) fn of(rect: Rect) -> Self {
+    fn of(rect: Rect) -> Self {
         let rect = if rect.is_empty() {
             Rect::default()
         } else {
