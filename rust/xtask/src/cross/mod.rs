@@ -85,6 +85,9 @@ impl Toolchain {
             .join(self.target())
             .join(PROFILE)
             .join(self.platform.library_name());
+        if self.platform == Platform::Macos {
+            strip_local_symbols(&shell, &path)?;
+        }
         let library = files::read(&path)?;
         portability::check(self.platform, &library)
             .with_context(|| format!("cannot ship {}", path.display()))?;
@@ -151,6 +154,18 @@ impl Toolchain {
             self.target().to_uppercase().replace('-', "_")
         )
     }
+}
+
+/// Zig leaves them in a library for macOS, where they take over 2 MB for each architecture.
+fn strip_local_symbols(shell: &Shell, library: &Path) -> Result<()> {
+    let host_libraries = cmd!(shell, "rustc --print target-libdir").read()?;
+    let sysroot = cmd!(shell, "rustc --print sysroot").read()?;
+    let objcopy = Path::new(&host_libraries).with_file_name("bin/rust-objcopy");
+    cmd!(shell, "{objcopy} --discard-all {library}")
+        .env("LD_LIBRARY_PATH", Path::new(&sysroot).join("lib"))
+        .quiet()
+        .run()?;
+    Ok(())
 }
 
 fn rust_targets(platform: Platform) -> &'static [&'static str] {
